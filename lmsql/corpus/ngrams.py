@@ -105,7 +105,7 @@ def spelt_counts(
 
     # After given words the n-grams are few, and dealing out all the rows would cost more.
     shards = shift.shards(shards_for(text.sizes.tokens) if sharded and not counting.after else 1)
-    counted = [count(shard) for shard in shards.values()] or [count(shift.rows())]
+    counted = [count(shard) for shard in shards.values()]
     engine = text.session.engine
     counts = engine.gather(counted, "Counting") if len(counted) > 1 else counted[0]
     return relation("counts/spelt", ngrams=cut(counts), types=types, n=counting.n)

@@ -7,6 +7,9 @@ from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files, Relation, Source, relation
 
 TOKENS_PER_SHARD = 600_000
+# The streaming shift copies its list of ids for every few thousand tokens. Past this many forms,
+# sorting each sentence costs less.
+MOST_FORMS_STREAMED = 1_000_000
 
 
 def shards_for(tokens: int) -> int:
@@ -48,6 +51,7 @@ class Shift:
             selection=self.text.selection,
             punctuation=self.reading.punctuation,
             boundaries=self.boundaries,
+            streaming=self.text.corpus.sizes.forms <= MOST_FORMS_STREAMED,
             n=self.n,
         )
 
@@ -73,4 +77,5 @@ class Shift:
             for worker in range(workers)
         ]
         shards = engine.scatter(pieces, f"Reading {self.text.label}")
-        return {shard: relation("counts/shard", files=rows) for shard, rows in shards.items()}
+        dealt = {shard: relation("counts/shard", files=rows) for shard, rows in shards.items()}
+        return {**dealt} or {0: self.rows()}

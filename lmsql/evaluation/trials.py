@@ -41,7 +41,7 @@ class Trials:
         vocabulary = session.files(counts.text.label, tables["vocabulary"])
         shift = Shift.of(text, census.reading, vocabulary, census.order, census.has_boundaries)
         count = max(len(tables[f"counts_{census.order}"]), shards_for(text.sizes.tokens))
-        shards = shift.shards(count) or {0: shift.rows()}
+        shards = shift.shards(count)
         staged: list[Source] = [
             engine.stage(rows) if isinstance(rows, Relation) else rows for rows in shards.values()
         ]

@@ -52,7 +52,7 @@ def by_shard(
     count = max(estimates.shards, shards_for(text.sizes.tokens))
     if count == 1 or session.explaining:
         return session.reused(query(shift.rows(), None, estimates.unigrams))
-    shards = shift.shards(count, placed=True) or {0: shift.rows()}
+    shards = shift.shards(count, placed=True)
     unigrams = session.engine.stage(estimates.unigrams)
     pieces = [query(rows, shard, unigrams) for shard, rows in shards.items()]
     return session.engine.gather(pieces, f"Scoring {text.label}")

@@ -1,6 +1,6 @@
 -- One row per word of a text, beside the words before it: h1 is the nearest.
 -- A history stops at <BOS>, or at a token that does not count, and is null beyond.
---
+{% if streaming %}
 -- lag() over () streams the tokens in their stored order, ten times as fast as a window for
 -- each sentence. A join could reorder them, so their ids are looked up in a list.
 with lookup as (
@@ -8,24 +8,32 @@ with lookup as (
 ),
 
 stream as (
-    select sentence, position, ids[token + 1] as word
+    select sentence, position, token, ids[token + 1] as word
     from {{ tokens }}
     cross join lookup
-{% if punctuation == "drop" %}
-    where ids[token + 1] is not null or token = 0
-{% endif %}
 ),
+{% else %}
+with stream as (
+    select sentence, position, token, id as word
+    from {{ tokens }}
+    left join {{ token_ids }} using (token)
+),
+{% endif %}
 
 -- To the words that follow it, one sentence's end is the next one's beginning.
 contexts as (
     select *, case when word = {{ EOS }} then {{ BOS }} else word end as context
     from stream
+{% if punctuation == "drop" %}
+    where word is not null or token = 0
+{% endif %}
 ),
 
 lagged as (
     select
+{% set window = ("" if streaming else "partition by sentence order by position") | sql %}
 {% for k in range(1, n) %}
-        lag(context, {{ k }}, {{ BOS if boundaries else none }}) over () as back{{ k }},
+        lag(context, {{ k }}, {{ BOS if boundaries else none }}) over ({{ window }}) as back{{ k }},
 {% endfor %}
         sentence,
         position,
