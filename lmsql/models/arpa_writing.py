@@ -4,6 +4,7 @@ import gzip
 import io
 from collections.abc import Mapping
 from contextlib import closing
+from functools import reduce
 from pathlib import Path
 
 import polars as pl
@@ -104,6 +105,7 @@ def _probabilities(estimates: Estimates) -> tuple[dict[Piece, Files], dict[Piece
 def _backoffs(estimates: Estimates, weights: Mapping[Piece, Path]) -> dict[Piece, Source]:
     """A weight is found in the shard of its n-gram's last word, and moves to the n-gram's own."""
     engine, model, shards = estimates.session.engine, estimates.model, estimates.shards
+    workers = min(engine.workers, shards)
     backoffs: dict[Piece, Source] = {}
     for n in range(1, model.order):
         rows = Files([weights[n + 1, shard] for shard in range(shards)])
@@ -112,8 +114,11 @@ def _backoffs(estimates: Estimates, weights: Mapping[Piece, Path]) -> dict[Piece
         if n == 1 or shards == 1:
             backoffs[n, 0] = rows
         else:
-            marked = relation("arpa/sharded", rows=rows, shards=shards)
-            dealt = engine.scatter([marked], "Sharding")
+            marked = [
+                relation("arpa/sharded", rows=Files(rows.paths[first::workers]), shards=shards)
+                for first in range(workers)
+            ]
+            dealt = engine.scatter(marked, "Sharding")
             backoffs |= {(n, shard): files for shard, files in dealt.items()}
     return backoffs
 
@@ -132,6 +137,7 @@ def _spellings(estimates: Estimates) -> pl.Series:
 
 
 def _lines(rows: pl.DataFrame, spellings: pl.Series, n: int) -> bytes:
+    rows = rows.sort(_sort_keys(n, len(spellings)))
     words = [pl.lit(spellings[rows[f"w{k}"]]) for k in range(1, n + 1)]
     fields = rows.select(
         "log_probability",
@@ -141,6 +147,16 @@ def _lines(rows: pl.DataFrame, spellings: pl.Series, n: int) -> bytes:
     lines = io.BytesIO()
     fields.write_csv(lines, include_header=False, separator="\t", quote_style="never")
     return lines.getvalue()
+
+
+def _sort_keys(n: int, ids: int) -> list[pl.Expr]:
+    """An n-gram's ids as the digits of a few long numbers, which sort in half the time."""
+    digits = 127 // ids.bit_length()
+    columns = [pl.col(f"w{k}").cast(pl.Int128) for k in range(1, n + 1)]
+    return [
+        reduce(lambda key, digit: key * ids + digit, columns[first : first + digits])
+        for first in range(0, n, digits)
+    ]
 
 
 def _header(model: Model) -> str:

@@ -1,4 +1,4 @@
--- One row per line of an ARPA section, as ids in reading order, in the order that it is written.
+-- One row per line of an ARPA section, as ids in reading order.
 -- Adding 0 turns a rounded -0 into 0.
 select
 {% for k in range(1, n) %}
@@ -24,4 +24,3 @@ from {{ stored }} as stored
 left join {{ backoffs }} as backoffs using ({% if n > 1 %}{{ history(n) }}, {% endif %}word)
 {% endif %}
 where stored.word is not null
-order by {{ words(n) }}
