@@ -5,13 +5,13 @@ from typing import Annotated
 from typer import Argument, Context, Option, Typer
 
 from lmsql.cli.options import AnyName, Replace, Seed
-from lmsql.cli.shared import Command, TextCommand, file_options, run
+from lmsql.cli.shared import Command, TextCommand, file_options, on_either_engine, run
 from lmsql.core.choices import SplitUnit, SubsetUnit
 
 app = Typer()
 
 
-@app.command(cls=TextCommand)
+@app.command(cls=on_either_engine(TextCommand))
 def add(
     ctx: Context,
     name: Annotated[str, Argument(metavar="NAME", help="A name for the corpus.")],
@@ -64,7 +64,7 @@ def drop(ctx: Context, name: AnyName) -> None:
     run(ctx, lambda db: db.drop(name))
 
 
-@app.command(cls=Command)
+@app.command(cls=on_either_engine(Command))
 def split(
     ctx: Context,
     text: Annotated[str, Argument(metavar="TEXT", help="A stored corpus or part.")],

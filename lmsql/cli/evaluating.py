@@ -5,12 +5,12 @@ from typing import Annotated
 from typer import Argument, Context, Option, Typer
 
 from lmsql.cli.options import Seed
-from lmsql.cli.shared import TextCommand, file_options, run
+from lmsql.cli.shared import TextCommand, file_options, on_either_engine, run
 
 app = Typer()
 
 
-@app.command(cls=TextCommand)
+@app.command(cls=on_either_engine(TextCommand))
 def perplexity(
     ctx: Context,
     names: Annotated[

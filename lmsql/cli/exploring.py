@@ -11,7 +11,7 @@ from lmsql.cli.options import (
     Top,
     UnitOption,
 )
-from lmsql.cli.shared import Common, TextCommand, connected, file_options, run
+from lmsql.cli.shared import Common, TextCommand, connected, file_options, on_either_engine, run
 from lmsql.core.context_choices import Association, Side, Sort
 from lmsql.core.settings import Punctuation, Unit
 from lmsql.report.formats import Format
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 app = Typer()
 
 
-@app.command(cls=TextCommand)
+@app.command(cls=on_either_engine(TextCommand))
 def ngrams(
     ctx: Context,
     text: TextName,

@@ -106,6 +106,8 @@ def main() -> None:
             raise
         say(f"Error: lmsql failed unexpectedly: {error!r}\nSet LMSQL_DEBUG=1 to see where.")
         code = FAILED
+    if "pyspark" in sys.modules:  # Spark is stopped on the way out.
+        sys.exit(code)
     # Everything is closed by now. Taking the interpreter apart would cost another tenth.
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError, AttributeError):

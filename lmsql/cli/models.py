@@ -11,7 +11,15 @@ from lmsql.cli.options import (
     Replace,
     Top,
 )
-from lmsql.cli.shared import Command, Common, TextCommand, connected, file_options, run
+from lmsql.cli.shared import (
+    Command,
+    Common,
+    TextCommand,
+    connected,
+    file_options,
+    on_either_engine,
+    run,
+)
 from lmsql.core.choices import ScoreUnit
 from lmsql.report.formats import Format
 from lmsql.report.output import emit, print_text
@@ -54,7 +62,7 @@ def predict(ctx: Context, model: ModelName, after: History = "", top: Top = 10) 
     run(ctx, lambda db: db.predict(model, after=after, top=top))
 
 
-@app.command(cls=TextCommand)
+@app.command(cls=on_either_engine(TextCommand))
 def score(
     ctx: Context,
     model: ModelName,
@@ -75,7 +83,7 @@ def score(
     ] = None,
     replace: Replace = False,
     top: Annotated[
-        int | None, Option(help="With --by type, how many words to show; 0 is all. [default: 20]")
+        int | None, Option(help="Rows to show, with --by type (default 20) or --save. 0 is all.")
     ] = None,
 ) -> None:
     """Score text with a model. On a terminal, sentences are also shaded by surprise.

@@ -11,6 +11,7 @@ import typer
 from typer import Option
 from typer.core import TyperCommand
 
+from lmsql.core.choices import EngineName
 from lmsql.core.settings import Segment, Tokenizer
 from lmsql.report import charts
 from lmsql.report.charts import Chart
@@ -78,6 +79,17 @@ class FileOptions:
     ] = None
 
 
+@dataclass(frozen=True)
+class EngineOptions:
+    engine: Annotated[
+        EngineName | None, Option(case_sensitive=False, help="What runs the SQL. [default: duckdb]")
+    ] = None
+    spark_master: Annotated[
+        str | None,
+        Option(metavar="URL", help="Such as spark://host:7077. [default: as Spark is configured]"),
+    ] = None
+
+
 class Command(TyperCommand):
     """A command that takes, after its own options, those of each dataclass in `groups`."""
 
@@ -102,6 +114,11 @@ class TextCommand(Command):
     groups = (FileOptions, Common)
 
 
+def on_either_engine(command: type[Command]) -> type[Command]:
+    """The same kind of command, with --engine and --spark-master."""
+    return type(command.__name__, (command,), {"groups": (*command.groups, EngineOptions)})
+
+
 @cache
 def _options_of(group: type[Any]) -> list[Any]:
     holder = typer.Typer(add_completion=False)
@@ -124,7 +141,10 @@ def connected(ctx: typer.Context) -> "Warehouse":
     from lmsql.library.warehouse import connect
 
     common: Common = ctx.obj[Common]
-    db = connect(common.warehouse, memory_limit=common.memory_limit, threads=common.threads)
+    engine = asdict(ctx.obj.get(EngineOptions, EngineOptions()))
+    db = connect(
+        common.warehouse, memory_limit=common.memory_limit, threads=common.threads, **engine
+    )
     if common.threads:
         # Polars sizes its pool once, when it is imported.
         os.environ["POLARS_MAX_THREADS"] = str(common.threads)

@@ -57,7 +57,7 @@ def interact(db: Warehouse, format: Format | None) -> None:
             except EOFError:
                 return
             except KeyboardInterrupt:
-                session.engine.connection.interrupt()
+                session.duckdb.connection.interrupt()
                 say("Cancelled.")
             except LmsqlError as error:
                 say(f"Error: {error}")

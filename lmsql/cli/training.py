@@ -14,7 +14,7 @@ from lmsql.cli.options import (
     TextName,
     UnitOption,
 )
-from lmsql.cli.shared import Command, TextCommand, file_options, run
+from lmsql.cli.shared import Command, TextCommand, file_options, on_either_engine, run
 from lmsql.core.choices import Smoothing
 from lmsql.core.settings import Punctuation, Unit
 
@@ -67,7 +67,7 @@ def train_options(ctx: Context) -> "TrainOptions":
     return cast("TrainOptions", {**asdict(ctx.obj[CountOptions]), **file_options(ctx)})
 
 
-@app.command(cls=TrainCommand)
+@app.command(cls=on_either_engine(TrainCommand))
 def train(
     ctx: Context,
     model: ModelName,

@@ -3,6 +3,11 @@
 from enum import StrEnum
 
 
+class EngineName(StrEnum):
+    DUCKDB = "duckdb"
+    SPARK = "spark"
+
+
 class SplitUnit(StrEnum):
     SENTENCE = "sentence"
     PARAGRAPH = "paragraph"

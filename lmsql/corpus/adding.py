@@ -66,7 +66,7 @@ def add(
 def _mention_widened(session: Session, earlier: Corpus, longer: Corpus) -> None:
     def types(corpus: Corpus) -> pl.Schema:
         documents = Text.of(session, corpus).documents()
-        return session.engine.frame(relation("common/no_rows", rows=documents)).schema
+        return session.duckdb.frame(relation("common/no_rows", rows=documents)).schema
 
     before, after = types(earlier), types(longer)
     for column, kind in before.items():

@@ -31,9 +31,9 @@ def check_parts_free(corpus: Corpus, names: Sequence[str], replacing: bool) -> N
 def write_part(
     text: Text, folder: Folder, name: str, role: str | None, sentences: Relation, options: Json
 ) -> Part:
-    file = text.session.write(sentences, folder, f"part-{role or 'subset'}")
-    sizes = text.restricted(text.session.files(text.label, [file])).sizes
-    return Part(name, role, options, sizes, {"sentences": [file]})
+    files = text.session.write(sentences, folder, f"part-{role or 'subset'}")
+    sizes = text.restricted(text.session.files(text.label, files)).sizes
+    return Part(name, role, options, sizes, {"sentences": files})
 
 
 def commit_parts(

@@ -1,5 +1,6 @@
 """Each word of a text beside its history: the rows that are counted or scored."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from lmsql.core.settings import Reading
@@ -7,6 +8,8 @@ from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files, Relation, Source, relation
 
 TOKENS_PER_SHARD = 600_000
+# Each shard is a file at each order, and a line of the manifest.
+MOST_SHARDS = 4096
 # The streaming shift copies its list of ids for every few thousand tokens. Past this many forms,
 # sorting each sentence costs less.
 MOST_FORMS_STREAMED = 1_000_000
@@ -14,7 +17,7 @@ MOST_FORMS_STREAMED = 1_000_000
 
 def shards_for(tokens: int) -> int:
     """A power of two, so that of any two numbers of shards, one divides the other."""
-    return 1 << (max(tokens - 1, 0) // TOKENS_PER_SHARD).bit_length()
+    return min(1 << (max(tokens - 1, 0) // TOKENS_PER_SHARD).bit_length(), MOST_SHARDS)
 
 
 @dataclass(frozen=True)
@@ -51,15 +54,19 @@ class Shift:
             selection=self.text.selection,
             punctuation=self.reading.punctuation,
             boundaries=self.boundaries,
-            streaming=self.text.corpus.sizes.forms <= MOST_FORMS_STREAMED,
+            streaming=self.text.corpus.sizes.forms <= MOST_FORMS_STREAMED
+            and not self.text.session.is_distributed,
             n=self.n,
         )
 
-    def shards(self, count: int, *, placed: bool = False) -> dict[int, Source]:
-        """The rows, dealt out by the last word of their history. `placed` adds their place."""
-        if count == 1 or self.n == 1:
-            return {0: self.rows()}
-        engine = self.text.session.engine
+    def shards(self, count: int, *, placed: bool = False) -> Mapping[int | None, Source]:
+        """The rows, dealt out by the last word of their history. `placed` adds their place.
+
+        Rows that need no dealing out stand together under None.
+        """
+        if count == 1 or self.n == 1 or self.text.session.is_distributed:
+            return {None: self.rows()}
+        engine = self.text.session.duckdb
         needed = self.text.sizes.tokens * (self.n + 4 * placed) * self.bytes_an_id
         self.text.session.store.require_room(needed, f"Reading {self.text.label} as {self.n}-grams")
         paths = self.text.table("tokens").paths
@@ -77,5 +84,6 @@ class Shift:
             for worker in range(workers)
         ]
         shards = engine.scatter(pieces, f"Reading {self.text.label}")
-        dealt = {shard: relation("counts/shard", files=rows) for shard, rows in shards.items()}
-        return {**dealt} or {0: self.rows()}
+        if not shards:
+            return {None: self.rows()}
+        return {shard: relation("counts/shard", files=rows) for shard, rows in shards.items()}

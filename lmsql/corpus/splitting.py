@@ -15,7 +15,7 @@ from lmsql.core.notices import counted
 from lmsql.core.settings import choose
 from lmsql.corpus.parts import check_parts_free, commit_parts, write_part
 from lmsql.corpus.texts import Text
-from lmsql.engine.relations import Relation, relation
+from lmsql.engine.relations import Relation, numbered, relation
 from lmsql.engine.session import Session
 
 if TYPE_CHECKING:
@@ -79,9 +79,14 @@ def split(
 
 def shuffled(text: Text, unit: SplitUnit, seed: int) -> Relation:
     """One row per sentence, with the place of its unit in a seeded order."""
-    units = relation("corpus/split_units", sentences=text.sentences, unit=_UNIT_COLUMNS[unit])
-    order = None if unit is SplitUnit.BLOCK else str(seed)
-    return relation("corpus/split_places", split_units=units, seed=order)
+    columns, place = _UNIT_COLUMNS[unit], "unit"
+    units = text.units(columns)
+    if unit is not SplitUnit.BLOCK:
+        keyed, place = relation("corpus/shuffle_keys", units=units, seed=str(seed)), "drawn"
+        units = numbered(keyed, "shuffle_key", place)
+    return relation(
+        "corpus/split_places", sentences=text.sentences, units=units, columns=columns, place=place
+    )
 
 
 def _spelt(shares: str | Sequence[float]) -> str:

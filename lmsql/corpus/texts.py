@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lmsql.core.settings import Reading, Tokenizing, Unit
 from lmsql.corpus.lemmas import lemma_table
-from lmsql.engine.relations import Files, Relation, Source, relation
+from lmsql.engine.relations import Files, Relation, Source, numbered, relation
 from lmsql.engine.session import Session
 from lmsql.storage.entries import Corpus, Json, Part, Sizes
 from lmsql.storage.folders import sha256_of
@@ -107,6 +107,11 @@ class Text:
     @cached_property
     def token_counts(self) -> Relation:
         return relation("counts/token_counts", tokens=self.tokens)
+
+    def units(self, columns: str) -> Relation:
+        """One row per value that columns of `sentences` take, with `unit` in reading order."""
+        distinct = relation("corpus/units", sentences=self.sentences, columns=columns)
+        return numbered(distinct, columns, "unit")
 
     def spellings(self, unit: Unit) -> Relation:
         lemmas = self.table("lemmas") if unit.is_derived else None

@@ -9,25 +9,23 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
 import duckdb
 
 from lmsql.core.limits import Limits
 from lmsql.core.preloading import preload
 from lmsql.core.progress import progress
+from lmsql.engine.base import Engine, Item, Outcome, Row
 from lmsql.engine.failures import reworded
 from lmsql.engine.interrupts import interruptibly
 from lmsql.engine.relations import Files, Relation, Sql
 from lmsql.engine.render import literal, statement
+from lmsql.storage.entries import DataFile
 from lmsql.storage.folders import Folder
 
 if TYPE_CHECKING:
     import polars as pl
-
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
-Row = dict[str, Any]
 
 # Version 2 packs integers by their differences, which leaves a compressor little to find.
 _INTEGERS = "format parquet, parquet_version v2, compression uncompressed, dictionary_size_limit 0"
@@ -36,7 +34,7 @@ _MEMORY_PER_WORKER = 200_000_000
 _AHEAD = 4
 
 
-class Engine:
+class DuckEngine(Engine):
     def __init__(self, limits: Limits, scratch: Callable[[], Folder], log: list[str]) -> None:
         self._limits = limits
         self._scratch = scratch
@@ -62,15 +60,10 @@ class Engine:
         self.connection.close()
 
     def rows(self, relation: Relation) -> list[Row]:
-        """A small result, for Python to decide on."""
         with self._running(statement(relation)) as (cursor, sql):
             found = cursor.execute(sql).fetchall()
             names = [column[0] for column in cursor.description]
         return [dict(zip(names, row, strict=True)) for row in found]
-
-    def row(self, relation: Relation) -> Row:
-        (only,) = self.rows(relation)
-        return only
 
     def frame(self, relation: Relation) -> pl.DataFrame:
         with self._running(statement(relation)) as (cursor, sql):
@@ -80,8 +73,17 @@ class Engine:
     def write(self, relation: Relation, path: Path) -> None:
         self._copy(relation, path, _INTEGERS)
 
+    def store(self, relation: Relation, folder: Folder, table: str, shard: int) -> list[DataFile]:
+        path = folder.file(table, shard)
+        self.write(relation, path)
+        return [folder.seal(path, shard)]
+
+    def distribute(
+        self, work: Callable[[Item], Outcome], items: Sequence[Item], description: str
+    ) -> list[Outcome]:
+        return [work(item) for item in items]
+
     def stage(self, relation: Relation) -> Sql:
-        """Compute a relation once, into a table that spills to disk and lasts for the command."""
         table = Sql(f"staged_{relation.name}_{next(self._table_numbers)}")
         self._execute(f"create table {table} as\n{statement(relation)}")
         return table
@@ -101,7 +103,6 @@ class Engine:
         return {shard: Files(paths) for shard, paths in sorted(shards.items())}
 
     def gather(self, pieces: Sequence[Relation], description: str) -> Files:
-        """Compute pieces side by side, and return all their rows as one table."""
         folder = self._scratch()
         paths = [folder.file("piece", number) for number in range(len(pieces))]
         with self._without_reading_ahead():

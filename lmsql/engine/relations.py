@@ -47,6 +47,11 @@ def values(name: str, columns: Mapping[str, str], rows: Iterable[Sequence[object
     return relation("common/values", name, columns=typed, rows=list(rows))
 
 
+def numbered(rows: Source, order_by: str, column: str) -> Relation:
+    """The rows with one more column, which counts from 1 in an order that has no ties."""
+    return relation("common/numbered", rows=rows, order_by=order_by, column=column)
+
+
 def stacked(name: str, sources: Sequence[Source], order_by: str = "") -> Relation:
     """The rows of several relations that have the same columns."""
     return relation("common/stacked", name, sources=sources, order_by=Sql(order_by))

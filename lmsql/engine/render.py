@@ -4,14 +4,17 @@ import glob
 import math
 import re
 import textwrap
+from collections.abc import Callable
 from functools import cache
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from lmsql.core import symbols
 from lmsql.core.errors import UsageError
-from lmsql.engine.relations import Files, Relation, Sql
+from lmsql.engine.relations import Files, Relation, Source, Sql
 from lmsql.engine.sql_files import read_sql_file
+
+Substitution = Callable[[Files | Relation], Source]
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _LEADING_WITH = re.compile(r"\A((?:--.*\n)*)with ")
@@ -108,7 +111,8 @@ def render(template: str, **arguments: object) -> Sql:
 class _Steps:
     """The relations that a statement depends on, each once, under names that do not collide."""
 
-    def __init__(self) -> None:
+    def __init__(self, in_place_of: Substitution) -> None:
+        self._in_place_of = cache(in_place_of)
         self.definitions: list[str] = []
         self._names: dict[Relation, Sql] = {}
         self._taken: set[str] = set()
@@ -123,6 +127,8 @@ class _Steps:
             return [self._named(item) for item in value]
         if isinstance(value, dict):
             return {key: self._named(item) for key, item in value.items()}
+        if isinstance(value, Files | Relation):
+            value = self._in_place_of(value)
         if not isinstance(value, Relation):
             return value
         if value not in self._names:
@@ -137,9 +143,9 @@ class _Steps:
         return self._names[value]
 
 
-def statement(relation: Relation) -> Sql:
-    """One self-contained query."""
-    steps = _Steps()
+def statement(relation: Relation, in_place_of: Substitution = lambda source: source) -> Sql:
+    """One self-contained query. An engine may put a table of its own in place of any source."""
+    steps = _Steps(in_place_of)
     body = f"-- sql/{relation.template}.sql\n{steps.body(relation)}"
     if not steps.definitions:
         return Sql(body)

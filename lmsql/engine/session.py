@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from lmsql.core.errors import require
 from lmsql.core.limits import Limits
 from lmsql.core.notices import notice
+from lmsql.engine.cluster import Cluster, require_extra
 from lmsql.engine.relations import Files, Relation, Source, relation, values
 from lmsql.storage.entries import Corpus, DataFile, Model
 from lmsql.storage.folders import Folder
@@ -19,7 +20,9 @@ from lmsql.storage.store import Store
 if TYPE_CHECKING:
     import polars as pl
 
-    from lmsql.engine.duck import Engine
+    from lmsql.engine.base import Engine
+    from lmsql.engine.duck import DuckEngine
+    from lmsql.engine.spark.engine import SparkEngine
 
 
 class Explained(Exception):
@@ -29,10 +32,17 @@ class Explained(Exception):
 class Session:
     """Given a list for the SQL that is `shown`, it explains, and leaves the warehouse alone."""
 
-    def __init__(self, root: Path, limits: Limits, shown: list[str] | None = None) -> None:
-        self.store = Store(root)
+    def __init__(
+        self,
+        root: Path,
+        limits: Limits,
+        shown: list[str] | None = None,
+        cluster: Cluster | None = None,
+    ) -> None:
+        self.store = Store(root, shared=cluster is not None and shown is None)
         self.limits = limits
         self.explaining = shown is not None
+        self._cluster = None if self.explaining else cluster
         # Tables worked out during this command, by the id of their corpus.
         self.derived: dict[str, Files] = {}
         self.has_read_input = False
@@ -40,16 +50,33 @@ class Session:
 
     def close(self) -> None:
         try:
-            if "engine" in vars(self):
-                self.engine.close()
+            for started in filter(None, map(vars(self).get, ("spark", "duckdb"))):
+                started.close()
         finally:
             self.store.close()
 
-    @cached_property
-    def engine(self) -> Engine:
-        from lmsql.engine.duck import Engine
+    @property
+    def is_distributed(self) -> bool:
+        """Whether the engine is Spark, which divides the work itself."""
+        return self._cluster is not None
 
-        return Engine(self.limits, self.store.scratch, self.log)
+    @property
+    def engine(self) -> Engine:
+        return self.spark if self.is_distributed else self.duckdb
+
+    @cached_property
+    def duckdb(self) -> DuckEngine:
+        from lmsql.engine.duck import DuckEngine
+
+        return DuckEngine(self.limits, self.store.scratch, self.log)
+
+    @cached_property
+    def spark(self) -> SparkEngine:
+        assert self._cluster is not None
+        require_extra()
+        from lmsql.engine.spark.engine import SparkEngine
+
+        return SparkEngine(self._cluster, self.limits.threads, self.store, lambda: self.duckdb)
 
     @property
     def manifest(self) -> Manifest:
@@ -66,10 +93,8 @@ class Session:
         """A folder for files that the command means to commit."""
         return self.store.scratch() if self.explaining else self.store.stage()
 
-    def write(self, rows: Relation, folder: Folder, table: str, number: int = 0) -> DataFile:
-        path = folder.file(table, number)
-        self.engine.write(rows, path)
-        return folder.seal(path)
+    def write(self, rows: Relation, folder: Folder, table: str, shard: int = 0) -> list[DataFile]:
+        return self.engine.store(rows, folder, table, shard)
 
     def commit(self, change: Callable[[Manifest], Manifest]) -> None:
         if not self.explaining:

@@ -5,13 +5,15 @@ best of the order below can lead, so the lists are built an order at a time. The
 """
 
 from lmsql.corpus.texts import Text
-from lmsql.engine.relations import Relation, Source, relation
+from lmsql.engine.relations import Relation, Source, numbered, relation
 from lmsql.models.estimates import Estimates
 from lmsql.models.estimators import Family
 from lmsql.models.scoring import by_shard
 from lmsql.storage.entries import Model
 
 GUESSES = 5
+# Ties go by spelling, as in predict.
+_LIKELIEST_FIRST = "probability desc, spelling, word"
 
 
 def guessed(model: Model, text: Text) -> Source:
@@ -20,12 +22,21 @@ def guessed(model: Model, text: Text) -> Source:
 
     def of_shard(predictions: Source, shard: int | None, unigrams: Source) -> Relation:
         def guesses(n: int, steps: Source, column: str) -> Relation:
-            return relation(
-                "evaluation/guesses",
-                f"guesses_{n}",
+            words = relation(
+                "evaluation/guessable",
+                f"guessable_{n}",
                 steps=steps,
                 vocabulary=estimates.vocabulary,
                 column=column,
+                n=n,
+            )
+            if n == 1:
+                return numbered(words, _LIKELIEST_FIRST, "guess")
+            return relation(
+                "evaluation/guesses",
+                f"guesses_{n}",
+                guessable=words,
+                order_by=_LIKELIEST_FIRST,
                 n=n,
             )
 

@@ -19,7 +19,7 @@ from lmsql.evaluation import leakage
 from lmsql.evaluation.labels import document_labels, find_column, split_by_label
 from lmsql.evaluation.pairs import open_pair
 from lmsql.evaluation.samples import Deck, all_word_counts
-from lmsql.models.counting import count
+from lmsql.models.counting import count, lexicon_of
 from lmsql.models.estimates import Estimates
 from lmsql.models.fitting import fit
 from lmsql.models.guards import refuse_test_part
@@ -146,16 +146,8 @@ def _equal(texts: Mapping[str, Text], seed: int) -> dict[str, list[Text]]:
 def _shared(census: Census, samples: Mapping[str, list[Text]]) -> Census:
     """The census with one lexicon, chosen from all the samples together."""
     texts = [each for drawn in samples.values() for each in drawn]
-    lexicon = relation(
-        "counts/lexicon",
-        word_counts=relation(
-            "classify/pooled_words", word_counts=all_word_counts(texts, census.reading)
-        ),
-        listed=None,
-        min_count=census.min_word_count,
-        size=census.vocabulary_size,
-        unknown_token=None,
-    )
+    pooled = relation("classify/pooled_words", word_counts=all_word_counts(texts, census.reading))
+    lexicon = lexicon_of(pooled, replace(census, listed=None, unknown_token=None))
     listed = texts[0].session.engine.stage(relation("counts/listed_words", word_counts=lexicon))
     return replace(census, listed=listed, min_word_count=1, vocabulary_size=None)
 

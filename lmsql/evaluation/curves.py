@@ -138,7 +138,7 @@ def _points(counts: Counts, dev: Text, recipes: list[Recipe], orders: list[int])
         return [(n, on_train[n], on_dev[n]) for n in group]
 
     tasks = [(recipe, group) for recipe in recipes for group in passes(recipe.smoothing, orders)]
-    return [point for some in dev.session.engine.each(score, tasks, "Scoring") for point in some]
+    return [point for some in dev.session.duckdb.each(score, tasks, "Scoring") for point in some]
 
 
 def _labelled(values: list[float], points: list[Point]) -> list[Point]:

@@ -35,7 +35,12 @@ def margins(text: Text, scores: Mapping[int, Source], first: int, seed: int) -> 
         )
         return None
     units = relation(
-        "evaluation/resampled_units", sentences=text.sentences, by=by, units=count, total=total
+        "evaluation/resampled_units",
+        sentences=text.sentences,
+        numbered=text.units(by),
+        by=by,
+        units=count,
+        total=total,
     )
     costs = [
         relation("evaluation/unit_costs", scored=scored, units=units, place=place)

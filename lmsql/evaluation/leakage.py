@@ -149,7 +149,7 @@ def _shared_ngrams(ours: _Side, theirs: _Side) -> Source:
     whole = relation("overlap/shared_ngrams", ours=sides[0], theirs=sides[1])
     if session.explaining:
         return whole
-    shards = session.engine.scatter(sides, "Reading both texts")
+    shards = session.duckdb.scatter(sides, "Reading both texts")
     pieces = [
         relation("overlap/shared_ngrams", ours=shards[shard], theirs=shards[count + shard])
         for shard in range(count)

@@ -16,7 +16,12 @@ from lmsql.evaluation.accuracy import guessed
 from lmsql.evaluation.intervals import margins
 from lmsql.evaluation.logbook import log_test_use
 from lmsql.models.estimates import Estimates
-from lmsql.models.guards import require_probabilities, scorable, warn_if_incomparable
+from lmsql.models.guards import (
+    require_engine_for,
+    require_probabilities,
+    scorable,
+    warn_if_incomparable,
+)
 from lmsql.models.scoring import explain_zeros, scored, totals
 from lmsql.storage.entries import Model, Origin
 from lmsql.text.options import LoadOptions
@@ -41,6 +46,7 @@ def perplexity(
     models, locations = _models_and_texts(session, flattened(names))
     for model in models:
         require_probabilities(Estimates(session, model))
+    require_engine_for(session, models)
     pairs = _pairs(session, models, locations, options)
     scores = [scored(model, text) for model, text in pairs]
     figures = [

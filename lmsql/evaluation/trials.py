@@ -18,7 +18,7 @@ from lmsql.models.fitting import fit
 from lmsql.models.guards import dev_text, refuse_test_part, scorable
 from lmsql.models.recipes import Recipe
 from lmsql.models.scoring import totals
-from lmsql.storage.entries import Model, Tables
+from lmsql.storage.entries import Model, Tables, in_shard, shard_count
 from lmsql.text.options import LoadOptions
 
 # Short sentences recur in any text, and so do a few long ones.
@@ -40,7 +40,7 @@ class Trials:
         engine, folder, tables = session.engine, session.store.scratch(), dict(counts.tables)
         vocabulary = session.files(counts.text.label, tables["vocabulary"])
         shift = Shift.of(text, census.reading, vocabulary, census.order, census.has_boundaries)
-        count = max(len(tables[f"counts_{census.order}"]), shards_for(text.sizes.tokens))
+        count = max(shard_count(tables[f"counts_{census.order}"]), shards_for(text.sizes.tokens))
         shards = shift.shards(count)
         staged: list[Source] = [
             engine.stage(rows) if isinstance(rows, Relation) else rows for rows in shards.values()
@@ -48,10 +48,9 @@ class Trials:
         for n in range(2, census.order + 1):
             table, narrowed = f"counts_{n}", []
             for place, (shard, wanted) in enumerate(zip(shards, staged, strict=True)):
-                file = tables[table][shard % len(tables[table])]
-                stored = session.files(counts.text.label, [file])
+                stored = session.files(counts.text.label, in_shard(tables[table], shard or 0))
                 rows = relation("counts/wanted", rows=stored, predictions=wanted, n=n)
-                narrowed.append(session.write(rows, folder, table, place))
+                narrowed += session.write(rows, folder, table, place)
             tables[table] = narrowed
         return cls(text, dict(enumerate(staged)), tables)
 

@@ -98,7 +98,7 @@ def tune(
     counts = count(source, census, folder)
     check_held_out(model, counts, held_out)
     trials = Trials.of(counts, held_out)
-    found = session.engine.each(partial(_try, model, counts, trials), planned, "Tuning")
+    found = session.duckdb.each(partial(_try, model, counts, trials), planned, "Tuning")
     candidates = sorted((each for some in found for each in some), key=Candidate.rank)
     best = candidates[0]
     if math.isinf(best.perplexity):

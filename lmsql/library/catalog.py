@@ -22,7 +22,7 @@ _INTROSPECTION = ("show", "information_schema", "duckdb_", "sqlite_", "pg_", "pr
 class Catalog:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._connection = session.engine.connection
+        self._connection = session.duckdb.connection
         self._views: set[str] = set()
         self._calls: dict[str, dict[tuple[str, ...], str]] = {}
 

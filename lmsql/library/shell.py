@@ -65,5 +65,5 @@ class Shell:
         return sorted({*views(), *MACROS, *columns, *names, *own})
 
     def _own_tables(self) -> list[tuple[str, str]]:
-        found = self._session.engine.connection.execute(_OWN_TABLES).fetchall()
+        found = self._session.duckdb.connection.execute(_OWN_TABLES).fetchall()
         return [(name, kind) for name, kind in found if name not in views()]

@@ -50,7 +50,7 @@ def subset(
     catalog.prepare(where)
     columns = session.engine.frame(relation("common/no_rows", rows=documents)).columns
     remedy = f"Check --where. A document's columns are {', '.join(columns)}."
-    user_sql.execute(session.engine.connection, f"create table lmsql_subset as {query}", remedy)
+    user_sql.execute(session.duckdb.connection, f"create table lmsql_subset as {query}", remedy)
 
     options = {"source": source.label, "subset_by": unit, "condition": where}
     # Some of a test part is still test text.

@@ -6,30 +6,35 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
 from lmsql.compare import comparing, keywords
 from lmsql.core.errors import LmsqlError
 from lmsql.core.limits import Limits
 from lmsql.corpus import adding, collocates, concordance, ngrams, splitting
+from lmsql.engine.cluster import Cluster
 from lmsql.engine.session import Explained, Session
 from lmsql.evaluation import attribution, curves, leakage, perplexity, reranking, tuning
 from lmsql.evaluation.metrics import bleu, classification, edit_distance, regression, spans
 from lmsql.library import exporting, inventory, portable, querying, reporting, subsetting
 from lmsql.models import generating, importing, mixing, predicting, prob, scores, training
 
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 
 def _command(
-    function: Callable[Concatenate[Session, Arguments], Result],
+    function: Callable[Concatenate[Session, Arguments], Result], *, either_engine: bool = False
 ) -> Callable[Concatenate["Warehouse", Arguments], Result]:
     """A method that runs the function in a session of its own."""
 
     def method(self: "Warehouse", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        cluster = self._cluster if either_engine else None
         try:
-            with closing(Session(self.path, self.limits, self._shown)) as session:
+            with closing(Session(self.path, self.limits, self._shown, cluster)) as session:
                 return function(session, *args, **kwargs)
         except OSError as error:
             place = f" ({error.filename})" if error.filename else ""
@@ -50,6 +55,7 @@ class Warehouse:
 
     path: Path
     limits: Limits
+    _cluster: Cluster | None = field(default=None, repr=False)
     _shown: list[str] | None = field(default=None, repr=False)
 
     def show_sql(self, command: Callable[["Warehouse"], object]) -> str:
@@ -62,28 +68,28 @@ class Warehouse:
             command(replace(self, _shown=statements))
         return "\n\n".join(f"{each.strip().rstrip(';')};" for each in statements)
 
-    add = _command(adding.add)
+    add = _command(adding.add, either_engine=True)
     show = _command(inventory.show)
     drop = _command(inventory.drop)
-    split = _command(splitting.split)
+    split = _command(splitting.split, either_engine=True)
     subset = _command(subsetting.subset)
     export = _command(exporting.export)
     sql = _command(querying.sql)
     catalog = _command(portable.catalog)
-    ngrams = _command(ngrams.ngrams)
+    ngrams = _command(ngrams.ngrams, either_engine=True)
     concordance = _command(concordance.concordance)
     collocates = _command(collocates.collocates)
     keywords = _command(keywords.keywords)
     compare = _command(comparing.compare)
     report = _command(reporting.report)
-    train = _command(training.train)
+    train = _command(training.train, either_engine=True)
     import_ = _command(importing.import_)
     mix = _command(mixing.mix)
     prob = _command(prob.prob)
     predict = _command(predicting.predict)
     generate = _command(generating.generate)
-    score = _command(scores.score)
-    perplexity = _command(perplexity.perplexity)
+    score = _command(scores.score, either_engine=True)
+    perplexity = _command(perplexity.perplexity, either_engine=True)
     tune = _command(tuning.tune)
     curve = _command(curves.curve)
     overlap = _command(leakage.overlap)
@@ -102,7 +108,15 @@ def connect(
     *,
     memory_limit: str | None = None,
     threads: int | None = None,
+    engine: str | None = None,
+    spark_master: str | None = None,
+    spark_session: "SparkSession | None" = None,
 ) -> Warehouse:
-    """Open a warehouse: by default `LMSQL_WAREHOUSE`, else `./warehouse`. A write creates it."""
+    """Open a warehouse: by default `LMSQL_WAREHOUSE`, else `./warehouse`. A write creates it.
+
+    With `engine="spark"`, a master's URL or a session of your own, `add`, `split`, `ngrams`,
+    `train`, `score` and `perplexity` run on Spark. Every other method runs on DuckDB.
+    """
     path = Path(warehouse or os.environ.get("LMSQL_WAREHOUSE") or "warehouse")
-    return Warehouse(path.expanduser().absolute(), Limits.of(memory_limit, threads))
+    cluster = Cluster.of(engine, spark_master, spark_session)
+    return Warehouse(path.expanduser().absolute(), Limits.of(memory_limit, threads), cluster)

@@ -54,14 +54,14 @@ def _parsed(layout: Layout) -> Iterator[tuple[int, pl.DataFrame]]:
 def write_vocabulary(session: Session, words: pl.DataFrame, folder: Folder) -> list[DataFile]:
     path = session.store.scratch().file("vocabulary")
     words.write_parquet(path)
-    return [session.write(relation("common/stored", files=Files([path])), folder, "vocabulary")]
+    return session.write(relation("common/stored", files=Files([path])), folder, "vocabulary")
 
 
 def write_estimates(
     session: Session, layout: Layout, orders: list[Files], folder: Folder
 ) -> dict[str, list[DataFile]]:
     unigrams = relation("arpa/unigram_estimates", entries=orders[0])
-    tables = {"estimates_1": [session.write(unigrams, folder, "estimates_1")]}
+    tables = {"estimates_1": session.write(unigrams, folder, "estimates_1")}
     for n in range(2, len(orders) + 1):
         tables[f"estimates_{n}"] = _write_order(session, layout, orders, n, folder)
     return tables
@@ -74,21 +74,22 @@ def _write_order(
     followers = _dealt(session, relation("common/stored", files=orders[n - 1]), count)
     weights = _dealt(session, relation("arpa/read_weights", entries=orders[n - 2], n=n), count)
 
-    def write(shard: int) -> DataFile:
+    def write(shard: int) -> list[DataFile]:
         repeats = relation("arpa/first_repeat", entries=followers[shard], n=n)
         for repeat in session.engine.rows(repeats):
             raise layout.fault(repeat["line"], f"it repeats the {n}-gram of line {repeat['first']}")
         rows = relation("arpa/estimates", entries=followers[shard], weights=weights[shard], n=n)
         return session.write(rows, folder, f"estimates_{n}", shard)
 
-    return session.engine.each(write, range(count), f"Storing {n}-grams")
+    shards = session.duckdb.each(write, range(count), f"Storing {n}-grams")
+    return [file for files in shards for file in files]
 
 
 def _dealt(session: Session, rows: Relation, count: int) -> Mapping[int, Source]:
     """Every shard's rows, empty shards too."""
     if count == 1:
         return {0: rows}
-    marked = relation("arpa/sharded", rows=rows, shards=count)
-    shards = session.engine.scatter([marked], "Sharding")
+    marked = relation("counts/with_shard", rows=rows, shards=count)
+    shards = session.duckdb.scatter([marked], "Sharding")
     nothing = relation("common/no_rows", rows=rows)
     return {shard: shards.get(shard, nothing) for shard in range(count)}

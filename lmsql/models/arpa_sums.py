@@ -10,7 +10,7 @@ TOLERANCE = 0.01
 
 def warn_of_sums(estimates: Estimates) -> None:
     """Report the lowest order that is off: an order's sums rest on those below being 1."""
-    engine = estimates.session.engine
+    engine = estimates.session.duckdb
     unigrams = engine.stage(estimates.unigrams)
 
     def farthest(task: tuple[int, int]) -> float:

@@ -54,7 +54,7 @@ def write_arpa(session: Session, model: Model, path: Path, *, compressed: bool) 
         opening = f"\n\\{n}-grams:\n".encode() if shard == 0 else b""
         return packed(opening + _lines(session.engine.frame(entries), spellings, n))
 
-    texts = session.engine.in_turn(spell, sorted(stored), "Writing")
+    texts = session.duckdb.in_turn(spell, sorted(stored), "Writing")
     with path.open("wb") as file, closing(texts):
         file.write(packed(_header(model).encode()))
         file.writelines(texts)
@@ -84,7 +84,7 @@ def _refusal(model: Model, reason: str) -> LmsqlError:
 
 def _probabilities(estimates: Estimates) -> tuple[dict[Piece, Files], dict[Piece, Path]]:
     """Each piece's n-grams with their probabilities, and its histories with their weights."""
-    engine, scratch = estimates.session.engine, estimates.session.store.scratch()
+    engine, scratch = estimates.session.duckdb, estimates.session.store.scratch()
     unigrams = scratch.file("stored_1")
     engine.write(stored_unigrams(estimates), unigrams)
     stored, weights = {(1, 0): Files([unigrams])}, {}
@@ -104,7 +104,7 @@ def _probabilities(estimates: Estimates) -> tuple[dict[Piece, Files], dict[Piece
 
 def _backoffs(estimates: Estimates, weights: Mapping[Piece, Path]) -> dict[Piece, Source]:
     """A weight is found in the shard of its n-gram's last word, and moves to the n-gram's own."""
-    engine, model, shards = estimates.session.engine, estimates.model, estimates.shards
+    engine, model, shards = estimates.session.duckdb, estimates.model, estimates.shards
     workers = min(engine.workers, shards)
     backoffs: dict[Piece, Source] = {}
     for n in range(1, model.order):
@@ -115,7 +115,7 @@ def _backoffs(estimates: Estimates, weights: Mapping[Piece, Path]) -> dict[Piece
             backoffs[n, 0] = rows
         else:
             marked = [
-                relation("arpa/sharded", rows=Files(rows.paths[first::workers]), shards=shards)
+                relation("counts/with_shard", rows=Files(rows.paths[first::workers]), shards=shards)
                 for first in range(workers)
             ]
             dealt = engine.scatter(marked, "Sharding")
@@ -127,7 +127,7 @@ def _spellings(estimates: Estimates) -> pl.Series:
     """The spelling of each id, at that index."""
     word = pl.col("word")
     lexicon = (
-        estimates.session.engine.frame(estimates.vocabulary)
+        estimates.session.duckdb.frame(estimates.vocabulary)
         .filter(pl.col("id") >= FIRST_WORD)
         .sort("id")
         .select(word=pl.when(word.str.contains(LOOKALIKE)).then(ESCAPE + word).otherwise(word))

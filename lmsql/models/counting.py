@@ -8,15 +8,16 @@ from lmsql.core.settings import Tokenizer
 from lmsql.core.symbols import BOS, EOS, UNK
 from lmsql.corpus.shifting import Shift, shards_for
 from lmsql.corpus.texts import Text
-from lmsql.engine.relations import Files, Relation, Source, relation
+from lmsql.engine.relations import Relation, Source, numbered, relation
 from lmsql.models.recipes import Census
-from lmsql.storage.entries import DataFile, Tables
+from lmsql.models.sharding import WriteShard, write_sharded
+from lmsql.storage.entries import Tables
 from lmsql.storage.folders import Folder
 
 
 @dataclass(frozen=True)
 class Counts:
-    """`tables` holds `vocabulary`, and `counts_1` up to the order, a file to a shard."""
+    """`tables` holds `vocabulary`, and `counts_1` up to the order."""
 
     text: Text
     census: Census
@@ -34,36 +35,31 @@ class Counts:
 
 def count(text: Text, census: Census, folder: Folder) -> Counts:
     session, order = text.session, census.order
-    tables = {"vocabulary": [session.write(_vocabulary(text, census), folder, "vocabulary")]}
+    tables = {"vocabulary": session.write(_vocabulary(text, census), folder, "vocabulary")}
     vocabulary = session.files(text.label, tables["vocabulary"])
     shift = Shift.of(text, census.reading, vocabulary, order, census.has_boundaries)
     # The shifted rows, and in prose about twice as much at order 5. Characters repeat far more.
     copies = 1 if text.tokenizing.tokenizer is Tokenizer.CHARACTERS else 1 + (order - 1) / 2.5
     needed = text.sizes.tokens * order * shift.bytes_an_id * copies
     session.store.require_room(needed if order > 1 else 0, f"Training on {text.label}")
-    shard_count = shards_for(text.sizes.tokens) if order > 1 else 1
-    shards = shift.shards(shard_count)
+    shard_count = shards_for(text.sizes.tokens)
+    dealt = shift.shards(shard_count)
     nothing = relation("common/no_rows", rows=shift.rows())
 
-    def write(n: int, source: Source, shard: int) -> DataFile:
+    def counts(n: int, source: Source) -> Relation:
         if n == order:
-            rows = relation("counts/top_order", shifted=source, n=n)
-        else:
-            rows = relation("counts/lower_order", above=source, n=n)
-        return session.write(rows, folder, f"counts_{n}", shard)
+            return relation("counts/top_order", shifted=source, n=n)
+        return relation("counts/lower_order", above=source, n=n)
 
-    def count_shard(shard: int) -> dict[int, DataFile]:
-        files, source = {}, shards.get(shard, nothing)
+    def count_shard(shard: int | None, write: WriteShard) -> None:
+        source = dealt.get(shard, nothing)
         for n in range(order, 1, -1):
-            files[n] = write(n, source, shard)
-            source = Files([folder.file(f"counts_{n}", shard)])
-        return files
+            source = write(counts(n, source), f"counts_{n}")
 
-    counted_shards = session.engine.each(count_shard, range(shard_count), "Counting")
-    for n in range(2, order + 1):
-        tables[f"counts_{n}"] = [files[n] for files in counted_shards]
-    above = session.files(text.label, tables["counts_2"]) if order > 1 else shards[0]
-    tables["counts_1"] = [write(1, above, 0)]
+    if order > 1:
+        tables |= write_sharded(session, folder, shard_count, count_shard, "Counting")
+    above = session.files(text.label, tables["counts_2"]) if order > 1 else shift.rows()
+    tables["counts_1"] = session.write(counts(1, above), folder, "counts_1")
 
     unigrams = session.files(text.label, tables["counts_1"])
     sizes = session.engine.row(
@@ -73,15 +69,21 @@ def count(text: Text, census: Census, folder: Folder) -> Counts:
     return Counts(text, census, sizes["outcomes"], tables)
 
 
-def _vocabulary(text: Text, census: Census) -> Relation:
-    lexicon = relation(
-        "counts/lexicon",
-        word_counts=text.word_counts(census.reading),
+def lexicon_of(word_counts: Source, census: Census) -> Relation:
+    """One row per word that a model knows: id and word."""
+    words = relation(
+        "counts/lexicon_words",
+        word_counts=word_counts,
         listed=census.listed,
         min_count=0 if census.listed else census.min_word_count,
-        size=census.vocabulary_size,
         unknown_token=census.unknown_token,
     )
+    by_frequency = numbered(words, "count desc, word", "place")
+    return relation("counts/lexicon", by_frequency=by_frequency, size=census.vocabulary_size)
+
+
+def _vocabulary(text: Text, census: Census) -> Relation:
+    lexicon = lexicon_of(text.word_counts(census.reading), census)
     symbols = {"<BOS>": BOS, "<EOS>": EOS} if census.has_boundaries else {}
     if census.open_vocabulary:
         symbols["<UNK>"] = UNK

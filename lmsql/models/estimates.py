@@ -7,7 +7,7 @@ from lmsql.core.choices import Smoothing
 from lmsql.engine.relations import Files, Relation, Source, relation
 from lmsql.engine.session import Session
 from lmsql.models.estimators import ESTIMATORS, IMPORTED, Estimator, Family
-from lmsql.storage.entries import DataFile, Model
+from lmsql.storage.entries import DataFile, Model, in_shard, shard_count
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Estimates:
 
     @property
     def shards(self) -> int:
-        return len(self._files(self.model.order))
+        return shard_count(self._files(self.model.order))
 
     @cached_property
     def vocabulary(self) -> Relation:
@@ -47,7 +47,7 @@ class Estimates:
 
     def stored(self, n: int, shard: int | None = None) -> Files:
         files = self._files(n)
-        chosen = files if shard is None else [files[shard % len(files)]]
+        chosen = files if shard is None else in_shard(files, shard)
         return self.session.files(self.model.name, chosen)
 
     def _files(self, n: int) -> list[DataFile]:

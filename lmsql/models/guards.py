@@ -46,6 +46,21 @@ def require_probabilities(estimates: Estimates) -> None:
         )
 
 
+def require_engine_for(session: Session, models: list[Model]) -> None:
+    """A cache reads a whole document in order, which would be one task however long it is."""
+    for model in models:
+        if session.is_distributed and (caches := _caches_in(model)):
+            raise LmsqlError(
+                f"'{model.name}' mixes in {caches[0]}, and Spark cannot run a cache. "
+                "Score it with --engine duckdb."
+            )
+
+
+def _caches_in(model: Model) -> list[str]:
+    own = [each.name for each in model.components if each.model is None]
+    return own + [cache for member in members(model) for cache in _caches_in(member)]
+
+
 def scorable(model: Model, text: Text) -> Text:
     """The text as the model reads it, with a warning if its score will mislead."""
     text = _cut_alike(model, text)

@@ -127,7 +127,7 @@ def _union(session: Session, name: str, models: Sequence[Model]) -> Model:
     vocabularies = stacked("vocabularies", [Estimates(session, each).vocabulary for each in models])
     lexicon = relation("mixing/lexicon", vocabularies=vocabularies)
     words = relation("counts/with_symbols", "vocabulary", lexicon=lexicon, symbols=symbols)
-    files = [session.write(words, session.new_folder(), "vocabulary")]
+    files = session.write(words, session.new_folder(), "vocabulary")
     size = session.engine.row(relation("mixing/outcomes", vocabulary=session.files(name, files)))
     return Model(
         name=name,

@@ -35,7 +35,7 @@ class MixedText:
         """The rows of `whole`, in runs of sentences that each fit in memory."""
         session, tokens = self.text.session, self.text.sizes.tokens
         count = shards_for(tokens)
-        if count == 1 or session.explaining:
+        if count == 1 or session.explaining or session.is_distributed:
             return [self.whole()]
         assert isinstance(self.predictions, Relation)
         predictions = session.engine.gather([self.predictions], f"Reading {self.text.label}")

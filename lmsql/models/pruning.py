@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from lmsql.engine.relations import relation
+from lmsql.engine.relations import Relation, relation
 from lmsql.engine.session import Session
 from lmsql.models.estimates import Estimates
-from lmsql.storage.entries import DataFile, Model
+from lmsql.models.sharding import WriteShard, write_sharded
+from lmsql.storage.entries import Model
 from lmsql.storage.folders import Folder
 
 
@@ -16,19 +17,20 @@ def pruned(session: Session, model: Model, thresholds: tuple[int, ...], folder: 
     parameters = [{**model.parameters[n - 1], "threshold": limits[n]} for n in orders]
     estimates = Estimates(session, replace(model, parameters=[*parameters]))
 
-    def write(n: int, shard: int) -> DataFile:
+    def kept(n: int, shard: int | None) -> Relation:
         rows = estimates.order(n, shard).estimates
-        kept = relation("smoothing/pruned", estimates=rows, threshold=limits[n], n=n)
-        return session.write(kept, folder, f"estimates_{n}", shard)
+        return relation("smoothing/pruned", estimates=rows, threshold=limits[n], n=n)
 
-    shards = session.engine.each(
-        lambda shard: {n: write(n, shard) for n in orders[1:]}, range(estimates.shards), "Pruning"
-    )
+    def prune_shard(shard: int | None, write: WriteShard) -> None:
+        for n in orders[1:]:
+            write(kept(n, shard), f"estimates_{n}")
+
     tables = {name: files for name, files in model.tables.items() if not name.startswith("counts_")}
-    tables["estimates_1"] = [write(1, 0)]
+    tables |= write_sharded(session, folder, estimates.shards, prune_shard, "Pruning")
+    tables["estimates_1"] = session.write(kept(1, None), folder, "estimates_1")
     ngrams = model.ngrams[:1]
     for n in orders[1:]:
-        files = tables[f"estimates_{n}"] = [written[n] for written in shards]
+        files = tables[f"estimates_{n}"]
         size = relation("common/row_count", rows=session.files(model.name, files))
         ngrams.append(session.engine.row(size)["row_count"])
     for path in folder.path.glob("counts_*"):

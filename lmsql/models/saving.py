@@ -18,7 +18,7 @@ def check_column(text: Text, column: str, replacing: bool) -> None:
         f"--save '{column}' is built in or would need quoting. Try '{column_name(column)}'.",
     )
     _check_unsaved(text.corpus, column, replacing)
-    columns = text.session.engine.frame(relation("common/no_rows", rows=text.documents())).columns
+    columns = text.session.duckdb.frame(relation("common/no_rows", rows=text.documents())).columns
     if column in columns and _layer(column) not in text.corpus.tables:
         raise LmsqlError(f"'{text.corpus.name}' came with a column '{column}'. Use another name.")
 
@@ -26,12 +26,12 @@ def check_column(text: Text, column: str, replacing: bool) -> None:
 def save_scores(text: Text, rows: Source, score: str, column: str, replacing: bool) -> None:
     session = text.session
     saved = relation("evaluation/saved_scores", rows=rows, score=score, column=identifier(column))
-    file = session.write(saved, session.new_folder(), "scores")
+    files = session.write(saved, session.new_folder(), "scores")
 
     def change(manifest: Manifest) -> Manifest:
         corpus = manifest.still(text.corpus)
         _check_unsaved(corpus, column, replacing)
-        tables = {**corpus.tables, _layer(column): [file]}
+        tables = {**corpus.tables, _layer(column): files}
         return manifest.holding(replace(corpus, tables=tables), replace=True)
 
     session.commit(change)

@@ -13,7 +13,12 @@ from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation
 from lmsql.engine.session import Session, check_top
 from lmsql.models.estimates import Estimates
-from lmsql.models.guards import require_probabilities, scorable, warn_if_incomparable
+from lmsql.models.guards import (
+    require_engine_for,
+    require_probabilities,
+    scorable,
+    warn_if_incomparable,
+)
 from lmsql.models.saving import check_column, save_scores
 from lmsql.models.scoring import explain_zeros, in_words, scored, text_for, totals
 from lmsql.storage.entries import Model
@@ -44,7 +49,8 @@ def score(
     """Score a corpus, part or file (`source`), or a string (`text`), in reading order.
 
     `against` adds the cross-entropy difference from a second model. By document, `save` keeps the
-    perplexity, or that difference, as a column of metadata. By type, the rows are the `top`
+    perplexity, or that difference, as a column of metadata, and `top` returns only the first rows.
+    By type, the rows are the `top`
     costliest words (20 by default; 0 is all). By sentence, the first `factors` rows also list
     each token's probability, in a column of that name.
     """
@@ -52,6 +58,7 @@ def score(
     _check_options(unit, against, save, top, factors)
     scorer = session.manifest.model(model)
     rival = None if against is None else session.manifest.model(against)
+    require_engine_for(session, [scorer, rival or scorer])
     if rival or save:
         for each in filter(None, (scorer, rival)):
             require_probabilities(Estimates(session, each))
@@ -73,6 +80,8 @@ def score(
         rows = relation("evaluation/against", rows=rows, against=other, key=unit)
     if unit is ScoreUnit.TYPE:
         result = session.answer_ranked(rows, _COSTLIEST_FIRST, _TOP if top is None else top)
+    elif top:
+        result = session.answer_ranked(rows, "document", top)
     else:
         result = session.answer(rows)
     if save is not None:
@@ -88,7 +97,7 @@ def _check_options(
     unit: ScoreUnit, against: str | None, save: str | None, top: int | None, factors: int
 ) -> None:
     require(
-        top is None or unit is ScoreUnit.TYPE,
+        top is None or unit is ScoreUnit.TYPE or save is not None,
         f"--top cuts a ranked list, and rows by {unit} are in reading order. Add --by type.",
     )
     check_top(top or 0)

@@ -50,7 +50,7 @@ def by_shard(
     """The rows of a query on predictions, a shard of the model, and the model's unigrams."""
     session, shift = text.session, _shift(estimates, text)
     count = max(estimates.shards, shards_for(text.sizes.tokens))
-    if count == 1 or session.explaining:
+    if count == 1 or session.explaining or session.is_distributed:
         return session.reused(query(shift.rows(), None, estimates.unigrams))
     shards = shift.shards(count, placed=True)
     unigrams = session.engine.stage(estimates.unigrams)

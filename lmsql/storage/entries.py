@@ -1,9 +1,11 @@
 """What the manifest records of a corpus, a part and a model. warehouse/README.md is the format."""
 
 import secrets
-from collections.abc import Iterator, Mapping
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from operator import attrgetter
 from typing import Any
 
 from lmsql.core.settings import Reading, Tokenizing
@@ -18,6 +20,18 @@ class DataFile:
     path: str
     size: int
     sha256: str
+    shard: int = 0
+
+
+def shard_count(files: Sequence[DataFile]) -> int:
+    """A table's files are listed by shard, and every shard has at least one."""
+    return files[-1].shard + 1
+
+
+def in_shard(files: Sequence[DataFile], shard: int) -> Sequence[DataFile]:
+    """The files that hold a shard. One of a finer division lies within one of the table's."""
+    own, key = shard % shard_count(files), attrgetter("shard")
+    return files[bisect_left(files, own, key=key) : bisect_right(files, own, key=key)]
 
 
 Tables = Mapping[str, list[DataFile]]

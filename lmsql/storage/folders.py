@@ -39,6 +39,10 @@ class Folder:
     # Starts making a file durable. The commit waits for that, and the work need not.
     sync: Callable[[Path], None] = sync_file
 
+    def portable(self) -> "Folder":
+        """The same folder for another process, which must make its own files durable."""
+        return Folder(self.path, self.warehouse)
+
     def file(self, table: str, number: int = 0) -> Path:
         return self.path / f"{table}-{number}.parquet"
 
@@ -53,10 +57,10 @@ class Folder:
             raise OSError(str(error)) from error
         return self.seal(path)
 
-    def seal(self, path: Path) -> DataFile:
+    def seal(self, path: Path, shard: int = 0) -> DataFile:
         """Record a finished file."""
         size = path.stat().st_size
         if self.warehouse is None:
-            return DataFile(str(path), size, "")
+            return DataFile(str(path), size, "", shard)
         self.sync(path)
-        return DataFile(path.relative_to(self.warehouse).as_posix(), size, sha256_of(path))
+        return DataFile(path.relative_to(self.warehouse).as_posix(), size, sha256_of(path), shard)

@@ -23,7 +23,8 @@ COMMIT_WAIT_SECONDS = 60
 
 
 class Store:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, *, shared: bool = False) -> None:
+        """`shared` keeps scratch files in even a new warehouse, where other machines see them."""
         if root.exists() and not root.is_dir():
             raise LmsqlError(f"The warehouse {root} is a file. Give --warehouse a folder.")
         self.root = root
@@ -32,7 +33,7 @@ class Store:
         self._uncommitted: list[Path] = []
         self._syncer = ThreadPoolExecutor(1)
         self._syncs: list[Future[None]] = []
-        self._take_lease()
+        self._take_lease(shared)
         try:
             self.manifest = self._read()
         except BaseException:
@@ -109,10 +110,10 @@ class Store:
     def _sync(self, path: Path) -> None:
         self._syncs.append(self._syncer.submit(sync_file, path))
 
-    def _take_lease(self) -> None:
+    def _take_lease(self, even_if_new: bool = False) -> None:
         # The lease comes before the snapshot, so that no file in the snapshot can be reclaimed.
         # A read-only warehouse gives none, and has no writer to fear.
-        if self._lease is None and (self.root / MANIFEST).exists():
+        if self._lease is None and (even_if_new or (self.root / MANIFEST).exists()):
             with suppress(OSError):
                 self._lease = Lease(self.root / "work")
 

@@ -4,7 +4,7 @@ select
     own.*,
     other.perplexity as against_perplexity,
     case
-        when not (isinf(own.perplexity) and isinf(other.perplexity))
+        when least(own.perplexity, other.perplexity) < cast('inf' as double)
             then log2(own.perplexity) - other.cross_entropy
     end as cross_entropy_difference
 from {{ rows }} as own

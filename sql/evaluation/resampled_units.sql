@@ -1,8 +1,4 @@
 -- One row per sentence, with the unit that it is resampled in: a run of documents or of sentences.
-with numbered as (
-    select sentence, dense_rank() over (order by {{ by | sql }}) - 1 as place
-    from {{ sentences }}
-)
-
-select sentence, place * {{ units }} // {{ total }} as unit
-from numbered
+select sentence, (own.unit - 1) * {{ units }} // {{ total }} as unit
+from {{ sentences }}
+inner join {{ numbered }} as own using ({{ by | sql }})

@@ -17,7 +17,7 @@ select
     here.perplexity{{ suffix }} * exp(own{{ suffix }}) as high{{ suffix }},
 {% endfor %}
 {% for suffix in ["", "_known"] | map("sql") if several %}
-    case when here.place <> first.place and not (isinf(here.perplexity{{ suffix }}) and isinf(first.perplexity{{ suffix }}))
+    case when here.place <> first.place and least(here.perplexity{{ suffix }}, first.perplexity{{ suffix }}) < cast('inf' as double)
         then here.perplexity{{ suffix }} - first.perplexity{{ suffix }}
     end as difference{{ suffix }},
     here.perplexity{{ suffix }} * exp(-gap{{ suffix }}) - first.perplexity{{ suffix }} as difference_low{{ suffix }},

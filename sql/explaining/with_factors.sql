@@ -6,10 +6,9 @@ with first_sentences as (
 listed as (
     select
         sentence,
-        list(
-            {'form': form, 'probability': probability, 'is_oov': scored.word = {{ UNK }}}
-            order by position
-        ) as factors
+        list_sort(list(
+            {'position': position, 'form': form, 'probability': probability, 'is_oov': scored.word = {{ UNK }}}
+        )) as factors
     from {{ scored }} as scored
     semi join first_sentences using (sentence)
     left join {{ tokens }} as tokens using (sentence, position)

@@ -1,4 +1,11 @@
 -- One row per prediction: the chain rule's factors, and their running product in each sentence.
+with logs as (
+    select
+        *,
+        case when probability > 0 then log10(probability) else cast('-inf' as double) end as log10_probability
+    from {{ predictions }}
+)
+
 select
     document,
     sentence,
@@ -7,7 +14,7 @@ select
     probability,
     is_oov,
     matched as matched_order,
-    log10(probability) as log10_probability,
-    sum(log10(probability)) over (partition by sentence order by position) as log10_total
-from {{ predictions }}
+    log10_probability,
+    sum(log10_probability) over (partition by sentence order by position) as log10_total
+from logs
 order by sentence, position

@@ -29,5 +29,5 @@ select
     bits,
     bits / count as mean_bits,
     -- An infinite total has no shares.
-    bits / nullif(nullif(sum(bits) over (), cast('inf' as double)), 0) as share
+    bits / nullif(nullif((select sum(bits) from per_word), cast('inf' as double)), 0) as share
 from per_word

@@ -1,3 +1,3 @@
 -- The same rows, each marked with a shard by the last word of its history.
-select *, h1 % {{ shards }} as shard
+select *, coalesce(h1, 0) % {{ shards }} as shard
 from {{ rows }}

@@ -1,0 +1,1 @@
+"""Runs the files of sql/ on Spark. Only `--engine spark` imports it."""

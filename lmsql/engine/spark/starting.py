@@ -1,0 +1,104 @@
+"""Starting Spark, once for the process, with its log in a file."""
+
+import atexit
+import os
+import re
+import shutil
+import socket
+import sys
+import tempfile
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from pyspark import SparkConf, SparkContext
+from pyspark.errors import PySparkRuntimeError
+from pyspark.java_gateway import launch_gateway
+from pyspark.sql import SparkSession
+
+from lmsql.core.errors import LmsqlError, require
+from lmsql.engine.spark.failures import LOG, reworded, within_the_wait
+
+_CONNECT_SECONDS = 5
+# One machine has no reason to listen to others.
+_ON_ONE_MACHINE = {"spark.driver.host": "127.0.0.1", "spark.ui.enabled": "false"}
+
+
+def started(master: str | None, threads: int) -> SparkSession:
+    """The process's Spark. It runs until `stop`, since starting one takes seconds."""
+    context = SparkContext._active_spark_context
+    if context is None:
+        _require_listening(master)
+        conf = _configuration(master, threads)
+        with reworded(f"Spark could not start on {conf.get('spark.master')}"):
+            context = within_the_wait(lambda: SparkContext(conf=conf), "Spark did not start")
+    require(
+        master in (None, context.master),
+        f"This process already runs Spark on {context.master}, and can have only one. "
+        "Leave spark_master out, or stop that session first.",
+    )
+    return SparkSession.getActiveSession() or SparkSession(context)
+
+
+def stop() -> None:
+    """End the Spark that lmsql launched, if it did."""
+    if _launch.cache_info().currsize and (context := SparkContext._active_spark_context):
+        with suppress(Exception):
+            context.stop()
+    LOG.discard()
+
+
+def _configuration(master: str | None, threads: int) -> SparkConf:
+    """What spark-defaults.conf and spark-submit say, and lmsql's choices where they are silent."""
+    if SparkContext._gateway is None:
+        _launch()
+    conf = SparkConf()
+    chosen = master or conf.get("spark.master", "local[*]")
+    conf.setMaster(f"local[{threads}]" if master is None and chosen == "local[*]" else chosen)
+    if conf.get("spark.app.name", "pyspark-shell") == "pyspark-shell":
+        conf.setAppName("lmsql")
+    _require_listening(chosen)
+    if chosen.startswith("local"):
+        os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+        for key, value in _ON_ONE_MACHINE.items():
+            conf.setIfMissing(key, value)
+    return conf
+
+
+@cache
+def _launch() -> None:
+    """Start Java, or join the one that spark-submit started."""
+    home = os.environ.get("JAVA_HOME")
+    if not shutil.which("java", path=Path(home, "bin") if home else None):
+        where = f"JAVA_HOME ({home}) holds none" if home else "there is none on the PATH"
+        raise LmsqlError(
+            f"Spark needs Java 17 or later, and {where}. Install it, or set JAVA_HOME."
+        )
+    descriptor, LOG.path = tempfile.mkstemp(prefix="lmsql-spark-", suffix=".log")
+    atexit.register(stop)
+    try:
+        streams = {"stdout": descriptor, "stderr": descriptor}
+        gateway = launch_gateway(popen_kwargs=streams)  # type: ignore[no-untyped-call]
+    except PySparkRuntimeError as error:
+        raise LmsqlError(
+            f"Java stopped as Spark started. It must be Java 17 or later.{LOG.kept()}"
+        ) from error
+    finally:
+        os.close(descriptor)
+    SparkContext._ensure_initialized(gateway=gateway)
+
+
+def _require_listening(master: str | None) -> None:
+    """Spark itself would try for a minute."""
+    if master is None or not master.startswith("spark://"):
+        return
+    addresses = re.findall(r"(?:^spark://|,)\[?([^,/\]]+)\]?:(\d{1,5})(?=,|/?$)", master)
+    require(bool(addresses), f"'{master}' is no master. Give one such as spark://host:7077.")
+    for host, port in addresses:
+        with suppress(OSError, OverflowError, UnicodeError):
+            socket.create_connection((host, int(port)), _CONNECT_SECONDS).close()
+            return
+    raise LmsqlError(
+        f"Nothing answers at the Spark master {master}. Check its host and port, and that it is "
+        "running; or use this machine, with --spark-master 'local[*]'."
+    )

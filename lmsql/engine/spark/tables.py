@@ -1,0 +1,83 @@
+"""Parquet files as Spark's tables, and its results as Parquet files."""
+
+import itertools
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+import pyarrow.parquet
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as spark_sql
+
+from lmsql.engine.relations import Files, Sql
+from lmsql.storage.folders import Folder
+
+
+class Tables:
+    def __init__(self, spark: SparkSession, scratch: Callable[[], Folder]) -> None:
+        self._spark = spark
+        self._scratch = scratch
+        self._views: dict[tuple[Path, ...], Sql] = {}
+
+    def view(self, files: Files) -> Sql:
+        """A name for files, which can follow `from`."""
+        if tuple(files.paths) not in self._views:
+            self._name(files, self._spark.read.parquet(*map(_pattern, files.paths)))
+        return self._views[tuple(files.paths)]
+
+    def written(self, rows: DataFrame) -> Files:
+        """Rows in scratch files, which outlast any executor. A sort runs on from file to file."""
+        folder = self._scratch().path / "rows"
+        rows.write.parquet(_url(folder))
+        files = Files(_parts(folder))
+        self._name(files, self._spark.read.schema(rows.schema).parquet(_pattern(folder)))
+        return files
+
+    def written_by_shard(self, rows: DataFrame, count: int) -> list[list[Path]]:
+        """The files of each value of the column `shard`. Spark cuts a large shard among tasks."""
+        folder = self._scratch().path / "rows"
+        rows.hint("rebalance", count, "shard").write.partitionBy("shard").parquet(_url(folder))
+        shards = [_parts(folder / f"shard={shard}") for shard in range(count)]
+        if not all(shards):
+            nothing = rows.drop("shard").limit(0).toArrow()
+            for shard, paths in enumerate(shards):
+                if not paths:
+                    paths.append(folder / f"empty-{shard}.parquet")
+                    pyarrow.parquet.write_table(nothing, paths[0])
+        return shards
+
+    def numbered(self, in_order: DataFrame, column: str) -> DataFrame:
+        """A row's number is its place in its file, after the rows of the files before."""
+        paths = self.written(in_order).paths
+        sizes = [pyarrow.parquet.read_metadata(path).num_rows for path in paths]
+        firsts = zip(paths, itertools.accumulate(sizes, initial=1), strict=False)
+        listed = spark_sql.array(
+            *(
+                spark_sql.struct(spark_sql.lit(p.name), spark_sql.lit(n).cast("long"))
+                for p, n in firsts
+            )
+        )
+        starts = self._spark.range(1).select(spark_sql.inline(listed)).toDF("_file", "_first")
+        rows = self._spark.read.schema(in_order.schema).parquet(_pattern(paths[0].parent))
+        placed = rows.selectExpr("*", "_metadata.file_name as _file", "_metadata.row_index as _row")
+        return placed.join(spark_sql.broadcast(starts), "_file").select(
+            *in_order.columns, spark_sql.expr("_first + _row").alias(column)
+        )
+
+    def _name(self, files: Files, rows: DataFrame) -> None:
+        name = self._views[tuple(files.paths)] = Sql(f"files_{len(self._views)}")
+        rows.createOrReplaceTempView(name)
+
+
+def _url(path: Path) -> str:
+    """Without the scheme, a cluster's default file system is meant. Hadoop quotes the rest."""
+    return f"file:///{path.as_posix().lstrip('/')}"
+
+
+def _pattern(path: Path) -> str:
+    """Spark reads a path as a glob."""
+    return re.sub(r"[\\*?\[\]{}]", r"\\\g<0>", _url(path))
+
+
+def _parts(folder: Path) -> list[Path]:
+    return sorted(folder.glob("part-*.parquet"), key=lambda path: int(path.name.split("-")[1]))
