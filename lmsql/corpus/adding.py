@@ -37,8 +37,6 @@ def add(
     **options: Unpack[LoadOptions],
 ) -> pl.DataFrame:
     """Load files, folders, `-`, `gutenberg:84` or tables as a corpus. Returns its sizes."""
-    from lmsql.text.batches import read_batches
-
     inputs = flattened(sources)
     require(bool(inputs), "Name at least one file or folder to add.")
     require(not (replace and append), "Give --replace or --append, not both.")
@@ -51,7 +49,7 @@ def add(
     start = earlier or Corpus.empty(name, loading.tokenizing)
     folder = session.new_folder()
     session.store.require_room(_STORED_PER_BYTE * _text_bytes(inputs), f"Adding {name}")
-    corpus = load(session, start, read_batches(inputs, loading), folder)
+    corpus = load(session, start, inputs, loading, folder)
     if earlier:
         session.commit(lambda manifest: _appended(manifest, earlier, corpus))
         _mention_widened(session, earlier, corpus)

@@ -2,8 +2,11 @@
 
 from contextlib import closing, suppress
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from lmsql.core.errors import LmsqlError
+from lmsql.core.settings import Tokenizing
 from lmsql.engine.relations import Files
 from lmsql.engine.session import Session
 from lmsql.storage.entries import Corpus, DataFile
@@ -41,16 +44,20 @@ def _keep(session: Session, corpus: Corpus) -> list[DataFile] | None:
 
 
 def _completed(session: Session, corpus: Corpus, folder: Folder) -> list[DataFile]:
+    files = corpus.tables.get("lemmas", [])
+    paths = session.files(corpus.name, corpus.tables["vocabulary"]).paths[len(files) :]
+    work = partial(_derived, folder.portable(), corpus.tokenizing)
+    return files + session.engine.distribute(work, paths, "Finding lemmas")
+
+
+def _derived(folder: Folder, tokenizing: Tokenizing, vocabulary: Path) -> DataFile:
     import polars as pl
 
     from lmsql.text.lemmas import derive
     from lmsql.text.vocabulary import describe
 
-    files = list(corpus.tables.get("lemmas", []))
-    for path in session.files(corpus.name, corpus.tables["vocabulary"]).paths[len(files) :]:
-        forms = pl.read_parquet(path, glob=False)
-        given = describe(forms["given_lemma"], corpus.tokenizing)["word"]
-        derived = derive(forms.select("form", "word", "is_punctuation"), corpus.tokenizing)
-        table = derived.select(forms["token"], pl.coalesce(given, "lemma").alias("lemma"), "stem")
-        files.append(folder.write(table, "lemmas", len(files)))
-    return files
+    forms = pl.read_parquet(vocabulary, glob=False)
+    given = describe(forms["given_lemma"], tokenizing)["word"]
+    derived = derive(forms.select("form", "word", "is_punctuation"), tokenizing)
+    table = derived.select(forms["token"], pl.coalesce(given, "lemma").alias("lemma"), "stem")
+    return folder.for_an_attempt().write(table, "lemmas", 0)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -12,7 +12,7 @@ from lmsql.core.errors import LmsqlError, require, suggest
 from lmsql.core.settings import Tokenizing
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session
-from lmsql.storage.entries import Corpus
+from lmsql.storage.entries import Corpus, Tables
 from lmsql.storage.folders import Folder
 from lmsql.text.options import Loading, LoadOptions
 
@@ -48,7 +48,6 @@ def open_text(
         refuse_recutting(text.corpus, options)
         return text
 
-    from lmsql.text.batches import read_batches
     from lmsql.text.sources import names_a_source
 
     label = label_of(name)
@@ -64,14 +63,16 @@ def open_text(
             f"There is no corpus or file named '{label}'."
             + (hint or " Check the path, or see what is stored with `lmsql list`.")
         )
-    return _passing_text(session, label, read_batches([name], loading), loading.tokenizing)
+    empty = Corpus.empty(label, loading.tokenizing)
+    return Text.of(session, load(session, empty, [name], loading, session.store.scratch()))
 
 
 def typed_text(session: Session, typed: str, tokenizing: Tokenizing) -> Text:
     from lmsql.text.batches import typed_batches
 
     batches = typed_batches(typed, Loading.of({}, tokenizing))
-    return _passing_text(session, "the typed text", batches, tokenizing)
+    empty = Corpus.empty("the typed text", tokenizing)
+    return Text.of(session, _encoded(session, empty, batches, session.store.scratch()))
 
 
 def short_label(text: Text) -> str:
@@ -79,13 +80,30 @@ def short_label(text: Text) -> str:
     return text.label if text.is_stored else Path(text.label).stem or text.label
 
 
-def load(session: Session, corpus: Corpus, batches: Iterable[Batch], folder: Folder) -> Corpus:
-    """The corpus, which may be empty, with the batches after what it has."""
+def load(
+    session: Session, corpus: Corpus, sources: Sequence[Input], loading: Loading, folder: Folder
+) -> Corpus:
+    """The corpus, which may be empty, with the sources after what it has."""
+    from lmsql.text.batches import read_batches
+
+    if session.is_distributed:
+        from lmsql.corpus.loading_apart import tables_apart
+
+        if tables := tables_apart(session, sources, loading, corpus, folder):
+            return _grown(session, corpus, tables)
+    return _encoded(session, corpus, read_batches(sources, loading), folder)
+
+
+def _encoded(session: Session, corpus: Corpus, batches: Iterable[Batch], folder: Folder) -> Corpus:
     from lmsql.corpus.encoding import write_tables
 
     known = session.files(corpus.name, corpus.tables.get("vocabulary", []))
+    return _grown(session, corpus, write_tables(batches, folder, corpus, known.paths))
+
+
+def _grown(session: Session, corpus: Corpus, more: Tables) -> Corpus:
     tables = dict(corpus.tables)
-    for name, files in write_tables(batches, folder, corpus, known.paths).items():
+    for name, files in more.items():
         tables[name] = tables.get(name, []) + files
     unmeasured = replace(corpus, tables=tables)
     return replace(unmeasured, sizes=Text.of(session, unmeasured).measure())
@@ -101,10 +119,3 @@ def refuse_recutting(corpus: Corpus, options: LoadOptions) -> None:
             f"'{corpus.name}' was added with {spelt}, and is already cut that way. "
             f"Leave --{option} out, or add the text again under another name.",
         )
-
-
-def _passing_text(
-    session: Session, label: str, batches: Iterable[Batch], tokenizing: Tokenizing
-) -> Text:
-    empty = Corpus.empty(label, tokenizing)
-    return Text.of(session, load(session, empty, batches, session.store.scratch()))

@@ -1,16 +1,17 @@
 """A text that commands read: a corpus, a part of one, or a sample. Its basic relations."""
 
+import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 
 from lmsql.core.settings import Reading, Tokenizing, Unit
 from lmsql.corpus.lemmas import lemma_table
 from lmsql.engine.relations import Files, Relation, Source, numbered, relation
 from lmsql.engine.session import Session
 from lmsql.storage.entries import Corpus, Json, Part, Sizes
-from lmsql.storage.folders import sha256_of
 
+# Models store a fingerprint, so how one is made is part of the format.
+_FINGERPRINTED = 100_000
 _OF_TOKENS = ("tokens", "vocabulary", "lemmas")
 
 
@@ -45,10 +46,15 @@ class Text:
 
     @cached_property
     def fingerprint(self) -> str:
-        """The same for the same tokens, under any name and from any file."""
-        firsts = [self.corpus.tables[name][0] for name in ("vocabulary", "tokens")]
-        digests = [file.sha256 or sha256_of(Path(file.path)) for file in firsts]
-        return f"{self.corpus.sizes.tokens}-{digests[0][:16]}-{digests[1][:16]}"
+        """The same for the same tokens, under any name, from any file and by either engine."""
+        import polars as pl
+
+        digest = hashlib.sha256()
+        for name, column in (("vocabulary", "form"), ("tokens", "token")):
+            paths = self.session.files(self.corpus.name, self.corpus.tables[name]).paths
+            rows = pl.scan_parquet(list(paths), glob=False).select(column).head(_FINGERPRINTED)
+            digest.update(rows.collect()[column].cast(pl.String).str.join(" ").item().encode())
+        return f"{self.corpus.sizes.tokens}-{digest.hexdigest()[:32]}"
 
     def provenance(self) -> Json:
         """What a model notes of its training text, to know that text when it meets it again."""

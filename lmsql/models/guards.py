@@ -77,7 +77,10 @@ def _sentences_seen(model: Model, text: Text) -> int:
     source = model.source
     if model.origin is not Origin.TRAINED:
         return max((_sentences_seen(each, text) for each in members(model)), default=0)
-    if source["corpus"] != text.corpus.id and source["fingerprint"] != text.fingerprint:
+    if source["corpus"] != text.corpus.id and (
+        source["corpus_sentences"] != text.corpus.sizes.sentences
+        or source["fingerprint"] != text.fingerprint
+    ):
         return 0
     part = model.tables.get("sentences")
     seen = relation(

@@ -4,7 +4,7 @@ import hashlib
 import re
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,13 +38,18 @@ class Folder:
     warehouse: Path | None = None
     # Starts making a file durable. The commit waits for that, and the work need not.
     sync: Callable[[Path], None] = sync_file
+    suffix: str = ""
+
+    def for_an_attempt(self) -> "Folder":
+        """The same folder, under file names that no other task or attempt at one will use."""
+        return replace(self, suffix=f"-{secrets.token_hex(8)}")
 
     def portable(self) -> "Folder":
         """The same folder for another process, which must make its own files durable."""
         return Folder(self.path, self.warehouse)
 
     def file(self, table: str, number: int = 0) -> Path:
-        return self.path / f"{table}-{number}.parquet"
+        return self.path / f"{table}-{number}{self.suffix}.parquet"
 
     def write(self, frame: "pl.DataFrame", table: str, number: int) -> DataFile:
         import polars as pl

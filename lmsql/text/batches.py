@@ -47,18 +47,18 @@ class _Progress:
 def read_batches(sources: Sequence[object], loading: Loading) -> Iterator[Batch]:
     """Read files, folders, standard input (`-`) and frames. Every batch has a sentence."""
     sheet = Sheet(loading.metadata) if loading.metadata is not None else None
-    yield from _batches(read_documents(sources, loading), loading.tokenizing, sheet)
+    yield from batches_of(read_documents(sources, loading), loading.tokenizing, sheet)
     if sheet:
         sheet.tell()
 
 
 def typed_batches(text: str, loading: Loading) -> Iterator[Batch]:
     """Read a string as one document."""
-    return _batches(typed_document(text, loading.tokenizing), loading.tokenizing, None)
+    return batches_of(typed_document(text, loading.tokenizing), loading.tokenizing)
 
 
-def _batches(
-    stream: Iterable[Item], tokenizing: Tokenizing, sheet: Sheet | None
+def batches_of(
+    stream: Iterable[Item], tokenizing: Tokenizing, sheet: Sheet | None = None
 ) -> Iterator[Batch]:
     before, warned = _Progress(), False
 

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
@@ -22,28 +23,45 @@ class NoTextError(LmsqlError):
 def read_text(path: str | os.PathLike[str]) -> str:
     """The whole of a small file, or of standard input (`-`)."""
     source = Source(os.fspath(path), "")
-    return "".join(decode(read_bytes(source, lambda _: None), source.name, None))
+    return "".join(decode_source(source, None, lambda _: None))
 
 
 def read_bytes(source: Source, observe: Callable[[bytes], None]) -> Iterator[bytes]:
     """The source's bytes, each block shown to `observe` on its way."""
     try:
         with source.open() as file:
-            while block := file.read(BLOCK_BYTES):
+            left = sys.maxsize
+            if source.slice:
+                left = source.slice.end - file.seek(source.slice.start)
+            while block := file.read(min(BLOCK_BYTES, left)):
+                left -= len(block)
                 observe(block)
                 yield block
     except OSError as error:
         raise unreadable(source.name, error) from error
 
 
+def decode_source(
+    source: Source, encoding: str | None, observe: Callable[[bytes], None]
+) -> Iterator[str]:
+    known = source.slice.encoding if source.slice else encoding
+    return decode(read_bytes(source, observe), source.name, known)
+
+
+def with_encoding(
+    blocks: Iterator[bytes], name: str, given: str | None
+) -> tuple[Iterator[bytes], str]:
+    """The same blocks, and the encoding that was given or else detected."""
+    if given is not None:
+        return blocks, given
+    held = list(islice(blocks, DETECTED_BYTES // BLOCK_BYTES + 1))
+    fits = sum(map(len, held)) <= DETECTED_BYTES
+    return chain(iter(held), blocks), _detect(b"".join(held), name) if fits else "utf-8"
+
+
 def decode(blocks: Iterator[bytes], name: str, encoding: str | None) -> Iterator[str]:
     """The text, without a byte order mark and otherwise untouched."""
-    if encoding is None:
-        held = list(islice(blocks, DETECTED_BYTES // BLOCK_BYTES + 1))
-        fits = sum(map(len, held)) <= DETECTED_BYTES
-        encoding = _detect(b"".join(held), name) if fits else "utf-8"
-        blocks = chain(iter(held), blocks)
-        del held  # So that the blocks are freed once they are read.
+    blocks, encoding = with_encoding(blocks, name, encoding)
     texts = _decode_strictly(blocks, name, encoding)
     opening = next(texts)
     if "\0" in opening[:_OPENING]:

@@ -16,31 +16,41 @@ from lmsql.text.decoding import NoTextError
 from lmsql.text.options import Loading
 from lmsql.text.pieces import Ending, Item, Piece, pieces
 from lmsql.text.prose import read_prose
-from lmsql.text.rows import NoColumnError, TableDocuments
+from lmsql.text.rows import TableDocuments
 from lmsql.text.sources import Source, Tally, find_sources, printable
+from lmsql.text.surveys import NoColumnError
 from lmsql.text.tables import SUFFIXES
 from lmsql.text.tokens import check_typed
 
 
 def read_documents(given: Sequence[object], loading: Loading) -> Iterator[Item]:
     """Whatever `find_sources` takes, and frames in memory."""
-    return _Reading(loading).documents(given)
+    return Load(loading).documents(given)
 
 
-class _Reading:
+class Load:
     """One load, and what it has to tell at its end."""
 
     def __init__(self, loading: Loading) -> None:
-        self._loading = loading
+        self.loading = loading
         self._skipped, self._trimmed = Tally(), Tally()
-        self._found = self._found_table = False
+        self._found = self.found_table = False
         self._unclear: NoColumnError | None = None
 
     def documents(self, given: Sequence[object]) -> Iterator[Item]:
         require(bool(given), "Name at least one file or folder, or - for standard input.")
-        for are_tables, sources in groupby(self._sources(given), _is_table):
-            read = self._tables if are_tables else self._files
+        for are_tables, sources in groupby(self.sources(given), is_table):
+            read = self._tables if are_tables else self.files
             yield from read(sources)
+        self.tell(given)
+
+    def join(self, later: "Load") -> None:
+        """Take on what another process has to tell of its share."""
+        self._skipped.join(later._skipped)
+        self._trimmed.join(later._trimmed)
+        self._found |= later._found
+
+    def tell(self, given: Sequence[object]) -> None:
         if self._unclear and not self._found:
             raise self._unclear
         self._skipped.tell("Skipped {} (hidden, empty or not text)")
@@ -50,12 +60,12 @@ class _Reading:
             raise LmsqlError(f"There is no text in {folders}. Name a folder with plain text files.")
         if self._unclear:
             warn(f"A table was skipped. {self._unclear}")
-        if not self._found_table and (self._loading.text_column or self._loading.id_column):
+        if not self.found_table and (self.loading.text_column or self.loading.id_column):
             warn("No source is a table, so --text-column and --id-column had no effect.")
-        if self._found_table and self._loading.chapters:
+        if self.found_table and self.loading.chapters:
             notice("--chapters does not divide the rows of a table.")
 
-    def _sources(self, given: Sequence[object]) -> Iterator[object]:
+    def sources(self, given: Sequence[object]) -> Iterator[object]:
         for are_names, group in groupby(given, lambda each: isinstance(each, str | os.PathLike)):
             if are_names:
                 names = [each for each in group if isinstance(each, str | os.PathLike)]
@@ -66,31 +76,31 @@ class _Reading:
 
     def _is_sheet(self, source: Source) -> bool:
         """The sheet of metadata often lies among the files that it describes."""
-        sheet = self._loading.metadata
+        sheet = self.loading.metadata
         if sheet is None or not source.in_folder:
             return False
         return Path(source.path).resolve() == Path(sheet).resolve()
 
-    def _files(self, sources: Iterable[object]) -> Iterator[Item]:
+    def files(self, sources: Iterable[object]) -> Iterator[Item]:
         for source in sources:
             assert isinstance(source, Source)
-            with self._skipping(source):
+            with self.skipping(source):
                 if source.suffix == ".conllu":
-                    yield from read_conllu(source, self._loading)
+                    yield from read_conllu(source, self.loading)
                 else:
-                    yield from read_prose(source, self._loading, self._trimmed)
+                    yield from read_prose(source, self.loading, self._trimmed)
 
     def _tables(self, sources: Iterable[object]) -> Iterator[Item]:
         with TemporaryFile(prefix="lmsql-") as spool:
-            tables = TableDocuments(spool, self._loading)
+            tables = TableDocuments(spool, self.loading)
             for source in sources:
-                with self._skipping(source):
+                with self.skipping(source):
                     tables.hold(source)
-                    self._found_table = True
+                    self.found_table = True
             yield from tables.documents()
 
     @contextmanager
-    def _skipping(self, source: object) -> Iterator[None]:
+    def skipping(self, source: object) -> Iterator[None]:
         """A source with no text is an error if it was named, and skipped if it was found."""
         try:
             yield
@@ -103,7 +113,7 @@ class _Reading:
                 self._unclear = self._unclear or error
 
 
-def _is_table(source: object) -> bool:
+def is_table(source: object) -> bool:
     return not isinstance(source, Source) or source.suffix in SUFFIXES
 
 

@@ -42,8 +42,11 @@ class Trimmer:
         self.title: str | None = None
         self.author: str | None = None
 
-    def body(self, blocks: Iterable[str]) -> Iterator[str]:
-        held, opening = "", True
+    def body(
+        self, blocks: Iterable[str], *, opens: bool = True, closes: bool = True
+    ) -> Iterator[str]:
+        """Only blocks that open a file can hold its header, and those that close it its licence."""
+        held, opening = "", opens
         for block in blocks:
             held += block
             if len(held) > 2 * REACH:
@@ -53,7 +56,7 @@ class Trimmer:
                 held = held[-REACH:]
         if opening:
             held = self._without_header(held)
-        yield self._checked(self._without_licence(held))
+        yield self._checked(self._without_licence(held) if closes else held)
 
     def _without_header(self, text: str) -> str:
         opening = text[:REACH]

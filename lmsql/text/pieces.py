@@ -29,7 +29,7 @@ class Ending:
 
     id: str
     source: str
-    checksum: str
+    checksum: str | None
     tail: str
     title: str | None = None
     chapter: int | None = None

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.settings import Tokenizer
 from lmsql.text import decoding
-from lmsql.text.decoding import NoTextError, decode, read_bytes
+from lmsql.text.decoding import NoTextError, decode_source, read_bytes
 from lmsql.text.formats.content import Content, check_size
 from lmsql.text.gutenberg import Trimmer
 from lmsql.text.options import Loading
@@ -36,17 +36,22 @@ _PAGE_PARTS = (".css", ".js", ".svg")
 _BETWEEN_PARAGRAPHS = "\n\n"
 
 
+def is_plain_text(source: Source) -> bool:
+    return source.suffix not in (*_MARKUP, *_BINARY, *_OTHER_FORMATS, *_PAGE_PARTS, ".conllu")
+
+
 def read_prose(source: Source, loading: Loading, trimmed: Tally) -> Iterator[Piece | Ending]:
     digest, book = hashlib.sha256(), Trimmer()
     content, blocks = _opened(source, loading, digest.update)
     if loading.tokenizing.tokenizer is not Tokenizer.WHITESPACE:
-        blocks = book.body(blocks)
+        blocks = book.body(blocks, opens=source.opens, closes=source.closes)
 
     def ending(tail: str) -> Ending:
         names = printable(source.id), printable(source.path)
         author = book.author or content.author
         metadata = {"author": author} if author else {}
-        return Ending(*names, digest.hexdigest(), tail, book.title or content.title, None, metadata)
+        checksum = None if source.slice else digest.hexdigest()
+        return Ending(*names, checksum, tail, book.title or content.title, None, metadata)
 
     sections: list[Section] = []
     if loading.chapters:
@@ -62,7 +67,7 @@ def read_prose(source: Source, loading: Loading, trimmed: Tally) -> Iterator[Pie
         yield ending((yield from pieces(blocks, source.name, loading.tokenizing)))
     if loading.chapters:
         _tell_of_chapters(sections, source)
-    if book.trimmed:
+    if book.trimmed and source.opens:
         trimmed.add(source.name)
     if book.holds_more_books:
         warn(
@@ -86,7 +91,7 @@ def _opened(
             for _ in read_bytes(Source(str(path), "", stored=lambda: path.open("rb")), observe):
                 pass
     else:
-        blocks = decode(read_bytes(source, observe), name, loading.encoding)
+        blocks = decode_source(source, loading.encoding, observe)
         if suffix not in _MARKUP:
             return Content([]), blocks
         markup = _whole(blocks, name)

@@ -28,6 +28,16 @@ _HIDDEN = (".", "~$", "__MACOSX")
 
 
 @dataclass(frozen=True)
+class Slice:
+    """Some of a file: a range of its bytes in the encoding found for it, or of its row groups."""
+
+    start: int
+    end: int
+    is_last: bool
+    encoding: str | None
+
+
+@dataclass(frozen=True)
 class Source:
     """A file, a member of an archive, a downloaded book, or standard input."""
 
@@ -39,6 +49,22 @@ class Source:
     stored: Callable[[], IO[bytes]] | None = None
     # Shared by everything inside one archive.
     allowance: Allowance | None = None
+    # The path in full, for a reader in another process.
+    resolved: Path | None = None
+    slice: Slice | None = None
+
+    @property
+    def place(self) -> Path:
+        return self.resolved or Path(self.path)
+
+    @property
+    def opens(self) -> bool:
+        """Whether it has the start of its file."""
+        return self.slice is None or self.slice.start == 0
+
+    @property
+    def closes(self) -> bool:
+        return self.slice is None or self.slice.is_last
 
     @property
     def file_name(self) -> str:
@@ -53,26 +79,28 @@ class Source:
     @property
     def name(self) -> str:
         """What a message calls it."""
+        if self.slice and self.slice.encoding and not self.opens:
+            return f"{printable(self.path)} (counting from byte {self.slice.start + 1:,})"
         return "standard input" if self.path == STANDARD_INPUT else printable(self.path)
 
     def open(self) -> AbstractContextManager[BinaryIO]:
         """The decompressed bytes, as a stream that may not be seekable."""
         if self.path == STANDARD_INPUT:
             return nullcontext(sys.stdin.buffer)
-        if self._is_plain_file:
+        if self.is_plain_file:
             try:
-                return Path(self.path).open("rb")
+                return self.place.open("rb")
             except OSError as error:
                 raise unreadable(self.name, error) from error
-        stored = self.stored or (lambda: Path(self.path).open("rb"))  # noqa: SIM115
+        stored = self.stored or (lambda: self.place.open("rb"))
         return archives.unpacked(stored, _suffix(self.path), self.name, self.allowance)
 
     @contextmanager
     def local(self) -> Iterator[Path]:
         """A file of the decompressed bytes, for formats that are not read from front to back."""
-        if self._is_plain_file and Path(self.path).is_file():
+        if self.is_plain_file and self.place.is_file():
             with self.open():
-                yield Path(self.path)
+                yield self.place
             return
         with TemporaryDirectory(prefix="lmsql-") as folder:
             copy = Path(folder, "copy" + self.suffix)
@@ -81,7 +109,7 @@ class Source:
             yield copy
 
     @property
-    def _is_plain_file(self) -> bool:
+    def is_plain_file(self) -> bool:
         is_packed = self.stored is not None or _suffix(self.path) in COMPRESSIONS
         return not is_packed and self.path != STANDARD_INPUT
 
@@ -99,6 +127,10 @@ class Tally:
         self.count += 1
         if self.count <= self.SHOWN:
             self._names.append(printable(name))
+
+    def join(self, later: "Tally") -> None:
+        self.count += later.count
+        self._names = [*self._names, *later._names][: self.SHOWN]
 
     def tell(self, message: str) -> None:
         """Give the notice, with `{}` standing for '2 files', unless there are none."""

@@ -8,5 +8,5 @@ select
             then log2(own.perplexity) - other.cross_entropy
     end as cross_entropy_difference
 from {{ rows }} as own
-left join {{ against }} as other using ({{ key | sql }})
-order by {{ key | sql }}
+left join {{ against }} as other on other.{{ key | sql }} = own.{{ key | sql }}
+order by own.{{ key | sql }}

@@ -18,5 +18,5 @@ listed as (
 
 select sentence_scores.*, factors
 from {{ sentences }} as sentence_scores
-left join listed using (sentence)
-order by sentence
+left join listed on listed.sentence = sentence_scores.sentence
+order by sentence_scores.sentence

@@ -57,6 +57,8 @@ def _configuration(master: str | None, threads: int) -> SparkConf:
     conf.setMaster(f"local[{threads}]" if master is None and chosen == "local[*]" else chosen)
     if conf.get("spark.app.name", "pyspark-shell") == "pyspark-shell":
         conf.setAppName("lmsql")
+    # A task has one core.
+    conf.setIfMissing("spark.executorEnv.POLARS_MAX_THREADS", "1")
     _require_listening(chosen)
     if chosen.startswith("local"):
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)

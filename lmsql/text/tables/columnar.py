@@ -11,7 +11,7 @@ from lmsql.text.tables.names import distinct
 from lmsql.text.tables.table import Table, check_width
 
 
-def parquet_frames(path: Path, name: str) -> Iterator[Table]:
+def parquet_frames(path: Path, name: str, row_groups: range | None = None) -> Iterator[Table]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -19,7 +19,7 @@ def parquet_frames(path: Path, name: str) -> Iterator[Table]:
         with pq.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False) as file:
             groups = map(file.metadata.row_group, range(file.num_row_groups))
             sizes = (group.total_byte_size // max(group.num_rows, 1) for group in groups)
-            batches = file.iter_batches(_rows_a_frame(max(sizes, default=0)))
+            batches = file.iter_batches(_rows_a_frame(max(sizes, default=0)), row_groups)
             yield from _numbered(map(pl.DataFrame, batches), name)
     except (pa.ArrowException, pl.exceptions.PolarsError, OSError) as error:
         raise LmsqlError(

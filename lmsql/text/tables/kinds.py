@@ -76,6 +76,7 @@ class Kind:
         """Allow only what the same column of another table allows too."""
         self.fitting = [kind for kind in self.fitting if kind in other.fitting]
         self.has_values |= other.has_values
+        self.has_words |= other.has_words
         self.regular &= other.regular
         if self.regular:
             try:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
-from lmsql.text.decoding import NoTextError, decode, read_bytes
+from lmsql.text.decoding import NoTextError, decode_source, read_bytes
 from lmsql.text.sources import Source
 from lmsql.text.tables.columnar import memory_frames, parquet_frames
 from lmsql.text.tables.delimited import delimited_frames
@@ -15,7 +15,11 @@ from lmsql.text.tables.records import json_frames, json_lines_frames
 from lmsql.text.tables.table import Table
 from lmsql.text.tables.workbooks import workbook_frames
 
-_BINARY = {".xlsx": workbook_frames, ".xlsm": workbook_frames, ".parquet": parquet_frames}
+_BINARY: dict[str, Callable[[Path, str], Iterator[Table]]] = {
+    ".xlsx": workbook_frames,
+    ".xlsm": workbook_frames,
+    ".parquet": parquet_frames,
+}
 _JSON = {".json": json_frames, ".jsonl": json_lines_frames, ".ndjson": json_lines_frames}
 SUFFIXES = frozenset([".csv", ".tsv", *_JSON, *_BINARY])
 
@@ -27,14 +31,17 @@ def stream_table(
 
     `observe` is shown the file's bytes.
     """
-    blocks = read_bytes(source, observe)
+    if source.slice and source.suffix == ".parquet":
+        groups = range(source.slice.start, source.slice.end)
+        yield from parquet_frames(source.place, source.name, groups)
+        return
     if source.suffix in _BINARY:
-        for _ in blocks:
+        for _ in read_bytes(source, observe):
             pass
         with source.local() as path:
             yield from _BINARY[source.suffix](path, source.name)
         return
-    text = decode(blocks, source.name, encoding)
+    text = decode_source(source, encoding, observe)
     if source.suffix in _JSON:
         yield from _JSON[source.suffix](text, source.name)
     else:

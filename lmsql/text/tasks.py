@@ -1,0 +1,159 @@
+"""A load divided into tasks that other machines can read, each without the others."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, groupby, pairwise
+from pathlib import Path
+from typing import Any
+
+from lmsql.core.errors import LmsqlError
+from lmsql.text.batches import Batch, batches_of
+from lmsql.text.decoding import NoTextError
+from lmsql.text.documents import Load, is_table
+from lmsql.text.options import Loading
+from lmsql.text.pieces import Item
+from lmsql.text.rows import Surveyed
+from lmsql.text.slicing import sliced, starts_of_runs
+from lmsql.text.sources import STANDARD_INPUT, Source, printable
+from lmsql.text.surveys import Columns, Survey
+from lmsql.text.tables.kinds import Kind
+from lmsql.text.tables.reading import stream_table
+
+TASK_BYTES = 8_000_000
+# Past this many, tasks grow instead, since each keeps a vocabulary of its own.
+_MOST_TASKS = 4096
+
+# Runs a function on each item, wherever it likes, under a description.
+Distribute = Callable[[Callable[[Any], Any], Sequence[Any], str], list[Any]]
+
+
+@dataclass(frozen=True)
+class Task:
+    """Whole files or one slice. Each table comes with what the survey of all of them settled."""
+
+    load: Load
+    sources: list[Source]
+    tables: Sequence[Surveyed] = ()
+
+    @property
+    def continues_a_document(self) -> bool:
+        return not self.tables and not self.sources[0].opens
+
+    def batches(self) -> Iterator[Batch]:
+        """What there is to tell of them collects in `load`."""
+        items = self._items()
+        if (first := next(items, None)) is not None:
+            yield from batches_of(chain([first], items), self.load.loading.tokenizing)
+
+    def _items(self) -> Iterator[Item]:
+        loading = self.load.loading
+        if not self.tables:
+            yield from self.load.files(map(_seen, self.sources))
+        for source, table in zip(self.sources, self.tables, strict=False):
+            frames = stream_table(source, loading.encoding)
+            yield from table.documents((frame.cells for frame in frames), loading)
+
+
+def shared_files(given: Sequence[object], load: Load) -> list[Source] | None:
+    """The sources, by paths that hold anywhere. None if only this process can read one."""
+    files = []
+    for source in load.sources(given):
+        if not isinstance(source, Source) or source.stored or source.path == STANDARD_INPUT:
+            return None
+        files.append(replace(source, resolved=Path(source.path).resolve()))
+    return files if all(each.place.is_file() for each in files) else None
+
+
+def divided(files: list[Source], load: Load, distribute: Distribute) -> list[Task]:
+    """In reading order."""
+    size = max(TASK_BYTES, sum(map(_size, files)) // _MOST_TASKS)
+    large = [each for each in files if _size(each) > size]
+    cut = distribute(partial(_sliced, load.loading, size), large, "Cutting large files")
+    slices = dict(zip(large, cut, strict=True))
+    tasks = []
+    for are_tables, sources in groupby(files, is_table):
+        runs = _runs([part for each in sources for part in slices.get(each, [each])], size)
+        if are_tables:
+            tasks += _table_tasks(runs, load, distribute)
+        else:
+            tasks += [Task(Load(load.loading), run) for run in runs]
+    return tasks
+
+
+def _size(source: Source) -> int:
+    return source.place.stat().st_size
+
+
+def _runs(sources: list[Source], size: int) -> list[list[Source]]:
+    """Small files go together, and a slice alone."""
+    starts = set(starts_of_runs((size if each.slice else _size(each) for each in sources), size))
+    starts |= {place for place, each in enumerate(sources) if each.slice}
+    return [sources[start:end] for start, end in pairwise([*sorted(starts), len(sources)])]
+
+
+def _seen(source: Source) -> Source:
+    if not source.place.exists():
+        raise LmsqlError(
+            f"The executors cannot see {source.place}. Put it on a shared file system, or add it "
+            "with --engine duckdb."
+        )
+    return source
+
+
+def _sliced(loading: Loading, size: int, source: Source) -> list[Source]:
+    return sliced(_seen(source), loading, size)
+
+
+def _surveys(loading: Loading, run: list[Source]) -> list[tuple[Survey | NoTextError, str | None]]:
+    """For each source, its survey and its checksum."""
+    found: list[tuple[Survey | NoTextError, str | None]] = []
+    for source in map(_seen, run):
+        digest, survey = hashlib.sha256(), Survey()
+        try:
+            for frame in stream_table(source, loading.encoding, digest.update):
+                if frame.cells.height:
+                    survey.learn(frame, loading)
+            found.append((survey, None if source.slice else digest.hexdigest()))
+        except NoTextError as error:
+            found.append((error, None))
+    return found
+
+
+def _table_tasks(runs: list[list[Source]], load: Load, distribute: Distribute) -> list[Task]:
+    surveys = chain.from_iterable(distribute(partial(_surveys, load.loading), runs, "Surveying"))
+    sources = list(chain.from_iterable(runs))
+    starts = [place for place, each in enumerate(sources) if each.opens]
+    kinds: dict[str, Kind] = {}
+    tables: list[Surveyed | None] = []
+    for start, end in pairwise([*starts, len(sources)]):
+        whole = replace(sources[start], slice=None)
+        own = [next(surveys) for _ in range(start, end)]
+        with load.skipping(whole):
+            tables += _settled(whole, own, load.loading, kinds)
+            load.found_table = True
+        tables += [None] * (end - len(tables))
+    settled = iter(tables)
+    kept = [[(each, table) for each in run if (table := next(settled))] for run in runs]
+    return [
+        Task(Load(load.loading), [source for source, _ in run], [table for _, table in run])
+        for run in kept
+        if run
+    ]
+
+
+def _settled(
+    source: Source,
+    slices: list[tuple[Survey | NoTextError, str | None]],
+    loading: Loading,
+    kinds: dict[str, Kind],
+) -> list[Surveyed]:
+    whole, firsts = Survey(), []
+    for survey, _ in slices:
+        if isinstance(survey, NoTextError):
+            raise survey
+        firsts.append(whole.rows + 1)
+        whole.join(survey)
+    columns = Columns.of(whole, source.name, loading, kinds)
+    return [Surveyed(printable(source.path), slices[0][1], columns, first) for first in firsts]
