@@ -29,7 +29,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy benchmarks examples
 	$(BIN)/lint-imports --no-cache
 
-benchmark: .venv/installed
+benchmark: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
 
 kenlm: .venv/installed

@@ -16,6 +16,7 @@ from benchmarks import (
     perplexity,
     report,
     shapes,
+    spark,
     starting,
     stored,
     tuning,
@@ -44,6 +45,8 @@ BENCHMARKS: dict[str, Callable[[Settings], Sequence[Benchmark]]] = {
     "report": report.prepare,
     "nltk": nltk_peer.prepare,
 }
+# It takes as long as all the others, so it runs only when it is named.
+SPARK = "spark"
 
 
 def main() -> None:
@@ -53,6 +56,10 @@ def main() -> None:
     compile_lmsql()
     results = []
     for name in options.names or BENCHMARKS:
+        if name == SPARK:
+            for line in spark.report(settings):
+                print(line, flush=True)
+            continue
         for benchmark in BENCHMARKS[name](settings):
             rounds = measure(benchmark, options.runs, settings.cache)
             print("", *summary(benchmark, rounds), sep="\n", flush=True)
@@ -64,7 +71,10 @@ def main() -> None:
 def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument(
-        "names", nargs="*", metavar="NAME", help=f"any of: {', '.join(BENCHMARKS)} (default: all)"
+        "names",
+        nargs="*",
+        metavar="NAME",
+        help=f"any of: {', '.join(BENCHMARKS)} (default: all); or {SPARK}",
     )
     parser.add_argument(
         "--data",
@@ -92,7 +102,7 @@ def _options() -> argparse.Namespace:
         help="volumes of the library to take, about 10M tokens each (default: 1)",
     )
     options = parser.parse_args()
-    if unknown := [name for name in options.names if name not in BENCHMARKS]:
+    if unknown := [name for name in options.names if name not in (*BENCHMARKS, SPARK)]:
         parser.error(f"there is no benchmark '{unknown[0]}'; choose from {', '.join(BENCHMARKS)}")
     if options.data is None:
         parser.error("name the data folder with --data or LMSQL_TEST_DATA")

@@ -12,9 +12,14 @@ from benchmarks.perplexity import lmsql_side
 Lines = Iterator[str]
 
 
-def scaling(settings: Settings) -> list[Benchmark]:
+def large_and_small(settings: Settings) -> tuple[HeldOut, HeldOut]:
+    """About 50M tokens, and a tenth of them."""
     large = tokenized_library(settings, 5)
-    small = _rewritten(large, "tenth.txt", lambda lines: itertools.islice(lines, 0, None, 10))
+    return large, _rewritten(large, "tenth.txt", lambda lines: itertools.islice(lines, 0, None, 10))
+
+
+def scaling(settings: Settings) -> list[Benchmark]:
+    large, small = large_and_small(settings)
     return [
         Benchmark(
             "The main job on five volumes, against a tenth of them, both with a limit of 1GB",

@@ -99,6 +99,8 @@ def main() -> None:
     gc.set_threshold(200_000)
     # Typer checks options with pydantic, which would search every installed package for plug-ins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    # Otherwise what other libraries log is printed too, such as a traceback for Ctrl-C.
+    logging.getLogger().addHandler(logging.NullHandler())
     try:
         code = exit_code(sys.argv[1:])
     except Exception as error:

@@ -41,6 +41,7 @@ _PREFERRED = {
     "spark.sql.adaptive.forceOptimizeSkewedJoin": "true",
     # Packed ids grow several times over in memory, and a broadcast passes through the driver.
     "spark.sql.sources.fileCompressionFactor": "8",
+    "spark.sql.files.maxPartitionBytes": "32m",
 }
 # These read a few sums many times, which costs Spark seconds a time. DuckDB runs them on the
 # driver while their input is below this size. The bootstrap's is at most 200 rows a model.
