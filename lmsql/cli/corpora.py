@@ -1,4 +1,4 @@
-"""Commands that load, list, split and remove."""
+"""Commands that load, list, check, split and remove."""
 
 from typing import Annotated
 
@@ -7,6 +7,7 @@ from typer import Argument, Context, Option, Typer
 from lmsql.cli.options import AnyName, Replace, Seed
 from lmsql.cli.shared import Command, TextCommand, file_options, on_either_engine, run
 from lmsql.core.choices import SplitUnit, SubsetUnit
+from lmsql.core.errors import LmsqlError
 
 app = Typer()
 
@@ -62,6 +63,20 @@ def drop(ctx: Context, name: AnyName) -> None:
     Example: lmsql drop frankenstein:dev
     """
     run(ctx, lambda db: db.drop(name))
+
+
+@app.command(cls=Command)
+def check(ctx: Context) -> None:
+    """Verify every file of the warehouse, and name what is damaged.
+
+    Example: lmsql check
+    """
+    found = run(ctx, lambda db: db.check())
+    if found is not None and (damaged := found.filter(status="damaged")["name"].to_list()):
+        raise LmsqlError(
+            f"Damaged: {', '.join(damaged)}. Restore the files from a copy, or `lmsql drop` "
+            "each corpus or model and make it again."
+        )
 
 
 @app.command(cls=on_either_engine(Command))

@@ -1,11 +1,7 @@
 """The `lmsql` program: its commands, its messages and its exit codes."""
 
-import gc
 import logging
-import os
-import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -92,26 +88,3 @@ def exit_code(arguments: Sequence[str]) -> int:
         return FAILED
     finally:
         logger.removeHandler(messages)
-
-
-def main() -> None:
-    # Importing makes many objects and no garbage, and collecting them is a tenth of a short run.
-    gc.set_threshold(200_000)
-    # Typer checks options with pydantic, which would search every installed package for plug-ins.
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
-    # Otherwise what other libraries log is printed too, such as a traceback for Ctrl-C.
-    logging.getLogger().addHandler(logging.NullHandler())
-    try:
-        code = exit_code(sys.argv[1:])
-    except Exception as error:
-        if os.environ.get("LMSQL_DEBUG"):
-            raise
-        say(f"Error: lmsql failed unexpectedly: {error!r}\nSet LMSQL_DEBUG=1 to see where.")
-        code = FAILED
-    if "pyspark" in sys.modules:  # Spark is stopped on the way out.
-        sys.exit(code)
-    # Everything is closed by now. Taking the interpreter apart would cost another tenth.
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError, AttributeError):
-            stream.flush()
-    os._exit(code)

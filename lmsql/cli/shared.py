@@ -157,8 +157,8 @@ def run(
     *,
     chart: Callable[[Outcome], Chart] | None = None,
     footer: Callable[[Outcome], str] | None = None,
-) -> None:
-    """Call the library, and print its result or its SQL.
+) -> Outcome | None:
+    """Call the library, and print and return its result; or print its SQL.
 
     A command with a `chart` also takes --output FILE.svg or .png. Its `footer` follows a plain
     table on standard output.
@@ -167,11 +167,13 @@ def run(
     db = connected(ctx)
     if common.show_sql:
         print_text([db.show_sql(command), "\n"])
-    elif chart and common.output and common.output.suffix.lower() in charts.SUFFIXES:
+        return None
+    if chart and common.output and common.output.suffix.lower() in charts.SUFFIXES:
         check_folder(common.output)
-        charts.write_chart(chart(command(db)), common.output)
+        charts.write_chart(chart(result := command(db)), common.output)
     else:
         check_destination(common.format, common.output)
         emit(result := command(db), common.format, common.output)
         if footer and not common.output and common.format in (None, Format.TABLE):
             print_text([footer(result)])
+    return result

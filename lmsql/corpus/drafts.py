@@ -14,7 +14,7 @@ from lmsql.corpus.encoding import SENTENCE_END, write_tables
 from lmsql.engine.relations import Files, numbered, relation
 from lmsql.engine.session import Session
 from lmsql.storage.entries import Corpus, DataFile, Tables, in_shard
-from lmsql.storage.folders import Folder
+from lmsql.storage.folders import Folder, read_stored
 from lmsql.text.batches import Batch
 
 
@@ -104,4 +104,4 @@ def without_documents(draft: Draft) -> Draft:
 
 
 def _read(file: DataFile) -> pl.DataFrame:
-    return pl.read_parquet(Path(file.path), glob=False, hive_partitioning=False)
+    return read_stored(Path(file.path))

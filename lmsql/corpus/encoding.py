@@ -9,7 +9,7 @@ from lmsql.core.preloading import preload
 from lmsql.core.progress import progress
 from lmsql.core.settings import Tokenizing
 from lmsql.storage.entries import Corpus, DataFile, Tables
-from lmsql.storage.folders import Folder
+from lmsql.storage.folders import Folder, read_stored
 from lmsql.text.batches import Batch
 from lmsql.text.pipelining import pipelined
 from lmsql.text.vocabulary import describe
@@ -33,7 +33,7 @@ class _Vocabulary:
         self._seen = pl.Series("form", [], self._dtype)
         self._token_of_code = pl.Series("token", [], pl.Int32)
         for path in stored:
-            known = pl.read_parquet(path, glob=False)
+            known = read_stored(path)
             self.tokens(self.codes(_keys(known["form"], known["given_lemma"])))
         self._stored = self._seen.len()
 

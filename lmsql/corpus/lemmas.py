@@ -10,7 +10,7 @@ from lmsql.core.settings import Tokenizing
 from lmsql.engine.relations import Files
 from lmsql.engine.session import Session
 from lmsql.storage.entries import Corpus, DataFile
-from lmsql.storage.folders import Folder
+from lmsql.storage.folders import Folder, read_stored
 from lmsql.storage.manifest import Manifest
 from lmsql.storage.store import Store
 
@@ -56,7 +56,7 @@ def _derived(folder: Folder, tokenizing: Tokenizing, vocabulary: Path) -> DataFi
     from lmsql.text.lemmas import derive
     from lmsql.text.vocabulary import describe
 
-    forms = pl.read_parquet(vocabulary, glob=False)
+    forms = read_stored(vocabulary)
     given = describe(forms["given_lemma"], tokenizing)["word"]
     derived = derive(forms.select("form", "word", "is_punctuation"), tokenizing)
     table = derived.select(forms["token"], pl.coalesce(given, "lemma").alias("lemma"), "stem")

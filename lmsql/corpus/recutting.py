@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from lmsql.core.settings import Tokenizing
 from lmsql.corpus.texts import Text
 from lmsql.storage.entries import Corpus
-from lmsql.storage.folders import Folder
+from lmsql.storage.folders import Folder, read_stored
 
 if TYPE_CHECKING:
     from lmsql.corpus.drafts import Draft
@@ -49,5 +49,5 @@ def _batches(paths: Iterable[Path], tokenizing: Tokenizing) -> Iterator[Batch]:
 
     none = pl.DataFrame(schema={"document": pl.Int64})
     for path in paths:
-        stored = pl.read_parquet(path, glob=False)
+        stored = read_stored(path)
         yield Batch(none, none, stored.with_columns(forms=forms_of(stored["text"], tokenizing)))

@@ -9,6 +9,7 @@ from lmsql.corpus.lemmas import lemma_table
 from lmsql.engine.relations import Files, Relation, Source, numbered, relation
 from lmsql.engine.session import Session
 from lmsql.storage.entries import Corpus, Json, Part, Sizes
+from lmsql.storage.folders import read_stored
 
 # Models store a fingerprint, so how one is made is part of the format.
 _FINGERPRINTED = 100_000
@@ -47,13 +48,14 @@ class Text:
     @cached_property
     def fingerprint(self) -> str:
         """The same for the same tokens, under any name, from any file and by either engine."""
-        import polars as pl
-
         digest = hashlib.sha256()
         for name, column in (("vocabulary", "form"), ("tokens", "token")):
-            paths = self.session.files(self.corpus.name, self.corpus.tables[name]).paths
-            rows = pl.scan_parquet(list(paths), glob=False).select(column).head(_FINGERPRINTED)
-            digest.update(rows.collect()[column].cast(pl.String).str.join(" ").item().encode())
+            left = _FINGERPRINTED
+            for path in self.session.files(self.corpus.name, self.corpus.tables[name]).paths:
+                first = read_stored(path, left)[column]
+                digest.update((first.cast(str) + " ").str.join().item().encode())
+                if not (left := left - first.len()):
+                    break
         return f"{self.corpus.sizes.tokens}-{digest.hexdigest()[:32]}"
 
     def provenance(self) -> Json:

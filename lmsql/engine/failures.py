@@ -1,11 +1,15 @@
 """DuckDB's exceptions, reworded as a cause and a remedy."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import duckdb
 
 from lmsql.core.errors import LmsqlError
+from lmsql.storage.folders import CHECK
+
+_OF_A_FILE = re.compile(r"TProtocolException|Snappy|ZSTD|lmsql-[0-9a-f]{16}[/\\][\w-]+\.parquet")
 
 
 @contextmanager
@@ -22,6 +26,8 @@ def reworded(remedy: str) -> Iterator[None]:
     except duckdb.Error as error:
         if "No space left" in str(error):
             remedy = "Free some disk space, or give --warehouse a folder on a larger disk."
+        elif _OF_A_FILE.search(str(error).partition("\n\nLINE ")[0]):
+            remedy = CHECK
         raise LmsqlError(f"{_cause(error)}\n{remedy}".strip()) from error
     except RuntimeError as error:
         if isinstance(error.__cause__, KeyboardInterrupt) or "interrupted" in str(error):

@@ -112,6 +112,9 @@ class Session:
             self.log[:] = [sql if isinstance(sql, str) else statement(sql)]
             raise Explained
 
+    def explain_no_sql(self, instead: str) -> None:
+        self.explain(f"-- No SQL runs: {instead}.\nselect null where false")
+
     def answer(self, result: Relation) -> pl.DataFrame:
         self.explain(result)
         return self.engine.frame(result)

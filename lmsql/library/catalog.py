@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from lmsql.core.errors import LmsqlError, require, suggest
+from lmsql.core.notices import warn
 from lmsql.engine import user_sql
 from lmsql.engine.render import literal, quoted, render, statement
 from lmsql.engine.session import Session
 from lmsql.library.macros import MACROS, Macro
-from lmsql.library.views import views
+from lmsql.library.views import View, views
 
 if TYPE_CHECKING:
     import polars as pl
@@ -32,7 +33,7 @@ class Catalog:
             self._session.derived.clear()
             self._calls.clear()
             for name in self._views:
-                self._execute(views()[name].definition(self._session))
+                self._define_view(views()[name])
 
     def run(
         self, script: str, parameters: user_sql.Parameters = None, most_rows: int | None = None
@@ -56,12 +57,24 @@ class Catalog:
         if any(name.startswith(_INTROSPECTION) for name in names):
             names |= {*views(), *MACROS}
         for name in (names & set(views())) - self._views:
-            self._execute(views()[name].definition(self._session))
+            self._define_view(views()[name])
             self._views.add(name)
         for name in names & set(MACROS):
             calls = [each.call for each in mentions if each.name == name and each.call]
             self._define(MACROS[name], calls, parameters)
         return mentions
+
+    def _define_view(self, view: View) -> None:
+        """One damaged corpus must not take the view from the others."""
+        try:
+            self._execute(view.definition(self._session))
+        except LmsqlError:
+            store, corpora = self._session.store, self._session.manifest.corpora
+            damaged = [each.name for each in corpora if any(map(store.fault_in, each.files()))]
+            if not damaged:
+                raise
+            warn(f"`{view.name}` leaves out what is damaged: {', '.join(damaged)}.")
+            self._execute(view.definition(self._session, damaged))
 
     def _define(self, macro: Macro, calls: list[str], parameters: user_sql.Parameters) -> None:
         """A model's query is long and its own, so the macro gets a branch for each call made."""

@@ -51,9 +51,7 @@ def show(session: Session, name: str) -> pl.DataFrame:
 def drop(session: Session, name: str) -> pl.DataFrame:
     """Remove a corpus with its parts, a part, or a model. Models trained on a corpus stay."""
     described = _describe(session.manifest, name)
-    session.explain(
-        "-- drop runs no SQL: it takes the name out of the manifest.\nselect null where false"
-    )
+    session.explain_no_sql("drop takes the name out of the manifest")
 
     def change(manifest: Manifest) -> Manifest:
         if ":" not in name:

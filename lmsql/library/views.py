@@ -1,6 +1,6 @@
 """The views that SQL sees: corpora, models, documents, sentences, parts, tokens and n-grams."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -22,12 +22,12 @@ class View:
     # Each column's type and comment.
     columns: dict[str, list[str]]
 
-    def definition(self, session: Session) -> list[str]:
-        """The statements that create the view and its comments."""
+    def definition(self, session: Session, without: Collection[str] = ()) -> list[str]:
+        """The statements that create the view and its comments, over all but some corpora."""
         query = render(
             "catalog/view",
             columns=[(Sql(name), Sql(kind)) for name, (kind, _) in self.columns.items()],
-            branches=[statement(branch) for branch in self._branches(session)],
+            branches=[statement(branch) for branch in self._branches(session, without)],
         )
         return [
             f"create or replace view {self.name} as\n{query}",
@@ -38,10 +38,11 @@ class View:
             ),
         ]
 
-    def _branches(self, session: Session) -> Iterator[Relation]:
+    def _branches(self, session: Session, without: Collection[str]) -> Iterator[Relation]:
         if self.name in _OF_A_CORPUS:
             for corpus in session.manifest.corpora:
-                yield from _OF_A_CORPUS[self.name](Text.of(session, corpus))
+                if corpus.name not in without:
+                    yield from _OF_A_CORPUS[self.name](Text.of(session, corpus))
             return
         columns = {name: kind for name, (kind, _) in self.columns.items()}
         described = _LISTED[self.name](session)

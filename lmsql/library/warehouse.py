@@ -16,7 +16,7 @@ from lmsql.engine.cluster import Cluster
 from lmsql.engine.session import Explained, Session
 from lmsql.evaluation import attribution, curves, leakage, perplexity, reranking, tuning
 from lmsql.evaluation.metrics import bleu, classification, edit_distance, regression, spans
-from lmsql.library import exporting, inventory, portable, querying, reporting, subsetting
+from lmsql.library import checking, exporting, inventory, portable, querying, reporting, subsetting
 from lmsql.models import generating, importing, mixing, predicting, prob, scores, training
 
 if TYPE_CHECKING:
@@ -71,6 +71,7 @@ class Warehouse:
     add = _command(adding.add, either_engine=True)
     show = _command(inventory.show)
     drop = _command(inventory.drop)
+    check = _command(checking.check)
     split = _command(splitting.split, either_engine=True)
     subset = _command(subsetting.subset)
     export = _command(exporting.export)

@@ -8,11 +8,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lmsql.core.errors import LmsqlError
 from lmsql.core.files import sync_file
 from lmsql.storage.entries import DataFile
 
 if TYPE_CHECKING:
     import polars as pl
+
+CHECK = "`lmsql check` finds damaged files, and says what to drop."
 
 
 def new_id() -> str:
@@ -25,9 +28,25 @@ def own_paths(folder: Path, suffix: str = "") -> list[Path]:
     return [path for path in folder.glob("*lmsql-*") if pattern.fullmatch(path.name)]
 
 
+def own_tables(folder: Path) -> list[Path]:
+    """The files in one of lmsql's folders that have a name of `Folder.file`'s."""
+    pattern = re.compile(r"[\w-]+-\d+(-[0-9a-f]{16})?\.parquet")
+    return [path for path in folder.iterdir() if pattern.fullmatch(path.name)]
+
+
 def sha256_of(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def read_stored(path: Path, rows: int | None = None) -> "pl.DataFrame":
+    """A file of the warehouse, or its first rows."""
+    import polars as pl
+
+    try:
+        return pl.read_parquet(path, n_rows=rows, glob=False, hive_partitioning=False)
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        raise LmsqlError(f"Cannot read {path}. {CHECK}") from error
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,10 @@ class Lease:
         """Whether no other command is running. Clears away what dead ones left."""
         others = set(own_paths(self.scratch.parent, ".lock")) - {self._lock_file}
         running = [path for path in others if not _clear_if_dead(path)]
+        # Such as a cancelled Spark task leaves, when it writes on after its command has ended.
+        for scratch in own_paths(self.scratch.parent):
+            if not scratch.with_suffix(".lock").exists():
+                shutil.rmtree(scratch, ignore_errors=True)
         return not running
 
 

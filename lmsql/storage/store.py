@@ -2,17 +2,17 @@
 
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.files import replacing, sync_file, sync_folder
 from lmsql.storage.entries import DataFile
-from lmsql.storage.folders import Folder, new_id, own_paths
+from lmsql.storage.folders import Folder, new_id, own_paths, own_tables, sha256_of
 from lmsql.storage.leases import Lease
 from lmsql.storage.manifest import Manifest
 from lmsql.storage.room import require_room
@@ -89,10 +89,12 @@ class Store:
             manifest = change(self._read())
             # From here the manifest may name these folders, so only `_reclaim` may judge them.
             self._uncommitted = []
-            self._write(manifest)
-            self.manifest = manifest
-            with suppress(OSError):
-                self._reclaim(lease)
+            try:
+                self._write(manifest)
+            finally:
+                self.manifest = self._read()
+                with suppress(OSError):
+                    self._reclaim(lease)
 
     def paths(self, owner: str, files: Iterable[DataFile]) -> list[Path]:
         """Where files are, having checked that each is there and of its recorded size."""
@@ -106,6 +108,25 @@ class Store:
                 )
             paths.append(path)
         return paths
+
+    def fault_in(self, file: DataFile) -> str | None:
+        """What is wrong with a file, having read all of it."""
+        try:
+            return None if sha256_of(self.root / file.path) == file.sha256 else "has changed"
+        except FileNotFoundError:
+            return "is missing"
+        except OSError as error:
+            return f"cannot be read ({error.strerror})"
+
+    def has_sound_backup(self) -> bool:
+        """One that is a commit behind or missing is sound: a writer was stopped just before it."""
+        try:
+            Manifest.parse((self.root / BACKUP).read_bytes())
+        except FileNotFoundError:
+            pass
+        except (ValueError, LmsqlError):
+            return False
+        return True
 
     def _sync(self, path: Path) -> None:
         self._syncs.append(self._syncer.submit(sync_file, path))
@@ -131,12 +152,20 @@ class Store:
             ) from error
         return self._lease
 
-    def _commit_lock(self) -> FileLock:
-        return FileLock(self.root / "work" / "commit.lock", timeout=COMMIT_WAIT_SECONDS)
+    @contextmanager
+    def _commit_lock(self) -> Iterator[None]:
+        try:
+            with FileLock(self.root / "work" / "commit.lock", timeout=COMMIT_WAIT_SECONDS):
+                yield
+        except Timeout:
+            raise LmsqlError(
+                f"Another command has been committing to {self.root} for {COMMIT_WAIT_SECONDS} "
+                "seconds. If it is suspended, resume or end it; then run this again."
+            ) from None
 
     def _read(self) -> Manifest:
         path, backup = self.root / MANIFEST, self.root / BACKUP
-        has_data = bool(own_paths(self.root / "data"))
+        has_data = bool(own_paths(self.root / "data")) or backup.exists()
         try:
             return Manifest.parse(path.read_bytes())
         except FileNotFoundError:
@@ -170,7 +199,7 @@ class Store:
             return
         named = {self.root / file.path for file in self.manifest.files()}
         for folder in folders:
-            for path in set(folder.glob("*.parquet")) - named:
+            for path in set(own_tables(folder)) - named:
                 path.unlink()
             if not any(folder.iterdir()):
                 folder.rmdir()

@@ -1,7 +1,6 @@
 import json
 import os
 import socket
-import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 from clusters import MASTER, assert_alike, on_spark
+from programs import assert_refused, run
 
 import lmsql
 from lmsql import LmsqlError
@@ -17,32 +17,11 @@ from lmsql import LmsqlError
 pytestmark = on_spark
 
 
-def run(db, *arguments, prelude="", **environment):
-    """The program in a process of its own, with no activated environment."""
-    script = f"import sys\n{prelude}\nfrom lmsql.cli.main import main\nmain()"
-    clean = {key: each for key, each in os.environ.items() if not key.startswith("PYSPARK")}
-    folders = [
-        each
-        for each in clean["PATH"].split(os.pathsep)
-        if Path(each) != Path(sys.executable).parent
-    ]
-    return subprocess.run(
-        [sys.executable, "-c", script, *arguments, "--warehouse", db.path],
-        env={**clean, "PATH": os.pathsep.join(folders), **environment},
-        capture_output=True,
-        text=True,
-        timeout=300,
-    )
-
-
-def assert_refused(ran, remedy):
-    assert (ran.returncode, ran.stdout) == (1, "")
-    assert len(ran.stderr.splitlines()) == 1
-    assert remedy in ran.stderr
-
-
 def test_the_program_needs_no_set_up_and_prints_only_its_result(db, file):
-    ran = run(db, "ngrams", file("We like tea. We do."), "--engine", "spark", "--format", "json")
+    folders = [each for each in os.get_exec_path() if Path(each) != Path(sys.executable).parent]
+    unset = {key: each for key, each in os.environ.items() if not key.startswith("PYSPARK")}
+    command = ["ngrams", file("We like tea. We do."), "--engine", "spark", "--format", "json"]
+    ran = run(db, *command, env={**unset, "PATH": os.pathsep.join(folders)})
     assert (ran.returncode, ran.stderr) == (0, "")
     assert json.loads(ran.stdout)[0] == {"ngram": "we", "count": 2, "per_million": 400_000}
 
@@ -54,7 +33,7 @@ def test_without_the_extra_only_spark_is_refused(tea):
 
 
 def test_without_java(tea):
-    assert_refused(run(tea, "ngrams", "tea", "--engine", "spark", PATH="", JAVA_HOME=""), "Java 17")
+    assert_refused(run(tea, "ngrams", "tea", "--engine", "spark", env={"PATH": ""}), "Java 17")
 
 
 def test_an_unreachable_master(tea):

@@ -37,7 +37,7 @@ def test_a_commit_rechecks_the_name(tea, lines):
     assert tea.show("tea")["tokens"].item() == 1
 
 
-@pytest.mark.parametrize("folder", ["it's [1] *é?", "word=x"])
+@pytest.mark.parametrize("folder", ["it's [1] *é?", "word=x", '"a" {b}'])
 def test_a_warehouse_works_wherever_it_is_moved(tea, tmp_path, folder):
     tea.train("model", "tea")
     expected = tea.perplexity("model", "tea").rows()
@@ -53,8 +53,19 @@ def test_only_its_own_files_are_deleted(db, lines):
         path.parent.mkdir(parents=True)
         path.write_text("mine")
     lines("tea", "tea")
+    foreign.append(next(db.path.glob("data/lmsql-*")) / "mine.parquet")
+    foreign[-1].write_text("mine")
     db.drop("tea")
-    assert [path.read_text() for path in foreign] == ["mine", "mine"]
+    assert [path.read_text() for path in foreign] == ["mine"] * 3
+
+
+@pytest.mark.parametrize("name", ["manifest.json", "manifest.backup"])
+def test_another_programs_manifest_is_not_overwritten(db, lines, name):
+    db.path.mkdir()
+    (db.path / name).write_text('{"name": "my app"}')
+    with pytest.raises(LmsqlError, match="manifest"):
+        lines("tea", "tea")
+    assert (db.path / name).read_text() == '{"name": "my app"}'
 
 
 @pytest.mark.parametrize("damage", [b"", b"[]", None, "edited"])

@@ -1,0 +1,166 @@
+"""A killed writer leaves the old state or the new. `make thorough` runs every kill."""
+
+import itertools
+import json
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import pytest
+from programs import THOROUGH, finish, run, start, state
+
+import lmsql
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
+
+WRITES = {
+    "add": "add new more.txt --tokenizer whitespace",
+    "append": "add book more.txt --append",
+    "replace": "add book more.txt --replace --tokenizer whitespace",
+    "split": "split book --seed 1 --replace",
+    "train": "train model book --order 4 --replace",
+    "drop": "drop book",
+}
+
+# From the commit lock on, the process dies just before its nth call on the file system.
+DIE_AT = """
+import os
+left, committing = {}, False
+def count(event, arguments):
+    global left, committing
+    committing = committing or (event == "open" and str(arguments[0]).endswith("commit.lock"))
+    if committing and event in ("open", "os.rename", "os.remove", "os.rmdir", "fcntl.flock"):
+        if ".py" not in str(arguments[0]) and not (left := left - 1):
+            os.kill(os.getpid(), 9)
+sys.addaudithook(count)
+"""
+
+
+class Scene:
+    """A warehouse to copy, and what each write makes of it when nothing interferes."""
+
+    def __init__(self, folder):
+        self.folder, self._outcomes = folder, {}
+        rng, words = random.Random(0), ["we", *(f"w{k}" for k in range(999))]
+        weights = [1 / rank for rank in range(1, 1001)]
+        for name in ("book.txt", "more.txt"):
+            lines = (" ".join(rng.choices(words, weights, k=20)) for _ in range(size_of_text()))
+            (folder / name).write_text("\n".join(lines))
+        db = lmsql.connect(folder / "original")
+        db.add("book", folder / "book.txt", tokenizer="whitespace")
+        db.split("book", shares="90/10")
+        db.train("model", "book:train", order=2)
+        self.old = state(db)
+
+    def copy(self):
+        shutil.rmtree(self.folder / "copy", ignore_errors=True)
+        return lmsql.connect(shutil.copytree(self.folder / "original", self.folder / "copy"))
+
+    def start(self, write, **options):
+        db = self.copy()
+        return db, start(db, *WRITES[write].split(), cwd=self.folder, **options)
+
+    def outcome(self, write):
+        """The new state, and how many seconds the write takes."""
+        if write not in self._outcomes:
+            db, process = self.start(write)
+            began = time.monotonic()
+            assert finish(process).returncode == 0
+            seconds = time.monotonic() - began
+            self._outcomes[write] = state(db), seconds
+            assert self._outcomes[write][0] != self.old
+        return self._outcomes[write]
+
+    def judge(self, db, new):
+        """Whether the write took effect, given that nothing is lost or left over."""
+        found = state(db)
+        assert found in (self.old, new)
+        assert set(db.check()["status"]) == {"ok"}
+        db.drop("model")
+        manifest = (db.path / "manifest.json").read_text()
+        left = {
+            path.relative_to(db.path).as_posix() for path in db.path.rglob("*") if path.is_file()
+        }
+        debris = {path for path in left if json.dumps(path) not in manifest}
+        assert debris <= {"manifest.json", "manifest.backup", "work/commit.lock"}
+        return found == new
+
+
+def size_of_text():
+    """Enough, when thorough, for the work to outlast the start-up and to fill two shards."""
+    return 40_000 if THOROUGH else 2000
+
+
+@pytest.fixture(scope="module")
+def scene(tmp_path_factory):
+    return Scene(tmp_path_factory.mktemp("kills"))
+
+
+@pytest.mark.parametrize("write", WRITES if THOROUGH else ["drop"])
+def test_a_kill_at_each_step_of_a_commit(scene, write, record_property):
+    (new, _), took_effect = scene.outcome(write), []
+    for step in itertools.count(1):
+        db, process = scene.start(write, prelude=DIE_AT.format(step))
+        ran = finish(process)
+        if ran.returncode == 0:
+            break
+        assert ran.returncode == -signal.SIGKILL, ran.stderr
+        took_effect.append(scene.judge(db, new))
+    record_property("kills", took_effect)
+    assert took_effect == sorted(took_effect)
+    assert set(took_effect) == {False, True}
+
+
+def signalled(scene, seed, number):
+    """A write that gets a signal at a seeded moment. If it ends first, the moment comes earlier."""
+    write = list(WRITES)[seed % len(WRITES)]
+    new, seconds = scene.outcome(write)
+    # The first part of a run is Python's own start.
+    delay = seconds * random.Random(seed).uniform(0.3, 1)
+    while True:
+        db, process = scene.start(write)
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(delay)
+        process.send_signal(number)
+        if (ran := finish(process)).returncode:
+            return ran, scene.judge(db, new)
+        delay *= 0.9
+
+
+@pytest.mark.parametrize("seed", range(100 if THOROUGH else 6))
+def test_a_kill_at_a_seeded_moment(scene, seed, record_property):
+    ran, took_effect = signalled(scene, seed, signal.SIGKILL)
+    record_property("kills", [took_effect])
+    assert ran.returncode == -signal.SIGKILL
+
+
+@pytest.mark.parametrize("seed", range(30 if THOROUGH else 5))
+def test_ctrl_c_at_a_seeded_moment_prints_no_traceback(scene, seed):
+    ran, _ = signalled(scene, seed, signal.SIGINT)
+    assert ran.returncode in (130, -signal.SIGINT), ran.stderr
+    assert "Traceback" not in ran.stderr
+    assert "Error" not in ran.stderr
+
+
+def test_ctrl_c_stops_a_query_that_would_never_end(tea):
+    endless = "select count(*) from range(1000000000000000) where hash(range) = 1"
+    process = start(tea, "sql", endless)
+    while not list(tea.path.glob("work/lmsql-*/*")):
+        time.sleep(0.05)
+    time.sleep(1)
+    process.send_signal(signal.SIGINT)
+    ran = finish(process)
+    assert (ran.returncode, ran.stderr.strip()) == (130, "")
+
+
+def test_a_kill_in_the_first_write_leaves_a_warehouse_that_works(db, file):
+    for step in range(1, 14, 1 if THOROUGH else 4):
+        shutil.rmtree(db.path, ignore_errors=True)
+        ran = run(db, "add", "tea", file("We like tea."), prelude=DIE_AT.format(step))
+        assert ran.returncode == -signal.SIGKILL
+        assert db.check().is_empty()
+        assert db.add("tea", file("Tea."))["words"].item() == 1

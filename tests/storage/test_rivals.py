@@ -1,0 +1,81 @@
+"""Several processes on one warehouse."""
+
+import subprocess
+
+import pytest
+from programs import finish, start
+
+from lmsql import LmsqlError
+
+# Each writer does its work, then waits at the commit lock until its standard input closes.
+AT_THE_LOCK = """
+def wait(event, arguments):
+    if event == "open" and str(arguments[0]).endswith("commit.lock") and not sys.stdin.closed:
+        print("ready", flush=True)
+        sys.stdin.read()
+        sys.stdin.close()
+sys.addaudithook(wait)
+"""
+IN_THE_LOCK = AT_THE_LOCK.replace('"open"', '"os.rename"').replace("commit.lock", ".json")
+
+
+def held(db, commands, prelude=AT_THE_LOCK):
+    writers = [start(db, *each, prelude=prelude, stdin=subprocess.PIPE) for each in commands]
+    assert [each.stdout.readline() for each in writers] == ["ready\n"] * len(writers)
+    return writers
+
+
+def raced(db, commands):
+    writers = held(db, commands)
+    for each in writers:
+        each.stdin.close()
+        each.stdin = None
+    return [finish(each) for each in writers]
+
+
+def test_writers_of_different_names_all_succeed_in_a_new_warehouse(db, file):
+    ran = raced(db, [["add", f"text{k}", file("word " * k)] for k in range(1, 5)])
+    assert [each.returncode for each in ran] == [0] * 4
+    assert db.check().select("name", "status").rows() == [(f"text{k}", "ok") for k in range(1, 5)]
+    assert db.list()["tokens"].to_list() == [1, 2, 3, 4]
+
+
+def test_of_writers_of_one_name_exactly_one_succeeds(tea):
+    ran = raced(tea, [["train", "model", "tea", "--order", order] for order in (1, 2, 3)])
+    assert sorted(each.returncode for each in ran) == [0, 1, 1]
+    assert all("already exists" in each.stderr for each in ran if each.returncode)
+    assert ran[tea.show("model")["n"].item() - 1].returncode == 0
+    assert set(tea.check()["status"]) == {"ok"}
+    assert len(list(tea.path.glob("data/*"))) == 2
+
+
+def test_changes_to_one_corpus_are_all_kept(tea, file):
+    commands = [
+        ["split", "tea"],
+        ["split", "tea", "--prefix", "b"],
+        ["add", "tea", file("x"), "--append"],
+    ]
+    assert [each.returncode for each in raced(tea, commands)] == [0, 0, 0]
+    assert tea.list().height == 7
+    assert tea.show("tea")["tokens"].item() == 15
+
+
+def test_a_reader_keeps_its_answer_while_its_corpus_is_replaced(tea, lines):
+    expected = finish(start(tea, "ngrams", "tea", "--format", "csv")).stdout
+    # It has its snapshot, and has read no data, when it makes the engine's scratch folder.
+    pause = AT_THE_LOCK.replace('"open"', '"import"').replace("commit.lock", "lmsql.engine.duck")
+    (reader,) = held(tea, [["ngrams", "tea", "--format", "csv"]], pause)
+    lines("tea", "coffee")
+    tea.drop("tea")
+    assert finish(reader, "").stdout == expected
+
+
+def test_a_live_writers_lock_is_waited_for_and_a_dead_ones_is_not(tea, lines, monkeypatch):
+    monkeypatch.setattr("lmsql.storage.store.COMMIT_WAIT_SECONDS", 0.2)
+    (writer,) = held(tea, [["drop", "tea"]], IN_THE_LOCK)
+    with pytest.raises(LmsqlError, match="Another command has been committing"):
+        lines("more", "milk")
+    writer.kill()
+    finish(writer)
+    lines("more", "milk")
+    assert tea.list()["name"].to_list() == ["more", "tea"]

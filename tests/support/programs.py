@@ -1,0 +1,54 @@
+"""lmsql as a process of its own, and what a warehouse answers."""
+
+import os
+import subprocess
+import sys
+
+# The long form of the tests that sample: every kill, and many more fuzzed inputs.
+THOROUGH = bool(os.environ.get("LMSQL_THOROUGH"))
+_IN_THE_FOREGROUND = "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler)"
+
+
+def start(db, *arguments, prelude="", through=(), env=None, **options):
+    """`prelude` is Python to run first, and `through` a command that runs the rest of its line."""
+    script = f"{_IN_THE_FOREGROUND}\n{prelude}\nfrom lmsql.__main__ import main\nmain()"
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.DEVNULL}
+    return subprocess.Popen(
+        [*through, sys.executable, "-c", script, *map(str, arguments)],
+        env={**(os.environ if env is None else env), "LMSQL_WAREHOUSE": str(db.path)},
+        text=True,
+        **{**streams, **options},
+    )
+
+
+def finish(process, stdin=None):
+    try:
+        out, err = process.communicate(stdin, timeout=120)
+    finally:
+        process.kill()
+    return subprocess.CompletedProcess(process.args, process.returncode, out, err)
+
+
+def run(db, *arguments, **options):
+    return finish(start(db, *arguments, **options))
+
+
+def assert_refused(ran, remedy):
+    assert (ran.returncode, ran.stdout) == (1, ""), ran.stderr
+    assert ran.stderr.partition("Error: ")[2].count("\n") in (1, 2), ran.stderr
+    assert "Traceback" not in ran.stderr
+    assert "unexpectedly" not in ran.stderr
+    assert remedy in ran.stderr
+
+
+def state(db):
+    """Each name, with an answer that reads its files."""
+    answers = {}
+    for name, kind in db.list().select("name", "kind").iter_rows():
+        rows = db.predict(name, after="we") if kind == "model" else db.ngrams(name, 2)
+        answers[name] = rows.select(rows.columns[:2]).rows()
+    return answers
+
+
+def files(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
