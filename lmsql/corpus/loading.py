@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from lmsql.core.errors import LmsqlError, require, suggest
 from lmsql.core.settings import Tokenizing
 from lmsql.corpus.texts import Text
+from lmsql.engine.interrupts import interrupt_reads
 from lmsql.engine.session import Session
 from lmsql.storage.entries import Corpus, Tables
 from lmsql.storage.folders import Folder
@@ -86,6 +87,7 @@ def load(
     """The corpus, which may be empty, with the sources after what it has."""
     from lmsql.text.batches import read_batches
 
+    interrupt_reads()
     if session.is_distributed:
         from lmsql.corpus.loading_apart import tables_apart
 

@@ -18,7 +18,7 @@ from lmsql.core.preloading import preload
 from lmsql.core.progress import progress
 from lmsql.engine.base import Engine, Item, Outcome, Row
 from lmsql.engine.failures import reworded
-from lmsql.engine.interrupts import interruptibly
+from lmsql.engine.interrupts import awaited, interruptibly
 from lmsql.engine.relations import Files, Relation, Sql
 from lmsql.engine.render import literal, statement
 from lmsql.storage.entries import DataFile
@@ -67,7 +67,7 @@ class DuckEngine(Engine):
 
     def frame(self, relation: Relation) -> pl.DataFrame:
         with self._running(statement(relation)) as (cursor, sql):
-            frame: pl.DataFrame = interruptibly(cursor, cursor.sql(sql).pl)
+            frame: pl.DataFrame = interruptibly(cursor.sql(sql).pl, cursor.interrupt)
         return frame
 
     def write(self, relation: Relation, path: Path) -> None:
@@ -152,9 +152,9 @@ class DuckEngine(Engine):
                 for number in range(len(items)):
                     waiting.append(pool.submit(run, number))
                     if len(waiting) > _AHEAD * self.workers:
-                        yield waiting.popleft().result()
+                        yield awaited(waiting.popleft())
                 while waiting:
-                    yield waiting.popleft().result()
+                    yield awaited(waiting.popleft())
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
             for cursor in cursors:

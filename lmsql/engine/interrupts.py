@@ -1,21 +1,35 @@
-"""Lets Ctrl-C stop a query whose rows are streaming to Polars, where Python sees no signal."""
+"""Lets Ctrl-C through. Importing Polars makes the system resume any wait that it interrupts."""
 
+import signal
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
-from typing import TypeVar
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 
-import duckdb
+from lmsql.engine.base import Outcome
 
-Outcome = TypeVar("Outcome")
+_POLL_SECONDS = 0.05
 
 
-def interruptibly(connection: duckdb.DuckDBPyConnection, work: Callable[[], Outcome]) -> Outcome:
+def awaited(running: Future[Outcome]) -> Outcome:
+    """Only a wait with no time limit is resumed."""
+    while not wait([running], _POLL_SECONDS).done:
+        pass
+    return running.result()
+
+
+def interruptibly(work: Callable[[], Outcome], interrupt: Callable[[], object]) -> Outcome:
+    """For a query whose rows are streaming to Polars, where Python sees no signal."""
     with ThreadPoolExecutor(1) as pool:
         running = pool.submit(work)
         try:
-            return running.result()
+            return awaited(running)
         except KeyboardInterrupt:
             # An interrupt is lost if it comes before the query has started.
-            while not wait([running], timeout=0.05).done:
-                connection.interrupt()
+            while not wait([running], _POLL_SECONDS).done:
+                interrupt()
             raise
+
+
+def interrupt_reads() -> None:
+    """Call it once Polars is imported, before a read from a pipe or socket that may be long."""
+    if hasattr(signal, "siginterrupt"):
+        signal.siginterrupt(signal.SIGINT, True)

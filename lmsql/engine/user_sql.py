@@ -151,7 +151,7 @@ def run(
             result = result.project(
                 ", ".join(map(_holdable, result.columns, kinds, range(len(kinds))))
             )
-        frame: pl.DataFrame = interruptibly(connection, result.pl)
+        frame: pl.DataFrame = interruptibly(result.pl, connection.interrupt)
     # DuckDB's sums of integers are 128 bits wide, and would arrive as decimals.
     sums = [frame[:, index] for index, kind in enumerate(kinds) if kind == "HUGEINT"]
     narrowed = [column.cast(pl.Int64, strict=False) for column in sums]

@@ -14,6 +14,7 @@ from lmsql.core.errors import require
 from lmsql.core.progress import progress
 from lmsql.engine.base import Engine, Item, Outcome, Row
 from lmsql.engine.cluster import Cluster
+from lmsql.engine.interrupts import interrupt_reads
 from lmsql.engine.relations import Files, Relation, Source, stacked
 from lmsql.engine.render import statement
 from lmsql.engine.spark import executors
@@ -53,6 +54,7 @@ class SparkEngine(Engine):
     def __init__(
         self, cluster: Cluster, threads: int, store: Store, local: Callable[[], Engine]
     ) -> None:
+        interrupt_reads()
         given = cluster.session or started(cluster.master, threads)
         require(
             hasattr(given, "_jsc"), "lmsql needs a classic SparkSession, not one of Spark Connect."
