@@ -3,7 +3,7 @@
 import logging
 import sys
 
-from lmsql.report.terminal import printable
+from lmsql.core.escaping import printable
 
 
 def say(message: str) -> None:

@@ -17,9 +17,10 @@ from lmsql.cli.training import (
 )
 from lmsql.core.axes import Axis
 from lmsql.core.choices import Smoothing
+from lmsql.core.escaping import one_line
 from lmsql.report.curve_chart import Curve, curve_chart
 from lmsql.report.curve_plot import curve_plot
-from lmsql.report.terminal import Screen, one_line
+from lmsql.report.terminal import Screen
 
 if TYPE_CHECKING:
     import polars as pl

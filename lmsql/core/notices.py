@@ -1,18 +1,20 @@
-"""What the user should know beside a result. It goes to the logger `lmsql`."""
+"""What the user should know beside a result. It goes to the logger `lmsql`, a line each."""
 
 import logging
+
+from lmsql.core.escaping import one_line
 
 logger = logging.getLogger("lmsql")
 
 
 def notice(message: str) -> None:
     """Say what was done on the user's behalf."""
-    logger.info(message)
+    logger.info(one_line(message))
 
 
 def warn(message: str) -> None:
     """Say why a result may mislead."""
-    logger.warning(message)
+    logger.warning(one_line(message))
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

@@ -4,6 +4,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from lmsql.core.escaping import one_line
+
 
 @contextmanager
 def progress(description: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
@@ -25,5 +27,5 @@ def progress(description: str, total: int | None = None) -> Iterator[Callable[[i
         transient=True,
         redirect_stdout=False,
     ) as bar:
-        task = bar.add_task(description, total=total)
+        task = bar.add_task(one_line(description), total=total)
         yield lambda steps: bar.advance(task, steps)

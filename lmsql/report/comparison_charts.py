@@ -7,11 +7,11 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from lmsql.core.errors import LmsqlError, UsageError
+from lmsql.core.escaping import one_line
 from lmsql.report import panels
 from lmsql.report.charts import Chart
 from lmsql.report.panels import bars, colour_of, heading, lines, matrix, number
 from lmsql.report.scatter import scatters
-from lmsql.report.terminal import one_line
 
 if TYPE_CHECKING:
     import polars as pl

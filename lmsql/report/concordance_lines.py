@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import polars as pl
 from rich.cells import cell_len, set_cell_size
 
-from lmsql.report.terminal import Screen, one_line
+from lmsql.core.escaping import one_line
+from lmsql.report.terminal import Screen
 
 _CUT = "…"
 

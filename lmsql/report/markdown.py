@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 
 import polars as pl
 
+from lmsql.core.escaping import printable
 from lmsql.report.cells import cells, show_spaces
-from lmsql.report.terminal import printable
 
 # An underscore inside a word is never emphasis, so `per_million` stays readable as it is.
 _MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|:(?=[\w+-]+:)")

@@ -11,11 +11,11 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lmsql.core.escaping import one_line, printable
 from lmsql.core.files import replacing
 from lmsql.report.charts import as_svg
 from lmsql.report.comparison_charts import section_panels
 from lmsql.report.page_tables import Table, flowing, page_tables
-from lmsql.report.terminal import one_line, printable
 
 if TYPE_CHECKING:
     from lmsql.compare.comparison import Comparison

@@ -7,8 +7,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from lmsql.core.escaping import one_line
 from lmsql.report.cells import show_spaces
-from lmsql.report.terminal import one_line
 from lmsql.report.values import to_text
 
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from lmsql.core.escaping import printable
 from lmsql.report.charts import COLOURS, Chart
-from lmsql.report.terminal import printable
 
 if TYPE_CHECKING:
     import polars as pl

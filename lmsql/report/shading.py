@@ -9,7 +9,8 @@ import polars as pl
 from rich.console import Console
 from rich.text import Text
 
-from lmsql.report.terminal import Screen, printable
+from lmsql.core.escaping import printable
+from lmsql.report.terminal import Screen
 
 # Each shade and the least probability that takes it. They darken as they redden, so that they can
 # be told apart without hue, and set their own foreground, so that they suit any background.

@@ -12,8 +12,9 @@ from itertools import takewhile, zip_longest
 
 import polars as pl
 
+from lmsql.core.escaping import one_line, printable
 from lmsql.report.cells import cells, show_spaces
-from lmsql.report.terminal import Screen, one_line, printable
+from lmsql.report.terminal import Screen
 
 _GAP = "  "
 _NARROWEST_TEXT = 20

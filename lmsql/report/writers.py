@@ -3,17 +3,18 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import chain, islice
-from typing import BinaryIO, TypeAlias, assert_never
+from typing import BinaryIO, TypeAlias
 
 import polars as pl
 
 from lmsql.core.errors import UsageError
+from lmsql.core.escaping import one_line, printable
 from lmsql.core.notices import notice
 from lmsql.report import records
 from lmsql.report.formats import BinaryFormat, Format
 from lmsql.report.markdown import escape, markdown_lines
 from lmsql.report.table import table_lines
-from lmsql.report.terminal import Screen, one_line
+from lmsql.report.terminal import Screen
 
 Tables: TypeAlias = pl.DataFrame | Mapping[str, pl.DataFrame]
 
@@ -28,18 +29,24 @@ def as_text(result: Tables, format: Format, screen: Screen | None = None) -> Ite
             return _joined(lines)
         case Format.MARKDOWN:
             return _joined(_titled(result, lambda name: f"## {escape(name)}", markdown_lines))
-        case Format.CSV:
-            return records.delimited(_one_table(result), ",")
-        case Format.TSV:
-            return records.delimited(_one_table(result), "\t")
-        case Format.JSONL:
-            return records.json_lines(_one_table(result))
-        case Format.JSON:
-            if isinstance(result, pl.DataFrame):
-                return chain(records.json_array(result), ["\n"])
-            return chain(records.json_object(result), ["\n"])
         case _:
-            assert_never(format)
+            pieces = _records(result, format)
+            return map(_spelt_out, pieces) if screen else pieces
+
+
+def _records(result: Tables, format: Format) -> Iterator[str]:
+    if format is Format.JSONL:
+        return records.json_lines(_one_table(result))
+    if format is not Format.JSON:
+        return records.delimited(_one_table(result), "\t" if format is Format.TSV else ",")
+    if isinstance(result, pl.DataFrame):
+        return chain(records.json_array(result), ["\n"])
+    return chain(records.json_object(result), ["\n"])
+
+
+def _spelt_out(piece: str) -> str:
+    """A program gets the exact characters, but a terminal would obey them. Tabs stay, for TSV."""
+    return "\t".join(map(printable, piece.split("\t")))
 
 
 def write(result: Tables, format: Format | BinaryFormat, file: BinaryIO) -> None:

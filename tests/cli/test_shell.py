@@ -54,6 +54,12 @@ def test_commands_show_comments_and_errors_keep_the_shell(start, file):
     ask(shell, f"select count * price from unigrams join '{drinks}' using (word);", r"\n10\r")
 
 
+def test_control_characters_are_spelt_out_in_rows_and_errors(start):
+    shell = start()
+    ask(shell, "select chr(27) || '[/s]' as word;", r"word\r\n\\x1b\[/s\]")
+    ask(shell, "select error(chr(27) || '[/s]');", r"Error: .*\\x1b\[/s\]")
+
+
 def test_tab_completes_a_relation(start):
     shell = start()
     shell.send("select count(*) from unig\t")

@@ -3,9 +3,9 @@ from comparisons import AWKWARD, made_up
 from lxml import etree
 
 from lmsql.core.errors import LmsqlError, UsageError
+from lmsql.core.escaping import one_line
 from lmsql.report.charts import as_svg
 from lmsql.report.comparison_charts import section_chart
-from lmsql.report.terminal import one_line
 
 UNCHARTED = {"findings", "keyword_contexts", "typical_sentences"}
 CHARTED = sorted(set(made_up(["a", "b"], ["c"])) - UNCHARTED)

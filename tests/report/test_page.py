@@ -3,8 +3,8 @@ import shutil
 import pytest
 from comparisons import AWKWARD, made_up
 
+from lmsql.core.escaping import one_line
 from lmsql.report.page import write_page
-from lmsql.report.terminal import one_line
 
 WORDS = ["tea", "soup", "bread", "cake", "jam"]
 DESKTOP, PHONE = 1280, 375

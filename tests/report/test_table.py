@@ -4,9 +4,10 @@ import polars as pl
 import pytest
 from rich.cells import cell_len
 
+from lmsql.core.escaping import printable
 from lmsql.report.cells import cells
 from lmsql.report.table import table_lines
-from lmsql.report.terminal import Screen, printable
+from lmsql.report.terminal import Screen
 
 SENTENCE = "It was on a dreary night of November that I beheld the accomplishment of my toils."
 
