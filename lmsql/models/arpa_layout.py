@@ -1,16 +1,10 @@
 """An ARPA file's outline: its note, its counts, and its sections' lines, a block at a time."""
 
-import bz2
-import gzip
 import io
-import lzma
 import re
-import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
@@ -18,13 +12,17 @@ from lmsql.core.errors import LmsqlError
 from lmsql.core.symbols import LARGEST_ORDER
 from lmsql.models.arpa_format import NOTE_START, Note
 from lmsql.text import decoding
+from lmsql.text.archives import unpacked
+from lmsql.text.lines import MAX_LINE_CHARACTERS
+from lmsql.text.sources import unreadable
 
 BLOCK_CHARACTERS = 8 << 20
-REMEDY = "Copy the file again, or write it anew with the toolkit that made it."
+_REMEDY = "Copy the file again, or write it anew with the toolkit that made it."
+_TRAIN = "To make a model from text, use `lmsql train`."
 _DATA, _END = "\\data\\", "\\end\\"
 _COUNT = re.compile(r"ngram\s+([0-9]{1,18})\s*=\s*([0-9]{1,18})")
 _SECTION = re.compile(r"\\([0-9]{1,18})-grams:")
-_UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
+_MAGIC = {".gz": b"\x1f\x8b", ".bz2": b"BZh", ".xz": b"\xfd7zXZ", ".zst": b"\x28\xb5\x2f\xfd"}
 _TEXT = pl.col("text")
 
 
@@ -41,7 +39,7 @@ class Layout:
     _found: int = 0
     _ended: bool = False
 
-    def fault(self, line: int, cause: str, remedy: str = REMEDY) -> LmsqlError:
+    def fault(self, line: int, cause: str, remedy: str = _REMEDY) -> LmsqlError:
         return LmsqlError(f"Cannot import {self.path}, line {line}: {cause}. {remedy}")
 
     def sections(self) -> Iterator[tuple[int, pl.DataFrame]]:
@@ -57,7 +55,7 @@ class Layout:
         if self._n is None:
             raise LmsqlError(
                 f"Cannot import {self.path}: it has no line {_DATA}, so it is not an ARPA file. "
-                "To make a model from text, use `lmsql train`."
+                + _TRAIN
             )
         if not self._ended:
             raise self.fault(last, f"the file stops here without {_END}, so it was cut short")
@@ -144,35 +142,38 @@ def _blocks(path: Path, encoding: str | None) -> Iterator[str]:
     """Runs of whole lines, without the last one's end."""
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
     held: list[str] = []
-    size = 0
-    for piece in decoding.decode(_bytes(path), str(path), encoding):
-        held.append(line_ends.decode(piece))
-        size += len(held[-1])
-        if size >= BLOCK_CHARACTERS and "\n" in held[-1]:
-            whole, _, rest = "".join(held).rpartition("\n")
-            held, size = [rest], len(rest)
-            yield whole
+    size = length = 0
+    for piece in map(line_ends.decode, decoding.decode(_bytes(path), str(path), encoding)):
+        held.append(piece)
+        size += len(piece)
+        end = piece.find("\n")
+        if (length := length + (len(piece) if end < 0 else end)) > MAX_LINE_CHARACTERS:
+            raise LmsqlError(
+                f"Cannot import {path}: it has a line longer than {MAX_LINE_CHARACTERS:,} "
+                f"characters, so it is not an ARPA file. {_TRAIN}"
+            )
+        if end >= 0:
+            length = len(piece) - piece.rfind("\n") - 1
+            if size >= BLOCK_CHARACTERS:
+                whole, _, rest = "".join(held).rpartition("\n")
+                held, size = [rest], length
+                yield whole
     yield "".join(held)
 
 
 def _bytes(path: Path) -> Iterator[bytes]:
+    """Toolkits name their files freely, so the first bytes tell the compression."""
     try:
-        with ExitStack() as stack:
-            file = stack.enter_context(path.open("rb"))
+        with path.open("rb") as file:
             opening = file.peek()
             if opening.startswith((b"mmap lm ", b"blmt", b"Trie Language Model")):
                 raise LmsqlError(
                     f"Cannot import {path}: it is a toolkit's binary model. "
                     "Import the ARPA file that it was built from."
                 )
-            for magic, unpack in _UNPACKERS.items():
-                if opening.startswith(magic):
-                    file = stack.enter_context(unpack(file))
-            while block := file.read(decoding.BLOCK_BYTES):
-                yield block
-    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
-        if isinstance(error, OSError) and error.strerror:
-            raise LmsqlError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-        raise LmsqlError(
-            f"Cannot import {path}: its compressed data is damaged or cut short. {REMEDY}"
-        ) from error
+            suffix = next((each for each in _MAGIC if opening.startswith(_MAGIC[each])), "")
+            with unpacked(lambda: file, suffix, str(path), None) as stream:
+                while block := stream.read(decoding.BLOCK_BYTES):
+                    yield block
+    except OSError as error:
+        raise unreadable(str(path), error) from error

@@ -2,10 +2,12 @@ import bz2
 import gzip
 import lzma
 import math
+from importlib import import_module
 
 import pytest
 
 from lmsql import LmsqlError
+from lmsql.text.archives import COMPRESSIONS
 
 # The 3-gram `b b é` has no 2-gram before or after it, and `b` has a weight but no followers.
 ARPA = """\\data\\
@@ -86,6 +88,7 @@ VARIANTS = {
     "gzip": gzip.compress(ARPA.encode()),
     "bzip2": bz2.compress(ARPA.encode()),
     "xz": lzma.compress(ARPA.encode()),
+    "zstd": import_module(COMPRESSIONS[".zst"]).compress(ARPA.encode()),
 }
 
 
@@ -123,6 +126,12 @@ def test_an_encoding_can_be_named(imported, logs):
         ("\té b", "\t<s> é", "line 15: it repeats the 2-gram of line 14"),
         ("\\end\\\n", "\\end\\\n-1 b\n", "line 22: there is more after"),
         ("\\data", '# lmsql {"tokenizing": 1}\n\\data', "line 1: the note"),
+        ("\\data", '# lmsql {"tokenizing": {"language": 1}, "reading": {}}\n\\data', "the note"),
+        (
+            "\\data",
+            '# lmsql {"tokenizing": {"phrases": [[1, 2]]}, "reading": {}}\n\\data',
+            "the note",
+        ),
         ("\\data\\", "", "not an ARPA file"),
     ],
 )

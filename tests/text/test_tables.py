@@ -91,7 +91,7 @@ def test_lines_do_not_depend_on_blocks():
         ("t.jsonl", '{"text": "a"}\n[1]\n', "line 2 is not an object"),
         ("t.jsonl", '{"text": "a"}\n{"text": "\\ud83d"}\n', "line 2 .* surrogate"),
         ("t.json", "[" * 5000, "nested too deeply"),
-        ("t.xlsx", "text", "not an XLSX"),
+        ("t.xlsx", "text", "not a valid XLSX"),
         ("t.parquet", "text", "not a Parquet"),
     ],
     ids=lambda value: value[:20],

@@ -7,7 +7,7 @@ import polars as pl
 
 from lmsql.core.errors import LmsqlError
 from lmsql.text.tables import table
-from lmsql.text.tables.names import distinct
+from lmsql.text.tables.names import headers_of
 from lmsql.text.tables.table import Table, check_width
 
 
@@ -48,8 +48,8 @@ def _numbered(frames: Iterable[pl.DataFrame], name: str) -> Iterator[Table]:
     first = 1
     for frame in frames:
         check_width(frame.width, name)
-        cells = frame.cast({pl.selectors.categorical() | pl.selectors.enum(): pl.String})
-        cells.columns = distinct(column.strip() or "column" for column in cells.columns)
+        named = frame.rename(dict(zip(frame.columns, headers_of(frame.columns), strict=True)))
+        cells = named.cast({pl.selectors.categorical() | pl.selectors.enum(): pl.String})
         rows = pl.int_range(first, first + cells.height, eager=True)
         yield Table(name, cells, rows, "row", frozenset(cells.columns))
         first += cells.height

@@ -37,13 +37,17 @@ class _Dialect:
                 yield line, cells
                 line = skipped + reader.line_num + 1
         except csv.Error as error:
-            raise _BadQuotesError(line, "expected after" not in str(error)) from error
+            raise _BadQuotesError(line, str(error)) from error
 
 
 @dataclass
 class _BadQuotesError(Exception):
     line: int
-    unclosed: bool
+    complaint: str  # The csv module's, which has one class of error.
+
+    @property
+    def unclosed(self) -> bool:
+        return "expected after" not in self.complaint
 
 
 def delimited_frames(blocks: Iterable[str], name: str, usual: str) -> Iterator[Table]:
@@ -64,6 +68,8 @@ def delimited_frames(blocks: Iterable[str], name: str, usual: str) -> Iterator[T
             yield replace(frame, semicolons=dialect.separator == ";")
     except _BadQuotesError as error:
         fault = "is never closed" if error.unclosed else "closes in the middle of a cell"
+        if "field limit" in error.complaint:
+            fault += f", or opens a cell longer than {MAX_LINE_CHARACTERS:,} characters"
         raise LmsqlError(
             f"Cannot read {name}: a quotation mark in the row on line {error.line:,} {fault}. "
             'Put double quotes around the whole cell, and write each one inside it as "".'

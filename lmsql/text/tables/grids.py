@@ -9,7 +9,7 @@ import polars as pl
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import notice
 from lmsql.text.tables import table
-from lmsql.text.tables.names import distinct
+from lmsql.text.tables.names import headers_of
 from lmsql.text.tables.table import Table, check_width
 
 # A row's line, and its cells.
@@ -42,6 +42,7 @@ def grid_frames(rows: Iterator[Row], name: str, unit: str) -> Iterator[Table]:
     """At least one frame, unless there is not even a header."""
     opening, size = [], 0
     for row in islice((row for row in rows if filled(row[1])), OPENING_ROWS):
+        check_width(len(filled(row[1])), name)
         opening.append(row)
         if (size := size + sum(map(len, row[1]))) > 4 * table.FRAME_CHARACTERS:
             break
@@ -70,7 +71,7 @@ def _frame(
 ) -> Table:
     columns = list(zip_longest(header, *rows, fillvalue=""))
     titles = [" ".join(column[0].split()) for column in columns]
-    names = distinct(title or f"column_{place}" for place, title in enumerate(titles, 1))
+    names = headers_of(title or f"column_{place}" for place, title in enumerate(titles, 1))
     kept = [place for place, column in enumerate(columns) if any(map(str.strip, column))]
     check_width(len(kept), name)
     if unit == "line" and kept[-1] >= len(header):

@@ -30,10 +30,15 @@ def column_name(raw: str) -> str:
 
 def column_names(raw: Collection[str]) -> dict[str, str]:
     """Each column's name in SQL, no two alike."""
-    return dict(zip(raw, distinct(map(column_name, raw)), strict=True))
+    return dict(zip(raw, _distinct(map(column_name, raw)), strict=True))
 
 
-def distinct(names: Iterable[str]) -> list[str]:
+def headers_of(titles: Iterable[str]) -> list[str]:
+    """Titles as the names of a frame's columns. Polars would take `^…$` for a pattern."""
+    return _distinct(re.sub(r"(?s)^\^+(?=.*\$$)", "", each.strip()) or "column" for each in titles)
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
     """The names, with `_2`, `_3` after those that repeat."""
     uses: dict[str, int] = {}
     for name in names:

@@ -11,7 +11,7 @@ import polars as pl
 from lmsql.core.errors import LmsqlError
 from lmsql.text.lines import split_lines
 from lmsql.text.tables import table
-from lmsql.text.tables.names import distinct
+from lmsql.text.tables.names import headers_of
 from lmsql.text.tables.table import Table, check_width
 
 MAX_JSON_CHARACTERS = 200_000_000
@@ -108,8 +108,8 @@ def _frames(records: Iterator[_Record], name: str, unit: str) -> Iterator[Table]
             return
         keys = list(dict.fromkeys(chain(headers, chain.from_iterable(rows)))) or ["text"]
         check_width(len(keys), name)
-        titles = (key.encode(errors="replace").decode().strip() or "column" for key in keys)
-        headers = dict(zip(keys, distinct(titles), strict=True))
+        titles = (key.encode(errors="replace").decode() for key in keys)
+        headers = dict(zip(keys, headers_of(titles), strict=True))
         yield _frame(rows, headers, Table(name, pl.DataFrame(), pl.Series(places), unit))
 
 

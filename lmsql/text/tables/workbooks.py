@@ -9,36 +9,29 @@ from typing import Any
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import notice
+from lmsql.text.archives import open_zip, reading
 from lmsql.text.tables.grids import Row, grid_frames
 from lmsql.text.tables.table import Table
 
 MAX_EXPANDED_BYTES = 2 << 30
+_KIND = "valid XLSX workbook without a password"
 
 
 def workbook_frames(path: Path, name: str) -> Iterator[Table]:
-    import zipfile
-
     import openpyxl
 
-    try:
-        with path.open("rb") as file, warnings.catch_warnings():
-            # They are about styles and extensions, which hold no cells.
-            warnings.filterwarnings("ignore", module="openpyxl")
-            if sum(each.file_size for each in zipfile.ZipFile(file).filelist) > MAX_EXPANDED_BYTES:
-                raise LmsqlError(
-                    f"Cannot read {name}: it expands to more than {MAX_EXPANDED_BYTES >> 30} GB. "
-                    "Save it as CSV."
-                )
-            with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
-                sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-                yield from _first_sheet(sheets, name)
-    except (LmsqlError, MemoryError):
-        raise
-    except Exception as error:  # openpyxl has no error of its own for a damaged file.
-        raise LmsqlError(
-            f"Cannot read {name}: it is damaged, locked with a password or not an XLSX workbook. "
-            "Open it and save it again."
-        ) from error
+    with reading(name, _KIND), path.open("rb") as file, warnings.catch_warnings():
+        # They are about styles and extensions, which hold no cells.
+        warnings.filterwarnings("ignore", module="openpyxl")
+        archive, _ = open_zip(file, name, None, _KIND)
+        if sum(each.file_size for each in archive.infolist()) > MAX_EXPANDED_BYTES:
+            raise LmsqlError(
+                f"Cannot read {name}: it expands to more than {MAX_EXPANDED_BYTES >> 30} GiB. "
+                "Save it as CSV."
+            )
+        with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
+            sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            yield from _first_sheet(sheets, name)
 
 
 def _first_sheet(sheets: list[Any], name: str) -> Iterator[Table]:
