@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from statistics import median_low
 
 from lmsql.text.headings import Kind, Numbered, numbered
+from lmsql.text.spaces import LINE_END
 
 # The characters that a table of contents may have under each entry: usually, and at most.
 _SUMMARY = 600
 _SYNOPSIS = 3000
 
 _LINE = re.compile(r"[^\r\n]+")
-_NEWLINE = r"(?:\r\n|\n|\r(?!\n))"
-_AFTER_BLANK_LINE = re.compile(rf"{_NEWLINE}[^\S\r\n]*{_NEWLINE}\Z")
+_AFTER_BLANK_LINE = re.compile(rf"{LINE_END}[^\S\r\n]*{LINE_END}\Z")
 _AFTER_SENTENCE = re.compile(r"[.!?…。！？][\"'”’»」』)]*\s*\Z")
-_NEXT_LINE = re.compile(rf"{_NEWLINE}([^\r\n]+)")
+_NEXT_LINE = re.compile(rf"{LINE_END}([^\r\n]+)")
 _BACK_MATTER = re.compile(
     r"(?<![^\r\n])[ \t]*(?i:epilog(?:ue|o)?|épilogue|эпилог|afterword|appendix)\.?[ \t]*(?![^\r\n])"
 )

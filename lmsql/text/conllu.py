@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from lmsql.core.errors import LmsqlError
-from lmsql.text.decoding import NoTextError, decode, read_bytes
+from lmsql.text.decoding import NoTextError, decode_source, read_bytes
 from lmsql.text.lines import split_lines
 from lmsql.text.options import Loading
 from lmsql.text.pieces import Annotated, Ending
@@ -28,7 +28,7 @@ class _Sentence:
     comments: dict[str, str] = field(default_factory=dict)
     forms: list[str] = field(default_factory=list)
     lemmas: list[str | None] = field(default_factory=list)
-    written: str = ""
+    written: list[str] = field(default_factory=list)  # Tokens, with the spaces after them.
     covered: int = 0  # The last word of the latest multiword token.
 
 
@@ -37,7 +37,7 @@ def read_conllu(source: Source, loading: Loading) -> Iterator[Annotated | Ending
     digest = hashlib.sha256()
     for _ in read_bytes(source, digest.update):
         pass
-    blocks = decode(read_bytes(source, lambda _: None), source.name, loading.encoding)
+    blocks = decode_source(source, loading.encoding)
     path, checksum = printable(source.path), digest.hexdigest()
     name, gap = printable(source.id), ""
     offset = documents = 0
@@ -51,12 +51,11 @@ def read_conllu(source: Source, loading: Loading) -> Iterator[Annotated | Ending
             gap = ""
         elif "newpar" in sentence.comments:
             gap = "\n\n"
-        text = (
-            sentence.comments.get("text", "").strip(BLANK) or sentence.written.strip(BLANK) or "_"
-        )
+        written = "".join(sentence.written)
+        text = sentence.comments.get("text", "").strip(BLANK) or written.strip(BLANK) or "_"
         yield Annotated(offset, gap, text, sentence.forms, sentence.lemmas)
         offset += len(gap) + len(text)
-        gap = " " if sentence.written.endswith(" ") else ""
+        gap = " " if written.endswith(" ") else ""
     if not offset:
         raise NoTextError(f"Cannot read {source.name}: it has no sentence. Give one that has.")
     yield Ending(name, path, checksum, "")
@@ -92,7 +91,7 @@ def _add(sentence: _Sentence, fields: list[str]) -> str | None:
             "Number the words from 1, and leave an empty line between sentences"
         )
     if int(first) > sentence.covered:
-        sentence.written += form if "SpaceAfter=No" in fields[-1] else f"{form} "
+        sentence.written.append(form if "SpaceAfter=No" in fields[-1] else f"{form} ")
     if mark:
         sentence.covered = int(last)
     else:

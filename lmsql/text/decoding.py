@@ -22,11 +22,14 @@ class NoTextError(LmsqlError):
 
 def read_text(path: str | os.PathLike[str]) -> str:
     """The whole of a small file, or of standard input (`-`)."""
-    source = Source(os.fspath(path), "")
-    return "".join(decode_source(source, None, lambda _: None))
+    return "".join(decode_source(Source(os.fspath(path), ""), None))
 
 
-def read_bytes(source: Source, observe: Callable[[bytes], None]) -> Iterator[bytes]:
+def _ignore(_: bytes) -> None:
+    """The observer of a caller that needs no checksum."""
+
+
+def read_bytes(source: Source, observe: Callable[[bytes], None] = _ignore) -> Iterator[bytes]:
     """The source's bytes, each block shown to `observe` on its way."""
     try:
         with source.open() as file:
@@ -42,7 +45,7 @@ def read_bytes(source: Source, observe: Callable[[bytes], None]) -> Iterator[byt
 
 
 def decode_source(
-    source: Source, encoding: str | None, observe: Callable[[bytes], None]
+    source: Source, encoding: str | None, observe: Callable[[bytes], None] = _ignore
 ) -> Iterator[str]:
     known = source.slice.encoding if source.slice else encoding
     return decode(read_bytes(source, observe), source.name, known)

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from lmsql.text.spaces import LINE_END
+
 # How far from either end of a file its markers are sought. The licence is about 20,000 characters.
 REACH = 60_000
 
 _LINE_START = r"(?<![^\r\n])[ \t]*"
-_NEWLINE = r"(?:\r\n|\n|\r(?!\n))"
-_BLANK_LINE = rf"{_NEWLINE}[ \t]*{_NEWLINE}"
+_BLANK_LINE = rf"{LINE_END}[ \t]*{LINE_END}"
 _BOOK = r"(?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG"
 
 # A long title wraps, which puts the closing stars on a later line.
@@ -108,6 +109,6 @@ def _licence_start(ending: str) -> int | None:
 
 def _field(name: str, header: str) -> str | None:
     """A line such as `Title: …`, with the indented lines that continue it."""
-    pattern = rf"{_LINE_START}{name}:[ \t]*(\S[^\r\n]*(?:{_NEWLINE}[ \t]+\S[^\r\n]*)*)"
+    pattern = rf"{_LINE_START}{name}:[ \t]*(\S[^\r\n]*(?:{LINE_END}[ \t]+\S[^\r\n]*)*)"
     match = re.search(pattern, header)
     return " ".join(match[1].split()) if match else None

@@ -155,7 +155,6 @@ def names_a_source(name: str) -> bool:
 def find_sources(names: Sequence[str | os.PathLike[str]], skipped: Tally) -> Iterator[Source]:
     """Every name is checked before the first is read, so that a typo costs no long load."""
     paths = [os.fspath(name) for name in names]
-    require(bool(paths), "Name at least one file or folder, or - for standard input.")
     require(paths.count(STANDARD_INPUT) < 2, "Standard input (-) can be read only once.")
     try:
         for path in paths:

@@ -21,6 +21,8 @@ IDEOGRAPHIC = (
     "\U00020000-\U0003ffff"
 )
 UNSPACED = f"{IDEOGRAPHIC}\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff"
+# Only for Python, which alone can look ahead.
+LINE_END = r"(?:\r\n|\n|\r(?!\n))"
 
 
 def spaces_of(tokenizer: Tokenizer) -> str:

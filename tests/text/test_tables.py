@@ -1,9 +1,11 @@
 import json
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
 
 import duckdb
 import openpyxl
 import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from lmsql.core.errors import LmsqlError
@@ -89,6 +91,7 @@ def test_lines_do_not_depend_on_blocks():
         ("t.csv", "n,question,answer\n1,a,b\n", "--text-column: 'question', 'answer'"),
         ("t.jsonl", '{"text": "a"}\n\n{"text": \n', "line 3 is not valid JSON"),
         ("t.jsonl", '{"text": "a"}\n[1]\n', "line 2 is not an object"),
+        ("t.jsonl", '[\n{"text": "a"}\n]', "give it the suffix .json"),
         ("t.jsonl", '{"text": "a"}\n{"text": "\\ud83d"}\n', "line 2 .* surrogate"),
         ("t.json", "[" * 5000, "nested too deeply"),
         ("t.xlsx", "text", "not a valid XLSX"),
@@ -193,3 +196,20 @@ def test_numbers(file, content, expected):
             table.numbers("X")
     else:
         assert table.numbers("X").to_list() == expected
+
+
+def test_parquet_types_that_polars_lacks_are_converted(read, tmp_path):
+    noon = datetime(2020, 1, 31, 12, tzinfo=UTC)
+    columns = [
+        ("text", ["We go."]),
+        ("id", [b"\xff\x01"]),
+        ("title", [timedelta(days=1)]),
+        ("^price$", pa.array([12], pa.decimal256(50, 2))),
+        ("sent", pa.array([noon], pa.timestamp("s", "+05:30"))),
+        ("sent", [2]),
+    ]
+    names, cells = zip(*columns, strict=True)
+    pq.write_table(pa.table(list(cells), list(names)), tmp_path / "t.parquet")
+    documents = read(tmp_path / "t.parquet").documents
+    row = documents.select("id", "title", "price", "sent", "sent_2").row(0)
+    assert row == ("ff01", "P1D", 12.0, noon, 2)

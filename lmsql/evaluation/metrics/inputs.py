@@ -9,7 +9,7 @@ from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import counted, notice
 from lmsql.engine.relations import Files
 from lmsql.engine.session import Session
-from lmsql.text.decoding import decode, read_bytes
+from lmsql.text.decoding import decode_source
 from lmsql.text.lines import split_lines
 from lmsql.text.options import Loading
 from lmsql.text.sources import Source
@@ -26,7 +26,7 @@ def open_table(source: object, encoding: str | None) -> Table:
 def open_lines(path: str | os.PathLike[str], encoding: str | None) -> Table:
     """One column, `text`: every line without its padding, blank ones included."""
     source = Source(os.fspath(path), "")
-    blocks = decode(read_bytes(source, lambda _: None), source.name, _checked(encoding))
+    blocks = decode_source(source, _checked(encoding))
     return numbered(source.name, list(split_lines(blocks, source.name)))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -20,11 +21,25 @@ def parquet_frames(path: Path, name: str, row_groups: range | None = None) -> It
             groups = map(file.metadata.row_group, range(file.num_row_groups))
             sizes = (group.total_byte_size // max(group.num_rows, 1) for group in groups)
             batches = file.iter_batches(_rows_a_frame(max(sizes, default=0)), row_groups)
-            yield from _numbered(map(pl.DataFrame, batches), name)
+            yield from _numbered(map(_frame, batches), name)
     except (pa.ArrowException, pl.exceptions.PolarsError, OSError) as error:
         raise LmsqlError(
             f"Cannot read {name}: it is damaged or not a Parquet file. Write it again."
         ) from error
+
+
+def _frame(batch: Any) -> pl.DataFrame:
+    """Polars has no repeated names, no 256-bit decimals and few zones such as +05:30."""
+    import pyarrow as pa
+
+    columns = []
+    for column in batch.columns:
+        if pa.types.is_decimal256(column.type):
+            column = column.cast(pa.float64())
+        elif pa.types.is_timestamp(column.type) and (column.type.tz or "").startswith(("+", "-")):
+            column = column.cast(pa.timestamp(column.type.unit, "UTC"))
+        columns.append(column)
+    return pl.DataFrame(pa.record_batch(columns, headers_of(batch.schema.names)))
 
 
 def memory_frames(data: object, name: str) -> Iterator[Table]:

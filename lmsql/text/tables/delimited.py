@@ -14,7 +14,7 @@ from lmsql.text.tables.table import Table
 
 _SAMPLE_CHARACTERS = 1_000_000
 # Excel's way to name the separator.
-_DECLARATION = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.IGNORECASE)
+_DECLARATION = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*+\s*', re.IGNORECASE)
 
 
 @dataclass(frozen=True)

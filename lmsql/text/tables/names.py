@@ -35,7 +35,8 @@ def column_names(raw: Collection[str]) -> dict[str, str]:
 
 def headers_of(titles: Iterable[str]) -> list[str]:
     """Titles as the names of a frame's columns. Polars would take `^…$` for a pattern."""
-    return _distinct(re.sub(r"(?s)^\^+(?=.*\$$)", "", each.strip()) or "column" for each in titles)
+    names = (title.strip() or "column" for title in titles)
+    return _distinct(name.lstrip("^") if name.endswith("$") else name for name in names)
 
 
 def _distinct(names: Iterable[str]) -> list[str]:

@@ -70,6 +70,11 @@ def _rows_of(value: Any) -> list[Any]:
 def _line_records(lines: Iterable[str], name: str) -> Iterator[_Record]:
     for number, line in enumerate(lines, 1):
         if line := line.strip():
+            if number == 1 and line.startswith("["):
+                raise LmsqlError(
+                    f"Cannot read {name}: line 1 opens a list, where an object is due. "
+                    "If the whole file is one list, give it the suffix .json."
+                )
             try:
                 value, end = _DECODER.raw_decode(line)
                 if end < len(line):

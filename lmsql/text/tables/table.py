@@ -76,11 +76,23 @@ class Table:
 
 def as_text(cells: pl.Series) -> pl.Series:
     """Cells of any type as text; nested ones as JSON."""
+    if cells.dtype == pl.Binary:
+        return cells.map_elements(_spelt, pl.String)
+    if cells.dtype == pl.Duration:
+        return cells.dt.to_string()
     if not cells.dtype.is_nested():
         return cells.cast(pl.String, strict=False)
     encoded = pl.struct(v=pl.first()).struct.json_encode().str.slice(len('{"v":')).str.head(-1)
     text = cells.to_frame().select(pl.when(pl.first().is_not_null()).then(encoded))
     return text.to_series().alias(cells.name)
+
+
+def _spelt(cell: bytes) -> str:
+    """Bytes are text that was not declared so, or else a key such as a UUID."""
+    try:
+        return cell.decode()
+    except UnicodeDecodeError:
+        return cell.hex()
 
 
 def check_width(columns: int, name: str) -> None:

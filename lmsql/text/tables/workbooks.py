@@ -39,7 +39,10 @@ def _first_sheet(sheets: list[Any], name: str) -> Iterator[Table]:
         frames = grid_frames(_rows(sheet), name, "row")
         if first := next(frames, None):
             if len(sheets) > 1:
-                notice(f"Read only the sheet '{sheet.title}' of {name}, which has {len(sheets)}.")
+                notice(
+                    f"Read only the sheet '{sheet.title}' of {name}, which has {len(sheets)}. "
+                    "To read another, move it to the front."
+                )
             yield first
             yield from frames
             return
