@@ -204,12 +204,12 @@ def test_metadata_labels_selects_and_is_exported(cli, db, labelled, tmp_path):
 @posix
 def test_metrics_take_any_column_and_label(cli, tmp_path):
     path, labels = tmp_path / f"{NAME}.csv", [COLUMN, "^.*$", "*", "=1+1"]
-    columns = {COLUMN: labels, "^.*$": labels, NAME: [1, 2, 3, 5], "*": [2, 4, 6, 9]}
+    columns = {COLUMN: labels, "{{ x }}": labels, NAME: [1, 2, 3, 5], "*": [2, 4, 6, 9]}
     path.write_text(pl.DataFrame(columns).write_csv())
     # So short a file with so many escape characters would pass for binary.
     table = (path, "--encoding", "utf-8")
 
-    labelled = ("metrics", "classification", *table, "--gold", COLUMN, "--predicted", "^.*$")
+    labelled = ("metrics", "classification", *table, "--gold", COLUMN, "--predicted", "{{ x }}")
     assert {row["label"] for row in cli(*labelled, "--format", "json").json} > set(labels)
     assert_harmless(grid := cli(*labelled, "--confusion"))
     assert all(one_line(label) in grid.out.splitlines()[0] for label in labels)

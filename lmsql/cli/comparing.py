@@ -1,4 +1,4 @@
-"""The command that compares texts."""
+"""Commands that say how texts differ."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,9 +7,11 @@ from typer import Argument, Context, Option, Typer
 
 from lmsql.cli.options import (
     PUNCTUATION_HELP,
+    TEXT_HELP,
     Order,
+    PunctuationOption,
     Seed,
-    Top,
+    Stopwords,
     UnitOption,
 )
 from lmsql.cli.shared import Common, TextCommand, connected, file_options, is_for_reading, run
@@ -18,7 +20,8 @@ from lmsql.core.errors import require
 from lmsql.core.notices import notice
 from lmsql.core.settings import Punctuation, Unit
 from lmsql.report import charts
-from lmsql.report.output import Result, check_folder
+from lmsql.report.formats import PAGE_SUFFIXES
+from lmsql.report.output import Result, check_drawing
 
 if TYPE_CHECKING:
     import polars as pl
@@ -28,7 +31,45 @@ if TYPE_CHECKING:
 
 app = Typer()
 
-_PAGES = (".html", ".htm")
+
+@app.command(cls=TextCommand)
+def keywords(
+    ctx: Context,
+    a: Annotated[str, Argument(metavar="A", help=TEXT_HELP)],
+    b: Annotated[str, Argument(metavar="B", help="The text to set it against.")],
+    n: Annotated[int, Option("-n", help="How many words in a row.")] = 1,
+    top: Annotated[
+        int, Option(help="How many rows to show, half from each side; 0 is all, and implies --all.")
+    ] = 20,
+    every: Annotated[
+        bool, Option("--all", help="Also list differences that may be chance (q_value from 0.05).")
+    ] = False,
+    min_count: Annotated[
+        int, Option(help="Leave out n-grams seen less often in A and B together.")
+    ] = 1,
+    stopwords: Stopwords = None,
+    unit: UnitOption = Unit.WORD,
+    punctuation: PunctuationOption = Punctuation.BREAK,
+) -> None:
+    """List the words typical of each of two texts: A's are positive, and B's negative.
+
+    Example: lmsql keywords frankenstein monte-cristo --top 10
+    """
+    run(
+        ctx,
+        lambda db: db.keywords(
+            a,
+            b,
+            n,
+            top=top,
+            all=every,
+            min_count=min_count,
+            stopwords=stopwords,
+            unit=unit,
+            punctuation=punctuation,
+            **file_options(ctx),
+        ),
+    )
 
 
 @app.command(cls=TextCommand)
@@ -50,7 +91,7 @@ def compare(
             help="The history for next words. [default: the, or a language's commonest word]",
         ),
     ] = None,
-    top: Top = 10,
+    top: Annotated[int, Option(help="How many rows to show in each list; 0 is all.")] = 10,
     order: Order = 3,
     seed: Seed = 0,
     unit: UnitOption = Unit.WORD,
@@ -66,7 +107,6 @@ def compare(
     Example: lmsql compare frankenstein monte-cristo --output report.html
     """
     common: Common = ctx.obj[Common]
-    suffix = common.output.suffix.lower() if common.output else ""
 
     def compared(db: "Warehouse") -> "Comparison":
         return db.compare(
@@ -91,14 +131,13 @@ def compare(
             tables = digest(comparison)
         return tables[section] if section else tables
 
-    if common.output and suffix in (*_PAGES, *charts.SUFFIXES) and not common.show_sql:
-        require(
-            common.format is None,
-            f"--format {common.format} contradicts the suffix of {common.output}. "
-            "Leave --format out, or rename the file.",
-        )
-        _check_drawable(suffix, section)
-        check_folder(common.output)
+    if (
+        common.output
+        and common.suffix in (*PAGE_SUFFIXES, *charts.SUFFIXES)
+        and not common.show_sql
+    ):
+        _check_drawable(common.suffix, section)
+        check_drawing(common.format, common.output)
         _draw(compared(connected(ctx)), section, common.output)
         return
     run(ctx, command)
@@ -107,7 +146,7 @@ def compare(
 
 
 def _check_drawable(suffix: str, section: Section | None) -> None:
-    if suffix in _PAGES:
+    if suffix in PAGE_SUFFIXES:
         require(
             section is None,
             "The page holds every section. Leave --section out, or write its chart as .svg.",

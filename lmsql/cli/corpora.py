@@ -69,14 +69,17 @@ def drop(ctx: Context, name: AnyName) -> None:
 def check(ctx: Context) -> None:
     """Verify every file of the warehouse, and name what is damaged.
 
+    Each file is read whole and compared with its checksum. The exit code is 1 if any differs.
+
     Example: lmsql check
     """
     found = run(ctx, lambda db: db.check())
-    if found is not None and (damaged := found.filter(status="damaged")["name"].to_list()):
-        raise LmsqlError(
-            f"Damaged: {', '.join(damaged)}. Restore the files from a copy, or `lmsql drop` "
-            "each corpus or model and make it again."
-        )
+    if found is None or (damaged := found.filter(status="damaged")).is_empty():
+        return
+    remedy = "Restore the files from a copy, or `lmsql drop` what is damaged and make it again."
+    if set(damaged["kind"]) == {"backup"}:
+        remedy = "No data is lost, and the next command that stores or drops something renews it."
+    raise LmsqlError(f"Damaged: {', '.join(damaged['name'])}. {remedy}")
 
 
 @app.command(cls=on_either_engine(Command))

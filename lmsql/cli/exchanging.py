@@ -5,7 +5,15 @@ from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
-from lmsql.cli.options import PUNCTUATION_HELP, AnyName, ModelName, Replace
+from lmsql.cli.options import (
+    PUNCTUATION_HELP,
+    UNIT_HELP,
+    AnyName,
+    Encoding,
+    ModelName,
+    Phrases,
+    Replace,
+)
 from lmsql.cli.shared import Command, run
 from lmsql.core.settings import Punctuation, Segment, Tokenizer, Unit
 
@@ -42,12 +50,9 @@ def import_(
     language: Annotated[
         str | None, Option(metavar="CODE", help="The model's language, such as fr. [default: en]")
     ] = None,
-    encoding: Annotated[
-        str | None, Option(metavar="NAME", help="The ARPA file's encoding. [default: detected]")
-    ] = None,
-    unit: Annotated[
-        Unit | None, Option(help="word is in lower case; form is as written. [default: form]")
-    ] = None,
+    encoding: Encoding = None,
+    phrases: Phrases = None,
+    unit: Annotated[Unit | None, Option(help=f"{UNIT_HELP} [default: form]")] = None,
     punctuation: Annotated[
         Punctuation | None, Option(help=f"{PUNCTUATION_HELP} [default: keep]")
     ] = None,
@@ -68,6 +73,7 @@ def import_(
             segment=segment,
             language=language,
             encoding=encoding,
+            phrases=phrases,
             unit=unit,
             punctuation=punctuation,
             replace=replace,

@@ -1,22 +1,27 @@
 """Commands that count, and show words in context."""
 
-import sys
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option, Typer
 
 from lmsql.cli.options import (
     PunctuationOption,
+    Stopwords,
     TextName,
     Top,
     UnitOption,
 )
-from lmsql.cli.shared import Common, TextCommand, connected, file_options, on_either_engine, run
-from lmsql.core.context_choices import Association, Side, Sort
+from lmsql.cli.shared import (
+    TextCommand,
+    connected,
+    file_options,
+    on_either_engine,
+    run,
+    table_screen,
+)
+from lmsql.core.choices import Association, Side, Sort
 from lmsql.core.settings import Punctuation, Unit
-from lmsql.report.formats import Format
 from lmsql.report.output import print_text
-from lmsql.report.terminal import Screen
 
 if TYPE_CHECKING:
     import polars as pl
@@ -31,17 +36,15 @@ def ngrams(
     ctx: Context,
     text: TextName,
     n: Annotated[
-        int | None, Option("-n", help="How many words. [default: one more than --after has]")
+        int | None,
+        Option("-n", help="How many words in a row. [default: one more than --after has]"),
     ] = None,
     after: Annotated[
         str | None, Option(metavar="WORDS", help="Only n-grams that start with these words.")
     ] = None,
     top: Top = 20,
-    min_count: Annotated[int, Option(help="Leave out rarer n-grams.")] = 1,
-    stopwords: Annotated[
-        str | None,
-        Option(metavar="FILE|LANGUAGE", help="Leave out n-grams that have one of these words."),
-    ] = None,
+    min_count: Annotated[int, Option(help="Leave out n-grams seen less often.")] = 1,
+    stopwords: Stopwords = None,
     boundaries: Annotated[
         bool, Option("--boundaries", help="Count <BOS> and <EOS> too, as a model does.")
     ] = False,
@@ -103,11 +106,8 @@ def concordance(
             **file_options(ctx),
         )
 
-    common: Common = ctx.obj[Common]
-    screen = Screen.of(sys.stdout)
-    is_table = common.format in (None, Format.TABLE) and not (common.output or common.show_sql)
     # Whole sentences need a table's wrapping.
-    if screen and is_table and width:
+    if width and (screen := table_screen(ctx)):
         lines = command(connected(ctx))
 
         from lmsql.report.concordance_lines import aligned_lines
@@ -127,9 +127,7 @@ def collocates(
     measure: Annotated[Association, Option(help="What to rank by.")] = Association.LOG_DICE,
     top: Top = 20,
     min_count: Annotated[int, Option(help="Leave out words seen less often in the window.")] = 1,
-    stopwords: Annotated[
-        str | None, Option(metavar="FILE|LANGUAGE", help="Leave out these words.")
-    ] = None,
+    stopwords: Stopwords = None,
     unit: UnitOption = Unit.WORD,
     punctuation: PunctuationOption = Punctuation.DROP,
 ) -> None:

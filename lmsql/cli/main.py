@@ -7,16 +7,12 @@ from typing import Annotated
 import typer
 
 from lmsql.cli import (
-    applying,
     comparing,
     corpora,
     evaluating,
     exchanging,
     exploring,
-    generating,
-    keywords,
     metrics,
-    mixing,
     models,
     querying,
     training,
@@ -34,15 +30,11 @@ for group in (
     exchanging,
     querying,
     exploring,
-    keywords,
     comparing,
     training,
-    mixing,
     models,
-    generating,
     evaluating,
     tuning,
-    applying,
     metrics,
 ):
     app.add_typer(group.app)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option, Typer, echo
 
-from lmsql.cli.options import ModelName, Seed
+from lmsql.cli.options import Encoding, ModelName, Seed
 from lmsql.cli.shared import Command, Common, is_for_reading, run
 from lmsql.core.metric_choices import BleuTokenizer, EditUnit
 from lmsql.report import charts
@@ -29,9 +29,6 @@ Hypothesis = Annotated[
 Gold = Annotated[str, Option(metavar="COLUMN", help="The column of true values.")]
 ExactLabels = Annotated[
     bool, Option("--exact-labels", help="Keep a and A, or 1 and 1.0, as different labels.")
-]
-Encoding = Annotated[
-    str | None, Option(metavar="NAME", help="A file's encoding. [default: detected]")
 ]
 
 
@@ -117,8 +114,7 @@ def regression(
 
     Example: lmsql metrics regression penguins.csv --gold bill_length_mm --predictor body_mass_g
     """
-    output = ctx.obj[Common].output
-    plots = output is not None and output.suffix.lower() in charts.SUFFIXES
+    plots = ctx.obj[Common].suffix in charts.SUFFIXES
     run(
         ctx,
         lambda db: db.metrics_regression(

@@ -1,29 +1,28 @@
-"""Commands that ask a model for probabilities."""
+"""Commands that ask a model for probabilities, or for text."""
 
-import sys
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option, Typer
 
 from lmsql.cli.options import (
+    TEXT_HELP,
     History,
     ModelName,
     Replace,
+    Seed,
     Top,
 )
 from lmsql.cli.shared import (
     Command,
-    Common,
     TextCommand,
     connected,
     file_options,
     on_either_engine,
     run,
+    table_screen,
 )
 from lmsql.core.choices import ScoreUnit
-from lmsql.report.formats import Format
 from lmsql.report.output import emit, print_text
-from lmsql.report.terminal import Screen
 
 if TYPE_CHECKING:
     import polars as pl
@@ -62,14 +61,42 @@ def predict(ctx: Context, model: ModelName, after: History = "", top: Top = 10) 
     run(ctx, lambda db: db.predict(model, after=after, top=top))
 
 
+@app.command(cls=Command)
+def generate(
+    ctx: Context,
+    model: ModelName,
+    count: Annotated[int, Option(help="How many sentences.")] = 1,
+    prompt: Annotated[str, Option(metavar="WORDS", help="What each one starts with.")] = "",
+    temperature: Annotated[
+        float, Option(help="Below 1 favours likely words, and 0 takes the likeliest.")
+    ] = 1.0,
+    max_tokens: Annotated[
+        int | None, Option(help="The most to add. [default: 50 words, or 200 characters]")
+    ] = None,
+    seed: Seed = 0,
+) -> None:
+    """Sample sentences from a model.
+
+    Example: lmsql generate kn3 --count 3 --prompt "My dear"
+    """
+    run(
+        ctx,
+        lambda db: db.generate(
+            model,
+            count=count,
+            prompt=prompt,
+            temperature=temperature,
+            max_tokens=max_tokens,
+            seed=seed,
+        ),
+    )
+
+
 @app.command(cls=on_either_engine(TextCommand))
 def score(
     ctx: Context,
     model: ModelName,
-    source: Annotated[
-        str | None,
-        Argument(metavar="[TEXT]", help="A corpus, a part such as book:test, or a file."),
-    ] = None,
+    source: Annotated[str | None, Argument(metavar="[TEXT]", help=TEXT_HELP)] = None,
     text: Annotated[str | None, Option(metavar="WORDS", help="Score these words.")] = None,
     by: Annotated[ScoreUnit, Option(help="What a row is.")] = ScoreUnit.SENTENCE,
     against: Annotated[
@@ -83,7 +110,11 @@ def score(
     ] = None,
     replace: Replace = False,
     top: Annotated[
-        int | None, Option(help="Rows to show, with --by type (default 20) or --save. 0 is all.")
+        int | None,
+        Option(
+            help="How many rows to show, by type or with --save; 0 is all. "
+            "[default: 20 by type, else all]"
+        ),
     ] = None,
 ) -> None:
     """Score text with a model. On a terminal, sentences are also shaded by surprise.
@@ -92,7 +123,6 @@ def score(
     """
 
     def scores(db: "Warehouse", factors: int = 0) -> "pl.DataFrame":
-        options = file_options(ctx)
         return db.score(
             model,
             source,
@@ -103,11 +133,11 @@ def score(
             replace=replace,
             top=top,
             factors=factors,
-            **options,
+            **file_options(ctx),
         )
 
-    screen = _colour_screen(ctx.obj[Common])
-    if screen is None or by is not ScoreUnit.SENTENCE:
+    screen = table_screen(ctx)
+    if screen is None or not screen.styled or by is not ScoreUnit.SENTENCE:
         run(ctx, scores)
         return
     sentences = scores(connected(ctx), SHADED_SENTENCES)
@@ -116,11 +146,3 @@ def score(
     from lmsql.report.shading import shaded
 
     print_text([shaded(sentences, screen)])
-
-
-def _colour_screen(common: Common) -> Screen | None:
-    """The terminal, if the result goes there as a table and it may be coloured."""
-    if common.show_sql or common.output or common.format not in (None, Format.TABLE):
-        return None
-    screen = Screen.of(sys.stdout)
-    return screen if screen and screen.styled else None

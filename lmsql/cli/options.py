@@ -1,14 +1,15 @@
 """Arguments and options that several commands take, each spelt once."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from lmsql.core.choices import Smoothing
 from lmsql.core.settings import Punctuation, Unit
 
-TextName = Annotated[
-    str, Argument(metavar="TEXT", help="A corpus, a part such as book:train, or a file.")
-]
+TEXT_HELP = "A corpus, a part such as book:train, or a file."
+TextName = Annotated[str, Argument(metavar="TEXT", help=TEXT_HELP)]
 ModelName = Annotated[str, Argument(metavar="MODEL", help="The model's name.")]
 AnyName = Annotated[str, Argument(metavar="NAME", help="A corpus, part or model.")]
 
@@ -19,8 +20,35 @@ Order = Annotated[int, Option(help="The length of the longest n-grams, from 1 to
 History = Annotated[
     str, Option(metavar="WORDS", help='The words before. "<BOS>" is a sentence\'s start.')
 ]
-UnitOption = Annotated[Unit, Option("--unit", help="word is in lower case, and form as written.")]
+UNIT_HELP = "What to count: word is in lower case, and form as written."
+UnitOption = Annotated[Unit, Option("--unit", help=UNIT_HELP)]
 PUNCTUATION_HELP = (
     "keep marks as tokens, break n-grams at them, or drop them so that neighbours meet."
 )
 PunctuationOption = Annotated[Punctuation, Option("--punctuation", help=PUNCTUATION_HELP)]
+Encoding = Annotated[
+    str | None, Option(metavar="NAME", help="A file's encoding. [default: detected]")
+]
+Phrases = Annotated[
+    Path | None, Option(metavar="FILE", help="Expressions to keep as one token, one a line.")
+]
+Stopwords = Annotated[
+    str | None,
+    Option(metavar="FILE|LANGUAGE", help="Leave out these words, and n-grams that have one."),
+]
+
+DEV_HELP = "Held-out text, such as book:dev"
+SMOOTHING_HELP = f"One of {', '.join(Smoothing)}."
+Lambda = Annotated[
+    float | None,
+    Option(
+        "--lambda", help="What add-lambda adds, or interpolation's weight. [default: 1, or 0.5]"
+    ),
+]
+OrderWeights = Annotated[
+    str | None, Option(metavar="W,...", help="interpolation's weights, highest order first.")
+]
+Discount = Annotated[
+    float | None,
+    Option(help="For absolute, kneser-ney and discounted-backoff. [default: estimated]"),
+]

@@ -6,7 +6,6 @@ from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
-from lmsql.cli.options import Replace
 from lmsql.cli.shared import Command, Common, connected, run
 from lmsql.core.errors import require
 
@@ -47,7 +46,9 @@ def sql(
 def catalog(
     ctx: Context,
     file: Annotated[Path, Argument(metavar="FILE", help="The .duckdb file to write.")],
-    replace: Replace = False,
+    replace: Annotated[
+        bool, Option("--replace", help="Overwrite a file that holds more than a catalog.")
+    ] = False,
 ) -> None:
     """Write the views and macros for other DuckDB clients.
 

@@ -1,6 +1,7 @@
 """What every command shares: where the warehouse is, the limits, and how a result is printed."""
 
 import os
+import sys
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields
 from functools import cache
@@ -11,12 +12,14 @@ import typer
 from typer import Option
 from typer.core import TyperCommand
 
+from lmsql.cli.options import Encoding, Phrases
 from lmsql.core.choices import EngineName
 from lmsql.core.settings import Segment, Tokenizer
 from lmsql.report import charts
 from lmsql.report.charts import Chart
 from lmsql.report.formats import SUFFIXES, Format
-from lmsql.report.output import Result, check_destination, check_folder, emit, print_text
+from lmsql.report.output import Result, check_destination, check_drawing, emit, print_text
+from lmsql.report.terminal import Screen
 from lmsql.text.options import LoadOptions
 
 if TYPE_CHECKING:
@@ -49,6 +52,14 @@ class Common:
     ] = None
     threads: Annotated[int | None, Option(help="How many cores to use. [default: all]")] = None
 
+    @property
+    def prints_a_table(self) -> bool:
+        return self.format in (None, Format.TABLE) and not (self.output or self.show_sql)
+
+    @property
+    def suffix(self) -> str:
+        return self.output.suffix.lower() if self.output else ""
+
 
 @dataclass(frozen=True)
 class FileOptions:
@@ -61,22 +72,18 @@ class FileOptions:
     language: Annotated[
         str | None, Option(metavar="CODE", help="A file's language, such as fr. [default: en]")
     ] = None
-    encoding: Annotated[
-        str | None, Option(metavar="NAME", help="A file's encoding. [default: detected]")
-    ] = None
+    encoding: Encoding = None
     text_column: Annotated[
-        str | None, Option(metavar="NAME", help="The column of a table that holds the text.")
+        str | None, Option(metavar="COLUMN", help="The column of a table that holds the text.")
     ] = None
     id_column: Annotated[
-        str | None, Option(metavar="NAME", help="The column of a table that names each row.")
+        str | None, Option(metavar="COLUMN", help="The column of a table that names each row.")
     ] = None
     metadata: Annotated[
         Path | None, Option(metavar="FILE", help="A sheet of metadata, with a row for each file.")
     ] = None
     chapters: Annotated[bool, Option("--chapters", help="Make a document of each chapter.")] = False
-    phrases: Annotated[
-        Path | None, Option(metavar="FILE", help="Expressions to keep as one token, one a line.")
-    ] = None
+    phrases: Phrases = None
 
 
 @dataclass(frozen=True)
@@ -133,8 +140,14 @@ def file_options(ctx: typer.Context) -> LoadOptions:
 def is_for_reading(ctx: typer.Context) -> bool:
     """Whether the result goes to a person, and not to a program."""
     common: Common = ctx.obj[Common]
-    chosen = SUFFIXES.get(common.output.suffix.lower()) if common.output else common.format
+    chosen = SUFFIXES.get(common.suffix) if common.output else common.format
     return chosen in (None, Format.TABLE, Format.MARKDOWN)
+
+
+def table_screen(ctx: typer.Context) -> Screen | None:
+    """The terminal, if the result goes there as a table."""
+    common: Common = ctx.obj[Common]
+    return Screen.of(sys.stdout) if common.prints_a_table else None
 
 
 def connected(ctx: typer.Context) -> "Warehouse":
@@ -168,12 +181,12 @@ def run(
     if common.show_sql:
         print_text([db.show_sql(command), "\n"])
         return None
-    if chart and common.output and common.output.suffix.lower() in charts.SUFFIXES:
-        check_folder(common.output)
+    if chart and common.output and common.suffix in charts.SUFFIXES:
+        check_drawing(common.format, common.output)
         charts.write_chart(chart(result := command(db)), common.output)
     else:
         check_destination(common.format, common.output)
         emit(result := command(db), common.format, common.output)
-        if footer and not common.output and common.format in (None, Format.TABLE):
+        if footer and common.prints_a_table:
             print_text([footer(result)])
     return result

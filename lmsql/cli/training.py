@@ -1,14 +1,19 @@
-"""The command that trains a model."""
+"""Commands that make a model."""
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
 
-from typer import Context, Option, Typer
+from typer import Argument, Context, Option, Typer
 
 from lmsql.cli.options import (
+    DEV_HELP,
+    SMOOTHING_HELP,
+    Discount,
+    Lambda,
     ModelName,
     Order,
+    OrderWeights,
     PunctuationOption,
     Replace,
     TextName,
@@ -22,19 +27,6 @@ if TYPE_CHECKING:
     from lmsql.models.recipes import TrainOptions
 
 app = Typer()
-
-SMOOTHING_HELP = f"One of {', '.join(Smoothing)}."
-Lambda = Annotated[
-    float | None,
-    Option("--lambda", help="What add-lambda adds (default 1), or interpolation's weight (0.5)."),
-]
-OrderWeights = Annotated[
-    str | None, Option(metavar="W,W,...", help="interpolation's weights, highest order first.")
-]
-Discount = Annotated[
-    float | None,
-    Option(help="For absolute, kneser-ney and discounted-backoff. [default: estimated]"),
-]
 
 
 @dataclass(frozen=True)
@@ -80,11 +72,11 @@ def train(
     weights: OrderWeights = None,
     discount: Discount = None,
     dev: Annotated[
-        str | None, Option(metavar="TEXT", help="Held-out text to fit jelinek-mercer on.")
+        str | None, Option(metavar="TEXT", help=f"{DEV_HELP}, to fit jelinek-mercer on.")
     ] = None,
     prune: Annotated[
         str | None,
-        Option(metavar="N,N,...", help="Drop n-grams seen at most this often, from order 1 up."),
+        Option(metavar="N,...", help="Drop n-grams seen at most this often, from order 1 up."),
     ] = None,
     replace: Replace = False,
 ) -> None:
@@ -106,5 +98,40 @@ def train(
             prune=prune,
             replace=replace,
             **train_options(ctx),
+        ),
+    )
+
+
+@app.command(cls=TextCommand)
+def mix(
+    ctx: Context,
+    model: ModelName,
+    components: Annotated[list[str], Argument(metavar="COMPONENT...", help="The models to mix.")],
+    weights: Annotated[
+        str | None,
+        Option(metavar="W,...", help="One for each component, summing to 1. [default: equal]"),
+    ] = None,
+    dev: Annotated[
+        str | None, Option(metavar="TEXT", help=f"{DEV_HELP}, to fit the weights on.")
+    ] = None,
+    cache: Annotated[
+        bool, Option("--cache", help="Add four components that predict from the text just read.")
+    ] = False,
+    replace: Replace = False,
+) -> None:
+    """Store a weighted sum of models as a model.
+
+    Example: lmsql mix cached kn3 --cache --dev frankenstein:dev --replace
+    """
+    run(
+        ctx,
+        lambda db: db.mix(
+            model,
+            components,
+            weights=weights,
+            dev=dev,
+            cache=cache,
+            replace=replace,
+            **file_options(ctx),
         ),
     )

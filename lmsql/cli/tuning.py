@@ -5,18 +5,21 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Context, Option, Typer
 
-from lmsql.cli.options import ModelName, Replace, Seed, TextName, Top
-from lmsql.cli.shared import run
-from lmsql.cli.training import (
+from lmsql.cli.options import (
+    DEV_HELP,
     SMOOTHING_HELP,
     Discount,
     Lambda,
+    ModelName,
     OrderWeights,
-    TrainCommand,
-    train_options,
+    Replace,
+    Seed,
+    TextName,
+    Top,
 )
-from lmsql.core.axes import Axis
-from lmsql.core.choices import Smoothing
+from lmsql.cli.shared import run
+from lmsql.cli.training import TrainCommand, train_options
+from lmsql.core.choices import Axis, Smoothing
 from lmsql.core.escaping import one_line
 from lmsql.report.curve_chart import Curve, curve_chart
 from lmsql.report.curve_plot import curve_plot
@@ -27,7 +30,7 @@ if TYPE_CHECKING:
 
 app = Typer()
 
-Dev = Annotated[str, Option(metavar="TEXT", help="Held-out text, such as book:dev.")]
+Dev = Annotated[str, Option(metavar="TEXT", help=f"{DEV_HELP}, to measure on.")]
 _ROWS_ON_A_SCREEN = 20
 
 
@@ -38,7 +41,8 @@ def tune(
     text: TextName,
     dev: Dev,
     order: Annotated[
-        str | None, Option(metavar="N,N-N", help="The orders to try. [default: 2-5]")
+        str | None,
+        Option(metavar="N,...", help="The orders to try, such as 2,4 or 2-6. [default: 2-5]"),
     ] = None,
     smoothing: Annotated[
         str | None,
@@ -101,7 +105,8 @@ def curve(
         Option(metavar="X,...", help="The orders, percentages of the text or lambdas to try."),
     ] = None,
     order: Annotated[
-        int | None, Option(help="The models' order (default 3), or by order the highest (5).")
+        int | None,
+        Option(help="The models' order; by order, the highest. [default: 3; by order, 5]"),
     ] = None,
     smoothing: Annotated[
         Smoothing | None,

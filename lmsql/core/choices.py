@@ -60,3 +60,46 @@ class Section(StrEnum):
     PERPLEXITY_GAP = "perplexity_gap"
     DISTANCES = "distances"
     TYPICAL_SENTENCES = "typical_sentences"
+
+
+class Sort(StrEnum):
+    POSITION = "position"
+    LEFT = "left"
+    RIGHT = "right"
+
+
+class Side(StrEnum):
+    LEFT = "left"
+    RIGHT = "right"
+    BOTH = "both"
+
+
+class Association(StrEnum):
+    LOG_DICE = "log_dice"
+    PMI = "pmi"
+    G2 = "g2"
+    T_SCORE = "t_score"
+    COUNT = "count"
+
+
+class Axis(StrEnum):
+    ORDER = "order"
+    SIZE = "size"
+    LAMBDA = "lambda"
+
+
+class OverlapUnit(StrEnum):
+    TEXT = "text"
+    DOCUMENT = "document"
+    SENTENCE = "sentence"
+
+
+class ClassifyUnit(StrEnum):
+    DOCUMENT = "document"
+    LABEL = "label"
+    WORD = "word"
+
+
+class Prior(StrEnum):
+    UNIFORM = "uniform"
+    DOCUMENTS = "documents"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Unpack
 
-from lmsql.core.context_choices import Association, Side
+from lmsql.core.choices import Association, Side
 from lmsql.core.errors import require
 from lmsql.core.notices import notice
 from lmsql.core.settings import Reading, choose

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Unpack
 
-from lmsql.core.context_choices import Sort
+from lmsql.core.choices import Sort
 from lmsql.core.errors import require
 from lmsql.core.notices import notice
 from lmsql.core.settings import Reading, choose

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from lmsql.core.context_choices import Sort
+from lmsql.core.choices import Sort
 from lmsql.core.errors import require
 from lmsql.core.notices import notice
 from lmsql.core.settings import Punctuation, Reading, Tokenizer, Unit

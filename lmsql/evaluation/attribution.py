@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
-from lmsql.core.breakdowns import ClassifyUnit, Prior
-from lmsql.core.choices import Smoothing
+from lmsql.core.choices import ClassifyUnit, Prior, Smoothing
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.settings import Punctuation, Reading, choose

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
-from lmsql.core.axes import Axis
-from lmsql.core.choices import Smoothing, SplitUnit
+from lmsql.core.choices import Axis, Smoothing, SplitUnit
 from lmsql.core.errors import require
 from lmsql.core.notices import notice, warn
 from lmsql.core.settings import choose

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Unpack
 
-from lmsql.core.breakdowns import OverlapUnit
+from lmsql.core.choices import OverlapUnit
 from lmsql.core.errors import require
 from lmsql.core.settings import Punctuation, Reading, choose
 from lmsql.corpus.loading import Input

@@ -26,7 +26,7 @@ def export(session: Session, name: str, file: Location) -> pl.DataFrame:
     """Write a text's tokens to `.txt` or its documents to `.jsonl` or `.parquet`, or a model
     to `.arpa` or `.arpa.gz`.
     """
-    path = Path(file)
+    path = Path(file).expanduser()
     ending = path.name.lower()
     require(
         path.suffix.lower() in TEXT_WRITERS or ending.endswith(ARPA_SUFFIXES),

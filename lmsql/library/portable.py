@@ -40,7 +40,7 @@ def catalog(session: Session, file: Location, *, replace: bool = False) -> pl.Da
     from lmsql.engine import user_sql
     from lmsql.library.views import views
 
-    path = Path(file)
+    path = Path(file).expanduser()
     require(path.suffix.lower() in (".duckdb", ".db"), f"End the name {path.name} in .duckdb.")
     if not session.manifest.entries():
         raise LmsqlError(f"Nothing is stored in {session.store.root}. Start with `lmsql add`.")

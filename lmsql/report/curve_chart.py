@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from lmsql.core.axes import Axis
+from lmsql.core.choices import Axis
 from lmsql.report.charts import Chart
 
 if TYPE_CHECKING:

@@ -19,6 +19,7 @@ class BinaryFormat(StrEnum):
     XLSX = "xlsx"
 
 
+PAGE_SUFFIXES = (".html", ".htm")
 SUFFIXES: dict[str, Format | BinaryFormat] = {
     ".csv": Format.CSV,
     ".tsv": Format.TSV,

@@ -25,10 +25,16 @@ def check_destination(format: Format | None, output: Path | None) -> None:
     if output is None:
         return
     _file_format(format, output)
-    check_folder(output)
+    _check_folder(output)
 
 
-def check_folder(output: Path) -> None:
+def check_drawing(format: Format | None, output: Path) -> None:
+    """The same for a chart or a page, which no format names."""
+    _check_agrees(format, None, output)
+    _check_folder(output)
+
+
+def _check_folder(output: Path) -> None:
     try:
         if not output.parent.is_dir():
             raise LmsqlError(
@@ -59,12 +65,16 @@ def _file_format(format: Format | None, output: Path) -> Format | BinaryFormat:
             f"Cannot tell a format from the name {output}. "
             f"End it in one of {', '.join(SUFFIXES)}.{suggest(suffix, SUFFIXES)}"
         )
+    _check_agrees(format, SUFFIXES[suffix], output)
+    return SUFFIXES[suffix]
+
+
+def _check_agrees(format: Format | None, named: Format | BinaryFormat | None, output: Path) -> None:
     require(
-        format in (None, SUFFIXES[suffix]),
+        format in (None, named),
         f"--format {format} contradicts the suffix of {output}. "
         "Leave --format out, or rename the file.",
     )
-    return SUFFIXES[suffix]
 
 
 def print_text(pieces: Iterable[str]) -> None:

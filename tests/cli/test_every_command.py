@@ -94,6 +94,14 @@ def test_next_words_are_side_by_side_for_people_and_long_for_programs(cli, file)
     assert cli("compare", *texts, "--format", "json").json["next_words"][1]["word"] == "dog"
 
 
+def test_check_asks_for_no_drop_when_only_the_backup_is_damaged(cli, trained):
+    (trained.path / "manifest.backup").write_text("torn")
+    ran = cli("check")
+    assert ran.code == 1
+    assert "No data is lost" in ran.err
+    assert "lmsql drop" not in ran.err
+
+
 def test_a_closed_pipe_is_silent(tmp_path):
     command = [sys.executable, "-m", "lmsql", "sql", "from range(300000)", "--format", "csv"]
     with subprocess.Popen(
