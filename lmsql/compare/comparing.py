@@ -10,9 +10,9 @@ from lmsql.compare import methods
 from lmsql.compare.comparison import Comparison
 from lmsql.compare.cross_perplexity import COLUMNS, Contest
 from lmsql.compare.findings import findings
-from lmsql.compare.key_sections import METHODS, key_sections, warn_if_overlapping
+from lmsql.compare.key_sections import KeySections
 from lmsql.compare.profiles import SMALLEST_CHUNK, SMALLEST_WINDOW, Profiles
-from lmsql.compare.sides import open_sides
+from lmsql.compare.sides import open_sides, warn_if_overlapping
 from lmsql.compare.statements import script
 from lmsql.core.choices import Section
 from lmsql.core.notices import notice
@@ -75,7 +75,7 @@ def compare(
         texts=list(sides),
         after=work.after,
         sql={name: script(work.statements[name], session.log) for name in tables},
-        methods={name: (methods.METHODS | METHODS)[name] for name in tables},
+        methods={name: methods.METHODS[name] for name in tables},
         skipped=skipped,
     )
 
@@ -86,7 +86,7 @@ class _Sections:
     def __init__(self, profiles: Profiles, contest: Contest, after: str | None) -> None:
         self.session, self.profiles, self.contest = profiles.session, profiles, contest
         self.typed = after
-        self.keys = key_sections(profiles.texts, profiles.reading, profiles.top)
+        self.keys = KeySections(profiles.texts, profiles.reading, profiles.top)
         self.tables: dict[str, pl.DataFrame] = {}
         self.statements: dict[str, list[str]] = {}
 
@@ -130,9 +130,9 @@ class _Sections:
         if name == Section.FINDINGS:
             rows = [[each] for each in findings(self.table, self.after)]
             return known_frame({"finding": "varchar"}, rows)
-        if name in METHODS:
-            table: pl.DataFrame = getattr(self.keys, name)
-            return table
+        if name == Section.KEYWORD_CONTEXTS:
+            lists = map(self.table, (Section.KEYWORDS, Section.KEY_PHRASES))
+            return self.keys.keyword_contexts([word for each in lists for word in each["word"]])
         if name in COLUMNS and not self.contest.is_possible:
             return known_frame(COLUMNS[name], [])
         return self.session.engine.frame(self.query(name) or self._of_models(name))

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from lmsql.compare.keyness import FEWEST_PARTS, LEVEL, Keyness, offsets
-from lmsql.core.notices import counted, warn
+from lmsql.compare.keyness import LEVEL, Keyness, offsets
 from lmsql.core.settings import Reading
 from lmsql.corpus.concordance import contexts
 from lmsql.corpus.ngrams import Counting
@@ -24,56 +22,21 @@ PHRASE_LENGTHS = (2, 3)
 BLOCKS = 50
 CONTEXTS = 5
 
-METHODS = {
-    "keywords": (
-        "Each text is set against the other, or all the others. Words are ranked by G², the "
-        "evidence that their rates differ; log ratio is the size of the difference, in doublings. "
-        "Words come in bursts, so one is listed only if a t-test on its rates per document (or per "
-        f"equal block, in a text of under {FEWEST_PARTS} documents) gives a q-value under {LEVEL}, "
-        "after Benjamini-Hochberg adjustment. Dispersion is 0 for an even spread and near 1 for a "
-        "single burst."
-    ),
-    "key_phrases": (
-        "Runs of two and three words within a sentence, ranked and tested as the keywords are."
-    ),
-    "keyword_positions": (
-        f"Each text is cut into {BLOCKS} equal blocks in reading order, and every keyword is "
-        "counted in each."
-    ),
-    "keyword_contexts": (
-        f"Up to {CONTEXTS} uses of each keyword and key phrase in each text, spread from its start "
-        "to its end, as they were written."
-    ),
-}
-
 
 @dataclass(frozen=True)
 class KeySections:
-    """Each table is computed when it is first asked for."""
+    """What several sections read is computed once, when the first of them asks."""
 
     texts: Mapping[str, Text]
     reading: Reading
     top: int
 
-    @cached_property
-    def keywords(self) -> pl.DataFrame:
-        return self._session.engine.frame(self.keywords_query)
-
-    @cached_property
-    def key_phrases(self) -> pl.DataFrame:
-        return self._session.engine.frame(self.key_phrases_query)
-
-    @cached_property
-    def keyword_positions(self) -> pl.DataFrame:
-        return self._session.engine.frame(self.keyword_positions_query)
-
-    @cached_property
-    def keyword_contexts(self) -> pl.DataFrame:
+    def keyword_contexts(self, phrases: Sequence[str]) -> pl.DataFrame:
         import polars as pl
 
-        phrases = [each.split(" ") for each in (*self.keywords["word"], *self.key_phrases["word"])]
+        words = [each.split(" ") for each in phrases]
         return pl.concat(
-            contexts(text, phrases, self.reading, CONTEXTS).select(
+            contexts(text, words, self.reading, CONTEXTS).select(
                 pl.repeat(name, pl.len()).alias("text"), pl.all()
             )
             for name, text in self.texts.items()
@@ -126,25 +89,3 @@ class KeySections:
             reused(keyness.listed(keyness.measures(a, counts), LEVEL))
             for a in range(len(self.texts))
         ]
-
-
-def key_sections(texts: Mapping[str, Text], reading: Reading, top: int) -> KeySections:
-    return KeySections(texts, reading, top)
-
-
-def warn_if_overlapping(texts: Sequence[Text]) -> None:
-    for first, second in itertools.combinations(texts, 2):
-        if shared := _shared_sentences(first, second):
-            warn(
-                f"'{first.label}' and '{second.label}' overlap: {counted(shared, 'sentence')} on "
-                "both sides, which understates their differences. Compare parts that share none."
-            )
-
-
-def _shared_sentences(first: Text, second: Text) -> int:
-    if first.corpus.sizes != second.corpus.sizes or first.fingerprint != second.fingerprint:
-        return 0
-    if first.selection is None or second.selection is None:
-        return min(first.sizes.sentences, second.sizes.sentences)
-    shared = relation("keywords/shared_sentences", first=first.selection, second=second.selection)
-    return int(first.session.engine.row(shared)["sentences"])

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Unpack
 
-from lmsql.compare.key_sections import warn_if_overlapping
 from lmsql.compare.keyness import FEWEST_PARTS, LEVEL, SMALLEST_BLOCK, Keyness
-from lmsql.compare.sides import open_sides
+from lmsql.compare.sides import open_sides, warn_if_overlapping
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import notice, warn
 from lmsql.core.settings import Punctuation, Reading

@@ -1,6 +1,7 @@
 """How each section is worked out, and why it may be empty, in words for the report's reader."""
 
-from lmsql.compare import cross_perplexity, profiles
+from lmsql.compare import cross_perplexity, key_sections, profiles
+from lmsql.compare.keyness import FEWEST_PARTS, LEVEL
 
 _SAMPLES = (
     f"A tenth of each text's sentences, up to about {cross_perplexity.MOST_HELD_OUT_SENTENCES:,}, "
@@ -34,6 +35,25 @@ METHODS = {
     "frequencies": (
         f"Uses per million words of the {profiles.COMMON_WORDS} commonest words and the keywords. "
         "Each text has an equal say in which words are commonest, whatever its length."
+    ),
+    "keywords": (
+        "Each text is set against the other, or all the others. Words are ranked by G², the "
+        "evidence that their rates differ; log ratio is the size of the difference, in doublings. "
+        "Words come in bursts, so one is listed only if a t-test on its rates per document (or per "
+        f"equal block, in a text of under {FEWEST_PARTS} documents) gives a q-value under {LEVEL}, "
+        "after Benjamini-Hochberg adjustment. Dispersion is 0 for an even spread and near 1 for a "
+        "single burst."
+    ),
+    "key_phrases": (
+        "Runs of two and three words within a sentence, ranked and tested as the keywords are."
+    ),
+    "keyword_positions": (
+        f"Each text is cut into {key_sections.BLOCKS} equal blocks in reading order, and every "
+        "keyword is counted in each."
+    ),
+    "keyword_contexts": (
+        f"Up to {key_sections.CONTEXTS} uses of each keyword and key phrase in each text, spread "
+        "from its start to its end, as they were written."
     ),
     "next_words": (
         "The words that follow the given ones within a sentence, with each one's share of all "

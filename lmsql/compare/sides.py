@@ -1,17 +1,18 @@
 """The texts of a comparison, each under a short label of its own."""
 
+import itertools
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 
-from lmsql.core.errors import LmsqlError, require, suggest
+from lmsql.core.errors import LmsqlError, require
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.settings import Tokenizer
 from lmsql.corpus.loading import Input, open_text, short_label
 from lmsql.corpus.texts import Text
-from lmsql.engine.relations import identifier, relation
+from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
-from lmsql.evaluation.labels import find_column
+from lmsql.evaluation.labels import Labelling
 from lmsql.text.options import LoadOptions
 
 # Every text's model reads every text, so the work grows with the square of this.
@@ -72,40 +73,34 @@ def check_cut_alike(sides: Mapping[str, Text]) -> None:
             )
 
 
+def warn_if_overlapping(texts: Sequence[Text]) -> None:
+    for first, second in itertools.combinations(texts, 2):
+        if shared := _shared_sentences(first, second):
+            warn(
+                f"'{first.label}' and '{second.label}' overlap: {counted(shared, 'sentence')} on "
+                "both sides, which understates their differences. Compare parts that share none."
+            )
+
+
+def _shared_sentences(first: Text, second: Text) -> int:
+    if first.corpus.sizes != second.corpus.sizes or first.fingerprint != second.fingerprint:
+        return 0
+    if first.selection is None or second.selection is None:
+        return min(first.sizes.sentences, second.sizes.sentences)
+    shared = relation("keywords/shared_sentences", first=first.selection, second=second.selection)
+    return int(first.session.engine.row(shared)["sentences"])
+
+
 def _groups(text: Text, name: str) -> dict[str, Text]:
-    session = text.session
-    if (column := find_column(text, name)) is None:
-        found = session.engine.frame(relation("common/no_rows", rows=text.documents())).columns
-        columns = [each for each in found if each not in ("corpus", "text")]
+    labelling = Labelling.of(text, name, text.session.reused)
+    column, labels = labelling.column, labelling.labels
+    if not 2 <= len(labels) <= MOST_TEXTS:
         raise LmsqlError(
-            f"'{text.label}' has no column '{name}'.{suggest(name, columns)} "
-            f"Its documents have: {', '.join(columns)}."
-        )
-    labels = session.reused(
-        relation(
-            "classify/labels",
-            documents=text.documents(),
-            sentences=text.sentences,
-            column=identifier(column),
-        )
-    )
-    rows = session.engine.rows(relation("classify/label_sizes", labels=labels))
-    sizes = {row["label"]: row["documents"] for row in rows}
-    ungrouped = sizes.pop(None, 0)
-    if not 2 <= len(sizes) <= MOST_TEXTS:
-        raise LmsqlError(
-            f"'{text.label}' has {counted(len(sizes), 'value')} in '{column}', and compare takes "
+            f"'{text.label}' has {counted(len(labels), 'value')} in '{column}', and compare takes "
             f"2 to {MOST_TEXTS} groups. Use another column"
-            + (", or pick some groups with `lmsql subset`." if len(sizes) > 2 else ".")
+            + (", or pick some groups with `lmsql subset`." if len(labels) > 2 else ".")
         )
-    if ungrouped:
-        notice(f"Left out {counted(ungrouped, 'document')} with no '{column}'.")
-
-    def group(label: str) -> Text:
-        chosen = relation(
-            "classify/labelled_sentences", sentences=text.sentences, labels=labels, label=label
-        )
-        return replace(text.restricted(session.reused(chosen)), label=label)
-
-    in_order = sorted(sizes, key=int) if all(map(str.isdecimal, sizes)) else sizes
-    return {label: group(label) for label in in_order}
+    if labelling.unlabelled:
+        notice(f"Left out {counted(labelling.unlabelled, 'document')} with no '{column}'.")
+    in_order = sorted(labels, key=int) if all(map(str.isdecimal, labels)) else labels
+    return {label: replace(labelling.text_of(label), label=label) for label in in_order}

@@ -1,6 +1,8 @@
 """What the user should know beside a result. It goes to the logger `lmsql`, a line each."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from lmsql.core.escaping import one_line
 
@@ -15,6 +17,21 @@ def notice(message: str) -> None:
 def warn(message: str) -> None:
     """Say why a result may mislead."""
     logger.warning(one_line(message))
+
+
+@contextmanager
+def without_repeats() -> Iterator[None]:
+    """Say each thing once, where a step is taken several times."""
+    said: dict[str, logging.LogRecord] = {}
+
+    def is_first(record: logging.LogRecord) -> bool:
+        return said.setdefault(record.getMessage(), record) is record
+
+    logger.addFilter(is_first)
+    try:
+        yield
+    finally:
+        logger.removeFilter(is_first)
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

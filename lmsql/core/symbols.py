@@ -8,3 +8,9 @@ FIRST_WORD = 3
 SYMBOLS = {"<BOS>": BOS, "<EOS>": EOS, "<UNK>": UNK}
 
 LARGEST_ORDER = 10
+
+
+def symbols_for(*, boundaries: bool, open_vocabulary: bool) -> dict[str, int]:
+    """The symbols that a vocabulary holds beside its words."""
+    held = {BOS: boundaries, EOS: boundaries, UNK: open_vocabulary}
+    return {symbol: id_ for symbol, id_ in SYMBOLS.items() if held[id_]}

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from lmsql.core.errors import require
 from lmsql.core.settings import Punctuation, Reading
-from lmsql.core.symbols import BOS, EOS, LARGEST_ORDER
+from lmsql.core.symbols import LARGEST_ORDER, symbols_for
 from lmsql.corpus.loading import Input, Location, open_text
 from lmsql.corpus.shifting import Shift, shards_for
 from lmsql.corpus.texts import Text
@@ -93,7 +93,7 @@ def spelt_counts(
     Unless `sharded`, nothing is run, and the relation stands alone.
     """
     lexicon = relation("counts/types", spellings=text.spellings(counting.reading.unit))
-    symbols = {"<BOS>": BOS, "<EOS>": EOS} if counting.boundaries else {}
+    symbols = symbols_for(boundaries=counting.boundaries, open_vocabulary=False)
     types = relation("counts/with_symbols", "vocabulary", lexicon=lexicon, symbols=symbols)
     shift = Shift.of(text, counting.reading, types, counting.n, counting.boundaries)
 

@@ -79,7 +79,7 @@ def classify(
 
     engine, column = session.engine, find_column(subject, label)
     priors = _priors(texts, source_of_prior)
-    labels = document_labels(subject, column)
+    labels = engine.stage(document_labels(subject, column))
     posteriors = engine.stage(
         relation("classify/posteriors", word_costs=costs, priors=priors, labels=labels)
     )

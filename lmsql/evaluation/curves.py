@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from lmsql.core.choices import Axis, Smoothing, SplitUnit
 from lmsql.core.errors import require
-from lmsql.core.notices import notice, warn
+from lmsql.core.notices import notice, warn, without_repeats
 from lmsql.core.settings import choose
 from lmsql.corpus.loading import Input, label_of
 from lmsql.corpus.splitting import shuffled
@@ -27,6 +27,7 @@ from lmsql.evaluation.trials import (
 )
 from lmsql.models.counting import Counts, count
 from lmsql.models.estimators import ESTIMATORS
+from lmsql.models.guards import UNNAMED
 from lmsql.models.recipes import CensusOptions, Recipe, TrainOptions
 from lmsql.models.training import with_lexicon
 
@@ -36,12 +37,12 @@ if TYPE_CHECKING:
 # A value, and the perplexity of the training text and of the dev text.
 Point = tuple[float, float, float]
 
-_NAME = "curve"
 _PERCENTAGES = [100 / 2**halvings for halvings in range(7)]
 _ADDED = [10.0**power for power in range(-6, 2)]
 _WEIGHTS = [0.05, *(tenths / 10 for tenths in range(1, 10)), 0.95]
 
 
+@without_repeats()
 def curve(
     session: Session,
     text: Input,
@@ -75,9 +76,9 @@ def curve(
     recipes = [replace(recipe, lambda_=each) for each in steps if axis is Axis.LAMBDA]
     source, held_out = train_and_dev(session, text, dev, loading)
     census = replace(census, order=orders[-1])
-    census = with_lexicon(census, source, counting.vocabulary, counting.unknown_token)
+    census = with_lexicon(census, source, counting)
     counts = count(source, census, session.store.scratch())
-    check_held_out(_NAME, counts, held_out)
+    check_held_out(UNNAMED, counts, held_out)
 
     if axis is Axis.ORDER:
         points = _points(counts, held_out, [recipe], orders)
@@ -132,7 +133,7 @@ def _points(counts: Counts, dev: Text, recipes: list[Recipe], orders: list[int])
 
     def score(task: tuple[Recipe, list[int]]) -> list[Point]:
         recipe, group = task
-        model = fitted(_NAME, counts, group[-1], recipe, dev)
+        model = fitted(UNNAMED, counts, group[-1], recipe, dev)
         on_train, on_dev = seen.perplexities(model, group), unseen.perplexities(model, group)
         return [(n, on_train[n], on_dev[n]) for n in group]
 

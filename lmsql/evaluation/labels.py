@@ -1,11 +1,49 @@
 """The labels of a text's documents."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 from lmsql.core.errors import LmsqlError, suggest
 from lmsql.core.notices import counted, notice
 from lmsql.corpus.texts import Text
-from lmsql.engine.relations import Source, identifier, relation
+from lmsql.engine.relations import Relation, Source, identifier, relation
 
 MOST_LABELS = 50
+
+
+@dataclass(frozen=True)
+class Labelling:
+    """A text's documents, grouped by a column. `keep` computes a relation once for its readers."""
+
+    text: Text
+    keep: Callable[[Relation], Source]
+    column: str
+    rows: Source
+    labels: list[str]
+    unlabelled: int
+
+    @classmethod
+    def of(cls, text: Text, name: str, keep: Callable[[Relation], Source]) -> "Labelling":
+        if (column := find_column(text, name)) is None:
+            columns = _columns(text)
+            raise LmsqlError(
+                f"'{text.label}' has no column '{name}'.{suggest(name, columns)} "
+                f"Its documents have: {', '.join(columns)}."
+            )
+        rows = keep(document_labels(text, column))
+        found = text.session.engine.rows(relation("classify/label_sizes", labels=rows))
+        sizes = {row["label"]: row["documents"] for row in found}
+        unlabelled = sizes.pop(None, 0)
+        return cls(text, keep, column, rows, list(sizes), unlabelled)
+
+    def text_of(self, label: str) -> Text:
+        chosen = relation(
+            "classify/labelled_sentences",
+            sentences=self.text.sentences,
+            labels=self.rows,
+            label=label,
+        )
+        return self.text.restricted(self.keep(chosen))
 
 
 def find_column(text: Text, name: str) -> str | None:
@@ -16,49 +54,33 @@ def find_column(text: Text, name: str) -> str | None:
     return next((each for each in (name, column_name(name)) if each in columns), None)
 
 
-def document_labels(text: Text, column: str | None) -> Source:
-    labels = relation(
+def document_labels(text: Text, column: str | None) -> Relation:
+    return relation(
         "classify/labels",
         documents=text.documents(),
         sentences=text.sentences,
         column=column and identifier(column),
     )
-    return text.session.engine.stage(labels)
 
 
 def split_by_label(text: Text, name: str) -> dict[str, Text]:
-    """The text of each label, in the labels' order."""
-    engine = text.session.engine
-    if (column := find_column(text, name)) is None:
-        columns = _columns(text)
-        raise LmsqlError(
-            f"'{text.label}' has no column '{name}'.{suggest(name, columns)} "
-            f"Its documents have: {', '.join(columns)}."
-        )
-    labels = document_labels(text, column)
-    rows = engine.rows(relation("classify/label_sizes", labels=labels))
-    sizes = {row["label"]: row["documents"] for row in rows}
-    unlabelled = sizes.pop(None, 0)
-    if len(sizes) < 2:
-        found = f"only the label '{next(iter(sizes))}'" if sizes else "no labels"
+    """The training text of each label, in the labels' order."""
+    labelling = Labelling.of(text, name, text.session.engine.stage)
+    column, labels = labelling.column, labelling.labels
+    if len(labels) < 2:
+        found = f"only the label '{labels[0]}'" if labels else "no labels"
         raise LmsqlError(
             f"'{text.label}' has {found} in '{column}', so there is nothing to choose between. "
             "Train on documents with two labels or more."
         )
-    if len(sizes) > MOST_LABELS:
+    if len(labels) > MOST_LABELS:
         raise LmsqlError(
-            f"'{text.label}' has {len(sizes):,} labels in '{column}', and the limit is "
+            f"'{text.label}' has {len(labels):,} labels in '{column}', and the limit is "
             f"{MOST_LABELS}. Use another column, or pick some labels with `lmsql subset`."
         )
-    if unlabelled:
-        notice(f"Left out {counted(unlabelled, 'training document')} with no '{column}'.")
-    chosen = {
-        label: relation(
-            "classify/labelled_sentences", sentences=text.sentences, labels=labels, label=label
-        )
-        for label in sizes
-    }
-    return {label: text.restricted(engine.stage(rows)) for label, rows in chosen.items()}
+    if labelling.unlabelled:
+        notice(f"Left out {counted(labelling.unlabelled, 'training document')} with no '{column}'.")
+    return {label: labelling.text_of(label) for label in labels}
 
 
 def _columns(text: Text) -> list[str]:

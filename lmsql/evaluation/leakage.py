@@ -56,20 +56,16 @@ def overlap(
         against_sentences=theirs.sentences,
         against_documents=theirs.table("documents"),
     )
-    return session.answer(
-        relation(
-            f"overlap/by_{breakdown}",
+    if breakdown is OverlapUnit.SENTENCE:
+        rows = relation("overlap/by_sentence", located=located, sentences=ours.sentences)
+    else:
+        rows = relation(
+            "overlap/by_document",
             located=located,
-            **(
-                {"sentences": ours.sentences}
-                if breakdown is OverlapUnit.SENTENCE
-                else {
-                    "totals": totals(found, by_document=True),
-                    "documents": ours.table("documents"),
-                }
-            ),
+            totals=totals(found, by_document=True),
+            documents=ours.table("documents"),
         )
-    )
+    return session.answer(rows)
 
 
 def findings(text: Text, against: Text, reading: Reading, n: int) -> Relation:

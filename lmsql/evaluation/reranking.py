@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.metric_choices import EditUnit
-from lmsql.core.notices import counted, notice, warn
+from lmsql.core.notices import counted, notice, warn, without_repeats
 from lmsql.corpus.loading import Input, open_text
 from lmsql.engine.relations import Relation, Source, relation, values
 from lmsql.engine.session import Session
@@ -104,6 +104,7 @@ def _scored(session: Session, model: Model, lists: pl.DataFrame) -> tuple[pl.Dat
     return lists, totals(predictions, "document")
 
 
+@without_repeats()
 def _summary(session: Session, ranked: Source) -> pl.DataFrame:
     import polars as pl
 

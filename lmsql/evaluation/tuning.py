@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from lmsql.core.choices import Smoothing
 from lmsql.core.errors import LmsqlError
-from lmsql.core.notices import counted, notice
+from lmsql.core.notices import counted, notice, without_repeats
 from lmsql.core.weights import Weights, parse_weights
 from lmsql.corpus.loading import Input, label_of
 from lmsql.engine.session import Session, check_top, known_frame
@@ -59,6 +59,7 @@ class Candidate:
         )
 
 
+@without_repeats()
 def tune(
     session: Session,
     model: str,
@@ -92,7 +93,7 @@ def tune(
     check_top(top)
     session.claim(model, Model, replace)
     source, held_out = train_and_dev(session, text, dev, loading)
-    census = with_lexicon(census, source, counting.vocabulary, counting.unknown_token)
+    census = with_lexicon(census, source, counting)
 
     folder = session.new_folder()
     counts = count(source, census, folder)

@@ -11,7 +11,7 @@ from lmsql.engine import user_sql
 from lmsql.engine.render import literal, quoted, render, statement
 from lmsql.engine.session import Session
 from lmsql.library.macros import MACROS, Macro
-from lmsql.library.views import View, views
+from lmsql.library.views import View, commenting, views
 
 if TYPE_CHECKING:
     import polars as pl
@@ -39,7 +39,7 @@ class Catalog:
         self, script: str, parameters: user_sql.Parameters = None, most_rows: int | None = None
     ) -> pl.DataFrame:
         """Run statements in turn, and return the rows of the last."""
-        literal(script)
+        literal(script)  # It refuses what is not UTF-8.
         queries = user_sql.statements(self._connection, script)
         require(bool(queries), 'The query is empty. Try: lmsql sql "select * from corpora"')
         for query in queries:
@@ -99,7 +99,7 @@ class Catalog:
             ],
             otherwise=f"{macro.name}({macro.signature}) needs constants, none of them null.",
         )
-        comment = f"comment on macro table {macro.name} is {literal(macro.comment)}"
+        comment = commenting("macro table", macro.name, macro.comment)
         self._execute([definition, "drop macro lmsql_arguments", comment])
 
     def _execute(self, commands: Iterable[str]) -> None:

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from lmsql.compare.key_sections import warn_if_overlapping
 from lmsql.compare.keyness import Keyness
 from lmsql.compare.keywords import RANKING as BY_KEYNESS
-from lmsql.compare.sides import check_cut_alike
+from lmsql.compare.sides import check_cut_alike, warn_if_overlapping
 from lmsql.core.errors import require
 from lmsql.core.settings import Reading
 from lmsql.corpus.ngrams import Counting, spelt_counts
@@ -19,7 +18,6 @@ from lmsql.models.guards import scorable
 from lmsql.models.predicting import RANKING, next_words
 from lmsql.models.scoring import in_words, scored_query
 from lmsql.models.stored_ngrams import probabilities
-from lmsql.storage.entries import Origin
 
 
 @dataclass(frozen=True)
@@ -80,17 +78,15 @@ def _check_sides(session: Session, a: Text, b: Text, *reading: str) -> None:
 
 
 def _probabilities(session: Session, model: str) -> Relation:
-    stored = session.manifest.model(model)
-    require(
-        stored.origin is not Origin.MIXED,
-        f"'{stored.name}' is a mixture, which stores no n-grams of its own. Use predict() or "
-        "score(), or probabilities() of a model in it.",
-    )
-    return probabilities(Estimates(session, stored))
+    return probabilities(Estimates(session, session.manifest.model(model)))
 
 
 def _predict(session: Session, model: str, after: str) -> Relation:
     return ranked(next_words(session, model, after), RANKING, 0)
+
+
+def _check_scorable(session: Session, model: str, text: Text) -> Sequence[object]:
+    return [model, scorable(session.manifest.model(model), text)]
 
 
 def _score(session: Session, model: str, text: Text) -> Relation:
@@ -104,12 +100,7 @@ _WORD_LIST = {"unit": "word", "punctuation": "break"}
 MACROS = {
     macro.name: macro
     for macro in [
-        Macro(
-            "ngrams",
-            {"text": None, "n": "1", **_WORD_LIST},
-            _ngrams,
-            texts=("text",),
-        ),
+        Macro("ngrams", {"text": None, "n": "1", **_WORD_LIST}, _ngrams, texts=("text",)),
         Macro(
             "keywords",
             {"a": None, "b": None, "n": "1", **_WORD_LIST},
@@ -117,25 +108,14 @@ MACROS = {
             texts=("a", "b"),
             check=_check_sides,
         ),
-        Macro(
-            "probabilities",
-            {"model": None},
-            _probabilities,
-        ),
-        Macro(
-            "predict",
-            {"model": None, "after": ""},
-            _predict,
-        ),
+        Macro("probabilities", {"model": None}, _probabilities),
+        Macro("predict", {"model": None, "after": ""}, _predict),
         Macro(
             "score",
             {"model": None, "text": None},
             _score,
             texts=("text",),
-            check=lambda session, model, text: [
-                model,
-                scorable(session.manifest.model(model), text),
-            ],
+            check=_check_scorable,
         ),
     ]
 }

@@ -81,6 +81,7 @@ def _slot(parameter: str, table: str) -> Files:
 
 def _definitions(session: Session) -> Iterator[str]:
     from lmsql.engine.render import literal, render
+    from lmsql.library.views import commenting
 
     manifest = session.store.root / MANIFEST
     yield render(
@@ -89,7 +90,7 @@ def _definitions(session: Session) -> Iterator[str]:
         manifest=glob.escape(str(manifest)),
         digest=sha256_of(manifest),
     )
-    yield "comment on view catalog_status is 'Whether this catalog still matches its warehouse.'"
+    yield commenting("view", "catalog_status", "Whether this catalog still matches its warehouse.")
     yield render("portable/tables", scans=list(_scans(session)))
     models = session.manifest.models
     of_characters = [
@@ -113,7 +114,7 @@ def _definitions(session: Session) -> Iterator[str]:
             otherwise=f"This catalog has no such call of {macro.name}({macro.signature}). "
             "Check the arguments, or write the catalog again.",
         )
-        yield f"comment on macro table {macro.name} is {literal(macro.comment)}"
+        yield commenting("macro table", macro.name, macro.comment)
 
 
 def _scans(session: Session) -> Iterator[tuple[str, str, str]]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from lmsql.core.errors import LmsqlError, suggest
 from lmsql.engine.relations import identifier
+from lmsql.engine.render import render
 from lmsql.engine.session import Session, known_frame
 from lmsql.library.catalog import Catalog
 from lmsql.library.macros import MACROS
@@ -14,8 +15,6 @@ from lmsql.library.views import views
 
 if TYPE_CHECKING:
     import polars as pl
-
-_OWN_TABLES = "select table_name as name, lower(table_type) from information_schema.tables"
 
 
 class Shell:
@@ -65,5 +64,5 @@ class Shell:
         return sorted({*views(), *MACROS, *columns, *names, *own})
 
     def _own_tables(self) -> list[tuple[str, str]]:
-        found = self._session.duckdb.connection.execute(_OWN_TABLES).fetchall()
+        found = self._session.duckdb.connection.execute(render("catalog/own_tables")).fetchall()
         return [(name, kind) for name, kind in found if name not in views()]

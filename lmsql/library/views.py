@@ -8,7 +8,7 @@ from lmsql.core.settings import Reading
 from lmsql.corpus.ngrams import Counting, spelt_counts
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Sql, relation, values
-from lmsql.engine.render import literal, render, statement
+from lmsql.engine.render import render, statement
 from lmsql.engine.session import Session
 from lmsql.engine.sql_files import documentation
 from lmsql.library.inventory import describe_corpus, describe_model
@@ -24,19 +24,17 @@ class View:
 
     def definition(self, session: Session, without: Collection[str] = ()) -> list[str]:
         """The statements that create the view and its comments, over all but some corpora."""
-        query = render(
+        create = render(
             "catalog/view",
+            view=self.name,
             columns=[(Sql(name), Sql(kind)) for name, (kind, _) in self.columns.items()],
             branches=[statement(branch) for branch in self._branches(session, without)],
         )
-        return [
-            f"create or replace view {self.name} as\n{query}",
-            f"comment on view {self.name} is {literal(self.comment)}",
-            *(
-                f"comment on column {self.name}.{column} is {literal(comment)}"
-                for column, (_, comment) in self.columns.items()
-            ),
+        columns = [
+            commenting("column", f"{self.name}.{column}", comment)
+            for column, (_, comment) in self.columns.items()
         ]
+        return [create, commenting("view", self.name, self.comment), *columns]
 
     def _branches(self, session: Session, without: Collection[str]) -> Iterator[Relation]:
         if self.name in _OF_A_CORPUS:
@@ -47,6 +45,10 @@ class View:
         columns = {name: kind for name, (kind, _) in self.columns.items()}
         described = _LISTED[self.name](session)
         yield values("entries", columns, ([each[name] for name in columns] for each in described))
+
+
+def commenting(kind: str, name: str, comment: str) -> str:
+    return render("catalog/comment", kind=kind, name=name, comment=comment)
 
 
 @cache

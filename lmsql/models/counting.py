@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import counted
 from lmsql.core.settings import Tokenizer
-from lmsql.core.symbols import BOS, EOS, UNK
+from lmsql.core.symbols import symbols_for
 from lmsql.corpus.shifting import Shift, shards_for
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, numbered, relation
@@ -84,9 +84,7 @@ def lexicon_of(word_counts: Source, census: Census) -> Relation:
 
 def _vocabulary(text: Text, census: Census) -> Relation:
     lexicon = lexicon_of(text.word_counts(census.reading), census)
-    symbols = {"<BOS>": BOS, "<EOS>": EOS} if census.has_boundaries else {}
-    if census.open_vocabulary:
-        symbols["<UNK>"] = UNK
+    symbols = symbols_for(boundaries=census.has_boundaries, open_vocabulary=census.open_vocabulary)
     return relation("counts/with_symbols", "vocabulary", lexicon=lexicon, symbols=symbols)
 
 

@@ -16,6 +16,9 @@ from lmsql.models.mixtures import members
 from lmsql.storage.entries import Model, Origin
 from lmsql.text.options import LoadOptions
 
+# The name of a model that is only tried, and never stored.
+UNNAMED = ""
+
 
 def dev_text(
     session: Session, location: Input, options: LoadOptions, tokenizing: Tokenizing
@@ -67,10 +70,15 @@ def scorable(model: Model, text: Text) -> Text:
     if seen := _sentences_seen(model, text):
         share = "all" if seen == text.sizes.sentences else f"{seen:,} of the"
         warn(
-            f"'{model.name}' was trained on {share} {counted(text.sizes.sentences, 'sentence')} of "
-            f"{text.label}, so it looks better than it is. Hold text out with `lmsql split`."
+            f"{_called(model)} was trained on {share} "
+            f"{counted(text.sizes.sentences, 'sentence')} of {text.label}, so it looks better "
+            "than it is. Hold text out with `lmsql split`."
         )
     return text
+
+
+def _called(model: Model, unnamed: str = "The model") -> str:
+    return unnamed if model.name == UNNAMED else f"'{model.name}'"
 
 
 def _sentences_seen(model: Model, text: Text) -> int:
@@ -97,7 +105,7 @@ def _cut_alike(model: Model, text: Text) -> Text:
     ours, theirs = model.tokenizing, text.tokenizing
     if text.is_stored and ours.tokenizer != theirs.tokenizer:
         both = (
-            f"'{model.name}' uses the {ours.tokenizer} tokenizer, and '{text.label}' the "
+            f"{_called(model)} uses the {ours.tokenizer} tokenizer, and '{text.label}' the "
             f"{theirs.tokenizer} tokenizer."
         )
         if Tokenizer.CHARACTERS in (ours.tokenizer, theirs.tokenizer):
@@ -106,8 +114,9 @@ def _cut_alike(model: Model, text: Text) -> Text:
         return text
     if ours.segment != theirs.segment:
         warn(
-            f"'{text.label}' is cut by {theirs.segment}, and the text of '{model.name}' was cut "
-            f"by {ours.segment}, so <EOS> falls in other places than the model expects."
+            f"'{text.label}' is cut by {theirs.segment}, and the text of "
+            f"{_called(model, 'the model')} was cut by {ours.segment}, so <EOS> falls in other "
+            "places than the model expects."
         )
     return _with_rules_of(ours, text)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.notices import counted, notice, warn
-from lmsql.core.symbols import BOS, EOS, UNK
+from lmsql.core.symbols import symbols_for
 from lmsql.core.weights import Weights, parse_weights
 from lmsql.corpus.loading import Input, flattened
 from lmsql.corpus.texts import Text
@@ -121,9 +121,7 @@ def _union(session: Session, name: str, models: Sequence[Model]) -> Model:
     """A mixture with its vocabulary written, and no components yet."""
     first, order = models[0], max(each.order for each in models)
     is_open = any(each.open_vocabulary for each in models)
-    symbols = {"<BOS>": BOS, "<EOS>": EOS} if first.boundaries else {}
-    if is_open:
-        symbols["<UNK>"] = UNK
+    symbols = symbols_for(boundaries=first.boundaries, open_vocabulary=is_open)
     vocabularies = stacked("vocabularies", [Estimates(session, each).vocabulary for each in models])
     lexicon = relation("mixing/lexicon", vocabularies=vocabularies)
     words = relation("counts/with_symbols", "vocabulary", lexicon=lexicon, symbols=symbols)

@@ -49,10 +49,9 @@ def score(
     """Score a corpus, part or file (`source`), or a string (`text`), in reading order.
 
     `against` adds the cross-entropy difference from a second model. By document, `save` keeps the
-    perplexity, or that difference, as a column of metadata, and `top` returns only the first rows.
-    By type, the rows are the `top`
-    costliest words (20 by default; 0 is all). By sentence, the first `factors` rows also list
-    each token's probability, in a column of that name.
+    perplexity, or that difference, as a column of metadata, and `top` then returns only the first
+    rows. By type, the rows are the `top` costliest words (20 by default; 0 is all). By sentence,
+    the first `factors` rows also list each token's probability, in a column of that name.
     """
     unit = choose(ScoreUnit, by)
     _check_options(unit, against, save, top, factors)

@@ -10,7 +10,7 @@ from lmsql.core.choices import Smoothing
 from lmsql.core.errors import require
 from lmsql.core.settings import Punctuation, Reading, choose
 from lmsql.core.weights import Weights, parse_weights
-from lmsql.corpus.loading import Input, Location, label_of, open_text
+from lmsql.corpus.loading import Input, label_of, open_text
 from lmsql.corpus.texts import Text
 from lmsql.corpus.typed import listed_words, typed_words
 from lmsql.engine.session import Session, known_frame
@@ -58,7 +58,7 @@ def train(
     recipe.check_order(order)
     session.claim(model, Model, replace)
     source = open_text(session, text, loading)
-    census = with_lexicon(census, source, counting.vocabulary, counting.unknown_token)
+    census = with_lexicon(census, source, counting)
     held_out = None if dev is None else dev_text(session, dev, loading, source.tokenizing)
     folder = session.new_folder()
     trained = fit(model, count(source, census, folder), recipe, held_out)
@@ -69,10 +69,9 @@ def train(
     return order_table(trained)
 
 
-def with_lexicon(
-    census: Census, text: Text, vocabulary: Location | None, unknown_token: str | None
-) -> Census:
+def with_lexicon(census: Census, text: Text, options: CensusOptions) -> Census:
     """Add the options that are read with the text's own tokenizer."""
+    vocabulary, unknown_token = options.vocabulary, options.unknown_token
     if vocabulary is not None:
         listed = listed_words(text.session, vocabulary, text.tokenizing, census.reading)
         census = changed(census, listed=listed)

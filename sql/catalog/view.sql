@@ -1,4 +1,5 @@
 -- A view over the whole warehouse. The first branch fixes its columns, even with nothing stored.
+create or replace view {{ view | sql }} as
 select
 {% for name, kind in columns %}
     cast(null as {{ kind }}) as {{ name }}{{ comma(loop) }}

@@ -48,9 +48,12 @@ def test_a_misspelt_word_gets_a_hint(tea, caplog):
     assert "Did you mean 'bread'?" in caplog.text
 
 
-@pytest.mark.parametrize(("word", "window"), [("we like", 2), ("tea", 0), ("tea", 51)])
-def test_wrong_usage_is_refused(tea, word, window):
-    with pytest.raises(UsageError):
+@pytest.mark.parametrize(
+    ("word", "window", "cause"),
+    [("we like", 2, "2 tokens"), ("tea", 0, "--window"), ("tea", 51, "--window")],
+)
+def test_wrong_usage_is_refused(tea, word, window, cause):
+    with pytest.raises(UsageError, match=cause):
         tea.collocates("tea", word, window=window)
 
 

@@ -75,9 +75,12 @@ def test_an_absent_phrase_gets_a_hint_only_if_that_occurs(tea, caplog):
     assert "Did you mean" not in caplog.text
 
 
-@pytest.mark.parametrize(("phrase", "width"), [("", 9), ("a " * 51, 9), ("tea", -1)])
-def test_wrong_usage_is_refused(tea, phrase, width):
-    with pytest.raises(UsageError):
+@pytest.mark.parametrize(
+    ("phrase", "width", "cause"),
+    [("", 9, "no word"), ("a " * 51, 9, "51 tokens"), ("tea", -1, "--width")],
+)
+def test_wrong_usage_is_refused(tea, phrase, width, cause):
+    with pytest.raises(UsageError, match=cause):
         tea.concordance("tea", phrase, width=width)
 
 

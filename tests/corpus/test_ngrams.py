@@ -88,10 +88,17 @@ def test_counts_do_not_depend_on_files_and_shards(db, lines, small_shards):
 
 
 @pytest.mark.parametrize(
-    "options", [{"n": 0}, {"n": 11}, {"n": 1, "after": "we"}, {"top": -1}, {"after": ","}]
+    ("options", "cause"),
+    [
+        ({"n": 0}, "from 1 to 10"),
+        ({"n": 11}, "from 1 to 10"),
+        ({"n": 1, "after": "we"}, "Use -n 2"),
+        ({"top": -1}, "--top"),
+        ({"after": ","}, "needs words"),
+    ],
 )
-def test_wrong_options_are_refused(tea, options):
-    with pytest.raises(UsageError):
+def test_wrong_options_are_refused(tea, options, cause):
+    with pytest.raises(UsageError, match=cause):
         tea.ngrams("tea", **options)
 
 

@@ -83,3 +83,8 @@ def test_wrong_usage_names_its_cause(cli, texts, options, cause):
     ran = cli("curve", "tea", "--dev", "held", *options.split())
     assert ran.code == 2
     assert cause in ran.err
+
+
+def test_dev_text_that_was_trained_on_warns_once_and_names_no_model(texts, caplog):
+    texts.curve("tea", dev="tea", values="1,2", smoothing="jelinek-mercer")
+    assert caplog.text.count("was trained on") == caplog.text.count("The model was trained") == 1

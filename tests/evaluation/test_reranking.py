@@ -95,3 +95,10 @@ def test_reranking_lowers_the_error_rate_on_corrupted_sentences(novel, data):
     summary = novel.rerank("reranker", table, summary=True)
     assert summary["error_rate"][1] < 0.8 * summary["error_rate"][0]
     assert summary["bleu"][1] > summary["bleu"][0]
+
+
+def test_a_summary_warns_once_a_call_of_hypotheses_too_short_for_bleu(db, caplog):
+    table = lists(("a", "we like", "we like tea"), columns=("id", "hypothesis", "reference"))
+    for calls in (1, 2):
+        db.rerank("model", table, summary=True)
+        assert caplog.text.count("BLEU is 0") == calls

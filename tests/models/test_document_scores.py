@@ -67,3 +67,9 @@ def test_saved_scores_are_metadata_and_need_replace_to_change(notes):
 def test_wrong_options_are_refused(notes, options, error, cause):
     with pytest.raises(error, match=cause):
         notes.score("tea-model", "notes", **options)
+
+
+def test_top_shows_the_first_documents_and_every_score_is_saved(notes):
+    shown = notes.score("tea-model", "notes", by="document", save="fit", top=2)
+    assert shown["id"].to_list() == ["a", "b"]
+    assert notes.sql("select count(fit) from documents").item() == 3

@@ -1,0 +1,3 @@
+-- One row per table or view that is defined in a shell.
+select table_name as name, lower(table_type) as kind
+from information_schema.tables
