@@ -60,11 +60,6 @@ def find_language(given: str) -> str | None:
     return None
 
 
-def language_name(code: str) -> str:
-    """The English name in lower case, by which libraries file their data; else the code."""
-    return next((name for name, each in _codes_by_name().items() if each == code), code)
-
-
 @cache
 def _codes_by_name() -> dict[str, str]:
     """Only the major languages: among all 8,000, a slip of the finger often names another."""

@@ -24,6 +24,8 @@ _SHORT_RUN = re.compile(f"[{UNSPACED}]{{2,5}}")
 def merge_phrases(forms: pl.Series, tokenizing: Tokenizing, cut: Cutter) -> pl.Series:
     """Lists of forms, with the phrases merged. `cut` is the tokenizer that made them."""
     sought, marks = _search(tokenizing, cut)
+    if not sought:  # Every phrase is of characters that no token holds.
+        return forms
     words, marked, form = pl.col("words"), pl.col("marked"), pl.col("form")
     found = (
         pl.DataFrame({"form": forms})
