@@ -1,0 +1,349 @@
+"""Whatever a reader is given, it gives a sound result or an LmsqlError.
+
+Inputs are strung together from the fragments that each reader looks for, or are good files with a
+few edits, since random characters alone would seldom get past the first line.
+"""
+
+import csv
+import io
+import json
+import math
+import unicodedata
+from contextlib import suppress
+
+import polars as pl
+import pytest
+from hypothesis import HealthCheck, example, given, settings
+from hypothesis import strategies as st
+from programs import THOROUGH
+
+from lmsql.core.errors import LmsqlError
+from lmsql.core.settings import Segment, Tokenizer, Tokenizing
+from lmsql.text import batches, decoding, gutenberg
+from lmsql.text.chapters import Heading, sections
+from lmsql.text.decoding import NoTextError
+from lmsql.text.options import Loading
+from lmsql.text.sentences import split_sentences
+from lmsql.text.spaces import ASCII_SPACE, BLANK, HINTS
+from lmsql.text.tokens import tokenize
+
+
+def fuzz(examples):
+    return settings(
+        report_multiple_bugs=False,
+        max_examples=examples * (20 if THOROUGH else 1),
+        derandomize=True,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
+
+
+CHARACTER = st.characters(codec="utf-8", exclude_characters="\0")
+LINE_ENDS = ["\n", "\n\n", "\r\n", "\r\n\r\n", "\r"]
+LANGUAGES = st.sampled_from(["en", "de", "fr", "tr", "ru", "el", "ar", "hy", "ja", "my"])
+
+
+def strung(fragments, longest=30):
+    fragment = st.sampled_from(fragments)
+    parts = st.one_of(fragment, fragment.map(str), fragment.map(str.upper), CHARACTER)
+    return st.lists(parts, min_size=1, max_size=longest).map("".join)
+
+
+@st.composite
+def edited(draw, parts, fragments):
+    """A good file with up to three parts removed, replaced or put in, and what that may raise."""
+    parts, edits = list(draw(parts)), draw(st.integers(0, 3))
+    choices = st.sampled_from([*fragments, *parts, ""]) | CHARACTER
+    for _ in range(edits):
+        place = draw(st.integers(0, len(parts)))
+        parts[place : place + draw(st.integers(0, 1))] = [draw(choices)]
+    return "".join(parts), (LmsqlError,) if edits else ()
+
+
+@pytest.fixture
+def read(file, monkeypatch):
+    """Each document's text, and the sentences, of a file that is read in small blocks."""
+
+    def read(text, name, block=1 << 20, **options):
+        monkeypatch.setattr(decoding, "BLOCK_BYTES", block)
+        loading = Loading.of({"encoding": "utf-8", **options})
+        every = list(batches.read_batches([file("\ufeff" + text, name)], loading))
+        sentences = pl.concat(batch.sentences for batch in every)
+        texts = dict.fromkeys(sentences["document"], "")
+        for document, gap, sentence in sentences.select("document", "gap", "text").rows():
+            texts[document] += gap + sentence
+        for batch in every:
+            for document, tail in batch.documents.select("document", "tail").rows():
+                texts[document] += tail
+        return list(texts.values()), sentences
+
+    return read
+
+
+def assert_tokens(sentences):
+    """Every sentence has some, and each would survive being written with spaces between."""
+    for forms in sentences["forms"].to_list():
+        assert forms
+        assert all(form and not set(form) & set(ASCII_SPACE) for form in forms)
+
+
+PROSE = strung(
+    [
+        *LINE_ENDS,
+        *".!?…。！？؟।;:,'’\"“”‘«»()[]_*-—/@<3İßſ▁",
+        *" \t\xa0\x1c\x85\u2028\u200b\u200d\xad\ufeff\u0301",
+        *["We go. ", "It is so! ", "said he", "Dr. ", "e.g. ", "No. 5", "I. ", "3. Mai", "l'homme"],
+        *["... ", ". . . ", "don't", "www.a.org/x?q", "me@a.org", "1,000.5%", ":)", "👍🏽", "北京"],
+    ]
+)
+
+
+@fuzz(150)
+@given(PROSE, st.sampled_from(Tokenizer), st.sampled_from(Segment), st.integers(7, 200), LANGUAGES)
+def test_prose_is_given_back_verbatim(read, text, tokenizer, segment, block, language):
+    options = {"tokenizer": tokenizer, "segment": segment, "language": language}
+    if not text.strip(ASCII_SPACE if tokenizer is Tokenizer.WHITESPACE else BLANK):
+        with pytest.raises(NoTextError):
+            read(text, "a.txt", block, **options)
+        return
+    texts, sentences = read(text, "a.txt", block, **options)
+    assert texts == [text]
+    assert_tokens(sentences)
+
+
+@fuzz(400)
+@given(PROSE, LANGUAGES)
+def test_sentences_join_to_give_their_paragraph(text, language):
+    [sentences] = split_sentences(pl.Series([text]), Tokenizing(language=language))
+    assert "".join(sentences) == text
+    assert all(sentences)
+
+
+@fuzz(200)
+@given(PROSE, st.sampled_from(["en", "fr", "ca", "de"]))
+def test_tokens_hold_every_visible_character_in_order(text, language):
+    def visible(written):
+        unhinted = "".join(each for each in written if each not in HINTS)
+        return [each for each in unicodedata.normalize("NFD", unhinted) if each not in BLANK]
+
+    forms = tokenize(text, Tokenizing(language=language))
+    assert [each for form in forms for each in visible(form)] == visible(text)
+    assert tokenize(text, Tokenizing(Tokenizer.WHITESPACE)) == [
+        form.decode() for form in text.encode().split()
+    ]
+
+
+@fuzz(60)
+@given(
+    strung([*'\n\t,;" ._', "We go", "go.", "said he", "İ", "\xad", "\u200d", "phrase"], 8), PROSE
+)
+@example("\u200d", ".")
+def test_phrases_change_tokens_and_never_the_text(read, file, phrases, text):
+    with suppress(LmsqlError):
+        texts, sentences = read(text + phrases, "a.txt", phrases=file(phrases, "phrases.txt"))
+        assert texts == [text + phrases]
+        assert_tokens(sentences)
+
+
+LICENCES = strung(
+    [
+        *LINE_ENDS,
+        *["*** START OF THE PROJECT GUTENBERG EBOOK", "*** END OF THIS PROJECT GUTENBERG", "***"],
+        *["*END*THE SMALL PRINT", "[Gutenberg header]", "End of the Project Gutenberg EBook", "["],
+        *["Title:", "Author: ", "Project Gutenberg's ", ", by ", "  ", "We like tea. ", "İ"],
+    ]
+)
+
+
+@fuzz(300)
+@given(LICENCES, st.integers(1, 200), st.sampled_from([100, gutenberg.REACH]))
+def test_trimming_keeps_one_stretch_of_the_book(monkeypatch, text, block, reach):
+    monkeypatch.setattr(gutenberg, "REACH", reach)
+    book = gutenberg.Trimmer()
+    body = "".join(book.body(text[at : at + block] for at in range(0, len(text), block)))
+    assert text[book.header_length :].startswith(body)
+    assert book.trimmed == (body != text)
+
+
+BOOKS = st.lists(
+    st.sampled_from(
+        [
+            *["Chapter 1", "Chapter 2. Tea", "CHAPTER THE FIRST", "Chapitre XII", "Erstes Kapitel"],
+            *[
+                "Letter 1",
+                "Letter 2",
+                "Canto I",
+                "Canto II",
+                "BOOK I",
+                "BOOK II",
+                "第十二回",
+                "第1章",
+            ],
+            *["I", "II", "III. TEA", "1", "2", "٣", "Chapter İ", "Epilogue", "Contents", "A TITLE"],
+            *["", "We like tea.", "We like tea. " * 60, "We like soup. " * 300],
+        ]
+    )
+    | strung(["Chapter ", "Part ", "第", "回", "1", "X", "ı", "〇", ".", " ", "_", "\x0c"], 5),
+    max_size=20,
+)
+
+
+@fuzz(300)
+@given(BOOKS, st.sampled_from(LINE_ENDS), st.data())
+def test_chapters_count_from_one_and_hold_the_whole_book(lines, end, data):
+    marked, start = [], 0
+    for line in lines:
+        if line.strip() and (level := data.draw(st.sampled_from([0, 0, 1, 2]))):
+            marked.append(Heading(start, start + len(line), level))
+        start += len(line + end)
+    text = end.join(lines)
+    found = sections(text, data.draw(st.sampled_from([[], marked])))
+    assert "".join(section.text for section in found) == (text if found else "")
+    assert all(section.text.strip() for section in found)
+    numbers = [section.chapter for section in found if section.chapter]
+    assert numbers == list(range(1, len(numbers) + 1))
+
+
+@st.composite
+def treebanks(draw):
+    word = st.sampled_from(["We", "du", "_", "#", "a b", "e\u0301", "\u200b", "\x1c.", "<BOS>"])
+    comment = st.sampled_from(
+        ["# newdoc", "# newdoc id = a", "# newpar", "# text = We", "# text ="]
+    )
+    parts = []
+    for _ in range(draw(st.integers(1, 3))):
+        parts += [f"{each}\n" for each in draw(st.lists(comment, max_size=2))]
+        for n in range(1, draw(st.integers(2, 4))):
+            for place in draw(st.sampled_from([[n], [f"{n}-{n + 1}", n], [n, f"{n}.1"]])):
+                last = draw(st.sampled_from(["_", "SpaceAfter=No"]))
+                parts += [f"{place}", "\t", draw(word), "\t", draw(word), "\t_" * 6, f"\t{last}\n"]
+        parts.append("\n")
+    return parts
+
+
+@fuzz(120)
+@given(edited(treebanks(), [*LINE_ENDS, "0", "-", "9" * 30, " ", "\v"]), st.sampled_from(Tokenizer))
+def test_a_treebank_gives_sentences_of_spaceless_tokens(read, case, tokenizer):
+    text, allowed = case
+    with suppress(*allowed):
+        texts, sentences = read(text, "a.conllu", tokenizer=tokenizer)
+        assert all(texts)
+        assert_tokens(sentences)
+
+
+@st.composite
+def tagged(draw):
+    tag = st.sampled_from(["O", "o", "B-PER", "I-PER", "E-PER", "S-LOC", "U_loc", "L-LOC", "I-1"])
+    parts = []
+    for _ in range(draw(st.integers(1, 6))):
+        end = draw(st.sampled_from(LINE_ENDS))
+        parts += [draw(st.sampled_from(["We", "#", '"'])), " ", draw(tag), "\t", draw(tag), end]
+    return parts
+
+
+@fuzz(40)
+@given(edited(tagged(), ["-DOCSTART-", "# id = 1\n", "gold", "B", "B-", "B-all", "B-NA", "\xa0"]))
+def test_span_scores_are_shares_and_their_support_adds_up(db, file, case):
+    text, allowed = case
+    with suppress(*allowed):
+        scores = db.metrics_spans(file(text, "tags.conll"), encoding="utf-8")
+        assert scores["support"][-1] == scores["support"][:-1].sum()
+        for column in ("precision", "recall", "f1"):
+            assert scores[column].drop_nulls().is_between(0, 1).all()
+
+
+NOTED = st.recursive(
+    st.sampled_from(
+        ["en", "tr", "words", "characters", "line", "lemma", "", "a b", "\ud800", 1, None]
+    ),
+    lambda inner: st.lists(inner, max_size=2),
+    max_leaves=4,
+)
+
+
+@st.composite
+def notes(draw):
+    def some(*keys):
+        return draw(st.dictionaries(st.sampled_from(keys), NOTED, max_size=1))
+
+    noted = {"tokenizing": some("tokenizer", "language", "phrases"), "reading": some("unit")}
+    return f"# lmsql {json.dumps(noted)}\n"
+
+
+@st.composite
+def arpa_files(draw):
+    word = st.sampled_from(["we", "We", "tea", "<s>", "</s>", "<unk>", "<UNK>", "<BOS>", "\\<s>"])
+    number = st.sampled_from(["-1", "-0.3", "0", "-99", "-400", "-inf", "1e-5"])
+    words = draw(st.lists(word, min_size=1, max_size=5, unique=True))
+    orders = [[(each,) for each in words]]
+    for n in range(2, draw(st.integers(2, 4))):
+        ngram = st.tuples(*[st.sampled_from(words)] * n)
+        orders.append(draw(st.lists(ngram, max_size=4, unique=True)))
+    parts = [draw(st.just("") | notes()), "\\data\\\n"]
+    parts += [f"ngram {n}={len(ngrams)}\n" for n, ngrams in enumerate(orders, 1)]
+    for n, ngrams in enumerate(orders, 1):
+        parts.append(f"\n\\{n}-grams:\n")
+        for ngram in ngrams:
+            backoff = "\t" + draw(number | st.just("300")) if n < len(orders) else ""
+            parts += [draw(number), "\t", " ".join(ngram), backoff, "\n"]
+    return [*parts, "\\end\\\n"]
+
+
+@fuzz(60)
+@given(edited(arpa_files(), [*LINE_ENDS, "nan", "inf", "\\", " ", "9"]))
+def test_an_imported_model_scores_and_a_refused_one_is_not_stored(db, file, case):
+    text, _ = case  # Even with no edit, its note may be unsound or its only word <s>.
+    try:
+        db.import_("model", file(text, "a.arpa"), encoding="utf-8")
+    except LmsqlError:
+        assert db.list().is_empty()
+        return
+    try:
+        scores = db.score("model", text="we tea soup", by="token")
+        assert scores.height >= 3
+        assert all(each >= 0 and not math.isnan(each) for each in scores["probability"])
+    finally:
+        db.drop("model")
+
+
+CELL = strung([*',;\t|" ', *LINE_ENDS, "tea", "1", "1,5", "1e999", "NA", "2020-02-30", "true"], 4)
+ROWS = st.lists(st.tuples(CELL.map("We {}".format), CELL), min_size=1, max_size=5)
+
+
+@fuzz(60)
+@given(ROWS, st.sampled_from(",;\t"))
+def test_the_texts_of_a_written_table_are_read_back(read, rows, separator):
+    written = io.StringIO()
+    csv.writer(written, delimiter=separator).writerows([("text", "note"), *rows])
+    assert read(written.getvalue(), "a.csv")[0] == [text for text, _ in rows]
+
+
+@fuzz(100)
+@given(strung([*',;\t|" ', *LINE_ENDS, "text", "id", "title", "sep=", "We go.", "1", "1,5", "NA"]))
+def test_any_csv_gives_documents_with_text(read, text):
+    with suppress(LmsqlError):
+        assert all(each.strip(BLANK) for each in read(text, "a.csv")[0])
+
+
+KEY = st.sampled_from(["text", "Text", "id", "title", "a", "A", "0", "", "^a.*$", "*", "\ud800"])
+
+
+def containers(inner):
+    return st.lists(inner, max_size=3) | st.dictionaries(KEY, inner, max_size=3)
+
+
+VALUE = st.recursive(
+    st.sampled_from(["We go.", "", "1", "\ud800", None, True, 1, 2.5, 10**30, 1e308, math.nan]),
+    containers,
+    max_leaves=6,
+)
+RECORD = st.dictionaries(KEY, VALUE, max_size=3).map(lambda row: {"text": "We go.", **row})
+
+
+@fuzz(120)
+@given(st.lists(RECORD | VALUE, min_size=1, max_size=3), st.sampled_from(["a.json", "a.jsonl"]))
+def test_any_json_gives_documents_with_text(read, records, name):
+    with suppress(LmsqlError):
+        texts, _ = read("\n".join(map(json.dumps, records)), name)
+        assert all(each.strip(BLANK) for each in texts)

@@ -1,0 +1,243 @@
+"""Each limit of docs/limits.md at its real value, in a process with little memory and CPU time."""
+
+import gzip
+import io
+import json
+import os
+import random
+import shlex
+import socket
+import zipfile
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from threading import Thread
+
+import polars as pl
+import pytest
+from programs import THOROUGH, assert_refused, files, run
+
+from lmsql.text.archives import COMPRESSIONS
+
+MIB = 1 << 20
+CAPS = """
+import os, resource
+resource.setrlimit(resource.RLIMIT_DATA, (1536 << 20, 1536 << 20))
+resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+# Each thread's stack counts as data, so a machine with many cores would need a higher cap.
+os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+"""
+huge = pytest.mark.skipif(not THOROUGH, reason="LMSQL_THOROUGH is not set")
+pytestmark = pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="The caps are Linux's")
+
+
+@pytest.fixture
+def refused(tea, tmp_path):
+    """Run a command line under the caps. It must fail with this message, and change nothing."""
+
+    def refused(line, message, **variables):
+        before = files(tea.path)
+        (scratch := tmp_path / "scratch").mkdir()
+        env = {**os.environ, "TMPDIR": str(scratch), **variables}
+        assert_refused(run(tea, *shlex.split(line), prelude=CAPS, cwd=tmp_path, env=env), message)
+        assert stored(files(tea.path)) == stored(before)
+        assert not stored(files(scratch))
+
+    return refused
+
+
+def stored(contents):
+    return {path: content for path, content in contents.items() if content}
+
+
+def zipped(members, size=0):
+    """An archive of members given in blocks, padded in front to `size` bytes."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, blocks in members.items():
+            with archive.open(name, "w", force_zip64=True) as member:
+                member.writelines(blocks)
+    return packed.getvalue().rjust(size)
+
+
+def letters(count):
+    """So many, in blocks."""
+    return [b"a" * MIB] * (count // MIB) + [b"a" * (count % MIB)]
+
+
+def nested(depth):
+    return zipped({"a.zip": [nested(depth - 1)]} if depth > 1 else {"a.txt": [b"Tea"]})
+
+
+def joined(template, count, separator="\n"):
+    return separator.join(template.format(n) for n in range(1, count + 1)).encode()
+
+
+def parquet(columns):
+    packed = io.BytesIO()
+    pl.DataFrame({f"c{n}": ["Tea"] for n in range(columns)}).write_parquet(packed)
+    return packed.getvalue()
+
+
+def slowly_packed(mebibytes):
+    """Zstandard frames that expand about 250 times."""
+    block = random.Random(0).randbytes(4096).ljust(MIB)
+    zstd = import_module(COMPRESSIONS[".zst"])
+    return [zstd.compress(block)] * mebibytes + [zstd.compress(b"a")]
+
+
+def case(line, blocks, message, marks=()):
+    """The last word of the command line is a file, and `blocks()` is what it holds."""
+    return pytest.param(line, blocks, message, marks=marks, id=line)
+
+
+EXPANDS, WHOLE = "more than 500 times", "more than 128 MiB"
+LONG, WIDE = "longer than 100,000,000 characters", "more than 2,000 columns"
+FILES = [
+    case("add a a.txt.gz", lambda: [gzip.compress(b"a" * (64 * MIB + 1))], EXPANDS),
+    case("add a a.zip", lambda: [zipped({"a": letters(500 * 140_000 + 1)}, 140_000)], EXPANDS),
+    case("add a a.xlsx", lambda: [zipped({"a": letters(64 * MIB + 1)})], EXPANDS),
+    case("import a a.arpa.gz", lambda: [gzip.compress(b"a" * (64 * MIB + 1))], EXPANDS),
+    case("add a nested.zip", lambda: [nested(4)], "more than 3 deep"),
+    case("add a a.html", lambda: [b"<html><body>", b"<div>" * 1999], "more than 2,000 deep"),
+    case("add a a.md", lambda: letters(128 * MIB + 1), WHOLE),
+    case("add a --chapters a.txt", lambda: letters(128 * MIB + 1), WHOLE, huge),
+    case("add a a.docx", lambda: [zipped({"a.xml": letters(128 * MIB + 1)}, MIB)], WHOLE, huge),
+    case("add a a.pdf.zst", lambda: slowly_packed(8 * 1024), "more than 8 GiB", huge),
+    case(
+        "add a large.xlsx",
+        lambda: [zipped({"a": letters(2048 * MIB + 1)}, 5 * MIB)],
+        "more than 2 GiB",
+        huge,
+    ),
+    case("add a a.jsonl", lambda: letters(100_000_001), LONG),
+    case("add a a.conllu", lambda: letters(100_000_001), LONG, huge),
+    case("metrics spans a.conll", lambda: letters(100_000_001), LONG, huge),
+    case("import a a.arpa", lambda: letters(100_000_001), LONG),
+    case(
+        "add a cell.csv",
+        lambda: [b'text\n"', *[b"a" * 999 + b"\n"] * 100_000, b'a"\n'],
+        LONG,
+        huge,
+    ),
+    case("add a a.json", lambda: letters(200_000_001), "longer than 200,000,000", huge),
+    case("add a deep.json", lambda: [b"[" * 100_000], "nested too deeply"),
+    case("add a wide.csv", lambda: [joined("c{}", 2001, ",")], WIDE),
+    case("add a wider.csv", lambda: [joined("c{}", 1_000_000, ",")], WIDE, huge),
+    case("add a wide.jsonl", lambda: [joined('{{"c{}": "Tea"}}', 2001)], WIDE),
+    case("add a wide.parquet", lambda: [parquet(2001)], WIDE),
+    case("add a - --phrases many.txt", lambda: [joined("a {}", 100_001)], "over 100,000 lines"),
+    case("add a - --phrases long.txt", lambda: letters(201), "over 200 characters"),
+    case("import a deep.arpa", lambda: [b"\\data\\\n", joined("ngram {}=1", 11)], "up to 10"),
+    case("metrics edit-distance a.txt a.txt", lambda: [b"a " * 200_001], "than 200,000 words"),
+    case(
+        "compare --group-by kind groups.csv",
+        lambda: [b"text,kind\n", joined("Tea,k{}", 13)],
+        "2 to 12 groups",
+    ),
+    case(
+        "classify tea --label kind --train labels.csv",
+        lambda: [b"text,kind\n", joined("Tea,k{}", 51)],
+        "the limit is 50",
+    ),
+]
+
+
+@pytest.mark.parametrize(("line", "blocks", "message"), FILES)
+def test_a_file_just_past_a_limit_is_refused(refused, tmp_path, line, blocks, message):
+    path = tmp_path / line.split()[-1]
+    with path.open("wb") as file:
+        file.writelines(blocks())
+    try:
+        refused(line, message)
+    finally:
+        path.unlink()
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ("from range(1048576)", "1,048,575"),
+        ("select repeat('a', 32768)", "32,767"),
+        pytest.param(f"select {joined('1', 16_385, ',').decode()}", "16,384", marks=huge),
+    ],
+    ids=["rows", "characters", "columns"],
+)
+def test_a_result_too_large_for_a_workbook_is_refused(refused, tmp_path, query, message):
+    refused(f'sql "{query}" --output a.xlsx', message)
+    assert not list(tmp_path.glob("*a.xlsx*"))
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        ([b"HTTP/1.0 200 OK\r\n\r\n", *letters(256 * MIB + 1)], "larger than 256 MiB"),
+        pytest.param([], "timed out", marks=huge),
+    ],
+    ids=["large", "silent"],
+)
+def test_a_download_past_a_limit_is_given_up(refused, answer, message):
+    def serve():
+        with suppress(OSError), server.accept()[0] as client:
+            for block in answer:
+                client.sendall(block)
+            while client.recv(MIB):
+                pass
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        Thread(target=serve, daemon=True).start()
+        mirror = f"http://127.0.0.1:{server.getsockname()[1]}"
+        refused("add a gutenberg:84", message, LMSQL_GUTENBERG_MIRROR=mirror, no_proxy="*")
+    assert not stored(files(Path(os.environ["LMSQL_CACHE"])))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", lambda: "sep=," + "\t" * 1_000_000 + "x"),
+        ("a.conllu", lambda: joined("{}\t" + "tea" * 30 + "\t_" * 8, 200_000).decode() + "\nx"),
+    ],
+    ids=["spaces after sep=", "one long sentence"],
+)
+def test_a_long_run_does_not_use_up_the_cpu_time(refused, file, name, text):
+    file(text(), name)
+    refused(f"add a {name} --encoding utf-8", "Cannot read")
+
+
+OPTIONS = {
+    f"train {'a' * 101} tea": "up to 100 letters",
+    "train a tea --order 11": "from 1 to 10",
+    "tune a tea --dev tea --order 2-11": "from 1 to 10",
+    "ngrams tea -n 11": "from 1 to 10",
+    "ngrams tea --threads 1025": "from 1 to 1024",
+    f"ngrams tea --top {2**62}": "--top must be",
+    "overlap tea --against tea -n 51": "from 2 to 50",
+    f"concordance tea '{'we ' * 51}'": "50 or fewer",
+    "concordance tea we --width 1000001": "up to 1,000,000",
+    "collocates tea we --window 51": "from 1 to 50",
+    "generate model --count 100001": "from 1 to 100,000",
+    "generate model --max-tokens 10001": "from 1 to 10,000",
+    "generate model --temperature 1000.1": "from 0 to 1000",
+    f"tune a tea --dev tea --lambda {joined('{}', 201, ',').decode()}": "from 1 to 200 values",
+    "compare" + " tea" * 13: "at most 12 texts",
+}
+EACH_LINE = """
+import contextlib, io, json, shlex, sys
+from lmsql.cli.main import exit_code
+for line in sys.argv[1:]:
+    with contextlib.redirect_stderr(io.StringIO()) as said:
+        print(json.dumps([exit_code(shlex.split(line)), said.getvalue()]))
+sys.exit()
+"""
+
+
+def test_an_option_just_past_its_limit_is_wrong_usage(tea):
+    tea.train("model", "tea", order=2)
+    before = files(tea.path)
+    ran = run(tea, *OPTIONS, prelude=CAPS + EACH_LINE)
+    assert ran.returncode == 0, ran.stderr
+    for (line, message), printed in zip(OPTIONS.items(), ran.stdout.splitlines(), strict=True):
+        code, said = json.loads(printed)
+        assert code == 2, (line, said)
+        assert message in said
+    assert stored(files(tea.path)) == stored(before)
