@@ -51,7 +51,7 @@ def keywords(
     unit: UnitOption = Unit.WORD,
     punctuation: PunctuationOption = Punctuation.BREAK,
 ) -> None:
-    """List the words typical of each of two texts: A's are positive, and B's negative.
+    """List the words typical of each of two texts. A's are positive, and B's negative.
 
     Example: lmsql keywords frankenstein monte-cristo --top 10
     """
@@ -100,7 +100,7 @@ def compare(
         Option(help=f"{PUNCTUATION_HELP} [default: break for word lists, keep for models]"),
     ] = None,
 ) -> None:
-    """Compare texts: their words, their style, and how well each predicts the others.
+    """Compare texts: words, style and how each predicts the rest.
 
     --output FILE.html writes the whole report. With --section, FILE.svg or .png is its chart.
 

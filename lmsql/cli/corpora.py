@@ -119,7 +119,7 @@ def subset(
     ] = SubsetUnit.DOCUMENT,
     replace: Replace = False,
 ) -> None:
-    """Make a part of the documents or sentences that meet a condition.
+    """Make a part of what meets an SQL condition.
 
     Example: lmsql subset frankenstein speech --by sentence --where "contains(text, '“')"
     """

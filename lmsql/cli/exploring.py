@@ -131,7 +131,7 @@ def collocates(
     unit: UnitOption = Unit.WORD,
     punctuation: PunctuationOption = Punctuation.DROP,
 ) -> None:
-    """List the words that occur near a word more than chance would have it.
+    """List the words that occur unusually often near a word.
 
     Example: lmsql collocates frankenstein cottage --window 3 --stopwords en
     """

@@ -96,7 +96,7 @@ def generate(
 def score(
     ctx: Context,
     model: ModelName,
-    source: Annotated[str | None, Argument(metavar="[TEXT]", help=TEXT_HELP)] = None,
+    source: Annotated[str | None, Argument(metavar="TEXT", help=TEXT_HELP)] = None,
     text: Annotated[str | None, Option(metavar="WORDS", help="Score these words.")] = None,
     by: Annotated[ScoreUnit, Option(help="What a row is.")] = ScoreUnit.SENTENCE,
     against: Annotated[

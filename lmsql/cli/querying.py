@@ -16,7 +16,7 @@ app = Typer()
 def sql(
     ctx: Context,
     query: Annotated[
-        str | None, Argument(metavar="[QUERY]", help="A query, or - for standard input.")
+        str | None, Argument(metavar="QUERY", help="A query, or - for standard input.")
     ] = None,
     file: Annotated[Path | None, Option(metavar="FILE", help="Read the query from a file.")] = None,
 ) -> None:

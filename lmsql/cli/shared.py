@@ -64,13 +64,16 @@ class Common:
 @dataclass(frozen=True)
 class FileOptions:
     tokenizer: Annotated[
-        Tokenizer | None, Option(help="How a file's sentences are cut. [default: words]")
+        Tokenizer | None,
+        Option(help="How a file's sentences are cut. [default: words, or a model's]"),
     ] = None
     segment: Annotated[
-        Segment | None, Option(help="What counts as a sentence in a file. [default: sentence]")
+        Segment | None,
+        Option(help="What a sentence is in a file. [default: sentence, or a model's]"),
     ] = None
     language: Annotated[
-        str | None, Option(metavar="CODE", help="A file's language, such as fr. [default: en]")
+        str | None,
+        Option(metavar="CODE", help="A file's language, such as fr. [default: en, or a model's]"),
     ] = None
     encoding: Encoding = None
     text_column: Annotated[

@@ -62,7 +62,9 @@ def tune(
     top: Top = 0,
     replace: Replace = False,
 ) -> None:
-    """Find the order, estimator and parameters that do best on dev text, and store that model.
+    """Find and store the model that does best on dev text.
+
+    It searches the order, the estimator and its parameters.
 
     Example: lmsql tune tuned frankenstein:train --dev frankenstein:dev --top 10 --replace
     """
