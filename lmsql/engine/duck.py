@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING
 
 import duckdb
 
+from lmsql.core.interrupts import awaited, interruptibly
 from lmsql.core.limits import Limits
 from lmsql.core.preloading import preload
 from lmsql.core.progress import progress
 from lmsql.engine.base import Engine, Item, Outcome, Row
 from lmsql.engine.failures import reworded
-from lmsql.engine.interrupts import awaited, interruptibly
 from lmsql.engine.relations import Files, Relation, Sql
 from lmsql.engine.render import literal, statement
 from lmsql.storage.entries import DataFile

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import duckdb
 
+from lmsql.core.interrupts import interruptibly
 from lmsql.engine.failures import reworded
-from lmsql.engine.interrupts import interruptibly
 from lmsql.engine.relations import identifier
 
 if TYPE_CHECKING:

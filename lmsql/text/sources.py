@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 from typing import IO, BinaryIO
 
 from lmsql.core.errors import LmsqlError, require, suggest
+from lmsql.core.interrupts import interrupt_reads
 from lmsql.core.notices import counted, notice
 from lmsql.text import archives
 from lmsql.text.archives import COMPRESSIONS, Allowance
@@ -86,6 +87,7 @@ class Source:
     def open(self) -> AbstractContextManager[BinaryIO]:
         """The decompressed bytes, as a stream that may not be seekable."""
         if self.path == STANDARD_INPUT:
+            interrupt_reads()
             return nullcontext(sys.stdin.buffer)
         if self.is_plain_file:
             try:

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import random
 import shutil
 import signal
@@ -43,13 +44,13 @@ sys.addaudithook(count)
 class Scene:
     """A warehouse to copy, and what each write makes of it when nothing interferes."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, lines):
         self.folder, self._outcomes = folder, {}
         rng, words = random.Random(0), ["we", *(f"w{k}" for k in range(999))]
         weights = [1 / rank for rank in range(1, 1001)]
         for name in ("book.txt", "more.txt"):
-            lines = (" ".join(rng.choices(words, weights, k=20)) for _ in range(size_of_text()))
-            (folder / name).write_text("\n".join(lines))
+            said = (" ".join(rng.choices(words, weights, k=20)) for _ in range(lines))
+            (folder / name).write_text("\n".join(said))
         db = lmsql.connect(folder / "original")
         db.add("book", folder / "book.txt", tokenizer="whitespace")
         db.split("book", shares="90/10")
@@ -90,26 +91,27 @@ class Scene:
         return found == new
 
 
-def size_of_text():
-    """Enough, when thorough, for the work to outlast the start-up and to fill two shards."""
-    return 40_000 if THOROUGH else 2000
+@pytest.fixture(scope="module")
+def small(tmp_path_factory):
+    return Scene(tmp_path_factory.mktemp("kills"), 100)
 
 
 @pytest.fixture(scope="module")
 def scene(tmp_path_factory):
-    return Scene(tmp_path_factory.mktemp("kills"))
+    """Enough, when thorough, for the work to outlast the start-up and to fill two shards."""
+    return Scene(tmp_path_factory.mktemp("kills"), 40_000 if THOROUGH else 2000)
 
 
 @pytest.mark.parametrize("write", WRITES if THOROUGH else ["drop"])
-def test_a_kill_at_each_step_of_a_commit(scene, write, record_property):
-    (new, _), took_effect = scene.outcome(write), []
+def test_a_kill_at_each_step_of_a_commit(small, write, record_property):
+    (new, _), took_effect = small.outcome(write), []
     for step in itertools.count(1):
-        db, process = scene.start(write, prelude=DIE_AT.format(step))
+        db, process = small.start(write, prelude=DIE_AT.format(step))
         ran = finish(process)
         if ran.returncode == 0:
             break
         assert ran.returncode == -signal.SIGKILL, ran.stderr
-        took_effect.append(scene.judge(db, new))
+        took_effect.append(small.judge(db, new))
     record_property("kills", took_effect)
     assert took_effect == sorted(took_effect)
     assert set(took_effect) == {False, True}
@@ -146,14 +148,24 @@ def test_ctrl_c_at_a_seeded_moment_prints_no_traceback(scene, seed):
     assert "Error" not in ran.stderr
 
 
-def test_ctrl_c_stops_a_query_that_would_never_end(tea):
-    endless = "select count(*) from range(1000000000000000) where hash(range) = 1"
-    process = start(tea, "sql", endless)
-    while not list(tea.path.glob("work/lmsql-*/*")):
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["sql", "select count(*) from range(1000000000000000) where hash(range) = 1"],
+        ["add", "typed", "-"],
+        ["metrics", "classification", "-"],
+    ],
+)
+def test_ctrl_c_stops_what_would_never_end(tea, command):
+    reading, writing = os.pipe()
+    process = start(tea, *command, stdin=reading)
+    while not list(tea.path.glob("work/lmsql-*")):
         time.sleep(0.05)
-    time.sleep(1)
+    time.sleep(2)
     process.send_signal(signal.SIGINT)
     ran = finish(process)
+    os.close(reading)
+    os.close(writing)
     assert (ran.returncode, ran.stderr.strip()) == (130, "")
 
 

@@ -11,10 +11,10 @@ import polars as pl
 from pyspark.sql import DataFrame, SparkSession
 
 from lmsql.core.errors import require
+from lmsql.core.interrupts import interrupt_reads
 from lmsql.core.progress import progress
 from lmsql.engine.base import Engine, Item, Outcome, Row
 from lmsql.engine.cluster import Cluster
-from lmsql.engine.interrupts import interrupt_reads
 from lmsql.engine.relations import Files, Relation, Source, stacked
 from lmsql.engine.render import statement
 from lmsql.engine.spark import executors

@@ -3,8 +3,9 @@
 import signal
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import TypeVar
 
-from lmsql.engine.base import Outcome
+Outcome = TypeVar("Outcome")
 
 _POLL_SECONDS = 0.05
 
