@@ -42,7 +42,10 @@ def keywords(
         int, Option(help="How many rows to show, half from each side; 0 is all, and implies --all.")
     ] = 20,
     every: Annotated[
-        bool, Option("--all", help="Also list differences that may be chance (q_value from 0.05).")
+        bool,
+        Option(
+            "--all", help="Also list words that come in bursts, such as names (q_value from 0.05)."
+        ),
     ] = False,
     min_count: Annotated[
         int, Option(help="Leave out n-grams seen less often in A and B together.")

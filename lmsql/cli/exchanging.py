@@ -29,7 +29,8 @@ def export(
     """Write a corpus, part or model to a file.
 
     A .txt file has a sentence a line, with spaces between its tokens. A .jsonl or .parquet file
-    has the documents verbatim, with their metadata. A model goes to .arpa or .arpa.gz.
+    has each document's exact text, and its metadata as `documents` names and types it.
+    A model goes to .arpa or .arpa.gz.
 
     Example: lmsql export frankenstein:train train.txt
     """

@@ -112,7 +112,7 @@ def score(
     top: Annotated[
         int | None,
         Option(
-            help="How many rows to show, by type or with --save; 0 is all. "
+            help="Show only the costliest types, or the best documents; 0 is all. "
             "[default: 20 by type, else all]"
         ),
     ] = None,

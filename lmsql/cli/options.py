@@ -38,7 +38,7 @@ Stopwords = Annotated[
 ]
 
 DEV_HELP = "Held-out text, such as book:dev"
-SMOOTHING_HELP = f"One of {', '.join(Smoothing)}."
+SMOOTHING_HELP = f"One of {', '.join(Smoothing)}. Add-one is add-lambda."
 Lambda = Annotated[
     float | None,
     Option(

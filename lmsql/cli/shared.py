@@ -18,7 +18,14 @@ from lmsql.core.settings import Segment, Tokenizer
 from lmsql.report import charts
 from lmsql.report.charts import Chart
 from lmsql.report.formats import SUFFIXES, Format
-from lmsql.report.output import Result, check_destination, check_drawing, emit, print_text
+from lmsql.report.output import (
+    Result,
+    check_destination,
+    check_drawing,
+    emit,
+    emit_text,
+    print_text,
+)
 from lmsql.report.terminal import Screen
 from lmsql.text.options import LoadOptions
 
@@ -182,7 +189,7 @@ def run(
     common: Common = ctx.obj[Common]
     db = connected(ctx)
     if common.show_sql:
-        print_text([db.show_sql(command), "\n"])
+        emit_text(db.show_sql(command) + "\n", common.output)
         return None
     if chart and common.output and common.suffix in charts.SUFFIXES:
         check_drawing(common.format, common.output)

@@ -75,7 +75,7 @@ def _describe(shown: int, listed: int, tested: int, level: float | None, noun: s
     elif listed > shown and level and tested:
         notice(
             f"Showing {shown:,} of the {listed:,} {noun}s that hold up (q_value under {level}). "
-            f"--top {listed} shows them, and --top 0 every {noun}."
+            f"--top {listed} shows them. --all adds those that come in bursts, as names do."
         )
     elif listed > shown:
         notice(f"Showing {shown:,} of {listed:,} {noun}s. --top 0 shows them all.")

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.notices import notice, warn
+from lmsql.core.settings import Segment
 from lmsql.corpus.loading import Input, flattened, load, refuse_recutting
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation
@@ -50,6 +51,8 @@ def add(
     folder = session.new_folder()
     session.store.require_room(_STORED_PER_BYTE * _text_bytes(inputs), f"Adding {name}")
     corpus = load(session, start, inputs, loading, folder)
+    if not earlier and options.get("segment") is None:
+        _mention_joined_lines(Text.of(session, corpus))
     if earlier:
         session.commit(lambda manifest: _appended(manifest, earlier, corpus))
         _mention_widened(session, earlier, corpus)
@@ -59,6 +62,16 @@ def add(
         session.commit(lambda manifest: manifest.holding(corpus, replace=replace))
     row = [corpus.name, *asdict(corpus.sizes).values()]
     return known_frame({"name": "varchar", **SIZE_COLUMNS}, [row])
+
+
+def _mention_joined_lines(text: Text) -> None:
+    if text.tokenizing.segment is Segment.SENTENCE and text.sizes.words == text.sizes.tokens:
+        joined = relation("corpus/joined_lines", sentences=text.sentences)
+        if text.session.engine.row(joined)["sentences"]:
+            notice(
+                "The text has no punctuation, so its lines were joined into sentences. If each "
+                "line is one, add it again with --segment line."
+            )
 
 
 def _mention_widened(session: Session, earlier: Corpus, longer: Corpus) -> None:

@@ -59,6 +59,7 @@ def concordance(
         search.report_absence()
     elif total > lines.height:
         notice(f"Showing {lines.height:,} of {total:,} matches. --top 0 shows them all.")
+    search.mention_abbreviated()
     return lines
 
 

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from lmsql.core.errors import LmsqlError, require, suggest
 from lmsql.core.settings import Tokenizing
 from lmsql.corpus.texts import Text
-from lmsql.engine.interrupts import interrupt_reads
 from lmsql.engine.session import Session
 from lmsql.storage.entries import Corpus, Tables
 from lmsql.storage.folders import Folder
@@ -36,7 +35,10 @@ def flattened(items: Iterable[object]) -> list[Any]:
 
 
 def label_of(name: Input) -> str:
-    return os.fspath(name) if isinstance(name, str | os.PathLike) else "table"
+    if not isinstance(name, str | os.PathLike):
+        return "table"
+    # A file's name may hold bytes that are not UTF-8.
+    return os.fsencode(name).decode("utf-8", "backslashreplace")
 
 
 def open_text(
@@ -87,7 +89,6 @@ def load(
     """The corpus, which may be empty, with the sources after what it has."""
     from lmsql.text.batches import read_batches
 
-    interrupt_reads()
     if session.is_distributed:
         from lmsql.corpus.loading_apart import tables_apart
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from lmsql.core.choices import Sort
 from lmsql.core.errors import require
-from lmsql.core.notices import notice
+from lmsql.core.notices import counted, notice
 from lmsql.core.settings import Punctuation, Reading, Tokenizer, Unit
 from lmsql.corpus.texts import Text
 from lmsql.corpus.typed import typed_words
@@ -127,6 +127,20 @@ class Search:
             if replace(self, reading=dropped).count():
                 hint = " It does with punctuation inside: use --punctuation drop."
         notice(f"'{self._spelt(phrase)}' does not occur in '{self.text.label}'.{hint}")
+
+    def mention_abbreviated(self) -> None:
+        """An abbreviation's stop is part of its token, so "mr" does not find "Mr."."""
+        (phrase,) = self.phrases
+
+        def stopped(slot: Slot) -> Slot:
+            longer = f"{slot.word}."
+            typed = f"{longer.capitalize()} X"
+            words = typed_words(typed, self.text.tokenizing, _unbroken(self.reading))
+            return Slot(longer) if words[:1] == [longer] and not slot.pattern else slot
+
+        mended = [stopped(slot) for slot in phrase]
+        if mended != list(phrase) and (count := replace(self, phrases=[mended]).count()):
+            notice(f"With its stop, '{self._spelt(mended)}' occurs {counted(count, 'time')}.")
 
     def _spelt(self, phrase: Sequence[Slot]) -> str:
         words = [slot.word for slot in phrase]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from lmsql.core.choices import SubsetUnit
 from lmsql.core.errors import LmsqlError, require
+from lmsql.core.notices import warn
 from lmsql.core.settings import choose
 from lmsql.corpus.parts import check_parts_free, commit_parts, write_part
 from lmsql.corpus.texts import Text
@@ -14,6 +15,8 @@ from lmsql.engine.session import Session
 
 if TYPE_CHECKING:
     import polars as pl
+
+_OF_ALL_CORPORA = {"documents", "sentences", "tokens", "parts"}
 
 
 def subset(
@@ -47,9 +50,17 @@ def subset(
     query = statement(picked).replace(slot, where)
     session.explain(query)
     catalog = Catalog(session)
-    catalog.prepare(where)
+    mentions = catalog.prepare(where)
+    names, tables = {each.name for each in mentions}, {e.name for e in mentions if e.may_be_table}
+    if tables & _OF_ALL_CORPORA and "corpus" not in names and len(session.manifest.corpora) > 1:
+        warn(
+            "The subquery reads every corpus, and their documents and sentences share numbers. "
+            f"Narrow it with: where corpus = '{source.corpus.name}'"
+        )
     columns = session.engine.frame(relation("common/no_rows", rows=documents)).columns
-    remedy = f"Check --where. A document's columns are {', '.join(columns)}."
+    remedy = (
+        f"Check --where, with text in single quotes. A document's columns are {', '.join(columns)}."
+    )
     user_sql.execute(session.duckdb.connection, f"create table lmsql_subset as {query}", remedy)
 
     options = {"source": source.label, "subset_by": unit, "condition": where}

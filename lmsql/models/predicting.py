@@ -17,6 +17,7 @@ from lmsql.storage.entries import Origin
 if TYPE_CHECKING:
     import polars as pl
 
+SYMBOLS_HINT = "A sentence's start and end are <BOS> and <EOS> here; <s> and </s> are plain text."
 RANKING = "probability desc, word"
 
 
@@ -60,3 +61,5 @@ def mention_unknown(items: Sequence[Item], estimates: Estimates) -> None:
     if unknown:
         fate = "read as <UNK>" if estimates.model.open_vocabulary else "which is closed"
         notice(f"Not in the vocabulary of '{estimates.model.name}', {fate}: {', '.join(unknown)}.")
+    if unknown and {"<", "s", ">"} <= set(items):
+        notice(SYMBOLS_HINT)

@@ -11,7 +11,7 @@ from lmsql.engine.session import Session
 from lmsql.models.estimates import Estimates
 from lmsql.models.explaining import explanation
 from lmsql.models.histories import ids_of, typed_items
-from lmsql.models.predicting import distribution, mention_unknown
+from lmsql.models.predicting import SYMBOLS_HINT, distribution, mention_unknown
 
 if TYPE_CHECKING:
     import polars as pl
@@ -26,7 +26,8 @@ def prob(
     require(
         len(outcome) == 1 and outcome != [None],
         f"'{word}' is not one token that '{model}' counts. Give one word, with the words before "
-        "it in --after; `lmsql score --text` takes a sentence.",
+        "it in --after; `lmsql score --text` takes a sentence."
+        + (f" {SYMBOLS_HINT}" if "s>" in word else ""),
     )
     require(
         outcome != [BOS], "<BOS> is never predicted. Use it in --after, for a sentence's start."

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from lmsql.core.choices import ScoreUnit
 from lmsql.core.errors import UsageError, require
-from lmsql.core.notices import notice
+from lmsql.core.notices import notice, warn
 from lmsql.core.settings import choose
 from lmsql.corpus.loading import Input, typed_text
 from lmsql.corpus.texts import Text
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 _TOP = 20
+_LEARNS_UNK = {"min_word_count", "vocabulary_size", "unknown_token"}
 # Rounded, since the order of a sum's terms must not break a tie.
 _COSTLIEST_FIRST = "round(bits, 6) desc, count desc, word, is_oov"
 
@@ -49,16 +50,16 @@ def score(
     """Score a corpus, part or file (`source`), or a string (`text`), in reading order.
 
     `against` adds the cross-entropy difference from a second model. By document, `save` keeps the
-    perplexity, or that difference, as a column of metadata, and `top` then returns only the first
-    rows. By type, the rows are the `top` costliest words (20 by default; 0 is all). By sentence,
-    the first `factors` rows also list each token's probability, in a column of that name.
+    perplexity, or that difference, as a column of metadata, and `top` returns only the rows with
+    the lowest. By type, the rows are the `top` costliest words (20 by default; 0 is all). By
+    sentence, the first `factors` rows also list each token's probability, in a column so named.
     """
     unit = choose(ScoreUnit, by)
     _check_options(unit, against, save, top, factors)
     scorer = session.manifest.model(model)
     rival = None if against is None else session.manifest.model(against)
     require_engine_for(session, [scorer, rival or scorer])
-    if rival or save:
+    if rival or save or (top and unit is ScoreUnit.DOCUMENT):
         for each in filter(None, (scorer, rival)):
             require_probabilities(Estimates(session, each))
     if source is not None and text is None:
@@ -77,18 +78,29 @@ def score(
     if rival:
         other = _totals(unit, scored(rival, scorable(rival, subject)), subject)
         rows = relation("evaluation/against", rows=rows, against=other, key=unit)
+    kept = "cross_entropy_difference" if rival else "perplexity"
     if unit is ScoreUnit.TYPE:
         result = session.answer_ranked(rows, _COSTLIEST_FIRST, _TOP if top is None else top)
     elif top:
-        result = session.answer_ranked(rows, "document", top)
+        result = session.answer_ranked(rows, f"round({kept}, 6), document", top)
     else:
         result = session.answer(rows)
     if save is not None:
-        kept = "cross_entropy_difference" if rival else "perplexity"
         save_scores(subject, rows, kept, save, replace)
         notice(f"Saved each document's {kept} as the column '{save}' of `documents`.")
-    if zeros := session.engine.row(totals(predictions))["zeros"]:
-        explain_zeros(predictions, scorer, subject, zeros)
+    whole = session.engine.row(totals(predictions))
+    if whole["zeros"]:
+        explain_zeros(predictions, scorer, subject, whole["zeros"])
+    if (
+        whole["oov"]
+        and unit is ScoreUnit.DOCUMENT
+        and not rival
+        and _LEARNS_UNK & {*scorer.options}
+    ):
+        warn(
+            f"'{scorer.name}' counted its rare words as <UNK>, so unknown words are cheap and junk "
+            "can score best. To filter documents, train with the whole vocabulary."
+        )
     return result
 
 
@@ -96,8 +108,9 @@ def _check_options(
     unit: ScoreUnit, against: str | None, save: str | None, top: int | None, factors: int
 ) -> None:
     require(
-        top is None or unit is ScoreUnit.TYPE or save is not None,
-        f"--top cuts a ranked list, and rows by {unit} are in reading order. Add --by type.",
+        top is None or unit in (ScoreUnit.TYPE, ScoreUnit.DOCUMENT),
+        f"--top cuts a ranked list, and rows by {unit} are in reading order. Add --by type or "
+        "--by document.",
     )
     check_top(top or 0)
     require(

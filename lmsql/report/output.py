@@ -58,12 +58,23 @@ def emit(result: Result, format: Format | None, output: Path | None) -> None:
         writers.write(result, chosen, file)
 
 
+def emit_text(text: str, output: Path | None) -> None:
+    if output is None:
+        print_text([text])
+        return
+    # Otherwise --show-sql, added to a command, would write over that command's result.
+    require(output.suffix.lower() == ".sql", f"With --show-sql, end {output} in .sql.")
+    with replacing(output) as draft:
+        draft.write_bytes(text.encode())
+
+
 def _file_format(format: Format | None, output: Path) -> Format | BinaryFormat:
     suffix = output.suffix.lower()
     if suffix not in SUFFIXES:
         raise UsageError(
             f"Cannot tell a format from the name {output}. "
-            f"End it in one of {', '.join(SUFFIXES)}.{suggest(suffix, SUFFIXES)}"
+            f"End it in one of {', '.join(SUFFIXES)}; compare also writes .html."
+            f"{suggest(suffix, SUFFIXES)}"
         )
     _check_agrees(format, SUFFIXES[suffix], output)
     return SUFFIXES[suffix]

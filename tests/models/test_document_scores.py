@@ -69,7 +69,16 @@ def test_wrong_options_are_refused(notes, options, error, cause):
         notes.score("tea-model", "notes", **options)
 
 
-def test_top_shows_the_first_documents_and_every_score_is_saved(notes):
+def test_top_shows_the_best_documents_and_every_score_is_saved(notes):
     shown = notes.score("tea-model", "notes", by="document", save="fit", top=2)
-    assert shown["id"].to_list() == ["a", "b"]
-    assert notes.sql("select count(fit) from documents").item() == 3
+    saved = notes.sql("select id from documents where fit is not null order by fit")["id"]
+    assert (shown["id"].to_list(), len(saved)) == (saved[:2].to_list(), 3)
+    assert saved.to_list() != sorted(saved)
+
+
+def test_a_model_that_finds_unknown_words_cheap_warns_when_it_ranks_documents(notes, caplog):
+    notes.score("tea-model", "notes", by="document")
+    assert "junk" not in caplog.text
+    notes.train("cut", "tea", min_word_count=2)
+    notes.score("cut", "notes", by="document")
+    assert "junk can score best" in caplog.text
