@@ -7,11 +7,13 @@ BIN := .venv/bin
 override TEXTS := $(value TEXTS)
 export TEXTS
 
-.PHONY: help demo test lint benchmark kenlm
+.PHONY: help demo test thorough mutants lint benchmark kenlm
 
 help:
 	@echo 'make demo        compare two short texts; TEXTS="a.txt b.txt" takes your own'
 	@echo 'make test        run the tests; ARGS goes to pytest'
+	@echo 'make thorough    run every kill, every limit and a long fuzz'
+	@echo 'make mutants     break each file of sql/ in turn, and see that a test notices'
 	@echo 'make lint        check style, types and the direction of imports'
 	@echo 'make benchmark   time lmsql against its peers; ARGS="--help" says more'
 	@echo 'make kenlm       build KenLM and print its folder; as LMSQL_KENLM, tests check against it'
@@ -21,6 +23,12 @@ demo: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest -n 2 $(ARGS)
+
+thorough: .venv/installed-dev
+	LMSQL_THOROUGH=1 $(BIN)/python -m pytest -n 2 tests/storage tests/test_limits.py tests/test_fuzzing.py $(ARGS)
+
+mutants: .venv/installed-dev
+	$(BIN)/python tests/support/mutants.py $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
