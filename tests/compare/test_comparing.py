@@ -108,6 +108,12 @@ def test_ranks_and_frequencies_are_per_million_and_frequencies_keep_zeros(sectio
     assert counts["count"].to_list() == [0, 3, 1, 1, 0, 0]
 
 
+def test_ranks_are_picked_at_even_steps_on_a_log_scale(section):
+    ranks = section("rank_frequency", " ".join(WORDS) + "\n", "z\n").filter(text="a")["rank"]
+    steps = {math.floor(220 * math.log(rank, 300)): rank for rank in range(300, 0, -1)}
+    assert ranks.to_list() == sorted(steps.values())
+
+
 def test_jensen_shannon_runs_from_zero_to_one_bit(section):
     distances = section("distances", "x y\n", "x x\n", "z\n")
     by_hand = (math.log2(2 / 3) / 2 + 1 / 2 + math.log2(4 / 3)) / 2
@@ -152,6 +158,14 @@ def test_the_least_typical_sentence_is_the_one_worded_like_the_other_text(sectio
     ours, theirs = " ".join(WORDS[:10]), " ".join(WORDS[10:20])
     rows = section("typical_sentences", f"{ours}\n" * 5 + f"{theirs}\n", f"{theirs}\n" * 5)
     assert rows["kind", "sentence", "quote"].rows() == [("most", 1, ours), ("least", 6, theirs)]
+
+
+def test_a_sentence_is_set_against_the_mean_of_the_other_texts(section):
+    ours, theirs = " ".join(WORDS[:10]) + "\n", " ".join(WORDS[10:20]) + "\n"
+    rows = section("typical_sentences", ours * 5 + theirs, theirs * 6, theirs * 3 + ours * 3)
+    # Its words are nowhere else in its own text, and at 1/10 and 1/20 in the others.
+    least = rows.filter(text="a", kind="least")["score"].item()
+    assert least == pytest.approx(math.log2((1 / 60) / (0.075 + 1 / 60)))
 
 
 def test_two_draws_from_one_source_give_no_finding_of_a_difference(section):

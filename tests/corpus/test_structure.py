@@ -82,6 +82,9 @@ def test_documents_come_back_verbatim(small_shards, papers, tmp_path, suffix, re
 
 
 def test_a_divided_document_is_exported_in_part_with_a_notice(papers, tmp_path, caplog):
+    papers.subset("papers", "whole", where="document = 1")
+    papers.export("papers:whole", tmp_path / "out.jsonl")
+    assert "only some sentences" not in caplog.text
     papers.subset("papers", "nods", where="text like 'He%'", by="sentence")
     papers.export("papers:nods", tmp_path / "out.jsonl")
     assert pl.read_ndjson(tmp_path / "out.jsonl")["text"].item().strip() == "He nodded."

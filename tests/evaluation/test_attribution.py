@@ -30,6 +30,17 @@ def test_the_deciding_words_add_up_to_the_odds(db):
     assert verdict["log10_odds"][0] == pytest.approx(math.log10(9 / 2))
 
 
+def test_top_keeps_the_words_most_in_favour(db):
+    text = table(["bowl cup tea"], ["drink"])
+    assert db.classify(text, train=TRAIN, label="kind", by="word", top=1)["word"].item() == "tea"
+
+
+def test_rare_words_are_judged_by_their_count_under_all_labels(db):
+    text = table(["tea cup soup"], ["drink"])
+    words = db.classify(text, train=TRAIN, label="kind", by="word", top=0, min_word_count=2)
+    assert set(words["word"]) == {"tea", "cup"}
+
+
 def test_accuracy_counts_only_labels_that_training_knows(db, caplog):
     text = table(["tea", "soup", "tea", "tea"], ["drink", "drink", "other", None])
     rows = db.classify(text, train=TRAIN, label="kind")

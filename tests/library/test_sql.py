@@ -85,3 +85,8 @@ def test_text_stays_text_in_queries(db, lines):
     ]
     db.train("model", "odd", order=2, smoothing="mle")
     assert db.prob("model", "\x1b[0m", after="';drop")["probability"].item() == 0.5
+
+
+def test_a_macro_says_that_it_needs_constants(tea):
+    with pytest.raises(LmsqlError, match="needs constants"):
+        tea.sql("from ngrams('tea', null)")

@@ -107,7 +107,7 @@ def run_pytest(*arguments, **variables):
 
 
 def verdict(name, uses):
-    """The quickest tests go first, then the rest in a seeded shuffle, since neighbours are alike."""
+    """The quickest tests go first, then the rest shuffled, since neighbours are alike."""
     tests = [test for _, test, names in uses if name in names] or [ONLY_ON_SPARK]
     rest = random.Random(0).sample(tests[4:], len(tests[4:]))
     _, change = broken(name, (ROOT / "sql" / name).read_text())
