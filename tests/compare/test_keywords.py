@@ -144,6 +144,16 @@ def test_overlapping_sides_get_a_warning(pair, caplog):
     assert "overlap" not in caplog.text
     pair.keywords("a", "a:test")
     assert "overlap: 100 sentences" in caplog.text
+    pair.subset("a", "early", where="sentence <= 30", by="sentence")
+    pair.subset("a", "late", where="sentence > 20", by="sentence")
+    pair.keywords("a:early", "a:late")
+    assert "overlap: 10 sentences" in caplog.text
+
+
+def test_a_keyword_at_the_very_end_is_in_the_last_block(pair, lines):
+    lines("c", "we like soup , and jam\n" * 200)
+    blocks = pair.compare("c", "b", section="keyword_positions", top=1)["keyword_positions"]
+    assert blocks.filter(word="jam").rows() == [("c", "jam", block, 4) for block in range(1, 51)]
 
 
 def test_each_of_three_texts_is_set_against_the_others(pair, lines):

@@ -46,6 +46,24 @@ def test_a_copy_is_located_on_both_sides(db, file):
         assert db.overlap("new", against="old", by=by).select(places).rows() == [(2, 3, 3, 4)]
 
 
+def test_a_document_is_paired_with_the_one_that_it_shares_most_with(db, file):
+    db.add("old", [file("Just some words here."), file(f"{LONG}.")])
+    new = file(f"Just some words here. So {LONG}.")
+    assert db.overlap(new, against="old", by="document")["against_document"].item() == 2
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "sentence"),
+    [
+        ("a b", "x\na b\na b", 2),  # The first of two copies.
+        ("a b c d", "a b c x\na b c y\nz b c d", 3),  # That of the rarest n-gram.
+    ],
+)
+def test_which_of_several_sources_is_named(db, file, ours, theirs, sentence):
+    rows = db.overlap(file(ours), against=file(theirs), n=3, by="sentence", segment="line")
+    assert rows["against_sentence"].item() == sentence
+
+
 @pytest.mark.parametrize("seed", range(2))
 def test_shards_agree_with_sets_of_ngrams(db, lines, small_shards, seed):
     draw = random.Random(seed)

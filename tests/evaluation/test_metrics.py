@@ -123,6 +123,7 @@ def test_regression_agrees_with_scikit_learn(db, seed):
     train = table.join(tested, on="x", how="anti")
     line = linear_model.LinearRegression().fit(train[["x"]].to_numpy(), train["gold"])
     both = tested["gold"], line.predict(tested[["x"]].to_numpy())
+    assert tested["residual"].to_list() == pytest.approx(list(both[0] - both[1]), abs=1e-4)
     measures = metrics.mean_squared_error, metrics.mean_absolute_error, metrics.r2_score
     errors = [measure(*both) for measure in measures]
     fitted = db.metrics_regression(table, predictor="x", seed=seed).row(0)

@@ -85,6 +85,12 @@ def test_kneser_ney_shows_counts_as_seen_and_as_adjusted(tea):
     assert rows["arithmetic"][2] == "(2 - 0.75) / 3 + 0.5 × 0.0625"
 
 
+def test_witten_bell_shows_the_followers_in_its_denominator(tea):
+    tea.train("model", "tea", order=2, smoothing="witten-bell")
+    rows = tea.prob("model", "like", after="we", explain=True)
+    assert rows["arithmetic"][2].startswith("2 / (3 + 2) + 0.4 × ")
+
+
 def test_an_unseen_history_hands_everything_down(tea):
     tea.train("model", "tea")
     top = tea.prob("model", "like", after="jam we", explain=True).row(-1, named=True)

@@ -79,6 +79,13 @@ def test_temperature_zero_takes_the_likeliest_words(tea):
     )
 
 
+def test_a_mixture_at_temperature_zero_takes_the_likeliest_words(tea):
+    tea.train("long", "tea", smoothing="mle")
+    tea.train("short", "tea", order=1)
+    tea.mix("model", "long", "short", weights="0.9,0.1")
+    assert tea.generate("model", prompt="cold soup", temperature=0).item() == "cold soup or bread"
+
+
 def test_a_character_model_writes_real_spaces(db, file):
     db.train("model", file("ab cd"), smoothing="mle", tokenizer="characters")
     assert db.generate("model", prompt="ab ").item() == db.generate("model").item() == "ab cd"

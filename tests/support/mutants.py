@@ -42,6 +42,15 @@ BREAKS = [
 CHOSEN = {
     "common/no_rows.sql": ("select *", "select 1 as other"),
     "compare/usual_history.sql": ("round(sum(rate)", "round(-sum(rate)"),
+    "evaluation/deviations.sql": ("(nats - predictions", "(nats + predictions"),
+    "keywords/balanced.sql": ("order by abs(g2) desc, word\n", "order by abs(g2), word\n"),
+    "keywords/distinct_tests.sql": ("count(*) as", "1 + count(*) as"),
+    "keywords/lexicon.sql": ("over (order by word)", "over (order by word) // 2"),
+    "mixing/blocks.sql": ("min(coalesce(lead_in, 0))", "max(coalesce(lead_in, 0))"),
+    "mixing/lexicon.sql": ("- 1 +", "- 2 +"),
+    "overlap/by_document.sql": ("sum(shared_words)", "-sum(shared_words)"),
+    "overlap/shared_ngrams.sql": ("count(*)", "-count(*)"),
+    "tuning/copied_sentences.sql": ("count(*) as sentences", "1000 * count(*) as sentences"),
 }
 _NOT_SQL = re.compile(r"--.*|\{\{.*?\}\}|\{%.*?%\}|'[^'\n]*'")
 _used: set[str] = set()
@@ -111,7 +120,9 @@ def verdict(name, uses):
     tests = [test for _, test, names in uses if name in names] or [ONLY_ON_SPARK]
     rest = random.Random(0).sample(tests[4:], len(tests[4:]))
     _, change = broken(name, (ROOT / "sql" / name).read_text())
-    for some in filter(None, (tests[:4], rest[:20], rest[20:])):
+    # A shared fixture's files are noted only for the first test of a file.
+    neighbours = {test.partition("::")[0] for test in tests} if len(tests) < 5 else ()
+    for some in filter(None, (tests[:4], rest[:20], rest[20:], neighbours)):
         ran = run_pytest(
             "--exitfirst",
             "-p",
