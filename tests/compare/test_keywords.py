@@ -75,11 +75,13 @@ def test_the_tails_of_t_agree_with_scipy(db):
 
 
 def test_q_values_agree_with_scipy(db):
-    draw, words = random.Random(0), [f"w{k}" for k in range(30)]
+    draw, words = random.Random(0), [*(f"w{k}" for k in range(30)), "once", "only"]
     rates = []
     for name, size, slope in [("a", 10, 1), ("b", 35, 1.6)]:
         weights = [k**-slope for k in range(1, 31)]
-        texts = [draw.choices(words, weights, k=draw.randint(40, 200)) for _ in range(size)]
+        texts = [draw.choices(words[:30], weights, k=draw.randint(40, 200)) for _ in range(size)]
+        # Two words with one outcome are still two tests.
+        texts[0] += ["once", "only"]
         db.add(name, pl.DataFrame({"text": [" ".join(text) for text in texts]}))
         rates.append([[text.count(word) / len(text) for word in words] for text in texts])
     welch, pooled = stats.ttest_ind(*rates, equal_var=False), stats.ttest_ind(*rates)

@@ -1,7 +1,11 @@
+from contextlib import closing
+
 import pytest
 
 from lmsql import LmsqlError
+from lmsql.engine.session import Session
 from lmsql.library.macros import MACROS
+from lmsql.library.shell import Shell
 from lmsql.library.views import views
 
 
@@ -90,3 +94,10 @@ def test_text_stays_text_in_queries(db, lines):
 def test_a_macro_says_that_it_needs_constants(tea):
     with pytest.raises(LmsqlError, match="needs constants"):
         tea.sql("from ngrams('tea', null)")
+
+
+def test_a_shell_completes_the_tables_that_its_user_made(tea):
+    with closing(Session(tea.path, tea.limits)) as session:
+        shell = Shell(session)
+        shell.run("create table kept as from corpora")
+        assert "kept" in shell.words()

@@ -42,6 +42,7 @@ BREAKS = [
 CHOSEN = {
     "common/no_rows.sql": ("select *", "select 1 as other"),
     "compare/usual_history.sql": ("round(sum(rate)", "round(-sum(rate)"),
+    "corpus/joined_lines.sql": ("where contains", "where not contains"),
     "evaluation/deviations.sql": ("(nats - predictions", "(nats + predictions"),
     "keywords/balanced.sql": ("order by abs(g2) desc, word\n", "order by abs(g2), word\n"),
     "keywords/distinct_tests.sql": ("count(*) as", "1 + count(*) as"),
