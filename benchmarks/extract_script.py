@@ -6,7 +6,7 @@ import time
 
 import polars as pl
 
-from lmsql.text.patterns import TOKEN
+from lmsql.text.tokenize.patterns import TOKEN
 
 
 def main(volume: str) -> None:

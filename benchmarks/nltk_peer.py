@@ -23,9 +23,9 @@ def prepare(settings: Settings) -> list[Benchmark]:
     train = _sample(settings, "train", TRAIN_SENTENCES)
     test = _sample(settings, "test", TEST_SENTENCES)
     reading = ["--tokenizer", "whitespace", "--unit", "form"]
-    recipe = ["--order", ORDER, "--smoothing", "kneser-ney", "--discount", DISCOUNT]
+    smoother = ["--order", ORDER, "--smoothing", "kneser-ney", "--discount", DISCOUNT]
     steps = {
-        "train": lmsql("train", "model", train, *reading, *recipe),
+        "train": lmsql("train", "model", train, *reading, *smoother),
         "perplexity": lmsql("perplexity", "model", test, "--format", "json"),
     }
     script = Path(__file__).with_name("nltk_script.py")

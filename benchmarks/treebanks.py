@@ -15,12 +15,11 @@ from benchmarks.environments import peer_python
 from benchmarks.errors import BenchmarkError
 from benchmarks.harness import DEFAULT_CACHE
 from benchmarks.processes import run
-from lmsql.core.settings import Tokenizing
-from lmsql.text.folding import folded
-from lmsql.text.lemmas import derive
-from lmsql.text.segments import segment
-from lmsql.text.tokens import forms_of
-from lmsql.text.vocabulary import describe
+from lmsql.text.language.lemmas import derive
+from lmsql.text.tokenize.folding import folded
+from lmsql.text.tokenize.segments import segment
+from lmsql.text.tokenize.tokenizer import Words
+from lmsql.text.tokenize.vocabulary import describe
 
 SPACY, LOOKUPS = "3.8.21", "spacy-lookups-data==1.0.5"
 LANGUAGES = ("en", "tr")
@@ -76,11 +75,11 @@ def read_treebank(path: Path) -> tuple[list[str], Documents]:
 
 
 def by_lmsql(texts: list[str], language: str) -> Documents:
-    tokenizing = Tokenizing(language=language)
-    spans = segment(pl.Series(texts), tokenizing)
-    sentences = forms_of(spans["span"], tokenizing)
-    vocabulary = describe(sentences.explode().unique(), tokenizing)
-    lemmas = dict(zip(vocabulary["form"], derive(vocabulary, tokenizing)["lemma"], strict=True))
+    tokenizer = Words(language=language)
+    spans = segment(pl.Series(texts), tokenizer)
+    sentences = tokenizer.tokenize(spans["span"])
+    vocabulary = describe(sentences.explode().unique(), tokenizer)
+    lemmas = dict(zip(vocabulary["form"], derive(vocabulary, tokenizer)["lemma"], strict=True))
     documents: Documents = [[] for _ in texts]
     for row, forms in zip(spans["row"], sentences.to_list(), strict=True):
         documents[row].append([(form, lemmas[form]) for form in forms])

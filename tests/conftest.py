@@ -116,6 +116,6 @@ def cli(db, capsys, monkeypatch):
 @pytest.fixture
 def small_shards(monkeypatch):
     """Cut even a tiny text into several files and shards, as a large one is."""
-    monkeypatch.setattr("lmsql.corpus.shifting.TOKENS_PER_SHARD", 12)
+    monkeypatch.setattr("lmsql.corpus.shift.TOKENS_PER_SHARD", 12)
     monkeypatch.setattr("lmsql.text.batches.BATCH_TOKENS", 5)
-    monkeypatch.setattr("lmsql.text.decoding.BLOCK_BYTES", 16)
+    monkeypatch.setattr("lmsql.text.sources.decoding.BLOCK_BYTES", 16)

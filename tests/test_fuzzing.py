@@ -18,14 +18,16 @@ from hypothesis import strategies as st
 from programs import THOROUGH
 
 from lmsql.core.errors import LmsqlError
-from lmsql.core.settings import Segment, Tokenizer, Tokenizing
-from lmsql.text import batches, decoding, gutenberg
-from lmsql.text.chapters import Heading, sections
-from lmsql.text.decoding import NoTextError
+from lmsql.core.settings import Segment, TokenizerName
+from lmsql.text import batches
+from lmsql.text.documents import gutenberg
+from lmsql.text.documents.chapters import Heading, sections
 from lmsql.text.options import Loading
-from lmsql.text.sentences import split_sentences
-from lmsql.text.spaces import ASCII_SPACE, BLANK, HINTS
-from lmsql.text.tokens import tokenize
+from lmsql.text.sources import decoding
+from lmsql.text.sources.decoding import NoTextError
+from lmsql.text.tokenize.sentences import split_sentences
+from lmsql.text.tokenize.spaces import ASCII_SPACE, BLANK, HINTS
+from lmsql.text.tokenize.tokenizer import Whitespace, Words
 
 
 def fuzz(examples):
@@ -100,10 +102,12 @@ PROSE = strung(
 
 
 @fuzz(150)
-@given(PROSE, st.sampled_from(Tokenizer), st.sampled_from(Segment), st.integers(7, 200), LANGUAGES)
+@given(
+    PROSE, st.sampled_from(TokenizerName), st.sampled_from(Segment), st.integers(7, 200), LANGUAGES
+)
 def test_prose_is_given_back_verbatim(read, text, tokenizer, segment, block, language):
     options = {"tokenizer": tokenizer, "segment": segment, "language": language}
-    if not text.strip(ASCII_SPACE if tokenizer is Tokenizer.WHITESPACE else BLANK):
+    if not text.strip(ASCII_SPACE if tokenizer is TokenizerName.WHITESPACE else BLANK):
         with pytest.raises(NoTextError):
             read(text, "a.txt", block, **options)
         return
@@ -115,7 +119,7 @@ def test_prose_is_given_back_verbatim(read, text, tokenizer, segment, block, lan
 @fuzz(400)
 @given(PROSE, LANGUAGES)
 def test_sentences_join_to_give_their_paragraph(text, language):
-    [sentences] = split_sentences(pl.Series([text]), Tokenizing(language=language))
+    [sentences] = split_sentences(pl.Series([text]), Words(language=language))
     assert "".join(sentences) == text
     assert all(sentences)
 
@@ -127,11 +131,9 @@ def test_tokens_hold_every_visible_character_in_order(text, language):
         unhinted = "".join(each for each in written if each not in HINTS)
         return [each for each in unicodedata.normalize("NFD", unhinted) if each not in BLANK]
 
-    forms = tokenize(text, Tokenizing(language=language))
+    forms = Words(language=language).tokenize_typed(text)
     assert [each for form in forms for each in visible(form)] == visible(text)
-    assert tokenize(text, Tokenizing(Tokenizer.WHITESPACE)) == [
-        form.decode() for form in text.encode().split()
-    ]
+    assert Whitespace().tokenize_typed(text) == [form.decode() for form in text.encode().split()]
 
 
 @fuzz(60)
@@ -223,7 +225,9 @@ def treebanks(draw):
 
 
 @fuzz(120)
-@given(edited(treebanks(), [*LINE_ENDS, "0", "-", "9" * 30, " ", "\v"]), st.sampled_from(Tokenizer))
+@given(
+    edited(treebanks(), [*LINE_ENDS, "0", "-", "9" * 30, " ", "\v"]), st.sampled_from(TokenizerName)
+)
 def test_a_treebank_gives_sentences_of_spaceless_tokens(read, case, tokenizer):
     text, allowed = case
     with suppress(*allowed):

@@ -19,7 +19,7 @@ from lmsql.core.choices import Section
 from lmsql.core.errors import require
 from lmsql.core.notices import notice
 from lmsql.core.settings import Punctuation, Unit
-from lmsql.report import charts
+from lmsql.report.charts import drawing
 from lmsql.report.formats import PAGE_SUFFIXES
 from lmsql.report.output import Result, check_drawing
 
@@ -129,14 +129,14 @@ def compare(
         comparison = compared(db)
         tables: dict[str, pl.DataFrame] = comparison
         if is_for_reading(ctx):
-            from lmsql.report.digest import digest
+            from lmsql.report.readable_comparison import digest
 
             tables = digest(comparison)
         return tables[section] if section else tables
 
     if (
         common.output
-        and common.suffix in (*PAGE_SUFFIXES, *charts.SUFFIXES)
+        and common.suffix in (*PAGE_SUFFIXES, *drawing.SUFFIXES)
         and not common.show_sql
     ):
         _check_drawable(common.suffix, section)
@@ -164,11 +164,11 @@ def _check_drawable(suffix: str, section: Section | None) -> None:
 
 def _draw(comparison: "Comparison", section: Section | None, file: Path) -> None:
     if section:
-        from lmsql.report.comparison_charts import section_chart
+        from lmsql.report.charts.comparison import section_chart
 
-        charts.write_chart(section_chart(comparison, section), file)
+        drawing.write_chart(section_chart(comparison, section), file)
     else:
-        from lmsql.report.page import write_page
+        from lmsql.report.page.writing import write_page
 
         write_page(comparison, file)
         notice(f"Wrote {file}. Open it in a browser.")

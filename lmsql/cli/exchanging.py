@@ -15,7 +15,7 @@ from lmsql.cli.options import (
     Replace,
 )
 from lmsql.cli.shared import Command, run
-from lmsql.core.settings import Punctuation, Segment, Tokenizer, Unit
+from lmsql.core.settings import Punctuation, Segment, TokenizerName, Unit
 
 app = Typer()
 
@@ -43,7 +43,8 @@ def import_(
     model: ModelName,
     file: Annotated[Path, Argument(metavar="FILE", help="An ARPA file, plain or compressed.")],
     tokenizer: Annotated[
-        Tokenizer | None, Option(help="How the model cuts what it scores. [default: whitespace]")
+        TokenizerName | None,
+        Option(help="How the model cuts what it scores. [default: whitespace]"),
     ] = None,
     segment: Annotated[
         Segment | None, Option(help="What counts as a sentence. [default: line for whitespace]")

@@ -110,7 +110,7 @@ def concordance(
     if width and (screen := table_screen(ctx)):
         lines = command(connected(ctx))
 
-        from lmsql.report.concordance_lines import aligned_lines
+        from lmsql.report.terminal.concordance import aligned_lines
 
         print_text(aligned_lines(lines, screen))
     else:

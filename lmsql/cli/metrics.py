@@ -7,8 +7,8 @@ from typer import Argument, Context, Option, Typer, echo
 from lmsql.cli.options import Encoding, ModelName, Seed
 from lmsql.cli.shared import Command, Common, is_for_reading, run
 from lmsql.core.metric_choices import BleuTokenizer, EditUnit
-from lmsql.report import charts
-from lmsql.report.predictions import confusion_grid, regression_chart
+from lmsql.report.charts import drawing
+from lmsql.report.charts.predictions import confusion_grid, regression_chart
 
 if TYPE_CHECKING:
     import polars as pl
@@ -114,7 +114,7 @@ def regression(
 
     Example: lmsql metrics regression penguins.csv --gold bill_length_mm --predictor body_mass_g
     """
-    plots = ctx.obj[Common].suffix in charts.SUFFIXES
+    plots = ctx.obj[Common].suffix in drawing.SUFFIXES
     run(
         ctx,
         lambda db: db.metrics_regression(

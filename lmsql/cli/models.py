@@ -143,6 +143,6 @@ def score(
     sentences = scores(connected(ctx), SHADED_SENTENCES)
     emit(sentences.drop("factors"), None, None)
 
-    from lmsql.report.shading import shaded
+    from lmsql.report.terminal.shading import shaded
 
     print_text([shaded(sentences, screen)])

@@ -28,7 +28,7 @@ def sql(
 
     Example: lmsql sql "select w2, count from bigrams where w1 = 'the' order by count desc limit 5"
     """
-    from lmsql.text.decoding import read_text
+    from lmsql.text.sources.decoding import read_text
 
     require(query is None or file is None, "Give a query or --file, not both.")
     if query is None and file is None and sys.stdin.isatty():

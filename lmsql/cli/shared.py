@@ -14,9 +14,9 @@ from typer.core import TyperCommand
 
 from lmsql.cli.options import Encoding, Phrases
 from lmsql.core.choices import EngineName
-from lmsql.core.settings import Segment, Tokenizer
-from lmsql.report import charts
-from lmsql.report.charts import Chart
+from lmsql.core.settings import Segment, TokenizerName
+from lmsql.report.charts import drawing
+from lmsql.report.charts.drawing import Chart
 from lmsql.report.formats import SUFFIXES, Format
 from lmsql.report.output import (
     Result,
@@ -26,7 +26,7 @@ from lmsql.report.output import (
     emit_text,
     print_text,
 )
-from lmsql.report.terminal import Screen
+from lmsql.report.terminal.screen import Screen
 from lmsql.text.options import LoadOptions
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ class Common:
 @dataclass(frozen=True)
 class FileOptions:
     tokenizer: Annotated[
-        Tokenizer | None,
+        TokenizerName | None,
         Option(help="How a file's sentences are cut. [default: words, or a model's]"),
     ] = None
     segment: Annotated[
@@ -191,9 +191,9 @@ def run(
     if common.show_sql:
         emit_text(db.show_sql(command) + "\n", common.output)
         return None
-    if chart and common.output and common.suffix in charts.SUFFIXES:
+    if chart and common.output and common.suffix in drawing.SUFFIXES:
         check_drawing(common.format, common.output)
-        charts.write_chart(chart(result := command(db)), common.output)
+        drawing.write_chart(chart(result := command(db)), common.output)
     else:
         check_destination(common.format, common.output)
         emit(result := command(db), common.format, common.output)

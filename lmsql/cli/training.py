@@ -24,7 +24,7 @@ from lmsql.core.choices import Smoothing
 from lmsql.core.settings import Punctuation, Unit
 
 if TYPE_CHECKING:
-    from lmsql.models.recipes import TrainOptions
+    from lmsql.models.ngram.settings import TrainOptions
 
 app = Typer()
 

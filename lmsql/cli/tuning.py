@@ -21,9 +21,9 @@ from lmsql.cli.shared import run
 from lmsql.cli.training import TrainCommand, train_options
 from lmsql.core.choices import Axis, Smoothing
 from lmsql.core.escaping import one_line
-from lmsql.report.curve_chart import Curve, curve_chart
-from lmsql.report.curve_plot import curve_plot
-from lmsql.report.terminal import Screen
+from lmsql.report.charts.curve import Curve, curve_chart
+from lmsql.report.terminal.curve import curve_plot
+from lmsql.report.terminal.screen import Screen
 
 if TYPE_CHECKING:
     import polars as pl

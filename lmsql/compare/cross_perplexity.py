@@ -9,16 +9,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from lmsql.corpus.shifting import Shift
+from lmsql.corpus.shift import Shift
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked
 from lmsql.engine.session import Session
 from lmsql.evaluation.accuracy import guessed
-from lmsql.evaluation.samples import Deck, all_word_counts
-from lmsql.models.counting import count
-from lmsql.models.fitting import fit
-from lmsql.models.recipes import Census, Recipe
-from lmsql.models.scoring import in_words, scored, totals
+from lmsql.evaluation.equal_samples import Deck, all_word_counts
+from lmsql.models.ngram.counting import count
+from lmsql.models.ngram.fitting import fit
+from lmsql.models.ngram.settings import CountSettings, SmoothingSettings
+from lmsql.models.text_scores import in_words, scored, totals
 from lmsql.storage.entries import Model
 
 HELD_OUT = 0.1
@@ -45,7 +45,7 @@ class Contest:
 
     session: Session
     texts: Mapping[str, Text]
-    census: Census
+    counting: CountSettings
     seed: int
 
     @property
@@ -76,11 +76,13 @@ class Contest:
 
     @cached_property
     def models(self) -> dict[str, Model]:
-        word_counts = all_word_counts(self.samples.values(), self.census.reading)
+        word_counts = all_word_counts(self.samples.values(), self.counting.reading)
         lexicon = relation("counts/shared_lexicon", word_counts=word_counts)
-        shared = replace(self.census, listed=self.session.engine.stage(lexicon))
+        shared = replace(self.counting, listed=self.session.engine.stage(lexicon))
         return {
-            name: fit(name, count(sample, shared, self.session.store.scratch()), Recipe())
+            name: fit(
+                name, count(sample, shared, self.session.store.scratch()), SmoothingSettings()
+            )
             for name, sample in self.samples.items()
         }
 
@@ -141,7 +143,7 @@ class Contest:
         )
 
     def _places_after(self, text: Text, history: Sequence[str]) -> Source:
-        reading = self.census.reading
+        reading = self.counting.reading
         types = relation("counts/types", spellings=text.spellings(reading.unit))
         shifted = Shift.of(text, reading, types, len(history) + 1, boundaries=True).rows()
         return self.session.reused(

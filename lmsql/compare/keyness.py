@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from lmsql.corpus.ngrams import Counting
-from lmsql.corpus.shifting import Shift
+from lmsql.corpus.shift import Shift
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked
 

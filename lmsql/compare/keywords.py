@@ -9,9 +9,9 @@ from lmsql.compare.sides import open_sides, warn_if_overlapping
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import notice, warn
 from lmsql.core.settings import Punctuation, Reading
-from lmsql.corpus.loading import Input, Location
+from lmsql.corpus.load.opening import Input, Location
 from lmsql.corpus.ngrams import Counting
-from lmsql.corpus.typed import stop_list
+from lmsql.corpus.query_tokens import stop_list
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session, check_top, ranked
 from lmsql.text.options import LoadOptions
@@ -48,7 +48,7 @@ def keywords(
         if not (text.sizes.tokens if reading.punctuation is Punctuation.KEEP else text.sizes.words):
             raise LmsqlError(f"'{text.label}' has no words. For marks, use --punctuation keep.")
     warn_if_overlapping(texts)
-    stopped = stop_list(session, stopwords, texts[0].tokenizing, reading) if stopwords else None
+    stopped = stop_list(session, stopwords, texts[0].tokenizer, reading) if stopwords else None
     keyness = Keyness(texts, Counting(n, reading, stopwords=stopped, min_count=min_count))
     level = LEVEL if top and not all else None
     rows = session.reused(keyness.listed(keyness.measures(), level, or_untested=True))

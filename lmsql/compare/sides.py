@@ -3,12 +3,11 @@
 import itertools
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.notices import counted, notice, warn
-from lmsql.core.settings import Tokenizer
-from lmsql.corpus.loading import Input, open_text, short_label
+from lmsql.corpus.load.opening import Input, open_text, short_label
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
@@ -35,7 +34,7 @@ def open_sides(
         "as one corpus and compare its groups with --group-by.",
     )
     sides = _labelled([open_text(session, each, options) for each in names])
-    check_cut_alike(sides)
+    check_tokenized_alike(sides)
     return sides
 
 
@@ -56,17 +55,16 @@ def _title(text: Text) -> str | None:
     return re.split(r"[;:\n]|, or\b", title)[0].strip()
 
 
-def check_cut_alike(sides: Mapping[str, Text]) -> None:
-    (first, ours), *others = [(name, text.tokenizing) for name, text in sides.items()]
+def check_tokenized_alike(sides: Mapping[str, Text]) -> None:
+    (first, ours), *others = [(name, text.tokenizer) for name, text in sides.items()]
     for name, theirs in others:
-        if (ours.tokenizer is Tokenizer.CHARACTERS) != (theirs.tokenizer is Tokenizer.CHARACTERS):
+        if ours.token_kind != theirs.token_kind:
             raise LmsqlError(
-                f"'{first}' uses the {ours.tokenizer} tokenizer and '{name}' the "
-                f"{theirs.tokenizer} tokenizer, so their tokens cannot be compared. "
+                f"'{first}' uses the {ours.name} tokenizer and '{name}' the "
+                f"{theirs.name} tokenizer, so their tokens cannot be compared. "
                 "Give both the same --tokenizer."
             )
-        other = asdict(theirs)
-        if differing := [f"--{key}" for key, value in asdict(ours).items() if other[key] != value]:
+        if differing := [f"--{option}" for option in ours.differences(theirs)]:
             warn(
                 f"'{first}' and '{name}' differ in {' and '.join(differing)}, so some differences "
                 "come from how they were cut. Read both with the same options."

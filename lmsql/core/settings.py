@@ -1,16 +1,15 @@
 """The choices that decide what a token is, and which tokens count as the same."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from lmsql.core.errors import UsageError, suggest
 
 Choice = TypeVar("Choice", bound=StrEnum)
 
 
-class Tokenizer(StrEnum):
+class TokenizerName(StrEnum):
     WORDS = "words"
     WHITESPACE = "whitespace"
     CHARACTERS = "characters"
@@ -47,24 +46,6 @@ def choose(choices: type[Choice], value: str) -> Choice:
         raise UsageError(
             f"'{value}' is not one of {', '.join(choices)}.{suggest(str(value), choices)}"
         ) from None
-
-
-@dataclass(frozen=True)
-class Tokenizing:
-    """How text is cut. It is fixed when a corpus is added, and a model inherits it."""
-
-    tokenizer: Tokenizer = Tokenizer.WORDS
-    segment: Segment = Segment.SENTENCE
-    language: str = "en"
-    # Expressions kept as one token, each with its canonical spelling if it has one.
-    phrases: tuple[tuple[str, str | None], ...] = ()
-
-    @classmethod
-    def of(
-        cls, tokenizer: str, segment: str, language: str, phrases: Sequence[Sequence[Any]] = ()
-    ) -> "Tokenizing":
-        pairs = tuple((expression, canonical) for expression, canonical in phrases)
-        return cls(choose(Tokenizer, tokenizer), choose(Segment, segment), language, pairs)
 
 
 @dataclass(frozen=True)

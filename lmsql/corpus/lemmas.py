@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from lmsql.core.errors import LmsqlError
-from lmsql.core.settings import Tokenizing
 from lmsql.engine.relations import Files
 from lmsql.engine.session import Session
 from lmsql.storage.entries import Corpus, DataFile
 from lmsql.storage.folders import Folder, read_stored
 from lmsql.storage.manifest import Manifest
 from lmsql.storage.store import Store
+from lmsql.text.tokenize.tokenizer import Tokenizer
 
 
 def lemma_table(session: Session, corpus: Corpus) -> Files:
@@ -46,18 +46,18 @@ def _keep(session: Session, corpus: Corpus) -> list[DataFile] | None:
 def _completed(session: Session, corpus: Corpus, folder: Folder) -> list[DataFile]:
     files = corpus.tables.get("lemmas", [])
     paths = session.files(corpus.name, corpus.tables["vocabulary"]).paths[len(files) :]
-    work = partial(_derived, folder.portable(), corpus.tokenizing)
+    work = partial(_derived, folder.portable(), corpus.tokenizer)
     return files + session.engine.distribute(work, paths, "Finding lemmas")
 
 
-def _derived(folder: Folder, tokenizing: Tokenizing, vocabulary: Path) -> DataFile:
+def _derived(folder: Folder, tokenizer: Tokenizer, vocabulary: Path) -> DataFile:
     import polars as pl
 
-    from lmsql.text.lemmas import derive
-    from lmsql.text.vocabulary import describe
+    from lmsql.text.language.lemmas import derive
+    from lmsql.text.tokenize.vocabulary import describe
 
     forms = read_stored(vocabulary)
-    given = describe(forms["given_lemma"], tokenizing)["word"]
-    derived = derive(forms.select("form", "word", "is_punctuation"), tokenizing)
+    given = describe(forms["given_lemma"], tokenizer)["word"]
+    derived = derive(forms.select("form", "word", "is_punctuation"), tokenizer)
     table = derived.select(forms["token"], pl.coalesce(given, "lemma").alias("lemma"), "stem")
     return folder.for_an_attempt().write(table, "lemmas", 0)

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Unpack
 from lmsql.core.errors import require
 from lmsql.core.settings import Punctuation, Reading
 from lmsql.core.symbols import LARGEST_ORDER, symbols_for
-from lmsql.corpus.loading import Input, Location, open_text
-from lmsql.corpus.shifting import Shift, shards_for
+from lmsql.corpus.load.opening import Input, Location, open_text
+from lmsql.corpus.query_tokens import stop_list, typed_words
+from lmsql.corpus.shift import Shift, shards_for
 from lmsql.corpus.texts import Text
-from lmsql.corpus.typed import stop_list, typed_words
 from lmsql.engine.relations import Relation, Source, relation
 from lmsql.engine.session import Session, check_top
 from lmsql.text.options import LoadOptions
@@ -67,7 +67,7 @@ def ngrams(
     reading = Reading.of(unit, punctuation)
     source = open_text(session, text, options)
     prefix = opening_words(after, source, reading) if after is not None else []
-    stopped = stop_list(session, stopwords, source.tokenizing, reading) if stopwords else None
+    stopped = stop_list(session, stopwords, source.tokenizer, reading) if stopwords else None
     size = len(prefix) + 1 if n is None else n
     counting = Counting(size, reading, boundaries, prefix, stopped, min_count)
     counts = spelt_counts(source, counting, top=top and top + 1, sharded=not session.explaining)
@@ -77,7 +77,7 @@ def ngrams(
 
 
 def opening_words(after: str, text: Text, reading: Reading) -> list[str]:
-    words = typed_words(after, text.tokenizing, reading)
+    words = typed_words(after, text.tokenizer, reading)
     require(
         bool(words) and None not in words,
         f"--after '{after}' needs words, and punctuation counts only with --punctuation keep.",

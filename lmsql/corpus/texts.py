@@ -4,12 +4,13 @@ import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from lmsql.core.settings import Reading, Tokenizing, Unit
+from lmsql.core.settings import Reading, Unit
 from lmsql.corpus.lemmas import lemma_table
 from lmsql.engine.relations import Files, Relation, Source, numbered, relation
 from lmsql.engine.session import Session
 from lmsql.storage.entries import Corpus, Json, Part, Sizes
 from lmsql.storage.folders import read_stored
+from lmsql.text.tokenize.tokenizer import Tokenizer
 
 # Models store a fingerprint, so how one is made is part of the format.
 _FINGERPRINTED = 100_000
@@ -27,7 +28,7 @@ class Text:
     part: Part | None = None
     selection: Source | None = None
     # Tokens that stand in for the corpus's own, when a model reads it another way.
-    recutting: Corpus | None = None
+    retokenized: Corpus | None = None
 
     @classmethod
     def of(cls, session: Session, corpus: Corpus, part: Part | None = None) -> "Text":
@@ -38,8 +39,8 @@ class Text:
         return cls(session, label, corpus, part.sizes, part, selection)
 
     @property
-    def tokenizing(self) -> Tokenizing:
-        return (self.recutting or self.corpus).tokenizing
+    def tokenizer(self) -> Tokenizer:
+        return (self.retokenized or self.corpus).tokenizer
 
     @property
     def is_stored(self) -> bool:
@@ -69,7 +70,7 @@ class Text:
         }
 
     def table(self, name: str) -> Files:
-        corpus = (name in _OF_TOKENS and self.recutting) or self.corpus
+        corpus = (name in _OF_TOKENS and self.retokenized) or self.corpus
         if name == "lemmas":
             return lemma_table(self.session, corpus)
         return self.session.files(corpus.name, corpus.tables[name])

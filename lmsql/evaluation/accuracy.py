@@ -6,9 +6,9 @@ best of the order below can lead, so the lists are built an order at a time. The
 
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, numbered, relation
-from lmsql.models.estimates import Estimates
-from lmsql.models.estimators import Family
-from lmsql.models.scoring import by_shard
+from lmsql.models.ngram.estimates import Estimates
+from lmsql.models.ngram.estimators import Family
+from lmsql.models.text_scores import by_shard
 from lmsql.storage.entries import Model
 
 GUESSES = 5

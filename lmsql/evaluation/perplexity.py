@@ -7,24 +7,24 @@ from typing import TYPE_CHECKING, Unpack
 
 from lmsql.core.errors import require
 from lmsql.core.notices import notice, warn
-from lmsql.core.settings import Tokenizing
-from lmsql.corpus.loading import Input, flattened, open_text
+from lmsql.corpus.load.opening import Input, flattened, open_text
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked, values
 from lmsql.engine.session import Session
 from lmsql.evaluation.accuracy import guessed
+from lmsql.evaluation.evaluation_log import log_test_use
 from lmsql.evaluation.intervals import margins
-from lmsql.evaluation.logbook import log_test_use
-from lmsql.models.estimates import Estimates
-from lmsql.models.guards import (
+from lmsql.models.ngram.estimates import Estimates
+from lmsql.models.scoring_checks import (
     require_engine_for,
     require_probabilities,
     scorable,
     warn_if_incomparable,
 )
-from lmsql.models.scoring import explain_zeros, scored, totals
+from lmsql.models.text_scores import explain_zeros, scored, totals
 from lmsql.storage.entries import Model, Origin
 from lmsql.text.options import LoadOptions
+from lmsql.text.tokenize.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
     import polars as pl
@@ -123,12 +123,12 @@ def _pairs(
     session: Session, models: list[Model], locations: list[Input], options: LoadOptions
 ) -> list[tuple[Model, Text]]:
     """A file is read once for each way of cutting it that the models have."""
-    texts: dict[tuple[Tokenizing, int], Text] = {}
+    texts: dict[tuple[Tokenizer, int], Text] = {}
     for place, location in enumerate(locations):
         opened = None
-        for tokenizing in dict.fromkeys(model.tokenizing for model in models):
+        for tokenizer in dict.fromkeys(model.tokenizer for model in models):
             if opened is None or not opened.is_stored:
-                opened = open_text(session, location, options, tokenizing)
-            texts[tokenizing, place] = opened
-    pairs = [(m, texts[m.tokenizing, place]) for m in models for place in range(len(locations))]
+                opened = open_text(session, location, options, tokenizer)
+            texts[tokenizer, place] = opened
+    pairs = [(m, texts[m.tokenizer, place]) for m in models for place in range(len(locations))]
     return [(model, scorable(model, text)) for model, text in pairs]

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from lmsql.catalog.descriptions import Description, describe_corpus, describe_model, describe_part
 from lmsql.core.notices import notice
-from lmsql.core.settings import Tokenizing
-from lmsql.corpus.adding import SIZE_COLUMNS
+from lmsql.corpus.load.add import SIZE_COLUMNS
 from lmsql.engine.session import Session, known_frame
-from lmsql.storage.entries import Corpus, Model, Part
+from lmsql.storage.entries import Corpus
 from lmsql.storage.manifest import Manifest
 
 if TYPE_CHECKING:
     import polars as pl
-
-Description = dict[str, object]
 
 _NAME_COLUMNS = {"name": "varchar", "kind": "varchar"}
 _LIST_COLUMNS = {
@@ -31,7 +29,7 @@ def list_(session: Session) -> pl.DataFrame:
     """Every corpus, part and model in the warehouse."""
     described = []
     for corpus in session.manifest.corpora:
-        described += [describe_corpus(corpus), *(_describe_part(corpus, p) for p in corpus.parts)]
+        described += [describe_corpus(corpus), *(describe_part(corpus, p) for p in corpus.parts)]
     described += map(describe_model, session.manifest.models)
     rows = [[each.get(column) for column in _LIST_COLUMNS] for each in described]
     result = session.answer_known(_LIST_COLUMNS, rows)
@@ -64,48 +62,10 @@ def drop(session: Session, name: str) -> pl.DataFrame:
     return known_frame(_NAME_COLUMNS, [[described["name"], described["kind"]]])
 
 
-def describe_corpus(corpus: Corpus) -> Description:
-    return {
-        "name": corpus.name,
-        "kind": "corpus",
-        **asdict(corpus.sizes),
-        **_cutting(corpus.tokenizing),
-        "parts": ", ".join(part.name for part in corpus.parts) or None,
-    }
-
-
-def describe_model(model: Model) -> Description:
-    return {
-        "name": model.name,
-        "kind": "model",
-        "origin": model.origin,
-        "source": model.source["text"],
-        "tokens": model.source.get("tokens"),
-        "n": model.order,
-        "smoothing": model.smoothing,
-        **model.options,
-        "outcomes": model.outcomes,
-        "ngrams": sum(model.ngrams),
-        **asdict(model.reading),
-        "boundaries": model.boundaries,
-        "open_vocabulary": model.open_vocabulary,
-        **_cutting(model.tokenizing),
-    }
-
-
-def _cutting(tokenizing: Tokenizing) -> Description:
-    return {**asdict(tokenizing), "phrases": len(tokenizing.phrases)}
-
-
-def _describe_part(corpus: Corpus, part: Part) -> Description:
-    name = f"{corpus.name}:{part.name}"
-    return {"name": name, "kind": "part", **asdict(part.sizes), "role": part.role, **part.options}
-
-
 def _describe(manifest: Manifest, name: str) -> Description:
     if ":" in name:
         corpus, part = manifest.text(name)
         assert part is not None
-        return _describe_part(corpus, part)
+        return describe_part(corpus, part)
     entry = manifest.entry(name)
     return describe_corpus(entry) if isinstance(entry, Corpus) else describe_model(entry)

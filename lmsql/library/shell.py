@@ -5,13 +5,13 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from lmsql.catalog.macros import MACROS
+from lmsql.catalog.on_demand import Catalog
+from lmsql.catalog.views import views
 from lmsql.core.errors import LmsqlError, suggest
 from lmsql.engine.relations import identifier
 from lmsql.engine.render import render
 from lmsql.engine.session import Session, known_frame
-from lmsql.library.catalog import Catalog
-from lmsql.library.macros import MACROS
-from lmsql.library.views import views
 
 if TYPE_CHECKING:
     import polars as pl

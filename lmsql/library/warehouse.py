@@ -8,16 +8,25 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
-from lmsql.compare import comparing, keywords
+from lmsql.catalog import file
+from lmsql.compare import compare, keywords
 from lmsql.core.errors import LmsqlError
 from lmsql.core.limits import Limits
-from lmsql.corpus import adding, collocates, concordance, ngrams, splitting
+from lmsql.corpus import ngrams, split
+from lmsql.corpus.load import add
+from lmsql.corpus.search import collocates, concordance
 from lmsql.engine.cluster import Cluster
 from lmsql.engine.session import Explained, Session
-from lmsql.evaluation import attribution, curves, leakage, perplexity, reranking, tuning
+from lmsql.evaluation import classify, perplexity, rerank
 from lmsql.evaluation.metrics import bleu, classification, edit_distance, regression, spans
-from lmsql.library import checking, exporting, inventory, portable, querying, reporting, subsetting
-from lmsql.models import generating, importing, mixing, predicting, prob, scores, training
+from lmsql.evaluation.overlap import overlap
+from lmsql.evaluation.tuning import curve, tune
+from lmsql.library import check, export, inventory, report, sql, subset
+from lmsql.models import predict, prob, score
+from lmsql.models.arpa import import_
+from lmsql.models.generate import generate
+from lmsql.models.mixture import mix
+from lmsql.models.ngram import train
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -68,34 +77,34 @@ class Warehouse:
             command(replace(self, _shown=statements))
         return "\n\n".join(f"{each.strip().rstrip(';')};" for each in statements)
 
-    add = _command(adding.add, either_engine=True)
+    add = _command(add.add, either_engine=True)
     show = _command(inventory.show)
     drop = _command(inventory.drop)
-    check = _command(checking.check)
-    split = _command(splitting.split, either_engine=True)
-    subset = _command(subsetting.subset)
-    export = _command(exporting.export)
-    sql = _command(querying.sql)
-    catalog = _command(portable.catalog)
+    check = _command(check.check)
+    split = _command(split.split, either_engine=True)
+    subset = _command(subset.subset)
+    export = _command(export.export)
+    sql = _command(sql.sql)
+    catalog = _command(file.catalog)
     ngrams = _command(ngrams.ngrams, either_engine=True)
     concordance = _command(concordance.concordance)
     collocates = _command(collocates.collocates)
     keywords = _command(keywords.keywords)
-    compare = _command(comparing.compare)
-    report = _command(reporting.report)
-    train = _command(training.train, either_engine=True)
-    import_ = _command(importing.import_)
-    mix = _command(mixing.mix)
+    compare = _command(compare.compare)
+    report = _command(report.report)
+    train = _command(train.train, either_engine=True)
+    import_ = _command(import_.import_)
+    mix = _command(mix.mix)
     prob = _command(prob.prob)
-    predict = _command(predicting.predict)
-    generate = _command(generating.generate)
-    score = _command(scores.score, either_engine=True)
+    predict = _command(predict.predict)
+    generate = _command(generate.generate)
+    score = _command(score.score, either_engine=True)
     perplexity = _command(perplexity.perplexity, either_engine=True)
-    tune = _command(tuning.tune)
-    curve = _command(curves.curve)
-    overlap = _command(leakage.overlap)
-    classify = _command(attribution.classify)
-    rerank = _command(reranking.rerank)
+    tune = _command(tune.tune)
+    curve = _command(curve.curve)
+    overlap = _command(overlap.overlap)
+    classify = _command(classify.classify)
+    rerank = _command(rerank.rerank)
     metrics_classification = _command(classification.classification)
     metrics_spans = _command(spans.spans)
     metrics_regression = _command(regression.regression)

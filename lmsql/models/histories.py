@@ -3,11 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from lmsql.core.settings import Tokenizer
 from lmsql.core.symbols import BOS, EOS, SYMBOLS, UNK
-from lmsql.corpus.typed import typed_words
+from lmsql.corpus.query_tokens import typed_words
 from lmsql.engine.relations import relation
-from lmsql.models.estimates import Estimates
+from lmsql.models.ngram.estimates import Estimates
 from lmsql.storage.entries import Model
 
 # A word, a symbol's id, or None where `--punctuation break` cuts the text.
@@ -22,9 +21,9 @@ def typed_items(typed: str, model: Model) -> list[Item]:
         if piece in SYMBOLS:
             items.append(SYMBOLS[piece])
             continue
-        if model.tokenizing.tokenizer is Tokenizer.CHARACTERS and items[-1:] == [BOS]:
-            piece = piece.lstrip()  # No sentence starts with a space.
-        items += typed_words(piece, model.tokenizing, model.reading)
+        if items[-1:] == [BOS]:
+            piece = piece.lstrip(model.tokenizer.separators)  # No sentence starts with a space.
+        items += typed_words(piece, model.tokenizer, model.reading)
     return items
 
 

@@ -8,10 +8,10 @@ from lmsql.core.errors import require
 from lmsql.core.symbols import BOS, SYMBOLS
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
-from lmsql.models.estimates import Estimates
-from lmsql.models.explaining import explanation
 from lmsql.models.histories import ids_of, typed_items
-from lmsql.models.predicting import SYMBOLS_HINT, distribution, mention_unknown
+from lmsql.models.ngram.estimates import Estimates
+from lmsql.models.ngram.explanation import explanation
+from lmsql.models.predict import SYMBOLS_HINT, distribution, mention_unknown
 
 if TYPE_CHECKING:
     import polars as pl

@@ -7,7 +7,7 @@ import math
 
 import polars as pl
 
-from lmsql.report.values import is_simple, to_text, values
+from lmsql.report.plain_values import is_simple, to_text, values
 
 _DIGITS = 7
 # A value below 1 keeps the decimals that 1.234567 has, or this many digits if that is more.

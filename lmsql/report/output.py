@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from lmsql.core.errors import LmsqlError, UsageError, require, suggest
 from lmsql.core.files import replacing
 from lmsql.report.formats import SUFFIXES, BinaryFormat, Format
-from lmsql.report.terminal import Screen
+from lmsql.report.terminal.screen import Screen
 
 if TYPE_CHECKING:
     import polars as pl

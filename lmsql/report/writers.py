@@ -10,11 +10,11 @@ import polars as pl
 from lmsql.core.errors import UsageError
 from lmsql.core.escaping import one_line, printable
 from lmsql.core.notices import notice
-from lmsql.report import records
+from lmsql.report.files import csv_and_json
+from lmsql.report.files.markdown import escape, markdown_lines
 from lmsql.report.formats import BinaryFormat, Format
-from lmsql.report.markdown import escape, markdown_lines
-from lmsql.report.table import table_lines
-from lmsql.report.terminal import Screen
+from lmsql.report.terminal.screen import Screen
+from lmsql.report.terminal.table import table_lines
 
 Tables: TypeAlias = pl.DataFrame | Mapping[str, pl.DataFrame]
 
@@ -36,12 +36,12 @@ def as_text(result: Tables, format: Format, screen: Screen | None = None) -> Ite
 
 def _records(result: Tables, format: Format) -> Iterator[str]:
     if format is Format.JSONL:
-        return records.json_lines(_one_table(result))
+        return csv_and_json.json_lines(_one_table(result))
     if format is not Format.JSON:
-        return records.delimited(_one_table(result), "\t" if format is Format.TSV else ",")
+        return csv_and_json.delimited(_one_table(result), "\t" if format is Format.TSV else ",")
     if isinstance(result, pl.DataFrame):
-        return chain(records.json_array(result), ["\n"])
-    return chain(records.json_object(result), ["\n"])
+        return chain(csv_and_json.json_array(result), ["\n"])
+    return chain(csv_and_json.json_object(result), ["\n"])
 
 
 def _spelt_out(piece: str) -> str:
@@ -52,7 +52,7 @@ def _spelt_out(piece: str) -> str:
 def write(result: Tables, format: Format | BinaryFormat, file: BinaryIO) -> None:
     match format:
         case BinaryFormat.XLSX:
-            from lmsql.report.spreadsheet import write_workbook
+            from lmsql.report.files.spreadsheet import write_workbook
 
             write_workbook({"result": result} if isinstance(result, pl.DataFrame) else result, file)
         case BinaryFormat.PARQUET:

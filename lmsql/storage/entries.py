@@ -3,12 +3,13 @@
 import secrets
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, is_dataclass
 from enum import StrEnum
 from operator import attrgetter
 from typing import Any
 
-from lmsql.core.settings import Reading, Tokenizing
+from lmsql.core.settings import Reading
+from lmsql.text.tokenize.tokenizer import Tokenizer
 
 Json = Mapping[str, Any]
 
@@ -29,12 +30,37 @@ def shard_count(files: Sequence[DataFile]) -> int:
 
 
 def in_shard(files: Sequence[DataFile], shard: int) -> Sequence[DataFile]:
-    """The files that hold a shard. One of a finer division lies within one of the table's."""
+    """The files that hold a shard.
+
+    A text may be divided into more shards than the table has. Both numbers are powers of two, so
+    the text's shard 5 of 8 lies within the table's shard 1 of 4.
+    """
     own, key = shard % shard_count(files), attrgetter("shard")
     return files[bisect_left(files, own, key=key) : bisect_right(files, own, key=key)]
 
 
 Tables = Mapping[str, list[DataFile]]
+
+
+# Format 1 has this key for an entry's `tokenizer`.
+_TOKENIZER = "tokenizing"
+
+
+def as_json(value: Any) -> Any:
+    """An entry, or anything inside one, as the manifest spells it."""
+    if isinstance(value, Tokenizer):
+        return value.to_json()
+    if is_dataclass(value):
+        named = vars(value).items()
+        return {_TOKENIZER if key == "tokenizer" else key: as_json(each) for key, each in named}
+    if isinstance(value, dict):
+        return {key: as_json(each) for key, each in value.items()}
+    return [as_json(each) for each in value] if isinstance(value, list) else value
+
+
+def _with_tokenizer(stored: Json) -> Json:
+    rest = {key: each for key, each in stored.items() if key != _TOKENIZER}
+    return {**rest, "tokenizer": Tokenizer.from_json(stored[_TOKENIZER])}
 
 
 def _tables(stored: Json) -> Tables:
@@ -81,24 +107,23 @@ class Corpus:
 
     name: str
     id: str
-    tokenizing: Tokenizing
+    tokenizer: Tokenizer
     sizes: Sizes
     tables: Tables
     parts: list[Part] = field(default_factory=list)
 
     @classmethod
-    def empty(cls, name: str, tokenizing: Tokenizing) -> "Corpus":
-        return cls(name, secrets.token_hex(8), tokenizing, Sizes(0, 0, 0, 0, 0, 0), {})
+    def empty(cls, name: str, tokenizer: Tokenizer) -> "Corpus":
+        return cls(name, secrets.token_hex(8), tokenizer, Sizes(0, 0, 0, 0, 0, 0), {})
 
     @classmethod
     def from_json(cls, stored: Json) -> "Corpus":
         nested = {
-            "tokenizing": Tokenizing.of(**stored["tokenizing"]),
             "sizes": Sizes(**stored["sizes"]),
             "tables": _tables(stored["tables"]),
             "parts": [Part.from_json(part) for part in stored["parts"]],
         }
-        return cls(**{**stored, **nested})
+        return cls(**{**_with_tokenizer(stored), **nested})
 
     def files(self) -> Iterator[DataFile]:
         yield from _files(self.tables)
@@ -134,7 +159,7 @@ class Model:
 
     name: str
     origin: Origin
-    tokenizing: Tokenizing
+    tokenizer: Tokenizer
     reading: Reading
     order: int
     smoothing: str | None
@@ -152,12 +177,11 @@ class Model:
     def from_json(cls, stored: Json) -> "Model":
         nested = {
             "origin": Origin(stored["origin"]),
-            "tokenizing": Tokenizing.of(**stored["tokenizing"]),
             "reading": Reading.of(**stored["reading"]),
             "tables": _tables(stored["tables"]),
             "components": [Component.from_json(each) for each in stored["components"]],
         }
-        return cls(**{**stored, **nested})
+        return cls(**{**_with_tokenizer(stored), **nested})
 
     def files(self) -> Iterator[DataFile]:
         yield from _files(self.tables)

@@ -4,10 +4,10 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 
 from lmsql.core.errors import LmsqlError, require, suggest
-from lmsql.storage.entries import Corpus, DataFile, Json, Model, Part
+from lmsql.storage.entries import Corpus, DataFile, Json, Model, Part, as_json
 
 FORMAT = 1
 LONGEST_NAME = 100
@@ -49,7 +49,7 @@ class Manifest:
         )
 
     def serialize(self) -> bytes:
-        content = {"format": FORMAT, **asdict(self)}
+        content = {"format": FORMAT, **as_json(self)}
         return json.dumps({**content, "checksum": _checksum(content)}, indent=1).encode()
 
     def entries(self) -> list[Corpus | Model]:

@@ -11,11 +11,11 @@ from filelock import FileLock, Timeout
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.files import replacing, sync_file, sync_folder
+from lmsql.storage.disk_space import require_room
 from lmsql.storage.entries import DataFile
 from lmsql.storage.folders import Folder, new_id, own_paths, own_tables, sha256_of
 from lmsql.storage.leases import Lease
 from lmsql.storage.manifest import Manifest
-from lmsql.storage.room import require_room
 
 MANIFEST = "manifest.json"
 BACKUP = "manifest.backup"

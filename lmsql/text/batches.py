@@ -5,16 +5,15 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from lmsql.core.settings import Tokenizer, Tokenizing
-from lmsql.text.documents import read_documents, typed_document
+from lmsql.text.documents.document_stream import METADATA, Item
+from lmsql.text.documents.metadata_sheet import Sheet
+from lmsql.text.documents.reading import read_documents, typed_document
 from lmsql.text.gathering import gather
 from lmsql.text.options import Loading
-from lmsql.text.pieces import METADATA, Item
 from lmsql.text.pipelining import pipelined
-from lmsql.text.segments import segment
-from lmsql.text.sheets import Sheet
-from lmsql.text.spaces import blank_line, spaces_of
-from lmsql.text.tokens import forms_of, warn_if_unspaced
+from lmsql.text.tokenize.segments import segment
+from lmsql.text.tokenize.spaces import blank_line
+from lmsql.text.tokenize.tokenizer import Tokenizer
 
 BATCH_TOKENS = 1_000_000
 BATCH_DOCUMENTS = 50_000
@@ -47,43 +46,42 @@ class _Progress:
 def read_batches(sources: Sequence[object], loading: Loading) -> Iterator[Batch]:
     """Read files, folders, standard input (`-`) and frames. Every batch has a sentence."""
     sheet = Sheet(loading.metadata) if loading.metadata is not None else None
-    yield from batches_of(read_documents(sources, loading), loading.tokenizing, sheet)
+    yield from batches_of(read_documents(sources, loading), loading.tokenizer, sheet)
     if sheet:
         sheet.tell()
 
 
 def typed_batches(text: str, loading: Loading) -> Iterator[Batch]:
     """Read a string as one document."""
-    return batches_of(typed_document(text, loading.tokenizing), loading.tokenizing)
+    return batches_of(typed_document(text, loading.tokenizer), loading.tokenizer)
 
 
 def batches_of(
-    stream: Iterable[Item], tokenizing: Tokenizing, sheet: Sheet | None = None
+    stream: Iterable[Item], tokenizer: Tokenizer, sheet: Sheet | None = None
 ) -> Iterator[Batch]:
     before, warned = _Progress(), False
 
     def finish(cut: tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]) -> Batch:
         nonlocal before, warned
         pieces, spans, endings = cut
-        sentences = _sentences(pieces, spans, before, tokenizing)
+        sentences = _sentences(pieces, spans, before, tokenizer)
         if "forms" not in pieces:
-            warned = warned or warn_if_unspaced(sentences["text"], tokenizing)
+            warned = warned or tokenizer.warn_if_unsuited(sentences["text"])
         batch = Batch(*_documents(sheet.joined(endings) if sheet else endings, before), sentences)
         before = _Progress(
             before.documents + len(endings), sentences["sentence"][-1], sentences["paragraph"][-1]
         )
         return batch
 
-    characters_a_token = 1 if tokenizing.tokenizer is Tokenizer.CHARACTERS else 4
-    gathered = gather(stream, BATCH_TOKENS * characters_a_token, BATCH_DOCUMENTS)
-    # Finding sentences holds Python's lock and tokenizing does not, so the two overlap well.
-    return pipelined(finish, ((each, _spans(each, tokenizing), ends) for each, ends in gathered))
+    gathered = gather(stream, BATCH_TOKENS * tokenizer.token_length, BATCH_DOCUMENTS)
+    # Finding sentences holds Python's lock and tokenizer does not, so the two overlap well.
+    return pipelined(finish, ((each, _spans(each, tokenizer), ends) for each, ends in gathered))
 
 
-def _spans(pieces: pl.DataFrame, tokenizing: Tokenizing) -> pl.DataFrame:
+def _spans(pieces: pl.DataFrame, tokenizer: Tokenizer) -> pl.DataFrame:
     if "forms" in pieces:
         return pieces.select(span="text").with_row_index("row")
-    return segment(pieces["text"], tokenizing)
+    return segment(pieces["text"], tokenizer)
 
 
 def _documents(endings: pl.DataFrame, before: _Progress) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -100,9 +98,9 @@ def _documents(endings: pl.DataFrame, before: _Progress) -> tuple[pl.DataFrame, 
 
 
 def _sentences(
-    pieces: pl.DataFrame, spans: pl.DataFrame, before: _Progress, tokenizing: Tokenizing
+    pieces: pl.DataFrame, spans: pl.DataFrame, before: _Progress, tokenizer: Tokenizer
 ) -> pl.DataFrame:
-    spaces = spaces_of(tokenizing.tokenizer)
+    spaces = tokenizer.spaces
     rows = _trimmed(spans, spaces).hstack(_places(pieces, before)[spans["row"]])
 
     opens_piece = pl.col("row").ne_missing(pl.col("row").shift())
@@ -117,16 +115,16 @@ def _sentences(
         start_char=pl.col("start") + pl.col("shift") + 1,
         gap="gap",
         text="text",
-        **_tokens(pieces, rows["text"], tokenizing),
+        **_tokens(pieces, rows["text"], tokenizer),
     )
 
 
 def _tokens(
-    pieces: pl.DataFrame, sentences: pl.Series, tokenizing: Tokenizing
+    pieces: pl.DataFrame, sentences: pl.Series, tokenizer: Tokenizer
 ) -> dict[str, pl.Series]:
-    if "forms" in pieces and tokenizing.tokenizer is not Tokenizer.CHARACTERS:
+    if "forms" in pieces and tokenizer.has_lemmas:
         return {"forms": pieces["forms"], "lemmas": pieces["lemmas"]}
-    return {"forms": forms_of(sentences, tokenizing)}
+    return {"forms": tokenizer.tokenize(sentences)}
 
 
 def _trimmed(spans: pl.DataFrame, spaces: str) -> pl.DataFrame:

@@ -5,7 +5,7 @@ from itertools import chain, groupby
 
 import polars as pl
 
-from lmsql.text.pieces import METADATA, Annotated, Ending, Item, Piece, Rows
+from lmsql.text.documents.document_stream import METADATA, Annotated, Ending, Item, Piece, Rows
 from lmsql.text.tables.names import column_name
 from lmsql.text.tables.table import as_text
 

@@ -5,8 +5,15 @@ from dataclasses import dataclass
 from typing import TypedDict
 
 from lmsql.core.errors import UsageError, require, suggest
-from lmsql.core.settings import Segment, Tokenizer, Tokenizing, choose
-from lmsql.text.languages import UNCUT, UNSPACED_LANGUAGES, base_language, has_icu, language_code
+from lmsql.core.settings import Segment, choose
+from lmsql.text.language.codes import (
+    UNCUT,
+    UNSPACED_LANGUAGES,
+    base_language,
+    has_icu,
+    language_code,
+)
+from lmsql.text.tokenize.tokenizer import Tokenizer, Words
 
 
 class LoadOptions(TypedDict, total=False):
@@ -27,7 +34,7 @@ class LoadOptions(TypedDict, total=False):
 class Loading:
     """How files become tokens. Without an encoding, each file's own is detected."""
 
-    tokenizing: Tokenizing
+    tokenizer: Tokenizer
     encoding: str | None
     text_column: str | None = None
     id_column: str | None = None
@@ -36,7 +43,7 @@ class Loading:
     chapters: bool = False
 
     @classmethod
-    def of(cls, options: LoadOptions, inherited: Tokenizing | None = None) -> "Loading":
+    def of(cls, options: LoadOptions, inherited: Tokenizer | None = None) -> "Loading":
         """Check the options. `inherited`, a model's settings, supplies what they leave out."""
         known = LoadOptions.__annotations__
         for key in options:
@@ -45,7 +52,7 @@ class Loading:
         if encoding is not None:
             _check_encoding(encoding)
         return cls(
-            _tokenizing(options, inherited or Tokenizing()),
+            _tokenizer(options, inherited or Words()),
             encoding,
             options.get("text_column"),
             options.get("id_column"),
@@ -54,34 +61,29 @@ class Loading:
         )
 
 
-def _tokenizing(options: LoadOptions, default: Tokenizing) -> Tokenizing:
-    tokenizer, segment, language = default.tokenizer, default.segment, default.language
-    if (given := options.get("tokenizer")) is not None:
-        tokenizer = choose(Tokenizer, given)
+def _tokenizer(options: LoadOptions, default: Tokenizer) -> Tokenizer:
+    name, segment, language = options.get("tokenizer"), default.segment, default.language
+    kind = type(default) if name is None else Tokenizer.named(name)
     if (given := options.get("segment")) is not None:
         segment = choose(Segment, given)
-    elif tokenizer is Tokenizer.WHITESPACE and default.tokenizer is not tokenizer:
+    elif kind.is_verbatim and kind is not type(default):
         segment = Segment.LINE
     if (given := options.get("language")) is not None:
-        language = _language(given, tokenizer, default)
+        language = _language(given, kind, default)
     phrases = default.phrases
     if (file := options.get("phrases")) is not None:
-        from lmsql.text.phrase_lists import read_phrases
+        from lmsql.text.tokenize.phrase_lists import read_phrases
 
         phrases = read_phrases(file)
-    require(
-        not phrases or tokenizer is not Tokenizer.CHARACTERS,
-        "Phrases are made of words, so they do not go with --tokenizer characters.",
-    )
-    return Tokenizing(tokenizer, segment, language, phrases)
+    return kind(segment, language, phrases)
 
 
-def _language(given: str, tokenizer: Tokenizer, default: Tokenizing) -> str:
+def _language(given: str, kind: type[Tokenizer], default: Tokenizer) -> str:
     inherited = base_language(default.language)
     code = inherited if given == inherited else language_code(given)
     if code == inherited:
         return default.language
-    needs_icu = tokenizer is Tokenizer.WORDS and code in UNSPACED_LANGUAGES
+    needs_icu = kind is Words and code in UNSPACED_LANGUAGES
     return code + UNCUT if needs_icu and not has_icu() else code
 
 

@@ -10,14 +10,13 @@ from itertools import pairwise
 from typing import BinaryIO
 
 from lmsql.core.errors import LmsqlError
-from lmsql.core.settings import Tokenizing
-from lmsql.text.decoding import decode, read_bytes, with_encoding
+from lmsql.text.documents.prose import is_plain_text
 from lmsql.text.options import Loading
-from lmsql.text.prose import is_plain_text
-from lmsql.text.segments import last_boundary
-from lmsql.text.sources import Slice, Source
-from lmsql.text.spaces import spaces_of
+from lmsql.text.sources.decoding import decode, read_bytes, with_encoding
+from lmsql.text.sources.finding import Slice, Source
 from lmsql.text.tables import SUFFIXES
+from lmsql.text.tokenize.segments import last_boundary
+from lmsql.text.tokenize.tokenizer import Tokenizer
 
 # In these, the byte 10 is always a line's end, and reading can start after it.
 _RESUMABLE = re.compile(r"utf-8|ascii|iso8859-|cp125|mac-|koi8-")
@@ -37,7 +36,7 @@ def sliced(source: Source, loading: Loading, size: int) -> list[Source]:
         return [source]
     cut: Callable[[BinaryIO, int], int] = _after_line
     if is_prose:
-        cut = partial(_after_sentence, encoding=encoding, tokenizing=loading.tokenizing)
+        cut = partial(_after_sentence, encoding=encoding, tokenizer=loading.tokenizer)
     total = source.place.stat().st_size
     count = math.ceil(total / size)
     with source.open() as file:
@@ -72,14 +71,14 @@ def _after_line(file: BinaryIO, aim: int) -> int:
     return file.tell()
 
 
-def _after_sentence(file: BinaryIO, aim: int, encoding: str, tokenizing: Tokenizing) -> int:
+def _after_sentence(file: BinaryIO, aim: int, encoding: str, tokenizer: Tokenizer) -> int:
     """Just after a sentence's last character, with more text to come; 0 if there is none near."""
     start = file.seek(max(0, aim - _WINDOW))
     # Bytes of a character that the window cuts in two come back as they were.
     block = file.read(aim - start).decode(encoding, "surrogateescape")
-    spaces = spaces_of(tokenizing.tokenizer)
+    spaces = tokenizer.spaces
     whole = re.sub("[\udc80-\udcff]", " ", block).rstrip(spaces)
-    before = whole[: last_boundary(whole, tokenizing)].rstrip(spaces)
+    before = whole[: last_boundary(whole, tokenizer)].rstrip(spaces)
     return start + len(block[: len(before)].encode(encoding, "surrogateescape")) if before else 0
 
 

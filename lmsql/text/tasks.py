@@ -10,14 +10,14 @@ from typing import Any
 
 from lmsql.core.errors import LmsqlError
 from lmsql.text.batches import Batch, batches_of
-from lmsql.text.decoding import NoTextError
-from lmsql.text.documents import Load, is_table
+from lmsql.text.documents.document_stream import Item
+from lmsql.text.documents.reading import Load, is_table
+from lmsql.text.documents.table_rows import Surveyed
 from lmsql.text.options import Loading
-from lmsql.text.pieces import Item
-from lmsql.text.rows import Surveyed
 from lmsql.text.slicing import sliced, starts_of_runs
-from lmsql.text.sources import STANDARD_INPUT, Source, printable
-from lmsql.text.surveys import Columns, Survey
+from lmsql.text.sources.decoding import NoTextError
+from lmsql.text.sources.finding import STANDARD_INPUT, Source, printable
+from lmsql.text.tables.column_types import Columns, Survey
 from lmsql.text.tables.kinds import Kind
 from lmsql.text.tables.reading import stream_table
 
@@ -45,7 +45,7 @@ class Task:
         """What there is to tell of them collects in `load`."""
         items = self._items()
         if (first := next(items, None)) is not None:
-            yield from batches_of(chain([first], items), self.load.loading.tokenizing)
+            yield from batches_of(chain([first], items), self.load.loading.tokenizer)
 
     def _items(self) -> Iterator[Item]:
         loading = self.load.loading

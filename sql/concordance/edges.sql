@@ -1,7 +1,7 @@
 -- One row per match shown: how many characters of its sentence precede its start and its end.
 -- Tokens and text have the same letters, so an edge is found by counting letters: first to the
 -- chunk of text between spaces that holds it, then within that chunk.
-{% macro letters_of(text) %}nfc_normalize(regexp_replace({{ text | sql }}, {{ blank }}, {{ " " if characters else "" }}, 'g')){% endmacro %}
+{% macro letters_of(text) %}nfc_normalize(regexp_replace({{ text | sql }}, {{ blank }}, {{ " " if space_token else "" }}, 'g')){% endmacro %}
 with cut as (
     select sentence, regexp_extract_all(text, {{ chunk }}) as pieces from {{ quoted }}
 ),
@@ -36,7 +36,7 @@ placed as (
         line,
         is_start,
         characters + case
-{% if characters %}
+{% if space_token %}
             when wanted = passed then 0
 {% endif %}
             when ends_with(chunk, letters) then length(chunk) - length(letters) + wanted - passed

@@ -4,7 +4,7 @@ with joined as (
     select
         sentence,
         string_agg(letters, '' order by position) as letters,
-        string_agg(form, {{ "" if characters else " " }} order by position) as tokenized
+        string_agg(form, {{ "" if space_token else " " }} order by position) as tokenized
     from {{ token_letters }}
     group by sentence
 ),
@@ -12,7 +12,7 @@ with joined as (
 compared as (
     select
         *,
-        letters <> nfc_normalize(regexp_replace(text, {{ blank }}, {{ " " if characters else "" }}, 'g')) as respelt
+        letters <> nfc_normalize(regexp_replace(text, {{ blank }}, {{ " " if space_token else "" }}, 'g')) as respelt
     from {{ sentences }}
     inner join joined using (sentence)
 )
@@ -20,8 +20,8 @@ compared as (
 select
     document,
     sentence,
-{% if characters %}
-    case when respelt then replace(tokenized, '▁', ' ') else text end as text,
+{% if space_token %}
+    case when respelt then replace(tokenized, {{ space_token }}, ' ') else text end as text,
 {% elif phrases %}
     case when respelt then regexp_replace(tokenized, '([^ ])_|_([^ ])', '\1 \2', 'g') else text end as text,
 {% else %}

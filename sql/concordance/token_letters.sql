@@ -4,8 +4,8 @@ with form_letters as materialized (
     select
         token,
         form,
-{% if characters %}
-        replace(form, '▁', ' ') as letters
+{% if space_token %}
+        replace(form, {{ space_token }}, ' ') as letters
 {% elif phrases %}
         nfc_normalize(regexp_replace(form, {{ blank }} || case when form = '_' then '' else '|_' end, '', 'g')) as letters
 {% else %}

@@ -9,7 +9,7 @@ import typer
 import lmsql
 from lmsql.cli.main import app
 from lmsql.cli.shared import Common, EngineOptions
-from lmsql.models.recipes import CensusOptions, TrainOptions
+from lmsql.models.ngram.settings import CountOptions, TrainOptions
 from lmsql.text.options import LoadOptions
 
 # These go to `connect`, or decide how a result is printed.
@@ -36,7 +36,7 @@ def keywords(method):
             continue
         found |= dict.fromkeys(LoadOptions.__annotations__) | {"chapters": False}
         if TrainOptions.__name__ in each.annotation:
-            found |= asdict(CensusOptions())
+            found |= asdict(CountOptions())
     return found
 
 

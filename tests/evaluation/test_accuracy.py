@@ -16,7 +16,7 @@ from reference import Reference
     ],
 )
 def test_accuracy_equals_ranking_the_whole_vocabulary(db, lines, monkeypatch, smoothing, options):
-    monkeypatch.setattr("lmsql.corpus.shifting.TOKENS_PER_SHARD", 300)
+    monkeypatch.setattr("lmsql.corpus.shift.TOKENS_PER_SHARD", 300)
     rng = random.Random(smoothing)
     words = [f"w{number}" for number in range(30)]
     seen, unseen = (

@@ -5,9 +5,10 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from lmsql.text import batches, decoding
+from lmsql.text import batches
 from lmsql.text.options import Loading
-from lmsql.text.vocabulary import describe
+from lmsql.text.sources import decoding
+from lmsql.text.tokenize.vocabulary import describe
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Loaded:
 
     @property
     def words(self) -> list[str]:
-        tokens = describe(self.sentences["forms"].explode(), self.loading.tokenizing)
+        tokens = describe(self.sentences["forms"].explode(), self.loading.tokenizer)
         return tokens.filter(~pl.col("is_punctuation"))["word"].to_list()
 
     def text_of(self, document: int) -> str:

@@ -4,26 +4,25 @@ import sys
 import pytest
 
 from lmsql.core.errors import UsageError
-from lmsql.core.settings import Segment, Tokenizer, Tokenizing
+from lmsql.core.settings import Segment
 from lmsql.text.options import Loading
+from lmsql.text.tokenize.tokenizer import Whitespace, Words
 
 
 def test_none_means_not_given():
-    assert Loading.of({"tokenizer": None, "encoding": None}) == Loading(Tokenizing(), None)
+    assert Loading.of({"tokenizer": None, "encoding": None}) == Loading(Words(), None)
 
 
 def test_whitespace_implies_lines_unless_a_segment_is_given():
-    assert Loading.of({"tokenizer": "whitespace"}).tokenizing.segment is Segment.LINE
+    assert Loading.of({"tokenizer": "whitespace"}).tokenizer.segment is Segment.LINE
     given = Loading.of({"tokenizer": "whitespace", "segment": "paragraph"})
-    assert given.tokenizing.segment is Segment.PARAGRAPH
+    assert given.tokenizer.segment is Segment.PARAGRAPH
 
 
 def test_a_model_supplies_what_the_options_leave_out():
-    model = Tokenizing(Tokenizer.WHITESPACE, Segment.PARAGRAPH, "fr")
-    assert Loading.of({"tokenizer": "whitespace"}, model).tokenizing == model
-    assert Loading.of({"language": "de-AT"}, model).tokenizing == Tokenizing(
-        Tokenizer.WHITESPACE, Segment.PARAGRAPH, "de"
-    )
+    model = Whitespace(Segment.PARAGRAPH, "fr")
+    assert Loading.of({"tokenizer": "whitespace"}, model).tokenizer == model
+    assert Loading.of({"language": "de-AT"}, model).tokenizer == Whitespace(Segment.PARAGRAPH, "de")
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from lmsql.core.metric_choices import BleuTokenizer
 from lmsql.core.notices import warn
 from lmsql.core.settings import choose
-from lmsql.corpus.loading import Input
+from lmsql.corpus.load.opening import Input
 from lmsql.engine.session import Session
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def corpus_bleu(
     """The values of `COLUMNS`."""
     from sacrebleu.metrics.bleu import BLEU
 
-    from lmsql.text.spaces import UNSPACED
+    from lmsql.text.tokenize.spaces import UNSPACED
 
     metric = BLEU(lowercase=lowercase, tokenize=tokenizer.value, force=True)
     pieces = [

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from lmsql.core.errors import require
 from lmsql.core.notices import warn
-from lmsql.corpus.loading import Input
+from lmsql.corpus.load.opening import Input
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.metric_choices import EditUnit
 from lmsql.core.settings import choose
-from lmsql.corpus.loading import Input
+from lmsql.corpus.load.opening import Input
 from lmsql.engine.relations import Relation, relation
 from lmsql.engine.session import Session, known_frame
 

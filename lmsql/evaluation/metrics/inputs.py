@@ -9,10 +9,10 @@ from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import counted, notice
 from lmsql.engine.relations import Files
 from lmsql.engine.session import Session
-from lmsql.text.decoding import decode_source
-from lmsql.text.lines import split_lines
 from lmsql.text.options import Loading
-from lmsql.text.sources import Source
+from lmsql.text.sources.decoding import decode_source
+from lmsql.text.sources.finding import Source
+from lmsql.text.sources.lines import split_lines
 from lmsql.text.tables import Table, read_table, table_of
 from lmsql.text.tables.table import as_text
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.notices import counted, notice, warn
-from lmsql.corpus.loading import Input, flattened
+from lmsql.corpus.load.opening import Input, flattened
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
 

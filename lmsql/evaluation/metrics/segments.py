@@ -7,7 +7,7 @@ import polars as pl
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.notices import counted, notice
 from lmsql.evaluation.metrics import inputs
-from lmsql.text.sources import STANDARD_INPUT, Source
+from lmsql.text.sources.finding import STANDARD_INPUT, Source
 from lmsql.text.tables import SUFFIXES, Table
 from lmsql.text.tables.table import as_text
 

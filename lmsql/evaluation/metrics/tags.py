@@ -7,7 +7,7 @@ import polars as pl
 
 from lmsql.core.errors import LmsqlError
 from lmsql.evaluation.metrics import inputs
-from lmsql.text.sources import Source
+from lmsql.text.sources.finding import Source
 from lmsql.text.tables import SUFFIXES, Table
 
 _SIDES = ("gold", "predicted")

@@ -8,10 +8,10 @@ from zipfile import ZipFile
 from lxml import etree
 
 from lmsql.core.errors import LmsqlError
-from lmsql.text.archives import open_zip, reading
-from lmsql.text.decoding import decode
 from lmsql.text.formats import html
 from lmsql.text.formats.content import Content, Paragraph, check_size, one_line
+from lmsql.text.sources.archives import open_zip, reading
+from lmsql.text.sources.decoding import decode
 
 _KIND = "valid EPUB"
 _ENCRYPTION = "META-INF/encryption.xml"

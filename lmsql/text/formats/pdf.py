@@ -13,10 +13,10 @@ from typing import Any
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import counted, warn
-from lmsql.text.archives import reading
-from lmsql.text.decoding import NoTextError
+from lmsql.text.documents.headings import numbered
 from lmsql.text.formats.content import Content, Paragraph, check_size, one_line
-from lmsql.text.headings import numbered
+from lmsql.text.sources.archives import reading
+from lmsql.text.sources.decoding import NoTextError
 
 # PDFium joins a line that ends in a hyphen to the next, and leaves this between them.
 _BREAK = "\ufffe"

@@ -7,8 +7,8 @@ from typing import Any
 import docx
 from docx.oxml.ns import qn
 
-from lmsql.text.archives import open_zip, reading
 from lmsql.text.formats.content import Content, Paragraph, check_size, one_line
+from lmsql.text.sources.archives import open_zip, reading
 
 _KIND = "DOCX file without a password"
 _PARAGRAPH, _TEXT = qn("w:p"), qn("w:t")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from lmsql.core.errors import LmsqlError
-from lmsql.text.lines import MAX_LINE_CHARACTERS, split_lines
+from lmsql.text.sources.lines import MAX_LINE_CHARACTERS, split_lines
 from lmsql.text.tables.grids import OPENING_ROWS, Row, filled, grid_frames, header_index
 from lmsql.text.tables.table import Table
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import polars as pl
 
-from lmsql.text.decoding import NoTextError, decode_source, read_bytes
-from lmsql.text.sources import Source
+from lmsql.text.sources.decoding import NoTextError, decode_source, read_bytes
+from lmsql.text.sources.finding import Source
 from lmsql.text.tables.columnar import memory_frames, parquet_frames
 from lmsql.text.tables.delimited import delimited_frames
 from lmsql.text.tables.records import json_frames, json_lines_frames

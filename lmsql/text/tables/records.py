@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from lmsql.core.errors import LmsqlError
-from lmsql.text.lines import split_lines
+from lmsql.text.sources.lines import split_lines
 from lmsql.text.tables import table
 from lmsql.text.tables.names import headers_of
 from lmsql.text.tables.table import Table, check_width

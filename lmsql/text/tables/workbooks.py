@@ -9,7 +9,7 @@ from typing import Any
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import notice
-from lmsql.text.archives import open_zip, reading
+from lmsql.text.sources.archives import open_zip, reading
 from lmsql.text.tables.grids import Row, grid_frames
 from lmsql.text.tables.table import Table
 

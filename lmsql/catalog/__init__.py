@@ -1,0 +1,1 @@
+"""The views and macros that users' SQL sees, in `lmsql sql` and in a catalog file."""

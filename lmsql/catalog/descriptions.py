@@ -1,0 +1,46 @@
+"""A corpus, part or model as one row, for `list`, `show` and the views of the same."""
+
+from dataclasses import asdict
+
+from lmsql.storage.entries import Corpus, Model, Part
+from lmsql.text.tokenize.tokenizer import Tokenizer
+
+Description = dict[str, object]
+
+
+def describe_corpus(corpus: Corpus) -> Description:
+    return {
+        "name": corpus.name,
+        "kind": "corpus",
+        **asdict(corpus.sizes),
+        **_tokenizer_options(corpus.tokenizer),
+        "parts": ", ".join(part.name for part in corpus.parts) or None,
+    }
+
+
+def describe_model(model: Model) -> Description:
+    return {
+        "name": model.name,
+        "kind": "model",
+        "origin": model.origin,
+        "source": model.source["text"],
+        "tokens": model.source.get("tokens"),
+        "n": model.order,
+        "smoothing": model.smoothing,
+        **model.options,
+        "outcomes": model.outcomes,
+        "ngrams": sum(model.ngrams),
+        **asdict(model.reading),
+        "boundaries": model.boundaries,
+        "open_vocabulary": model.open_vocabulary,
+        **_tokenizer_options(model.tokenizer),
+    }
+
+
+def _tokenizer_options(tokenizer: Tokenizer) -> Description:
+    return {**tokenizer.options(), "phrases": len(tokenizer.phrases)}
+
+
+def describe_part(corpus: Corpus, part: Part) -> Description:
+    name = f"{corpus.name}:{part.name}"
+    return {"name": name, "kind": "part", **asdict(part.sizes), "role": part.role, **part.options}

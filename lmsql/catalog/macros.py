@@ -1,0 +1,121 @@
+"""The table macros that SQL sees. Each is the query of the command of the same name."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from lmsql.compare.keyness import Keyness
+from lmsql.compare.keywords import RANKING as BY_KEYNESS
+from lmsql.compare.sides import check_tokenized_alike, warn_if_overlapping
+from lmsql.core.errors import require
+from lmsql.core.settings import Reading
+from lmsql.corpus.ngrams import Counting, spelt_counts
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import Relation, relation
+from lmsql.engine.session import Session, ranked
+from lmsql.engine.sql_files import documentation
+from lmsql.models.ngram.estimates import Estimates
+from lmsql.models.ngram.stored_ngrams import probabilities
+from lmsql.models.predict import RANKING, next_words
+from lmsql.models.scoring_checks import scorable
+from lmsql.models.text_scores import in_words, scored_query
+
+
+@dataclass(frozen=True)
+class Macro:
+    name: str
+    # Each parameter's default, or None if it is required.
+    parameters: dict[str, str | None]
+    # Takes the session, then the arguments: a Text for each of `texts`, and strings for the rest.
+    query: Callable[..., Relation]
+    texts: tuple[str, ...] = ()
+    # Takes the same, and refuses, warns, or returns the arguments to use. It may read the texts,
+    # as `query` may not.
+    check: Callable[..., Sequence[object] | None] | None = None
+
+    def called(self, session: Session, arguments: Sequence[str]) -> Relation:
+        given = [
+            Text.of(session, *session.manifest.text(each)) if name in self.texts else each
+            for name, each in zip(self.parameters, arguments, strict=True)
+        ]
+        checked = self.check(session, *given) if self.check else None
+        return self.query(session, *(checked or given))
+
+    @property
+    def comment(self) -> str:
+        return str(documentation("macros")[self.name]["comment"])
+
+    @property
+    def columns(self) -> dict[str, list[str]]:
+        """Each column's type and comment."""
+        return dict(documentation("macros")[self.name]["columns"])
+
+    @property
+    def signature(self) -> str:
+        return ", ".join(
+            name if default is None else f"{name} := '{default}'"
+            for name, default in self.parameters.items()
+        )
+
+
+def _counting(macro: str, n: str, unit: str, punctuation: str) -> Counting:
+    require(n.isdecimal(), f"{macro}() takes a whole number of words, not '{n}'.")
+    return Counting(int(n), Reading.of(unit, punctuation))
+
+
+def _ngrams(session: Session, text: Text, n: str, unit: str, punctuation: str) -> Relation:
+    counts = spelt_counts(text, _counting("ngrams", n, unit, punctuation))
+    return relation("catalog/ngrams", counts=counts, n=int(n))
+
+
+def _keywords(session: Session, a: Text, b: Text, n: str, unit: str, punctuation: str) -> Relation:
+    keyness = Keyness([a, b], _counting("keywords", n, unit, punctuation))
+    return ranked(keyness.listed(keyness.measures()), BY_KEYNESS, 0)
+
+
+def _check_sides(session: Session, a: Text, b: Text, *reading: str) -> None:
+    check_tokenized_alike({a.label: a, b.label: b})
+    warn_if_overlapping([a, b])
+
+
+def _probabilities(session: Session, model: str) -> Relation:
+    return probabilities(Estimates(session, session.manifest.model(model)))
+
+
+def _predict(session: Session, model: str, after: str) -> Relation:
+    return ranked(next_words(session, model, after), RANKING, 0)
+
+
+def _check_scorable(session: Session, model: str, text: Text) -> Sequence[object]:
+    return [model, scorable(session.manifest.model(model), text)]
+
+
+def _score(session: Session, model: str, text: Text) -> Relation:
+    scorer = session.manifest.model(model)
+    predictions = in_words(scored_query(scorer, text), scorer, text)
+    return relation("catalog/score", predictions=predictions)
+
+
+_WORD_LIST = {"unit": "word", "punctuation": "break"}
+
+MACROS = {
+    macro.name: macro
+    for macro in [
+        Macro("ngrams", {"text": None, "n": "1", **_WORD_LIST}, _ngrams, texts=("text",)),
+        Macro(
+            "keywords",
+            {"a": None, "b": None, "n": "1", **_WORD_LIST},
+            _keywords,
+            texts=("a", "b"),
+            check=_check_sides,
+        ),
+        Macro("probabilities", {"model": None}, _probabilities),
+        Macro("predict", {"model": None, "after": ""}, _predict),
+        Macro(
+            "score",
+            {"model": None, "text": None},
+            _score,
+            texts=("text",),
+            check=_check_scorable,
+        ),
+    ]
+}

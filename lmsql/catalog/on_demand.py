@@ -1,0 +1,117 @@
+"""Defines, in an engine, the views and macros that a user's statement names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from lmsql.catalog.macros import MACROS, Macro
+from lmsql.catalog.views import View, commenting, views
+from lmsql.core.errors import LmsqlError, require, suggest
+from lmsql.core.notices import warn
+from lmsql.engine import user_sql
+from lmsql.engine.render import literal, quoted, render, statement
+from lmsql.engine.session import Session
+
+if TYPE_CHECKING:
+    import polars as pl
+
+# A statement that has one of these looks at the catalog itself, so it needs all of it.
+_INTROSPECTION = ("show", "information_schema", "duckdb_", "sqlite_", "pg_", "pragma", "query")
+
+
+class Catalog:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._connection = session.duckdb.connection
+        self._views: set[str] = set()
+        self._calls: dict[str, dict[tuple[str, ...], str]] = {}
+
+    def refresh(self) -> None:
+        """Catch up with what other commands have stored. Tables that the user made stay."""
+        if self._session.store.refresh():
+            self._session.derived.clear()
+            self._calls.clear()
+            for name in self._views:
+                self._define_view(views()[name])
+
+    def run(
+        self, script: str, parameters: user_sql.Parameters = None, most_rows: int | None = None
+    ) -> pl.DataFrame:
+        """Run statements in turn, and return the rows of the last."""
+        literal(script)  # It refuses what is not UTF-8.
+        queries = user_sql.statements(self._connection, script)
+        require(bool(queries), 'The query is empty. Try: lmsql sql "select * from corpora"')
+        for query in queries:
+            mentions = self.prepare(query, parameters)
+            try:
+                result = user_sql.run(self._connection, query, parameters, most_rows)
+            except LmsqlError as error:
+                raise self._with_suggestion(error, mentions) from error
+        return result
+
+    def prepare(self, query: str, parameters: user_sql.Parameters = None) -> list[user_sql.Mention]:
+        """Define what a piece of SQL names."""
+        mentions = list(user_sql.mentions(query))
+        names = {mention.name for mention in mentions if mention.may_be_table}
+        if any(name.startswith(_INTROSPECTION) for name in names):
+            names |= {*views(), *MACROS}
+        for name in (names & set(views())) - self._views:
+            self._define_view(views()[name])
+            self._views.add(name)
+        for name in names & set(MACROS):
+            calls = [each.call for each in mentions if each.name == name and each.call]
+            self._define(MACROS[name], calls, parameters)
+        return mentions
+
+    def _define_view(self, view: View) -> None:
+        """One damaged corpus must not take the view from the others."""
+        try:
+            self._execute(view.definition(self._session))
+        except LmsqlError:
+            store, corpora = self._session.store, self._session.manifest.corpora
+            damaged = [each.name for each in corpora if any(map(store.fault_in, each.files()))]
+            if not damaged:
+                raise
+            warn(f"`{view.name}` leaves out what is damaged: {', '.join(damaged)}.")
+            self._execute(view.definition(self._session, damaged))
+
+    def _define(self, macro: Macro, calls: list[str], parameters: user_sql.Parameters) -> None:
+        """A model's query is long and its own, so the macro gets a branch for each call made."""
+        known = self._calls.setdefault(macro.name, {})
+        listed = ", ".join(f"cast({name} as varchar)" for name in macro.parameters)
+        self._execute([f"create or replace macro lmsql_arguments({macro.signature}) as [{listed}]"])
+        for call in calls:
+            found = user_sql.constants(
+                self._connection, f"select lmsql_arguments{call}", parameters
+            )
+            arguments = tuple(each for each in found or () if each is not None)
+            if len(arguments) == len(macro.parameters) and arguments not in known:
+                known[arguments] = statement(macro.called(self._session, arguments))
+        definition = render(
+            "catalog/macro",
+            name=macro.name,
+            signature=macro.signature,
+            first=next(iter(macro.parameters)),
+            calls=[
+                (list(zip(macro.parameters, arguments, strict=True)), quoted(query))
+                for arguments, query in known.items()
+            ],
+            otherwise=f"{macro.name}({macro.signature}) needs constants, none of them null.",
+        )
+        comment = commenting("macro table", macro.name, macro.comment)
+        self._execute([definition, "drop macro lmsql_arguments", comment])
+
+    def _execute(self, commands: Iterable[str]) -> None:
+        for command in commands:
+            user_sql.execute(self._connection, command)
+
+    def _with_suggestion(self, error: LmsqlError, mentions: list[user_sql.Mention]) -> LmsqlError:
+        """DuckDB can suggest only what is defined, and a misspelt name defines nothing."""
+        message = str(error)
+        for mention in mentions:
+            if f"with name {mention.name} does not exist" in message.lower().replace('"', ""):
+                known = MACROS if mention.call else views()
+                if hint := suggest(mention.name, known):
+                    return LmsqlError(f"There is no relation named '{mention.name}'.{hint}")
+        return error

@@ -1,0 +1,105 @@
+"""The views that SQL sees: corpora, models, documents, sentences, parts, tokens and n-grams."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, partial
+
+from lmsql.catalog.descriptions import describe_corpus, describe_model
+from lmsql.core.settings import Reading
+from lmsql.corpus.ngrams import Counting, spelt_counts
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import Relation, Sql, relation, values
+from lmsql.engine.render import render, statement
+from lmsql.engine.session import Session
+from lmsql.engine.sql_files import documentation
+from lmsql.storage.evaluations import recorded
+
+
+@dataclass(frozen=True)
+class View:
+    name: str
+    comment: str
+    # Each column's type and comment.
+    columns: dict[str, list[str]]
+
+    def definition(self, session: Session, without: Collection[str] = ()) -> list[str]:
+        """The statements that create the view and its comments, over all but some corpora."""
+        create = render(
+            "catalog/view",
+            view=self.name,
+            columns=[(Sql(name), Sql(kind)) for name, (kind, _) in self.columns.items()],
+            branches=[statement(branch) for branch in self._branches(session, without)],
+        )
+        columns = [
+            commenting("column", f"{self.name}.{column}", comment)
+            for column, (_, comment) in self.columns.items()
+        ]
+        return [create, commenting("view", self.name, self.comment), *columns]
+
+    def _branches(self, session: Session, without: Collection[str]) -> Iterator[Relation]:
+        if self.name in _OF_A_CORPUS:
+            for corpus in session.manifest.corpora:
+                if corpus.name not in without:
+                    yield from _OF_A_CORPUS[self.name](Text.of(session, corpus))
+            return
+        columns = {name: kind for name, (kind, _) in self.columns.items()}
+        described = _LISTED[self.name](session)
+        yield values("entries", columns, ([each[name] for name in columns] for each in described))
+
+
+def commenting(kind: str, name: str, comment: str) -> str:
+    return render("catalog/comment", kind=kind, name=name, comment=comment)
+
+
+@cache
+def views() -> dict[str, View]:
+    return {name: View(name, **view) for name, view in documentation("views").items()}
+
+
+def _documents(text: Text) -> Iterator[Relation]:
+    yield text.documents()
+
+
+def _sentences(text: Text) -> Iterator[Relation]:
+    yield relation("catalog/sentences", corpus=text.corpus.name, sentences=text.sentences)
+
+
+def _parts(text: Text) -> Iterator[Relation]:
+    for part in text.corpus.parts:
+        selection = Text.of(text.session, text.corpus, part).selection
+        yield relation(
+            "catalog/parts", corpus=text.corpus.name, part=part.name, selection=selection
+        )
+
+
+def _tokens(text: Text) -> Iterator[Relation]:
+    yield relation(
+        "catalog/tokens",
+        corpus=text.corpus.name,
+        tokens=text.tokens,
+        vocabulary=text.table("vocabulary"),
+        lemmas=text.table("lemmas"),
+        sentences=text.sentences,
+    )
+
+
+def _ngrams(n: int, text: Text) -> Iterator[Relation]:
+    counts = spelt_counts(text, Counting(n, Reading()))
+    yield relation("catalog/corpus_ngrams", corpus=text.corpus.name, counts=counts, n=n)
+
+
+_OF_A_CORPUS: dict[str, Callable[[Text], Iterator[Relation]]] = {
+    "documents": _documents,
+    "sentences": _sentences,
+    "parts": _parts,
+    "tokens": _tokens,
+    "unigrams": partial(_ngrams, 1),
+    "bigrams": partial(_ngrams, 2),
+    "trigrams": partial(_ngrams, 3),
+}
+
+_LISTED: dict[str, Callable[[Session], Iterable[Mapping[str, object]]]] = {
+    "corpora": lambda session: map(describe_corpus, session.manifest.corpora),
+    "models": lambda session: map(describe_model, session.manifest.models),
+    "evaluations": lambda session: map(vars, recorded(session.store.root)),
+}

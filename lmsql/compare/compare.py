@@ -1,0 +1,163 @@
+"""The `compare` command."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Unpack
+
+from lmsql.compare import method_notes
+from lmsql.compare.comparison import Comparison
+from lmsql.compare.cross_perplexity import COLUMNS, Contest
+from lmsql.compare.findings import findings
+from lmsql.compare.keyword_sections import KeySections
+from lmsql.compare.section_sql import script
+from lmsql.compare.sides import open_sides, warn_if_overlapping
+from lmsql.compare.word_sections import SMALLEST_CHUNK, SMALLEST_WINDOW, Profiles
+from lmsql.core.choices import Section
+from lmsql.core.notices import notice
+from lmsql.core.settings import Punctuation, Reading, choose
+from lmsql.corpus.load.opening import Input, flattened
+from lmsql.corpus.ngrams import opening_words
+from lmsql.engine.relations import Relation
+from lmsql.engine.session import Session, check_top, known_frame
+from lmsql.models.ngram.settings import CountSettings
+from lmsql.text.options import LoadOptions
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_RANKED = (Section.KEYWORDS, Section.KEY_PHRASES, Section.NEXT_WORDS, Section.PERPLEXITY_GAP)
+
+
+def compare(
+    session: Session,
+    *texts: Input | Sequence[Input],
+    group_by: str | None = None,
+    section: str | None = None,
+    after: str | None = None,
+    top: int = 10,
+    order: int = 3,
+    seed: int = 0,
+    unit: str = "word",
+    punctuation: str | None = None,
+    **options: Unpack[LoadOptions],
+) -> Comparison:
+    """Compare texts, or the groups that the column `group_by` makes of one.
+
+    Returns a table per section, or only the one named. `after` is the history for the next
+    words: by default "the", or in another language the commonest word.
+    """
+    check_top(top)
+    wanted = [choose(Section, section)] if section else list(Section)
+    listing = Reading.of(unit, punctuation or Punctuation.BREAK)
+    counting = CountSettings(order, Reading.of(unit, punctuation or Punctuation.KEEP))
+    sides = open_sides(session, flattened(texts), group_by, options)
+    if group_by is None:
+        warn_if_overlapping(list(sides.values()))
+    profiles = Profiles(session, sides, listing, top)
+    work = _Sections(profiles, Contest(session, sides, counting, seed), after)
+    if after is not None:
+        opening_words(after, next(iter(sides.values())), listing)
+    if section and session.explaining and (query := work.query(section)):
+        session.explain(query)
+    # The findings come first to the reader, and last to be worked out.
+    for name in wanted[1:]:
+        work.table(name)
+    tables = {name.value: work.table(name) for name in wanted}
+    skipped = {name: work.why_empty(name) for name, table in tables.items() if table.is_empty()}
+    for reason in dict.fromkeys([*skipped.values(), *_missing_measures(profiles, wanted)]):
+        notice(reason)
+    if section in _RANKED and top and _is_cut(tables[section], top):
+        notice(f"Showing the top {top:,} of each list. --top 0 shows them all.")
+    return Comparison(
+        tables,
+        texts=list(sides),
+        after=work.after,
+        sql={name: script(work.statements[name], session.log) for name in tables},
+        methods={name: method_notes.METHODS[name] for name in tables},
+        skipped=skipped,
+    )
+
+
+class _Sections:
+    """Each section's table, computed when it is first asked for."""
+
+    def __init__(self, profiles: Profiles, contest: Contest, after: str | None) -> None:
+        self.session, self.profiles, self.contest = profiles.session, profiles, contest
+        self.typed = after
+        self.keys = KeySections(profiles.texts, profiles.reading, profiles.top)
+        self.tables: dict[str, pl.DataFrame] = {}
+        self.statements: dict[str, list[str]] = {}
+
+    @cached_property
+    def after(self) -> str:
+        return self.profiles.usual_history() if self.typed is None else self.typed
+
+    def table(self, name: str) -> pl.DataFrame:
+        if name not in self.tables:
+            start = len(self.session.log)
+            self.tables[name] = self._computed(name)
+            self.statements[name] = [] if name == Section.FINDINGS else self.session.log[start:]
+        return self.tables[name]
+
+    def query(self, name: str) -> Relation | None:
+        """The one query that gives a section, for those that have one."""
+        profiles = self.profiles
+        queries: dict[str, Callable[[], Relation]] = {
+            Section.SUMMARY: profiles.summary,
+            Section.SENTENCE_LENGTHS: profiles.sentence_lengths,
+            Section.RANK_FREQUENCY: profiles.rank_frequency,
+            Section.VOCABULARY_GROWTH: profiles.vocabulary_growth,
+            Section.FREQUENCIES: lambda: profiles.frequencies(
+                self.table(Section.KEYWORDS)["word"].to_list()
+            ),
+            Section.KEYWORDS: lambda: self.keys.keywords_query,
+            Section.KEY_PHRASES: lambda: self.keys.key_phrases_query,
+            Section.KEYWORD_POSITIONS: lambda: self.keys.keyword_positions_query,
+            Section.NEXT_WORDS: lambda: profiles.next_words(self.typed, self.after),
+            Section.DISTANCES: profiles.distances,
+            Section.TYPICAL_SENTENCES: profiles.typical_sentences,
+        }
+        return queries[name]() if name in queries else None
+
+    def why_empty(self, name: str) -> str:
+        if name in COLUMNS and not self.contest.is_possible:
+            name = Section.CROSS_PERPLEXITY
+        return method_notes.WHY_EMPTY.get(name, method_notes.NO_WORDS).format(after=self.after)
+
+    def _computed(self, name: str) -> pl.DataFrame:
+        if name == Section.FINDINGS:
+            rows = [[each] for each in findings(self.table, self.after)]
+            return known_frame({"finding": "varchar"}, rows)
+        if name == Section.KEYWORD_CONTEXTS:
+            lists = map(self.table, (Section.KEYWORDS, Section.KEY_PHRASES))
+            return self.keys.keyword_contexts([word for each in lists for word in each["word"]])
+        if name in COLUMNS and not self.contest.is_possible:
+            return known_frame(COLUMNS[name], [])
+        return self.session.engine.frame(self.query(name) or self._of_models(name))
+
+    def _of_models(self, name: str) -> Relation:
+        if name == Section.CROSS_PERPLEXITY:
+            return self.contest.cross_perplexity()
+        if name == Section.PERPLEXITY_GAP:
+            return self.contest.perplexity_gap(self.profiles.top)
+        if self.typed is None:
+            return self.contest.next_word_accuracy([self.after])
+        first = next(iter(self.profiles.texts.values()))
+        history = opening_words(self.typed, first, self.contest.counting.reading)
+        return self.contest.next_word_accuracy(history)
+
+
+def _is_cut(lists: pl.DataFrame, top: int) -> bool:
+    owners = ["text"] if "text" in lists.columns else ["trained_on", "tested_on"]
+    return top in lists.group_by(owners).len()["len"]
+
+
+def _missing_measures(profiles: Profiles, wanted: Sequence[Section]) -> list[str]:
+    missing = []
+    if Section.SUMMARY in wanted and profiles.window is None:
+        missing.append(f"Diversity needs {SMALLEST_WINDOW} words or more in each text.")
+    if Section.DISTANCES in wanted and profiles.chunk is None:
+        missing.append(f"Burrows's Delta needs {2 * SMALLEST_CHUNK} words or more in each text.")
+    return missing

@@ -1,0 +1,159 @@
+"""The sections that need only the texts' words, and no model."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+
+from lmsql.core.settings import Punctuation, Reading
+from lmsql.corpus.load.add import SIZE_COLUMNS
+from lmsql.corpus.ngrams import Counting, opening_words, spelt_counts
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import Relation, Source, relation, stacked, values
+from lmsql.engine.session import Session
+
+# Each pair is the size that a measure prefers, and the least that it accepts, in words.
+WINDOW, SMALLEST_WINDOW = 1000, 100
+CHUNK, SMALLEST_CHUNK = 2000, 250
+DELTA_WORDS = 150
+COMMON_WORDS = 600
+SHORTEST_QUOTE, LONGEST_QUOTE, QUOTES = 10, 50, 5
+
+
+@dataclass(frozen=True)
+class Profiles:
+    """What several sections read is computed once, when the first of them asks."""
+
+    session: Session
+    texts: Mapping[str, Text]
+    reading: Reading
+    top: int
+
+    @cached_property
+    def fewest_words(self) -> int:
+        return min(text.sizes.words for text in self.texts.values())
+
+    @cached_property
+    def window(self) -> int | None:
+        return min(WINDOW, self.fewest_words) if self.fewest_words >= SMALLEST_WINDOW else None
+
+    @cached_property
+    def chunk(self) -> int | None:
+        """Every text has two chunks or more, so that a word's rate can vary within it."""
+        size = min(CHUNK, self.fewest_words // 2)
+        return size if size >= SMALLEST_CHUNK else None
+
+    @cached_property
+    def sides(self) -> Relation:
+        rows = [
+            [side, name, *asdict(text.sizes).values()]
+            for side, (name, text) in enumerate(self.texts.items())
+        ]
+        return values("sides", {"side": "integer", "text": "varchar", **SIZE_COLUMNS}, rows)
+
+    @cached_property
+    def words(self) -> Source:
+        each = [
+            relation(
+                "compare/running_words",
+                side=side,
+                tokens=text.tokens,
+                spellings=text.spellings(self.reading.unit),
+            )
+            for side, text in enumerate(self.texts.values())
+        ]
+        return self.session.reused(stacked("all_words", each))
+
+    @cached_property
+    def rates(self) -> Source:
+        """Of words alone."""
+        return self._rates(replace(self.reading, punctuation=Punctuation.DROP))
+
+    @cached_property
+    def listed_rates(self) -> Source:
+        """With punctuation too, if the user keeps it."""
+        keeps = self.reading.punctuation is Punctuation.KEEP
+        return self._rates(self.reading) if keeps else self.rates
+
+    @cached_property
+    def lengths(self) -> Relation:
+        return relation("compare/sentence_words", words=self.words)
+
+    def _rates(self, reading: Reading) -> Source:
+        counts = [text.word_counts(reading) for text in self.texts.values()]
+        return self.session.reused(relation("compare/word_rates", word_counts=counts))
+
+    def usual_history(self) -> str:
+        """The word "the" in English, and the commonest word in other languages."""
+        found = self.session.engine.rows(relation("compare/usual_history", rates=self.rates))
+        return str(found[0]["word"]) if found else "the"
+
+    def summary(self) -> Relation:
+        return relation(
+            "compare/summary",
+            sides=self.sides,
+            words=self.words,
+            lengths=self.lengths,
+            window=self.window,
+        )
+
+    def sentence_lengths(self) -> Relation:
+        return relation("compare/sentence_lengths", sides=self.sides, lengths=self.lengths)
+
+    def rank_frequency(self) -> Relation:
+        return relation("compare/rank_frequency", sides=self.sides, rates=self.listed_rates)
+
+    def vocabulary_growth(self) -> Relation:
+        return relation("compare/vocabulary_growth", sides=self.sides, words=self.words, steps=60)
+
+    def frequencies(self, keywords: Sequence[str]) -> Relation:
+        return relation(
+            "compare/frequencies",
+            sides=self.sides,
+            rates=self.listed_rates,
+            keywords=values("key_words", {"word": "varchar"}, [[word] for word in keywords]),
+            most=COMMON_WORDS,
+        )
+
+    def next_words(self, after: str | None, usual: str) -> Relation:
+        lists = []
+        for place, (name, text) in enumerate(self.texts.items()):
+            prefix = [usual] if after is None else opening_words(after, text, self.reading)
+            n = len(prefix) + 1
+            counts = spelt_counts(text, Counting(n, self.reading, after=prefix))
+            lists.append(
+                relation(
+                    "compare/next_words", counts=counts, n=n, text=name, place=place, top=self.top
+                )
+            )
+        return relation("common/in_place", rows=stacked("lists", lists))
+
+    def distances(self) -> Relation:
+        delta = self.chunk and relation(
+            "compare/burrows_delta",
+            sides=self.sides,
+            words=self.words,
+            rates=self.rates,
+            chunk=self.chunk,
+            most=DELTA_WORDS,
+        )
+        divergence = relation("compare/jensen_shannon", rates=self.listed_rates)
+        return relation("compare/distances", sides=self.sides, divergence=divergence, delta=delta)
+
+    def typical_sentences(self) -> Relation:
+        scores = relation(
+            "compare/typicality",
+            sides=self.sides,
+            words=self.words,
+            rates=self.rates,
+            others=len(self.texts) - 1,
+            floor=1 / max(self.fewest_words, 1),
+            shortest=SHORTEST_QUOTE,
+            longest=LONGEST_QUOTE,
+        )
+        return relation(
+            "compare/typical_sentences",
+            sides=self.sides,
+            scores=scores,
+            texts=[[text.sentences, text.table("documents")] for text in self.texts.values()],
+            top=min(self.top or QUOTES, QUOTES),
+        )

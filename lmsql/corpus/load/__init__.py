@@ -1,0 +1,1 @@
+"""From files to a corpus's stored tables."""

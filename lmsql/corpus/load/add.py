@@ -1,0 +1,107 @@
+"""The `add` command."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict, fields
+from dataclasses import replace as changed
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
+
+from lmsql.core.errors import LmsqlError, require
+from lmsql.core.notices import notice, warn
+from lmsql.core.settings import Segment
+from lmsql.corpus.load.opening import Input, flattened, load, refuse_retokenizing
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import relation
+from lmsql.engine.session import Session, known_frame
+from lmsql.storage.entries import Corpus, Sizes
+from lmsql.storage.manifest import Manifest
+from lmsql.text.options import Loading, LoadOptions
+
+if TYPE_CHECKING:
+    import polars as pl
+
+SIZE_COLUMNS = {size.name: "bigint" for size in fields(Sizes)}
+_STORED_PER_BYTE = 0.8
+_NOT_ALL_TEXT = (".pdf", ".docx", ".epub", ".zip", ".html", ".conllu")
+
+
+def add(
+    session: Session,
+    name: str,
+    *sources: Input | Sequence[Input],
+    replace: bool = False,
+    append: bool = False,
+    **options: Unpack[LoadOptions],
+) -> pl.DataFrame:
+    """Load files, folders, `-`, `gutenberg:84` or tables as a corpus. Returns its sizes."""
+    inputs = flattened(sources)
+    require(bool(inputs), "Name at least one file or folder to add.")
+    require(not (replace and append), "Give --replace or --append, not both.")
+    earlier = session.manifest.corpus(name) if append else None
+    if earlier:
+        refuse_retokenizing(earlier, options)
+    else:
+        session.claim(name, Corpus, replace)
+    loading = Loading.of(options, earlier.tokenizer if earlier else None)
+    start = earlier or Corpus.empty(name, loading.tokenizer)
+    folder = session.new_folder()
+    session.store.require_room(_STORED_PER_BYTE * _text_bytes(inputs), f"Adding {name}")
+    corpus = load(session, start, inputs, loading, folder)
+    if not earlier and options.get("segment") is None:
+        _mention_joined_lines(Text.of(session, corpus))
+    if earlier:
+        session.commit(lambda manifest: _appended(manifest, earlier, corpus))
+        _mention_widened(session, earlier, corpus)
+        if earlier.parts:
+            notice(f"The new text is in no part of '{corpus.name}'. Split it again to include it.")
+    else:
+        session.commit(lambda manifest: manifest.holding(corpus, replace=replace))
+    row = [corpus.name, *asdict(corpus.sizes).values()]
+    return known_frame({"name": "varchar", **SIZE_COLUMNS}, [row])
+
+
+def _mention_joined_lines(text: Text) -> None:
+    if text.tokenizer.segment is Segment.SENTENCE and text.sizes.words == text.sizes.tokens:
+        joined = relation("corpus/joined_lines", sentences=text.sentences)
+        if text.session.engine.row(joined)["sentences"]:
+            notice(
+                "The text has no punctuation, so its lines were joined into sentences. If each "
+                "line is one, add it again with --segment line."
+            )
+
+
+def _mention_widened(session: Session, earlier: Corpus, longer: Corpus) -> None:
+    def types(corpus: Corpus) -> pl.Schema:
+        documents = Text.of(session, corpus).documents()
+        return session.duckdb.frame(relation("common/no_rows", rows=documents)).schema
+
+    before, after = types(earlier), types(longer)
+    for column, kind in before.items():
+        if kind.is_numeric() and not after[column].is_numeric():
+            warn(f"'{column}' is now text, since a new value is no number. Compare it by try_cast.")
+
+
+def _text_bytes(inputs: Sequence[Input]) -> int:
+    """The size of the files named and of the folders' text files, as far as it is known unread."""
+    paths = [Path(each) for each in inputs if isinstance(each, str | os.PathLike)]
+    files = (file for path in paths for file in (path.rglob("*.txt") if path.is_dir() else [path]))
+    with suppress(OSError):
+        return sum(f.stat().st_size for f in files if f.is_file() and f.suffix not in _NOT_ALL_TEXT)
+    return 0
+
+
+def _appended(manifest: Manifest, earlier: Corpus, longer: Corpus) -> Manifest:
+    """Parts, lemmas and saved scores that were added meanwhile stay."""
+    current = manifest.still(earlier)
+    if current.sizes != earlier.sizes:
+        raise LmsqlError(f"Another command appended to '{earlier.name}' meanwhile. Run this again.")
+    grown = {
+        name: files for name, files in longer.tables.items() if files != earlier.tables.get(name)
+    }
+    return manifest.holding(
+        changed(current, sizes=longer.sizes, tables={**current.tables, **grown}), replace=True
+    )

@@ -1,0 +1,124 @@
+"""From what a user names to a text: a stored one, or files read for one command."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from lmsql.core.errors import LmsqlError, require, suggest
+from lmsql.corpus.texts import Text
+from lmsql.engine.session import Session
+from lmsql.storage.entries import Corpus, Tables
+from lmsql.storage.folders import Folder
+from lmsql.text.options import Loading, LoadOptions
+from lmsql.text.tokenize.tokenizer import Tokenizer
+
+if TYPE_CHECKING:
+    import polars as pl
+    import pyarrow as pa
+
+    from lmsql.text.batches import Batch
+
+# A name or a path.
+Location = str | os.PathLike[str]
+# The same, or a table with a row for each document.
+Input: TypeAlias = "Location | pl.DataFrame | pa.Table"
+
+
+def flattened(items: Iterable[object]) -> list[Any]:
+    """Things given one by one or in lists, as one list."""
+    nested = [item if isinstance(item, list | tuple) else [item] for item in items]
+    return [each for item in nested for each in item]
+
+
+def label_of(name: Input) -> str:
+    if not isinstance(name, str | os.PathLike):
+        return "table"
+    # A file's name may hold bytes that are not UTF-8.
+    return os.fsencode(name).decode("utf-8", "backslashreplace")
+
+
+def open_text(
+    session: Session, name: Input, options: LoadOptions, inherited: Tokenizer | None = None
+) -> Text:
+    """A stored corpus or part, or else a source, which is read for this command alone."""
+    loading = Loading.of(options, inherited)
+    if isinstance(name, str) and session.manifest.find(name.partition(":")[0]):
+        text = Text.of(session, *session.manifest.text(name))
+        refuse_retokenizing(text.corpus, options)
+        return text
+
+    from lmsql.text.sources.finding import names_a_source
+
+    label = label_of(name)
+    if label == "-":
+        require(
+            not session.has_read_input,
+            "Standard input (-) can be read only once, and this needs it again. Save it to a file.",
+        )
+        session.has_read_input = True
+    if isinstance(name, str) and not names_a_source(name):
+        hint = suggest(label, session.manifest.text_names())
+        raise LmsqlError(
+            f"There is no corpus or file named '{label}'."
+            + (hint or " Check the path, or see what is stored with `lmsql list`.")
+        )
+    empty = Corpus.empty(label, loading.tokenizer)
+    return Text.of(session, load(session, empty, [name], loading, session.store.scratch()))
+
+
+def typed_text(session: Session, typed: str, tokenizer: Tokenizer) -> Text:
+    from lmsql.text.batches import typed_batches
+
+    batches = typed_batches(typed, Loading.of({}, tokenizer))
+    empty = Corpus.empty("the typed text", tokenizer)
+    return Text.of(session, _encoded(session, empty, batches, session.store.scratch()))
+
+
+def short_label(text: Text) -> str:
+    """A stored text's name, or a file's without its folder and suffix."""
+    return text.label if text.is_stored else Path(text.label).stem or text.label
+
+
+def load(
+    session: Session, corpus: Corpus, sources: Sequence[Input], loading: Loading, folder: Folder
+) -> Corpus:
+    """The corpus, which may be empty, with the sources after what it has."""
+    from lmsql.text.batches import read_batches
+
+    if session.is_distributed:
+        from lmsql.corpus.load.in_tasks import tables_apart
+
+        if tables := tables_apart(session, sources, loading, corpus, folder):
+            return _grown(session, corpus, tables)
+    return _encoded(session, corpus, read_batches(sources, loading), folder)
+
+
+def _encoded(session: Session, corpus: Corpus, batches: Iterable[Batch], folder: Folder) -> Corpus:
+    from lmsql.corpus.load.table_writing import write_tables
+
+    known = session.files(corpus.name, corpus.tables.get("vocabulary", []))
+    return _grown(session, corpus, write_tables(batches, folder, corpus, known.paths))
+
+
+def _grown(session: Session, corpus: Corpus, more: Tables) -> Corpus:
+    tables = dict(corpus.tables)
+    for name, files in more.items():
+        tables[name] = tables.get(name, []) + files
+    unmeasured = replace(corpus, tables=tables)
+    return replace(unmeasured, sizes=Text.of(session, unmeasured).measure())
+
+
+def refuse_retokenizing(corpus: Corpus, options: LoadOptions) -> None:
+    """A stored corpus is already tokenized, so an option that would change that cannot apply."""
+    asked = Loading.of(options, corpus.tokenizer).tokenizer.options()
+    for option, stored in corpus.tokenizer.options().items():
+        spelt = f"--{option} {stored}" if isinstance(stored, str) else f"other --{option}"
+        require(
+            options.get(option) is None or asked[option] == stored,
+            f"'{corpus.name}' was added with {spelt}, and is already cut that way. "
+            f"Leave --{option} out, or add the text again under another name.",
+        )

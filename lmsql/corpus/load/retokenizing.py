@@ -1,0 +1,52 @@
+"""A text's own sentences, cut into tokens another way for one command."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lmsql.corpus.texts import Text
+from lmsql.storage.entries import Corpus
+from lmsql.storage.folders import Folder, read_stored
+from lmsql.text.tokenize.tokenizer import Tokenizer
+
+if TYPE_CHECKING:
+    from lmsql.corpus.load.task_tables import Draft
+    from lmsql.text.batches import Batch
+
+
+def retokenized(text: Text, tokenizer: Tokenizer) -> Text:
+    """The sentences keep their numbers, so parts and documents still hold."""
+    from lmsql.corpus.load.table_writing import write_tables
+    from lmsql.corpus.load.task_tables import merged
+
+    session, paths = text.session, text.table("sentences").paths
+    empty, folder = Corpus.empty(text.label, tokenizer), session.store.scratch()
+    if session.is_distributed:
+        work = partial(_drafted, session.store.scratch(), tokenizer)
+        drafts = session.engine.distribute(work, list(enumerate(paths)), "Cutting")
+        tables = merged(session, drafts, empty, folder)
+    else:
+        tables = write_tables(_batches(paths, tokenizer), folder, empty, [])
+    return replace(text, retokenized=replace(empty, tables=tables))
+
+
+def _drafted(scratch: Folder, tokenizer: Tokenizer, numbered: tuple[int, Path]) -> Draft:
+    from lmsql.corpus.load.task_tables import drafted
+
+    task, path = numbered
+    return drafted(_batches([path], tokenizer), task, scratch, tokenizer)
+
+
+def _batches(paths: Iterable[Path], tokenizer: Tokenizer) -> Iterator[Batch]:
+    import polars as pl
+
+    from lmsql.text.batches import Batch
+
+    none = pl.DataFrame(schema={"document": pl.Int64})
+    for path in paths:
+        stored = read_stored(path)
+        yield Batch(none, none, stored.with_columns(forms=tokenizer.tokenize(stored["text"])))

@@ -1,0 +1,63 @@
+"""Words that a user types or lists, read as a corpus's own are."""
+
+import os
+from pathlib import Path
+
+from lmsql.core.errors import LmsqlError
+from lmsql.core.settings import Punctuation, Reading
+from lmsql.corpus.load.opening import Location, open_text
+from lmsql.engine.relations import Relation, relation, values
+from lmsql.engine.session import Session
+from lmsql.text.tokenize.tokenizer import Tokenizer
+
+
+def typed_words(typed: str, tokenizer: Tokenizer, reading: Reading) -> list[str | None]:
+    """The words of a phrase. Under `--punctuation break`, a mark is None."""
+    import polars as pl
+
+    from lmsql.text.tokenize.vocabulary import describe
+
+    described = describe(pl.Series(tokenizer.tokenize_typed(typed), dtype=pl.String), tokenizer)
+    if reading.unit.is_derived:
+        from lmsql.text.language.lemmas import derive
+
+        described = described.hstack(derive(described, tokenizer))
+    words: list[str | None] = []
+    for word, is_punctuation in described.select(reading.unit, "is_punctuation").iter_rows():
+        if not is_punctuation or reading.punctuation is Punctuation.KEEP:
+            words.append(word)
+        elif reading.punctuation is Punctuation.BREAK:
+            words.append(None)
+    return words
+
+
+def stop_list(
+    session: Session, given: Location, tokenizer: Tokenizer, reading: Reading
+) -> Relation:
+    """One row per stop word, from a file or else a language's list."""
+    from lmsql.text.language.stopwords import stop_words
+
+    if Path(given).is_file():
+        return listed_words(session, given, tokenizer, reading)
+    listed = stop_words(os.fspath(given))
+    if listed is None:
+        raise LmsqlError(
+            f"--stopwords '{given}' is neither a file nor a language with a list. "
+            "Give a code such as en, or a file with a word a line."
+        )
+    # As written, a stop word may open a sentence or be in capitals.
+    spellings = [each for word in listed for each in (word, word.capitalize(), word.upper())]
+    words = set(
+        typed_words(" ".join(spellings), tokenizer, Reading(reading.unit, Punctuation.DROP))
+    )
+    return values(
+        "stop_words", {"word": "varchar"}, [[word] for word in sorted(filter(None, words))]
+    )
+
+
+def listed_words(
+    session: Session, file: Location, tokenizer: Tokenizer, reading: Reading
+) -> Relation:
+    """One row per word in a file, whatever stands between them."""
+    listing = open_text(session, Path(file), {"segment": "line"}, tokenizer)
+    return relation("counts/listed_words", word_counts=listing.word_counts(reading))

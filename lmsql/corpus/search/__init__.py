@@ -1,0 +1,1 @@
+"""Finding phrases, and the words around them."""

@@ -1,0 +1,206 @@
+"""The `classify` command."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Unpack
+
+from lmsql.core.choices import ClassifyUnit, Prior, Smoothing
+from lmsql.core.errors import LmsqlError, require
+from lmsql.core.notices import counted, notice, warn
+from lmsql.core.settings import Punctuation, Reading, choose
+from lmsql.corpus.load.opening import Input
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import Relation, Source, relation, stacked, values
+from lmsql.engine.session import Session, check_top
+from lmsql.evaluation.equal_samples import Deck, all_word_counts
+from lmsql.evaluation.labels import document_labels, find_column, split_by_label
+from lmsql.evaluation.overlap import findings as overlap
+from lmsql.evaluation.text_pairs import open_pair
+from lmsql.models.ngram.counting import count, lexicon_of
+from lmsql.models.ngram.estimates import Estimates
+from lmsql.models.ngram.fitting import fit
+from lmsql.models.ngram.settings import CountSettings, SmoothingSettings
+from lmsql.models.scoring_checks import refuse_test_part
+from lmsql.models.text_scores import scored
+from lmsql.text.options import LoadOptions
+
+if TYPE_CHECKING:
+    import polars as pl
+
+# One small sample of a large label leaves the verdict to the seed, so several are averaged.
+MOST_SAMPLES = 8
+_MOST_MODELS = 64
+_UNSUITABLE = (Smoothing.MLE, Smoothing.STUPID_BACKOFF, Smoothing.JELINEK_MERCER)
+
+
+def classify(
+    session: Session,
+    text: Input,
+    *,
+    train: Input,
+    label: str,
+    by: str = "document",
+    top: int = 5,
+    prior: str = "uniform",
+    all_text: bool = False,
+    order: int = 1,
+    smoothing: str | None = None,
+    lambda_: float | None = None,
+    min_word_count: int = 1,
+    vocabulary_size: int | None = None,
+    seed: int = 0,
+    unit: str = "word",
+    punctuation: str = "keep",
+    **options: Unpack[LoadOptions],
+) -> pl.DataFrame:
+    """Give each document the likeliest of the labels in the column `label` of `train`.
+
+    By label, every label of a document has a row; by word, each of its `top` deciding words.
+    The models get equal amounts of text, unless `all_text`.
+    """
+    breakdown, source_of_prior = choose(ClassifyUnit, by), choose(Prior, prior)
+    check_top(top)
+    counting = CountSettings(
+        order,
+        Reading.of(unit, punctuation),
+        boundaries=order > 1,
+        min_word_count=min_word_count,
+        vocabulary_size=vocabulary_size,
+    )
+    smoother = _recipe(smoothing, lambda_, order)
+    subject, training = open_pair(session, text, train, options)
+    refuse_test_part(training)
+    texts = split_by_label(training, label)
+    _warn_if_seen(subject, training)
+    samples = {name: [each] for name, each in texts.items()} if all_text else _equal(texts, seed)
+    costs = _word_costs(subject, samples, _shared(counting, samples), smoother)
+
+    engine, column = session.engine, find_column(subject, label)
+    priors = _priors(texts, source_of_prior)
+    labels = engine.stage(document_labels(subject, column))
+    posteriors = engine.stage(
+        relation("classify/posteriors", word_costs=costs, priors=priors, labels=labels)
+    )
+    verdicts = engine.stage(relation("classify/verdicts", posteriors=posteriors, priors=priors))
+    _report(session, verdicts, costs)
+    if breakdown is ClassifyUnit.LABEL:
+        return engine.frame(relation("classify/by_label", posteriors=posteriors))
+    evidence = relation("classify/evidence", word_costs=costs, verdicts=verdicts)
+    if breakdown is ClassifyUnit.WORD:
+        if top:
+            notice(f"Showing the top {top:,} words of each document. --top 0 shows them all.")
+        return engine.frame(relation("classify/by_word", evidence=evidence, top=top))
+    return engine.frame(
+        relation(
+            "classify/by_document",
+            verdicts=verdicts,
+            evidence=evidence,
+            top=top,
+            has_labels=column is not None,
+        )
+    )
+
+
+def _recipe(smoothing: str | None, lambda_: float | None, order: int) -> SmoothingSettings:
+    is_naive = order == 1 or lambda_ is not None
+    usual = Smoothing.ADD_LAMBDA if is_naive else Smoothing.MODIFIED_KNESER_NEY
+    chosen = choose(Smoothing, smoothing or usual)
+    require(
+        chosen not in _UNSUITABLE,
+        f"classify cannot use {chosen}: it needs a probability for every word, and has no dev "
+        f"text. Use --smoothing {usual}.",
+    )
+    return SmoothingSettings(chosen, lambda_)
+
+
+def _warn_if_seen(subject: Text, training: Text) -> None:
+    found = overlap.findings(subject, training, Reading(punctuation=Punctuation.DROP), overlap.N)
+    seen = relation("classify/seen_documents", totals=overlap.totals(found, by_document=True))
+    if documents := subject.session.engine.row(seen)["documents"]:
+        warn(
+            f"The texts overlap: {training.label} holds most of {documents:,} of the "
+            f"{counted(subject.sizes.documents, 'document')} of {subject.label}, so those get "
+            "their own label too easily. Keep them apart with `lmsql subset` or "
+            "`lmsql split --by document`."
+        )
+
+
+def _equal(texts: Mapping[str, Text], seed: int) -> dict[str, list[Text]]:
+    """Samples as large as the smallest label: as many of each label as it can fill."""
+    decks = {name: Deck.of(text, seed) for name, text in texts.items()}
+    smallest = min(decks, key=lambda name: decks[name].tokens)
+    size, most = decks[smallest].tokens, min(MOST_SAMPLES, _MOST_MODELS // len(decks))
+    notice(
+        f"Each model reads about {counted(size, 'token')}, as many as '{smallest}' has. "
+        "--all-text lifts that."
+    )
+    return {
+        name: [deck.sample(size, number) for number in range(min(most, deck.tokens // size))]
+        for name, deck in decks.items()
+    }
+
+
+def _shared(counting: CountSettings, samples: Mapping[str, list[Text]]) -> CountSettings:
+    """The counting with one lexicon, chosen from all the samples together."""
+    texts = [each for drawn in samples.values() for each in drawn]
+    pooled = relation("classify/pooled_words", word_counts=all_word_counts(texts, counting.reading))
+    lexicon = lexicon_of(pooled, replace(counting, listed=None, unknown_token=None))
+    listed = texts[0].session.engine.stage(relation("counts/listed_words", word_counts=lexicon))
+    return replace(counting, listed=listed, min_word_count=1, vocabulary_size=None)
+
+
+def _word_costs(
+    subject: Text,
+    samples: Mapping[str, list[Text]],
+    counting: CountSettings,
+    smoother: SmoothingSettings,
+) -> Source:
+    """What each model makes of each document's words."""
+    session, costs = subject.session, []
+    for label, drawn in samples.items():
+        for sample in drawn:
+            named = replace(sample, label=label)
+            model = fit(label, count(named, counting, session.store.scratch()), smoother)
+            predictions = relation(
+                "evaluation/in_documents",
+                scored=scored(model, subject),
+                sentences=subject.sentences,
+            )
+            rows = relation(
+                "classify/word_costs",
+                predictions=predictions,
+                vocabulary=Estimates(session, model).vocabulary,
+                label=label,
+                samples=len(drawn),
+            )
+            costs.append(session.engine.stage(rows))
+    every = stacked("word_costs", costs)
+    if session.engine.row(relation("common/maximum", rows=every, column="zeros"))["maximum"]:
+        raise LmsqlError(
+            f"These {smoother.smoothing} models give some words of {subject.label} probability 0. "
+            "Use another --smoothing or --lambda."
+        )
+    return every
+
+
+def _priors(texts: Mapping[str, Text], prior: Prior) -> Relation:
+    weights = {
+        label: text.sizes.documents if prior is Prior.DOCUMENTS else 1
+        for label, text in texts.items()
+    }
+    rows = [(label, weight / sum(weights.values())) for label, weight in weights.items()]
+    return values("priors", {"label": "varchar", "prior": "double"}, rows)
+
+
+def _report(session: Session, verdicts: Source, costs: Source) -> None:
+    row = session.engine.row(relation("classify/accuracy", verdicts=verdicts, word_costs=costs))
+    if row["wordless"]:
+        warn(f"The prior alone decided {counted(row['wordless'], 'document')} with no known word.")
+    if judged := row["judged"]:
+        others = f" {row['unknown_labels']:,} more have a label that training lacks."
+        notice(
+            f"Accuracy {row['right_ones'] / judged:.1%}: {row['right_ones']:,} of "
+            f"{counted(judged, 'labelled document')}.{others if row['unknown_labels'] else ''}"
+        )

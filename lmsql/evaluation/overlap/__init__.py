@@ -1,0 +1,1 @@
+"""Text that two corpora share."""

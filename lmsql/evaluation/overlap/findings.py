@@ -1,0 +1,106 @@
+"""Which sentences and n-grams of one text another has."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from lmsql.core.settings import Reading
+from lmsql.corpus.shift import shards_for
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import Relation, Source, relation
+
+N = 8
+# Sentences of fewer words, such as "Yes, sir.", recur without being copied.
+TELLING_WORDS = 5
+
+
+def findings(text: Text, against: Text, reading: Reading, n: int) -> Relation:
+    """One row per sentence of the text, with how much of it the other has, and where."""
+    session = text.session
+    lexicon = relation("counts/types", spellings=text.spellings(reading.unit))
+    ours, theirs = (_Side.of(each, reading, lexicon, n) for each in (text, against))
+    twins = relation("overlap/twins", ours=ours.short_sentences(), theirs=theirs.short_sentences())
+    coverage = relation(
+        "overlap/coverage", shared_ngrams=_shared_ngrams(ours, theirs), lengths=ours.lengths, n=n
+    )
+    return relation(
+        "overlap/findings",
+        sentences=text.sentences,
+        lengths=ours.lengths,
+        coverage=session.reused(coverage),
+        twins=session.reused(twins),
+        n=n,
+    )
+
+
+@dataclass(frozen=True)
+class _Side:
+    """A text in the ids of the first one's words."""
+
+    text: Text
+    n: int
+    token_ids: Source
+    lengths: Source
+
+    @classmethod
+    def of(cls, text: Text, reading: Reading, lexicon: Source, n: int) -> _Side:
+        token_ids = text.session.reused(
+            relation(
+                "counts/token_ids",
+                spellings=text.spellings(reading.unit),
+                lexicon=lexicon,
+                punctuation=reading.punctuation,
+                boundaries=False,
+            )
+        )
+        lengths = relation("overlap/lengths", stream=_stream(text, token_ids))
+        return cls(text, n, token_ids, text.session.reused(lengths))
+
+    def short_sentences(self) -> Relation:
+        return relation(
+            "overlap/short_sentences",
+            stream=_stream(self.text, self.token_ids),
+            lengths=self.lengths,
+            sentences=self.text.sentences,
+            n=self.n,
+        )
+
+    def fingerprints(self, shards: int, is_first: bool) -> Relation:
+        """The second text's shards are numbered after the first's."""
+        passages = relation("overlap/passages", sentences=self.text.sentences)
+        return relation(
+            "overlap/fingerprints",
+            stream=_stream(self.text, self.token_ids),
+            passages=passages,
+            n=self.n,
+            placed=is_first,
+            shards=shards,
+            first_shard=0 if is_first else shards,
+        )
+
+
+def _stream(text: Text, token_ids: Source) -> Relation:
+    """A new relation for each reader: one that is read twice is stored, and loses its order."""
+    return relation("overlap/words", "stream", tokens=text.table("tokens"), token_ids=token_ids)
+
+
+def _shared_ngrams(ours: _Side, theirs: _Side) -> Source:
+    session = ours.text.session
+    count = shards_for(max(ours.text.sizes.tokens, theirs.text.sizes.tokens))
+    sides = [ours.fingerprints(count, True), theirs.fingerprints(count, False)]
+    whole = relation("overlap/shared_ngrams", ours=sides[0], theirs=sides[1])
+    if session.explaining:
+        return whole
+    shards = session.duckdb.scatter(sides, "Reading both texts")
+    pieces = [
+        relation("overlap/shared_ngrams", ours=shards[shard], theirs=shards[count + shard])
+        for shard in range(count)
+        if shard in shards and count + shard in shards
+    ]
+    return session.engine.gather(pieces or [relation("common/no_rows", rows=whole)], "Matching")
+
+
+def totals(found: Source, *, by_document: bool) -> Relation:
+    return relation(
+        "overlap/totals", findings=found, by_document=by_document, telling=TELLING_WORDS
+    )

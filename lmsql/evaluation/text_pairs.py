@@ -1,0 +1,35 @@
+"""Opening two texts whose words have to meet."""
+
+from lmsql.core.errors import LmsqlError
+from lmsql.core.notices import warn
+from lmsql.corpus.load.opening import Input, open_text
+from lmsql.corpus.texts import Text
+from lmsql.engine.session import Session
+from lmsql.text.options import LoadOptions
+
+
+def open_pair(
+    session: Session, first: Input, second: Input, options: LoadOptions
+) -> tuple[Text, Text]:
+    """A file is tokenized as the other text was, if that one is stored."""
+    stored = [
+        session.manifest.text(name)[0].tokenizer
+        for name in (second, first)
+        if isinstance(name, str) and session.manifest.find(name.partition(":")[0])
+    ]
+    inherited = stored[0] if stored else None
+    one = open_text(session, first, options, inherited)
+    other = open_text(session, second, options, inherited)
+    ours, theirs = one.tokenizer, other.tokenizer
+    remedy = "Give one of them as a file, which is then cut like the other."
+    if ours.token_kind != theirs.token_kind:
+        raise LmsqlError(
+            f"'{one.label}' uses the {ours.name} tokenizer, and '{other.label}' the "
+            f"{theirs.name} tokenizer. {remedy}"
+        )
+    if differing := [option for option in ours.differences(theirs) if option != "segment"]:
+        warn(
+            f"'{one.label}' and '{other.label}' differ in their {' and '.join(differing)}, so "
+            f"the same words may not match. {remedy}"
+        )
+    return one, other

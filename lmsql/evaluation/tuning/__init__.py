@@ -1,0 +1,1 @@
+"""Comparing many models of one text on dev text."""

@@ -1,0 +1,94 @@
+"""What `tune` tries, from what the user has pinned."""
+
+from dataclasses import dataclass, replace
+
+from lmsql.core.choices import Smoothing
+from lmsql.core.errors import require
+from lmsql.core.settings import choose
+from lmsql.evaluation.tuning.list_options import Names, parse_names
+from lmsql.evaluation.tuning.parameter_search import ADDED, DISCOUNT, WEIGHT, Scale
+from lmsql.evaluation.tuning.trials import passes, require_perplexity
+from lmsql.models.ngram.estimators import ESTIMATORS
+from lmsql.models.ngram.settings import LAMBDA_RANGES, SmoothingSettings
+
+
+@dataclass(frozen=True)
+class Pins:
+    """The values to try of each parameter. One that has none is searched."""
+
+    lambdas: list[float]
+    discounts: list[float]
+    weights: tuple[float, ...] | None
+
+    def options(self) -> list[str]:
+        given = {"lambda": self.lambdas, "discount": self.discounts, "weights": self.weights}
+        return [option for option, values in given.items() if values]
+
+
+@dataclass(frozen=True)
+class Search:
+    """A smoother at orders that one pass scores. With a `scale`, its parameter is to be found."""
+
+    smoother: SmoothingSettings
+    orders: list[int]
+    scale: Scale | None = None
+
+    def at(self, value: float) -> SmoothingSettings:
+        if self.scale is DISCOUNT:
+            return replace(self.smoother, discount=value)
+        return replace(self.smoother, lambda_=value)
+
+
+def searches(orders: list[int], smoothing: Names | None, pins: Pins, dev: str) -> list[Search]:
+    require(not (pins.lambdas and pins.weights), "Give --lambda or --weights, not both.")
+    chosen = _defaults(pins) if smoothing is None else _named(smoothing)
+    for option in pins.options():
+        takers = [name for name, each in ESTIMATORS.items() if option in each.options]
+        require(
+            any(name in takers for name in chosen),
+            f"--{option} is for {' or '.join(takers)}. Leave it out, or add one to --smoothing.",
+        )
+    found = []
+    for name in chosen:
+        for smoother, scale in _recipes(name, pins, dev):
+            for order in orders:
+                smoother.check_order(order)
+            groups = [[n] for n in orders] if smoother.weights else passes(name, orders)
+            found += [Search(smoother, group, scale) for group in groups]
+    return found
+
+
+def _named(smoothing: Names) -> list[Smoothing]:
+    names = [choose(Smoothing, name) for name in parse_names(smoothing, "--smoothing")]
+    for name in names:
+        require_perplexity(name)
+    return names
+
+
+def _defaults(pins: Pins) -> list[Smoothing]:
+    """With a parameter pinned, only the estimators that can take it."""
+    names = [
+        name
+        for name, each in ESTIMATORS.items()
+        if each.is_probability and "dev" not in each.options
+        if not pins.options() or set(pins.options()) & set(each.options)
+    ]
+    if any(value > LAMBDA_RANGES[Smoothing.INTERPOLATION][1] for value in pins.lambdas):
+        names.remove(Smoothing.INTERPOLATION)
+    return names
+
+
+def _recipes(name: Smoothing, pins: Pins, dev: str) -> list[tuple[SmoothingSettings, Scale | None]]:
+    options = ESTIMATORS[name].options
+    if "weights" in options and pins.weights:
+        return [(SmoothingSettings(name, weights=pins.weights), None)]
+    if "lambda" in options and pins.lambdas:
+        return [(SmoothingSettings(name, lambda_=value), None) for value in pins.lambdas]
+    if "lambda" in options:
+        return [(SmoothingSettings(name), ADDED if name is Smoothing.ADD_LAMBDA else WEIGHT)]
+    if "discount" in options and pins.discounts:
+        return [(SmoothingSettings(name, discount=value), None) for value in pins.discounts]
+    if "discount" in options:
+        # The discounts that `train` estimates differ by order, and can beat any single one.
+        return [(SmoothingSettings(name), None), (SmoothingSettings(name), DISCOUNT)]
+    return [(SmoothingSettings(name, dev=dev if "dev" in options else None), None)]

@@ -1,0 +1,56 @@
+"""The `export` command."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lmsql.core.errors import LmsqlError, require
+from lmsql.core.files import replacing
+from lmsql.corpus.export import write_json_lines, write_lines, write_parquet
+from lmsql.corpus.load.opening import Location
+from lmsql.corpus.texts import Text
+from lmsql.engine.session import Session, known_frame
+from lmsql.storage.disk_space import require_room
+from lmsql.storage.entries import Model
+
+if TYPE_CHECKING:
+    import polars as pl
+
+ARPA_SUFFIXES = (".arpa", ".arpa.gz")
+_SCRATCH_PER_NGRAM = 25
+TEXT_WRITERS = {".txt": write_lines, ".jsonl": write_json_lines, ".parquet": write_parquet}
+
+
+def export(session: Session, name: str, file: Location) -> pl.DataFrame:
+    """Write a text's tokens to `.txt` or its documents to `.jsonl` or `.parquet`, or a model
+    to `.arpa` or `.arpa.gz`.
+    """
+    path = Path(file).expanduser()
+    ending = path.name.lower()
+    require(
+        path.suffix.lower() in TEXT_WRITERS or ending.endswith(ARPA_SUFFIXES),
+        f"Cannot export to '{path.name}'. End its name in .txt, .jsonl or .parquet for a "
+        "corpus or a part, and in .arpa or .arpa.gz for a model.",
+    )
+    target = session.store.scratch().path / path.name if session.explaining else path
+    if ending.endswith(ARPA_SUFFIXES):
+        from lmsql.models.arpa.writing import write_arpa
+
+        model = session.manifest.model(name)
+        label = model.name
+        size = sum(count * (10 + 4 * n) for n, count in enumerate(model.ngrams, 1))
+        size //= 4 if ending.endswith(".gz") else 1
+        session.store.require_room(sum(model.ngrams) * _SCRATCH_PER_NGRAM, f"Exporting {label}")
+        require_room(target.parent, size, f"Exporting {label}")
+        with replacing(target) as draft:
+            write_arpa(session, model, draft, compressed=ending.endswith(".gz"))
+    elif isinstance(session.manifest.find(name), Model):
+        raise LmsqlError(f"'{name}' is a model, not text. End the name in .arpa.")
+    else:
+        text = Text.of(session, *session.manifest.text(name))
+        label = text.label
+        require_room(target.parent, text.sizes.tokens * 1.5, f"Exporting {label}")
+        with replacing(target) as draft:
+            TEXT_WRITERS[path.suffix.lower()](text, draft)
+    return known_frame({"name": "varchar", "file": "varchar"}, [[label, str(path)]])

@@ -1,0 +1,76 @@
+"""The `subset` command."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from lmsql.core.choices import SubsetUnit
+from lmsql.core.errors import LmsqlError, require
+from lmsql.core.notices import warn
+from lmsql.core.settings import choose
+from lmsql.corpus.parts import check_parts_free, commit_parts, write_part
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import Sql, relation
+from lmsql.engine.session import Session
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_OF_ALL_CORPORA = {"documents", "sentences", "tokens", "parts"}
+
+
+def subset(
+    session: Session,
+    corpus: str,
+    part: str,
+    *,
+    where: str,
+    by: str = "document",
+    replace: bool = False,
+) -> pl.DataFrame:
+    """Make a part of the documents, or sentences, for which an SQL condition holds."""
+    from lmsql.catalog.on_demand import Catalog
+    from lmsql.engine import user_sql
+    from lmsql.engine.render import statement
+
+    unit = choose(SubsetUnit, by)
+    source = Text.of(session, *session.manifest.text(corpus))
+    check_parts_free(source.corpus, [part], replace or session.explaining)
+    require(
+        user_sql.is_expression(where),
+        "--where takes one SQL condition, such as \"author = 'madison'\", with its brackets and "
+        "quotes closed.",
+    )
+    documents = source.documents()
+    # The condition joins the query last, so that no indentation reaches inside its strings.
+    slot = Sql("lmsql_condition_goes_here")
+    picked = relation(
+        "corpus/subset", documents=documents, sentences=source.sentences, by=unit, condition=slot
+    )
+    query = statement(picked).replace(slot, where)
+    session.explain(query)
+    catalog = Catalog(session)
+    mentions = catalog.prepare(where)
+    names, tables = {each.name for each in mentions}, {e.name for e in mentions if e.may_be_table}
+    if tables & _OF_ALL_CORPORA and "corpus" not in names and len(session.manifest.corpora) > 1:
+        warn(
+            "The subquery reads every corpus, and their documents and sentences share numbers. "
+            f"Narrow it with: where corpus = '{source.corpus.name}'"
+        )
+    columns = session.engine.frame(relation("common/no_rows", rows=documents)).columns
+    remedy = (
+        f"Check --where, with text in single quotes. A document's columns are {', '.join(columns)}."
+    )
+    user_sql.execute(session.duckdb.connection, f"create table lmsql_subset as {query}", remedy)
+
+    options = {"source": source.label, "subset_by": unit, "condition": where}
+    # Some of a test part is still test text.
+    role = source.part.role if source.part else None
+    sentences = relation("common/stored", files=Sql("lmsql_subset"))
+    chosen = write_part(source, session.new_folder(), part, role, sentences, options)
+    if not chosen.sizes.sentences:
+        raise LmsqlError(
+            f"No {unit} of '{source.label}' meets the condition, so no part was made. "
+            f'Look at the values with: lmsql sql "select * exclude (text) from {unit}s"'
+        )
+    return commit_parts(source, [chosen], [part], replace)

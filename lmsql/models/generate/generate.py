@@ -1,0 +1,107 @@
+"""The `generate` command."""
+
+from __future__ import annotations
+
+import itertools
+import random
+from typing import TYPE_CHECKING
+
+from lmsql.core.errors import LmsqlError, require
+from lmsql.core.progress import progress
+from lmsql.core.symbols import BOS, EOS, SYMBOLS, UNK
+from lmsql.engine.relations import relation
+from lmsql.engine.session import Session, known_frame
+from lmsql.models.generate.sampling import Draw, Sampler
+from lmsql.models.histories import ids_of, typed_items
+from lmsql.models.ngram.estimates import Estimates
+from lmsql.models.predict import mention_unknown
+
+if TYPE_CHECKING:
+    import polars as pl
+
+MOST_SENTENCES = 100_000
+MOST_TOKENS = 10_000
+HOTTEST = 1000
+DEFAULT_CHARACTERS = 200
+# Bounds the rows that one step scores.
+_BATCH = 250
+
+
+def generate(
+    session: Session,
+    model: str,
+    *,
+    count: int = 1,
+    prompt: str = "",
+    temperature: float = 1.0,
+    max_tokens: int | None = None,
+    seed: int = 0,
+) -> pl.DataFrame:
+    """Sample sentences that start with `prompt`. Temperature 0 takes the likeliest words."""
+    estimates = Estimates(session, session.manifest.model(model), detailed=False)
+    tokenizer = estimates.model.tokenizer
+    if max_tokens is None:
+        max_tokens = DEFAULT_CHARACTERS // tokenizer.token_length
+    require(1 <= count <= MOST_SENTENCES, f"--count must be from 1 to {MOST_SENTENCES:,}.")
+    require(1 <= max_tokens <= MOST_TOKENS, f"--max-tokens must be from 1 to {MOST_TOKENS:,}.")
+    require(0 <= temperature <= HOTTEST, f"--temperature must be from 0 to {HOTTEST}.")
+    prompt = prompt.removeprefix("<BOS>")
+    require(
+        not any(symbol in prompt for symbol in SYMBOLS),
+        "--prompt is the text that a sentence starts with. Leave the symbols out of it.",
+    )
+
+    start = _opening(prompt, estimates)
+    sampler = Sampler(estimates, float(temperature))
+    sentences: list[list[int]] = []
+    with progress("Generating", count) as advance:
+        for first in range(0, count, _BATCH):
+            # A stream to each sentence, so that it does not depend on how many are asked for.
+            streams = [
+                random.Random(f"{seed}:{at}") for at in range(first, min(count, first + _BATCH))
+            ]
+            sentences += _continue(sampler, start, streams, max_tokens, bool(prompt.strip()))
+            advance(len(streams))
+    words = _spellings(estimates, sentences)
+    texts = [tokenizer.join([words[id_] for id_ in ids], prompt) for ids in sentences]
+    return known_frame({"text": "varchar"}, [[text] for text in texts])
+
+
+def _opening(prompt: str, estimates: Estimates) -> tuple[int, ...]:
+    items = typed_items(prompt, estimates.model)
+    mention_unknown(items, estimates)
+    # Under `--punctuation break`, only what follows the last mark is history.
+    ids = itertools.takewhile(lambda id_: id_ is not None, reversed(ids_of(items, estimates)))
+    words = [id_ for id_ in ids if id_ is not None][::-1]
+    return (BOS, *words) if estimates.model.boundaries else tuple(words)
+
+
+def _continue(
+    sampler: Sampler,
+    start: tuple[int, ...],
+    streams: list[random.Random],
+    most: int,
+    prompted: bool,
+) -> list[list[int]]:
+    """All the sentences grow together, a word a round."""
+    sentences: list[list[int]] = [[] for _ in streams]
+    growing = list(range(len(streams)))
+    for step in range(most):
+        # A sentence may not end before it has a word.
+        barred = (BOS, UNK) if step or prompted else (BOS, UNK, EOS)
+        draws = {at: Draw((*start, *sentences[at]), streams[at]) for at in growing}
+        drawn = sampler.next_words(draws, barred)
+        if not drawn and not step:
+            raise LmsqlError("The model gives no word a chance there. Try another --prompt.")
+        growing = [at for at, word in drawn.items() if word != EOS]
+        for at in growing:
+            sentences[at].append(drawn[at])
+        if not growing:
+            break
+    return sentences
+
+
+def _spellings(estimates: Estimates, sentences: list[list[int]]) -> dict[int, str]:
+    ids = sorted({EOS}.union(*sentences))
+    found = relation("generating/spelling", vocabulary=estimates.vocabulary, ids=ids)
+    return {row["id"]: row["word"] for row in estimates.session.engine.rows(found)}

@@ -1,0 +1,166 @@
+"""The `mix` command."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import asdict
+from dataclasses import replace as changed
+from typing import TYPE_CHECKING, Unpack
+
+from lmsql.core.errors import LmsqlError, require
+from lmsql.core.notices import counted, notice, warn
+from lmsql.core.symbols import symbols_for
+from lmsql.core.weights import Weights, parse_weights
+from lmsql.corpus.load.opening import Input, flattened
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import relation, stacked
+from lmsql.engine.session import Session, known_frame
+from lmsql.models.mixture.caches import CACHES
+from lmsql.models.mixture.weight_fitting import fit_weights
+from lmsql.models.ngram.estimates import Estimates
+from lmsql.models.scoring_checks import dev_text, scorable
+from lmsql.storage.entries import Component, Model, Origin
+from lmsql.text.options import LoadOptions
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+def mix(
+    session: Session,
+    model: str,
+    *components: str | Sequence[str],
+    weights: Weights | None = None,
+    dev: Input | None = None,
+    cache: bool = False,
+    replace: bool = False,
+    **options: Unpack[LoadOptions],
+) -> pl.DataFrame:
+    """Store a weighted sum of models, and with `cache` of the caches. Returns the weights."""
+    names = [str(name) for name in flattened(components)]
+    require(
+        len(names) >= (1 if cache else 2),
+        "Name the new mixture, then two or more models, or one with --cache: mix both kn3 kn5.",
+    )
+    require(
+        weights is None or dev is None, "--dev fits the weights. Give it or --weights, not both."
+    )
+    require(
+        not cache or weights is not None or dev is not None,
+        "Equal weights would give the caches far too much. Fit them with --dev TEXT, or give "
+        "--weights.",
+    )
+    caches = list(CACHES) if cache else []
+    shares = _starting_weights(weights, names + caches)
+    session.claim(model, Model, replace)
+    models = [session.manifest.model(name) for name in names]
+    _check_mixable(session, models)
+    held_out = None if dev is None else dev_text(session, dev, options, models[0].tokenizer)
+
+    parts = [*((each.name, each) for each in models), *((name, None) for name in caches)]
+    mixture = _weighing(
+        _union(session, model, models), [Component(name, 0, each) for name, each in parts], shares
+    )
+    if held_out:
+        mixture = _fitted(mixture, held_out)
+    session.commit(lambda manifest: manifest.holding(mixture, replace=replace))
+    if weights is None and dev is None:
+        notice("The weights are equal. --dev TEXT fits them, and --weights sets them.")
+    rows = [[each.name, each.weight] for each in mixture.components]
+    return known_frame({"component": "varchar", "weight": "double"}, rows)
+
+
+def _starting_weights(given: Weights | None, names: Sequence[str]) -> Sequence[float]:
+    if given is None:
+        return [1 / len(names)] * len(names)
+    weights = parse_weights(given)
+    require(
+        len(weights) == len(names),
+        f"--weights has {counted(len(weights), 'number')} for {len(names)} components. "
+        f"Give one each to {', '.join(names)}.",
+    )
+    return weights
+
+
+def _check_mixable(session: Session, models: Sequence[Model]) -> None:
+    first = models[0]
+    for place, model in enumerate(models):
+        require(model not in models[:place], f"'{model.name}' is named twice. Name it once.")
+        estimates = Estimates(session, model)
+        if model.origin is not Origin.MIXED and not estimates.estimator.is_probability:
+            raise LmsqlError(
+                f"'{model.name}' uses {model.smoothing}, which gives scores and not "
+                "probabilities, so it cannot be mixed. Train it with another --smoothing."
+            )
+        for ours, theirs in zip(_conventions(first), _conventions(model), strict=True):
+            if ours != theirs:
+                raise LmsqlError(
+                    f"'{first.name}' has {ours} and '{model.name}' has {theirs}, so they predict "
+                    "different tokens. Train or import them with the same options."
+                )
+        if model.tokenizer.phrases != first.tokenizer.phrases:
+            raise LmsqlError(
+                f"'{first.name}' and '{model.name}' have different --phrases, so they predict "
+                "different tokens. Train them with the same list."
+            )
+    if differing := [each.name for each in models if each.tokenizer != first.tokenizer]:
+        warn(
+            f"The text of '{differing[0]}' had another --segment or --language than that of "
+            f"'{first.name}'. The mixture reads files as '{first.name}' does."
+        )
+
+
+def _conventions(model: Model) -> list[str]:
+    options = {"tokenizer": model.tokenizer.name, **asdict(model.reading)}
+    boundaries = "sentence boundaries" if model.boundaries else "--no-boundaries"
+    return [*(f"--{option} {value}" for option, value in options.items()), boundaries]
+
+
+def _union(session: Session, name: str, models: Sequence[Model]) -> Model:
+    """A mixture with its vocabulary written, and no components yet."""
+    first, order = models[0], max(each.order for each in models)
+    is_open = any(each.open_vocabulary for each in models)
+    symbols = symbols_for(boundaries=first.boundaries, open_vocabulary=is_open)
+    vocabularies = stacked("vocabularies", [Estimates(session, each).vocabulary for each in models])
+    lexicon = relation("mixing/lexicon", vocabularies=vocabularies)
+    words = relation("counts/with_symbols", "vocabulary", lexicon=lexicon, symbols=symbols)
+    files = session.write(words, session.new_folder(), "vocabulary")
+    size = session.engine.row(relation("mixing/outcomes", vocabulary=session.files(name, files)))
+    return Model(
+        name=name,
+        origin=Origin.MIXED,
+        tokenizer=first.tokenizer,
+        reading=first.reading,
+        order=order,
+        smoothing=None,
+        boundaries=first.boundaries,
+        open_vocabulary=is_open,
+        outcomes=size["outcomes"],
+        source={},
+        options={},
+        ngrams=[sum(each.ngrams[k] for each in models if k < each.order) for k in range(order)],
+        parameters=[{}] * order,
+        tables={"vocabulary": files},
+    )
+
+
+def _weighing(mixture: Model, components: Sequence[Component], weights: Sequence[float]) -> Model:
+    return changed(
+        mixture,
+        components=[changed(c, weight=w) for c, w in zip(components, weights, strict=True)],
+        source={"text": ", ".join(each.name for each in components)},
+        options={"weights": ",".join(f"{weight:.6g}" for weight in weights)},
+    )
+
+
+def _fitted(mixture: Model, dev: Text) -> Model:
+    dev = scorable(mixture, dev)
+    weights, trace = fit_weights(mixture, dev)
+    notice(
+        f"Fitted the weights in {counted(len(trace), 'round')} of EM. The perplexity of "
+        f"{dev.label} is {math.exp(-trace[-1]):,.2f}, against {math.exp(-trace[0]):,.2f} with "
+        "equal weights."
+    )
+    fitted = _weighing(mixture, mixture.components, weights)
+    return changed(fitted, options={**fitted.options, "dev": dev.label})

@@ -1,0 +1,1 @@
+"""N-gram models: counting, fitting and their probabilities."""

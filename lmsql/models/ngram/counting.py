@@ -1,0 +1,99 @@
+"""From a text to a model's vocabulary and its counts at every order."""
+
+from dataclasses import dataclass, field, replace
+
+from lmsql.core.errors import LmsqlError
+from lmsql.core.notices import counted
+from lmsql.core.symbols import symbols_for
+from lmsql.corpus.shift import Shift, shards_for
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import Relation, Source, numbered, relation
+from lmsql.models.ngram.settings import CountSettings
+from lmsql.models.ngram.sharding import WriteShard, write_sharded
+from lmsql.storage.entries import Tables
+from lmsql.storage.folders import Folder
+
+
+@dataclass(frozen=True)
+class Counts:
+    """`tables` holds `vocabulary`, and `counts_1` up to the order."""
+
+    text: Text
+    counting: CountSettings
+    outcomes: int
+    tables: Tables
+    # What `fit` has worked out from the counts, by top order and whether they are adjusted.
+    summaries: dict[tuple[int, bool], tuple[Source, list[int]]] = field(default_factory=dict)
+
+    def up_to(self, order: int) -> "Counts":
+        """The counts of a lower order, with no counting: every order keeps its raw counts."""
+        above = {f"counts_{n}" for n in range(order + 1, self.counting.order + 1)}
+        tables = {name: files for name, files in self.tables.items() if name not in above}
+        return replace(self, counting=replace(self.counting, order=order), tables=tables)
+
+
+def count(text: Text, counting: CountSettings, folder: Folder) -> Counts:
+    session, order = text.session, counting.order
+    tables = {"vocabulary": session.write(_vocabulary(text, counting), folder, "vocabulary")}
+    vocabulary = session.files(text.label, tables["vocabulary"])
+    shift = Shift.of(text, counting.reading, vocabulary, order, counting.has_boundaries)
+    # The shifted rows, and the counts of each order.
+    copies = 1 + (order - 1) * text.tokenizer.ngram_growth
+    needed = text.sizes.tokens * order * shift.bytes_an_id * copies
+    session.store.require_room(needed if order > 1 else 0, f"Training on {text.label}")
+    shard_count = shards_for(text.sizes.tokens)
+    dealt = shift.shards(shard_count)
+    nothing = relation("common/no_rows", rows=shift.rows())
+
+    def counts(n: int, source: Source) -> Relation:
+        if n == order:
+            return relation("counts/top_order", shifted=source, n=n)
+        return relation("counts/lower_order", above=source, n=n)
+
+    def count_shard(shard: int | None, write: WriteShard) -> None:
+        source = dealt.get(shard, nothing)
+        for n in range(order, 1, -1):
+            source = write(counts(n, source), f"counts_{n}")
+
+    if order > 1:
+        tables |= write_sharded(session, folder, shard_count, count_shard, "Counting")
+    above = session.files(text.label, tables["counts_2"]) if order > 1 else shift.rows()
+    tables["counts_1"] = session.write(counts(1, above), folder, "counts_1")
+
+    unigrams = session.files(text.label, tables["counts_1"])
+    sizes = session.engine.row(
+        relation("counts/vocabulary_sizes", vocabulary=vocabulary, unigrams=unigrams)
+    )
+    _check_counted(text, counting, sizes["predictions"], sizes["unknown"])
+    return Counts(text, counting, sizes["outcomes"], tables)
+
+
+def lexicon_of(word_counts: Source, counting: CountSettings) -> Relation:
+    """One row per word that a model knows: id and word."""
+    words = relation(
+        "counts/lexicon_words",
+        word_counts=word_counts,
+        listed=counting.listed,
+        min_count=0 if counting.listed else counting.min_word_count,
+        unknown_token=counting.unknown_token,
+    )
+    by_frequency = numbered(words, "count desc, word", "place")
+    return relation("counts/lexicon", by_frequency=by_frequency, size=counting.vocabulary_size)
+
+
+def _vocabulary(text: Text, counting: CountSettings) -> Relation:
+    lexicon = lexicon_of(text.word_counts(counting.reading), counting)
+    symbols = symbols_for(
+        boundaries=counting.has_boundaries, open_vocabulary=counting.open_vocabulary
+    )
+    return relation("counts/with_symbols", "vocabulary", lexicon=lexicon, symbols=symbols)
+
+
+def _check_counted(text: Text, counting: CountSettings, predictions: int, unknown: int) -> None:
+    if not predictions:
+        raise LmsqlError(f"'{text.label}' holds only punctuation. Use --punctuation keep.")
+    if unknown and not counting.open_vocabulary:
+        raise LmsqlError(
+            f"--closed-vocabulary has no <UNK> for the {counted(unknown, 'token')} of "
+            f"'{text.label}' outside the lexicon. Leave it out, or widen the vocabulary."
+        )

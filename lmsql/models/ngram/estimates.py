@@ -1,0 +1,130 @@
+"""A model's probabilities, as relations over its stored tables."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from lmsql.core.choices import Smoothing
+from lmsql.engine.relations import Files, Relation, Source, relation
+from lmsql.engine.session import Session
+from lmsql.models.ngram.estimators import ESTIMATORS, IMPORTED, Estimator, Family
+from lmsql.storage.entries import DataFile, Model, in_shard, shard_count
+
+
+@dataclass(frozen=True)
+class Order:
+    """One order's two numbers: a share for each n-gram, and a weight for each history."""
+
+    n: int
+    estimates: Source
+    weights: Source
+
+
+@dataclass(frozen=True)
+class Estimates:
+    session: Session
+    model: Model
+    # Whether `steps` keeps each order's counts, share and weight. They slow the planner.
+    detailed: bool = True
+    _built: dict[tuple[int, int | None, Source | None], Order] = field(default_factory=dict)
+
+    @property
+    def estimator(self) -> Estimator:
+        return ESTIMATORS[Smoothing(self.model.smoothing)] if self.model.smoothing else IMPORTED
+
+    @property
+    def is_filled_in(self) -> bool:
+        """Whether shares and weights are stored: imported and pruned models lack the counts."""
+        return "estimates_1" in self.model.tables
+
+    @property
+    def shards(self) -> int:
+        return shard_count(self._files(self.model.order))
+
+    @cached_property
+    def vocabulary(self) -> Relation:
+        files = self.session.files(self.model.name, self.model.tables["vocabulary"])
+        return relation("common/stored", "vocabulary", files=files)
+
+    def stored(self, n: int, shard: int | None = None) -> Files:
+        files = self._files(n)
+        chosen = files if shard is None else in_shard(files, shard)
+        return self.session.files(self.model.name, chosen)
+
+    def _files(self, n: int) -> list[DataFile]:
+        return self.model.tables[f"estimates_{n}" if self.is_filled_in else f"counts_{n}"]
+
+    def counts(self, n: int, shard: int | None = None) -> Relation:
+        adjusted = self.estimator.adjusted and n < self.model.order
+        stored = self.stored(n, shard)
+        return relation("counts/order_counts", f"counts_{n}", stored=stored, n=n, adjusted=adjusted)
+
+    def order(self, n: int, shard: int | None = None, wanted: Source | None = None) -> Order:
+        """With `wanted`, only the histories that those predictions have."""
+        key = (n, shard, wanted) if n > 1 else (n, None, None)
+        if key not in self._built:
+            estimates = self._estimates(*key)
+            weights = relation("scoring/weights", f"weights_{n}", estimates=estimates, n=n)
+            self._built[key] = Order(n, estimates, weights)
+        return self._built[key]
+
+    def _estimates(self, n: int, shard: int | None, wanted: Source | None) -> Relation:
+        if self.is_filled_in:
+            rows = relation("common/stored", f"estimates_{n}", files=self.stored(n, shard))
+        else:
+            rows = self.counts(n, shard)
+        if wanted:
+            rows = relation("counts/wanted", f"wanted_{n}", rows=rows, predictions=wanted, n=n)
+        if self.is_filled_in:
+            return rows
+        model, name = self.model, f"estimates_{n}"
+        histories = relation("counts/histories", f"histories_{n}", counts=rows, n=n)
+        given = {"outcomes": model.outcomes, "n": n, **model.parameters[n - 1]}
+        if self.estimator.family is Family.BACKING_OFF:
+            # Its weights depend on which words are left unseen, so it is pruned first.
+            if threshold := given.get("threshold"):
+                rows = relation("smoothing/frequent", counts=rows, threshold=threshold)
+            lower = self.order(n - 1, shard, wanted).estimates if n > 1 else None
+            rows = relation("smoothing/with_lower", f"seen_{n}", counts=rows, lower=lower, **given)
+        formula = f"smoothing/{model.smoothing}"
+        if not self.estimator.keeps_counts:
+            return relation(formula, name, counts=rows, histories=histories, **given)
+        kept = relation(formula, f"discounted_{n}", counts=rows, histories=histories, **given)
+        return relation("smoothing/backing_off", name, discounted=kept, **given)
+
+    def orders(self, shard: int | None = None, wanted: Source | None = None) -> list[Order]:
+        """The orders above the unigrams."""
+        return [self.order(n, shard, wanted) for n in range(2, self.model.order + 1)]
+
+    @cached_property
+    def unigrams(self) -> Relation:
+        """One row per outcome, seen or not."""
+        outcomes = relation(
+            "scoring/outcomes", vocabulary=self.vocabulary, outcomes=self.model.outcomes
+        )
+        return self._step(outcomes, self.order(1), "unigram_probabilities")
+
+    def steps(
+        self, predictions: Source, orders: list[Order], unigrams: Source | None = None
+    ) -> Relation:
+        """Predictions with a column for each number at each order, up to `probability_<order>`."""
+        steps = relation(
+            "scoring/first_step",
+            "step_1",
+            predictions=predictions,
+            detailed=self.detailed,
+            unigrams=unigrams or self.unigrams,
+        )
+        for order in orders:
+            steps = self._step(steps, order, f"step_{order.n}")
+        return steps
+
+    def _step(self, lower: Source, order: Order, name: str) -> Relation:
+        return relation(
+            "scoring/step",
+            name,
+            lower=lower,
+            detailed=self.detailed,
+            family=self.estimator.family,
+            unseen_weight=self.estimator.unseen_weight,
+            **vars(order),
+        )

@@ -1,0 +1,93 @@
+"""The counts and arithmetic behind one probability."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+
+from lmsql.core.choices import Smoothing
+from lmsql.core.symbols import SYMBOLS
+from lmsql.engine.relations import Relation, relation, values
+from lmsql.models.histories import Item, ids_of, usable_history
+from lmsql.models.mixture.model import component_distributions
+from lmsql.models.ngram.estimates import Estimates
+from lmsql.storage.entries import Model, Origin
+
+
+class Form(StrEnum):
+    """How a share is spelt, from an n-gram's count c and its history's count C."""
+
+    SCALED = "scaled"  # k × c / C
+    DISCOUNTED = "discounted"  # (c - d) / C
+    WIDENED = "widened"  # c / (C + T)
+    ADDED = "added"  # (c + λ) / (C + λ × V), the floor included
+
+
+_FORMS: dict[str | None, Form] = {
+    Smoothing.ADD_LAMBDA: Form.ADDED,
+    Smoothing.WITTEN_BELL: Form.WIDENED,
+    Smoothing.DISCOUNTED_BACKOFF: Form.DISCOUNTED,
+    Smoothing.GOOD_TURING: Form.DISCOUNTED,
+    Smoothing.ABSOLUTE: Form.DISCOUNTED,
+    Smoothing.KNESER_NEY: Form.DISCOUNTED,
+    Smoothing.MODIFIED_KNESER_NEY: Form.DISCOUNTED,
+}
+
+
+def explanation(estimates: Estimates, typed: Sequence[Item], outcome: Item, word: str) -> Relation:
+    """The steps to the probability of `outcome`, which is shown as `word`."""
+    if estimates.model.origin is not Origin.MIXED:
+        return _by_order(estimates, typed, outcome, word)
+    return relation(
+        "explaining/components",
+        distributions=component_distributions(estimates.session, estimates.model, typed),
+        id=ids_of([outcome], estimates)[0],
+        word=word,
+    )
+
+
+def _by_order(estimates: Estimates, typed: Sequence[Item], outcome: Item, word: str) -> Relation:
+    """One row per order, up to that of the longest history at hand."""
+    model, estimator = estimates.model, estimates.estimator
+    items = [*typed, outcome]
+    *typed_ids, outcome_id = ids = ids_of(items, estimates)
+    history = usable_history(typed_ids, model)
+    top = len(history) + 1
+
+    columns = [*(f"h{k}" for k in range(1, top)), "word"]
+    prediction = values("prediction", dict.fromkeys(columns, "integer"), [[*history, outcome_id]])
+    orders = [estimates.order(n, history[0], prediction) for n in range(2, top + 1)]
+    spelt = _spelt([*reversed(history), outcome_id], items, ids)
+    numbers = relation(
+        "explaining/orders",
+        steps=estimates.steps(prediction, orders),
+        ngrams=[" ".join(spelt[-n:]) for n in range(1, top + 1)],
+        family=estimator.family,
+        unseen_weight=estimator.unseen_weight,
+        is_whole=[_keeps_every_count(model, n) for n in range(1, top + 1)],
+    )
+    form = _FORMS.get(model.smoothing, Form.SCALED)
+    arithmetic = relation(
+        "explaining/arithmetic",
+        orders=numbers,
+        family=estimator.family,
+        form=form,
+        added=model.parameters[0]["lambda"] if form is Form.ADDED else None,
+        outcomes=model.outcomes,
+        imported=model.origin is Origin.IMPORTED,
+        top=top,
+    )
+    return relation(
+        "explaining/explanation", arithmetic=arithmetic, word=word, adjusted=estimator.adjusted
+    )
+
+
+def _spelt(
+    ngram: Sequence[int | None], items: Sequence[Item], ids: Sequence[int | None]
+) -> list[str]:
+    """The n-gram as the model sees it, so an unknown word is <UNK>."""
+    names = {id_: str(item) for id_, item in zip(ids, items, strict=True)}
+    names |= {id_: symbol for symbol, id_ in SYMBOLS.items()}
+    return [names[id_] for id_ in ngram]
+
+
+def _keeps_every_count(model: Model, n: int) -> bool:
+    return model.origin is Origin.TRAINED and not model.parameters[n - 1].get("threshold")

@@ -1,0 +1,133 @@
+"""From counts to a model: estimating each order's parameters."""
+
+import math
+from dataclasses import replace
+
+from lmsql.core.choices import Smoothing
+from lmsql.core.notices import notice
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import Relation, Source, relation, stacked
+from lmsql.engine.session import Session
+from lmsql.models.ngram.counting import Counts
+from lmsql.models.ngram.estimates import Estimates
+from lmsql.models.ngram.jelinek_mercer import fit_lambdas
+from lmsql.models.ngram.settings import SmoothingSettings
+from lmsql.storage.entries import Json, Model, Origin
+
+_FALLBACKS = {
+    Smoothing.KATZ: "left some counts undiscounted",
+    Smoothing.MODIFIED_KNESER_NEY: "fell back to the fixed discounts 0.5, 1 and 1.5",
+}
+
+
+def fit(name: str, counts: Counts, smoother: SmoothingSettings, dev: Text | None = None) -> Model:
+    """The model before any pruning."""
+    session = counts.text.session
+    model = _unfitted(name, counts, smoother)
+    counts_of_counts, ngrams = _summary(counts, Estimates(session, model))
+    if dev is not None:
+        parameters: list[Json] = [{"lambdas": each} for each in fit_lambdas(model, dev)[0]]
+    else:
+        parameters = _parameters(session, smoother, model.order, counts_of_counts)
+    return replace(model, ngrams=ngrams, parameters=parameters)
+
+
+def _summary(counts: Counts, estimates: Estimates) -> tuple[Source, list[int]]:
+    """The counts of counts and each order's size, worked out once for all who read those counts."""
+    model, engine = estimates.model, estimates.session.engine
+    key = (model.order, estimates.estimator.adjusted)
+    if key not in counts.summaries:
+        orders = range(1, model.order + 1)
+        per_order = [
+            relation("counts/counts_of_counts", counts=estimates.counts(n), n=n) for n in orders
+        ]
+        staged = engine.stage(stacked("counts_of_counts", per_order))
+        sizes = engine.rows(relation("counts/order_sizes", counts_of_counts=staged))
+        # As in an ARPA file, every word and symbol is a unigram, seen or not.
+        ngrams = {row["n"]: row["ngrams"] for row in sizes} | {1: model.outcomes + model.boundaries}
+        counts.summaries[key] = staged, [ngrams.get(n, 0) for n in orders]
+    return counts.summaries[key]
+
+
+def announce_fallbacks(model: Model) -> None:
+    orders = [
+        str(n + 1)
+        for n in range(model.order)
+        if model.parameters[n].get("fallback") and model.ngrams[n]
+    ]
+    if orders:
+        fallback = _FALLBACKS.get(Smoothing(model.smoothing or ""))
+        notice(
+            f"{'Order' if len(orders) == 1 else 'Orders'} {', '.join(orders)} "
+            f"{fallback or 'fell back to the fixed discount 0.5'}: "
+            "the numbers of rare n-grams give no usable estimate."
+        )
+
+
+def _parameters(
+    session: Session, smoother: SmoothingSettings, order: int, counts_of_counts: Source
+) -> list[Json]:
+    estimator = smoother.estimator
+    rare = relation("smoothing/fitting/rare_counts", counts_of_counts=counts_of_counts, order=order)
+    if smoother.weights is not None:
+        return [{"lambda": each} for each in _nested_weights(smoother.weights, order)]
+    if estimator.default_lambda is not None:
+        chosen = estimator.default_lambda if smoother.lambda_ is None else smoother.lambda_
+        return [{"lambda": float(chosen)}] * order
+    if smoother.discount is not None:
+        return [{"discount": smoother.discount}] * order
+    if smoother.smoothing is Smoothing.GOOD_TURING:
+        return _good_turing(session, rare, counts_of_counts)
+    if estimator.fitting is not None:
+        fitted = relation(f"smoothing/fitting/{estimator.fitting}", rare_counts=rare)
+        return _by_order(session, fitted)
+    return [{}] * order
+
+
+def _by_order(session: Session, fitted: Relation) -> list[Json]:
+    rows = {row.pop("n"): row for row in session.engine.rows(fitted)}
+    return [rows[n] for n in sorted(rows)]
+
+
+def _nested_weights(flat: tuple[float, ...], order: int) -> list[float]:
+    """Each order's weight as a share of its own and those below it, from the unigrams up."""
+    remaining = [math.fsum(flat[place:]) for place in range(order)]
+    return [flat[place] / rest if rest else 1.0 for place, rest in enumerate(remaining)][::-1]
+
+
+def _good_turing(session: Session, rare: Relation, counts_of_counts: Source) -> list[Json]:
+    counts = relation("smoothing/fitting/good_turing_counts", counts_of_counts=counts_of_counts)
+    scales = relation(
+        "smoothing/fitting/good_turing_scale", good_turing_counts=counts, rare_counts=rare
+    )
+    rows = sorted(session.engine.rows(counts), key=lambda row: row["r"])
+    return [
+        {"turing": [row["r_star"] for row in rows if row["n"] == n and row["uses_turing"]], **scale}
+        for n, scale in enumerate(_by_order(session, scales), 1)
+    ]
+
+
+def _unfitted(name: str, counts: Counts, smoother: SmoothingSettings) -> Model:
+    text, counting = counts.text, counts.counting
+    lexicon = {
+        "min_word_count": counting.min_word_count if counting.min_word_count > 1 else None,
+        "vocabulary_size": counting.vocabulary_size,
+        "unknown_token": counting.unknown_token,
+    }
+    return Model(
+        name=name,
+        origin=Origin.TRAINED,
+        tokenizer=text.tokenizer,
+        reading=counting.reading,
+        order=counting.order,
+        smoothing=smoother.smoothing,
+        boundaries=counting.has_boundaries,
+        open_vocabulary=counting.open_vocabulary,
+        outcomes=counts.outcomes,
+        source=text.provenance(),
+        options=smoother.given() | {key: each for key, each in lexicon.items() if each is not None},
+        ngrams=[],
+        parameters=[],
+        # A part may be dropped or redrawn, so the model holds on to its list of sentences.
+        tables={**counts.tables, **(text.part.tables if text.part else {})},
+    )

@@ -1,0 +1,72 @@
+"""Every n-gram that a model stores, with its probability and backoff weight."""
+
+from lmsql.core.errors import LmsqlError
+from lmsql.engine.relations import Relation, Source, relation, stacked
+from lmsql.models.ngram.estimates import Estimates, Order
+from lmsql.storage.entries import Model, Origin
+
+
+def require_stored(model: Model) -> None:
+    if model.origin is Origin.MIXED:
+        raise LmsqlError(
+            f"'{model.name}' is a mixture: each component backs off in its own way, so no one "
+            "list of n-grams holds it. Use its components, or `predict` and `score` on it."
+        )
+
+
+def stored_unigrams(estimates: Estimates) -> Relation:
+    return relation(
+        "scoring/stored_unigrams",
+        "stored_1",
+        vocabulary=estimates.vocabulary,
+        unigrams=estimates.unigrams,
+        counted=estimates.model.origin is not Origin.IMPORTED,
+    )
+
+
+def stored_order(estimates: Estimates, order: Order, lower: Source) -> Relation:
+    """An order's n-grams with their whole probabilities, from those of the order below."""
+    return relation(
+        "scoring/stored_probabilities",
+        f"stored_{order.n}",
+        estimates=order.estimates,
+        lower=lower,
+        family=estimates.estimator.family,
+        outcomes=estimates.model.outcomes,
+        n=order.n,
+    )
+
+
+def stored_ngrams(estimates: Estimates) -> list[Relation]:
+    """A relation per order: w1 to wn as ids, count, probability and backoff."""
+    require_stored(estimates.model)
+    orders = estimates.orders()
+    stored = [stored_unigrams(estimates)]
+    for order in orders:
+        stored.append(stored_order(estimates, order, stored[-1]))
+    above = [*(order.weights for order in orders), None]
+    return [
+        relation(
+            "scoring/with_backoff",
+            f"ngrams_{n}",
+            stored=rows,
+            weights=weights,
+            unseen_weight=estimates.estimator.unseen_weight,
+            n=n,
+        )
+        for n, (rows, weights) in enumerate(zip(stored, above, strict=True), 1)
+    ]
+
+
+def probabilities(estimates: Estimates) -> Relation:
+    """All orders together, in words."""
+    per_order = [
+        relation(
+            "scoring/order_probabilities",
+            f"probabilities_{n}",
+            spelt=relation("counts/spelt", ngrams=ngrams, types=estimates.vocabulary, n=n),
+            n=n,
+        )
+        for n, ngrams in enumerate(stored_ngrams(estimates), 1)
+    ]
+    return stacked("all_orders", per_order)

@@ -1,0 +1,106 @@
+"""The `train` command."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace as changed
+from typing import TYPE_CHECKING, Unpack
+
+from lmsql.core.choices import Smoothing
+from lmsql.core.errors import require
+from lmsql.core.settings import Punctuation, Reading, choose
+from lmsql.core.weights import Weights, parse_weights
+from lmsql.corpus.load.opening import Input, label_of, open_text
+from lmsql.corpus.query_tokens import listed_words, typed_words
+from lmsql.corpus.texts import Text
+from lmsql.engine.session import Session, known_frame
+from lmsql.models.ngram.counting import count
+from lmsql.models.ngram.fitting import announce_fallbacks, fit
+from lmsql.models.ngram.pruning import pruned
+from lmsql.models.ngram.settings import (
+    CountOptions,
+    CountSettings,
+    SmoothingSettings,
+    TrainOptions,
+    parse_thresholds,
+)
+from lmsql.models.scoring_checks import dev_text
+from lmsql.storage.entries import Model
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+def train(
+    session: Session,
+    model: str,
+    text: Input,
+    *,
+    order: int = 3,
+    smoothing: str = "modified-kneser-ney",
+    lambda_: float | None = None,
+    weights: Weights | None = None,
+    discount: float | None = None,
+    dev: Input | None = None,
+    prune: str | Sequence[int] | None = None,
+    replace: bool = False,
+    **options: Unpack[TrainOptions],
+) -> pl.DataFrame:
+    """Train and store an n-gram model. Returns a row per order, with its parameters.
+
+    `options` are `min_word_count`, `vocabulary_size`, `vocabulary`, `closed_vocabulary`,
+    `no_boundaries`, `unknown_token`, `unit`, `punctuation`, and those that read a file.
+    """
+    smoother = SmoothingSettings(
+        choose(Smoothing, smoothing),
+        lambda_=lambda_,
+        discount=discount,
+        weights=None if weights is None else parse_weights(weights),
+        prune=None if prune is None else parse_thresholds(prune),
+        dev=None if dev is None else label_of(dev),
+    )
+    asked, loading = CountOptions.among(options)
+    counting = asked.settings(order)
+    smoother.check_order(order)
+    session.claim(model, Model, replace)
+    source = open_text(session, text, loading)
+    counting = with_lexicon(counting, source, asked)
+    held_out = None if dev is None else dev_text(session, dev, loading, source.tokenizer)
+    folder = session.new_folder()
+    trained = fit(model, count(source, counting, folder), smoother, held_out)
+    if smoother.prune and any(smoother.prune):
+        trained = pruned(session, trained, smoother.prune, folder)
+    session.commit(lambda manifest: manifest.holding(trained, replace=replace))
+    announce_fallbacks(trained)
+    return order_table(trained)
+
+
+def with_lexicon(counting: CountSettings, text: Text, options: CountOptions) -> CountSettings:
+    """Add the options that are read with the text's own tokenizer."""
+    vocabulary, unknown_token = options.vocabulary, options.unknown_token
+    if vocabulary is not None:
+        listed = listed_words(text.session, vocabulary, text.tokenizer, counting.reading)
+        counting = changed(counting, listed=listed)
+    if unknown_token is not None:
+        words = typed_words(
+            unknown_token, text.tokenizer, Reading(counting.reading.unit, Punctuation.KEEP)
+        )
+        require(
+            len(words) == 1,
+            f"--unknown-token '{unknown_token}' is not one token to the "
+            f"{text.tokenizer.name} tokenizer. Add the text with --tokenizer whitespace.",
+        )
+        counting = changed(counting, unknown_token=words[0])
+    return counting
+
+
+def order_table(model: Model) -> pl.DataFrame:
+    kinds = {bool: "boolean", int: "bigint", list: "double[]"}
+    shown = {key: kinds.get(type(value), "double") for key, value in model.parameters[0].items()}
+    rows = [
+        [n, ngrams, *(parameters[key] for key in shown)]
+        for n, (ngrams, parameters) in enumerate(
+            zip(model.ngrams, model.parameters, strict=True), 1
+        )
+    ]
+    return known_frame({"n": "bigint", "ngrams": "bigint", **shown}, rows)

@@ -1,0 +1,161 @@
+"""The `score` command."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Unpack
+
+from lmsql.core.choices import ScoreUnit
+from lmsql.core.errors import UsageError, require
+from lmsql.core.notices import notice, warn
+from lmsql.core.settings import choose
+from lmsql.corpus.load.opening import Input, typed_text
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import Relation, Source, relation
+from lmsql.engine.session import Session, check_top
+from lmsql.models.ngram.estimates import Estimates
+from lmsql.models.saved_scores import check_column, save_scores
+from lmsql.models.scoring_checks import (
+    require_engine_for,
+    require_probabilities,
+    scorable,
+    warn_if_incomparable,
+)
+from lmsql.models.text_scores import explain_zeros, in_words, scored, text_for, totals
+from lmsql.storage.entries import Model
+from lmsql.text.options import Loading, LoadOptions
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_TOP = 20
+_LEARNS_UNK = {"min_word_count", "vocabulary_size", "unknown_token"}
+# Rounded, since the order of a sum's terms must not break a tie.
+_COSTLIEST_FIRST = "round(bits, 6) desc, count desc, word, is_oov"
+
+
+def score(
+    session: Session,
+    model: str,
+    source: Input | None = None,
+    *,
+    text: str | None = None,
+    by: str = "sentence",
+    against: str | None = None,
+    save: str | None = None,
+    replace: bool = False,
+    top: int | None = None,
+    factors: int = 0,
+    **options: Unpack[LoadOptions],
+) -> pl.DataFrame:
+    """Score a corpus, part or file (`source`), or a string (`text`), in reading order.
+
+    `against` adds the cross-entropy difference from a second model. By document, `save` keeps the
+    perplexity, or that difference, as a column of metadata, and `top` returns only the rows with
+    the lowest. By type, the rows are the `top` costliest words (20 by default; 0 is all). By
+    sentence, the first `factors` rows also list each token's probability, in a column so named.
+    """
+    unit = choose(ScoreUnit, by)
+    _check_options(unit, against, save, top, factors)
+    scorer = session.manifest.model(model)
+    rival = None if against is None else session.manifest.model(against)
+    require_engine_for(session, [scorer, rival or scorer])
+    if rival or save or (top and unit is ScoreUnit.DOCUMENT):
+        for each in filter(None, (scorer, rival)):
+            require_probabilities(Estimates(session, each))
+    if source is not None and text is None:
+        subject = text_for(session, scorer, source, options)
+    elif text is not None and source is None:
+        subject = typed_text(session, text, Loading.of(options, scorer.tokenizer).tokenizer)
+    else:
+        raise UsageError('Give one thing to score: a corpus or file, or --text "a sentence".')
+    if save is not None:
+        check_column(subject, save, replace or session.explaining)
+    if rival:
+        warn_if_incomparable(session, [scorer, rival])
+
+    predictions = scored(scorer, subject)
+    rows = _rows(unit, predictions, scorer, subject, factors)
+    if rival:
+        other = _totals(unit, scored(rival, scorable(rival, subject)), subject)
+        rows = relation("evaluation/against", rows=rows, against=other, key=unit)
+    kept = "cross_entropy_difference" if rival else "perplexity"
+    if unit is ScoreUnit.TYPE:
+        result = session.answer_ranked(rows, _COSTLIEST_FIRST, _TOP if top is None else top)
+    elif top:
+        result = session.answer_ranked(rows, f"round({kept}, 6), document", top)
+    else:
+        result = session.answer(rows)
+    if save is not None:
+        save_scores(subject, rows, kept, save, replace)
+        notice(f"Saved each document's {kept} as the column '{save}' of `documents`.")
+    whole = session.engine.row(totals(predictions))
+    if whole["zeros"]:
+        explain_zeros(predictions, scorer, subject, whole["zeros"])
+    if (
+        whole["oov"]
+        and unit is ScoreUnit.DOCUMENT
+        and not rival
+        and _LEARNS_UNK & {*scorer.options}
+    ):
+        warn(
+            f"'{scorer.name}' counted its rare words as <UNK>, so unknown words are cheap and junk "
+            "can score best. To filter documents, train with the whole vocabulary."
+        )
+    return result
+
+
+def _check_options(
+    unit: ScoreUnit, against: str | None, save: str | None, top: int | None, factors: int
+) -> None:
+    require(
+        top is None or unit in (ScoreUnit.TYPE, ScoreUnit.DOCUMENT),
+        f"--top cuts a ranked list, and rows by {unit} are in reading order. Add --by type or "
+        "--by document.",
+    )
+    check_top(top or 0)
+    require(
+        factors == 0 or (factors > 0 and unit is ScoreUnit.SENTENCE),
+        "`factors` is a count of sentences, and goes with by='sentence'.",
+    )
+    require(
+        against is None or unit in (ScoreUnit.SENTENCE, ScoreUnit.DOCUMENT),
+        "--against compares whole sentences or documents. Use --by sentence or --by document.",
+    )
+    require(
+        save is None or unit is ScoreUnit.DOCUMENT,
+        "--save keeps a score for each document. Add --by document.",
+    )
+
+
+def _totals(unit: ScoreUnit, predictions: Source, text: Text) -> Relation:
+    if unit is ScoreUnit.DOCUMENT:
+        predictions = relation(
+            "evaluation/in_documents", scored=predictions, sentences=text.sentences
+        )
+    return totals(predictions, unit)
+
+
+def _rows(unit: ScoreUnit, predictions: Source, model: Model, text: Text, factors: int) -> Relation:
+    is_probability = Estimates(text.session, model).estimator.is_probability
+    if not is_probability:
+        notice(
+            f"'{model.name}' uses {model.smoothing}, whose scores rank but are not "
+            "probabilities, so there is no perplexity."
+        )
+    forms = {"tokens": text.table("tokens"), "spellings": text.spellings(model.reading.unit)}
+    if unit is ScoreUnit.TYPE:
+        return relation("scoring/by_type", scored=predictions, **forms)
+    if unit is ScoreUnit.TOKEN:
+        return relation("scoring/by_token", predictions=in_words(predictions, model, text))
+    rows = relation(
+        f"scoring/by_{unit}",
+        totals=_totals(unit, predictions, text),
+        sentences=text.sentences,
+        documents=text.table("documents"),
+        is_probability=is_probability,
+    )
+    if factors:
+        return relation(
+            "explaining/with_factors", sentences=rows, scored=predictions, first=factors, **forms
+        )
+    return rows

@@ -1,0 +1,138 @@
+"""Checks on what a model is fitted to or scored on."""
+
+from dataclasses import replace
+
+from lmsql.core.errors import LmsqlError
+from lmsql.core.notices import counted, warn
+from lmsql.corpus.load.opening import Input, open_text
+from lmsql.corpus.load.retokenizing import retokenized
+from lmsql.corpus.split import Role
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import relation, stacked
+from lmsql.engine.session import Session
+from lmsql.models.mixture.model import members
+from lmsql.models.ngram.estimates import Estimates
+from lmsql.storage.entries import Model, Origin
+from lmsql.text.options import LoadOptions
+from lmsql.text.tokenize.tokenizer import Tokenizer
+
+# The name of a model that is only tried, and never stored.
+UNNAMED = ""
+
+
+def dev_text(session: Session, location: Input, options: LoadOptions, tokenizer: Tokenizer) -> Text:
+    """A text to fit or tune on."""
+    text = open_text(session, location, options, tokenizer)
+    refuse_test_part(text)
+    return _with_rules_of(tokenizer, text) if text.tokenizer.name is tokenizer.name else text
+
+
+def refuse_test_part(text: Text) -> None:
+    if text.part and text.part.role == Role.TEST:
+        raise LmsqlError(
+            f"'{text.label}' is a test part, and whatever is fitted on it scores too well there. "
+            f"Use a dev part, which `lmsql split {text.corpus.name}` makes."
+        )
+
+
+def require_probabilities(estimates: Estimates) -> None:
+    if not estimates.estimator.is_probability:
+        raise LmsqlError(
+            f"'{estimates.model.name}' has no perplexity: its scores do not sum to 1, since it "
+            "uses stupid-backoff. Rank sentences with `lmsql score`, or train with katz."
+        )
+
+
+def require_engine_for(session: Session, models: list[Model]) -> None:
+    """A cache reads a whole document in order, which would be one task however long it is."""
+    for model in models:
+        if session.is_distributed and (caches := _caches_in(model)):
+            raise LmsqlError(
+                f"'{model.name}' mixes in {caches[0]}, and Spark cannot run a cache. "
+                "Score it with --engine duckdb."
+            )
+
+
+def _caches_in(model: Model) -> list[str]:
+    own = [each.name for each in model.components if each.model is None]
+    return own + [cache for member in members(model) for cache in _caches_in(member)]
+
+
+def scorable(model: Model, text: Text) -> Text:
+    """The text as the model reads it, with a warning if its score will mislead."""
+    text = _cut_alike(model, text)
+    if seen := _sentences_seen(model, text):
+        share = "all" if seen == text.sizes.sentences else f"{seen:,} of the"
+        warn(
+            f"{_called(model)} was trained on {share} "
+            f"{counted(text.sizes.sentences, 'sentence')} of {text.label}, so it looks better "
+            "than it is. Hold text out with `lmsql split`."
+        )
+    return text
+
+
+def _called(model: Model, unnamed: str = "The model") -> str:
+    return unnamed if model.name == UNNAMED else f"'{model.name}'"
+
+
+def _sentences_seen(model: Model, text: Text) -> int:
+    source = model.source
+    if model.origin is not Origin.TRAINED:
+        return max((_sentences_seen(each, text) for each in members(model)), default=0)
+    if source["corpus"] != text.corpus.id and (
+        source["corpus_sentences"] != text.corpus.sizes.sentences
+        or source["fingerprint"] != text.fingerprint
+    ):
+        return 0
+    part = model.tables.get("sentences")
+    seen = relation(
+        "evaluation/seen_sentences",
+        sentences=text.sentences,
+        last=source["corpus_sentences"],
+        trained=part and text.session.files(model.name, part),
+    )
+    return int(text.session.engine.row(seen)["sentences"])
+
+
+def _cut_alike(model: Model, text: Text) -> Text:
+    """A model's language and phrases apply to anything. Its tokenizer yields to a stored one."""
+    ours, theirs = model.tokenizer, text.tokenizer
+    if text.is_stored and ours.name != theirs.name:
+        both = (
+            f"{_called(model)} uses the {ours.name} tokenizer, and '{text.label}' the "
+            f"{theirs.name} tokenizer."
+        )
+        if ours.token_kind != theirs.token_kind:
+            raise LmsqlError(f"{both} Score its file, or add it with --tokenizer {ours.name}.")
+        warn(f"{both} Its stored tokens are scored as they are, and may differ from the model's.")
+        return text
+    if ours.segment != theirs.segment:
+        warn(
+            f"'{text.label}' is cut by {theirs.segment}, and the text of "
+            f"{_called(model, 'the model')} was cut by {ours.segment}, so <EOS> falls in other "
+            "places than the model expects."
+        )
+    return _with_rules_of(ours, text)
+
+
+def _with_rules_of(tokenizer: Tokenizer, text: Text) -> Text:
+    wanted = replace(tokenizer, segment=text.tokenizer.segment)
+    return text if wanted == text.tokenizer else retokenized(text, wanted)
+
+
+def warn_if_incomparable(session: Session, models: list[Model]) -> None:
+    if len(models) == 1:
+        return
+    if len({(model.reading, model.boundaries) for model in models}) > 1:
+        warn(
+            "These models predict different tokens, so their perplexities are not comparable. "
+            "Train them with the same --unit, --punctuation and boundaries."
+        )
+        return
+    vocabularies = stacked("vocabularies", [Estimates(session, each).vocabulary for each in models])
+    check = relation("scoring/vocabularies_differ", vocabularies=vocabularies, models=len(models))
+    if session.engine.row(check)["differ"]:
+        warn(
+            "These models have different vocabularies, so their perplexities are not comparable. "
+            "Train them on the same text, or with the same --vocabulary FILE."
+        )

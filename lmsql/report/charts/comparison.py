@@ -1,0 +1,201 @@
+"""The chart of each section of a comparison, drawn from that section's table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from lmsql.core.errors import LmsqlError, UsageError
+from lmsql.core.escaping import one_line
+from lmsql.report.charts import panels
+from lmsql.report.charts.drawing import Chart
+from lmsql.report.charts.panels import bars, colour_of, heading, lines, matrix, number
+from lmsql.report.charts.scatter import scatters
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from lmsql.compare.comparison import Comparison
+
+Drawing = Callable[["pl.DataFrame", Sequence[str]], list[Chart]]
+
+_WIDE = 800
+_BARS = 20
+_BLOCKS = 50
+
+
+def section_chart(comparison: Comparison, name: str) -> Chart:
+    """All the panels of a section as one chart."""
+    if name not in _DRAWINGS and name != "frequencies":
+        charted = ", ".join(sorted([*_DRAWINGS, "frequencies"]))
+        raise UsageError(f"The section {name} has no chart. These have one: {charted}.")
+    drawn = section_panels(comparison, name)
+    if not drawn:
+        reason = comparison.skipped.get(name, "Compare longer texts.")
+        raise LmsqlError(f"The section {name} has nothing to draw. {reason}")
+    if len(drawn) == 1:
+        return drawn[0]
+    return {"concat": drawn, "columns": 2, "spacing": 32, "resolve": {"scale": _APART}}
+
+
+def section_panels(comparison: Comparison, name: str, *, narrow: bool = False) -> list[Chart]:
+    """No panel for a section that is empty or has no chart. Only the scatter is ever wide."""
+    table = _drawable(comparison[name])
+    if table.is_empty():
+        return []
+    if name == "frequencies":
+        keywords = list(comparison["keywords"]["word"]) if "keywords" in comparison else []
+        width = panels.WIDTH if narrow or len(comparison.texts) > 2 else _WIDE
+        return scatters(table, [one_line(word) for word in keywords], width)
+    texts = [one_line(text) for text in comparison.texts]
+    return _DRAWINGS[name](table, texts) if name in _DRAWINGS else []
+
+
+def _drawable(table: pl.DataFrame) -> pl.DataFrame:
+    """Control characters are not XML, and infinity is not JSON."""
+    import polars as pl
+
+    strings = [
+        column.replace({each: one_line(each) for each in column.drop_nulls().unique()})
+        for column in table.select(pl.col(pl.String))
+    ]
+    floats = pl.col(pl.Float64)
+    return table.with_columns(*strings, pl.when(floats.is_finite()).then(floats))
+
+
+def _lines(title: Chart, x: Chart, y: Chart, table: pl.DataFrame, _: Sequence[str]) -> list[Chart]:
+    return [lines(table, title, x, y)]
+
+
+def _ranked(
+    value: str, subtitle: str, spelling: str, table: pl.DataFrame, texts: Sequence[str]
+) -> list[Chart]:
+    """A panel of bars for each text, all on one scale."""
+    table = table.drop_nulls(value)
+    parts = [table.filter(text=text).select("word", value).head(_BARS) for text in texts]
+    return [
+        bars(part, heading(text, subtitle), colour_of(place), max(table[value]), spelling)
+        for place, (text, part) in enumerate(zip(texts, parts, strict=True))
+        if part.height
+    ]
+
+
+def _summary(table: pl.DataFrame, _: Sequence[str]) -> list[Chart]:
+    measures = [
+        ("words", heading("Length", "Words"), ",d"),
+        ("diversity", heading("Lexical diversity", "Distinct words in equal windows"), ".1%"),
+    ]
+    return [
+        bars(rows, title, "#5b6b79", max(rows[column]), spelling)
+        for column, title, spelling in measures
+        if (rows := table.select("text", column).drop_nulls()).height
+    ]
+
+
+def _positions(table: pl.DataFrame, texts: Sequence[str]) -> list[Chart]:
+    """Two texts show the same words. Of more, each shows the words that it has most of."""
+    import polars as pl
+
+    count = pl.col("count")
+    table = table.with_columns(
+        owned=count.sum().over("text", "word") / count.sum().over("word"),
+        shade=count / count.max().over("text", "word"),
+    )
+    table = table.sort(pl.col("text") != texts[0], "owned", "word", descending=[False, True, False])
+    drawn = []
+    for place, text in enumerate(texts):
+        own = table.filter(text=text)
+        listed = table if len(texts) == 2 else own
+        words = listed["word"].unique(maintain_order=True).head(2 * _BARS if len(texts) == 2 else 6)
+        rows = own.join(words.to_frame().with_row_index("row"), on="word").select(
+            "row", "shade", start=(pl.col("block") - 1) / _BLOCKS, end=pl.col("block") / _BLOCKS
+        )
+        shade = {"field": "shade", "type": "quantitative", "legend": None}
+        strip = {
+            "data": {"values": rows.sort("row", "start").to_dicts()},
+            "mark": {"type": "bar", "color": colour_of(place), "height": 16, "aria": False},
+            "encoding": {
+                "x": {**number("start", None, ".0%"), "scale": {"domain": [0, 1]}},
+                "x2": {"field": "end"},
+                "opacity": {**shade, "scale": {"domain": [0, 1], "range": [0.08, 1]}},
+            },
+        }
+        title = heading(text, "From start to end; darkest where the word is densest")
+        if words.len():
+            drawn.append(panels.in_rows(title, [strip, panels.row_labels(words.to_list())]))
+    return drawn
+
+
+def _crossed(
+    value: str, title: Chart, spelling: str, table: pl.DataFrame, _: Sequence[str]
+) -> list[Chart]:
+    cells = table.select("trained_on", "tested_on", value).drop_nulls()
+    return [matrix(cells, title, ("trained on", "tested on"), spelling)] if cells.height else []
+
+
+def _gaps(table: pl.DataFrame, texts: Sequence[str]) -> list[Chart]:
+    """For each text, the model that its words cost most."""
+    table = table.drop_nulls("bits")
+    drawn = []
+    for place, text in enumerate(texts):
+        if models := table.filter(tested_on=text).partition_by("trained_on"):
+            worst = max(models, key=lambda rows: rows["bits"].sum())
+            title = heading(text, f"Extra bits under the model of {worst['trained_on'][0]}")
+            rows = worst.select("word", "bits").head(_BARS)
+            drawn.append(bars(rows, title, colour_of(place), max(table["bits"]), ",.0f"))
+    return drawn
+
+
+def _distances(table: pl.DataFrame, _: Sequence[str]) -> list[Chart]:
+    titles = {
+        "jensen_shannon": heading("Jensen-Shannon divergence", "Bits; 0 is the same word use"),
+        "burrows_delta": heading("Burrows's Delta", "Lower is closer in style"),
+    }
+    drawn = []
+    for column, title in titles.items():
+        cells = table.select("text_a", "text_b", column).drop_nulls()
+        mirrored = cells.select(text_a="text_b", text_b="text_a", **{column: column})
+        if cells.height:
+            both = cells.vstack(mirrored).unique(["text_a", "text_b"], maintain_order=True)
+            drawn.append(matrix(both, title, ("", ""), ".2f"))
+    return drawn
+
+
+_APART = dict.fromkeys(("color", "shape", "opacity"), "independent")
+_DRAWINGS: dict[str, Drawing] = {
+    "summary": _summary,
+    "sentence_lengths": partial(
+        _lines,
+        heading("Sentences by their length", "In bins of 5 words"),
+        number("words", "words in the sentence"),
+        number("share", "share of sentences", ".0%"),
+    ),
+    "rank_frequency": partial(
+        _lines,
+        heading("Rank against frequency", "Zipf's law is a straight line"),
+        number("rank", "rank of the word", log=True),
+        number("per_million", "per million words", log=True),
+    ),
+    "vocabulary_growth": partial(
+        _lines,
+        heading("Distinct words so far", "Compare the lines at the same length"),
+        number("words", "words read"),
+        number("types", "distinct words"),
+    ),
+    "keywords": partial(_ranked, "g2", "Keywords, by G²", ",.0f"),
+    "key_phrases": partial(_ranked, "g2", "Key phrases, by G²", ",.0f"),
+    "keyword_positions": _positions,
+    "next_words": partial(_ranked, "share", "Share of the next words", ".1%"),
+    "next_word_accuracy": partial(
+        _crossed, "top_1_accuracy", heading("First guess right", "Higher is better"), ".1%"
+    ),
+    "cross_perplexity": partial(
+        _crossed,
+        "perplexity",
+        heading("Perplexity of each model on each text", "Lower is less surprised"),
+        ",.0f",
+    ),
+    "perplexity_gap": _gaps,
+    "distances": _distances,
+}

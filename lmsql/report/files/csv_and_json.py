@@ -1,0 +1,58 @@
+"""A table as exact data for other programs: CSV, TSV, JSON and JSON Lines, a batch at a time."""
+
+from collections.abc import Iterator, Mapping
+
+import polars as pl
+
+from lmsql.report.plain_values import is_simple, to_json, to_text, values
+
+_BATCH_ROWS = 50_000
+
+
+def delimited(frame: pl.DataFrame, separator: str) -> Iterator[str]:
+    """Quoted as RFC 4180 says. Null is an empty field, and an empty text is `""`."""
+    if not frame.width:
+        return
+    yield _flat(frame.clear()).write_csv(separator=separator)
+    for batch in frame.iter_slices(_BATCH_ROWS):
+        yield _flat(batch).write_csv(separator=separator, include_header=False)
+
+
+def json_lines(frame: pl.DataFrame) -> Iterator[str]:
+    if not frame.width:
+        return
+    for batch in frame.iter_slices(_BATCH_ROWS):
+        if all(map(is_simple, batch.dtypes)):
+            yield batch.write_ndjson()
+        else:
+            names, rows = batch.columns, zip(*map(values, batch), strict=True)
+            yield "".join(to_json(dict(zip(names, row, strict=True))) + "\n" for row in rows)
+
+
+def json_array(frame: pl.DataFrame, indent: str = "") -> Iterator[str]:
+    """An array with a row on each line, and no line end after it."""
+    line_break = f"\n{indent}  "
+    yield "["
+    for index, lines in enumerate(json_lines(frame)):
+        rows = lines.removesuffix("\n").replace("\n", "," + line_break)
+        yield ("," if index else "") + line_break + rows
+    yield "]" if frame.is_empty() else f"\n{indent}]"
+
+
+def json_object(sections: Mapping[str, pl.DataFrame]) -> Iterator[str]:
+    yield "{"
+    for index, (name, frame) in enumerate(sections.items()):
+        yield f"{',' if index else ''}\n  {to_json(name)}: "
+        yield from json_array(frame, indent="  ")
+    yield "\n}"
+
+
+def _flat(frame: pl.DataFrame) -> pl.DataFrame:
+    return pl.DataFrame(
+        {column.name: column if is_simple(column.dtype) else _texts(column) for column in frame}
+    )
+
+
+def _texts(column: pl.Series) -> pl.Series:
+    texts = [None if each is None else to_text(each) for each in values(column)]
+    return pl.Series(texts, dtype=pl.String)

@@ -1,0 +1,115 @@
+"""A section's table as the HTML report shows it: rounded, and cut to a length that loads fast."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from lmsql.core.escaping import one_line
+from lmsql.report.cells import show_spaces
+from lmsql.report.plain_values import to_text
+
+if TYPE_CHECKING:
+    import polars as pl
+
+MOST_ROWS = 600
+_HEADINGS = {
+    "g2": "G²",
+    "count_a": "count here",
+    "count_b": "count elsewhere",
+    "dispersion_a": "dispersion here",
+    "dispersion_b": "dispersion elsewhere",
+    "jensen_shannon": "Jensen-Shannon",
+    "burrows_delta": "Burrows's Delta",
+    "oov": "unknown words",
+}
+_ORDINALS = {"chapter", "sentence", "block"}
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`order` is the unrounded number that the cell sorts by."""
+
+    text: str
+    order: float | None = None
+    is_keyword: bool = False
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    kind: str
+
+
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    columns: list[Column]
+    rows: list[tuple[Cell, ...]]
+    left_out: int
+
+
+def page_tables(table: pl.DataFrame, keywords: Collection[str]) -> list[Table]:
+    """A table for each text, where a text has several rows."""
+    if table.is_empty():
+        return []
+    # Standard errors serve the findings, and would push the summary past the margin.
+    table = table.drop(name for name in table.columns if name.endswith("_error"))
+    if "quote" in table.columns:
+        first = ["text", "kind", "quote"]
+        table = table.select(*first, *table.drop(*first, "rank").columns)
+    if "text" not in table.columns or (table["text"].is_unique().all() and "word" not in table):
+        return [_table("", table, keywords, MOST_ROWS)]
+    parts = table.partition_by("text", maintain_order=True)
+    most = max(MOST_ROWS // len(parts), 1)
+    return [_table(part["text"][0], part.drop("text"), keywords, most) for part in parts]
+
+
+def _table(caption: str, table: pl.DataFrame, keywords: Collection[str], most: int) -> Table:
+    shown = [column for column in table.head(most) if column.null_count() < len(column)]
+    columns = [
+        Column(_HEADINGS.get(each.name, each.name.replace("_", " ")), _kind(each)) for each in shown
+    ]
+    rows = list(zip(*(_cells(column, keywords) for column in shown), strict=True))
+    return Table(one_line(caption), columns, rows, table.height - len(rows))
+
+
+def _kind(column: pl.Series) -> str:
+    return "number" if column.dtype.is_numeric() else "quote" if column.name == "quote" else "name"
+
+
+def _cells(column: pl.Series, keywords: Collection[str]) -> list[Cell]:
+    if column.dtype.is_numeric():
+        return [_figure(column, each) for each in column]
+    texts = [to_text(each) for each in column]
+    if column.name == "quote":
+        return [Cell(flowing(text)) for text in texts]
+    words = [one_line(text) for text in texts]
+    return [
+        Cell(show_spaces(word), is_keyword=column.name == "word" and word in keywords)
+        for word in words
+    ]
+
+
+def flowing(text: str) -> str:
+    """A quotation without the line breaks of its file."""
+    return one_line(text.replace("\r", "").replace("\n", " ").replace("\t", " "))
+
+
+def _figure(column: pl.Series, value: float | None) -> Cell:
+    name = column.name
+    if value is None or math.isnan(value):
+        return Cell("")
+    if math.isinf(value):
+        return Cell("∞" if value > 0 else "-∞", math.copysign(1e308, value))
+    if column.dtype.is_integer():
+        return Cell(str(value) if name in _ORDINALS else f"{value:,}", value)
+    if name in ("share", "diversity") or "accuracy" in name:
+        return Cell(f"{value:.1%}", value)
+    if name == "q_value":
+        return Cell("< 0.001" if value < 0.001 else f"{value:.3f}", value)
+    if name in ("g2", "bits", "per_million") or name.startswith(("perplexity", "mean", "median")):
+        return Cell(f"{value:z,.1f}", value)
+    return Cell(f"{value:z,.{3 if name == 'jensen_shannon' else 2}f}", value)

@@ -1,0 +1,1 @@
+"""From a source's characters to documents and their metadata."""

@@ -1,0 +1,123 @@
+"""Sources to one stream of text in pieces, each document followed by what is known about it."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import groupby
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from lmsql.core.errors import LmsqlError, require
+from lmsql.core.notices import notice, warn
+from lmsql.text.documents.document_stream import Ending, Item, Piece, pieces
+from lmsql.text.documents.prose import read_prose
+from lmsql.text.documents.table_rows import TableDocuments
+from lmsql.text.formats.conllu import read_conllu
+from lmsql.text.options import Loading
+from lmsql.text.sources.decoding import NoTextError
+from lmsql.text.sources.finding import Source, Tally, find_sources, printable
+from lmsql.text.tables import SUFFIXES
+from lmsql.text.tables.column_types import NoColumnError
+from lmsql.text.tokenize.tokenizer import Tokenizer, check_typed
+
+
+def read_documents(given: Sequence[object], loading: Loading) -> Iterator[Item]:
+    """Whatever `find_sources` takes, and frames in memory."""
+    return Load(loading).documents(given)
+
+
+class Load:
+    """One load, and what it has to tell at its end."""
+
+    def __init__(self, loading: Loading) -> None:
+        self.loading = loading
+        self._skipped, self._trimmed = Tally(), Tally()
+        self._found = self.found_table = False
+        self._unclear: NoColumnError | None = None
+
+    def documents(self, given: Sequence[object]) -> Iterator[Item]:
+        require(bool(given), "Name at least one file or folder, or - for standard input.")
+        for are_tables, sources in groupby(self.sources(given), is_table):
+            read = self._tables if are_tables else self.files
+            yield from read(sources)
+        self.tell(given)
+
+    def join(self, later: "Load") -> None:
+        """Take on what another process has to tell of its share."""
+        self._skipped.join(later._skipped)
+        self._trimmed.join(later._trimmed)
+        self._found |= later._found
+
+    def tell(self, given: Sequence[object]) -> None:
+        if self._unclear and not self._found:
+            raise self._unclear
+        self._skipped.tell("Skipped {} (hidden, empty or not text)")
+        self._trimmed.tell("Removed Project Gutenberg's header and licence from {}")
+        if not self._found:
+            folders = ", ".join(printable(str(name)) for name in given)
+            raise LmsqlError(f"There is no text in {folders}. Name a folder with plain text files.")
+        if self._unclear:
+            warn(f"A table was skipped. {self._unclear}")
+        if not self.found_table and (self.loading.text_column or self.loading.id_column):
+            warn("No source is a table, so --text-column and --id-column had no effect.")
+        if self.found_table and self.loading.chapters:
+            notice("--chapters does not divide the rows of a table.")
+
+    def sources(self, given: Sequence[object]) -> Iterator[object]:
+        for are_names, group in groupby(given, lambda each: isinstance(each, str | os.PathLike)):
+            if are_names:
+                names = [each for each in group if isinstance(each, str | os.PathLike)]
+                found = find_sources(names, self._skipped)
+                yield from (source for source in found if not self._is_sheet(source))
+            else:
+                yield from group
+
+    def _is_sheet(self, source: Source) -> bool:
+        """The sheet of metadata often lies among the files that it describes."""
+        sheet = self.loading.metadata
+        if sheet is None or not source.in_folder:
+            return False
+        return Path(source.path).resolve() == Path(sheet).resolve()
+
+    def files(self, sources: Iterable[object]) -> Iterator[Item]:
+        for source in sources:
+            assert isinstance(source, Source)
+            with self.skipping(source):
+                if source.suffix == ".conllu":
+                    yield from read_conllu(source, self.loading)
+                else:
+                    yield from read_prose(source, self.loading, self._trimmed)
+
+    def _tables(self, sources: Iterable[object]) -> Iterator[Item]:
+        with TemporaryFile(prefix="lmsql-") as spool:
+            tables = TableDocuments(spool, self.loading)
+            for source in sources:
+                with self.skipping(source):
+                    tables.hold(source)
+                    self.found_table = True
+            yield from tables.documents()
+
+    @contextmanager
+    def skipping(self, source: object) -> Iterator[None]:
+        """A source with no text is an error if it was named, and skipped if it was found."""
+        try:
+            yield
+            self._found = True
+        except NoTextError as error:
+            if not (isinstance(source, Source) and source.in_folder):
+                raise
+            self._skipped.add(source.path)
+            if isinstance(error, NoColumnError):
+                self._unclear = self._unclear or error
+
+
+def is_table(source: object) -> bool:
+    return not isinstance(source, Source) or source.suffix in SUFFIXES
+
+
+def typed_document(text: str, tokenizer: Tokenizer) -> Iterator[Piece | Ending]:
+    """A string as one document, exactly as it was typed."""
+    check_typed(text)
+    tail = yield from pieces([text], "the typed text", tokenizer)
+    yield Ending("text", "--text", hashlib.sha256(text.encode()).hexdigest(), tail)

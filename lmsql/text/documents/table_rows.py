@@ -1,0 +1,119 @@
+"""Tables as documents, one a row.
+
+A column's type, and which column is the text, depend on every row. So the tables are first read
+to their end into a temporary file, and their documents come from that.
+"""
+
+import hashlib
+import io
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import IO
+
+import polars as pl
+
+from lmsql.text.documents.document_stream import METADATA, Piece, Rows, pieces
+from lmsql.text.options import Loading
+from lmsql.text.sources import decoding
+from lmsql.text.sources.finding import Source, printable
+from lmsql.text.tables.column_types import Columns, Survey, has_text
+from lmsql.text.tables.columnar import memory_frames
+from lmsql.text.tables.kinds import Kind
+from lmsql.text.tables.reading import stream_table
+from lmsql.text.tables.table import as_text
+
+# A text of more blocks than this is cut into pieces, as a file is.
+_LONG_BLOCKS = 2
+
+
+@dataclass(frozen=True)
+class Surveyed:
+    """A table, or its rows from the number `first` on, whose columns are settled."""
+
+    source: str
+    checksum: str | None
+    columns: Columns
+    first: int = 1
+
+    def documents(self, frames: Iterable[pl.DataFrame], loading: Loading) -> Iterator[Piece | Rows]:
+        first = self.first
+        for cells in frames:
+            if self.columns.text in cells:
+                yield from self._rows(cells, first, loading)
+            first += cells.height
+
+    def _rows(self, cells: pl.DataFrame, first: int, loading: Loading) -> Iterator[Piece | Rows]:
+        columns, spaces = self.columns, loading.tokenizer.spaces
+        is_kept = has_text(cells[columns.text], loading)
+        numbers = (is_kept.arg_true().cast(pl.Int64) + first).cast(pl.String)
+        cells = cells.filter(is_kept)
+
+        def written(header: str | None) -> pl.Expr:
+            return pl.lit(as_text(cells[header]) if header and header in cells else None, pl.String)
+
+        whole = pl.col("whole")
+        texts = cells[columns.text].to_frame("whole")
+        bodies = texts.select(
+            offset=pl.lit(0, pl.Int64),
+            gap=whole.str.strip_suffix(whole.str.strip_chars_start(spaces)),
+            text=whole.str.strip_chars(spaces),
+        )
+        documents = texts.select(
+            id=written(columns.id).fill_null(numbers) if columns.id in cells.columns else numbers,
+            source=pl.lit(self.source),
+            title=written(columns.title),
+            chapter=pl.lit(None, pl.Int64),
+            checksum=pl.lit(self.checksum, pl.String),
+            tail=whole.str.strip_prefix(whole.str.strip_chars_end(spaces)),
+        )
+        metadata = [
+            columns.kinds[name].typed(cells[header]).alias(METADATA + name)
+            for header, name in columns.metadata.items()
+            if header in cells
+        ]
+        rows = Rows(bodies, documents.hstack(metadata))
+        block, start = decoding.BLOCK_BYTES, 0
+        for row in (texts["whole"].str.len_bytes() > _LONG_BLOCKS * block).arg_true():
+            yield rows.slice(start, row - start)
+            text = texts["whole"][row]
+            blocks = (text[place : place + block] for place in range(0, len(text), block))
+            yield from pieces(blocks, self.source, loading.tokenizer)
+            yield Rows(bodies.clear(), rows.endings.slice(row, 1))
+            start = row + 1
+        yield rows.slice(start, cells.height - start)
+
+
+class TableDocuments:
+    """Tables that are read together, and whose columns of one name get one type."""
+
+    def __init__(self, spool: IO[bytes], loading: Loading) -> None:
+        self._spool, self._loading = spool, loading
+        # Each with where its frames start in the spool, and their sizes.
+        self._tables: list[tuple[Surveyed, int, list[int]]] = []
+        self._kinds: dict[str, Kind] = {}
+
+    def hold(self, source: object) -> None:
+        """Read a `Source` or a frame to its end. NoTextError leaves the others as they were."""
+        digest, survey = hashlib.sha256(), Survey()
+        if isinstance(source, Source):
+            path, name = printable(source.path), source.name
+            frames = stream_table(source, self._loading.encoding, digest.update)
+        else:
+            path, name = "table", "the table"
+            frames = memory_frames(source, name)
+        start, sizes = self._spool.tell(), []
+        for frame in (frame for frame in frames if frame.cells.height):
+            survey.learn(frame, self._loading)
+            written = io.BytesIO()
+            frame.cells.write_ipc_stream(written, compression="lz4")
+            if not isinstance(source, Source):
+                digest.update(written.getvalue())
+            sizes.append(self._spool.write(written.getvalue()))
+        columns = Columns.of(survey, name, self._loading, self._kinds)
+        self._tables.append((Surveyed(path, digest.hexdigest(), columns), start, sizes))
+
+    def documents(self) -> Iterator[Piece | Rows]:
+        for table, start, sizes in self._tables:
+            self._spool.seek(start)
+            frames = (pl.read_ipc_stream(self._spool.read(size)) for size in sizes)
+            yield from table.documents(frames, self._loading)

@@ -1,0 +1,106 @@
+"""Bytes to text, a block at a time."""
+
+import codecs
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+
+from lmsql.core.errors import LmsqlError
+from lmsql.text.sources.finding import Source, unreadable
+
+BLOCK_BYTES = 1 << 20
+# Detection must see the whole input. Larger input is taken to be UTF-8.
+DETECTED_BYTES = 32 << 20
+# Text has no NUL; git looks this far for one.
+_OPENING = 8000
+
+
+class NoTextError(LmsqlError):
+    """The source is empty or binary. Raised before any of its text is handed on."""
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    """The whole of a small file, or of standard input (`-`)."""
+    return "".join(decode_source(Source(os.fspath(path), ""), None))
+
+
+def _ignore(_: bytes) -> None:
+    """The observer of a caller that needs no checksum."""
+
+
+def read_bytes(source: Source, observe: Callable[[bytes], None] = _ignore) -> Iterator[bytes]:
+    """The source's bytes, each block shown to `observe` on its way."""
+    try:
+        with source.open() as file:
+            left = sys.maxsize
+            if source.slice:
+                left = source.slice.end - file.seek(source.slice.start)
+            while block := file.read(min(BLOCK_BYTES, left)):
+                left -= len(block)
+                observe(block)
+                yield block
+    except OSError as error:
+        raise unreadable(source.name, error) from error
+
+
+def decode_source(
+    source: Source, encoding: str | None, observe: Callable[[bytes], None] = _ignore
+) -> Iterator[str]:
+    known = source.slice.encoding if source.slice else encoding
+    return decode(read_bytes(source, observe), source.name, known)
+
+
+def with_encoding(
+    blocks: Iterator[bytes], name: str, given: str | None
+) -> tuple[Iterator[bytes], str]:
+    """The same blocks, and the encoding that was given or else detected."""
+    if given is not None:
+        return blocks, given
+    held = list(islice(blocks, DETECTED_BYTES // BLOCK_BYTES + 1))
+    fits = sum(map(len, held)) <= DETECTED_BYTES
+    return chain(iter(held), blocks), _detect(b"".join(held), name) if fits else "utf-8"
+
+
+def decode(blocks: Iterator[bytes], name: str, encoding: str | None) -> Iterator[str]:
+    """The text, without a byte order mark and otherwise untouched."""
+    blocks, encoding = with_encoding(blocks, name, encoding)
+    texts = _decode_strictly(blocks, name, encoding)
+    opening = next(texts)
+    if "\0" in opening[:_OPENING]:
+        raise _binary(name)
+    yield opening.removeprefix("\ufeff")
+    yield from texts
+
+
+def _detect(data: bytes, name: str) -> str:
+    import chardet
+
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise _binary(name)
+    return encoding
+
+
+def _decode_strictly(blocks: Iterable[bytes], name: str, encoding: str) -> Iterator[str]:
+    decoder = codecs.getincrementaldecoder(encoding)()
+    read = 0
+    try:
+        for block in chain(blocks, [b""]):
+            read += len(block)
+            yield decoder.decode(block, final=not block)
+    except UnicodeError as error:
+        place = ""
+        if isinstance(error, UnicodeDecodeError):
+            place = f" at byte {read - len(error.object) + error.start + 1:,}"
+        raise LmsqlError(
+            f"Cannot read {name}: it is not valid {encoding}{place}. "
+            "Name its encoding with --encoding, such as windows-1252 or utf-16-le."
+        ) from error
+
+
+def _binary(name: str) -> NoTextError:
+    return NoTextError(
+        f"Cannot read {name}: it looks binary, not like plain text. "
+        "Save it as text or, if it is text, name its encoding with --encoding."
+    )

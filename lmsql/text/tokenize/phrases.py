@@ -1,0 +1,111 @@
+"""Listed expressions, each made one token. One search finds them all, however many there are."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import product
+
+import polars as pl
+
+from lmsql.text.language.codes import UNSPACED_LANGUAGES
+from lmsql.text.tokenize.folding import folded
+from lmsql.text.tokenize.spaces import UNSPACED
+from lmsql.text.tokenize.tokenizer import Tokenizer
+from lmsql.text.tokenize.unspaced import replaced_rows
+
+# No token holds ASCII white space. Each token of a match is replaced by a mark that says what to
+# write: its form, opening a token or after a `_` or nothing, or else a canonical spelling.
+_OPEN, _AFTER_SPACE, _ATTACHED, _CANONICAL = "\t", "\n", "\v", "\f"
+_SHORT_RUN = re.compile(f"[{UNSPACED}]{{2,5}}")
+
+
+def merge_phrases(forms: pl.Series, tokenizer: Tokenizer) -> pl.Series:
+    """Lists of forms, with the tokenizer's phrases merged."""
+    sought, marks = _search(tokenizer)
+    if not sought:  # Every phrase is of characters that no token holds.
+        return forms
+    words, marked, form = pl.col("words"), pl.col("marked"), pl.col("form")
+    found = (
+        pl.DataFrame({"form": forms})
+        .with_row_index("row")
+        .with_columns(words=_searchable(form, tokenizer.language))
+        .with_columns(marked=words.str.replace_many(sought, marks, leftmost=True))
+        .filter(marked != words)
+    )
+    if found.is_empty():
+        return forms
+    written = (
+        pl.when(marked == _AFTER_SPACE)
+        .then("_" + form)
+        .when(marked == _ATTACHED)
+        .then(form)
+        .when(marked == _CANONICAL)
+        .then(pl.lit(""))
+        .when(marked.str.starts_with(_CANONICAL))
+        .then(" " + marked.str.strip_prefix(_CANONICAL))
+        .otherwise(" " + form)
+    )
+    merged = (
+        found.select("row", form, marked.str.strip_chars(" ").str.split("  "))
+        .explode("form", "marked")
+        .select("row", form=written)
+        .group_by("row", maintain_order=True)
+        .agg(form.str.join(""))
+    )
+    return replaced_rows(forms, merged["row"], merged["form"].str.strip_prefix(" "))
+
+
+def _searchable(forms: pl.Expr, language: str) -> pl.Expr:
+    """Each word has a space of its own on both sides, so only whole tokens match."""
+    return " " + folded(forms.list.join("  "), language) + " "
+
+
+@lru_cache(maxsize=4)
+def _search(tokenizer: Tokenizer) -> tuple[list[str], list[str]]:
+    """What to find, longest first, and the marks that replace it."""
+    spellings = dict(_spellings(tokenizer))
+    splits = tokenizer.split(pl.Series(list(spellings), dtype=pl.String)).to_list()
+    rows = [
+        ("  ".join(forms), f" {'  '.join(_marks(spelling, forms, canonical))} ")
+        for (spelling, canonical), alone in zip(spellings.items(), splits, strict=True)
+        for forms in _splits_in_context(spelling, alone, tokenizer.language)
+        if forms
+    ]
+    table = (
+        pl.DataFrame(rows, schema={"sought": pl.String, "marks": pl.String}, orient="row")
+        .with_columns(sought=_searchable(pl.col("sought").str.split("  "), tokenizer.language))
+        .unique("sought", keep="last", maintain_order=True)
+        .sort(pl.col("sought").str.len_bytes(), descending=True, maintain_order=True)
+    )
+    return table["sought"].to_list(), table["marks"].to_list()
+
+
+def _spellings(tokenizer: Tokenizer) -> Iterator[tuple[str, str | None]]:
+    """Later ones win. A canonical spelling is a phrase too, so that it can be typed."""
+    canonicals = [(canonical, canonical) for _, canonical in tokenizer.phrases if canonical]
+    spelt = {canonical.lower(): canonical for canonical, _ in canonicals}
+    for expression, canonical in [*canonicals, *tokenizer.phrases]:
+        # As results print it.
+        spellings = [expression.replace(" ", "_"), expression]
+        if "." in expression:  # St. is one token, but st. is two.
+            spellings = [expression.lower(), expression.upper(), expression.title(), *spellings]
+        for spelling in spellings:
+            yield spelling, canonical or spelt.get(expression.lower())
+
+
+def _splits_in_context(spelling: str, alone: list[str], language: str) -> Iterator[list[str]]:
+    """A dictionary splits a name differently from one sentence to the next."""
+    yield alone
+    if language in UNSPACED_LANGUAGES and _SHORT_RUN.fullmatch(spelling):
+        for gaps in product(["", " "], repeat=len(spelling) - 1):
+            yield "".join(map(str.__add__, spelling, [*gaps, ""])).split()
+
+
+def _marks(spelling: str, forms: list[str], canonical: str | None) -> list[str]:
+    if canonical:
+        return [_CANONICAL + "_".join(canonical.split()), *[_CANONICAL] * (len(forms) - 1)]
+    marks, rest = [_OPEN], spelling[len(forms[0]) :]
+    for form in forms[1:]:
+        marks.append(_AFTER_SPACE if rest.startswith(" ") else _ATTACHED)
+        rest = rest.lstrip(" ")[len(form) :]
+    return marks

@@ -1,0 +1,195 @@
+"""How text becomes tokens, and tokens text. A corpus keeps its tokenizer, and a model inherits it.
+
+Every command reads the manifest, which holds these, so Polars is imported only on use.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from lmsql.core.errors import UsageError, require
+from lmsql.core.settings import Segment, TokenizerName, choose
+from lmsql.text.language.codes import UNSPACED_LANGUAGES
+from lmsql.text.tokenize.spaces import ASCII_SPACE, BLANK, SPACE_FORM, WHITE_SPACE
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@dataclass(frozen=True)
+class Tokenizer(ABC):
+    segment: Segment = Segment.SENTENCE
+    language: str = "en"
+    # Expressions kept as one token, each with its canonical spelling if it has one.
+    phrases: tuple[tuple[str, str | None], ...] = ()
+
+    name: ClassVar[TokenizerName]
+    # What a token is. Texts and models can be compared only if they agree on it.
+    token_kind: ClassVar[str] = "word"
+    # Whether a token can have a lemma and a stem, so that a treebank's own tokens will do.
+    has_lemmas: ClassVar[bool] = True
+    # Whether the text is taken as it stands, a Project Gutenberg licence included.
+    is_verbatim: ClassVar[bool] = False
+    # The characters that cannot begin or end a sentence, and those that part its tokens.
+    spaces: ClassVar[str] = BLANK
+    separators: ClassVar[str] = BLANK
+    # The token for a run of separators, if they have one.
+    space_token: ClassVar[str | None] = None
+    # A pattern for the tokens that have no letter or digit, and yet are not punctuation.
+    never_punctuation: ClassVar[str | None] = None
+    # Rough figures for prose, to size batches and files: a token's characters, and how many
+    # distinct n-grams each further order adds for a token.
+    token_length: ClassVar[int] = 4
+    ngram_growth: ClassVar[float] = 0.4
+
+    def __post_init__(self) -> None:
+        require(
+            self.token_kind == "word" or not self.phrases,
+            f"Phrases are made of words, so they do not go with --tokenizer {self.name}.",
+        )
+
+    @staticmethod
+    def named(name: str) -> type[Tokenizer]:
+        return _KINDS[choose(TokenizerName, name)]
+
+    @staticmethod
+    def from_json(stored: Mapping[str, Any]) -> Tokenizer:
+        settings = dict(stored)
+        kind, segment = Tokenizer.named(settings.pop("tokenizer")), settings.pop("segment")
+        phrases = tuple((phrase, canonical) for phrase, canonical in settings.pop("phrases", ()))
+        return kind(choose(Segment, segment), phrases=phrases, **settings)
+
+    def to_json(self) -> dict[str, Any]:
+        """What the manifest and an ARPA file's note hold."""
+        return self.options()
+
+    def options(self) -> dict[str, Any]:
+        """The value of each option that chooses a tokenizer."""
+        settings = {"segment": self.segment, "language": self.language, "phrases": self.phrases}
+        return {"tokenizer": self.name, **settings}
+
+    def differences(self, other: Tokenizer) -> list[str]:
+        """The options in which another differs."""
+        theirs = other.options()
+        return [option for option, value in self.options().items() if theirs[option] != value]
+
+    def tokenize(self, sentences: pl.Series) -> pl.Series:
+        """A list of forms for each sentence. None may begin or end with one of `spaces`."""
+        from lmsql.text.tokenize.phrases import merge_phrases
+
+        forms = self.split(sentences)
+        return merge_phrases(forms, self) if self.phrases else forms
+
+    def tokenize_typed(self, text: str) -> list[str]:
+        """The forms of a typed history or word, which is not divided into sentences."""
+        import polars as pl
+
+        check_typed(text)
+        text = text if self.space_token else text.strip(ASCII_SPACE)
+        return list(self.tokenize(pl.Series([text]))[0]) if text else []
+
+    @abstractmethod
+    def split(self, sentences: pl.Series) -> pl.Series:
+        """As `tokenize`, before phrases are merged."""
+
+    @abstractmethod
+    def join(self, tokens: Sequence[str], opening: str = "") -> str:
+        """Text that reads naturally: the opening as it was typed, and then the tokens."""
+
+    def spell(self, tokens: Sequence[str]) -> str:
+        """Tokens as a message quotes them."""
+        return " ".join(tokens)
+
+    def in_sql(self) -> Mapping[str, object] | None:
+        """The patterns by which a catalog file's SQL gives the same forms, if it can."""
+        return None
+
+    def warn_if_unsuited(self, sentences: pl.Series) -> bool:
+        """Warn of text that it will tokenize badly. True if it did."""
+        return False
+
+
+class Words(Tokenizer):
+    name = TokenizerName.WORDS
+
+    def split(self, sentences: pl.Series) -> pl.Series:
+        from lmsql.text.tokenize import splitting
+
+        return splitting.words(sentences, self.language)
+
+    def join(self, tokens: Sequence[str], opening: str = "") -> str:
+        from lmsql.text.tokenize.joining import as_prose, with_spaced_phrases
+
+        return as_prose(opening, with_spaced_phrases(tokens, self.phrases), self.language)
+
+    def in_sql(self) -> Mapping[str, object] | None:
+        from lmsql.text.tokenize.patterns import words_in_sql
+
+        needs_python = self.phrases or self.language in UNSPACED_LANGUAGES
+        return None if needs_python else words_in_sql(self.language)
+
+    def warn_if_unsuited(self, sentences: pl.Series) -> bool:
+        from lmsql.text.tokenize.unspaced import warn_if_unspaced
+
+        return warn_if_unspaced(sentences, self.language)
+
+
+class Whitespace(Tokenizer):
+    name = TokenizerName.WHITESPACE
+    is_verbatim = True
+    spaces = separators = ASCII_SPACE
+
+    def split(self, sentences: pl.Series) -> pl.Series:
+        from lmsql.text.tokenize import splitting
+
+        return splitting.between_spaces(sentences)
+
+    def join(self, tokens: Sequence[str], opening: str = "") -> str:
+        from lmsql.text.tokenize.joining import with_spaced_phrases
+
+        return " ".join([*opening.split(), *with_spaced_phrases(tokens, self.phrases)])
+
+    def in_sql(self) -> Mapping[str, object] | None:
+        return None if self.phrases else {"token": f"[^{ASCII_SPACE}]+"}
+
+
+class Characters(Tokenizer):
+    name = TokenizerName.CHARACTERS
+    token_kind = "character"
+    has_lemmas = False
+    separators = WHITE_SPACE
+    space_token = SPACE_FORM
+    # Spaces and vowel signs must outlive `--punctuation drop`, or the words lose their shape.
+    never_punctuation = rf"[{SPACE_FORM}\p{{M}}]"
+    token_length = 1
+    ngram_growth = 0
+
+    def split(self, sentences: pl.Series) -> pl.Series:
+        from lmsql.text.tokenize import splitting
+
+        return splitting.characters(sentences)
+
+    def join(self, tokens: Sequence[str], opening: str = "") -> str:
+        return opening + self.spell(tokens)
+
+    def spell(self, tokens: Sequence[str]) -> str:
+        return "".join(tokens).replace(SPACE_FORM, " ")
+
+    def in_sql(self) -> Mapping[str, object] | None:
+        return {"normalized": True, "replaced": [(f"[{WHITE_SPACE}]+", SPACE_FORM)], "token": "."}
+
+
+_KINDS: dict[TokenizerName, type[Tokenizer]] = {
+    kind.name: kind for kind in (Words, Whitespace, Characters)
+}
+
+
+def check_typed(text: str) -> None:
+    """Python hands on an argument's undecodable bytes as lone surrogates."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise UsageError("The typed text is not valid Unicode. Use a UTF-8 terminal.") from None

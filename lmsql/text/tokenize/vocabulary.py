@@ -1,0 +1,19 @@
+"""What derives from a written form. It is worked out once a form, never once a token."""
+
+import polars as pl
+
+from lmsql.text.tokenize.folding import folded
+from lmsql.text.tokenize.patterns import PUNCTUATION
+from lmsql.text.tokenize.tokenizer import Tokenizer
+
+
+def describe(forms: pl.Series, tokenizer: Tokenizer) -> pl.DataFrame:
+    """A row for each form, in the same order: `form`, `word` and `is_punctuation`."""
+    form = pl.col("form")
+    is_punctuation = form.str.contains(PUNCTUATION)
+    if tokenizer.never_punctuation:
+        is_punctuation &= ~form.str.contains(tokenizer.never_punctuation)
+    return pl.DataFrame({"form": forms.cast(pl.String)}).with_columns(
+        word=folded(form, tokenizer.language),
+        is_punctuation=is_punctuation,
+    )

@@ -1,0 +1,100 @@
+import duckdb
+import pytest
+from polars.testing import assert_frame_equal
+
+import lmsql
+from lmsql import LmsqlError
+from lmsql.catalog.macros import MACROS
+from lmsql.catalog.views import views
+
+TEXT = "“We like Dr. Who’s tea,” we said. We like tea. Tea, we like! We do not want soups."
+
+
+@pytest.fixture(scope="module")
+def written(tmp_path_factory):
+
+    folder = tmp_path_factory.mktemp("it's")
+    (folder / "book.txt").write_text(TEXT, encoding="utf-8")
+    db = lmsql.connect(folder / "warehouse")
+    db.add("Book", folder / "book.txt")
+    db.add("letters", folder / "book.txt", tokenizer="characters")
+    for name, text in [("long", f"{TEXT} " * 12), ("longer", f"{TEXT} We like soup. " * 25)]:
+        (folder / f"{name}.txt").write_text(text, encoding="utf-8")
+        db.add(name, folder / f"{name}.txt")
+    db.split("Book", shares="50/50")
+    db.train("kn", "Book:train")
+    db.train("katz", "Book", smoothing="katz", prune="0,0,1", vocabulary_size=5)
+    db.train("broken", "Book", punctuation="break", unit="form", smoothing="mle")
+    db.train("spelling", "letters")
+    db.train("stems", "Book", unit="stem")
+    db.mix("both", "kn", "katz", weights="0.6,0.4")
+    db.mix("cached", "kn", cache=True, weights="0.6,0.1,0.1,0.1,0.1")
+    db.catalog(folder / "books.duckdb")
+    with duckdb.connect(folder / "books.duckdb", read_only=True) as plain:
+        yield db, plain
+
+
+CALLS = [
+    "ngrams('book:train', 2)",
+    "ngrams('book', 3, unit := 'lemma', punctuation := 'drop')",
+    "probabilities('katz')",
+    "score('kn', 'book:test')",
+    "score('cached', 'book')",
+    "score('spelling', 'letters')",
+    "predict('kn')",
+    "predict('kn', 'Tea, We like')",
+    "predict('kn', 'tea <BOS> “')",
+    "predict('katz', 'Dr. who''s')",
+    "predict('broken', 'Tea, we')",
+    "predict('spelling', 'e  ')",
+    "predict('both', 'we like')",
+    "keywords('book:train', 'book:test')",
+    "keywords('long', 'longer', n := 2, unit := 'lemma', punctuation := 'keep')",
+]
+
+
+@pytest.mark.parametrize("source", [*views(), *CALLS])
+def test_plain_duckdb_sees_what_lmsql_does(written, source):
+    db, plain = written
+    query = f"from {source} order by all"
+    ours, theirs = db.sql(query), plain.sql(query)
+    assert_frame_equal(theirs.pl(), ours, rel_tol=1e-9)
+
+
+@pytest.mark.parametrize("call", CALLS[:4] + CALLS[6:7] + CALLS[-1:])
+def test_a_macro_has_the_columns_that_it_documents(written, call):
+    described = written[0].sql(f"describe from {call}").select("column_name", "column_type").rows()
+    documented = MACROS[call.partition("(")[0]].columns
+    assert described == [(name, kind.upper()) for name, (kind, _) in documented.items()]
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        ("ngrams('boko', 2)", "no corpus or part named 'boko'"),
+        ("keywords('book', 'boko')", "no corpus or part named 'boko'"),
+        ("score('nk', 'book')", "no such call"),
+        ("score('kn', 'letters')", "only words"),
+        ("predict('stems', 'we')", "Only lmsql"),
+        ("predict('cached', 'we')", "has caches"),
+    ],
+)
+def test_a_wrong_call_is_an_error_and_not_an_empty_result(written, call, cause):
+    with pytest.raises(duckdb.Error, match=cause):
+        written[1].sql(f"from {call}").fetchall()
+
+
+def test_it_tells_when_it_is_stale_and_spares_a_users_tables(tea, tmp_path):
+    def query(sql):
+        with duckdb.connect(tmp_path / "tea.duckdb") as plain:
+            return plain.execute(sql).fetchall()
+
+    tea.catalog(tmp_path / "tea.duckdb")
+    assert query("select is_current from catalog_status") == [(True,)]
+    tea.split("tea")
+    assert query("select is_current from catalog_status") == [(False,)]
+    tea.catalog(tmp_path / "tea.duckdb")
+    query("create table mine as from parts")
+    with pytest.raises(LmsqlError, match="--replace"):
+        tea.catalog(tmp_path / "tea.duckdb")
+    assert len(query("from mine")) == 3

@@ -1,0 +1,34 @@
+import itertools
+from contextlib import closing
+
+import pytest
+
+from lmsql.core.settings import Reading
+from lmsql.corpus.shift import Shift
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import relation
+from lmsql.engine.session import Session
+
+PROSE = "Well, well. The cat sat; the dog, too, sat down! ... So it goes. No. The end of it all."
+
+
+@pytest.mark.parametrize(
+    ("punctuation", "boundaries", "name"),
+    list(itertools.product(["keep", "break", "drop"], [True, False], ["text", "text:train"])),
+)
+def test_streaming_the_tokens_equals_a_window_for_each_sentence(
+    db, file, small_shards, monkeypatch, punctuation, boundaries, name
+):
+    db.add("text", file(PROSE))
+    db.split("text", shares="50/50")
+    with closing(Session(db.path, db.limits)) as session:
+        text = Text.of(session, *session.manifest.text(name))
+        reading = Reading.of("word", punctuation)
+        types = relation("counts/types", spellings=text.spellings(reading.unit))
+        shift = Shift.of(text, reading, types, 4, boundaries)
+        streamed = session.engine.frame(shift.rows()).sort("sentence", "position")
+        monkeypatch.setattr("lmsql.corpus.shift.MOST_FORMS_STREAMED", 0)
+        windowed = session.engine.frame(shift.rows()).sort("sentence", "position")
+        assert ["partition by sentence" in sql for sql in session.log] == [False, True]
+    assert streamed.height > 3
+    assert streamed.equals(windowed)
