@@ -17,9 +17,9 @@ from lmsql.catalog.typed_history import distribution_in_sql
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.files import replacing
 from lmsql.core.notices import notice
+from lmsql.core.options import Location
 from lmsql.core.settings import Punctuation, TokenizerName, Unit
 from lmsql.core.symbols import LARGEST_ORDER
-from lmsql.corpus.load.opening import Location
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files, Relation, Sql, relation
 from lmsql.engine.session import Session, known_frame, ranked

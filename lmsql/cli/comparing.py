@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Context, Option, Typer
 
 from lmsql.cli.options import (
-    PUNCTUATION_HELP,
     TEXT_HELP,
     Order,
     PunctuationOption,
@@ -18,6 +17,7 @@ from lmsql.cli.shared import Common, TextCommand, connected, file_options, is_fo
 from lmsql.core.choices import Section
 from lmsql.core.errors import require
 from lmsql.core.notices import notice
+from lmsql.core.options import PUNCTUATION_HELP
 from lmsql.core.settings import Punctuation, Unit
 from lmsql.report.charts import drawing
 from lmsql.report.formats import PAGE_SUFFIXES

@@ -1,21 +1,20 @@
 """Commands that exchange files with other tools."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
 from lmsql.cli.options import (
-    PUNCTUATION_HELP,
-    UNIT_HELP,
     AnyName,
-    Encoding,
     ModelName,
-    Phrases,
     Replace,
 )
-from lmsql.cli.shared import Command, run
+from lmsql.cli.shared import Command, option_group, run
+from lmsql.core.options import PUNCTUATION_HELP, UNIT_HELP
 from lmsql.core.settings import Punctuation, Segment, TokenizerName, Unit
+from lmsql.text.options import LoadOptions
 
 app = Typer()
 
@@ -37,7 +36,14 @@ def export(
     run(ctx, lambda db: db.export(name, file))
 
 
-@app.command("import", cls=Command)
+ArpaFile = option_group(LoadOptions, "encoding", "phrases")
+
+
+class ImportCommand(Command):
+    groups = (ArpaFile, *Command.groups)
+
+
+@app.command("import", cls=ImportCommand)
 def import_(
     ctx: Context,
     model: ModelName,
@@ -52,8 +58,6 @@ def import_(
     language: Annotated[
         str | None, Option(metavar="CODE", help="The model's language, such as fr. [default: en]")
     ] = None,
-    encoding: Encoding = None,
-    phrases: Phrases = None,
     unit: Annotated[Unit | None, Option(help=f"{UNIT_HELP} [default: form]")] = None,
     punctuation: Annotated[
         Punctuation | None, Option(help=f"{PUNCTUATION_HELP} [default: keep]")
@@ -74,10 +78,9 @@ def import_(
             tokenizer=tokenizer,
             segment=segment,
             language=language,
-            encoding=encoding,
-            phrases=phrases,
             unit=unit,
             punctuation=punctuation,
             replace=replace,
+            **asdict(ctx.obj[ArpaFile]),
         ),
     )

@@ -6,7 +6,7 @@ from typer import Argument, Context, Option, Typer, echo
 
 from lmsql.cli.options import Encoding, ModelName, Seed
 from lmsql.cli.shared import Command, Common, is_for_reading, run
-from lmsql.core.metric_choices import BleuTokenizer, EditUnit
+from lmsql.core.choices import BleuTokenizer, EditUnit
 from lmsql.report.charts import drawing
 from lmsql.report.charts.predictions import confusion_grid, regression_chart
 

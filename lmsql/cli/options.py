@@ -1,12 +1,13 @@
 """Arguments and options that several commands take, each spelt once."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from lmsql.core.choices import Smoothing
+from lmsql.core.options import PUNCTUATION_HELP, UNIT_HELP, flags_of
 from lmsql.core.settings import Punctuation, Unit
+from lmsql.text.options import LoadOptions
 
 TEXT_HELP = "A corpus, a part such as book:train, or a file."
 TextName = Annotated[str, Argument(metavar="TEXT", help=TEXT_HELP)]
@@ -20,17 +21,10 @@ Order = Annotated[int, Option(help="The length of the longest n-grams, from 1 to
 History = Annotated[
     str, Option(metavar="WORDS", help='The words before. "<BOS>" is a sentence\'s start.')
 ]
-UNIT_HELP = "What to count: word is in lower case, and form as written."
 UnitOption = Annotated[Unit, Option("--unit", help=UNIT_HELP)]
-PUNCTUATION_HELP = (
-    "keep marks as tokens, break n-grams at them, or drop them so that neighbours meet."
-)
 PunctuationOption = Annotated[Punctuation, Option("--punctuation", help=PUNCTUATION_HELP)]
 Encoding = Annotated[
-    str | None, Option(metavar="NAME", help="A file's encoding. [default: detected]")
-]
-Phrases = Annotated[
-    Path | None, Option(metavar="FILE", help="Expressions to keep as one token, one a line.")
+    str | None, Option(metavar="NAME", help=flags_of(LoadOptions)["encoding"].help)
 ]
 Stopwords = Annotated[
     str | None,

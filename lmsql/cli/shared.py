@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, make_dataclass
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeVar, cast
@@ -12,9 +12,8 @@ import typer
 from typer import Option
 from typer.core import TyperCommand
 
-from lmsql.cli.options import Encoding, Phrases
 from lmsql.core.choices import EngineName
-from lmsql.core.settings import Segment, TokenizerName
+from lmsql.core.options import Flag, flags_of
 from lmsql.report.charts import drawing
 from lmsql.report.charts.drawing import Chart
 from lmsql.report.formats import SUFFIXES, Format
@@ -68,32 +67,19 @@ class Common:
         return self.output.suffix.lower() if self.output else ""
 
 
-@dataclass(frozen=True)
-class FileOptions:
-    tokenizer: Annotated[
-        TokenizerName | None,
-        Option(help="How a file's sentences are cut. [default: words, or a model's]"),
-    ] = None
-    segment: Annotated[
-        Segment | None,
-        Option(help="What a sentence is in a file. [default: sentence, or a model's]"),
-    ] = None
-    language: Annotated[
-        str | None,
-        Option(metavar="CODE", help="A file's language, such as fr. [default: en, or a model's]"),
-    ] = None
-    encoding: Encoding = None
-    text_column: Annotated[
-        str | None, Option(metavar="COLUMN", help="The column of a table that holds the text.")
-    ] = None
-    id_column: Annotated[
-        str | None, Option(metavar="COLUMN", help="The column of a table that names each row.")
-    ] = None
-    metadata: Annotated[
-        Path | None, Option(metavar="FILE", help="A sheet of metadata, with a row for each file.")
-    ] = None
-    chapters: Annotated[bool, Option("--chapters", help="Make a document of each chapter.")] = False
-    phrases: Phrases = None
+def option_group(group: type, *only: str) -> type[Any]:
+    """A dataclass with an option for each flag of one of the library's groups, or for some."""
+
+    def option(name: str, flag: Flag) -> tuple[str, Any, object]:
+        spelt = Option(f"--{name.replace('_', '-')}", metavar=flag.metavar, help=flag.help)
+        kind = flag.kind | None if flag.default is None else flag.kind
+        return name, Annotated[kind, spelt], flag.default
+
+    flags = flags_of(group)
+    return make_dataclass(group.__name__, [option(name, flags[name]) for name in only or flags])
+
+
+FileOptions = option_group(LoadOptions)
 
 
 @dataclass(frozen=True)

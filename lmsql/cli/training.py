@@ -1,7 +1,6 @@
 """Commands that make a model."""
 
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Argument, Context, Option, Typer
@@ -14,14 +13,12 @@ from lmsql.cli.options import (
     ModelName,
     Order,
     OrderWeights,
-    PunctuationOption,
     Replace,
     TextName,
-    UnitOption,
 )
-from lmsql.cli.shared import Command, TextCommand, file_options, on_either_engine, run
+from lmsql.cli.shared import Command, TextCommand, file_options, on_either_engine, option_group, run
 from lmsql.core.choices import Smoothing
-from lmsql.core.settings import Punctuation, Unit
+from lmsql.core.options import CountOptions
 
 if TYPE_CHECKING:
     from lmsql.models.ngram.settings import TrainOptions
@@ -29,34 +26,17 @@ if TYPE_CHECKING:
 app = Typer()
 
 
-@dataclass(frozen=True)
-class CountOptions:
-    min_word_count: Annotated[int, Option(help="Count rarer words as <UNK>.")] = 1
-    vocabulary_size: Annotated[
-        int | None, Option(help="Keep this many of the commonest words; the rest are <UNK>.")
-    ] = None
-    vocabulary: Annotated[
-        Path | None, Option(metavar="FILE", help="Keep the words in this file; the rest are <UNK>.")
-    ] = None
-    closed_vocabulary: Annotated[
-        bool, Option("--closed-vocabulary", help="No <UNK>: an unknown word is impossible.")
-    ] = False
-    no_boundaries: Annotated[bool, Option("--no-boundaries", help="No <BOS> or <EOS>.")] = False
-    unknown_token: Annotated[
-        str | None, Option(metavar="TOKEN", help="A token of the text that stands for <UNK>.")
-    ] = None
-    unit: UnitOption = Unit.WORD
-    punctuation: PunctuationOption = Punctuation.KEEP
+Counting = option_group(CountOptions)
 
 
 class TrainCommand(Command):
     """A command that counts a text for a model."""
 
-    groups = (CountOptions, *TextCommand.groups)
+    groups = (Counting, *TextCommand.groups)
 
 
 def train_options(ctx: Context) -> "TrainOptions":
-    return cast("TrainOptions", {**asdict(ctx.obj[CountOptions]), **file_options(ctx)})
+    return cast("TrainOptions", {**asdict(ctx.obj[Counting]), **file_options(ctx)})
 
 
 @app.command(cls=on_either_engine(TrainCommand))

@@ -51,7 +51,9 @@ def compare(
     check_top(top)
     wanted = [choose(Section, section)] if section else list(Section)
     listing = Reading.of(unit, punctuation or Punctuation.BREAK)
-    counting = CountSettings(order, Reading.of(unit, punctuation or Punctuation.KEEP))
+    counting = CountSettings.of(
+        order, {"unit": unit, "punctuation": punctuation or Punctuation.KEEP}
+    )
     sides = open_sides(session, flattened(texts), group_by, options)
     if group_by is None:
         warn_if_overlapping(list(sides.values()))

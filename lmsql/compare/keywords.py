@@ -8,8 +8,9 @@ from lmsql.compare.keyness import FEWEST_PARTS, LEVEL, SMALLEST_BLOCK, Keyness
 from lmsql.compare.sides import open_sides, warn_if_overlapping
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import notice, warn
+from lmsql.core.options import Location
 from lmsql.core.settings import Punctuation, Reading
-from lmsql.corpus.load.opening import Input, Location
+from lmsql.corpus.load.opening import Input
 from lmsql.corpus.ngrams import Counting
 from lmsql.corpus.query_tokens import stop_list
 from lmsql.engine.relations import relation

@@ -103,3 +103,18 @@ class ClassifyUnit(StrEnum):
 class Prior(StrEnum):
     UNIFORM = "uniform"
     DOCUMENTS = "documents"
+
+
+class EditUnit(StrEnum):
+    WORD = "word"
+    CHARACTER = "character"
+
+
+class BleuTokenizer(StrEnum):
+    """Those of sacreBLEU's that need no download, under its names."""
+
+    STANDARD = "13a"
+    INTERNATIONAL = "intl"
+    CHINESE = "zh"
+    CHARACTER = "char"
+    NONE = "none"

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Unpack
 
 from lmsql.core.errors import require
+from lmsql.core.options import Location
 from lmsql.core.settings import Punctuation, Reading
 from lmsql.core.symbols import LARGEST_ORDER, symbols_for
-from lmsql.corpus.load.opening import Input, Location, open_text
+from lmsql.corpus.load.opening import Input, open_text
 from lmsql.corpus.query_tokens import stop_list, typed_words
 from lmsql.corpus.shift import Shift, shards_for
 from lmsql.corpus.texts import Text

@@ -4,8 +4,9 @@ import os
 from pathlib import Path
 
 from lmsql.core.errors import LmsqlError
+from lmsql.core.options import Location
 from lmsql.core.settings import Punctuation, Reading
-from lmsql.corpus.load.opening import Location, open_text
+from lmsql.corpus.load.opening import open_text
 from lmsql.engine.relations import Relation, relation, values
 from lmsql.engine.session import Session
 from lmsql.text.tokenize.tokenizer import Tokenizer

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Unpack
 from lmsql.core.choices import ClassifyUnit, Prior, Smoothing
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.notices import counted, notice, warn
+from lmsql.core.options import CountOptions
 from lmsql.core.settings import Punctuation, Reading, choose
 from lmsql.corpus.load.opening import Input
 from lmsql.corpus.texts import Text
@@ -62,14 +63,10 @@ def classify(
     """
     breakdown, source_of_prior = choose(ClassifyUnit, by), choose(Prior, prior)
     check_top(top)
-    counting = CountSettings(
-        order,
-        Reading.of(unit, punctuation),
-        boundaries=order > 1,
-        min_word_count=min_word_count,
-        vocabulary_size=vocabulary_size,
-    )
-    smoother = _recipe(smoothing, lambda_, order)
+    asked = CountOptions(unit=unit, punctuation=punctuation, no_boundaries=order == 1)
+    asked.update({"min_word_count": min_word_count, "vocabulary_size": vocabulary_size})
+    counting = CountSettings.of(order, asked)
+    smoother = _smoother(smoothing, lambda_, order)
     subject, training = open_pair(session, text, train, options)
     refuse_test_part(training)
     texts = split_by_label(training, label)
@@ -103,7 +100,7 @@ def classify(
     )
 
 
-def _recipe(smoothing: str | None, lambda_: float | None, order: int) -> SmoothingSettings:
+def _smoother(smoothing: str | None, lambda_: float | None, order: int) -> SmoothingSettings:
     is_naive = order == 1 or lambda_ is not None
     usual = Smoothing.ADD_LAMBDA if is_naive else Smoothing.MODIFIED_KNESER_NEY
     chosen = choose(Smoothing, smoothing or usual)
@@ -146,9 +143,9 @@ def _shared(counting: CountSettings, samples: Mapping[str, list[Text]]) -> Count
     """The counting with one lexicon, chosen from all the samples together."""
     texts = [each for drawn in samples.values() for each in drawn]
     pooled = relation("classify/pooled_words", word_counts=all_word_counts(texts, counting.reading))
-    lexicon = lexicon_of(pooled, replace(counting, listed=None, unknown_token=None))
+    lexicon = lexicon_of(pooled, counting)
     listed = texts[0].session.engine.stage(relation("counts/listed_words", word_counts=lexicon))
-    return replace(counting, listed=listed, min_word_count=1, vocabulary_size=None)
+    return replace(counting, listed=listed)
 
 
 def _word_costs(

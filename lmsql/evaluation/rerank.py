@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
+from lmsql.core.choices import EditUnit
 from lmsql.core.errors import LmsqlError, require
-from lmsql.core.metric_choices import EditUnit
 from lmsql.core.notices import counted, notice, warn, without_repeats
 from lmsql.corpus.load.opening import Input, open_text
 from lmsql.engine.relations import Relation, Source, relation, values

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.files import replacing
+from lmsql.core.options import Location
 from lmsql.corpus.export import write_json_lines, write_lines, write_parquet
-from lmsql.corpus.load.opening import Location
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session, known_frame
 from lmsql.storage.disk_space import require_room

@@ -10,7 +10,8 @@ from typing import Any
 from lmsql.compare.compare import compare
 from lmsql.compare.comparison import Comparison
 from lmsql.core.errors import require
-from lmsql.corpus.load.opening import Input, Location
+from lmsql.core.options import Location
+from lmsql.corpus.load.opening import Input
 from lmsql.engine.session import Session
 from lmsql.report.formats import PAGE_SUFFIXES
 

@@ -45,7 +45,8 @@ class _Progress:
 
 def read_batches(sources: Sequence[object], loading: Loading) -> Iterator[Batch]:
     """Read files, folders, standard input (`-`) and frames. Every batch has a sentence."""
-    sheet = Sheet(loading.metadata) if loading.metadata is not None else None
+    metadata = loading.options.get("metadata")
+    sheet = None if metadata is None else Sheet(metadata)
     yield from batches_of(read_documents(sources, loading), loading.tokenizer, sheet)
     if sheet:
         sheet.tell()

@@ -1,11 +1,12 @@
 """The options of a load, checked before any file is opened. Imports nothing heavy."""
 
-import os
 from dataclasses import dataclass
-from typing import TypedDict
+from pathlib import Path
+from typing import Annotated, TypedDict, cast
 
 from lmsql.core.errors import UsageError, require, suggest
-from lmsql.core.settings import Segment, choose
+from lmsql.core.options import Flag, Location, switch
+from lmsql.core.settings import Segment, TokenizerName, choose
 from lmsql.text.language.codes import (
     UNCUT,
     UNSPACED_LANGUAGES,
@@ -19,28 +20,38 @@ from lmsql.text.tokenize.tokenizer import Tokenizer, Words
 class LoadOptions(TypedDict, total=False):
     """Keyword arguments of every function that reads files. None means "not given"."""
 
-    tokenizer: str | None
-    segment: str | None
-    language: str | None
-    encoding: str | None
-    text_column: str | None
-    id_column: str | None
-    metadata: str | os.PathLike[str] | None
-    chapters: bool | None
-    phrases: str | os.PathLike[str] | None
+    tokenizer: Annotated[
+        str | None,
+        Flag("How a file's sentences are cut. [default: words, or a model's]", TokenizerName),
+    ]
+    segment: Annotated[
+        str | None, Flag("What a sentence is in a file. [default: sentence, or a model's]", Segment)
+    ]
+    language: Annotated[
+        str | None, Flag("A file's language, such as fr. [default: en, or a model's]", str, "CODE")
+    ]
+    encoding: Annotated[str | None, Flag("A file's encoding. [default: detected]", str, "NAME")]
+    text_column: Annotated[
+        str | None, Flag("The column of a table that holds the text.", str, "COLUMN")
+    ]
+    id_column: Annotated[
+        str | None, Flag("The column of a table that names each row.", str, "COLUMN")
+    ]
+    metadata: Annotated[
+        Location | None, Flag("A sheet of metadata, with a row for each file.", Path, "FILE")
+    ]
+    chapters: Annotated[bool | None, switch("Make a document of each chapter.")]
+    phrases: Annotated[
+        Location | None, Flag("Expressions to keep as one token, one a line.", Path, "FILE")
+    ]
 
 
 @dataclass(frozen=True)
 class Loading:
-    """How files become tokens. Without an encoding, each file's own is detected."""
+    """How files become tokens: the options that were given, and the tokenizer that they choose."""
 
     tokenizer: Tokenizer
-    encoding: str | None
-    text_column: str | None = None
-    id_column: str | None = None
-    # A sheet with a row for each source file.
-    metadata: str | os.PathLike[str] | None = None
-    chapters: bool = False
+    options: LoadOptions
 
     @classmethod
     def of(cls, options: LoadOptions, inherited: Tokenizer | None = None) -> "Loading":
@@ -48,17 +59,15 @@ class Loading:
         known = LoadOptions.__annotations__
         for key in options:
             require(key in known, f"There is no option '{key}'.{suggest(key, known)}")
-        encoding = options.get("encoding")
-        if encoding is not None:
+        if (encoding := options.get("encoding")) is not None:
             _check_encoding(encoding)
-        return cls(
-            _tokenizer(options, inherited or Words()),
-            encoding,
-            options.get("text_column"),
-            options.get("id_column"),
-            options.get("metadata"),
-            bool(options.get("chapters")),
-        )
+        given = {key: value for key, value in options.items() if value is not None}
+        return cls(_tokenizer(options, inherited or Words()), cast(LoadOptions, given))
+
+    @property
+    def encoding(self) -> str | None:
+        """Without one, each file's own is detected."""
+        return self.options.get("encoding")
 
 
 def _tokenizer(options: LoadOptions, default: Tokenizer) -> Tokenizer:

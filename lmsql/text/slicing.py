@@ -30,7 +30,11 @@ def sliced(source: Source, loading: Loading, size: int) -> list[Source]:
         return [source]
     if source.suffix == ".parquet":
         return _slices(source, _row_groups(source, size), None)
-    is_prose = source.suffix not in SUFFIXES and is_plain_text(source) and not loading.chapters
+    is_prose = (
+        source.suffix not in SUFFIXES
+        and is_plain_text(source)
+        and not loading.options.get("chapters")
+    )
     encoding = _resumable_encoding(source, loading)
     if encoding is None or not (is_prose or source.suffix in (".jsonl", ".ndjson")):
         return [source]

@@ -1,7 +1,7 @@
 """An option is the same on every command that has it, and as a keyword in the library."""
 
 import inspect
-from dataclasses import asdict, fields
+from dataclasses import fields
 
 import pytest
 import typer
@@ -9,7 +9,7 @@ import typer
 import lmsql
 from lmsql.cli.main import app
 from lmsql.cli.shared import Common, EngineOptions
-from lmsql.models.ngram.settings import CountOptions, TrainOptions
+from lmsql.models.ngram.settings import CountSettings, TrainOptions
 from lmsql.text.options import LoadOptions
 
 # These go to `connect`, or decide how a result is printed.
@@ -36,7 +36,7 @@ def keywords(method):
             continue
         found |= dict.fromkeys(LoadOptions.__annotations__) | {"chapters": False}
         if TrainOptions.__name__ in each.annotation:
-            found |= asdict(CountOptions())
+            found |= CountSettings.of(3, {}).options
     return found
 
 

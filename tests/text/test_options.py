@@ -10,7 +10,7 @@ from lmsql.text.tokenize.tokenizer import Whitespace, Words
 
 
 def test_none_means_not_given():
-    assert Loading.of({"tokenizer": None, "encoding": None}) == Loading(Words(), None)
+    assert Loading.of({"tokenizer": None, "encoding": None}) == Loading(Words(), {})
 
 
 def test_whitespace_implies_lines_unless_a_segment_is_given():

@@ -34,7 +34,7 @@ def tables_apart(
 ) -> Tables | None:
     """The files to add to a corpus. None if the sources must be read in this process."""
     load = Load(loading)
-    files = None if loading.metadata else shared_files(given, load)
+    files = None if loading.options.get("metadata") else shared_files(given, load)
     if files is None:
         notice(
             "The text is read on this machine: executors read files, but not --metadata, zip "

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from lmsql.core.errors import LmsqlError, require, suggest
+from lmsql.core.options import Location
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session
 from lmsql.storage.entries import Corpus, Tables
@@ -22,9 +23,7 @@ if TYPE_CHECKING:
 
     from lmsql.text.batches import Batch
 
-# A name or a path.
-Location = str | os.PathLike[str]
-# The same, or a table with a row for each document.
+# A name, a path, or a table with a row for each document.
 Input: TypeAlias = "Location | pl.DataFrame | pa.Table"
 
 

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Unpack
 from lmsql.core.choices import Association, Side
 from lmsql.core.errors import require
 from lmsql.core.notices import notice
+from lmsql.core.options import Location
 from lmsql.core.settings import Reading, choose
-from lmsql.corpus.load.opening import Input, Location, open_text
+from lmsql.corpus.load.opening import Input, open_text
 from lmsql.corpus.query_tokens import stop_list
 from lmsql.corpus.search.phrase_search import Search
 from lmsql.engine.relations import Relation, relation

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from lmsql.core.metric_choices import BleuTokenizer
+from lmsql.core.choices import BleuTokenizer
 from lmsql.core.notices import warn
 from lmsql.core.settings import choose
 from lmsql.corpus.load.opening import Input

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from lmsql.core.choices import EditUnit
 from lmsql.core.errors import LmsqlError, require
-from lmsql.core.metric_choices import EditUnit
 from lmsql.core.settings import choose
 from lmsql.corpus.load.opening import Input
 from lmsql.engine.relations import Relation, relation

@@ -27,7 +27,7 @@ from lmsql.evaluation.tuning.trials import (
 )
 from lmsql.models.ngram.counting import Counts, count
 from lmsql.models.ngram.estimators import ESTIMATORS
-from lmsql.models.ngram.settings import CountOptions, SmoothingSettings, TrainOptions
+from lmsql.models.ngram.settings import CountSettings, SmoothingSettings, TrainOptions, file_options
 from lmsql.models.ngram.train import with_lexicon
 from lmsql.models.scoring_checks import UNNAMED
 
@@ -64,8 +64,10 @@ def curve(
     """
     axis = choose(Axis, by)
     smoother = _recipe(axis, smoothing, lambda_, discount, label_of(dev))
-    asked, loading = CountOptions.among(options)
-    counting = asked.settings((5 if axis is Axis.ORDER else 3) if order is None else order)
+    loading = file_options(options)
+    counting = CountSettings.of(
+        (5 if axis is Axis.ORDER else 3) if order is None else order, options
+    )
     steps: list[float] = []
     orders = [counting.order]
     if axis is Axis.ORDER:
@@ -76,7 +78,7 @@ def curve(
     smoothers = [replace(smoother, lambda_=each) for each in steps if axis is Axis.LAMBDA]
     source, held_out = train_and_dev(session, text, dev, loading)
     counting = replace(counting, order=orders[-1])
-    counting = with_lexicon(counting, source, asked)
+    counting = with_lexicon(counting, source)
     counts = count(source, counting, session.store.scratch())
     check_held_out(UNNAMED, counts, held_out)
 
@@ -156,7 +158,7 @@ def _samples(whole: Counts, percentages: list[float], seed: int) -> Iterator[Cou
     text, session = whole.text, whole.text.session
     vocabulary = session.files(text.label, whole.tables["vocabulary"])
     listed = relation("tuning/lexicon_words", vocabulary=vocabulary)
-    counting = replace(whole.counting, listed=listed, min_word_count=1, vocabulary_size=None)
+    counting = replace(whole.counting, listed=listed)
     places = session.engine.stage(shuffled(text, SplitUnit.SENTENCE, seed))
     total = text.sizes.sentences
     for size in sorted({math.ceil(total * each / 100) for each in percentages}):

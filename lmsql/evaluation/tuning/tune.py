@@ -19,7 +19,7 @@ from lmsql.evaluation.tuning.parameter_search import refine
 from lmsql.evaluation.tuning.trials import Trials, check_held_out, fitted, train_and_dev
 from lmsql.models.ngram.counting import Counts, count
 from lmsql.models.ngram.fitting import announce_fallbacks
-from lmsql.models.ngram.settings import CountOptions, SmoothingSettings, TrainOptions
+from lmsql.models.ngram.settings import CountSettings, SmoothingSettings, TrainOptions, file_options
 from lmsql.models.ngram.train import with_lexicon
 from lmsql.storage.entries import Model
 
@@ -88,12 +88,12 @@ def tune(
     usual = len(pins.weights) if pins.weights else ORDERS
     orders = parse_orders(usual if order is None else order, "--order")
     planned = searches(orders, smoothing, pins, label_of(dev))
-    asked, loading = CountOptions.among(options)
-    counting = asked.settings(orders[-1])
+    loading = file_options(options)
+    counting = CountSettings.of(orders[-1], options)
     check_top(top)
     session.claim(model, Model, replace)
     source, held_out = train_and_dev(session, text, dev, loading)
-    counting = with_lexicon(counting, source, asked)
+    counting = with_lexicon(counting, source)
 
     folder = session.new_folder()
     counts = count(source, counting, folder)

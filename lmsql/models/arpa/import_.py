@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Unpack
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import notice
+from lmsql.core.options import Location
 from lmsql.core.settings import Punctuation, Reading, TokenizerName, Unit, choose
 from lmsql.core.symbols import BOS, EOS, UNK
-from lmsql.corpus.load.opening import Location
 from lmsql.engine.session import Session
 from lmsql.models.arpa.format import Note
 from lmsql.models.arpa.sum_check import warn_of_sums

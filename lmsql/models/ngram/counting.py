@@ -74,11 +74,12 @@ def lexicon_of(word_counts: Source, counting: CountSettings) -> Relation:
         "counts/lexicon_words",
         word_counts=word_counts,
         listed=counting.listed,
-        min_count=0 if counting.listed else counting.min_word_count,
-        unknown_token=counting.unknown_token,
+        min_count=0 if counting.listed else counting.options["min_word_count"],
+        unknown_token=counting.unknown_word,
     )
     by_frequency = numbered(words, "count desc, word", "place")
-    return relation("counts/lexicon", by_frequency=by_frequency, size=counting.vocabulary_size)
+    size = None if counting.listed else counting.options["vocabulary_size"]
+    return relation("counts/lexicon", by_frequency=by_frequency, size=size)
 
 
 def _vocabulary(text: Text, counting: CountSettings) -> Relation:

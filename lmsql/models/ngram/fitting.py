@@ -109,10 +109,11 @@ def _good_turing(session: Session, rare: Relation, counts_of_counts: Source) -> 
 
 def _unfitted(name: str, counts: Counts, smoother: SmoothingSettings) -> Model:
     text, counting = counts.text, counts.counting
+    least = counting.options["min_word_count"]
     lexicon = {
-        "min_word_count": counting.min_word_count if counting.min_word_count > 1 else None,
-        "vocabulary_size": counting.vocabulary_size,
-        "unknown_token": counting.unknown_token,
+        "min_word_count": least if least > 1 else None,
+        "vocabulary_size": counting.options["vocabulary_size"],
+        "unknown_token": counting.unknown_word,
     }
     return Model(
         name=name,

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
-from typing import Any, cast
+from dataclasses import dataclass
+from typing import cast
 
 from lmsql.core.choices import Smoothing
 from lmsql.core.errors import require
+from lmsql.core.options import CountOptions, flags_of
 from lmsql.core.settings import Punctuation, Reading
 from lmsql.core.symbols import LARGEST_ORDER
-from lmsql.corpus.load.opening import Location
 from lmsql.engine.relations import Source
 from lmsql.models.ngram.estimators import ESTIMATORS, Estimator
 from lmsql.text.options import LoadOptions
@@ -17,84 +17,56 @@ from lmsql.text.options import LoadOptions
 LAMBDA_RANGES = {Smoothing.ADD_LAMBDA: (1e-30, 1e12), Smoothing.INTERPOLATION: (0, 1)}
 
 
+class TrainOptions(CountOptions, LoadOptions, total=False):
+    """The keywords of every command that trains."""
+
+
+def file_options(options: TrainOptions) -> LoadOptions:
+    """All but the counting options. `Loading` refuses any that it does not know."""
+    counting = flags_of(CountOptions)
+    return cast(LoadOptions, {key: each for key, each in options.items() if key not in counting})
+
+
 @dataclass(frozen=True)
 class CountSettings:
-    """What to count: it is the same for every estimator."""
+    """What to count: it is the same for every estimator. `options` has every key."""
 
-    order: int = 3
-    reading: Reading = field(default_factory=Reading)
-    boundaries: bool = True
-    open_vocabulary: bool = True
-    min_word_count: int = 1
-    vocabulary_size: int | None = None
-    # One row per word of a given lexicon.
+    order: int
+    options: CountOptions
+    # Two options as the text's tokenizer reads them: the words of `vocabulary`, a row each,
+    # and `unknown_token`.
     listed: Source | None = None
-    unknown_token: str | None = None
+    unknown_word: str | None = None
 
-    def __post_init__(self) -> None:
+    @classmethod
+    def of(cls, order: int, given: CountOptions) -> "CountSettings":
+        flags = flags_of(CountOptions).items()
+        options = cast(CountOptions, {key: given.get(key, flag.default) for key, flag in flags})
+        least, size = options["min_word_count"], options["vocabulary_size"]
         require(
-            1 <= self.order <= LARGEST_ORDER,
-            f"--order must be from 1 to {LARGEST_ORDER}, not {self.order}.",
+            1 <= order <= LARGEST_ORDER, f"--order must be from 1 to {LARGEST_ORDER}, not {order}."
         )
-        require(self.min_word_count >= 1, "--min-word-count must be 1 or more.")
+        require(least >= 1, "--min-word-count must be 1 or more.")
+        require(size is None or size >= 1, "--vocabulary-size must be 1 or more.")
         require(
-            self.vocabulary_size is None or self.vocabulary_size >= 1,
-            "--vocabulary-size must be 1 or more.",
-        )
-        require(
-            self.listed is None or (self.min_word_count == 1 and self.vocabulary_size is None),
+            options["vocabulary"] is None or (least == 1 and size is None),
             "--vocabulary fixes the lexicon. Leave out --min-word-count and --vocabulary-size.",
         )
+        Reading.of(options["unit"], options["punctuation"])
+        return cls(order, options)
+
+    @property
+    def reading(self) -> Reading:
+        return Reading.of(self.options["unit"], self.options["punctuation"])
+
+    @property
+    def open_vocabulary(self) -> bool:
+        return not self.options["closed_vocabulary"]
 
     @property
     def has_boundaries(self) -> bool:
         """Under `break`, a sentence's end stops a history as a mark does, unpredicted."""
-        return self.boundaries and self.reading.punctuation is not Punctuation.BREAK
-
-
-class TrainOptions(LoadOptions, total=False):
-    """The keywords of every command that trains: `CountOptions`'s, and those that read a file."""
-
-    min_word_count: int
-    vocabulary_size: int | None
-    vocabulary: Location | None
-    closed_vocabulary: bool
-    no_boundaries: bool
-    unknown_token: str | None
-    unit: str
-    punctuation: str
-
-
-@dataclass(frozen=True)
-class CountOptions:
-    """Count settings as the user asks for it."""
-
-    min_word_count: int = 1
-    vocabulary_size: int | None = None
-    vocabulary: Location | None = None
-    closed_vocabulary: bool = False
-    no_boundaries: bool = False
-    unknown_token: str | None = None
-    unit: str = "word"
-    punctuation: str = "keep"
-
-    @classmethod
-    def among(cls, options: TrainOptions) -> tuple["CountOptions", LoadOptions]:
-        """These options, and the rest."""
-        rest: dict[str, Any] = dict(options)
-        own = {each.name: rest.pop(each.name) for each in fields(cls) if each.name in rest}
-        return cls(**own), cast(LoadOptions, rest)
-
-    def settings(self, order: int) -> CountSettings:
-        """Without `vocabulary` and `unknown_token`, which need a text's tokenizer."""
-        return CountSettings(
-            order,
-            Reading.of(self.unit, self.punctuation),
-            boundaries=not self.no_boundaries,
-            open_vocabulary=not self.closed_vocabulary,
-            min_word_count=self.min_word_count,
-            vocabulary_size=self.vocabulary_size,
-        )
+        return not (self.options["no_boundaries"] or self.reading.punctuation is Punctuation.BREAK)
 
 
 @dataclass(frozen=True)

@@ -18,10 +18,10 @@ from lmsql.models.ngram.counting import count
 from lmsql.models.ngram.fitting import announce_fallbacks, fit
 from lmsql.models.ngram.pruning import pruned
 from lmsql.models.ngram.settings import (
-    CountOptions,
     CountSettings,
     SmoothingSettings,
     TrainOptions,
+    file_options,
     parse_thresholds,
 )
 from lmsql.models.scoring_checks import dev_text
@@ -59,12 +59,12 @@ def train(
         prune=None if prune is None else parse_thresholds(prune),
         dev=None if dev is None else label_of(dev),
     )
-    asked, loading = CountOptions.among(options)
-    counting = asked.settings(order)
+    loading = file_options(options)
+    counting = CountSettings.of(order, options)
     smoother.check_order(order)
     session.claim(model, Model, replace)
     source = open_text(session, text, loading)
-    counting = with_lexicon(counting, source, asked)
+    counting = with_lexicon(counting, source)
     held_out = None if dev is None else dev_text(session, dev, loading, source.tokenizer)
     folder = session.new_folder()
     trained = fit(model, count(source, counting, folder), smoother, held_out)
@@ -75,9 +75,9 @@ def train(
     return order_table(trained)
 
 
-def with_lexicon(counting: CountSettings, text: Text, options: CountOptions) -> CountSettings:
+def with_lexicon(counting: CountSettings, text: Text) -> CountSettings:
     """Add the options that are read with the text's own tokenizer."""
-    vocabulary, unknown_token = options.vocabulary, options.unknown_token
+    vocabulary, unknown_token = counting.options["vocabulary"], counting.options["unknown_token"]
     if vocabulary is not None:
         listed = listed_words(text.session, vocabulary, text.tokenizer, counting.reading)
         counting = changed(counting, listed=listed)
@@ -90,7 +90,7 @@ def with_lexicon(counting: CountSettings, text: Text, options: CountOptions) -> 
             f"--unknown-token '{unknown_token}' is not one token to the "
             f"{text.tokenizer.name} tokenizer. Add the text with --tokenizer whitespace.",
         )
-        counting = changed(counting, unknown_token=words[0])
+        counting = changed(counting, unknown_word=words[0])
     return counting
 
 

@@ -53,7 +53,7 @@ def read_prose(source: Source, loading: Loading, trimmed: Tally) -> Iterator[Pie
         return Ending(*names, checksum, tail, book.title or content.title, None, metadata)
 
     sections: list[Section] = []
-    if loading.chapters:
+    if loading.options.get("chapters"):
         text = _whole(blocks, source.name)
         sections, blocks = _sections(text, content, book.header_length), _blocks(text)
     for section in sections:
@@ -64,7 +64,7 @@ def read_prose(source: Source, loading: Loading, trimmed: Tally) -> Iterator[Pie
         )
     if not sections:
         yield ending((yield from pieces(blocks, source.name, loading.tokenizer)))
-    if loading.chapters:
+    if loading.options.get("chapters"):
         _tell_of_chapters(sections, source)
     if book.trimmed and source.opens:
         trimmed.add(source.name)

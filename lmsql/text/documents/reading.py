@@ -59,9 +59,11 @@ class Load:
             raise LmsqlError(f"There is no text in {folders}. Name a folder with plain text files.")
         if self._unclear:
             warn(f"A table was skipped. {self._unclear}")
-        if not self.found_table and (self.loading.text_column or self.loading.id_column):
+        if not self.found_table and (
+            self.loading.options.get("text_column") or self.loading.options.get("id_column")
+        ):
             warn("No source is a table, so --text-column and --id-column had no effect.")
-        if self.found_table and self.loading.chapters:
+        if self.found_table and self.loading.options.get("chapters"):
             notice("--chapters does not divide the rows of a table.")
 
     def sources(self, given: Sequence[object]) -> Iterator[object]:
@@ -75,7 +77,7 @@ class Load:
 
     def _is_sheet(self, source: Source) -> bool:
         """The sheet of metadata often lies among the files that it describes."""
-        sheet = self.loading.metadata
+        sheet = self.loading.options.get("metadata")
         if sheet is None or not source.in_folder:
             return False
         return Path(source.path).resolve() == Path(sheet).resolve()

@@ -1,7 +1,10 @@
-"""Each language's function words: Snowball's list, as Whoosh ships it, or else stop-words'.
+"""Each language's function words: Snowball's list, or else stop-words'.
 
 stop-words has more languages, but its longer lists take in content words such as "old" and "man".
 """
+
+import tomllib
+from importlib.resources import files
 
 from lmsql.text.language.codes import find_language
 
@@ -16,18 +19,18 @@ _WITH_APOSTROPHES = {
     "fr": "c' d' j' l' m' n' s' t' qu' jusqu' lorsqu' puisqu' quoiqu'",
     "it": "c' d' l' m' n' s' t' v' ch' un' all' coll' dall' dell' nell' sull' quell' quest' anch'",
 }
-# Whoosh's copies lack these.
+# These copies of the lists lack these.
 _LEFT_OUT = {"en": "would could ought cannot", "fr": "les ils elles cet cette"}
 
 
 def stop_words(language: str) -> list[str] | None:
     """The list for a code or an English name; None if there is none."""
     from stop_words import safe_get_stop_words
-    from whoosh.lang.stopwords import stoplists
 
     code = find_language(language)
     if code is None:
         return None
-    listed = stoplists.get(_FILED_AS.get(code, code)) or safe_get_stop_words(code)
+    lists = tomllib.loads((files(__package__) / "stop_lists.toml").read_text(encoding="utf-8"))
+    listed = lists.get(_FILED_AS.get(code, code), "").split() or safe_get_stop_words(code)
     further = f"{_WITH_APOSTROPHES.get(code, '')} {_LEFT_OUT.get(code, '')}".split()
     return sorted({*filter(None, listed), *further}) or None

@@ -60,8 +60,13 @@ class Columns:
         if not survey.rows:
             raise empty_table(name)
         own = survey.kinds
-        id_, title = _named(loading.id_column, "id", own, name), find_column("title", own)
-        text = _named(loading.text_column, "text", own, name) or _only_prose(own, id_, title, name)
+        id_, title = (
+            _named(loading.options.get("id_column"), "id", own, name),
+            find_column("title", own),
+        )
+        text = _named(loading.options.get("text_column"), "text", own, name) or _only_prose(
+            own, id_, title, name
+        )
         if title == text or (title and own[title].is_nested):
             title = None
         if not survey.texts[text]:

@@ -108,7 +108,7 @@ def test_bad_tables_name_the_cause(read, file, name, content, message):
 @pytest.mark.parametrize(
     ("limit", "name"),
     [
-        ("lines.MAX_LINE_CHARACTERS", "jsonl"),
+        ("sources.lines.MAX_LINE_CHARACTERS", "jsonl"),
         ("tables.records.MAX_JSON_CHARACTERS", "json"),
         ("tables.table.MAX_COLUMNS", "csv"),
         ("tables.workbooks.MAX_EXPANDED_BYTES", "xlsx"),
