@@ -7,11 +7,12 @@ BIN := .venv/bin
 override TEXTS := $(value TEXTS)
 export TEXTS
 
-.PHONY: help demo test thorough mutants lint benchmark kenlm
+.PHONY: help demo test test-slow thorough mutants lint benchmark kenlm
 
 help:
 	@echo 'make demo        compare two short texts; TEXTS="a.txt b.txt" takes your own'
-	@echo 'make test        run the tests; ARGS goes to pytest'
+	@echo 'make test        run the quick tests; ARGS goes to pytest'
+	@echo 'make test-slow   run the rest: Spark, the browser, kills, limits, fuzzing and the docs'
 	@echo 'make thorough    run every kill, every limit and a long fuzz'
 	@echo 'make mutants     break each file of sql/ in turn, and see that a test notices'
 	@echo 'make lint        check style, types and the direction of imports'
@@ -22,7 +23,10 @@ demo: .venv/installed
 	@$(BIN)/python examples/demo.py
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest -n 2 $(ARGS)
+	$(BIN)/python -m pytest -n 2 -m 'not slow' $(ARGS)
+
+test-slow: .venv/installed-dev
+	$(BIN)/python -m pytest -n 2 -m slow $(ARGS)
 
 thorough: .venv/installed-dev
 	LMSQL_THOROUGH=1 $(BIN)/python -m pytest -n 2 tests/storage tests/test_limits.py tests/test_fuzzing.py $(ARGS)

@@ -35,6 +35,7 @@ def run_line(cli, line):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name
 )
+@pytest.mark.slow
 def test_the_commands_of_a_page_print_what_it_shows(page, cli, data, tmp_path, monkeypatch):
     for path in [*(data / "books").iterdir(), *data.glob("*.*"), ROOT / "examples"]:
         (tmp_path / path.name).symlink_to(path)

@@ -29,6 +29,8 @@ from lmsql.text.tokenize.sentences import split_sentences
 from lmsql.text.tokenize.spaces import ASCII_SPACE, BLANK, HINTS
 from lmsql.text.tokenize.tokenizer import Whitespace, Words
 
+pytestmark = pytest.mark.slow
+
 
 def fuzz(examples):
     return settings(

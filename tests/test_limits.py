@@ -28,7 +28,10 @@ resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
 """
 huge = pytest.mark.skipif(not THOROUGH, reason="LMSQL_THOROUGH is not set")
-pytestmark = pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="The caps are Linux's")
+pytestmark = [
+    pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="The caps are Linux's"),
+    pytest.mark.slow,
+]
 
 
 @pytest.fixture

@@ -13,11 +13,11 @@ from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, relation
 from lmsql.engine.session import Session, ranked
 from lmsql.engine.sql_files import documentation
-from lmsql.models.ngram.estimates import Estimates
+from lmsql.models.kinds import open_model
 from lmsql.models.ngram.stored_ngrams import probabilities
 from lmsql.models.predict import RANKING, next_words
 from lmsql.models.scoring_checks import scorable
-from lmsql.models.text_scores import in_words, scored_query
+from lmsql.models.text_scores import in_words
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,8 @@ class Macro:
             for name, each in zip(self.parameters, arguments, strict=True)
         ]
         checked = self.check(session, *given) if self.check else None
-        return self.query(session, *(checked or given))
+        with session.duckdb.standing_alone():
+            return self.query(session, *(checked or given))
 
     @property
     def comment(self) -> str:
@@ -78,7 +79,7 @@ def _check_sides(session: Session, a: Text, b: Text, *reading: str) -> None:
 
 
 def _probabilities(session: Session, model: str) -> Relation:
-    return probabilities(Estimates(session, session.manifest.model(model)))
+    return probabilities(open_model(session, model).ngram_estimates())
 
 
 def _predict(session: Session, model: str, after: str) -> Relation:
@@ -86,12 +87,12 @@ def _predict(session: Session, model: str, after: str) -> Relation:
 
 
 def _check_scorable(session: Session, model: str, text: Text) -> Sequence[object]:
-    return [model, scorable(session.manifest.model(model), text)]
+    return [model, scorable(open_model(session, model), text)]
 
 
 def _score(session: Session, model: str, text: Text) -> Relation:
-    scorer = session.manifest.model(model)
-    predictions = in_words(scored_query(scorer, text), scorer, text)
+    scorer = open_model(session, model)
+    predictions = in_words(scorer.scores(text), scorer, text)
     return relation("catalog/score", predictions=predictions)
 
 

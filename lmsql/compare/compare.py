@@ -61,8 +61,8 @@ def compare(
     work = _Sections(profiles, Contest(session, sides, counting, seed), after)
     if after is not None:
         opening_words(after, next(iter(sides.values())), listing)
-    if section and session.explaining and (query := work.query(section)):
-        session.explain(query)
+    if section:
+        session.explain(lambda: work.query(section))
     # The findings come first to the reader, and last to be worked out.
     for name in wanted[1:]:
         work.table(name)

@@ -13,13 +13,12 @@ from lmsql.corpus.shift import Shift
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked
 from lmsql.engine.session import Session
-from lmsql.evaluation.accuracy import guessed
 from lmsql.evaluation.equal_samples import Deck, all_word_counts
 from lmsql.models.ngram.counting import count
 from lmsql.models.ngram.fitting import fit
+from lmsql.models.ngram.model import NgramModel
 from lmsql.models.ngram.settings import CountSettings, SmoothingSettings
-from lmsql.models.text_scores import in_words, scored, totals
-from lmsql.storage.entries import Model
+from lmsql.models.text_scores import in_words, totals
 
 HELD_OUT = 0.1
 MOST_HELD_OUT_SENTENCES = 2000
@@ -75,20 +74,23 @@ class Contest:
         return {name: deck.held_out() for name, deck in self.decks.items()}
 
     @cached_property
-    def models(self) -> dict[str, Model]:
+    def models(self) -> dict[str, NgramModel]:
         word_counts = all_word_counts(self.samples.values(), self.counting.reading)
         lexicon = relation("counts/shared_lexicon", word_counts=word_counts)
         shared = replace(self.counting, listed=self.session.engine.stage(lexicon))
+        session = self.session
+        counts = {
+            name: count(each, shared, session.store.scratch())
+            for name, each in self.samples.items()
+        }
         return {
-            name: fit(
-                name, count(sample, shared, self.session.store.scratch()), SmoothingSettings()
-            )
-            for name, sample in self.samples.items()
+            name: NgramModel(session, fit(name, each, SmoothingSettings()))
+            for name, each in counts.items()
         }
 
     @cached_property
     def scores(self) -> dict[tuple[str, str], Source]:
-        return {(a, b): scored(self.models[a], self.tests[b]) for a, b in self.pairs}
+        return {(a, b): self.models[a].scores(self.tests[b]) for a, b in self.pairs}
 
     def cross_perplexity(self) -> Relation:
         return _in_order(
@@ -132,7 +134,7 @@ class Contest:
             [
                 relation(
                     "compare/next_word_accuracy",
-                    guessed=guessed(self.models[trained], self.tests[tested]),
+                    guessed=self.models[trained].guesses(self.tests[tested]),
                     places_after=places[tested],
                     place=place,
                     trained_on=trained,

@@ -71,7 +71,7 @@ def ngrams(
     stopped = stop_list(session, stopwords, source.tokenizer, reading) if stopwords else None
     size = len(prefix) + 1 if n is None else n
     counting = Counting(size, reading, boundaries, prefix, stopped, min_count)
-    counts = spelt_counts(source, counting, top=top and top + 1, sharded=not session.explaining)
+    counts = spelt_counts(source, counting, top=top and top + 1, sharded=True)
     words = source.sizes.tokens if reading.punctuation is Punctuation.KEEP else source.sizes.words
     rates = relation("counts/ngram_rates", spelt=counts, n=size, size=words)
     return session.answer_ranked(rates, "count desc, ngram", top)

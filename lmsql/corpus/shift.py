@@ -55,7 +55,7 @@ class Shift:
             punctuation=self.reading.punctuation,
             boundaries=self.boundaries,
             streaming=self.text.corpus.sizes.forms <= MOST_FORMS_STREAMED
-            and not self.text.session.is_distributed,
+            and self.text.session.engine.keeps_row_order,
             n=self.n,
         )
 
@@ -64,7 +64,7 @@ class Shift:
 
         Rows that need no dealing out stand together under None.
         """
-        if count == 1 or self.n == 1 or self.text.session.is_distributed:
+        if self.text.session.engine.pieces(count) == 1 or self.n == 1:
             return {None: self.rows()}
         engine = self.text.session.duckdb
         needed = self.text.sizes.tokens * (self.n + 4 * placed) * self.bytes_an_id

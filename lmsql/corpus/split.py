@@ -55,7 +55,7 @@ def split(
     names = {role: role.value if prefix is None else f"{prefix}-{role}" for role in Role}
     # A split displaces all three parts: an earlier dev would overlap a new train and test.
     displaced = list(names.values())
-    check_parts_free(source.corpus, displaced, replace or session.explaining)
+    check_parts_free(source.corpus, displaced, session.may_replace(replace))
 
     places = session.engine.stage(shuffled(source, unit, seed))
     units = session.engine.row(relation("common/maximum", rows=places, column="place"))["maximum"]

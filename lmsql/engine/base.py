@@ -16,9 +16,32 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 Row = dict[str, Any]
+# Stores rows as a table, or as one shard of it, and returns them as stored.
+WriteShard = Callable[[Relation, str], Files]
+# Writes one shard of some tables, or for None all their shards at once.
+ShardWork = Callable[[int | None, WriteShard], None]
 
 
 class Engine(ABC):
+    """Commands say what work there is, and the engine decides how to divide it."""
+
+    # Whether a scan gives its rows in their stored order, which a window can then stream.
+    keeps_row_order: bool
+    # How much of a file one task reads. None if a single process reads it all.
+    task_bytes: int | None
+
+    @abstractmethod
+    def pieces(self, shards: int) -> int:
+        """How many queries to make of work on that many shards: one each, or one for all."""
+
+    def reused(self, rows: Relation) -> Source:
+        """A relation that several queries read."""
+        return self.stage(rows)
+
+    def combined(self, pieces: Sequence[Relation], description: str) -> Source:
+        """As `reused`, for the rows of one or more pieces."""
+        return self.reused(pieces[0]) if len(pieces) == 1 else self.gather(pieces, description)
+
     @abstractmethod
     def rows(self, relation: Relation) -> list[Row]:
         """A small result, for Python to decide on."""
@@ -42,6 +65,18 @@ class Engine(ABC):
     @abstractmethod
     def store(self, relation: Relation, folder: Folder, table: str, shard: int) -> list[DataFile]:
         """Write rows as a table, or as one shard of it."""
+
+    @abstractmethod
+    def store_shards(
+        self, relation: Relation, folder: Folder, table: str, count: int
+    ) -> list[DataFile]:
+        """Write rows as a table of `count` shards, by their column `shard`."""
+
+    @abstractmethod
+    def write_ngrams(
+        self, folder: Folder, shards: int, work: ShardWork, description: str
+    ) -> dict[str, list[DataFile]]:
+        """The tables that `work` writes, sharded by the last word of each row's history."""
 
     @abstractmethod
     def distribute(

@@ -17,9 +17,9 @@ from lmsql.core.interrupts import awaited, interruptibly
 from lmsql.core.limits import Limits
 from lmsql.core.preloading import preload
 from lmsql.core.progress import progress
-from lmsql.engine.base import Engine, Item, Outcome, Row
+from lmsql.engine.base import Engine, Item, Outcome, Row, ShardWork
 from lmsql.engine.failures import reworded
-from lmsql.engine.relations import Files, Relation, Sql
+from lmsql.engine.relations import Files, Relation, Source, Sql, relation
 from lmsql.engine.render import literal, statement
 from lmsql.storage.entries import DataFile
 from lmsql.storage.folders import Folder
@@ -35,10 +35,21 @@ _AHEAD = 4
 
 
 class DuckEngine(Engine):
-    def __init__(self, limits: Limits, scratch: Callable[[], Folder], log: list[str]) -> None:
+    keeps_row_order = True
+    task_bytes = None
+
+    def __init__(
+        self,
+        limits: Limits,
+        scratch: Callable[[], Folder],
+        log: list[str],
+        *,
+        stands_alone: bool = False,
+    ) -> None:
         self._limits = limits
         self._scratch = scratch
         self._log = log
+        self._stands_alone = stands_alone
         self._local = threading.local()
         self._table_numbers = itertools.count(1)
         self.workers = max(1, min(limits.threads, limits.memory // _MEMORY_PER_WORKER))
@@ -59,6 +70,21 @@ class DuckEngine(Engine):
     def close(self) -> None:
         self.connection.close()
 
+    @contextmanager
+    def standing_alone(self) -> Iterator[None]:
+        """Relations that are built meanwhile read only stored files, so their SQL runs anywhere."""
+        earlier, self._stands_alone = self._stands_alone, True
+        try:
+            yield
+        finally:
+            self._stands_alone = earlier
+
+    def pieces(self, shards: int) -> int:
+        return 1 if self._stands_alone else shards
+
+    def reused(self, rows: Relation) -> Source:
+        return rows if self._stands_alone else self.stage(rows)
+
     def rows(self, relation: Relation) -> list[Row]:
         with self._running(statement(relation)) as (cursor, sql):
             found = cursor.execute(sql).fetchall()
@@ -77,6 +103,30 @@ class DuckEngine(Engine):
         path = folder.file(table, shard)
         self.write(relation, path)
         return [folder.seal(path, shard)]
+
+    def store_shards(
+        self, relation: Relation, folder: Folder, table: str, count: int
+    ) -> list[DataFile]:
+        shards = self.every_shard(relation, count).items()
+        return [file for shard, rows in shards for file in self.store(rows, folder, table, shard)]
+
+    def write_ngrams(
+        self, folder: Folder, shards: int, work: ShardWork, description: str
+    ) -> dict[str, list[DataFile]]:
+        count = self.pieces(shards)
+
+        def written(shard: int) -> dict[str, list[DataFile]]:
+            tables = {}
+
+            def write(rows: Relation, table: str) -> Files:
+                tables[table] = self.store(rows, folder, table, shard)
+                return Files([folder.file(table, shard)])
+
+            work(shard if count > 1 else None, write)
+            return tables
+
+        done = self.each(written, range(count), description)
+        return {table: [file for each in done for file in each[table]] for table in done[0]}
 
     def distribute(
         self, work: Callable[[Item], Outcome], items: Sequence[Item], description: str
@@ -101,6 +151,15 @@ class DuckEngine(Engine):
         for path in sorted(folder.glob("*/shard=*/*.parquet")):
             shards.setdefault(int(path.parent.name.partition("=")[2]), []).append(path)
         return {shard: Files(paths) for shard, paths in sorted(shards.items())}
+
+    def every_shard(self, rows: Relation, count: int) -> dict[int, Relation]:
+        """As `scatter`, with the empty shards too."""
+        dealt = self.scatter([rows], "Sharding")
+        nothing = relation("common/no_rows", rows=relation("common/unsharded", rows=rows))
+        return {
+            shard: relation("common/stored", files=dealt[shard]) if shard in dealt else nothing
+            for shard in range(count)
+        }
 
     def gather(self, pieces: Sequence[Relation], description: str) -> Files:
         folder = self._scratch()

@@ -5,7 +5,7 @@ import math
 import re
 import textwrap
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
@@ -94,13 +94,21 @@ def _environment() -> Environment:
     environment.globals.update(
         history=history,
         words=words,
-        comma=lambda loop: Sql("" if loop.last else ","),
+        comma=lambda loop, separator=",": Sql("" if loop.last else separator),
         BOS=symbols.BOS,
         EOS=symbols.EOS,
         UNK=symbols.UNK,
         FIRST_WORD=symbols.FIRST_WORD,
     )
+    for name in ("ngram", "series", "within_sentence", "weighted_sum"):
+        environment.globals[name] = partial(_call_macro, name)
     return environment
+
+
+def _call_macro(name: str, *arguments: object) -> Sql:
+    return Sql(
+        getattr(_environment().get_template("macros.jinja").module, name)(*arguments).strip()
+    )
 
 
 def render(template: str, **arguments: object) -> Sql:

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lmsql.core.errors import require
+from lmsql.core.errors import LmsqlError, require
 from lmsql.core.limits import Limits
 from lmsql.core.notices import notice
 from lmsql.engine.cluster import Cluster, require_extra
@@ -25,44 +25,40 @@ if TYPE_CHECKING:
     from lmsql.engine.spark.engine import SparkEngine
 
 
-class Explained(Exception):
-    """Ends a command that was asked for its SQL, once it has the query that answers it."""
-
-
 class Session:
-    """Given a list for the SQL that is `shown`, it explains, and leaves the warehouse alone."""
+    """`log` collects the SQL that runs. With a `cluster`, the engine is Spark."""
 
-    def __init__(
-        self,
-        root: Path,
-        limits: Limits,
-        shown: list[str] | None = None,
-        cluster: Cluster | None = None,
-    ) -> None:
-        self.store = Store(root, shared=cluster is not None and shown is None)
+    def __init__(self, root: Path, limits: Limits, cluster: Cluster | None = None) -> None:
+        self.store = Store(root, shared=cluster is not None)
         self.limits = limits
-        self.explaining = shown is not None
-        self._cluster = None if self.explaining else cluster
+        self._cluster = cluster
         # Tables worked out during this command, by the id of their corpus.
         self.derived: dict[str, Files] = {}
         self.has_read_input = False
-        self.log = [] if shown is None else shown
+        self.log: list[str] = []
 
     def close(self) -> None:
         try:
-            for started in filter(None, map(vars(self).get, ("spark", "duckdb"))):
+            for started in filter(None, map(vars(self).get, ("_spark", "duckdb"))):
                 started.close()
         finally:
             self.store.close()
 
     @property
-    def is_distributed(self) -> bool:
-        """Whether the engine is Spark, which divides the work itself."""
-        return self._cluster is not None
+    def engine(self) -> Engine:
+        return self._spark if self._cluster else self.duckdb
 
     @property
-    def engine(self) -> Engine:
-        return self.spark if self.is_distributed else self.duckdb
+    def task_bytes(self) -> int | None:
+        """The engine's. DuckDB need not start for it, which would hold up the reading."""
+        return self.engine.task_bytes if self._cluster else None
+
+    def require_row_order(self, owner: str, reader: str) -> None:
+        """Refuse, before Spark starts, what reads a whole document in order: it is one task."""
+        if self._cluster:
+            raise LmsqlError(
+                f"{owner}, and Spark cannot run {reader}. Score it with --engine duckdb."
+            )
 
     @cached_property
     def duckdb(self) -> DuckEngine:
@@ -71,7 +67,7 @@ class Session:
         return DuckEngine(self.limits, self.store.scratch, self.log)
 
     @cached_property
-    def spark(self) -> SparkEngine:
+    def _spark(self) -> SparkEngine:
         assert self._cluster is not None
         require_extra()
         from lmsql.engine.spark.engine import SparkEngine
@@ -85,32 +81,35 @@ class Session:
     def files(self, owner: str, files: Sequence[DataFile]) -> Files:
         return Files(self.store.paths(owner, files))
 
+    def may_replace(self, replace: bool) -> bool:
+        """Whether the command may take a name that is in use."""
+        return replace
+
     def claim(self, name: str, kind: type[Corpus | Model], replace: bool) -> None:
         """Refuse a name before the work. The commit checks it again."""
-        self.manifest.check_free(name, kind, replace or self.explaining)
+        self.manifest.check_free(name, kind, self.may_replace(replace))
 
     def new_folder(self) -> Folder:
         """A folder for files that the command means to commit."""
-        return self.store.scratch() if self.explaining else self.store.stage()
+        return self.store.stage()
+
+    def output(self, path: Path) -> Path:
+        """Where to write a file that the user named."""
+        return path
 
     def write(self, rows: Relation, folder: Folder, table: str, shard: int = 0) -> list[DataFile]:
         return self.engine.store(rows, folder, table, shard)
 
-    def commit(self, change: Callable[[Manifest], Manifest]) -> None:
-        if not self.explaining:
-            self.store.commit(change)
+    def commit(self, change: Callable[[Manifest], Manifest]) -> bool:
+        """True if the change was stored."""
+        self.store.commit(change)
+        return True
 
     def reused(self, rows: Relation) -> Source:
-        """A relation that several queries read: computed once, unless its SQL is to be shown."""
-        return rows if self.explaining else self.engine.stage(rows)
+        return self.engine.reused(rows)
 
-    def explain(self, sql: Relation | str) -> None:
-        """If the SQL was asked for, end the command with this as all of it."""
-        if self.explaining:
-            from lmsql.engine.render import statement
-
-            self.log[:] = [sql if isinstance(sql, str) else statement(sql)]
-            raise Explained
+    def explain(self, sql: Relation | str | Callable[[], Relation | None]) -> None:
+        """Offer the one query that gives the command's answer. See `ShowingSession`."""
 
     def explain_no_sql(self, instead: str) -> None:
         self.explain(f"-- No SQL runs: {instead}.\nselect null where false")

@@ -20,11 +20,10 @@ from lmsql.evaluation.labels import document_labels, find_column, split_by_label
 from lmsql.evaluation.overlap import findings as overlap
 from lmsql.evaluation.text_pairs import open_pair
 from lmsql.models.ngram.counting import count, lexicon_of
-from lmsql.models.ngram.estimates import Estimates
 from lmsql.models.ngram.fitting import fit
+from lmsql.models.ngram.model import NgramModel
 from lmsql.models.ngram.settings import CountSettings, SmoothingSettings
 from lmsql.models.scoring_checks import refuse_test_part
-from lmsql.models.text_scores import scored
 from lmsql.text.options import LoadOptions
 
 if TYPE_CHECKING:
@@ -159,16 +158,17 @@ def _word_costs(
     for label, drawn in samples.items():
         for sample in drawn:
             named = replace(sample, label=label)
-            model = fit(label, count(named, counting, session.store.scratch()), smoother)
+            counts = count(named, counting, session.store.scratch())
+            model = NgramModel(session, fit(label, counts, smoother))
             predictions = relation(
                 "evaluation/in_documents",
-                scored=scored(model, subject),
+                scored=model.scores(subject),
                 sentences=subject.sentences,
             )
             rows = relation(
                 "classify/word_costs",
                 predictions=predictions,
-                vocabulary=Estimates(session, model).vocabulary,
+                vocabulary=model.vocabulary,
                 label=label,
                 samples=len(drawn),
             )

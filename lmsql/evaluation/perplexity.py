@@ -6,23 +6,23 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Unpack
 
 from lmsql.core.errors import require
-from lmsql.core.notices import notice, warn
+from lmsql.core.notices import warn
 from lmsql.corpus.load.opening import Input, flattened, open_text
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked, values
 from lmsql.engine.session import Session
-from lmsql.evaluation.accuracy import guessed
 from lmsql.evaluation.evaluation_log import log_test_use
 from lmsql.evaluation.intervals import margins
-from lmsql.models.ngram.estimates import Estimates
+from lmsql.models.interface import LanguageModel
+from lmsql.models.kinds import model_of
 from lmsql.models.scoring_checks import (
     require_engine_for,
     require_probabilities,
     scorable,
     warn_if_incomparable,
 )
-from lmsql.models.text_scores import explain_zeros, scored, totals
-from lmsql.storage.entries import Model, Origin
+from lmsql.models.text_scores import explain_zeros, totals
+from lmsql.storage.entries import Model
 from lmsql.text.options import LoadOptions
 from lmsql.text.tokenize.tokenizer import Tokenizer
 
@@ -45,10 +45,10 @@ def perplexity(
     """
     models, locations = _models_and_texts(session, flattened(names))
     for model in models:
-        require_probabilities(Estimates(session, model))
-    require_engine_for(session, models)
+        require_probabilities(model)
+        require_engine_for(model)
     pairs = _pairs(session, models, locations, options)
-    scores = [scored(model, text) for model, text in pairs]
+    scores = [model.scores(text) for model, text in pairs]
     figures = [
         relation(
             "scoring/perplexity",
@@ -77,9 +77,13 @@ def perplexity(
 
 
 def _with_intervals(
-    rows: Relation, pairs: list[tuple[Model, Text]], scores: list[Source], texts: int, seed: int
+    rows: Relation,
+    pairs: list[tuple[LanguageModel, Text]],
+    scores: list[Source],
+    texts: int,
+    seed: int,
 ) -> Relation:
-    # Rows can be paired only if their models cut the text into the same sentences.
+    # Rows can be paired only if their models divide the text into the same sentences.
     groups: dict[tuple[int, str], dict[int, Source]] = {}
     for place, (_, text) in enumerate(pairs):
         groups.setdefault((place % texts, text.corpus.id), {})[place] = scores[place]
@@ -96,18 +100,18 @@ def _with_intervals(
     )
 
 
-def _accuracies(pairs: list[tuple[Model, Text]]) -> Relation:
+def _accuracies(pairs: list[tuple[LanguageModel, Text]]) -> Relation:
     columns = {"place": "bigint", "top_1_accuracy": "double", "top_5_accuracy": "double"}
     rows = [values("no_accuracies", columns, [])]
     for place, (model, text) in enumerate(pairs):
-        if model.origin is Origin.MIXED:
-            notice(f"'{model.name}' is a mixture, and --accuracy ranks the words of single models.")
-        else:
-            rows.append(relation("evaluation/accuracy", guessed=guessed(model, text), place=place))
+        if guessed := model.guesses(text):
+            rows.append(relation("evaluation/accuracy", guessed=guessed, place=place))
     return stacked("accuracies", rows)
 
 
-def _models_and_texts(session: Session, names: list[Input]) -> tuple[list[Model], list[Input]]:
+def _models_and_texts(
+    session: Session, names: list[Input]
+) -> tuple[list[LanguageModel], list[Input]]:
     require(len(names) >= 2, "Name a model, then a text: perplexity kn3 book:test.")
     manifest = session.manifest
     models = [manifest.model(str(names[0]))]
@@ -116,19 +120,21 @@ def _models_and_texts(session: Session, names: list[Input]) -> tuple[list[Model]
         if not isinstance(found, Model):
             break
         models.append(found)
-    return models, names[len(models) :]
+    return [model_of(session, each) for each in models], names[len(models) :]
 
 
 def _pairs(
-    session: Session, models: list[Model], locations: list[Input], options: LoadOptions
-) -> list[tuple[Model, Text]]:
-    """A file is read once for each way of cutting it that the models have."""
+    session: Session, models: list[LanguageModel], locations: list[Input], options: LoadOptions
+) -> list[tuple[LanguageModel, Text]]:
+    """A file is read once for each tokenizer that the models have."""
     texts: dict[tuple[Tokenizer, int], Text] = {}
     for place, location in enumerate(locations):
         opened = None
-        for tokenizer in dict.fromkeys(model.tokenizer for model in models):
+        for tokenizer in dict.fromkeys(model.entry.tokenizer for model in models):
             if opened is None or not opened.is_stored:
                 opened = open_text(session, location, options, tokenizer)
             texts[tokenizer, place] = opened
-    pairs = [(m, texts[m.tokenizer, place]) for m in models for place in range(len(locations))]
+    pairs = [
+        (m, texts[m.entry.tokenizer, place]) for m in models for place in range(len(locations))
+    ]
     return [(model, scorable(model, text)) for model, text in pairs]

@@ -13,8 +13,9 @@ from lmsql.engine.relations import Relation, Source, relation, values
 from lmsql.engine.session import Session
 from lmsql.evaluation.metrics.bleu import corpus_bleu
 from lmsql.evaluation.metrics.edit_distance import edit_runs
-from lmsql.models.text_scores import scored, totals
-from lmsql.storage.entries import Model
+from lmsql.models.interface import LanguageModel
+from lmsql.models.kinds import open_model
+from lmsql.models.text_scores import totals
 
 if TYPE_CHECKING:
     import polars as pl
@@ -46,7 +47,7 @@ def rerank(
         f"--weight is the model's share, from 0 to 1, not {weight}.",
     )
     require(math.isfinite(length_bonus), f"--length-bonus must be finite, not {length_bonus}.")
-    scorer = session.manifest.model(model)
+    scorer = open_model(session, model)
     table = inputs.open_table(source, encoding)
     if summary and not inputs.trimmed(table.column("reference")).count():
         raise LmsqlError(f"{table.name} has no references. Add them, or leave --summary out.")
@@ -77,11 +78,13 @@ def rerank(
     return _summary(session, ranked) if summary else best
 
 
-def _scored(session: Session, model: Model, lists: pl.DataFrame) -> tuple[pl.DataFrame, Relation]:
+def _scored(
+    session: Session, model: LanguageModel, lists: pl.DataFrame
+) -> tuple[pl.DataFrame, Relation]:
     """The lists, with the `document` that each hypothesis is scored as; and those scores."""
     import polars as pl
 
-    has_text = pl.col("hypothesis").str.contains(f"[^{model.tokenizer.spaces}]")
+    has_text = pl.col("hypothesis").str.contains(f"[^{model.entry.tokenizer.spaces}]")
     lists = lists.with_columns(document=pl.when(has_text).then(has_text.cum_sum()))
     if empty := lists["document"].null_count():
         notice(
@@ -95,9 +98,9 @@ def _scored(session: Session, model: Model, lists: pl.DataFrame) -> tuple[pl.Dat
     lines = lists.filter(has_text).select(
         text=pl.col("hypothesis").str.replace_all(r"[\r\n]+", " ")
     )
-    text = open_text(session, lines, {"segment": "line"}, model.tokenizer)
+    text = open_text(session, lines, {"segment": "line"}, model.entry.tokenizer)
     predictions = relation(
-        "evaluation/in_documents", scored=scored(model, text), sentences=text.sentences
+        "evaluation/in_documents", scored=model.scores(text), sentences=text.sentences
     )
     return lists, totals(predictions, "document")
 

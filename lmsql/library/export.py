@@ -11,6 +11,7 @@ from lmsql.core.options import Location
 from lmsql.corpus.export import write_json_lines, write_lines, write_parquet
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session, known_frame
+from lmsql.models.kinds import model_of
 from lmsql.storage.disk_space import require_room
 from lmsql.storage.entries import Model
 
@@ -33,7 +34,7 @@ def export(session: Session, name: str, file: Location) -> pl.DataFrame:
         f"Cannot export to '{path.name}'. End its name in .txt, .jsonl or .parquet for a "
         "corpus or a part, and in .arpa or .arpa.gz for a model.",
     )
-    target = session.store.scratch().path / path.name if session.explaining else path
+    target = session.output(path)
     if ending.endswith(ARPA_SUFFIXES):
         from lmsql.models.arpa.writing import write_arpa
 
@@ -44,7 +45,9 @@ def export(session: Session, name: str, file: Location) -> pl.DataFrame:
         session.store.require_room(sum(model.ngrams) * _SCRATCH_PER_NGRAM, f"Exporting {label}")
         require_room(target.parent, size, f"Exporting {label}")
         with replacing(target) as draft:
-            write_arpa(session, model, draft, compressed=ending.endswith(".gz"))
+            write_arpa(
+                model_of(session, model).ngram_estimates(), draft, compressed=ending.endswith(".gz")
+            )
     elif isinstance(session.manifest.find(name), Model):
         raise LmsqlError(f"'{name}' is a model, not text. End the name in .arpa.")
     else:

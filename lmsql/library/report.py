@@ -35,6 +35,5 @@ def report(
     require("section" not in options, "The page holds every section. Leave `section` out.")
     check_drawing(None, path)
     comparison = compare(session, *texts, **options)
-    if not session.explaining:
-        write_page(comparison, path)
+    write_page(comparison, session.output(path))
     return comparison

@@ -35,7 +35,7 @@ def subset(
 
     unit = choose(SubsetUnit, by)
     source = Text.of(session, *session.manifest.text(corpus))
-    check_parts_free(source.corpus, [part], replace or session.explaining)
+    check_parts_free(source.corpus, [part], session.may_replace(replace))
     require(
         user_sql.is_expression(where),
         "--where takes one SQL condition, such as \"author = 'madison'\", with its brackets and "

@@ -16,7 +16,7 @@ from lmsql.corpus import ngrams, split
 from lmsql.corpus.load import add
 from lmsql.corpus.search import collocates, concordance
 from lmsql.engine.cluster import Cluster
-from lmsql.engine.session import Explained, Session
+from lmsql.engine.session import Session
 from lmsql.evaluation import classify, perplexity, rerank
 from lmsql.evaluation.metrics import bleu, classification, edit_distance, regression, spans
 from lmsql.evaluation.overlap import overlap
@@ -41,9 +41,8 @@ def _command(
     """A method that runs the function in a session of its own."""
 
     def method(self: "Warehouse", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        cluster = self._cluster if either_engine else None
         try:
-            with closing(Session(self.path, self.limits, self._shown, cluster)) as session:
+            with closing(self._session(either_engine)) as session:
                 return function(session, *args, **kwargs)
         except OSError as error:
             place = f" ({error.filename})" if error.filename else ""
@@ -72,10 +71,19 @@ class Warehouse:
 
         A query is not run. A command that writes is run on scratch files, and stores nothing.
         """
+        from lmsql.engine.showing import Explained
+
         statements: list[str] = []
         with suppress(Explained):
             command(replace(self, _shown=statements))
         return "\n\n".join(f"{each.strip().rstrip(';')};" for each in statements)
+
+    def _session(self, either_engine: bool) -> Session:
+        if self._shown is None:
+            return Session(self.path, self.limits, self._cluster if either_engine else None)
+        from lmsql.engine.showing import ShowingSession
+
+        return ShowingSession(self.path, self.limits, self._shown)
 
     add = _command(add.add, either_engine=True)
     show = _command(inventory.show)

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from lmsql.core.symbols import BOS, EOS, SYMBOLS, UNK
+from lmsql.core.symbols import BOS, EOS, SYMBOLS
 from lmsql.corpus.query_tokens import typed_words
-from lmsql.engine.relations import relation
-from lmsql.models.ngram.estimates import Estimates
 from lmsql.storage.entries import Model
 
-# A word, a symbol's id, or None where `--punctuation break` cuts the text.
-Item = str | int | None
+# An id, or None where `--punctuation break` cuts the text.
+Word = int | None
+# The same, or a word that is still spelt out.
+Item = str | Word
 
 
 def typed_items(typed: str, model: Model) -> list[Item]:
@@ -27,18 +27,11 @@ def typed_items(typed: str, model: Model) -> list[Item]:
     return items
 
 
-def ids_of(items: Sequence[Item], estimates: Estimates) -> list[int | None]:
-    """The model's id for each item. A word that it does not know is <UNK>."""
-    words = [item for item in items if isinstance(item, str)]
-    known = {}
-    if words:
-        found = relation("scoring/word_ids", vocabulary=estimates.vocabulary, typed=words)
-        known = {row["word"]: row["id"] for row in estimates.session.engine.rows(found)}
-    return [known.get(item, UNK) if isinstance(item, str) else item for item in items]
+def usable_history(ids: Sequence[Word], model: Model) -> list[int]:
+    """The ids that the model conditions on, nearest first: up to a boundary or a break.
 
-
-def usable_history(ids: Sequence[int | None], model: Model) -> list[int]:
-    """The ids that the model conditions on, nearest first: up to a boundary or a break."""
+    sql/scoring/histories.sql does the same for a query.
+    """
     history: list[int] = []
     for id_ in reversed(ids):
         if id_ is None or len(history) == model.order - 1:

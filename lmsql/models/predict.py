@@ -9,10 +9,9 @@ from lmsql.core.notices import notice
 from lmsql.core.symbols import UNK
 from lmsql.engine.relations import Relation, relation
 from lmsql.engine.session import Session
-from lmsql.models.histories import Item, ids_of, typed_items, usable_history
-from lmsql.models.mixture.model import after_contexts
-from lmsql.models.ngram.estimates import Estimates
-from lmsql.storage.entries import Origin
+from lmsql.models.histories import Item, Word, typed_items
+from lmsql.models.interface import Contexts, LanguageModel
+from lmsql.models.kinds import open_model
 
 if TYPE_CHECKING:
     import polars as pl
@@ -26,40 +25,27 @@ def predict(session: Session, model: str, *, after: str = "", top: int = 10) -> 
     return session.answer_ranked(next_words(session, model, after), RANKING, top)
 
 
-def next_words(session: Session, model: str, after: str) -> Relation:
-    estimates = Estimates(session, session.manifest.model(model))
-    history = typed_items(after, estimates.model)
-    mention_unknown(history, estimates)
-    return relation("scoring/next_words", distribution=distribution(estimates, history))
-
-
-def distribution(estimates: Estimates, typed: Sequence[Item]) -> Relation:
-    """One row per outcome: id, word, count, history_count and probability."""
-    model, ids = estimates.model, ids_of(typed, estimates)
-    if model.origin is Origin.MIXED:
-        mixed = after_contexts(estimates.session, model, [ids])
-        return relation("mixing/distribution", mixed=mixed, vocabulary=estimates.vocabulary)
-    history = usable_history(ids, model)
-    predictions = relation(
-        "scoring/after_history", "predictions", vocabulary=estimates.vocabulary, ids=history
-    )
-    n = len(history) + 1
-    orders = [estimates.order(k, history[0], predictions) for k in range(2, n + 1)]
-    steps = estimates.steps(predictions, orders)
+def next_words(session: Session, name: str, after: str) -> Relation:
+    model = open_model(session, name)
+    history = known_ids(model, typed_items(after, model.entry))
     return relation(
-        "scoring/distribution",
-        steps=steps,
-        vocabulary=estimates.vocabulary,
-        counted=model.origin is Origin.TRAINED,
-        n=n,
+        "scoring/next_words", distribution=distribution(model, model.contexts([history]))
     )
 
 
-def mention_unknown(items: Sequence[Item], estimates: Estimates) -> None:
-    ids = ids_of(items, estimates)
+def distribution(model: LanguageModel, context: Contexts) -> Relation:
+    """One row per outcome after one context: id, word, count, history_count and probability."""
+    outcomes = model.after(context, counts=True)
+    return relation("scoring/distribution", outcomes=outcomes, vocabulary=model.vocabulary)
+
+
+def known_ids(model: LanguageModel, items: Sequence[Item]) -> list[Word]:
+    """The model's ids for typed items, with a notice of the words that it does not know."""
+    ids = model.ids_of(items)
     unknown = [f"'{item}'" for item, id_ in zip(items, ids, strict=True) if id_ == UNK != item]
     if unknown:
-        fate = "read as <UNK>" if estimates.model.open_vocabulary else "which is closed"
-        notice(f"Not in the vocabulary of '{estimates.model.name}', {fate}: {', '.join(unknown)}.")
+        fate = "read as <UNK>" if model.entry.open_vocabulary else "which is closed"
+        notice(f"Not in the vocabulary of '{model.name}', {fate}: {', '.join(unknown)}.")
     if unknown and {"<", "s", ">"} <= set(items):
         notice(SYMBOLS_HINT)
+    return ids

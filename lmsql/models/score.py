@@ -12,7 +12,8 @@ from lmsql.corpus.load.opening import Input, typed_text
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation
 from lmsql.engine.session import Session, check_top
-from lmsql.models.ngram.estimates import Estimates
+from lmsql.models.interface import LanguageModel
+from lmsql.models.kinds import open_model
 from lmsql.models.saved_scores import check_column, save_scores
 from lmsql.models.scoring_checks import (
     require_engine_for,
@@ -20,8 +21,7 @@ from lmsql.models.scoring_checks import (
     scorable,
     warn_if_incomparable,
 )
-from lmsql.models.text_scores import explain_zeros, in_words, scored, text_for, totals
-from lmsql.storage.entries import Model
+from lmsql.models.text_scores import explain_zeros, in_words, text_for, totals
 from lmsql.text.options import Loading, LoadOptions
 
 if TYPE_CHECKING:
@@ -56,27 +56,27 @@ def score(
     """
     unit = choose(ScoreUnit, by)
     _check_options(unit, against, save, top, factors)
-    scorer = session.manifest.model(model)
-    rival = None if against is None else session.manifest.model(against)
-    require_engine_for(session, [scorer, rival or scorer])
-    if rival or save or (top and unit is ScoreUnit.DOCUMENT):
-        for each in filter(None, (scorer, rival)):
-            require_probabilities(Estimates(session, each))
+    scorer = open_model(session, model)
+    rival = None if against is None else open_model(session, against)
+    for each in filter(None, (scorer, rival)):
+        require_engine_for(each)
+        if rival or save or (top and unit is ScoreUnit.DOCUMENT):
+            require_probabilities(each)
     if source is not None and text is None:
         subject = text_for(session, scorer, source, options)
     elif text is not None and source is None:
-        subject = typed_text(session, text, Loading.of(options, scorer.tokenizer).tokenizer)
+        subject = typed_text(session, text, Loading.of(options, scorer.entry.tokenizer).tokenizer)
     else:
         raise UsageError('Give one thing to score: a corpus or file, or --text "a sentence".')
     if save is not None:
-        check_column(subject, save, replace or session.explaining)
+        check_column(subject, save, session.may_replace(replace))
     if rival:
         warn_if_incomparable(session, [scorer, rival])
 
-    predictions = scored(scorer, subject)
+    predictions = scorer.scores(subject)
     rows = _rows(unit, predictions, scorer, subject, factors)
     if rival:
-        other = _totals(unit, scored(rival, scorable(rival, subject)), subject)
+        other = _totals(unit, rival.scores(scorable(rival, subject)), subject)
         rows = relation("evaluation/against", rows=rows, against=other, key=unit)
     kept = "cross_entropy_difference" if rival else "perplexity"
     if unit is ScoreUnit.TYPE:
@@ -95,7 +95,7 @@ def score(
         whole["oov"]
         and unit is ScoreUnit.DOCUMENT
         and not rival
-        and _LEARNS_UNK & {*scorer.options}
+        and _LEARNS_UNK & {*scorer.entry.options}
     ):
         warn(
             f"'{scorer.name}' counted its rare words as <UNK>, so unknown words are cheap and junk "
@@ -135,14 +135,15 @@ def _totals(unit: ScoreUnit, predictions: Source, text: Text) -> Relation:
     return totals(predictions, unit)
 
 
-def _rows(unit: ScoreUnit, predictions: Source, model: Model, text: Text, factors: int) -> Relation:
-    is_probability = Estimates(text.session, model).estimator.is_probability
-    if not is_probability:
+def _rows(
+    unit: ScoreUnit, predictions: Source, model: LanguageModel, text: Text, factors: int
+) -> Relation:
+    if not model.is_probability:
         notice(
-            f"'{model.name}' uses {model.smoothing}, whose scores rank but are not "
+            f"'{model.name}' uses {model.entry.smoothing}, whose scores rank but are not "
             "probabilities, so there is no perplexity."
         )
-    forms = {"tokens": text.table("tokens"), "spellings": text.spellings(model.reading.unit)}
+    forms = {"tokens": text.table("tokens"), "spellings": text.spellings(model.entry.reading.unit)}
     if unit is ScoreUnit.TYPE:
         return relation("scoring/by_type", scored=predictions, **forms)
     if unit is ScoreUnit.TOKEN:
@@ -152,7 +153,7 @@ def _rows(unit: ScoreUnit, predictions: Source, model: Model, text: Text, factor
         totals=_totals(unit, predictions, text),
         sentences=text.sentences,
         documents=text.table("documents"),
-        is_probability=is_probability,
+        is_probability=model.is_probability,
     )
     if factors:
         return relation(

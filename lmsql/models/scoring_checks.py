@@ -1,5 +1,6 @@
 """Checks on what a model is fitted to or scored on."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from lmsql.core.errors import LmsqlError
@@ -10,9 +11,8 @@ from lmsql.corpus.split import Role
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation, stacked
 from lmsql.engine.session import Session
-from lmsql.models.mixture.model import members
-from lmsql.models.ngram.estimates import Estimates
-from lmsql.storage.entries import Model, Origin
+from lmsql.models.interface import LanguageModel
+from lmsql.storage.entries import Model
 from lmsql.text.options import LoadOptions
 from lmsql.text.tokenize.tokenizer import Tokenizer
 
@@ -24,7 +24,9 @@ def dev_text(session: Session, location: Input, options: LoadOptions, tokenizer:
     """A text to fit or tune on."""
     text = open_text(session, location, options, tokenizer)
     refuse_test_part(text)
-    return _with_rules_of(tokenizer, text) if text.tokenizer.name is tokenizer.name else text
+    return (
+        _with_rules_of(tokenizer, text) if needs_retokenizing(tokenizer, text.tokenizer) else text
+    )
 
 
 def refuse_test_part(text: Text) -> None:
@@ -35,36 +37,26 @@ def refuse_test_part(text: Text) -> None:
         )
 
 
-def require_probabilities(estimates: Estimates) -> None:
-    if not estimates.estimator.is_probability:
+def require_probabilities(model: LanguageModel) -> None:
+    if not model.is_probability:
         raise LmsqlError(
-            f"'{estimates.model.name}' has no perplexity: its scores do not sum to 1, since it "
+            f"'{model.name}' has no perplexity: its scores do not sum to 1, since it "
             "uses stupid-backoff. Rank sentences with `lmsql score`, or train with katz."
         )
 
 
-def require_engine_for(session: Session, models: list[Model]) -> None:
-    """A cache reads a whole document in order, which would be one task however long it is."""
-    for model in models:
-        if session.is_distributed and (caches := _caches_in(model)):
-            raise LmsqlError(
-                f"'{model.name}' mixes in {caches[0]}, and Spark cannot run a cache. "
-                "Score it with --engine duckdb."
-            )
+def require_engine_for(model: LanguageModel) -> None:
+    for cache in model.caches:
+        model.session.require_row_order(f"'{model.name}' mixes in {cache}", "a cache")
 
 
-def _caches_in(model: Model) -> list[str]:
-    own = [each.name for each in model.components if each.model is None]
-    return own + [cache for member in members(model) for cache in _caches_in(member)]
-
-
-def scorable(model: Model, text: Text) -> Text:
+def scorable(model: LanguageModel, text: Text) -> Text:
     """The text as the model reads it, with a warning if its score will mislead."""
-    text = _cut_alike(model, text)
-    if seen := _sentences_seen(model, text):
+    text = _tokenized_alike(model.entry, text)
+    if seen := model.sentences_seen(text):
         share = "all" if seen == text.sizes.sentences else f"{seen:,} of the"
         warn(
-            f"{_called(model)} was trained on {share} "
+            f"{_called(model.entry)} was trained on {share} "
             f"{counted(text.sizes.sentences, 'sentence')} of {text.label}, so it looks better "
             "than it is. Hold text out with `lmsql split`."
         )
@@ -75,27 +67,10 @@ def _called(model: Model, unnamed: str = "The model") -> str:
     return unnamed if model.name == UNNAMED else f"'{model.name}'"
 
 
-def _sentences_seen(model: Model, text: Text) -> int:
-    source = model.source
-    if model.origin is not Origin.TRAINED:
-        return max((_sentences_seen(each, text) for each in members(model)), default=0)
-    if source["corpus"] != text.corpus.id and (
-        source["corpus_sentences"] != text.corpus.sizes.sentences
-        or source["fingerprint"] != text.fingerprint
-    ):
-        return 0
-    part = model.tables.get("sentences")
-    seen = relation(
-        "evaluation/seen_sentences",
-        sentences=text.sentences,
-        last=source["corpus_sentences"],
-        trained=part and text.session.files(model.name, part),
-    )
-    return int(text.session.engine.row(seen)["sentences"])
-
-
-def _cut_alike(model: Model, text: Text) -> Text:
-    """A model's language and phrases apply to anything. Its tokenizer yields to a stored one."""
+def _tokenized_alike(model: Model, text: Text) -> Text:
+    """A model's language and phrases apply to anything. A stored text keeps its own kind
+    of tokenizer, so that an imported model can score it.
+    """
     ours, theirs = model.tokenizer, text.tokenizer
     if text.is_stored and ours.name != theirs.name:
         both = (
@@ -115,21 +90,26 @@ def _cut_alike(model: Model, text: Text) -> Text:
     return _with_rules_of(ours, text)
 
 
+def needs_retokenizing(ours: Tokenizer, theirs: Tokenizer) -> bool:
+    """Whether a model with our tokenizer finds other tokens in a stored text's sentences."""
+    return ours.name == theirs.name and replace(ours, segment=theirs.segment) != theirs
+
+
 def _with_rules_of(tokenizer: Tokenizer, text: Text) -> Text:
     wanted = replace(tokenizer, segment=text.tokenizer.segment)
     return text if wanted == text.tokenizer else retokenized(text, wanted)
 
 
-def warn_if_incomparable(session: Session, models: list[Model]) -> None:
+def warn_if_incomparable(session: Session, models: Sequence[LanguageModel]) -> None:
     if len(models) == 1:
         return
-    if len({(model.reading, model.boundaries) for model in models}) > 1:
+    if len({(model.entry.reading, model.entry.boundaries) for model in models}) > 1:
         warn(
             "These models predict different tokens, so their perplexities are not comparable. "
             "Train them with the same --unit, --punctuation and boundaries."
         )
         return
-    vocabularies = stacked("vocabularies", [Estimates(session, each).vocabulary for each in models])
+    vocabularies = stacked("vocabularies", [each.vocabulary for each in models])
     check = relation("scoring/vocabularies_differ", vocabularies=vocabularies, models=len(models))
     if session.engine.row(check)["differ"]:
         warn(

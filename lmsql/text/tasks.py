@@ -21,7 +21,6 @@ from lmsql.text.tables.column_types import Columns, Survey
 from lmsql.text.tables.kinds import Kind
 from lmsql.text.tables.reading import stream_table
 
-TASK_BYTES = 8_000_000
 # Past this many, tasks grow instead, since each keeps a vocabulary of its own.
 _MOST_TASKS = 4096
 
@@ -66,9 +65,9 @@ def shared_files(given: Sequence[object], load: Load) -> list[Source] | None:
     return files if all(each.place.is_file() for each in files) else None
 
 
-def divided(files: list[Source], load: Load, distribute: Distribute) -> list[Task]:
+def divided(files: list[Source], task_bytes: int, load: Load, distribute: Distribute) -> list[Task]:
     """In reading order."""
-    size = max(TASK_BYTES, sum(map(_size, files)) // _MOST_TASKS)
+    size = max(task_bytes, sum(map(_size, files)) // _MOST_TASKS)
     large = [each for each in files if _size(each) > size]
     cut = distribute(partial(_sliced, load.loading, size), large, "Cutting large files")
     slices = dict(zip(large, cut, strict=True))

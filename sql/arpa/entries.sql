@@ -21,6 +21,6 @@ select
     end as log_probability
 from {{ stored }} as stored
 {% if backoffs %}
-left join {{ backoffs }} as backoffs using ({% if n > 1 %}{{ history(n) }}, {% endif %}word)
+left join {{ backoffs }} as backoffs using ({{ ngram(n) }})
 {% endif %}
 where stored.word is not null

@@ -8,7 +8,7 @@ from (
 {% for row in rows or [[none] * columns | length] %}
     ({{ row }}){{ comma(loop) }}
 {% endfor %}
-) as listed ({% for _ in columns %}c{{ loop.index }}{% if not loop.last %}, {% endif %}{% endfor %})
+) as listed ({{ series("c#", range(1, columns | length + 1)) }})
 {% if not rows %}
 where false
 {% endif %}

@@ -1,5 +1,6 @@
 -- One row per word of a text, beside the words before it: h1 is the nearest.
 -- A history stops at <BOS>, or at a token that does not count, and is null beyond.
+{% macro reading_order() %}{% if not streaming %}partition by sentence order by position{% endif %}{% endmacro %}
 {% if streaming %}
 -- lag() over () streams the tokens in their stored order, ten times as fast as a window for
 -- each sentence. A join could reorder them, so their ids are looked up in a list.
@@ -31,9 +32,8 @@ contexts as (
 
 lagged as (
     select
-{% set window = ("" if streaming else "partition by sentence order by position") | sql %}
 {% for k in range(1, n) %}
-        lag(context, {{ k }}, {{ BOS if boundaries else none }}) over ({{ window }}) as back{{ k }},
+        lag(context, {{ k }}, {{ BOS if boundaries else none }}) over ({{ reading_order() | sql }}) as back{{ k }},
 {% endfor %}
         sentence,
         position,
@@ -45,11 +45,8 @@ select
     sentence,
     position,
     0 as h0,
-{% if n > 1 %}
-    back1 as h1,
-{% endif %}
-{% for k in range(2, n) %}
-    case when {% for j in range(1, k) %}back{{ j }} <> {{ BOS }}{% if not loop.last %} and {% endif %}{% endfor %} then back{{ k }} end as h{{ k }},
+{% for k in range(1, n) %}
+    {{ within_sentence(k) }} as h{{ k }},
 {% endfor %}
     word
 from lagged

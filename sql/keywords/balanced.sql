@@ -6,7 +6,7 @@ with leaders as (
         where {{ condition }}
         order by abs(g2) desc, word
         limit {{ top }}
-    ){{ " union all" | sql if loop.first else "" | sql }}
+    ){{ comma(loop, " union all") }}
 {% endfor %}
 )
 

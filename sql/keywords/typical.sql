@@ -3,7 +3,7 @@ with numbered as (
 {% for text, keywords in lists.items() %}
     select {{ loop.index }} as place, {{ text }} as text, row_number() over (order by g2 desc, word) as rank, *
     from {{ keywords }}
-    where g2 > 0{{ "" | sql if loop.last else " union all" | sql }}
+    where g2 > 0{{ comma(loop, " union all") }}
 {% endfor %}
 )
 

@@ -15,7 +15,7 @@ with lagged as (
 hits as (
     select
 {% for place, cache in caches.items() %}
-        count(case when back <= {{ cache.window }}{% for k in range(1, cache.n) %} and same{{ k }}{% endfor %} then 1 end) as hits{{ place }},
+        count(case when back <= {{ cache.window }} {{ series("and same#", range(1, cache.n), " ") }} then 1 end) as hits{{ place }},
 {% endfor %}
         context,
         word

@@ -3,7 +3,7 @@
 with mixed as (
     select
         *,
-        {% for weight in weights %}{{ weight }} * p{{ loop.index }}{% if not loop.last %} + {% endif %}{% endfor %} as probability
+        {{ weighted_sum(weights) }} as probability
     from {{ components }}
 )
 

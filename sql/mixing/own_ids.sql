@@ -4,6 +4,3 @@ select
     case when mixture.id <= {{ UNK }} then mixture.id else coalesce(own.id, {{ UNK }}) end as own_id
 from {{ vocabulary }} as mixture
 left join {{ own }} as own on own.word = mixture.word and own.id > {{ UNK }}
-{% if only %}
-where mixture.id in ({{ only }})
-{% endif %}

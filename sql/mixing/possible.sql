@@ -1,5 +1,4 @@
 -- One row per prediction that weights can make a difference to: some component allows it.
-select {% for place in places %}p{{ place }}{% if not loop.last %}, {% endif %}{% endfor %}
-
+select {{ series("p#", places) }}
 from {{ components }}
-where greatest(0{% for place in places %}, p{{ place }}{% endfor %}) > 0
+where greatest(0, {{ series("p#", places) }}) > 0

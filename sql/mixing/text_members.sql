@@ -5,7 +5,7 @@ select
     member{{ loop.index }}.probability
     / case when member{{ loop.index }}.word = {{ UNK }} then {{ member.sharers }} else 1 end as p{{ loop.index }},
 {% endfor %}
-    greatest(0{% for _ in members %}, member{{ loop.index }}.matched{% endfor %}) as matched,
+    greatest(0, {{ series("member#.matched", range(1, members | length + 1)) }}) as matched,
     sentence,
     position,
     predictions.word

@@ -14,13 +14,13 @@ with lagged as (
 
 hashed as (
     select
-        hash({% for k in range(n) %}back{{ k }}{{ comma(loop) }}{% endfor %}) as fingerprint,
+        hash({{ series("back#", range(n)) }}) as fingerprint,
         place,
         first_sentence,
         sentence
     from lagged
     -- A word that the first text lacks cannot be shared.
-    where least({% for k in range(n) %}back{{ k }}{{ comma(loop) }}{% endfor %}) > {{ UNK }}
+    where least({{ series("back#", range(n)) }}) > {{ UNK }}
 )
 
 select

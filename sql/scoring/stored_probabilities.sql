@@ -8,7 +8,7 @@ select
 {% if family == "interpolating" %}
     seen.share + seen.handed_down * below.probability as probability
 from {{ estimates }} as seen
-left join {{ lower }} as below using ({% if n > 2 %}{{ history(n - 1) }}, {% endif %}word)
+left join {{ lower }} as below using ({{ ngram(n - 1) }})
 {% elif family == "backing-off" %}
     seen.share as probability
 from {{ estimates }} as seen

@@ -5,5 +5,5 @@ from {{ counts }}
 {% else %}
 select counts.*, shorter.share as lower_probability
 from {{ counts }} as counts
-inner join {{ lower }} as shorter using ({% if n > 2 %}{{ history(n - 1) }}, {% endif %}word)
+inner join {{ lower }} as shorter using ({{ ngram(n - 1) }})
 {% endif %}

@@ -8,4 +8,4 @@ select
 {% endfor %}
     end as probability
 from {{ steps }}
-cross join (values {% for n in orders %}({{ n }}){{ comma(loop) }}{% endfor %}) as orders (n)
+cross join (values {{ series("(#)", orders) }}) as orders (n)

@@ -27,6 +27,8 @@ def written(tmp_path_factory):
     db.train("broken", "Book", punctuation="break", unit="form", smoothing="mle")
     db.train("spelling", "letters")
     db.train("stems", "Book", unit="stem")
+    db.train("french", folder / "book.txt", language="fr")
+    db.train("whitespace", folder / "book.txt", tokenizer="whitespace")
     db.mix("both", "kn", "katz", weights="0.6,0.4")
     db.mix("cached", "kn", cache=True, weights="0.6,0.1,0.1,0.1,0.1")
     db.catalog(folder / "books.duckdb")
@@ -48,6 +50,8 @@ CALLS = [
     "predict('broken', 'Tea, we')",
     "predict('spelling', 'e  ')",
     "predict('both', 'we like')",
+    "predict('cached', 'we like tea <EOS> new, we like')",
+    "score('whitespace', 'book')",
     "keywords('book:train', 'book:test')",
     "keywords('long', 'longer', n := 2, unit := 'lemma', punctuation := 'keep')",
 ]
@@ -76,7 +80,8 @@ def test_a_macro_has_the_columns_that_it_documents(written, call):
         ("score('nk', 'book')", "no such call"),
         ("score('kn', 'letters')", "only words"),
         ("predict('stems', 'we')", "Only lmsql"),
-        ("predict('cached', 'we')", "has caches"),
+        ("keywords('book', 'letters')", "cannot be compared"),
+        ("score('french', 'book')", "Only lmsql can read that text"),
     ],
 )
 def test_a_wrong_call_is_an_error_and_not_an_empty_result(written, call, cause):

@@ -177,6 +177,7 @@ def test_my_and_said_separate_the_novels(books):
 
 
 @pytest.mark.parametrize("size", [58, 10, 5])
+@pytest.mark.slow
 def test_a_books_own_chapters_have_no_keywords(books, data, size):
     name = f"drawn-{size}"
     documents = books.add(name, data / "books" / "monte-cristo.txt", chapters=True)["documents"][0]

@@ -87,6 +87,7 @@ def test_missing_labels_and_overlap_are_announced(db, caplog):
 
 
 @pytest.mark.parametrize("known", ["author in ('hamilton', 'madison')", "author <> 'disputed'"])
+@pytest.mark.slow
 def test_the_disputed_federalist_papers_go_to_madison(db, data, known, caplog):
     db.add("papers", data / "federalist.csv")
     db.subset("papers", "known", where=known)

@@ -27,6 +27,7 @@ def test_every_command_is_a_documented_and_typed_method(db, command):
 
 
 @pytest.mark.parametrize("table", [REVIEWS, REVIEWS.to_arrow()], ids=["polars", "arrow"])
+@pytest.mark.slow
 def test_a_table_can_stand_wherever_a_file_can(db, table):
     assert db.add("reviews", table)["documents"].item() == 2
     db.train("model", table, smoothing="jelinek-mercer", dev=table)

@@ -52,6 +52,7 @@ def check_explanations(db, questions=QUESTIONS):
 
 
 @pytest.mark.parametrize("smoothing", Smoothing)
+@pytest.mark.slow
 def test_the_arithmetic_gives_each_row_and_the_last_is_the_answer(tea, smoothing):
     dev = {"dev": "tea"} if smoothing is Smoothing.JELINEK_MERCER else {}
     tea.train("model", "tea", smoothing=smoothing, **dev)

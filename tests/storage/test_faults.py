@@ -8,6 +8,8 @@ from programs import assert_refused, files, finish, run, start, state
 
 from lmsql import LmsqlError
 
+pytestmark = pytest.mark.slow
+
 PRIVATELY = ["unshare", "--map-root-user", "--mount", "sh", "-ec"]
 # The folder's files move to a disk with only so much more room, and are copied back afterwards.
 CRAMPED = """

@@ -16,7 +16,7 @@ from programs import THOROUGH, finish, run, start, state
 
 import lmsql
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
+pytestmark = [pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL"), pytest.mark.slow]
 
 WRITES = {
     "add": "add new more.txt --tokenizer whitespace",

@@ -7,6 +7,8 @@ from programs import finish, start
 
 from lmsql import LmsqlError
 
+pytestmark = pytest.mark.slow
+
 # Each writer does its work, then waits at the commit lock until its standard input closes.
 AT_THE_LOCK = """
 def wait(event, arguments):

@@ -19,8 +19,8 @@ import pytest
 ROOT = Path(__file__).parents[2]
 USES = ROOT / "build" / "mutants" / "uses.jsonl"
 # These run in other processes, which a broken file would not reach, or hold only names.
-LEFT_OUT = ["spark", "storage", "promises", "test_limits.py", "test_fuzzing.py"]
-ONLY_ON_SPARK = "tests/spark/test_spark_loading.py"
+LEFT_OUT = ["engine/spark", "storage", "promises", "test_limits.py", "test_fuzzing.py"]
+ONLY_ON_SPARK = "tests/engine/spark/test_loading.py"
 # The first of these that applies is the break. Each leaves the query valid.
 BREAKS = [
     (r"(?<=[\w)}]) / (?=[\w({])", " * "),

@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 # The long form of the tests that sample: every kill, and many more fuzzed inputs.
 THOROUGH = bool(os.environ.get("LMSQL_THOROUGH"))
 _IN_THE_FOREGROUND = "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler)"
@@ -52,3 +54,8 @@ def state(db):
 
 def files(folder):
     return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def seeds(count, quick):
+    """`make test` takes the first few, and `make test-slow` the rest."""
+    return [*range(quick), *(pytest.param(k, marks=pytest.mark.slow) for k in range(quick, count))]

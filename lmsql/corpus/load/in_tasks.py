@@ -29,8 +29,13 @@ class _Extent:
     tail: str = ""
 
 
-def tables_apart(
-    session: Session, given: Sequence[object], loading: Loading, corpus: Corpus, folder: Folder
+def tables_in_tasks(
+    session: Session,
+    task_bytes: int,
+    given: Sequence[object],
+    loading: Loading,
+    corpus: Corpus,
+    folder: Folder,
 ) -> Tables | None:
     """The files to add to a corpus. None if the sources must be read in this process."""
     load = Load(loading)
@@ -42,7 +47,7 @@ def tables_apart(
         )
         return None
     distribute = session.engine.distribute
-    tasks = divided(files, load, distribute)
+    tasks = divided(files, task_bytes, load, distribute)
     done = distribute(partial(_read, session.store.scratch()), list(enumerate(tasks)), "Reading")
     for _, _, own in done:
         load.join(own)

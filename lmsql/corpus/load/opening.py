@@ -88,10 +88,10 @@ def load(
     """The corpus, which may be empty, with the sources after what it has."""
     from lmsql.text.batches import read_batches
 
-    if session.is_distributed:
-        from lmsql.corpus.load.in_tasks import tables_apart
+    if task_bytes := session.task_bytes:
+        from lmsql.corpus.load.in_tasks import tables_in_tasks
 
-        if tables := tables_apart(session, sources, loading, corpus, folder):
+        if tables := tables_in_tasks(session, task_bytes, sources, loading, corpus, folder):
             return _grown(session, corpus, tables)
     return _encoded(session, corpus, read_batches(sources, loading), folder)
 

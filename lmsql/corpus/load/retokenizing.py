@@ -25,7 +25,7 @@ def retokenized(text: Text, tokenizer: Tokenizer) -> Text:
 
     session, paths = text.session, text.table("sentences").paths
     empty, folder = Corpus.empty(text.label, tokenizer), session.store.scratch()
-    if session.is_distributed:
+    if session.task_bytes and len(paths) > 1:
         work = partial(_drafted, session.store.scratch(), tokenizer)
         drafts = session.engine.distribute(work, list(enumerate(paths)), "Cutting")
         tables = merged(session, drafts, empty, folder)

@@ -48,7 +48,7 @@ def merged(session: Session, drafts: Sequence[Draft], corpus: Corpus, folder: Fo
     tables = {"vocabulary": _new_vocabulary(session, forms, corpus, folder)}
     vocabulary = session.files(corpus.name, known + tables["vocabulary"])
     tokens = relation("corpus/final_tokens", drafted=forms, vocabulary=vocabulary)
-    by_task = session.spark.store_shards(tokens, session.store.scratch(), "tokens", len(drafts))
+    by_task = session.engine.store_shards(tokens, session.store.scratch(), "tokens", len(drafts))
     work = [(draft, in_shard(by_task, task)) for task, draft in enumerate(drafts)]
     for written in session.engine.distribute(partial(_final, folder.portable()), work, "Storing"):
         for name, files in written.items():

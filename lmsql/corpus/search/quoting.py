@@ -40,7 +40,7 @@ def quoted_lines(text: Text, shown: Relation, width: int, labels: Sequence[str] 
     return relation(
         "concordance/lines",
         edges=relation("concordance/edges", None, chunk=chunk, **sources, **spelling),
-        realigned=None if session.explaining else _realigned(text, respelt),
+        realigned=_realigned(text, respelt),
         documents=text.table("documents"),
         width=width,
         labels=labels,

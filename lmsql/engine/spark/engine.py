@@ -13,9 +13,9 @@ from pyspark.sql import DataFrame, SparkSession
 from lmsql.core.errors import require
 from lmsql.core.interrupts import interrupt_reads
 from lmsql.core.progress import progress
-from lmsql.engine.base import Engine, Item, Outcome, Row
+from lmsql.engine.base import Engine, Item, Outcome, Row, ShardWork
 from lmsql.engine.cluster import Cluster
-from lmsql.engine.relations import Files, Relation, Source, stacked
+from lmsql.engine.relations import Files, Relation, Source, relation, stacked
 from lmsql.engine.render import statement
 from lmsql.engine.spark import executors
 from lmsql.engine.spark.failures import reworded
@@ -51,6 +51,9 @@ LIGHT_BYTES = 32_000_000
 
 
 class SparkEngine(Engine):
+    keeps_row_order = False
+    task_bytes = 8_000_000
+
     def __init__(
         self, cluster: Cluster, threads: int, store: Store, local: Callable[[], Engine]
     ) -> None:
@@ -59,7 +62,7 @@ class SparkEngine(Engine):
         require(
             hasattr(given, "_jsc"), "lmsql needs a classic SparkSession, not one of Spark Connect."
         )
-        self._local, self._scratch = local, store.scratch
+        self._local, self._root = local, store.root
         self._context, self._tag = given.sparkContext, new_id()
         try:
             with self._running("Starting"):
@@ -74,6 +77,9 @@ class SparkEngine(Engine):
         with suppress(Exception):
             self._context.cancelJobsWithTag(self._tag)
             self._context.removeJobTag(self._tag)
+
+    def pieces(self, shards: int) -> int:
+        return 1
 
     def rows(self, relation: Relation) -> list[Row]:
         if light := self._light(relation):
@@ -98,11 +104,23 @@ class SparkEngine(Engine):
     def store_shards(
         self, relation: Relation, folder: Folder, table: str, count: int
     ) -> list[DataFile]:
-        """Write rows as a table of `count` shards, by their column `shard`."""
         with self._running(table):
             shards = self._tables.written_by_shard(self._planned(relation), count)
         files = [(path, shard) for shard, paths in enumerate(shards) for path in paths]
         return self._kept(files, folder, table)
+
+    def write_ngrams(
+        self, folder: Folder, shards: int, work: ShardWork, description: str
+    ) -> dict[str, list[DataFile]]:
+        tables = {}
+
+        def write(rows: Relation, table: str) -> Files:
+            marked = relation("counts/with_shard", rows=rows, shards=shards)
+            tables[table] = self.store_shards(marked, folder, table, shards)
+            return Files([self._root / file.path for file in tables[table]])
+
+        work(None, write)
+        return tables
 
     def distribute(
         self, work: Callable[[Item], Outcome], items: Sequence[Item], description: str

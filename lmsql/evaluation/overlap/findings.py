@@ -86,10 +86,10 @@ def _stream(text: Text, token_ids: Source) -> Relation:
 
 def _shared_ngrams(ours: _Side, theirs: _Side) -> Source:
     session = ours.text.session
-    count = shards_for(max(ours.text.sizes.tokens, theirs.text.sizes.tokens))
+    count = session.engine.pieces(shards_for(max(ours.text.sizes.tokens, theirs.text.sizes.tokens)))
     sides = [ours.fingerprints(count, True), theirs.fingerprints(count, False)]
     whole = relation("overlap/shared_ngrams", ours=sides[0], theirs=sides[1])
-    if session.explaining:
+    if count == 1:
         return whole
     shards = session.duckdb.scatter(sides, "Reading both texts")
     pieces = [

@@ -15,6 +15,7 @@ from lmsql.models.ngram.counting import Counts
 from lmsql.models.ngram.estimates import Estimates
 from lmsql.models.ngram.estimators import ESTIMATORS
 from lmsql.models.ngram.fitting import fit
+from lmsql.models.ngram.model import NgramModel
 from lmsql.models.ngram.settings import SmoothingSettings
 from lmsql.models.scoring_checks import dev_text, refuse_test_part, scorable
 from lmsql.models.text_scores import totals
@@ -102,7 +103,7 @@ def train_and_dev(
 
 def check_held_out(name: str, counts: Counts, dev: Text) -> None:
     """Refuse a dev text that the models cannot read, and warn if it is not new to them."""
-    scorable(fit(name, counts, SmoothingSettings(Smoothing.MLE)), dev)
+    scorable(NgramModel(dev.session, fit(name, counts, SmoothingSettings(Smoothing.MLE))), dev)
     source = counts.text
     if source.fingerprint == dev.fingerprint:
         return

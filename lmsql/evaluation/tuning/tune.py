@@ -112,9 +112,9 @@ def tune(
     for n in range(best.order + 1, counting.order + 1):
         for path in folder.path.glob(f"counts_{n}-*"):
             path.unlink()
-    session.commit(lambda manifest: manifest.holding(chosen, replace=replace))
+    is_stored = session.commit(lambda manifest: manifest.holding(chosen, replace=replace))
     announce_fallbacks(chosen)
-    if not session.explaining:
+    if is_stored:
         _announce(model, candidates, top)
     return _table(candidates[: top or None])
 

@@ -89,7 +89,4 @@ def _dealt(session: Session, rows: Relation, count: int) -> Mapping[int, Source]
     """Every shard's rows, empty shards too."""
     if count == 1:
         return {0: rows}
-    marked = relation("counts/with_shard", rows=rows, shards=count)
-    shards = session.duckdb.scatter([marked], "Sharding")
-    nothing = relation("common/no_rows", rows=rows)
-    return {shard: shards.get(shard, nothing) for shard in range(count)}
+    return session.duckdb.every_shard(relation("counts/with_shard", rows=rows, shards=count), count)

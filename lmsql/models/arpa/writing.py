@@ -13,11 +13,10 @@ from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import notice
 from lmsql.core.symbols import FIRST_WORD
 from lmsql.engine.relations import Files, Source, relation
-from lmsql.engine.session import Session
 from lmsql.models.arpa.format import ESCAPE, LOOKALIKE, SPELLINGS, Note
 from lmsql.models.ngram.estimates import Estimates
 from lmsql.models.ngram.estimators import Family
-from lmsql.models.ngram.stored_ngrams import require_stored, stored_order, stored_unigrams
+from lmsql.models.ngram.stored_ngrams import stored_order, stored_unigrams
 from lmsql.storage.entries import Model
 
 # An error in the last place moves a probability by 1 part in 10 million.
@@ -30,8 +29,8 @@ GZIP_LEVEL = 3
 Piece = tuple[int, int]
 
 
-def write_arpa(session: Session, model: Model, path: Path, *, compressed: bool) -> None:
-    estimates = Estimates(session, model)
+def write_arpa(estimates: Estimates, path: Path, *, compressed: bool) -> None:
+    session, model = estimates.session, estimates.model
     _check_expressible(estimates)
     stored, weights = _probabilities(estimates)
     backoffs = _backoffs(estimates, weights)
@@ -64,7 +63,6 @@ def write_arpa(session: Session, model: Model, path: Path, *, compressed: bool) 
 
 def _check_expressible(estimates: Estimates) -> None:
     model = estimates.model
-    require_stored(model)
     if not estimates.estimator.is_probability:
         raise _refusal(model, f"{model.smoothing} gives scores, and ARPA holds probabilities")
     if estimates.estimator.family is Family.SINGLE_ORDER and model.order > 1:

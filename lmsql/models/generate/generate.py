@@ -12,9 +12,10 @@ from lmsql.core.symbols import BOS, EOS, SYMBOLS, UNK
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session, known_frame
 from lmsql.models.generate.sampling import Draw, Sampler
-from lmsql.models.histories import ids_of, typed_items
-from lmsql.models.ngram.estimates import Estimates
-from lmsql.models.predict import mention_unknown
+from lmsql.models.histories import typed_items
+from lmsql.models.interface import LanguageModel
+from lmsql.models.kinds import open_model
+from lmsql.models.predict import known_ids
 
 if TYPE_CHECKING:
     import polars as pl
@@ -38,8 +39,8 @@ def generate(
     seed: int = 0,
 ) -> pl.DataFrame:
     """Sample sentences that start with `prompt`. Temperature 0 takes the likeliest words."""
-    estimates = Estimates(session, session.manifest.model(model), detailed=False)
-    tokenizer = estimates.model.tokenizer
+    writer = open_model(session, model)
+    tokenizer = writer.entry.tokenizer
     if max_tokens is None:
         max_tokens = DEFAULT_CHARACTERS // tokenizer.token_length
     require(1 <= count <= MOST_SENTENCES, f"--count must be from 1 to {MOST_SENTENCES:,}.")
@@ -51,8 +52,8 @@ def generate(
         "--prompt is the text that a sentence starts with. Leave the symbols out of it.",
     )
 
-    start = _opening(prompt, estimates)
-    sampler = Sampler(estimates, float(temperature))
+    start = _opening(prompt, writer)
+    sampler = Sampler(writer, float(temperature))
     sentences: list[list[int]] = []
     with progress("Generating", count) as advance:
         for first in range(0, count, _BATCH):
@@ -62,18 +63,17 @@ def generate(
             ]
             sentences += _continue(sampler, start, streams, max_tokens, bool(prompt.strip()))
             advance(len(streams))
-    words = _spellings(estimates, sentences)
+    words = _spellings(writer, sentences)
     texts = [tokenizer.join([words[id_] for id_ in ids], prompt) for ids in sentences]
     return known_frame({"text": "varchar"}, [[text] for text in texts])
 
 
-def _opening(prompt: str, estimates: Estimates) -> tuple[int, ...]:
-    items = typed_items(prompt, estimates.model)
-    mention_unknown(items, estimates)
+def _opening(prompt: str, model: LanguageModel) -> tuple[int, ...]:
+    typed = known_ids(model, typed_items(prompt, model.entry))
     # Under `--punctuation break`, only what follows the last mark is history.
-    ids = itertools.takewhile(lambda id_: id_ is not None, reversed(ids_of(items, estimates)))
+    ids = itertools.takewhile(lambda id_: id_ is not None, reversed(typed))
     words = [id_ for id_ in ids if id_ is not None][::-1]
-    return (BOS, *words) if estimates.model.boundaries else tuple(words)
+    return (BOS, *words) if model.entry.boundaries else tuple(words)
 
 
 def _continue(
@@ -101,7 +101,7 @@ def _continue(
     return sentences
 
 
-def _spellings(estimates: Estimates, sentences: list[list[int]]) -> dict[int, str]:
+def _spellings(model: LanguageModel, sentences: list[list[int]]) -> dict[int, str]:
     ids = sorted({EOS}.union(*sentences))
-    found = relation("generating/spelling", vocabulary=estimates.vocabulary, ids=ids)
-    return {row["id"]: row["word"] for row in estimates.session.engine.rows(found)}
+    found = relation("generating/spelling", vocabulary=model.vocabulary, ids=ids)
+    return {row["id"]: row["word"] for row in model.session.engine.rows(found)}

@@ -8,10 +8,8 @@ from random import Random
 
 from lmsql.engine.relations import Relation, relation, values
 from lmsql.models.histories import usable_history
-from lmsql.models.mixture.model import after_contexts
-from lmsql.models.ngram.estimates import Estimates
-from lmsql.models.ngram.followers import Followers, History, Level
-from lmsql.storage.entries import Origin
+from lmsql.models.interface import LanguageModel
+from lmsql.models.ngram.followers import History, Level
 
 _ATTEMPTS = 200
 
@@ -25,18 +23,19 @@ class Draw:
 
 
 class Sampler:
-    """Scoring every outcome at every word is slow, so it is the second resort. Both are exact."""
+    """Draws from the model's followers if it has them, else from whole distributions, which is
+    slower. Both are exact.
+    """
 
-    def __init__(self, estimates: Estimates, temperature: float) -> None:
-        self._estimates = estimates
+    def __init__(self, model: LanguageModel, temperature: float) -> None:
+        self._model = model
         self._temperature = temperature
-        self._is_mixture = estimates.model.origin is Origin.MIXED
-        self._followers = Followers(estimates, temperature)
+        self._followers = model.followers(temperature)
 
     def next_words(self, draws: Mapping[int, Draw], barred: Sequence[int]) -> dict[int, int]:
         """A word for each draw, unless no word can follow. The contexts are equally long."""
         drawn = {}
-        if self._temperature and not self._is_mixture:
+        if self._followers:
             histories = {number: self._history(draw) for number, draw in draws.items()}
             self._followers.read(histories.values())
             for number, history in histories.items():
@@ -44,12 +43,12 @@ class Sampler:
                 if word is not None:
                     drawn[number] = word
         if rest := {number: draw for number, draw in draws.items() if number not in drawn}:
-            rows = self._estimates.session.engine.rows(self._from_all_outcomes(rest, barred))
+            rows = self._model.session.engine.rows(self._from_all_outcomes(rest, barred))
             drawn |= {row["draw"]: row["word"] for row in rows}
         return drawn
 
     def _history(self, draw: Draw) -> History:
-        return tuple(usable_history(draw.context, self._estimates.model))
+        return tuple(usable_history(draw.context, self._model.entry))
 
     def _from_all_outcomes(self, draws: Mapping[int, Draw], barred: Sequence[int]) -> Relation:
         distinct = list(dict.fromkeys(draw.context for draw in draws.values()))
@@ -60,7 +59,7 @@ class Sampler:
             draws=values(
                 "draws", {"draw": "bigint", "context": "bigint", "uniform": "double"}, rows
             ),
-            distributions=after_contexts(self._estimates.session, self._estimates.model, distinct),
+            distributions=self._model.after(self._model.contexts(distinct)),
             temperature=self._temperature,
             barred=barred,
         )

@@ -1,10 +1,9 @@
 """Caches: components that predict from the text just read."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lmsql.core.symbols import BOS, EOS, UNK
-from lmsql.engine.relations import Relation, Source, relation, values
+from lmsql.engine.relations import Relation, Source, relation
 from lmsql.storage.entries import Model
 
 
@@ -48,22 +47,15 @@ def caches_in_text(
     return relation("mixing/with_caches", counted=counted, caches=caches)
 
 
-def caches_after_contexts(
-    mixture: Model, members: Relation, contexts: Sequence[Sequence[int | None]]
-) -> Relation:
+def caches_after_contexts(mixture: Model, members: Relation, contexts: Relation) -> Relation:
     """The rows of `members`, with a probability from each cache once it has read the context."""
     caches = _caches(mixture)
     if not caches:
         return members
-    recent = values(
-        "recent",
-        {"context": "integer", "back": "integer", "word": "integer"},
-        [
-            (number, back, word)
-            for number, context in enumerate(contexts)
-            for back, word in enumerate(_outcomes(context, mixture)[::-1][: reach()], 1)
-        ],
-    )
+    # A cache holds only what its mixture can predict.
+    held = {BOS: False, EOS: mixture.boundaries, UNK: mixture.open_vocabulary}
+    skipped = [id_ for id_, is_held in held.items() if not is_held]
+    recent = relation("mixing/recent", contexts=contexts, skipped=skipped, reach=reach())
     counted = relation("mixing/context_caches", members=members, recent=recent, caches=caches)
     return relation("mixing/with_caches", counted=counted, caches=caches)
 
@@ -72,9 +64,3 @@ def _caches(mixture: Model) -> dict[int, Cache]:
     """By their place among the components, from 1."""
     places = enumerate(mixture.components, 1)
     return {place: CACHES[each.name] for place, each in places if each.model is None}
-
-
-def _outcomes(context: Sequence[int | None], mixture: Model) -> list[int]:
-    """A cache holds only what its mixture can predict."""
-    held = {BOS: False, EOS: mixture.boundaries, UNK: mixture.open_vocabulary}
-    return [id_ for id_ in context if id_ is not None and held.get(id_, True)]

@@ -16,9 +16,9 @@ from lmsql.corpus.load.opening import Input, flattened
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation, stacked
 from lmsql.engine.session import Session, known_frame
+from lmsql.models.kinds import mixture_of, model_of
 from lmsql.models.mixture.caches import CACHES
 from lmsql.models.mixture.weight_fitting import fit_weights
-from lmsql.models.ngram.estimates import Estimates
 from lmsql.models.scoring_checks import dev_text, scorable
 from lmsql.storage.entries import Component, Model, Origin
 from lmsql.text.options import LoadOptions
@@ -87,8 +87,7 @@ def _check_mixable(session: Session, models: Sequence[Model]) -> None:
     first = models[0]
     for place, model in enumerate(models):
         require(model not in models[:place], f"'{model.name}' is named twice. Name it once.")
-        estimates = Estimates(session, model)
-        if model.origin is not Origin.MIXED and not estimates.estimator.is_probability:
+        if not model_of(session, model).is_probability:
             raise LmsqlError(
                 f"'{model.name}' uses {model.smoothing}, which gives scores and not "
                 "probabilities, so it cannot be mixed. Train it with another --smoothing."
@@ -122,7 +121,7 @@ def _union(session: Session, name: str, models: Sequence[Model]) -> Model:
     first, order = models[0], max(each.order for each in models)
     is_open = any(each.open_vocabulary for each in models)
     symbols = symbols_for(boundaries=first.boundaries, open_vocabulary=is_open)
-    vocabularies = stacked("vocabularies", [Estimates(session, each).vocabulary for each in models])
+    vocabularies = stacked("vocabularies", [model_of(session, each).vocabulary for each in models])
     lexicon = relation("mixing/lexicon", vocabularies=vocabularies)
     words = relation("counts/with_symbols", "vocabulary", lexicon=lexicon, symbols=symbols)
     files = session.write(words, session.new_folder(), "vocabulary")
@@ -155,8 +154,8 @@ def _weighing(mixture: Model, components: Sequence[Component], weights: Sequence
 
 
 def _fitted(mixture: Model, dev: Text) -> Model:
-    dev = scorable(mixture, dev)
-    weights, trace = fit_weights(mixture, dev)
+    unfitted = mixture_of(dev.session, mixture)
+    weights, trace = fit_weights(unfitted, scorable(unfitted, dev))
     notice(
         f"Fitted the weights in {counted(len(trace), 'round')} of EM. The perplexity of "
         f"{dev.label} is {math.exp(-trace[-1]):,.2f}, against {math.exp(-trace[0]):,.2f} with "

@@ -1,90 +1,121 @@
-"""A mixture's whole distribution after given words.
+"""A weighted sum of models and caches.
 
-A mixture's components are its models, then its caches. Their probabilities stand side by side
-in the columns p1, p2 and so on.
+Its components are its members, which are models, and then its caches. Their probabilities stand
+side by side in the columns p1, p2 and so on.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NoReturn
 
-from lmsql.engine.relations import Relation, Source, relation, values
-from lmsql.engine.session import Session
-from lmsql.models.histories import Item, ids_of, usable_history
-from lmsql.models.mixture.caches import caches_after_contexts
-from lmsql.models.ngram.estimates import Estimates
-from lmsql.storage.entries import Model, Origin
-
-# Each is a model's ids in reading order, with None where `--punctuation break` cuts the text.
-Contexts = Sequence[Sequence[int | None]]
-
-
-def members(mixture: Model) -> list[Model]:
-    """The components that are models."""
-    return [each.model for each in mixture.components if each.model]
+from lmsql.core.errors import LmsqlError
+from lmsql.core.notices import notice
+from lmsql.corpus.shift import Shift, shards_for
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import Relation, Source, relation
+from lmsql.models.histories import Item
+from lmsql.models.interface import Contexts, LanguageModel
+from lmsql.models.mixture.caches import caches_after_contexts, caches_in_text, reach
 
 
-def sharers(mixture: Model, member: Model) -> int:
-    """How many of the mixture's outcomes share a member's p(<UNK>), which is 0 if it has none."""
-    return mixture.outcomes - member.outcomes + 1
+@dataclass(frozen=True, eq=False)
+class Mixture(LanguageModel):
+    members: Sequence[LanguageModel]
 
+    @property
+    def caches(self) -> list[str]:
+        own = [each.name for each in self.entry.components if each.model is None]
+        return own + [cache for member in self.members for cache in member.caches]
 
-def weighted(mixture: Model, components: Source, *keys: str) -> Relation:
-    weights = [each.weight for each in mixture.components]
-    return relation("mixing/mixed", components=components, weights=weights, keys=keys)
+    def scores(self, text: Text) -> Source:
+        keys = ("sentence", "position", "word", "matched")
+        blocks = [self._weighted(block, keys) for block in self.components_in(text)]
+        return self.session.engine.combined(blocks, f"Mixing {self.name}")
 
+    def after(self, contexts: Contexts, *, counts: bool = False) -> Relation:
+        return self._weighted(self._components_after(contexts), ("context", "word"), counts)
 
-def after_contexts(session: Session, model: Model, contexts: Contexts) -> Relation:
-    """One row per context and outcome: context (from 0), word (an id) and probability."""
-    if model.origin is Origin.MIXED:
-        return weighted(model, _side_by_side(session, model, contexts), "context", "word")
-    return _single(Estimates(session, model, detailed=False), contexts)
+    def explain(self, history: Sequence[Item], outcome: Item, word: str) -> Relation:
+        *ids, outcome_id = self.ids_of([*history, outcome])
+        distributions = self.by_component(self.contexts([ids]))
+        return relation(
+            "explaining/components", distributions=distributions, id=outcome_id, word=word
+        )
 
+    def ngram_estimates(self) -> NoReturn:
+        raise LmsqlError(
+            f"'{self.name}' is a mixture: each component backs off in its own way, so no one "
+            "list of n-grams holds it. Use its components, or `predict` and `score` on it."
+        )
 
-def component_distributions(session: Session, model: Model, items: Sequence[Item]) -> Relation:
-    """One row per component and outcome: place (from 1), component, weight, word, probability."""
-    context = ids_of(items, Estimates(session, model))
-    return relation(
-        "mixing/by_component",
-        probabilities=_side_by_side(session, model, [context]),
-        components=model.components,
-    )
+    def sentences_seen(self, text: Text) -> int:
+        return max(member.sentences_seen(text) for member in self.members)
 
+    def guesses(self, text: Text) -> None:
+        notice(f"'{self.name}' is a mixture, and --accuracy ranks the words of single models.")
 
-def _side_by_side(session: Session, mixture: Model, contexts: Contexts) -> Relation:
-    vocabulary = Estimates(session, mixture).vocabulary
-    used = sorted({id_ for context in contexts for id_ in context if id_ is not None})
+    def by_component(self, context: Contexts) -> Relation:
+        """One row per component and outcome: place, component, weight, word, probability."""
+        rows = self._components_after(context)
+        return relation("mixing/by_component", probabilities=rows, components=self.entry.components)
 
-    def asked(member: Model) -> dict[str, object]:
-        both = {"vocabulary": vocabulary, "own": Estimates(session, member).vocabulary}
-        found = session.engine.rows(relation("mixing/own_ids", only=used, **both)) if used else []
-        own = {row["id"]: row["own_id"] for row in found}
-        translated = [[own.get(id_, id_) for id_ in context] for context in contexts]
-        return {
-            "rows": after_contexts(session, member, translated),
-            "ids": relation("mixing/own_ids", only=None, **both),
-            "sharers": sharers(mixture, member),
-        }
+    def components_in(self, text: Text) -> list[Relation]:
+        """A row per prediction, with p1, p2 and so on, in runs of sentences that fit in memory."""
+        engine, entry, tokens = self.session.engine, self.entry, text.sizes.tokens
+        scores = [member.scores(text) for member in self.members]
+        shifted = Shift.of(text, entry.reading, self.vocabulary, 1, entry.boundaries).rows()
+        count = engine.pieces(shards_for(tokens))
+        if count == 1:
+            return [self._side_by_side(shifted, scores, shifted, text.sentences)]
+        predictions = engine.gather([shifted], f"Reading {text.label}")
 
-    numbers = values("contexts", {"context": "integer"}, [[k] for k in range(len(contexts))])
-    rows = relation(
-        "mixing/context_members",
-        outcomes=relation("mixing/context_outcomes", vocabulary=vocabulary, contexts=numbers),
-        members=[asked(member) for member in members(mixture)],
-    )
-    return caches_after_contexts(mixture, rows, contexts)
+        def block(lead_in: int, opening: int, closing: int) -> Relation:
+            def run(rows: Source, start: int = opening) -> Relation:
+                return relation("mixing/block", rows=rows, opening=start, closing=closing)
 
+            read, sentences = run(predictions, lead_in), run(text.sentences, lead_in)
+            return self._side_by_side(run(predictions), [*map(run, scores)], read, sentences)
 
-def _single(estimates: Estimates, contexts: Contexts) -> Relation:
-    histories = [usable_history(context, estimates.model) for context in contexts]
-    n = max(map(len, histories), default=0) + 1
-    wanted = values(
-        "histories",
-        dict.fromkeys(["context", *(f"h{k}" for k in range(1, n))], "integer"),
-        [[k, *each, *[None] * (n - 1 - len(each))] for k, each in enumerate(histories)],
-    )
-    shards = {history[0] % estimates.shards for history in histories if history}
-    shard = shards.pop() if len(shards) == 1 else None
-    steps = estimates.steps(
-        relation("mixing/context_outcomes", vocabulary=estimates.vocabulary, contexts=wanted),
-        [estimates.order(k, shard, wanted) for k in range(2, n + 1)],
-    )
-    return relation("mixing/context_probabilities", steps=steps, n=n)
+        runs = relation(
+            "mixing/blocks", predictions=predictions, size=tokens // count + 1, reach=reach()
+        )
+        return [block(**run) for run in engine.rows(runs)] or [block(0, 0, 0)]
+
+    def _side_by_side(
+        self, predictions: Source, scores: Sequence[Source], read: Source, sentences: Source
+    ) -> Relation:
+        """`read` is the predictions, and any before them that the caches hold."""
+        members = [
+            {"rows": rows, "sharers": self._sharers(member)}
+            for member, rows in zip(self.members, scores, strict=True)
+        ]
+        rows = relation("mixing/text_members", predictions=predictions, members=members)
+        return caches_in_text(self.entry, rows, read, sentences)
+
+    def _components_after(self, contexts: Contexts) -> Relation:
+        def asked(member: LanguageModel) -> dict[str, object]:
+            ids = relation("mixing/own_ids", vocabulary=self.vocabulary, own=member.vocabulary)
+            own = relation("mixing/own_contexts", contexts=contexts.rows, own_ids=ids)
+            rows = member.after(replace(contexts, rows=own))
+            return {"rows": rows, "ids": ids, "sharers": self._sharers(member)}
+
+        numbers = relation(
+            "scoring/histories", "numbers", contexts=contexts.rows, boundaries=False, n=1
+        )
+        outcomes = relation(
+            "scoring/context_outcomes", vocabulary=self.vocabulary, contexts=numbers
+        )
+        rows = relation(
+            "mixing/context_members", outcomes=outcomes, members=[*map(asked, self.members)]
+        )
+        return caches_after_contexts(self.entry, rows, contexts.rows)
+
+    def _sharers(self, member: LanguageModel) -> int:
+        """How many outcomes share a member's p(<UNK>), which is 0 if it has none."""
+        return self.entry.outcomes - member.entry.outcomes + 1
+
+    def _weighted(self, components: Source, keys: Sequence[str], counts: bool = False) -> Relation:
+        weights = [each.weight for each in self.entry.components]
+        return relation(
+            "mixing/mixed", components=components, weights=weights, keys=keys, counts=counts
+        )

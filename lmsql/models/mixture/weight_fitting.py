@@ -4,21 +4,20 @@ from lmsql.core.errors import LmsqlError
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation
 from lmsql.models.em import converge
-from lmsql.models.text_scores import mixed_text
-from lmsql.storage.entries import Model
+from lmsql.models.mixture.model import Mixture
 
 # Similar components trade weight for little gain, so the weights settle late.
 TOLERANCE = 1e-9
 
 
-def fit_weights(mixture: Model, dev: Text) -> tuple[list[float], list[float]]:
+def fit_weights(mixture: Mixture, dev: Text) -> tuple[list[float], list[float]]:
     """Starting from the mixture's own weights: the fitted ones, and each round's likelihood."""
     session = dev.session
-    start = [each.weight for each in mixture.components]
+    start = [each.weight for each in mixture.entry.components]
     places = range(1, len(start) + 1)
     blocks = [
         relation("mixing/possible", components=block, places=list(places))
-        for block in mixed_text(mixture, dev).blocks()
+        for block in mixture.components_in(dev)
     ]
     session.explain(relation("mixing/em_round", components=blocks[0], weights=start))
     components = session.engine.gather(blocks, f"Mixing on {dev.label}")

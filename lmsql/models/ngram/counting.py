@@ -7,9 +7,9 @@ from lmsql.core.notices import counted
 from lmsql.core.symbols import symbols_for
 from lmsql.corpus.shift import Shift, shards_for
 from lmsql.corpus.texts import Text
+from lmsql.engine.base import WriteShard
 from lmsql.engine.relations import Relation, Source, numbered, relation
 from lmsql.models.ngram.settings import CountSettings
-from lmsql.models.ngram.sharding import WriteShard, write_sharded
 from lmsql.storage.entries import Tables
 from lmsql.storage.folders import Folder
 
@@ -56,7 +56,7 @@ def count(text: Text, counting: CountSettings, folder: Folder) -> Counts:
             source = write(counts(n, source), f"counts_{n}")
 
     if order > 1:
-        tables |= write_sharded(session, folder, shard_count, count_shard, "Counting")
+        tables |= session.engine.write_ngrams(folder, shard_count, count_shard, "Counting")
     above = session.files(text.label, tables["counts_2"]) if order > 1 else shift.rows()
     tables["counts_1"] = session.write(counts(1, above), folder, "counts_1")
 

@@ -1,9 +1,12 @@
 """A model's probabilities, as relations over its stored tables."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from lmsql.core.choices import Smoothing
+from lmsql.corpus.shift import Shift, shards_for
+from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files, Relation, Source, relation
 from lmsql.engine.session import Session
 from lmsql.models.ngram.estimators import ESTIMATORS, IMPORTED, Estimator, Family
@@ -37,6 +40,11 @@ class Estimates:
         return "estimates_1" in self.model.tables
 
     @property
+    def has_counts(self) -> bool:
+        """An ARPA file gives none."""
+        return self.model.smoothing is not None
+
+    @property
     def shards(self) -> int:
         return shard_count(self._files(self.model.order))
 
@@ -54,9 +62,8 @@ class Estimates:
         return self.model.tables[f"estimates_{n}" if self.is_filled_in else f"counts_{n}"]
 
     def counts(self, n: int, shard: int | None = None) -> Relation:
-        adjusted = self.estimator.adjusted and n < self.model.order
-        stored = self.stored(n, shard)
-        return relation("counts/order_counts", f"counts_{n}", stored=stored, n=n, adjusted=adjusted)
+        stored, is_top = self.stored(n, shard), n == self.model.order
+        return relation(self.estimator.counts, f"counts_{n}", stored=stored, n=n, is_top=is_top)
 
     def order(self, n: int, shard: int | None = None, wanted: Source | None = None) -> Order:
         """With `wanted`, only the histories that those predictions have."""
@@ -117,6 +124,20 @@ class Estimates:
         for order in orders:
             steps = self._step(steps, order, f"step_{order.n}")
         return steps
+
+    def by_shard(
+        self, text: Text, query: Callable[[Source, int | None, Source], Relation]
+    ) -> Source:
+        """The rows of a query on a text's predictions, a shard of the model, and its unigrams."""
+        engine, model = self.session.engine, self.model
+        shift = Shift.of(text, model.reading, self.vocabulary, model.order, model.boundaries)
+        count = engine.pieces(max(self.shards, shards_for(text.sizes.tokens)))
+        if count == 1:
+            return engine.reused(query(shift.rows(), None, self.unigrams))
+        shards = shift.shards(count, placed=True)
+        unigrams = engine.stage(self.unigrams)
+        pieces = [query(rows, shard, unigrams) for shard, rows in shards.items()]
+        return engine.gather(pieces, f"Scoring {text.label}")
 
     def _step(self, lower: Source, order: Order, name: str) -> Relation:
         return relation(

@@ -21,7 +21,7 @@ class Estimator:
     options: tuple[str, ...] = ()
     # The file of sql/smoothing/fitting that estimates its parameters from the rarest counts.
     fitting: str | None = None
-    # Whether it reads Kneser-Ney's adjusted counts below the top order.
+    # Whether it reads Kneser-Ney's continuation counts below the top order.
     adjusted: bool = False
     # Whether its file gives only the count that an n-gram keeps, for backing_off.sql to share out.
     keeps_counts: bool = False
@@ -29,6 +29,11 @@ class Estimator:
     unseen_weight: float = 1.0
     default_lambda: float | None = None
     is_probability: bool = True
+
+    @property
+    def counts(self) -> str:
+        """The file of sql/ that gives the counts that it reads."""
+        return "smoothing/continuation_counts" if self.adjusted else "counts/order_counts"
 
 
 _SINGLE, _MIXING, _BACKING = Family.SINGLE_ORDER, Family.INTERPOLATING, Family.BACKING_OFF

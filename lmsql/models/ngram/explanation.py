@@ -6,10 +6,8 @@ from enum import StrEnum
 from lmsql.core.choices import Smoothing
 from lmsql.core.symbols import SYMBOLS
 from lmsql.engine.relations import Relation, relation, values
-from lmsql.models.histories import Item, ids_of, usable_history
-from lmsql.models.mixture.model import component_distributions
+from lmsql.models.histories import Item, Word, usable_history
 from lmsql.models.ngram.estimates import Estimates
-from lmsql.storage.entries import Model, Origin
 
 
 class Form(StrEnum):
@@ -32,23 +30,12 @@ _FORMS: dict[str | None, Form] = {
 }
 
 
-def explanation(estimates: Estimates, typed: Sequence[Item], outcome: Item, word: str) -> Relation:
-    """The steps to the probability of `outcome`, which is shown as `word`."""
-    if estimates.model.origin is not Origin.MIXED:
-        return _by_order(estimates, typed, outcome, word)
-    return relation(
-        "explaining/components",
-        distributions=component_distributions(estimates.session, estimates.model, typed),
-        id=ids_of([outcome], estimates)[0],
-        word=word,
-    )
-
-
-def _by_order(estimates: Estimates, typed: Sequence[Item], outcome: Item, word: str) -> Relation:
-    """One row per order, up to that of the longest history at hand."""
+def explanation(
+    estimates: Estimates, items: Sequence[Item], ids: Sequence[Word], word: str
+) -> Relation:
+    """One row per order, up to that of the longest history at hand. The last item is `word`."""
     model, estimator = estimates.model, estimates.estimator
-    items = [*typed, outcome]
-    *typed_ids, outcome_id = ids = ids_of(items, estimates)
+    *typed_ids, outcome_id = ids
     history = usable_history(typed_ids, model)
     top = len(history) + 1
 
@@ -62,7 +49,7 @@ def _by_order(estimates: Estimates, typed: Sequence[Item], outcome: Item, word: 
         ngrams=[" ".join(spelt[-n:]) for n in range(1, top + 1)],
         family=estimator.family,
         unseen_weight=estimator.unseen_weight,
-        is_whole=[_keeps_every_count(model, n) for n in range(1, top + 1)],
+        is_whole=[estimates.has_counts and not each.get("threshold") for each in model.parameters],
     )
     form = _FORMS.get(model.smoothing, Form.SCALED)
     arithmetic = relation(
@@ -72,7 +59,7 @@ def _by_order(estimates: Estimates, typed: Sequence[Item], outcome: Item, word: 
         form=form,
         added=model.parameters[0]["lambda"] if form is Form.ADDED else None,
         outcomes=model.outcomes,
-        imported=model.origin is Origin.IMPORTED,
+        imported=not estimates.has_counts,
         top=top,
     )
     return relation(
@@ -80,14 +67,8 @@ def _by_order(estimates: Estimates, typed: Sequence[Item], outcome: Item, word: 
     )
 
 
-def _spelt(
-    ngram: Sequence[int | None], items: Sequence[Item], ids: Sequence[int | None]
-) -> list[str]:
+def _spelt(ngram: Sequence[Word], items: Sequence[Item], ids: Sequence[Word]) -> list[str]:
     """The n-gram as the model sees it, so an unknown word is <UNK>."""
     names = {id_: str(item) for id_, item in zip(ids, items, strict=True)}
     names |= {id_: symbol for symbol, id_ in SYMBOLS.items()}
     return [names[id_] for id_ in ngram]
-
-
-def _keeps_every_count(model: Model, n: int) -> bool:
-    return model.origin is Origin.TRAINED and not model.parameters[n - 1].get("threshold")

@@ -7,8 +7,8 @@ from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation
 from lmsql.models.em import converge
 from lmsql.models.ngram.estimates import Estimates
+from lmsql.models.ngram.model import NgramModel
 from lmsql.models.scoring_checks import scorable
-from lmsql.models.text_scores import by_shard
 from lmsql.storage.entries import Model
 
 # For each order, a weight for each bucket of history counts.
@@ -18,7 +18,7 @@ START = 0.5
 
 def fit_lambdas(model: Model, dev: Text) -> tuple[Lambdas, list[float]]:
     """The weights, and the mean log likelihood at each step."""
-    held_out = _frequencies(model, scorable(model, dev))
+    held_out = _frequencies(model, scorable(NgramModel(dev.session, model), dev))
 
     def step(lambdas: Lambdas) -> tuple[Lambdas, float]:
         rows = dev.session.engine.rows(
@@ -43,4 +43,4 @@ def _frequencies(model: Model, dev: Text) -> Source:
         steps = estimates.steps(predictions, estimates.orders(shard, predictions), unigrams)
         return relation("smoothing/fitting/held_out_frequencies", steps=steps, order=model.order)
 
-    return by_shard(estimates, dev, of_shard)
+    return estimates.by_shard(dev, of_shard)

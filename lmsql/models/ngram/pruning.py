@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from lmsql.engine.base import WriteShard
 from lmsql.engine.relations import Relation, relation
 from lmsql.engine.session import Session
 from lmsql.models.ngram.estimates import Estimates
-from lmsql.models.ngram.sharding import WriteShard, write_sharded
 from lmsql.storage.entries import Model
 from lmsql.storage.folders import Folder
 
@@ -26,7 +26,7 @@ def pruned(session: Session, model: Model, thresholds: tuple[int, ...], folder: 
             write(kept(n, shard), f"estimates_{n}")
 
     tables = {name: files for name, files in model.tables.items() if not name.startswith("counts_")}
-    tables |= write_sharded(session, folder, estimates.shards, prune_shard, "Pruning")
+    tables |= session.engine.write_ngrams(folder, estimates.shards, prune_shard, "Pruning")
     tables["estimates_1"] = session.write(kept(1, None), folder, "estimates_1")
     ngrams = model.ngrams[:1]
     for n in orders[1:]:

@@ -1,17 +1,7 @@
 """Every n-gram that a model stores, with its probability and backoff weight."""
 
-from lmsql.core.errors import LmsqlError
 from lmsql.engine.relations import Relation, Source, relation, stacked
 from lmsql.models.ngram.estimates import Estimates, Order
-from lmsql.storage.entries import Model, Origin
-
-
-def require_stored(model: Model) -> None:
-    if model.origin is Origin.MIXED:
-        raise LmsqlError(
-            f"'{model.name}' is a mixture: each component backs off in its own way, so no one "
-            "list of n-grams holds it. Use its components, or `predict` and `score` on it."
-        )
 
 
 def stored_unigrams(estimates: Estimates) -> Relation:
@@ -20,7 +10,7 @@ def stored_unigrams(estimates: Estimates) -> Relation:
         "stored_1",
         vocabulary=estimates.vocabulary,
         unigrams=estimates.unigrams,
-        counted=estimates.model.origin is not Origin.IMPORTED,
+        counted=estimates.has_counts,
     )
 
 
@@ -39,7 +29,6 @@ def stored_order(estimates: Estimates, order: Order, lower: Source) -> Relation:
 
 def stored_ngrams(estimates: Estimates) -> list[Relation]:
     """A relation per order: w1 to wn as ids, count, probability and backoff."""
-    require_stored(estimates.model)
     orders = estimates.orders()
     stored = [stored_unigrams(estimates)]
     for order in orders:

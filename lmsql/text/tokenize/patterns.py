@@ -62,7 +62,8 @@ LOOKALIKE = "|".join(
         r'([\p{L}\p{M})\]”’"]\.)([0-9])',  # p.5
     ]
 )
-PARTED = "${1}${2}${4}${6}${8}${10} ${3}${5}${7}${9}${11}"
+_BEFORE_SPACE, _AFTER_SPACE = (1, 2, 4, 6, 8, 10), (3, 5, 7, 9, 11)
+PARTED = " ".join("".join(f"${{{k}}}" for k in side) for side in (_BEFORE_SPACE, _AFTER_SPACE))
 # Every lookalike holds one of these, and they are far quicker to find.
 MAY_HOLD_LOOKALIKE = rf"{_EYES}{_MOUTH}|<3|\.[0-9]"
 
@@ -70,8 +71,11 @@ MAY_HOLD_LOOKALIKE = rf"{_EYES}{_MOUTH}|<3|\.[0-9]"
 def words_in_sql(language: str) -> dict[str, object]:
     """The steps of `splitting.words`, as `Tokenizer.in_sql` gives them."""
     return {
-        "removed": f"[{HINTS}]",
+        "removed": [(f"[{HINTS}]", "")],
         "normalized": True,
         "parted": LOOKALIKE,
+        "groups": len(_BEFORE_SPACE + _AFTER_SPACE),
+        "before_space": _BEFORE_SPACE,
+        "after_space": _AFTER_SPACE,
         "token": token(language),
     }

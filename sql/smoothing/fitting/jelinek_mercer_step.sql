@@ -22,14 +22,14 @@ paths as (
     select
         *,
 {% for n in orders %}
-        weight_{{ n }} * frequency_{{ n }}{% for k in orders if k > n %} * (1 - weight_{{ k }}){% endfor %} as path_{{ n }},
+        weight_{{ n }} * frequency_{{ n }} {{ series("* (1 - weight_#)", orders[n:], " ") }} as path_{{ n }},
 {% endfor %}
-        probability_0{% for k in orders %} * (1 - weight_{{ k }}){% endfor %} as path_0
+        probability_0 {{ series("* (1 - weight_#)", orders, " ") }} as path_0
     from weighted
 ),
 
 mixed as (
-    select *, path_0{% for k in orders %} + path_{{ k }}{% endfor %} as probability from paths
+    select *, path_0 + {{ series("path_#", orders, " + ") }} as probability from paths
 ),
 
 expected as (
@@ -41,7 +41,7 @@ expected as (
         {{ n }} as n,
         bucket_{{ n }} as bucket,
         sum(path_{{ n }} / probability) as stopped,
-        sum((path_0{% for k in orders if k <= n %} + path_{{ k }}{% endfor %}) / probability) as arrived
+        sum(({{ series("path_#", range(n + 1), " + ") }}) / probability) as arrived
     from mixed
     where bucket_{{ n }} is not null
     group by bucket_{{ n }}

@@ -4,6 +4,6 @@ select
 {% for r in range(1, 7) %}
     coalesce(sum(case when r = {{ r }} then ngrams end), 0) as n{{ r }}{{ comma(loop) }}
 {% endfor %}
-from (values {% for n in range(1, order + 1) %}({{ n }}){{ comma(loop) }}{% endfor %}) as orders (n)
+from (values {{ series("(#)", range(1, order + 1)) }}) as orders (n)
 left join {{ counts_of_counts }} using (n)
 group by n

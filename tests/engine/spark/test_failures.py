@@ -14,7 +14,7 @@ from programs import assert_refused, run
 import lmsql
 from lmsql import LmsqlError
 
-pytestmark = on_spark
+pytestmark = [on_spark, pytest.mark.slow]
 
 
 def test_the_program_needs_no_set_up_and_prints_only_its_result(db, file):

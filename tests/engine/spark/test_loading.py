@@ -11,12 +11,12 @@ from clusters import MASTER, assert_alike, files_of, on_spark, stored
 import lmsql
 from lmsql import LmsqlError
 
-pytestmark = on_spark
+pytestmark = [on_spark, pytest.mark.slow]
 
 
 @pytest.fixture(autouse=True)
 def _small_tasks(monkeypatch):
-    monkeypatch.setattr("lmsql.text.tasks.TASK_BYTES", 1500)
+    monkeypatch.setattr("lmsql.engine.spark.engine.SparkEngine.task_bytes", 1500)
 
 
 def sentences(count, seed=0):
@@ -77,7 +77,7 @@ def test_an_append_by_either_engine_follows_on_from_the_other(db, spark, file, c
 def test_a_book_is_trimmed_and_cut_as_a_whole_under_an_awkward_path(
     data, context, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("lmsql.text.tasks.TASK_BYTES", 150_000)
+    monkeypatch.setattr("lmsql.engine.spark.engine.SparkEngine.task_bytes", 150_000)
     db = lmsql.connect(tmp_path / "it's [a] {b} é=1 100%")
     monkeypatch.chdir(data)
     db.add("ours", "books/frankenstein.txt")

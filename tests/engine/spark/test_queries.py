@@ -9,7 +9,7 @@ from clusters import assert_alike, files_of, on_spark, stored
 from lmsql import LmsqlError
 from lmsql.core.choices import Smoothing
 
-pytestmark = [on_spark, pytest.mark.usefixtures("prose")]
+pytestmark = [on_spark, pytest.mark.usefixtures("prose"), pytest.mark.slow]
 
 
 @pytest.fixture

@@ -35,6 +35,7 @@ def retrained(db, row, **options):
     return db.perplexity("again", "held")["perplexity_known"][0]
 
 
+@pytest.mark.slow
 def test_the_default_search_covers_each_order_of_each_estimator(texts):
     found = texts.tune("best", "seen", dev="held")
     names = set(Smoothing) - {"jelinek-mercer", "stupid-backoff"}
@@ -54,6 +55,7 @@ def test_the_default_search_covers_each_order_of_each_estimator(texts):
     [{"no_boundaries": True}, {"min_word_count": 3}, {"closed_vocabulary": True}],
     ids=str,
 )
+@pytest.mark.slow
 def test_a_candidate_scores_as_if_trained_alone(texts, monkeypatch, options):
     monkeypatch.setattr("lmsql.corpus.shift.TOKENS_PER_SHARD", 300)
     names = "katz,modified-kneser-ney,jelinek-mercer"
@@ -95,6 +97,7 @@ def test_the_search_comes_within_half_a_percent(scale, steepness, lowest):
     assert len(known) < 25
 
 
+@pytest.mark.slow
 def test_the_tuned_model_beats_the_default_on_the_test_part(books):
     train = "frankenstein:train"
     books.tune("tuning-best", train, dev="frankenstein:dev")

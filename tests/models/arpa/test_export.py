@@ -38,6 +38,7 @@ def assert_comes_back(db, path, probe):
 
 @pytest.mark.parametrize("prune", [None, "0,1,2"])
 @pytest.mark.parametrize("smoothing", EXPRESSIBLE)
+@pytest.mark.slow
 def test_a_model_comes_back_with_its_probabilities(db, exported, file, smoothing, prune, caplog):
     assert_comes_back(db, exported(smoothing=smoothing, prune=prune), file(PROBE))
     assert "do not sum" not in caplog.text

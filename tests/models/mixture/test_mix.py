@@ -6,6 +6,7 @@ from lmsql.core.errors import LmsqlError
 from lmsql.core.limits import Limits
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session
+from lmsql.models.kinds import open_model
 from lmsql.models.mixture.weight_fitting import fit_weights
 
 BARE = {"order": 1, "smoothing": "mle", "no_boundaries": True, "closed_vocabulary": True}
@@ -64,7 +65,7 @@ def test_the_likelihood_never_falls(two, lines):
     session = Session(two.path, Limits.of(None, None))
     try:
         dev = Text.of(session, session.manifest.corpus("dev"))
-        weights, trace = fit_weights(session.manifest.model("both"), dev)
+        weights, trace = fit_weights(open_model(session, "both"), dev)
     finally:
         session.close()
     assert len(trace) > 5

@@ -3,15 +3,15 @@
 import random
 
 import pytest
+from programs import seeds
 from reference import BOS, EOS, Reference
 from reference_mixture import CACHES, ReferenceMixture
 
 from lmsql.core.limits import Limits
 from lmsql.engine.session import Session
-from lmsql.models.histories import ids_of, typed_items
+from lmsql.models.histories import typed_items
+from lmsql.models.kinds import open_model
 from lmsql.models.mixture import caches
-from lmsql.models.mixture.model import after_contexts, component_distributions
-from lmsql.models.ngram.estimates import Estimates
 
 SHORT_CACHES = [(1, 3), (1, 9), (2, 9), (3, 9)]
 
@@ -66,7 +66,7 @@ def mixed(db, lines):
 
 
 @pytest.mark.usefixtures("short_caches")
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", seeds(12, quick=4))
 def test_a_mixture_equals_the_plain_implementation(db, file, mixed, request, seed):
     rng = random.Random(seed)
     if seed in (2, 3, 4, 11):
@@ -99,13 +99,11 @@ def test_contexts_asked_together_are_answered_apart(db, mixed):
     contexts = [[BOS], [BOS, "a", "b", "a"], [BOS, "new"], [BOS, "c", "a", "b", "c", "a"]]
     session = Session(db.path, Limits.of(None, None))
     try:
-        model = session.manifest.model("mixture")
-        estimates = Estimates(session, model)
-        typed = [typed_items(" ".join(each), model) for each in contexts]
-        asked = after_contexts(session, model, [ids_of(each, estimates) for each in typed])
-        rows = session.engine.rows(asked)
-        parts = session.engine.rows(component_distributions(session, model, typed[1]))
-        words = {row["id"]: row["word"] for row in session.engine.rows(estimates.vocabulary)}
+        model = open_model(session, "mixture")
+        ids = [model.ids_of(typed_items(" ".join(each), model.entry)) for each in contexts]
+        rows = session.engine.rows(model.after(model.contexts(ids)))
+        parts = session.engine.rows(model.by_component(model.contexts(ids[1:2])))
+        words = {row["id"]: row["word"] for row in session.engine.rows(model.vocabulary)}
     finally:
         session.close()
 

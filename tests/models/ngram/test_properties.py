@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from programs import seeds
 from reference import BOS, Reference
 
 from lmsql.core.choices import Smoothing
@@ -37,7 +38,7 @@ def random_options(rng, smoothing, order):
     return options
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", seeds(6, quick=2))
 @pytest.mark.parametrize("smoothing", list(Smoothing))
 def test_a_model_equals_the_plain_implementation(db, lines, request, smoothing, seed):
     rng = random.Random(f"{smoothing}:{seed}")

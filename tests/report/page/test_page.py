@@ -6,6 +6,8 @@ from comparisons import AWKWARD, made_up
 from lmsql.core.escaping import one_line
 from lmsql.report.page.writing import write_page
 
+pytestmark = pytest.mark.slow
+
 WORDS = ["tea", "soup", "bread", "cake", "jam"]
 DESKTOP, PHONE = 1280, 375
 

@@ -8,17 +8,14 @@ from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, numbered, relation
 from lmsql.models.ngram.estimates import Estimates
 from lmsql.models.ngram.estimators import Family
-from lmsql.models.text_scores import by_shard
-from lmsql.storage.entries import Model
 
 GUESSES = 5
 # Ties go by spelling, as in predict.
 _LIKELIEST_FIRST = "probability desc, spelling, word"
 
 
-def guessed(model: Model, text: Text) -> Source:
-    """One row per prediction: sentence, position and guess (1 to 5, or null). Not for mixtures."""
-    estimates = Estimates(text.session, model, detailed=False)
+def guessed(estimates: Estimates, text: Text) -> Source:
+    """One row per prediction: sentence, position and guess (1 to 5, or null)."""
 
     def of_shard(predictions: Source, shard: int | None, unigrams: Source) -> Relation:
         def guesses(n: int, steps: Source, column: str) -> Relation:
@@ -66,4 +63,4 @@ def guessed(model: Model, text: Text) -> Source:
             lists.append(guesses(order.n, steps, f"probability_{order.n}"))
         return relation("evaluation/guessed", predictions=predictions, guesses=lists, most=GUESSES)
 
-    return by_shard(estimates, text, of_shard)
+    return estimates.by_shard(text, of_shard)

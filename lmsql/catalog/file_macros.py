@@ -1,0 +1,174 @@
+"""The macros of a catalog file, which must be ready for any call with no lmsql to prepare it.
+
+A macro has a branch for each model or way of counting. A branch's query is the one that `lmsql sql`
+runs, with slots where the texts' files and the typed history go.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from lmsql.catalog.macros import MACROS, Macro
+from lmsql.catalog.views import commenting
+from lmsql.core.errors import LmsqlError
+from lmsql.core.settings import Punctuation, Unit
+from lmsql.core.symbols import LARGEST_ORDER, SYMBOLS
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import Files, Relation, Sql, relation
+from lmsql.engine.render import literal, quoted, render, statement
+from lmsql.engine.session import Session, ranked
+from lmsql.models.interface import Contexts, LanguageModel
+from lmsql.models.kinds import open_model
+from lmsql.models.predict import RANKING, distribution
+from lmsql.models.scoring_checks import needs_retokenizing
+from lmsql.storage.entries import Corpus
+from lmsql.text.tokenize.folding import folding_in_sql
+from lmsql.text.tokenize.patterns import PUNCTUATION
+from lmsql.text.tokenize.tokenizer import Words
+
+_TABLES = ("documents", "sentences", "tokens", "vocabulary", "lemmas", "selection")
+_TYPED_SLOT = "lmsql_slot_after"
+_TYPED = Sql("chr(39) || replace(after, chr(39), chr(39) || chr(39)) || chr(39)")
+_MATCHES_NOTHING = r"[^\s\S]"
+
+
+class _Slot(Text):
+    """Stands for whichever text the macro's parameter `label` will name."""
+
+    @classmethod
+    def named(cls, session: Session, parameter: str) -> _Slot:
+        corpus = Corpus.empty(parameter, Words())
+        return cls(session, parameter, corpus, corpus.sizes, None, _slot(parameter, "selection"))
+
+    def table(self, name: str) -> Files:
+        return _slot(self.label, name)
+
+
+def _slot(parameter: str, table: str) -> Files:
+    return Files([Path(f"lmsql-slot-{parameter}-{table}")])
+
+
+class FileMacros:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        distinct = dict.fromkeys(corpus.tokenizer for corpus in session.manifest.corpora)
+        self._tokenizers = {each: str(number) for number, each in enumerate(distinct)}
+        self._paragraphs: dict[str, int] = {}
+
+    def definitions(self) -> list[str]:
+        with self._session.duckdb.standing_alone():
+            macros = [command for macro in MACROS.values() for command in self._definition(macro)]
+        return [
+            render("catalog_file/tables", scans=list(self._scans())),
+            render("catalog_file/queries", paragraphs=[*map(quoted, self._paragraphs)]),
+            *macros,
+        ]
+
+    def _scans(self) -> Iterator[tuple[str, str, str]]:
+        for name in self._session.manifest.text_names():
+            text = Text.of(self._session, *self._session.manifest.text(name))
+            yield name, "tokenizer", self._tokenizers[text.tokenizer]
+            yield name, "selection", literal(text.selection or text.table("sentences"))
+            for table in _TABLES[:-1]:
+                yield name, table, literal(text.table(table))
+
+    def _definition(self, macro: Macro) -> Iterator[str]:
+        slots = {
+            literal(_slot(text, table)): Sql(f"lmsql_table({text}, '{table}')")
+            for text, table in itertools.product(macro.texts, _TABLES)
+        }
+        if "after" in macro.parameters:
+            slots[_TYPED_SLOT] = _TYPED
+        yield render(
+            "catalog_file/macro",
+            name=macro.name,
+            signature=macro.signature,
+            first=next(iter(macro.parameters)),
+            branches=[
+                *self._mismatches(macro),
+                *(self._branch(macro, c) for c in self._calls(macro)),
+            ],
+            slots=slots,
+            otherwise=f"This catalog has no such call of {macro.name}({macro.signature}). "
+            "Check the arguments, or write the catalog again.",
+        )
+        yield commenting("macro table", macro.name, macro.comment)
+
+    def _calls(self, macro: Macro) -> Iterator[dict[str, str]]:
+        """Every combination of the arguments that decide the macro's query."""
+        choices: dict[str, list[str]] = {
+            "model": [model.name for model in self._session.manifest.models],
+            "n": [str(n) for n in range(1, LARGEST_ORDER + 1)],
+            "unit": list(Unit),
+            "punctuation": list(Punctuation),
+        }
+        deciding = {name: choices[name] for name in macro.parameters if name in choices}
+        for chosen in itertools.product(*deciding.values()):
+            yield dict(zip(deciding, chosen, strict=True))
+
+    def _mismatches(self, macro: Macro) -> Iterator[dict[str, object]]:
+        """Refusals of the calls that `lmsql sql` would refuse, or tokenize anew."""
+        if macro.texts == ("a", "b"):
+            for (a, first), (b, second) in itertools.permutations(self._tokenizers.items(), 2):
+                if a.token_kind != b.token_kind:
+                    message = f"Tokens of the {a.name} and {b.name} tokenizers cannot be compared."
+                    yield _refusal({}, {"a": first, "b": second}, message)
+        if macro.texts and "model" in macro.parameters:
+            models = self._session.manifest.models
+            for model, (theirs, number) in itertools.product(models, self._tokenizers.items()):
+                call, ours = ({"model": model.name}, {"text": number}), model.tokenizer
+                if ours.token_kind != theirs.token_kind:
+                    yield _refusal(*call, f"'{model.name}' scores only {ours.token_kind}s.")
+                elif needs_retokenizing(ours, theirs):
+                    yield _refusal(*call, _only_lmsql("that text", model.name))
+
+    def _branch(self, macro: Macro, call: Mapping[str, str]) -> dict[str, object]:
+        try:
+            paragraphs = statement(self._query(macro, call)).split("\n\n")
+        except LmsqlError as error:
+            return _refusal(call, {}, str(error))
+        known = self._paragraphs
+        numbers = [known.setdefault(each, len(known) + 1) for each in paragraphs]
+        return {**_refusal(call, {}, None), "paragraphs": numbers}
+
+    def _query(self, macro: Macro, call: Mapping[str, str]) -> Relation:
+        session = self._session
+        if "after" in macro.parameters:
+            model = open_model(session, call["model"])
+            outcomes = distribution(model, _typed_context(model))
+            return ranked(relation("scoring/next_words", distribution=outcomes), RANKING, 0)
+        arguments = [call.get(name) or _Slot.named(session, name) for name in macro.parameters]
+        return macro.query(session, *arguments)
+
+
+def _refusal(
+    values: Mapping[str, str], tokenizers: Mapping[str, str], message: str | None
+) -> dict[str, object]:
+    condition = render("catalog_file/condition", values=values, tokenizers=tokenizers)
+    return {"condition": condition, "refusal": message}
+
+
+def _only_lmsql(what: str, model: str) -> str:
+    return f"Only lmsql can read {what} as '{model}' does. Use `lmsql sql`."
+
+
+def _typed_context(model: LanguageModel) -> Contexts:
+    tokenizer, reading = model.entry.tokenizer, model.entry.reading
+    steps = tokenizer.in_sql()
+    if steps is None or reading.unit.is_derived:
+        raise LmsqlError(_only_lmsql("a history", model.name))
+    rows = relation(
+        "catalog_file/typed_context",
+        typed=Sql(_TYPED_SLOT),
+        symbol="|".join(SYMBOLS),
+        steps={"removed": [], "normalized": False, "replaced": [], "parted": None, **steps},
+        separators=tokenizer.separators,
+        punctuation_mark=PUNCTUATION,
+        never_punctuation=tokenizer.never_punctuation or _MATCHES_NOTHING,
+        vocabulary=model.vocabulary,
+        **folding_in_sql(tokenizer.language),
+        **vars(reading),
+    )
+    return Contexts(rows, are_known=False)

@@ -1,0 +1,48 @@
+"""`--show-sql`: a session that records its SQL, and leaves the warehouse alone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+
+from lmsql.core.limits import Limits
+from lmsql.engine.duck import DuckEngine
+from lmsql.engine.relations import Relation
+from lmsql.engine.render import statement
+from lmsql.engine.session import Session
+from lmsql.storage.folders import Folder
+from lmsql.storage.manifest import Manifest
+
+
+class Explained(Exception):
+    """Ends a command once it has the query that answers it."""
+
+
+class ShowingSession(Session):
+    """A command that has one query stops at it. Any other runs on scratch files."""
+
+    def __init__(self, root: Path, limits: Limits, shown: list[str]) -> None:
+        super().__init__(root, limits)
+        self.log = shown
+
+    @cached_property
+    def duckdb(self) -> DuckEngine:
+        return DuckEngine(self.limits, self.store.scratch, self.log, stands_alone=True)
+
+    def may_replace(self, replace: bool) -> bool:
+        return True
+
+    def new_folder(self) -> Folder:
+        return self.store.scratch()
+
+    def output(self, path: Path) -> Path:
+        return self.store.scratch().path / path.name
+
+    def commit(self, change: Callable[[Manifest], Manifest]) -> bool:
+        return False
+
+    def explain(self, sql: Relation | str | Callable[[], Relation | None]) -> None:
+        if (query := sql() if callable(sql) else sql) is not None:
+            self.log[:] = [query if isinstance(query, str) else statement(query)]
+            raise Explained

@@ -1,0 +1,97 @@
+"""A model that is a list of n-grams: trained, pruned or imported."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import Relation, Source, relation
+from lmsql.models.histories import Item
+from lmsql.models.interface import Contexts, LanguageModel
+from lmsql.models.ngram.estimates import Estimates
+from lmsql.models.ngram.explanation import explanation
+from lmsql.models.ngram.followers import Followers
+from lmsql.models.ngram.guesses import guessed
+
+
+class NgramModel(LanguageModel):
+    @cached_property
+    def _estimates(self) -> Estimates:
+        return Estimates(self.session, self.entry, detailed=False)
+
+    def ngram_estimates(self) -> Estimates:
+        return Estimates(self.session, self.entry)
+
+    @property
+    def is_probability(self) -> bool:
+        return self._estimates.estimator.is_probability
+
+    @property
+    def remedy_for_zeros(self) -> str:
+        if self.entry.smoothing == "mle":
+            return "Smooth the model, for one with --smoothing modified-kneser-ney."
+        if not self.entry.open_vocabulary:
+            return "The model has no <UNK>; perplexity_known leaves unknown words out."
+        return super().remedy_for_zeros
+
+    def scores(self, text: Text) -> Source:
+        estimates = self._estimates
+
+        def of_shard(predictions: Source, shard: int | None, unigrams: Source) -> Relation:
+            steps = estimates.steps(predictions, estimates.orders(shard, predictions), unigrams)
+            return relation("scoring/scored", steps=steps, n=self.entry.order)
+
+        return estimates.by_shard(text, of_shard)
+
+    def after(self, contexts: Contexts, *, counts: bool = False) -> Relation:
+        estimates, n, shard = (
+            self.ngram_estimates() if counts else self._estimates,
+            self.entry.order,
+            None,
+        )
+        histories = relation(
+            "scoring/histories",
+            "typed_histories",
+            contexts=contexts.rows,
+            boundaries=self.entry.boundaries,
+            n=n,
+        )
+        if contexts.are_known:
+            extent = relation("scoring/extent", histories=histories, shards=estimates.shards, n=n)
+            n, shard = self.session.engine.row(extent).values()
+        outcomes = relation(
+            "scoring/context_outcomes", vocabulary=estimates.vocabulary, contexts=histories
+        )
+        orders = [estimates.order(k, shard, histories) for k in range(2, n + 1)]
+        return relation(
+            "scoring/distributions",
+            steps=estimates.steps(outcomes, orders),
+            counts=counts,
+            has_counts=estimates.has_counts,
+            n=n,
+        )
+
+    def explain(self, history: Sequence[Item], outcome: Item, word: str) -> Relation:
+        items = [*history, outcome]
+        return explanation(self.ngram_estimates(), items, self.ids_of(items), word)
+
+    def sentences_seen(self, text: Text) -> int:
+        source = self.entry.source
+        if source.get("corpus") != text.corpus.id and (
+            source.get("corpus_sentences") != text.corpus.sizes.sentences
+            or source["fingerprint"] != text.fingerprint
+        ):
+            return 0
+        part = self.entry.tables.get("sentences")
+        seen = relation(
+            "evaluation/seen_sentences",
+            sentences=text.sentences,
+            last=source["corpus_sentences"],
+            trained=part and self.session.files(self.name, part),
+        )
+        return int(self.session.engine.row(seen)["sentences"])
+
+    def guesses(self, text: Text) -> Source:
+        return guessed(self._estimates, text)
+
+    def followers(self, temperature: float) -> Followers | None:
+        return Followers(self._estimates, temperature) if temperature else None

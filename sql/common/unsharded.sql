@@ -1,0 +1,2 @@
+-- Rows without the column that dealt them out.
+select * exclude (shard) from {{ rows }}
