@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from lmsql.core.errors import LmsqlError, require, suggest
 from lmsql.storage.entries import Corpus, DataFile, Json, Model, Part, as_json
 
-FORMAT = 1
+FORMAT = 2
 LONGEST_NAME = 100
 
 
@@ -49,7 +49,9 @@ class Manifest:
         )
 
     def serialize(self) -> bytes:
-        content = {"format": FORMAT, **as_json(self)}
+        # The lowest format that holds the entries, so that older releases read what they can.
+        needed = 2 if any(each.tokenizer.rules > 1 for each in self.entries()) else 1
+        content = {"format": needed, **as_json(self)}
         return json.dumps({**content, "checksum": _checksum(content)}, indent=1).encode()
 
     def entries(self) -> list[Corpus | Model]:

@@ -84,7 +84,7 @@ def _tokenizer(options: LoadOptions, default: Tokenizer) -> Tokenizer:
         from lmsql.text.tokenize.phrase_lists import read_phrases
 
         phrases = read_phrases(file)
-    return kind(segment, language, phrases)
+    return kind(segment, language, phrases, default.rules)
 
 
 def _language(given: str, kind: type[Tokenizer], default: Tokenizer) -> str:

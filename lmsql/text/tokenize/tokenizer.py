@@ -18,6 +18,9 @@ from lmsql.text.tokenize.spaces import ASCII_SPACE, BLANK, SPACE_FORM, WHITE_SPA
 if TYPE_CHECKING:
     import polars as pl
 
+# The newest version of the rules for sentences, tokens and words. docs/text.md lists each one.
+RULES = 2
+
 
 @dataclass(frozen=True)
 class Tokenizer(ABC):
@@ -25,6 +28,8 @@ class Tokenizer(ABC):
     language: str = "en"
     # Expressions kept as one token, each with its canonical spelling if it has one.
     phrases: tuple[tuple[str, str | None], ...] = ()
+    # Stored text never changes, so a corpus or model keeps to the rules that it began with.
+    rules: int = RULES
 
     name: ClassVar[TokenizerName]
     # What a token is. Texts and models can be compared only if they agree on it.
@@ -57,14 +62,14 @@ class Tokenizer(ABC):
 
     @staticmethod
     def from_json(stored: Mapping[str, Any]) -> Tokenizer:
-        settings = dict(stored)
+        settings = {"rules": 1, **stored}
         kind, segment = Tokenizer.named(settings.pop("tokenizer")), settings.pop("segment")
         phrases = tuple((phrase, canonical) for phrase, canonical in settings.pop("phrases", ()))
         return kind(choose(Segment, segment), phrases=phrases, **settings)
 
     def to_json(self) -> dict[str, Any]:
-        """What the manifest and an ARPA file's note hold."""
-        return self.options()
+        """What the manifest and an ARPA file's note hold. Format 1 has no `rules`."""
+        return self.options() | ({"rules": self.rules} if self.rules > 1 else {})
 
     def options(self) -> dict[str, Any]:
         """The value of each option that chooses a tokenizer."""
