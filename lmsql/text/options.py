@@ -31,6 +31,15 @@ class LoadOptions(TypedDict, total=False):
         str | None, Flag("A file's language, such as fr. [default: en, or a model's]", str, "CODE")
     ]
     encoding: Annotated[str | None, Flag("A file's encoding. [default: detected]", str, "NAME")]
+    input_format: Annotated[
+        str | None,
+        Flag(
+            "What standard input or a file holds: text, jsonl, csv, tsv or another suffix. "
+            "[default: a file's suffix, or text]",
+            str,
+            "FORMAT",
+        ),
+    ]
     text_column: Annotated[
         str | None, Flag("The column of a table that holds the text.", str, "COLUMN")
     ]
@@ -62,6 +71,8 @@ class Loading:
         if (encoding := options.get("encoding")) is not None:
             _check_encoding(encoding)
         given = {key: value for key, value in options.items() if value is not None}
+        if (format_ := options.get("input_format")) is not None:
+            given["input_format"] = _format_suffix(format_)
         return cls(_tokenizer(options, inherited or Words()), cast(LoadOptions, given))
 
     @property
@@ -94,6 +105,19 @@ def _language(given: str, kind: type[Tokenizer], default: Tokenizer) -> str:
         return default.language
     needs_icu = kind is Words and code in UNSPACED_LANGUAGES
     return code + UNCUT if needs_icu and not has_icu() else code
+
+
+def _format_suffix(name: str) -> str:
+    """The suffix of files in this format."""
+    from lmsql.text.documents.reading import READ_SUFFIXES
+
+    known = ["text", *sorted(suffix[1:] for suffix in READ_SUFFIXES)]
+    plain = str(name).lower().removeprefix(".")
+    require(
+        plain in known,
+        f"'{name}' is not an input format. Use one of {', '.join(known)}.{suggest(plain, known)}",
+    )
+    return ".txt" if plain == "text" else f".{plain}"
 
 
 def _check_encoding(name: str) -> None:

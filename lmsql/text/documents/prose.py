@@ -33,6 +33,7 @@ _OTHER_FORMATS = {
 # What a browser saves beside a page.
 _PAGE_PARTS = (".css", ".js", ".svg")
 _BETWEEN_PARAGRAPHS = "\n\n"
+PROSE_SUFFIXES = frozenset([".txt", *_MARKUP, *_BINARY])
 
 
 def is_plain_text(source: Source) -> bool:

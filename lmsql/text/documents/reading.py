@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -11,7 +12,7 @@ from tempfile import TemporaryFile
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.notices import notice, warn
 from lmsql.text.documents.document_stream import Ending, Item, Piece, pieces
-from lmsql.text.documents.prose import read_prose
+from lmsql.text.documents.prose import PROSE_SUFFIXES, read_prose
 from lmsql.text.documents.table_rows import TableDocuments
 from lmsql.text.formats.conllu import read_conllu
 from lmsql.text.options import Loading
@@ -20,6 +21,9 @@ from lmsql.text.sources.finding import Source, Tally, find_sources, printable
 from lmsql.text.tables import SUFFIXES
 from lmsql.text.tables.column_types import NoColumnError
 from lmsql.text.tokenize.tokenizer import Tokenizer, check_typed
+
+# What --input-format may name.
+READ_SUFFIXES = frozenset([*PROSE_SUFFIXES, *SUFFIXES, ".conllu"])
 
 
 def read_documents(given: Sequence[object], loading: Loading) -> Iterator[Item]:
@@ -71,7 +75,10 @@ class Load:
             if are_names:
                 names = [each for each in group if isinstance(each, str | os.PathLike)]
                 found = find_sources(names, self._skipped)
-                yield from (source for source in found if not self._is_sheet(source))
+                read_as = self.loading.options.get("input_format")
+                for source in found:
+                    if not self._is_sheet(source):
+                        yield replace(source, read_as=read_as) if read_as else source
             else:
                 yield from group
 

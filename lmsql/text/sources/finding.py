@@ -53,6 +53,8 @@ class Source:
     # The path in full, for a reader in another process.
     resolved: Path | None = None
     slice: Slice | None = None
+    # The suffix that --input-format puts in place of its own.
+    read_as: str | None = None
 
     @property
     def place(self) -> Path:
@@ -75,7 +77,7 @@ class Source:
     @property
     def suffix(self) -> str:
         """The format's suffix in lower case, such as `.csv`; empty if there is none."""
-        return _suffix(_uncompressed(self.path))
+        return self.read_as or _suffix(_uncompressed(self.path))
 
     @property
     def name(self) -> str:

@@ -36,9 +36,9 @@ def stream_table(
         yield from parquet_frames(source.place, source.name, groups)
         return
     if source.suffix in _BINARY:
-        for _ in read_bytes(source, observe):
-            pass
         with source.local() as path:
+            for _ in read_bytes(Source(str(path), "", stored=lambda: path.open("rb")), observe):
+                pass
             yield from _BINARY[source.suffix](path, source.name)
         return
     text = decode_source(source, encoding, observe)
