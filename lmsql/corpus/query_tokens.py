@@ -36,7 +36,7 @@ def stop_list(
     session: Session, given: Location, tokenizer: Tokenizer, reading: Reading
 ) -> Relation:
     """One row per stop word, from a file or else a language's list."""
-    from lmsql.text.language.stopwords import stop_words
+    from lmsql.text.language.stopwords import stop_lists, stop_words, with_capitals
 
     if Path(given).is_file():
         return listed_words(session, given, tokenizer, reading)
@@ -44,10 +44,9 @@ def stop_list(
     if listed is None:
         raise LmsqlError(
             f"--stopwords '{given}' is neither a file nor a language with a list. "
-            "Give a code such as en, or a file with a word a line."
+            f"Give a file with a word a line, or one of {', '.join(sorted(stop_lists()))}."
         )
-    # As written, a stop word may open a sentence or be in capitals.
-    spellings = [each for word in listed for each in (word, word.capitalize(), word.upper())]
+    spellings = with_capitals(listed, os.fspath(given))
     words = set(
         typed_words(" ".join(spellings), tokenizer, Reading(reading.unit, Punctuation.DROP))
     )

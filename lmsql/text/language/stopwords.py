@@ -1,36 +1,57 @@
-"""Each language's function words: Snowball's list, or else stop-words'.
+"""Each language's function words, in every spelling that running text has."""
 
-stop-words has more languages, but its longer lists take in content words such as "old" and "man".
-"""
-
+import re
 import tomllib
+from functools import cache
 from importlib.resources import files
 
-from lmsql.text.language.codes import find_language
+from lmsql.text.language.codes import DOTLESS_LANGUAGES, find_language
 
 _FILED_AS = {"nb": "no", "nn": "no"}
-# The lists were made for tokenizers that split at every apostrophe.
-_WITH_APOSTROPHES = {
-    "ca": "d' l' m' n' s' t'",
-    "en": "i'm i've i'd i'll you're you've you'd you'll he's he'd he'll she's she'd she'll it's "
-    "we're we've we'd we'll they're they've they'd they'll that's there's here's what's who's "
-    "let's isn't aren't wasn't weren't hasn't haven't hadn't don't doesn't didn't won't wouldn't "
-    "shan't shouldn't can't couldn't mustn't",
-    "fr": "c' d' j' l' m' n' s' t' qu' jusqu' lorsqu' puisqu' quoiqu'",
-    "it": "c' d' l' m' n' s' t' v' ch' un' all' coll' dall' dell' nell' sull' quell' quest' anch'",
+# Patterns and their replacements. Each adds a spelling of the words so far, so that they combine.
+_RESPELLINGS = {
+    # Hamza is often left off alef, Egypt leaves the dots off a final yeh, and "and" is a prefix.
+    "ar": [("[أإآ]", "ا"), ("ي$", "ى"), ("^(?=..)", "و")],
+    # Words in capitals have no accents.
+    "el": list(zip("άέήίόύώ", "αεηιουω", strict=True)),
+    # Arabic keyboards have another yeh and kaf, and the non-joiner is often left out.
+    "fa": [("ی", "ي"), ("ک", "ك"), ("\u200c", "")],
+    # The long and the short i sound alike.
+    "gu": [("ઈ", "ઇ")],
+    # Latin-1 lacks the double acute.
+    "hu": [("ő", "õ"), ("ő", "ô"), ("ű", "û")],
+    # Older fonts have a cedilla for the comma below, and î stood for â until 1993.
+    "ro": [("ș", "ş"), ("ț", "ţ"), ("â", "î")],
+    "ru": [("ё", "е")],
 }
-# These copies of the lists lack these.
-_LEFT_OUT = {"en": "would could ought cannot", "fr": "les ils elles cet cette"}
 
 
 def stop_words(language: str) -> list[str] | None:
-    """The list for a code or an English name; None if there is none."""
-    from stop_words import safe_get_stop_words
+    """The list for a code or an English name, in lower case; None if there is none."""
+    code = find_language(language) or ""
+    words = set(stop_lists().get(_FILED_AS.get(code, code), ()))
+    for pattern, replacement in _RESPELLINGS.get(code, ()):
+        words |= {re.sub(pattern, replacement, word) for word in words}
+    return sorted(words) or None
 
-    code = find_language(language)
-    if code is None:
-        return None
-    lists = tomllib.loads((files(__package__) / "stop_lists.toml").read_text(encoding="utf-8"))
-    listed = lists.get(_FILED_AS.get(code, code), "").split() or safe_get_stop_words(code)
-    further = f"{_WITH_APOSTROPHES.get(code, '')} {_LEFT_OUT.get(code, '')}".split()
-    return sorted({*filter(None, listed), *further}) or None
+
+def with_capitals(words: list[str], language: str) -> list[str]:
+    """Each word also as it opens a sentence, and in capitals."""
+    capital_i = "İ" if find_language(language) in DOTLESS_LANGUAGES else "I"
+    return [
+        spelling
+        for word in words
+        for capitals in [word.replace("i", capital_i).upper()]
+        for spelling in (word, capitals[0] + word[1:], capitals)
+    ]
+
+
+@cache
+def stop_lists() -> dict[str, list[str]]:
+    """The words of stop_lists.toml, by language code."""
+    sources = tomllib.loads((files(__package__) / "stop_lists.toml").read_text(encoding="utf-8"))
+    lists: dict[str, list[str]] = {}
+    for source in sources.values():
+        for code, words in source.items():
+            lists.setdefault(code, []).extend(words.split())
+    return lists

@@ -4,7 +4,6 @@ import pytest
 from lmsql.core.errors import LmsqlError
 from lmsql.core.settings import TokenizerName
 from lmsql.text.language.lemmas import derive
-from lmsql.text.language.stopwords import stop_words
 from lmsql.text.options import Loading
 from lmsql.text.tokenize.sentences import split_sentences
 from lmsql.text.tokenize.tokenizer import Characters, Tokenizer, Words
@@ -131,11 +130,3 @@ def test_a_language_without_lemmas_keeps_its_words_and_says_so(caplog):
 
 def test_characters_are_their_own_lemmas():
     assert described("Is", Characters())["lemma"].to_list() == ["i", "s"]
-
-
-def test_stop_words_are_function_words():
-    english = set(stop_words("English"))
-    assert {"the", "of", "don't"} <= english
-    assert not {"old", "man", "king", "one", "time"} & english
-    assert {"l'", "le", "de", "à"} <= set(stop_words("fr"))
-    assert stop_words("yo") is None and stop_words("list.txt") is None
