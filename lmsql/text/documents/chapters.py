@@ -1,17 +1,20 @@
 """Where a book's chapters start."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median_low
 
-from lmsql.text.documents.headings import Kind, Numbered, numbered
+from lmsql.text.documents.headings import Kind, Numbered, numbered, title_number
 from lmsql.text.tokenize.spaces import LINE_END
 
 # The characters that a table of contents may have under each entry: usually, and at most.
 _SUMMARY = 600
 _SYNOPSIS = 3000
+# The characters that a numbered title usually needs under it, not to be an item of a list.
+_PAGE = 600
 
 _LINE = re.compile(r"[^\r\n]+")
 _AFTER_BLANK_LINE = re.compile(rf"{LINE_END}[^\S\r\n]*{LINE_END}\Z")
@@ -73,14 +76,19 @@ def _chapter_headings(text: str, marked: Sequence[Heading]) -> list[Heading]:
     """The surest sign that the book has decides."""
     lines = [Heading(*line.span()) for line in _LINE.finditer(text) if numbered(line[0])]
     in_markup = _entries(text, marked)
-    in_text = [entry for entry in _entries(text, lines) if _stands_out(text, entry)]
+    in_text = [entry for entry in _entries(text, lines) if _is_heading(text, entry)]
     highest, numerals = _highest_level(text, marked), _counting(in_markup)
     # Numerals between higher headings number the sections of a chapter.
     if numerals and any(
         h.level < numerals[0].level and h.start > numerals[0].start for h in highest
     ):
         numerals = []
-    faint = [_of_kind(in_text, Kind.CANTO), _counting(in_text), _of_kind(in_text, Kind.PART)]
+    faint = [
+        _of_kind(in_text, Kind.CANTO),
+        _counting(in_text),
+        _numbered_titles(text),
+        _of_kind(in_text, Kind.PART),
+    ]
     signs = [
         _chapters(in_markup),
         _chapters(in_text),
@@ -143,13 +151,16 @@ def _is_contents(run: list[_Entry], longest: int, size: int) -> bool:
     return usual == 0 or (usual < _SUMMARY and (5 * usual < longest or is_sliver))
 
 
-def _stands_out(text: str, entry: _Entry) -> bool:
+def _is_heading(text: str, entry: _Entry) -> bool:
+    return _stands_out(text, entry.heading.start, entry.said.kind is Kind.NUMERAL)
+
+
+def _stands_out(text: str, start: int, needs_blank_line: bool = False) -> bool:
     """A line of wrapped prose may start with "Chapter 3." or hold only a number."""
-    start = entry.heading.start
     before = text[max(0, start - 200) : start]
     if not before.strip() or _AFTER_BLANK_LINE.search(before):
         return True
-    if entry.said.kind is Kind.NUMERAL:
+    if needs_blank_line:
         return False
     # Some books have no blank lines; a heading then follows a sentence, or a short line.
     previous = before.splitlines()[-1]
@@ -181,6 +192,43 @@ def _counting(entries: list[_Entry]) -> list[Heading]:
     headings = [heading for run in runs if len(run) > 1 for heading in run]
     highest = min((heading.level for heading in headings), default=0)
     return [heading for heading in headings if heading.level == highest]
+
+
+def _numbered_titles(text: str) -> list[Heading]:
+    """Lines such as `1. The Red Door` that count from 1, with a page or so under each."""
+    headings: list[Heading] = []
+    for run in _counted_runs(text):
+        under = [after.start - heading.end for heading, after in pairwise(run)]
+        is_inside_a_chapter = headings and run[0].start < headings[-1].start
+        if under and median_low(under) >= _PAGE and not is_inside_a_chapter:
+            headings += run
+    return headings
+
+
+def _counted_runs(text: str) -> list[list[Heading]]:
+    """Numbered titles, sorted into runs of 1, 2, 3… A list may interrupt a run of chapters."""
+    runs: list[list[Heading]] = []
+    # By the number that they await: the latest run, and all that are not so far lists.
+    latest: dict[int, list[Heading]] = {}
+    spread: defaultdict[int, list[list[Heading]]] = defaultdict(list)
+    for line in _LINE.finditer(text):
+        if not (number := title_number(line[0])) or not _stands_out(text, line.start()):
+            continue
+        if number == 1:
+            runs.append([])
+            latest[1] = runs[-1]
+        near, far = latest.pop(number, None), next(reversed(spread[number]), None)
+        is_far = not near or line.start() - near[-1].end >= _PAGE
+        run = far if far and is_far else near
+        if run is None:
+            continue
+        if run is far:
+            spread[number].pop()
+        if not run or line.start() - run[-1].end >= _PAGE:
+            spread[number + 1].append(run)
+        latest[number + 1] = run
+        run.append(Heading(*line.span()))
+    return runs
 
 
 def _highest_level(text: str, marked: Sequence[Heading]) -> list[Heading]:

@@ -21,6 +21,7 @@ class Numbered:
 
 
 LONGEST = 200
+_LONGEST_TITLE = 100
 
 _WORDS = {
     Kind.CHAPTER: r"chapter|chap\.|chapitre|kapitel|capitel|cap[ií]tulo|capitolo|capítol|hoofdstuk|"
@@ -54,6 +55,18 @@ _HAN = re.compile(
     r"(?:(?P<CHAPTER>[回章話话장])|(?P<PART>[卷巻部篇]))(?:$|[\s:：、.]|(?=[^，。]{1,30}$))"
 )
 _BARE = re.compile(rf"(?P<number>\d{{1,3}}|{_ROMAN})(?:\.?$|(?:[.:]\s+|\s*[—–]\s*|\s\s+)(?=\S))")
+_UNITS = "one two three four five six seven eight nine"
+_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_IN_ENGLISH = [
+    *f"{_UNITS} {_TEENS}".split(),
+    *(f"{ten} {unit}".strip() for ten in _TENS.split() for unit in ["", *_UNITS.split()]),
+]
+_TITLED = re.compile(
+    r"(?:(?P<digits>\d{1,3})(?:\s*[.:)—–-]\s*|\s+)(?=\D)|"
+    rf"(?P<words>{'|'.join(_IN_ENGLISH).replace(' ', '[- ]')})(?:\.?$|\s*[.:—–]\s*|\s+-\s+))",
+    re.IGNORECASE,
+)
 _ORNAMENTS = " \t\u3000\xa0_*#=~-—–[]【】"
 
 
@@ -77,6 +90,20 @@ def numbered(line: str, marked: bool = False) -> Numbered | None:
         if marked or not title or title.isupper() or (is_roman and len(title) < 60):
             return Numbered(Kind.NUMERAL, _value(match["number"]))
     return None
+
+
+def title_number(line: str) -> int | None:
+    """The number of `1. The Red Door`, `1) Home` or `One`. A list's items look the same."""
+    if len(line) > _LONGEST_TITLE or not (match := _TITLED.match(line := line.strip(_ORNAMENTS))):
+        return None
+    title = line[match.end() :]
+    is_sentence = title.endswith((",", ";", ":")) or (title.endswith(".") and len(title) > 40)
+    if is_sentence or line[0].islower() or title[:1].islower():
+        return None
+    if match["digits"]:
+        return int(match["digits"])
+    spelt = match["words"].lower().replace("-", " ")
+    return _IN_ENGLISH.index(spelt) + 1 if spelt in _IN_ENGLISH else None
 
 
 def _value(number: str) -> int | None:

@@ -95,6 +95,44 @@ def test_a_text_without_chapters_stays_whole_with_a_notice(load, told):
     assert "Found no chapters in" in told.text
 
 
+def paged(*headings, page=PROSE * 12):
+    return "".join(f"{heading}\n\n{page}\n" for heading in headings)
+
+
+TITLES = ["1. The Red Door", "2. The Key", "3. Home"]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        TITLES,
+        ["1) The Red Door", "2) Who Has the Key?", "3) HOME"],
+        ["1 The Red Door", "2 The Key"],
+        ["01 - Дверь", "02 - Ключ"],
+        ["One", "Two", "Three"],
+        ["ONE: The Red Door", "TWO: The Key"],
+        [*TITLES, "1. Away", "2. Back"],
+    ],
+)
+@pytest.mark.parametrize("has_contents", [False, True])
+def test_numbered_titles_over_pages_of_text_are_chapters(headings, names, has_contents):
+    contents = "Contents\n\n" + "\n".join(names) + "\n\n" if has_contents else ""
+    assert headings(contents + paged(*names)) == names
+
+
+@pytest.mark.parametrize("items", [2, 3, 5])
+@pytest.mark.parametrize("between", ["\n", "\n\n", f"\n\n{PROSE * 3}\n"])
+def test_a_numbered_list_makes_no_chapters(headings, items, between):
+    listed = between.join(f"{number}. Buy milk" for number in range(1, items + 1))
+    page = f"{PROSE * 12}\n{listed}\n\n{PROSE * 12}"
+    assert headings(page * 3) == []
+    assert headings(paged(*TITLES, page=page)) == TITLES
+
+
+def test_numbered_paragraphs_are_no_chapters(headings):
+    assert headings("".join(f"{number}. {PROSE * 12}\n" for number in (1, 2, 3))) == []
+
+
 @pytest.mark.parametrize(
     ("name", "count", "last"),
     [
