@@ -50,6 +50,9 @@ class LoadOptions(TypedDict, total=False):
         Location | None, Flag("A sheet of metadata, with a row for each file.", Path, "FILE")
     ]
     chapters: Annotated[bool | None, switch("Make a document of each chapter.")]
+    double_spaced: Annotated[
+        bool | None, switch("Prose has a blank line after every line: take those out.")
+    ]
     phrases: Annotated[
         Location | None, Flag("Expressions to keep as one token, one a line.", Path, "FILE")
     ]

@@ -34,6 +34,7 @@ def sliced(source: Source, loading: Loading, size: int) -> list[Source]:
         source.suffix not in SUFFIXES
         and is_plain_text(source)
         and not loading.options.get("chapters")
+        and not loading.options.get("double_spaced")
     )
     encoding = _resumable_encoding(source, loading)
     if encoding is None or not (is_prose or source.suffix in (".jsonl", ".ndjson")):

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from lmsql.core.notices import counted, notice, warn
+from lmsql.text.documents import double_spacing
 from lmsql.text.documents.document_stream import Ending, Piece, pieces
 from lmsql.text.documents.gutenberg import Trimmer
 from lmsql.text.formats.content import Content, check_size
@@ -40,11 +41,15 @@ def is_plain_text(source: Source) -> bool:
     return source.suffix not in (*_MARKUP, *_BINARY, *_OTHER_FORMATS, *_PAGE_PARTS, ".conllu")
 
 
-def read_prose(source: Source, loading: Loading, trimmed: Tally) -> Iterator[Piece | Ending]:
+def read_prose(
+    source: Source, loading: Loading, trimmed: Tally, double_spaced: Tally
+) -> Iterator[Piece | Ending]:
     digest, book = hashlib.sha256(), Trimmer()
     content, blocks = _opened(source, loading, digest.update)
     if not loading.tokenizer.is_verbatim:
         blocks = book.body(blocks, opens=source.opens, closes=source.closes)
+    blocks = double_spacing.checked(blocks, source, loading, double_spaced)
+    respaced = double_spacing.single_spaced if loading.options.get("double_spaced") else iter
 
     def ending(tail: str) -> Ending:
         names = printable(source.id), printable(source.path)
@@ -58,13 +63,14 @@ def read_prose(source: Source, loading: Loading, trimmed: Tally) -> Iterator[Pie
         text = _whole(blocks, source.name)
         sections, blocks = _sections(text, content, book.header_length), _blocks(text)
     for section in sections:
-        whole = ending((yield from pieces(_blocks(section.text), source.name, loading.tokenizer)))
+        body = respaced(_blocks(section.text))
+        whole = ending((yield from pieces(body, source.name, loading.tokenizer)))
         metadata = {**whole.metadata, "heading": section.heading}
         yield replace(
             whole, id=f"{whole.id}#{section.label}", chapter=section.chapter, metadata=metadata
         )
     if not sections:
-        yield ending((yield from pieces(blocks, source.name, loading.tokenizer)))
+        yield ending((yield from pieces(respaced(blocks), source.name, loading.tokenizer)))
     if loading.options.get("chapters"):
         _tell_of_chapters(sections, source)
     if book.trimmed and source.opens:

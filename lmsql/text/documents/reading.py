@@ -11,6 +11,7 @@ from tempfile import TemporaryFile
 
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.notices import notice, warn
+from lmsql.text.documents import double_spacing
 from lmsql.text.documents.document_stream import Ending, Item, Piece, pieces
 from lmsql.text.documents.prose import PROSE_SUFFIXES, read_prose
 from lmsql.text.documents.table_rows import TableDocuments
@@ -37,6 +38,7 @@ class Load:
     def __init__(self, loading: Loading) -> None:
         self.loading = loading
         self._skipped, self._trimmed = Tally(), Tally()
+        self._double_spaced = Tally()
         self._found = self.found_table = False
         self._unclear: NoColumnError | None = None
 
@@ -51,6 +53,7 @@ class Load:
         """Take on what another process has to tell of its share."""
         self._skipped.join(later._skipped)
         self._trimmed.join(later._trimmed)
+        self._double_spaced.join(later._double_spaced)
         self._found |= later._found
 
     def tell(self, given: Sequence[object]) -> None:
@@ -58,6 +61,7 @@ class Load:
             raise self._unclear
         self._skipped.tell("Skipped {} (hidden, empty or not text)")
         self._trimmed.tell("Removed Project Gutenberg's header and licence from {}")
+        self._double_spaced.tell(double_spacing.WARNING, warn)
         if not self._found:
             folders = ", ".join(printable(str(name)) for name in given)
             raise LmsqlError(f"There is no text in {folders}. Name a folder with plain text files.")
@@ -96,7 +100,7 @@ class Load:
                 if source.suffix == ".conllu":
                     yield from read_conllu(source, self.loading)
                 else:
-                    yield from read_prose(source, self.loading, self._trimmed)
+                    yield from read_prose(source, self.loading, self._trimmed, self._double_spaced)
 
     def _tables(self, sources: Iterable[object]) -> Iterator[Item]:
         with TemporaryFile(prefix="lmsql-") as spool:

@@ -136,12 +136,12 @@ class Tally:
         self.count += later.count
         self._names = [*self._names, *later._names][: self.SHOWN]
 
-    def tell(self, message: str) -> None:
+    def tell(self, message: str, say: Callable[[str], None] = notice) -> None:
         """Give the notice, with `{}` standing for '2 files', unless there are none."""
         if self.count:
             more = f" and {self.count - self.SHOWN:,} more" if self.count > self.SHOWN else ""
             files = counted(self.count, "file")
-            notice(f"{message.format(files)}: {', '.join(self._names)}{more}.")
+            say(f"{message.format(files)}: {', '.join(self._names)}{more}.")
 
 
 def printable(path: str) -> str:

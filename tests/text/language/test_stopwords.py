@@ -70,7 +70,9 @@ def test_a_greek_word_list_keeps_only_the_nouns(db, file):
 
 
 def test_the_english_list_is_that_of_the_first_release():
-    assert hashlib.sha256(" ".join(stop_words("English")).encode()).hexdigest()[:12] == "18034b7474b8"
+    assert (
+        hashlib.sha256(" ".join(stop_words("English")).encode()).hexdigest()[:12] == "18034b7474b8"
+    )
 
 
 @pytest.mark.parametrize("given", ["yo", "grc", "list.txt"])
