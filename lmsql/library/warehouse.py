@@ -22,6 +22,7 @@ from lmsql.evaluation.metrics import bleu, classification, edit_distance, regres
 from lmsql.evaluation.overlap import overlap
 from lmsql.evaluation.tuning import curve, tune
 from lmsql.library import check, export, inventory, report, sql, subset
+from lmsql.library.argument_types import explaining_types
 from lmsql.models import predict, prob, score
 from lmsql.models.arpa import import_
 from lmsql.models.generate import generate
@@ -42,7 +43,10 @@ def _command(
 
     def method(self: "Warehouse", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         try:
-            with closing(self._session(either_engine)) as session:
+            with (
+                explaining_types(function, args, kwargs),
+                closing(self._session(either_engine)) as session,
+            ):
                 return function(session, *args, **kwargs)
         except OSError as error:
             place = f" ({error.filename})" if error.filename else ""
@@ -135,6 +139,8 @@ def connect(
     With `engine="spark"`, a master's URL or a session of your own, `add`, `split`, `ngrams`,
     `train`, `score` and `perplexity` run on Spark. Every other method runs on DuckDB.
     """
-    path = Path(warehouse or os.environ.get("LMSQL_WAREHOUSE") or "warehouse")
-    cluster = Cluster.of(engine, spark_master, spark_session)
-    return Warehouse(path.expanduser().absolute(), Limits.of(memory_limit, threads), cluster)
+    given = {"memory_limit": memory_limit, "threads": threads}
+    with explaining_types(connect, [warehouse], given):
+        path = Path(warehouse or os.environ.get("LMSQL_WAREHOUSE") or "warehouse")
+        cluster = Cluster.of(engine, spark_master, spark_session)
+        return Warehouse(path.expanduser().absolute(), Limits.of(memory_limit, threads), cluster)
