@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from lmsql.catalog.corpus_filters import CorpusFilters
 from lmsql.catalog.macros import MACROS, Macro
 from lmsql.catalog.views import View, commenting, views
 from lmsql.core.errors import LmsqlError, require, suggest
@@ -54,6 +55,9 @@ class Catalog:
         """Define what a piece of SQL names."""
         mentions = list(user_sql.mentions(query))
         names = {mention.name for mention in mentions if mention.may_be_table}
+        if names & set(views()):
+            filters = CorpusFilters(self._connection, query, parameters)
+            filters.warn_of_unknown(self._session.manifest)
         if any(name.startswith(_INTROSPECTION) for name in names):
             names |= {*views(), *MACROS}
         for name in (names & set(views())) - self._views:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -126,6 +127,22 @@ def constants(
     return found
 
 
+@contextmanager
+def keeping_row_order(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
+    """DuckDB's default, which `limit` and `offset` rely on. lmsql's own queries do without."""
+
+    def keep(value: bool) -> None:
+        # After an error in the user's transaction, DuckDB takes nothing but its end.
+        with suppress(duckdb.Error):
+            connection.execute(f"set preserve_insertion_order = {value}")
+
+    keep(True)
+    try:
+        yield
+    finally:
+        keep(False)
+
+
 def execute(connection: duckdb.DuckDBPyConnection, command: str, remedy: str = "") -> None:
     with reworded(remedy):
         connection.execute(command).fetchall()
@@ -140,7 +157,7 @@ def run(
     """A statement's rows. One that returns none gives a frame with no columns."""
     import polars as pl
 
-    with reworded(_REMEDY):
+    with keeping_row_order(connection), reworded(_REMEDY):
         result = connection.sql(query, params=_used(query, parameters) or None)
         if result is None:
             return pl.DataFrame()

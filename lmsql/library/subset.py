@@ -50,7 +50,7 @@ def subset(
     query = statement(picked).replace(slot, where)
     session.explain(query)
     catalog = Catalog(session)
-    mentions = catalog.prepare(where)
+    mentions = catalog.prepare(f"select ({where}\n)")
     names, tables = {each.name for each in mentions}, {e.name for e in mentions if e.may_be_table}
     if tables & _OF_ALL_CORPORA and "corpus" not in names and len(session.manifest.corpora) > 1:
         warn(
@@ -61,7 +61,9 @@ def subset(
     remedy = (
         f"Check --where, with text in single quotes. A document's columns are {', '.join(columns)}."
     )
-    user_sql.execute(session.duckdb.connection, f"create table lmsql_subset as {query}", remedy)
+    connection = session.duckdb.connection
+    with user_sql.keeping_row_order(connection):
+        user_sql.execute(connection, f"create table lmsql_subset as {query}", remedy)
 
     options = {"source": source.label, "subset_by": unit, "condition": where}
     # Some of a test part is still test text.

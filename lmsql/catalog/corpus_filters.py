@@ -1,0 +1,76 @@
+"""What a user's query says of the column `corpus`, read from DuckDB's parse tree."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import duckdb
+
+from lmsql.core.errors import suggest
+from lmsql.core.notices import warn
+from lmsql.engine.render import literal
+from lmsql.engine.user_sql import Parameters
+from lmsql.storage.manifest import Manifest
+
+Node = dict[str, Any]
+
+
+class CorpusFilters:
+    def __init__(
+        self, connection: duckdb.DuckDBPyConnection, query: str, parameters: Parameters
+    ) -> None:
+        self._parameters = parameters or {}
+        self._nodes = _nodes(connection, query)
+
+    def warn_of_unknown(self, manifest: Manifest) -> None:
+        """A filter on a name that no corpus has gives no rows, and no error."""
+        stored = [corpus.name for corpus in manifest.corpora]
+        named = {name for node in self._nodes for _, names in self._test(node) for name in names}
+        for name in sorted(named.difference(stored)):
+            warn(f"No corpus is named '{name}'.{_remedy(name, stored)}")
+
+    def _test(self, node: Node) -> Iterator[tuple[list[str], list[str]]]:
+        """For `corpus = …` or `corpus in (…)`: the column's qualifiers, and the names."""
+        if node.get("type") == "COMPARE_EQUAL" and "left" in node:
+            operands = sorted([node["left"], node["right"]], key=lambda x: "column_names" not in x)
+        elif node.get("type") == "COMPARE_IN":
+            operands = node["children"]
+        else:
+            return
+        *qualifiers, column = (name.lower() for name in operands[0].get("column_names", [""]))
+        names = [name for each in operands[1:] if isinstance(name := self._constant(each), str)]
+        if column == "corpus" and len(names) == len(operands) - 1:
+            yield qualifiers, names
+
+    def _constant(self, node: Node) -> object:
+        if node["class"] == "PARAMETER":
+            return self._parameters.get(node["identifier"])
+        constant = node.get("literal", {})
+        return constant["text"] if constant.get("kind") == "STRING" else None
+
+
+def _nodes(connection: duckdb.DuckDBPyConnection, query: str) -> list[Node]:
+    """Every node of the tree. DuckDB gives one only for a `select`."""
+    nodes: list[Node] = []
+
+    def noted(node: Node) -> Node:
+        nodes.append(node)
+        return node
+
+    try:
+        tree = connection.execute("select json_serialize_sql(?)", [query]).fetchall()[0][0]
+        json.loads(tree, object_hook=noted)
+    except (duckdb.Error, RecursionError):  # If the query is at fault, running it will say why.
+        return []
+    return nodes
+
+
+def _remedy(name: str, stored: list[str]) -> str:
+    corpus, colon, part = name.partition(":")
+    if not colon:
+        return suggest(name, stored) or " `lmsql list` shows what is stored."
+    return (
+        f"{'' if corpus in stored else suggest(corpus, stored)} The views hold whole corpora. For "
+        f"a part's n-grams use ngrams({literal(name)}, 2); for its sentences or tokens, join "
+        f"`parts` using (corpus, sentence) where part = {literal(part)}."
+    )
