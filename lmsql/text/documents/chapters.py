@@ -15,6 +15,7 @@ _SUMMARY = 600
 _SYNOPSIS = 3000
 # The characters that a numbered title usually needs under it, not to be an item of a list.
 _PAGE = 600
+_SHORT_LINE = 40
 
 _LINE = re.compile(r"[^\r\n]+")
 _AFTER_BLANK_LINE = re.compile(rf"{LINE_END}[^\S\r\n]*{LINE_END}\Z")
@@ -164,7 +165,7 @@ def _stands_out(text: str, start: int, needs_blank_line: bool = False) -> bool:
         return False
     # Some books have no blank lines; a heading then follows a sentence, or a short line.
     previous = before.splitlines()[-1]
-    return bool(_AFTER_SENTENCE.search(previous)) or len(previous) < 40
+    return bool(_AFTER_SENTENCE.search(previous)) or len(previous) < _SHORT_LINE
 
 
 def _of_kind(entries: list[_Entry], kind: Kind) -> list[Heading]:
@@ -213,6 +214,10 @@ def _counted_runs(text: str) -> list[list[Heading]]:
     spread: defaultdict[int, list[list[Heading]]] = defaultdict(list)
     for line in _LINE.finditer(text):
         if not (number := title_number(line[0])) or not _stands_out(text, line.start()):
+            continue
+        # A numbered paragraph goes on in the next line.
+        following = _NEXT_LINE.match(text, line.end())
+        if following and following[1].strip() and len(line[0]) > _SHORT_LINE:
             continue
         if number == 1:
             runs.append([])

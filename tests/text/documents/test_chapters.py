@@ -129,8 +129,9 @@ def test_a_numbered_list_makes_no_chapters(headings, items, between):
     assert headings(paged(*TITLES, page=page)) == TITLES
 
 
-def test_numbered_paragraphs_are_no_chapters(headings):
-    assert headings("".join(f"{number}. {PROSE * 12}\n" for number in (1, 2, 3))) == []
+@pytest.mark.parametrize("opening", ["", "It was on the eve of the fair, and late, when he left\n"])
+def test_numbered_paragraphs_are_no_chapters(headings, opening):
+    assert headings("".join(f"{number}. {opening}{PROSE * 12}\n" for number in (1, 2, 3))) == []
 
 
 @pytest.mark.parametrize(
