@@ -13,7 +13,14 @@ from lmsql.cli.options import (
     Stopwords,
     UnitOption,
 )
-from lmsql.cli.shared import Common, TextCommand, connected, file_options, is_for_reading, run
+from lmsql.cli.shared import (
+    Common,
+    TextCommand,
+    connected,
+    forwarded,
+    is_for_reading,
+    run,
+)
 from lmsql.core.choices import Section
 from lmsql.core.errors import require
 from lmsql.core.notices import notice
@@ -41,7 +48,7 @@ def keywords(
     top: Annotated[
         int, Option(help="How many rows to show, half from each side; 0 is all, and implies --all.")
     ] = 20,
-    every: Annotated[
+    all: Annotated[
         bool,
         Option(
             "--all", help="Also list words that come in bursts, such as names (q_value from 0.05)."
@@ -58,21 +65,7 @@ def keywords(
 
     Example: lmsql keywords frankenstein monte-cristo --top 10
     """
-    run(
-        ctx,
-        lambda db: db.keywords(
-            a,
-            b,
-            n,
-            top=top,
-            all=every,
-            min_count=min_count,
-            stopwords=stopwords,
-            unit=unit,
-            punctuation=punctuation,
-            **file_options(ctx),
-        ),
-    )
+    run(ctx, lambda db: db.keywords(a, b, **forwarded(ctx)))
 
 
 @app.command(cls=TextCommand)
@@ -112,18 +105,7 @@ def compare(
     common: Common = ctx.obj[Common]
 
     def compared(db: "Warehouse") -> "Comparison":
-        return db.compare(
-            texts,
-            group_by=group_by,
-            section=section,
-            after=after,
-            top=top,
-            order=order,
-            seed=seed,
-            unit=unit,
-            punctuation=punctuation,
-            **file_options(ctx),
-        )
+        return db.compare(texts, **forwarded(ctx))
 
     def command(db: "Warehouse") -> Result:
         comparison = compared(db)

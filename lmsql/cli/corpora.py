@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Context, Option, Typer
 
 from lmsql.cli.options import AnyName, Replace, Seed
-from lmsql.cli.shared import Command, TextCommand, file_options, on_either_engine, run
+from lmsql.cli.shared import Command, TextCommand, forwarded, on_either_engine, run
 from lmsql.core.choices import SplitUnit, SubsetUnit
 from lmsql.core.errors import LmsqlError
 
@@ -33,7 +33,7 @@ def add(
 
     Example: lmsql add frankenstein frankenstein.txt
     """
-    run(ctx, lambda db: db.add(name, sources, replace=replace, append=append, **file_options(ctx)))
+    run(ctx, lambda db: db.add(name, sources, **forwarded(ctx)))
 
 
 @app.command("list", cls=Command)
@@ -102,10 +102,7 @@ def split(
 
     Example: lmsql split frankenstein --shares 90/10 --by paragraph --replace
     """
-    run(
-        ctx,
-        lambda db: db.split(text, shares=shares, by=by, seed=seed, prefix=prefix, replace=replace),
-    )
+    run(ctx, lambda db: db.split(text, **forwarded(ctx)))
 
 
 @app.command(cls=Command)
@@ -123,4 +120,4 @@ def subset(
 
     Example: lmsql subset frankenstein speech --by sentence --where "contains(text, '“')"
     """
-    run(ctx, lambda db: db.subset(corpus, part, where=where, by=by, replace=replace))
+    run(ctx, lambda db: db.subset(corpus, part, **forwarded(ctx)))

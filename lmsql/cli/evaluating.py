@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Context, Option, Typer
 
 from lmsql.cli.options import Lambda, Order, PunctuationOption, Seed, TextName, UnitOption
-from lmsql.cli.shared import TextCommand, file_options, on_either_engine, run
+from lmsql.cli.shared import TextCommand, forwarded, on_either_engine, run
 from lmsql.core.choices import ClassifyUnit, OverlapUnit, Prior, Smoothing
 from lmsql.core.settings import Punctuation, Unit
 
@@ -31,12 +31,7 @@ def perplexity(
 
     Example: lmsql perplexity kn3 frankenstein:test monte-cristo
     """
-    run(
-        ctx,
-        lambda db: db.perplexity(
-            names, interval=interval, accuracy=accuracy, seed=seed, **file_options(ctx)
-        ),
-    )
+    run(ctx, lambda db: db.perplexity(names, **forwarded(ctx)))
 
 
 @app.command(cls=TextCommand)
@@ -57,18 +52,7 @@ def overlap(
 
     Example: lmsql overlap frankenstein:test --against frankenstein:train
     """
-    run(
-        ctx,
-        lambda db: db.overlap(
-            text,
-            against=against,
-            n=n,
-            by=by,
-            unit=unit,
-            punctuation=punctuation,
-            **file_options(ctx),
-        ),
-    )
+    run(ctx, lambda db: db.overlap(text, **forwarded(ctx)))
 
 
 @app.command(cls=TextCommand)
@@ -109,24 +93,4 @@ def classify(
 
     Example: lmsql classify papers:disputed --train papers:known --label author
     """
-    run(
-        ctx,
-        lambda db: db.classify(
-            text,
-            train=train,
-            label=label,
-            by=by,
-            top=top,
-            prior=prior,
-            all_text=all_text,
-            order=order,
-            smoothing=smoothing,
-            lambda_=lambda_,
-            min_word_count=min_word_count,
-            vocabulary_size=vocabulary_size,
-            seed=seed,
-            unit=unit,
-            punctuation=punctuation,
-            **file_options(ctx),
-        ),
-    )
+    run(ctx, lambda db: db.classify(text, **forwarded(ctx)))

@@ -1,6 +1,5 @@
 """Commands that exchange files with other tools."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +10,7 @@ from lmsql.cli.options import (
     ModelName,
     Replace,
 )
-from lmsql.cli.shared import Command, option_group, run
+from lmsql.cli.shared import Command, forwarded, option_group, run
 from lmsql.core.options import PUNCTUATION_HELP, UNIT_HELP
 from lmsql.core.settings import Punctuation, Segment, TokenizerName, Unit
 from lmsql.text.options import LoadOptions
@@ -36,11 +35,8 @@ def export(
     run(ctx, lambda db: db.export(name, file))
 
 
-ArpaFile = option_group(LoadOptions, "encoding", "phrases")
-
-
 class ImportCommand(Command):
-    groups = (ArpaFile, *Command.groups)
+    groups = (option_group(LoadOptions, "encoding", "phrases"), *Command.groups)
 
 
 @app.command("import", cls=ImportCommand)
@@ -70,17 +66,4 @@ def import_(
 
     Example: lmsql import kenlm5 model.arpa.gz
     """
-    run(
-        ctx,
-        lambda db: db.import_(
-            model,
-            file,
-            tokenizer=tokenizer,
-            segment=segment,
-            language=language,
-            unit=unit,
-            punctuation=punctuation,
-            replace=replace,
-            **asdict(ctx.obj[ArpaFile]),
-        ),
-    )
+    run(ctx, lambda db: db.import_(model, file, **forwarded(ctx)))

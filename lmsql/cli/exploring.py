@@ -14,7 +14,7 @@ from lmsql.cli.options import (
 from lmsql.cli.shared import (
     TextCommand,
     connected,
-    file_options,
+    forwarded,
     on_either_engine,
     run,
     table_screen,
@@ -55,21 +55,7 @@ def ngrams(
 
     Example: lmsql ngrams frankenstein -n 2 --after the --top 5
     """
-    run(
-        ctx,
-        lambda db: db.ngrams(
-            text,
-            n,
-            after=after,
-            top=top,
-            min_count=min_count,
-            stopwords=stopwords,
-            boundaries=boundaries,
-            unit=unit,
-            punctuation=punctuation,
-            **file_options(ctx),
-        ),
-    )
+    run(ctx, lambda db: db.ngrams(text, **forwarded(ctx)))
 
 
 @app.command(cls=TextCommand)
@@ -95,16 +81,7 @@ def concordance(
     """
 
     def command(db: "Warehouse") -> "pl.DataFrame":
-        return db.concordance(
-            text,
-            phrase,
-            sort=sort,
-            width=width,
-            top=top,
-            unit=unit,
-            punctuation=punctuation,
-            **file_options(ctx),
-        )
+        return db.concordance(text, phrase, **forwarded(ctx))
 
     # Whole sentences need a table's wrapping.
     if width and (screen := table_screen(ctx)):
@@ -135,19 +112,4 @@ def collocates(
 
     Example: lmsql collocates frankenstein cottage --window 3 --stopwords en
     """
-    run(
-        ctx,
-        lambda db: db.collocates(
-            text,
-            word,
-            window=window,
-            side=side,
-            measure=measure,
-            top=top,
-            min_count=min_count,
-            stopwords=stopwords,
-            unit=unit,
-            punctuation=punctuation,
-            **file_options(ctx),
-        ),
-    )
+    run(ctx, lambda db: db.collocates(text, word, **forwarded(ctx)))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Context, Option, Typer, echo
 
 from lmsql.cli.options import Encoding, ModelName, Seed
-from lmsql.cli.shared import Command, Common, is_for_reading, run
+from lmsql.cli.shared import Command, Common, forwarded, is_for_reading, run
 from lmsql.core.choices import BleuTokenizer, EditUnit
 from lmsql.report.charts import drawing
 from lmsql.report.charts.predictions import confusion_grid, regression_chart
@@ -61,15 +61,7 @@ def classification(
     """
 
     def command(db: "Warehouse") -> "pl.DataFrame":
-        result = db.metrics_classification(
-            file,
-            gold=gold,
-            predicted=predicted,
-            positive=positive,
-            confusion=confusion,
-            exact_labels=exact_labels,
-            encoding=encoding,
-        )
+        result = db.metrics_classification(file, **forwarded(ctx))
         return confusion_grid(result) if confusion and is_for_reading(ctx) else result
 
     run(ctx, command)
@@ -88,7 +80,7 @@ def spans(
 
     Example: lmsql metrics spans tags.conll
     """
-    run(ctx, lambda db: db.metrics_spans(file, exact_labels=exact_labels, encoding=encoding))
+    run(ctx, lambda db: db.metrics_spans(file, **forwarded(ctx)))
 
 
 @metrics.command(cls=Command)
@@ -115,18 +107,10 @@ def regression(
     Example: lmsql metrics regression penguins.csv --gold bill_length_mm --predictor body_mass_g
     """
     plots = ctx.obj[Common].suffix in drawing.SUFFIXES
+    resolved = {"predictor": predictor or (), "points": points or plots}
     run(
         ctx,
-        lambda db: db.metrics_regression(
-            file,
-            gold=gold,
-            predicted=predicted,
-            predictor=predictor or (),
-            part_column=part_column,
-            seed=seed,
-            points=points or plots,
-            encoding=encoding,
-        ),
+        lambda db: db.metrics_regression(file, **forwarded(ctx) | resolved),
         chart=lambda tested: regression_chart(tested, gold),
     )
 
@@ -146,12 +130,7 @@ def bleu(
 
     Example: lmsql metrics bleu reference.txt translation.txt
     """
-    run(
-        ctx,
-        lambda db: db.metrics_bleu(
-            reference, hypothesis, tokenize=tokenize, lowercase=lowercase, encoding=encoding
-        ),
-    )
+    run(ctx, lambda db: db.metrics_bleu(reference, hypothesis, **forwarded(ctx)))
 
 
 @metrics.command("edit-distance", cls=Command)
@@ -168,12 +147,7 @@ def edit_distance(
 
     Example: lmsql metrics edit-distance said.txt heard.txt --alignment
     """
-    run(
-        ctx,
-        lambda db: db.metrics_edit_distance(
-            reference, hypothesis, by=by, per_line=per_line, alignment=alignment, encoding=encoding
-        ),
-    )
+    run(ctx, lambda db: db.metrics_edit_distance(reference, hypothesis, **forwarded(ctx)))
 
 
 @app.command(cls=Command)
@@ -202,14 +176,4 @@ def rerank(
 
     Example: lmsql rerank kn3 nbest.csv --weight 0.7 --summary
     """
-    run(
-        ctx,
-        lambda db: db.rerank(
-            model,
-            file,
-            weight=weight,
-            length_bonus=length_bonus,
-            summary=summary,
-            encoding=encoding,
-        ),
-    )
+    run(ctx, lambda db: db.rerank(model, file, **forwarded(ctx)))

@@ -16,7 +16,7 @@ from lmsql.cli.shared import (
     Command,
     TextCommand,
     connected,
-    file_options,
+    forwarded,
     on_either_engine,
     run,
     table_screen,
@@ -49,7 +49,7 @@ def prob(
 
     Example: lmsql prob kn3 man --after "the old"
     """
-    run(ctx, lambda db: db.prob(model, word, after=after, explain=explain))
+    run(ctx, lambda db: db.prob(model, word, **forwarded(ctx)))
 
 
 @app.command(cls=Command)
@@ -58,7 +58,7 @@ def predict(ctx: Context, model: ModelName, after: History = "", top: Top = 10) 
 
     Example: lmsql predict kn3 --after "of the"
     """
-    run(ctx, lambda db: db.predict(model, after=after, top=top))
+    run(ctx, lambda db: db.predict(model, **forwarded(ctx)))
 
 
 @app.command(cls=Command)
@@ -79,17 +79,7 @@ def generate(
 
     Example: lmsql generate kn3 --count 3 --prompt "My dear"
     """
-    run(
-        ctx,
-        lambda db: db.generate(
-            model,
-            count=count,
-            prompt=prompt,
-            temperature=temperature,
-            max_tokens=max_tokens,
-            seed=seed,
-        ),
-    )
+    run(ctx, lambda db: db.generate(model, **forwarded(ctx)))
 
 
 @app.command(cls=on_either_engine(TextCommand))
@@ -123,18 +113,7 @@ def score(
     """
 
     def scores(db: "Warehouse", factors: int = 0) -> "pl.DataFrame":
-        return db.score(
-            model,
-            source,
-            text=text,
-            by=by,
-            against=against,
-            save=save,
-            replace=replace,
-            top=top,
-            factors=factors,
-            **file_options(ctx),
-        )
+        return db.score(model, source, factors=factors, **forwarded(ctx))
 
     screen = table_screen(ctx)
     if screen is None or not screen.styled or by is not ScoreUnit.SENTENCE:

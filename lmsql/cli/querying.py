@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
-from lmsql.cli.shared import Command, Common, connected, run
+from lmsql.cli.shared import Command, Common, connected, forwarded, run
 from lmsql.core.errors import require
 
 app = Typer()
@@ -54,4 +54,4 @@ def catalog(
 
     Example: lmsql catalog books.duckdb
     """
-    run(ctx, lambda db: db.catalog(file, replace=replace))
+    run(ctx, lambda db: db.catalog(file, **forwarded(ctx)))

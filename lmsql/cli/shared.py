@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields, make_dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeVar, cast
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeVar
 
 import typer
 from typer import Option
@@ -71,15 +71,12 @@ def option_group(group: type, *only: str) -> type[Any]:
     """A dataclass with an option for each flag of one of the library's groups, or for some."""
 
     def option(name: str, flag: Flag) -> tuple[str, Any, object]:
-        spelt = Option(f"--{name.replace('_', '-')}", metavar=flag.metavar, help=flag.help)
+        declared = Option(f"--{name.replace('_', '-')}", metavar=flag.metavar, help=flag.help)
         kind = flag.kind | None if flag.default is None else flag.kind
-        return name, Annotated[kind, spelt], flag.default
+        return name, Annotated[kind, declared], flag.default
 
     flags = flags_of(group)
     return make_dataclass(group.__name__, [option(name, flags[name]) for name in only or flags])
-
-
-FileOptions = option_group(LoadOptions)
 
 
 @dataclass(frozen=True)
@@ -114,7 +111,7 @@ class Command(TyperCommand):
 class TextCommand(Command):
     """A command that can read files."""
 
-    groups = (FileOptions, Common)
+    groups = (option_group(LoadOptions), Common)
 
 
 def on_either_engine(command: type[Command]) -> type[Command]:
@@ -129,8 +126,17 @@ def _options_of(group: type[Any]) -> list[Any]:
     return typer.main.get_command(holder).params
 
 
-def file_options(ctx: typer.Context) -> LoadOptions:
-    return cast(LoadOptions, asdict(ctx.obj[FileOptions]))
+def forwarded(ctx: typer.Context) -> dict[str, Any]:
+    """The command's options as keywords for its library method, which names them alike.
+
+    Left out are its arguments, and the groups that go to `connect` or say how to print.
+    """
+    names = {each.name for each in ctx.command.params if each.param_type_name == "option"}
+    keywords = {name: value for name, value in ctx.params.items() if name in names}
+    for group, options in ctx.obj.items():
+        if group not in (Common, EngineOptions):
+            keywords |= asdict(options)
+    return keywords
 
 
 def is_for_reading(ctx: typer.Context) -> bool:

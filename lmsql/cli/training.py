@@ -1,7 +1,6 @@
 """Commands that make a model."""
 
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option, Typer
 
@@ -16,27 +15,20 @@ from lmsql.cli.options import (
     Replace,
     TextName,
 )
-from lmsql.cli.shared import Command, TextCommand, file_options, on_either_engine, option_group, run
+from lmsql.cli.shared import Command, TextCommand, forwarded, on_either_engine, option_group, run
 from lmsql.core.choices import Smoothing
 from lmsql.core.options import CountOptions
 
 if TYPE_CHECKING:
-    from lmsql.models.ngram.settings import TrainOptions
+    pass
 
 app = Typer()
-
-
-Counting = option_group(CountOptions)
 
 
 class TrainCommand(Command):
     """A command that counts a text for a model."""
 
-    groups = (Counting, *TextCommand.groups)
-
-
-def train_options(ctx: Context) -> "TrainOptions":
-    return cast("TrainOptions", {**asdict(ctx.obj[Counting]), **file_options(ctx)})
+    groups = (option_group(CountOptions), *TextCommand.groups)
 
 
 @app.command(cls=on_either_engine(TrainCommand))
@@ -64,22 +56,7 @@ def train(
 
     Example: lmsql train kn3 frankenstein:train --order 3 --replace
     """
-    run(
-        ctx,
-        lambda db: db.train(
-            model,
-            text,
-            order=order,
-            smoothing=smoothing,
-            lambda_=lambda_,
-            weights=weights,
-            discount=discount,
-            dev=dev,
-            prune=prune,
-            replace=replace,
-            **train_options(ctx),
-        ),
-    )
+    run(ctx, lambda db: db.train(model, text, **forwarded(ctx)))
 
 
 @app.command(cls=TextCommand)
@@ -103,15 +80,4 @@ def mix(
 
     Example: lmsql mix cached kn3 --cache --dev frankenstein:dev --replace
     """
-    run(
-        ctx,
-        lambda db: db.mix(
-            model,
-            components,
-            weights=weights,
-            dev=dev,
-            cache=cache,
-            replace=replace,
-            **file_options(ctx),
-        ),
-    )
+    run(ctx, lambda db: db.mix(model, components, **forwarded(ctx)))

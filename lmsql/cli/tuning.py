@@ -17,8 +17,8 @@ from lmsql.cli.options import (
     TextName,
     Top,
 )
-from lmsql.cli.shared import run
-from lmsql.cli.training import TrainCommand, train_options
+from lmsql.cli.shared import forwarded, run
+from lmsql.cli.training import TrainCommand
 from lmsql.core.choices import Axis, Smoothing
 from lmsql.core.escaping import one_line
 from lmsql.report.charts.curve import Curve, curve_chart
@@ -70,19 +70,7 @@ def tune(
     """
     run(
         ctx,
-        lambda db: db.tune(
-            model,
-            text,
-            dev=dev,
-            order=order,
-            smoothing=smoothing,
-            lambda_=lambda_,
-            discount=discount,
-            weights=weights,
-            top=top,
-            replace=replace,
-            **train_options(ctx),
-        ),
+        lambda db: db.tune(model, text, **forwarded(ctx)),
         footer=_winner,
     )
 
@@ -128,18 +116,7 @@ def curve(
     subtitle = one_line(f"Trained on {text}, with {dev} held out.")
     run(
         ctx,
-        lambda db: db.curve(
-            text,
-            dev=dev,
-            by=by,
-            values=values,
-            order=order,
-            smoothing=smoothing,
-            lambda_=lambda_,
-            discount=discount,
-            seed=seed,
-            **train_options(ctx),
-        ),
+        lambda db: db.curve(text, **forwarded(ctx)),
         chart=lambda table: curve_chart(Curve.of(table, by), subtitle),
         footer=lambda table: curve_plot(Curve.of(table, by), Screen.of(sys.stdout)),
     )
