@@ -1,14 +1,12 @@
 """The `catalog` command: the views and macros, for a DuckDB client with no lmsql."""
 
-from __future__ import annotations
-
 import glob
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lmsql.catalog.macros import MACROS
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.files import replacing
+from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice
 from lmsql.core.options import Location
 from lmsql.corpus.texts import Text
@@ -16,11 +14,8 @@ from lmsql.engine.session import Session, known_frame
 from lmsql.storage.folders import sha256_of
 from lmsql.storage.store import MANIFEST
 
-if TYPE_CHECKING:
-    import polars as pl
 
-
-def catalog(session: Session, file: Location, *, replace: bool = False) -> pl.DataFrame:
+def catalog(session: Session, file: Location, *, replace: bool = False) -> DataFrame:
     """Write a DuckDB file that has the warehouse's views and macros. It copies no text."""
     from lmsql.catalog.file_macros import FileMacros
     from lmsql.catalog.views import views

@@ -1,20 +1,15 @@
 """Defines, in an engine, the views and macros that a user's statement names."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from lmsql.catalog.macros import MACROS, Macro
 from lmsql.catalog.views import View, commenting, views
 from lmsql.core.errors import LmsqlError, require, suggest
+from lmsql.core.frames import DataFrame
 from lmsql.core.notices import warn
 from lmsql.engine import user_sql
 from lmsql.engine.render import literal, quoted, render, statement
 from lmsql.engine.session import Session
-
-if TYPE_CHECKING:
-    import polars as pl
 
 # A statement that has one of these looks at the catalog itself, so it needs all of it.
 _INTROSPECTION = ("show", "information_schema", "duckdb_", "sqlite_", "pg_", "pragma", "query")
@@ -37,7 +32,7 @@ class Catalog:
 
     def run(
         self, script: str, parameters: user_sql.Parameters = None, most_rows: int | None = None
-    ) -> pl.DataFrame:
+    ) -> DataFrame:
         """Run statements in turn, and return the rows of the last."""
         literal(script)  # It refuses what is not UTF-8.
         queries = user_sql.statements(self._connection, script)

@@ -23,16 +23,15 @@ from lmsql.cli.shared import (
 )
 from lmsql.core.choices import Section
 from lmsql.core.errors import require
+from lmsql.core.frames import DataFrame, Result
 from lmsql.core.notices import notice
 from lmsql.core.options import PUNCTUATION_HELP
 from lmsql.core.settings import Punctuation, Unit
 from lmsql.report.charts import drawing
 from lmsql.report.formats import PAGE_SUFFIXES
-from lmsql.report.output import Result, check_drawing
+from lmsql.report.output import check_drawing
 
 if TYPE_CHECKING:
-    import polars as pl
-
     from lmsql.compare.comparison import Comparison
     from lmsql.library.warehouse import Warehouse
 
@@ -104,12 +103,9 @@ def compare(
     """
     common: Common = ctx.obj[Common]
 
-    def compared(db: "Warehouse") -> "Comparison":
-        return db.compare(texts, **forwarded(ctx))
-
     def command(db: "Warehouse") -> Result:
-        comparison = compared(db)
-        tables: dict[str, pl.DataFrame] = comparison
+        comparison = db.compare(texts, **forwarded(ctx))
+        tables: dict[str, DataFrame] = comparison
         if is_for_reading(ctx):
             from lmsql.report.readable_comparison import digest
 
@@ -123,7 +119,7 @@ def compare(
     ):
         _check_drawable(common.suffix, section)
         check_drawing(common.format, common.output)
-        _draw(compared(connected(ctx)), section, common.output)
+        _draw(connected(ctx).compare(texts, **forwarded(ctx)), section, common.output)
         return
     run(ctx, command)
     if is_for_reading(ctx) and not (section or common.output or common.show_sql):

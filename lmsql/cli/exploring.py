@@ -1,6 +1,6 @@
 """Commands that count, and show words in context."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
@@ -11,22 +11,10 @@ from lmsql.cli.options import (
     Top,
     UnitOption,
 )
-from lmsql.cli.shared import (
-    TextCommand,
-    connected,
-    forwarded,
-    on_either_engine,
-    run,
-    table_screen,
-)
+from lmsql.cli.shared import TextCommand, connected, forwarded, on_either_engine, run, table_screen
 from lmsql.core.choices import Association, Side, Sort
 from lmsql.core.settings import Punctuation, Unit
 from lmsql.report.output import print_text
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from lmsql.library.warehouse import Warehouse
 
 app = Typer()
 
@@ -79,19 +67,15 @@ def concordance(
 
     Example: lmsql concordance frankenstein "the cottage" --sort right
     """
-
-    def command(db: "Warehouse") -> "pl.DataFrame":
-        return db.concordance(text, phrase, **forwarded(ctx))
-
     # Whole sentences need a table's wrapping.
     if width and (screen := table_screen(ctx)):
-        lines = command(connected(ctx))
+        lines = connected(ctx).concordance(text, phrase, **forwarded(ctx))
 
         from lmsql.report.terminal.concordance import aligned_lines
 
         print_text(aligned_lines(lines, screen))
     else:
-        run(ctx, command)
+        run(ctx, lambda db: db.concordance(text, phrase, **forwarded(ctx)))
 
 
 @app.command(cls=TextCommand)

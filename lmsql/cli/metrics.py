@@ -7,12 +7,11 @@ from typer import Argument, Context, Option, Typer, echo
 from lmsql.cli.options import Encoding, ModelName, Seed
 from lmsql.cli.shared import Command, Common, forwarded, is_for_reading, run
 from lmsql.core.choices import BleuTokenizer, EditUnit
+from lmsql.core.frames import DataFrame
 from lmsql.report.charts import drawing
 from lmsql.report.charts.predictions import confusion_grid, regression_chart
 
 if TYPE_CHECKING:
-    import polars as pl
-
     from lmsql.library.warehouse import Warehouse
 
 app = Typer()
@@ -60,7 +59,7 @@ def classification(
     Example: lmsql metrics classification results.csv --gold author --predicted guess
     """
 
-    def command(db: "Warehouse") -> "pl.DataFrame":
+    def command(db: "Warehouse") -> DataFrame:
         result = db.metrics_classification(file, **forwarded(ctx))
         return confusion_grid(result) if confusion and is_for_reading(ctx) else result
 

@@ -1,6 +1,6 @@
 """Commands that ask a model for probabilities, or for text."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
@@ -23,11 +23,6 @@ from lmsql.cli.shared import (
 )
 from lmsql.core.choices import ScoreUnit
 from lmsql.report.output import emit, print_text
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from lmsql.library.warehouse import Warehouse
 
 app = Typer()
 
@@ -111,15 +106,11 @@ def score(
 
     Example: lmsql score kn3 --text "I beheld the wretch." --by token
     """
-
-    def scores(db: "Warehouse", factors: int = 0) -> "pl.DataFrame":
-        return db.score(model, source, factors=factors, **forwarded(ctx))
-
     screen = table_screen(ctx)
     if screen is None or not screen.styled or by is not ScoreUnit.SENTENCE:
-        run(ctx, scores)
+        run(ctx, lambda db: db.score(model, source, **forwarded(ctx)))
         return
-    sentences = scores(connected(ctx), SHADED_SENTENCES)
+    sentences = connected(ctx).score(model, source, factors=SHADED_SENTENCES, **forwarded(ctx))
     emit(sentences.drop("factors"), None, None)
 
     from lmsql.report.terminal.shading import shaded

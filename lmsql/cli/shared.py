@@ -13,18 +13,12 @@ from typer import Option
 from typer.core import TyperCommand
 
 from lmsql.core.choices import EngineName
+from lmsql.core.frames import Result
 from lmsql.core.options import Flag, flags_of
 from lmsql.report.charts import drawing
 from lmsql.report.charts.drawing import Chart
 from lmsql.report.formats import SUFFIXES, Format
-from lmsql.report.output import (
-    Result,
-    check_destination,
-    check_drawing,
-    emit,
-    emit_text,
-    print_text,
-)
+from lmsql.report.output import check_destination, check_drawing, emit, emit_text, print_text
 from lmsql.report.terminal.screen import Screen
 from lmsql.text.options import LoadOptions
 

@@ -1,7 +1,7 @@
 """The commands that compare models on dev text."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Context, Option, Typer
 
@@ -21,12 +21,10 @@ from lmsql.cli.shared import forwarded, run
 from lmsql.cli.training import TrainCommand
 from lmsql.core.choices import Axis, Smoothing
 from lmsql.core.escaping import one_line
+from lmsql.core.frames import DataFrame
 from lmsql.report.charts.curve import Curve, curve_chart
 from lmsql.report.terminal.curve import curve_plot
 from lmsql.report.terminal.screen import Screen
-
-if TYPE_CHECKING:
-    import polars as pl
 
 app = Typer()
 
@@ -75,7 +73,7 @@ def tune(
     )
 
 
-def _winner(candidates: "pl.DataFrame") -> str:
+def _winner(candidates: DataFrame) -> str:
     """The first row again, where it has scrolled out of sight."""
     if candidates.height <= _ROWS_ON_A_SCREEN or not sys.stdout.isatty():
         return ""

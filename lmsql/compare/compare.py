@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from lmsql.compare import method_notes
 from lmsql.compare.comparison import Comparison
@@ -15,6 +15,7 @@ from lmsql.compare.section_sql import script
 from lmsql.compare.sides import open_sides, warn_if_overlapping
 from lmsql.compare.word_sections import SMALLEST_CHUNK, SMALLEST_WINDOW, Profiles
 from lmsql.core.choices import Section
+from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice
 from lmsql.core.settings import Punctuation, Reading, choose
 from lmsql.corpus.load.opening import Input, flattened
@@ -23,9 +24,6 @@ from lmsql.engine.relations import Relation
 from lmsql.engine.session import Session, check_top, known_frame
 from lmsql.models.ngram.settings import CountSettings
 from lmsql.text.options import LoadOptions
-
-if TYPE_CHECKING:
-    import polars as pl
 
 _RANKED = (Section.KEYWORDS, Section.KEY_PHRASES, Section.NEXT_WORDS, Section.PERPLEXITY_GAP)
 
@@ -89,14 +87,14 @@ class _Sections:
         self.session, self.profiles, self.contest = profiles.session, profiles, contest
         self.typed = after
         self.keys = KeySections(profiles.texts, profiles.reading, profiles.top)
-        self.tables: dict[str, pl.DataFrame] = {}
+        self.tables: dict[str, DataFrame] = {}
         self.statements: dict[str, list[str]] = {}
 
     @cached_property
     def after(self) -> str:
         return self.profiles.usual_history() if self.typed is None else self.typed
 
-    def table(self, name: str) -> pl.DataFrame:
+    def table(self, name: str) -> DataFrame:
         if name not in self.tables:
             start = len(self.session.log)
             self.tables[name] = self._computed(name)
@@ -128,7 +126,7 @@ class _Sections:
             name = Section.CROSS_PERPLEXITY
         return method_notes.WHY_EMPTY.get(name, method_notes.NO_WORDS).format(after=self.after)
 
-    def _computed(self, name: str) -> pl.DataFrame:
+    def _computed(self, name: str) -> DataFrame:
         if name == Section.FINDINGS:
             rows = [[each] for each in findings(self.table, self.after)]
             return known_frame({"finding": "varchar"}, rows)
@@ -151,7 +149,7 @@ class _Sections:
         return self.contest.next_word_accuracy(history)
 
 
-def _is_cut(lists: pl.DataFrame, top: int) -> bool:
+def _is_cut(lists: DataFrame, top: int) -> bool:
     owners = ["text"] if "text" in lists.columns else ["trained_on", "tested_on"]
     return top in lists.group_by(owners).len()["len"]
 

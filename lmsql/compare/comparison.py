@@ -1,15 +1,11 @@
 """What `compare` returns."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    import polars as pl
+from lmsql.core.frames import DataFrame
 
 
-class Comparison(dict[str, "pl.DataFrame"]):
+class Comparison(dict[str, DataFrame]):
     """A table per section, in reading order.
 
     `texts` are the labels in the tables, and `after` is the history of `next_words`. By section,
@@ -19,7 +15,7 @@ class Comparison(dict[str, "pl.DataFrame"]):
 
     def __init__(
         self,
-        tables: Mapping[str, pl.DataFrame],
+        tables: Mapping[str, DataFrame],
         *,
         texts: Sequence[str] = (),
         after: str = "",

@@ -20,6 +20,9 @@ from lmsql.models.ngram.model import NgramModel
 from lmsql.models.ngram.settings import CountSettings, SmoothingSettings
 from lmsql.models.text_scores import in_words, totals
 
+# The text that a model is trained on, and the one that it is tested on.
+Pair = tuple[str, str]
+
 HELD_OUT = 0.1
 MOST_HELD_OUT_SENTENCES = 2000
 MOST_TRAINING_TOKENS = 500_000
@@ -52,7 +55,7 @@ class Contest:
         return all(text.sizes.sentences > 1 and text.sizes.words for text in self.texts.values())
 
     @cached_property
-    def pairs(self) -> list[tuple[str, str]]:
+    def pairs(self) -> list[Pair]:
         return list(itertools.product(self.texts, self.texts))
 
     @cached_property
@@ -89,60 +92,44 @@ class Contest:
         }
 
     @cached_property
-    def scores(self) -> dict[tuple[str, str], Source]:
+    def scores(self) -> dict[Pair, Source]:
         return {(a, b): self.models[a].scores(self.tests[b]) for a, b in self.pairs}
 
     def cross_perplexity(self) -> Relation:
-        return _in_order(
-            [
-                relation(
-                    "compare/cross_perplexity",
-                    totals=totals(self.scores[trained, tested]),
-                    place=place,
-                    trained_on=trained,
-                    tested_on=tested,
-                    training_tokens=self.samples[trained].sizes.tokens,
-                )
-                for place, (trained, tested) in enumerate(self.pairs)
-            ]
-        )
+        arguments = {
+            (a, b): {"totals": totals(scored), "training_tokens": self.samples[a].sizes.tokens}
+            for (a, b), scored in self.scores.items()
+        }
+        return self._by_pair("compare/cross_perplexity", arguments)
 
     def perplexity_gap(self, top: int) -> Relation:
         own = {
             name: self.session.reused(in_words(self.scores[name, name], self.models[name], test))
             for name, test in self.tests.items()
         }
-        return _in_order(
-            [
-                relation(
-                    "compare/perplexity_gap",
-                    own=own[tested],
-                    other=self.scores[trained, tested],
-                    place=place,
-                    trained_on=trained,
-                    tested_on=tested,
-                    top=top,
-                )
-                for place, (trained, tested) in enumerate(self.pairs)
-                if trained != tested
-            ]
-        )
+        arguments = {
+            (a, b): {"own": own[b], "other": scored, "top": top}
+            for (a, b), scored in self.scores.items()
+            if a != b
+        }
+        return self._by_pair("compare/perplexity_gap", arguments)
 
     def next_word_accuracy(self, history: Sequence[str]) -> Relation:
         places = {name: self._places_after(test, history) for name, test in self.tests.items()}
-        return _in_order(
-            [
-                relation(
-                    "compare/next_word_accuracy",
-                    guessed=self.models[trained].guesses(self.tests[tested]),
-                    places_after=places[tested],
-                    place=place,
-                    trained_on=trained,
-                    tested_on=tested,
-                )
-                for place, (trained, tested) in enumerate(self.pairs)
-            ]
-        )
+        arguments = {
+            (a, b): {"guessed": self.models[a].guesses(self.tests[b]), "places_after": places[b]}
+            for a, b in self.pairs
+        }
+        return self._by_pair("compare/next_word_accuracy", arguments)
+
+    def _by_pair(self, template: str, arguments: Mapping[Pair, Mapping[str, object]]) -> Relation:
+        """The template's rows for each pair that has arguments, in the order of the pairs."""
+        each = [
+            relation(template, None, **arguments[a, b], place=place, trained_on=a, tested_on=b)
+            for place, (a, b) in enumerate(self.pairs)
+            if (a, b) in arguments
+        ]
+        return relation("common/in_place", rows=stacked("pairs", each))
 
     def _places_after(self, text: Text, history: Sequence[str]) -> Source:
         reading = self.counting.reading
@@ -151,7 +138,3 @@ class Contest:
         return self.session.reused(
             relation("compare/places_after", shifted=shifted, types=types, after=history)
         )
-
-
-def _in_order(pairs: Sequence[Relation]) -> Relation:
-    return relation("common/in_place", rows=stacked("pairs", pairs))

@@ -3,16 +3,12 @@
 A difference is named only if it is large enough to matter, and too large for chance.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from lmsql.core.frames import DataFrame
 from lmsql.core.notices import counted
-
-if TYPE_CHECKING:
-    import polars as pl
 
 Row = dict[str, Any]
 
@@ -27,7 +23,7 @@ _SLIGHT_SIZE, _SLIGHT_LENGTH, _SLIGHT_DIVERSITY, _SLIGHT_PERPLEXITY = 1.5, 1.1, 
 _SLIGHT_DELTA = 1.1
 
 
-def findings(table: Callable[[str], pl.DataFrame], after: str) -> list[str]:
+def findings(table: Callable[[str], DataFrame], after: str) -> list[str]:
     """`table` gives a section by its name."""
     sides = table("summary").to_dicts()
     differences = [
@@ -71,7 +67,7 @@ def _sizes(sides: list[Row]) -> str:
     ).replace("There are 1 word ", "There is 1 word ", 1)
 
 
-def _keywords(keywords: pl.DataFrame, texts: int) -> Iterator[str]:
+def _keywords(keywords: DataFrame, texts: int) -> Iterator[str]:
     lists = [
         (rows["text"][0], _listed(rows["word"].head(_NAMED_WORDS if texts < 4 else 2).to_list()))
         for rows in keywords.partition_by("text", maintain_order=True)
@@ -106,7 +102,7 @@ def _diversity(sides: list[Row]) -> Iterator[str]:
         )
 
 
-def _next_words(next_words: pl.DataFrame, after: str) -> Iterator[str]:
+def _next_words(next_words: DataFrame, after: str) -> Iterator[str]:
     lists = [rows.to_dicts() for rows in next_words.partition_by("text", maintain_order=True)]
     firsts = [rows[0] for rows in lists if rows[0]["count"] >= _FEWEST_USES and _leads(rows)]
     if len({row["word"] for row in firsts}) > 1 and len(lists) <= 3:
@@ -119,7 +115,7 @@ def _leads(rows: list[Row]) -> bool:
     return bool(rows[0]["count"] > rows[1]["count"] if rows[1:] else rows[0]["share"] > 0.5)
 
 
-def _surprise(perplexities: pl.DataFrame) -> Iterator[str]:
+def _surprise(perplexities: DataFrame) -> Iterator[str]:
     rows = [row for row in perplexities.to_dicts() if row["predictions"] >= _FEWEST_PREDICTIONS]
     own = {row["tested_on"]: row["perplexity"] for row in rows if _is_own(row)}
     gaps = [(row["perplexity"] / own[row["tested_on"]], row) for row in rows if not _is_own(row)]
@@ -138,7 +134,7 @@ def _is_own(row: Row) -> bool:
     return bool(row["trained_on"] == row["tested_on"])
 
 
-def _closest(distances: pl.DataFrame, sides: list[Row]) -> Iterator[str]:
+def _closest(distances: DataFrame, sides: list[Row]) -> Iterator[str]:
     if len(sides) < 3 or any(side["words"] < _FEWEST_WORDS for side in sides):
         return
     pairs = distances.drop_nulls("burrows_delta").sort("burrows_delta").to_dicts()

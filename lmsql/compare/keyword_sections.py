@@ -1,22 +1,17 @@
 """The sections of `compare` that are about keywords."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from lmsql.compare.keyness import LEVEL, Keyness, offsets
+from lmsql.core.frames import DataFrame
 from lmsql.core.settings import Reading
 from lmsql.corpus.ngrams import Counting
 from lmsql.corpus.search.concordance import contexts
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked
 from lmsql.engine.session import Session
-
-if TYPE_CHECKING:
-    import polars as pl
 
 PHRASE_LENGTHS = (2, 3)
 BLOCKS = 50
@@ -31,7 +26,7 @@ class KeySections:
     reading: Reading
     top: int
 
-    def keyword_contexts(self, phrases: Sequence[str]) -> pl.DataFrame:
+    def keyword_contexts(self, phrases: Sequence[str]) -> DataFrame:
         import polars as pl
 
         words = [each.split(" ") for each in phrases]

@@ -1,12 +1,11 @@
 """The `keywords` command."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from lmsql.compare.keyness import FEWEST_PARTS, LEVEL, SMALLEST_BLOCK, Keyness
 from lmsql.compare.sides import open_sides, warn_if_overlapping
 from lmsql.core.errors import LmsqlError
+from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice, warn
 from lmsql.core.options import Location
 from lmsql.core.settings import Punctuation, Reading
@@ -16,9 +15,6 @@ from lmsql.corpus.query_tokens import stop_list
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session, check_top, ranked
 from lmsql.text.options import LoadOptions
-
-if TYPE_CHECKING:
-    import polars as pl
 
 RANKING = "g2 desc, word"
 
@@ -36,7 +32,7 @@ def keywords(
     unit: str = "word",
     punctuation: str = "break",
     **options: Unpack[LoadOptions],
-) -> pl.DataFrame:
+) -> DataFrame:
     """The words or n-grams typical of each of two texts, from the most like `a` to the least.
 
     The `top` rows are shared between the sides, and have a q-value under 0.05 unless `all` is set.

@@ -1,19 +1,14 @@
 """Writing a stored text back out, a piece at a time."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from lmsql.core.frames import DataFrame
 from lmsql.core.notices import counted, notice
 from lmsql.core.settings import Unit
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files, relation
-
-if TYPE_CHECKING:
-    import polars as pl
 
 
 def write_lines(text: Text, path: Path) -> None:
@@ -50,7 +45,7 @@ def write_parquet(text: Text, path: Path) -> None:
             writer.write_table(table)
 
 
-def _documents(text: Text) -> Iterator[pl.DataFrame]:
+def _documents(text: Text) -> Iterator[DataFrame]:
     """The documents with their metadata, less the built-in columns that none of them uses."""
     engine = text.session.engine
     stored = text.table("documents")

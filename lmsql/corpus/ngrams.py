@@ -1,12 +1,11 @@
 """N-gram counts."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from lmsql.core.errors import require
+from lmsql.core.frames import DataFrame
 from lmsql.core.options import Location
 from lmsql.core.settings import Punctuation, Reading
 from lmsql.core.symbols import LARGEST_ORDER, symbols_for
@@ -17,9 +16,6 @@ from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation
 from lmsql.engine.session import Session, check_top
 from lmsql.text.options import LoadOptions
-
-if TYPE_CHECKING:
-    import polars as pl
 
 
 @dataclass(frozen=True)
@@ -62,7 +58,7 @@ def ngrams(
     unit: str = "word",
     punctuation: str = "break",
     **options: Unpack[LoadOptions],
-) -> pl.DataFrame:
+) -> DataFrame:
     """The commonest n-grams of a text. `n` defaults to one more than the words in `after`."""
     check_top(top)
     reading = Reading.of(unit, punctuation)

@@ -1,21 +1,16 @@
 """Storing sets of sentences as parts of a corpus."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from lmsql.core.errors import LmsqlError
+from lmsql.core.frames import DataFrame
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation
 from lmsql.engine.session import known_frame
 from lmsql.storage.entries import Corpus, Json, Part
 from lmsql.storage.folders import Folder
 from lmsql.storage.manifest import Manifest, check_name
-
-if TYPE_CHECKING:
-    import polars as pl
 
 
 def check_parts_free(corpus: Corpus, names: Sequence[str], replacing: bool) -> None:
@@ -38,7 +33,7 @@ def write_part(
 
 def commit_parts(
     text: Text, parts: Sequence[Part], displaced: Sequence[str], replacing: bool
-) -> pl.DataFrame:
+) -> DataFrame:
     """Add parts in place of those named in `displaced`, and report their sizes."""
 
     def change(manifest: Manifest) -> Manifest:

@@ -1,25 +1,20 @@
 """Seeded splits into train, dev and test."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Sequence
 from enum import StrEnum
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from lmsql.core.choices import SplitUnit
 from lmsql.core.errors import LmsqlError, require
+from lmsql.core.frames import DataFrame
 from lmsql.core.notices import counted
 from lmsql.core.settings import choose
 from lmsql.corpus.parts import check_parts_free, commit_parts, write_part
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, numbered, relation
 from lmsql.engine.session import Session
-
-if TYPE_CHECKING:
-    import polars as pl
 
 
 class Role(StrEnum):
@@ -45,7 +40,7 @@ def split(
     seed: int = 0,
     prefix: str | None = None,
     replace: bool = False,
-) -> pl.DataFrame:
+) -> DataFrame:
     """Split a stored corpus or part into the parts train, dev and test. Returns their sizes."""
     unit = choose(SplitUnit, by)
     fractions = _fractions(shares)

@@ -1,17 +1,13 @@
 """What a command may ask of either engine."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
+from lmsql.core.frames import DataFrame
 from lmsql.engine.relations import Files, Relation, Source
 from lmsql.storage.entries import DataFile
 from lmsql.storage.folders import Folder
-
-if TYPE_CHECKING:
-    import polars as pl
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -51,7 +47,7 @@ class Engine(ABC):
         return only
 
     @abstractmethod
-    def frame(self, relation: Relation) -> pl.DataFrame:
+    def frame(self, relation: Relation) -> DataFrame:
         """A result for the user."""
 
     @abstractmethod

@@ -1,7 +1,5 @@
 """Runs relations on an in-memory DuckDB."""
 
-from __future__ import annotations
-
 import itertools
 import threading
 from collections import deque
@@ -9,10 +7,10 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import duckdb
 
+from lmsql.core.frames import DataFrame
 from lmsql.core.interrupts import awaited, interruptibly
 from lmsql.core.limits import Limits
 from lmsql.core.preloading import preload
@@ -23,9 +21,6 @@ from lmsql.engine.relations import Files, Relation, Source, Sql, relation
 from lmsql.engine.render import literal, statement
 from lmsql.storage.entries import DataFile
 from lmsql.storage.folders import Folder
-
-if TYPE_CHECKING:
-    import polars as pl
 
 # Version 2 packs integers by their differences, which leaves a compressor little to find.
 _INTEGERS = "format parquet, parquet_version v2, compression uncompressed, dictionary_size_limit 0"
@@ -91,9 +86,9 @@ class DuckEngine(Engine):
             names = [column[0] for column in cursor.description]
         return [dict(zip(names, row, strict=True)) for row in found]
 
-    def frame(self, relation: Relation) -> pl.DataFrame:
+    def frame(self, relation: Relation) -> DataFrame:
         with self._running(statement(relation)) as (cursor, sql):
-            frame: pl.DataFrame = interruptibly(cursor.sql(sql).pl, cursor.interrupt)
+            frame: DataFrame = interruptibly(cursor.sql(sql).pl, cursor.interrupt)
         return frame
 
     def write(self, relation: Relation, path: Path) -> None:

@@ -1,7 +1,5 @@
 """`--show-sql`: a session that records its SQL, and leaves the warehouse alone."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path

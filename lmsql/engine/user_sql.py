@@ -1,21 +1,17 @@
 """Reading and running SQL that a user wrote."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import duckdb
 
+from lmsql.core.frames import DataFrame
 from lmsql.core.interrupts import interruptibly
 from lmsql.engine.failures import reworded
 from lmsql.engine.relations import identifier
-
-if TYPE_CHECKING:
-    import polars as pl
 
 Parameters = Mapping[str, object] | None
 _REMEDY = '`lmsql sql "show tables"` lists the relations, and "describe NAME" their columns.'
@@ -136,7 +132,7 @@ def run(
     query: str,
     parameters: Parameters,
     most_rows: int | None = None,
-) -> pl.DataFrame:
+) -> DataFrame:
     """A statement's rows. One that returns none gives a frame with no columns."""
     import polars as pl
 
@@ -151,7 +147,7 @@ def run(
             result = result.project(
                 ", ".join(map(_holdable, result.columns, kinds, range(len(kinds))))
             )
-        frame: pl.DataFrame = interruptibly(result.pl, connection.interrupt)
+        frame: DataFrame = interruptibly(result.pl, connection.interrupt)
     # DuckDB's sums of integers are 128 bits wide, and would arrive as decimals.
     sums = [frame[:, index] for index, kind in enumerate(kinds) if kind == "HUGEINT"]
     narrowed = [column.cast(pl.Int64, strict=False) for column in sums]

@@ -1,13 +1,12 @@
 """The `classify` command."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from lmsql.core.choices import ClassifyUnit, Prior, Smoothing
 from lmsql.core.errors import LmsqlError, require
+from lmsql.core.frames import DataFrame
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.options import CountOptions
 from lmsql.core.settings import Punctuation, Reading, choose
@@ -25,9 +24,6 @@ from lmsql.models.ngram.model import NgramModel
 from lmsql.models.ngram.settings import CountSettings, SmoothingSettings
 from lmsql.models.scoring_checks import refuse_test_part
 from lmsql.text.options import LoadOptions
-
-if TYPE_CHECKING:
-    import polars as pl
 
 # One small sample of a large label leaves the verdict to the seed, so several are averaged.
 MOST_SAMPLES = 8
@@ -54,7 +50,7 @@ def classify(
     unit: str = "word",
     punctuation: str = "keep",
     **options: Unpack[LoadOptions],
-) -> pl.DataFrame:
+) -> DataFrame:
     """Give each document the likeliest of the labels in the column `label` of `train`.
 
     By label, every label of a document has a row; by word, each of its `top` deciding words.

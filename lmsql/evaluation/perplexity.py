@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from lmsql.core.errors import require
+from lmsql.core.frames import DataFrame
 from lmsql.core.notices import warn
 from lmsql.corpus.load.opening import Input, flattened, open_text
 from lmsql.corpus.texts import Text
@@ -26,9 +27,6 @@ from lmsql.storage.entries import Model
 from lmsql.text.options import LoadOptions
 from lmsql.text.tokenize.tokenizer import Tokenizer
 
-if TYPE_CHECKING:
-    import polars as pl
-
 
 def perplexity(
     session: Session,
@@ -37,7 +35,7 @@ def perplexity(
     accuracy: bool = False,
     seed: int = 0,
     **options: Unpack[LoadOptions],
-) -> pl.DataFrame:
+) -> DataFrame:
     """How well each model predicts each text. Name the models first, then the texts.
 
     `interval` adds 95% bounds, and each model's paired difference from the first. `accuracy` adds

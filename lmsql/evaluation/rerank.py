@@ -1,12 +1,10 @@
 """The `rerank` command."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
 
 from lmsql.core.choices import EditUnit
 from lmsql.core.errors import LmsqlError, require
+from lmsql.core.frames import DataFrame
 from lmsql.core.notices import counted, notice, warn, without_repeats
 from lmsql.corpus.load.opening import Input, open_text
 from lmsql.engine.relations import Relation, Source, relation, values
@@ -16,9 +14,6 @@ from lmsql.evaluation.metrics.edit_distance import edit_runs
 from lmsql.models.interface import LanguageModel
 from lmsql.models.kinds import open_model
 from lmsql.models.text_scores import totals
-
-if TYPE_CHECKING:
-    import polars as pl
 
 _SUMMARY = {"choice": "varchar", "lists": "bigint", "error_rate": "double", "bleu": "double"}
 
@@ -32,7 +27,7 @@ def rerank(
     length_bonus: float = 0.0,
     summary: bool = False,
     encoding: str | None = None,
-) -> pl.DataFrame:
+) -> DataFrame:
     """The best `hypothesis` for each `id` of a table, which may also have `score` and `reference`.
 
     The best has the highest (1 - weight) × score + weight × log10 probability + length_bonus ×
@@ -78,9 +73,7 @@ def rerank(
     return _summary(session, ranked) if summary else best
 
 
-def _scored(
-    session: Session, model: LanguageModel, lists: pl.DataFrame
-) -> tuple[pl.DataFrame, Relation]:
+def _scored(session: Session, model: LanguageModel, lists: DataFrame) -> tuple[DataFrame, Relation]:
     """The lists, with the `document` that each hypothesis is scored as; and those scores."""
     import polars as pl
 
@@ -106,7 +99,7 @@ def _scored(
 
 
 @without_repeats()
-def _summary(session: Session, ranked: Source) -> pl.DataFrame:
+def _summary(session: Session, ranked: Source) -> DataFrame:
     import polars as pl
 
     rows = []

@@ -1,11 +1,9 @@
 """The `check` command."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING
 
+from lmsql.core.frames import DataFrame
 from lmsql.core.notices import counted, notice
 from lmsql.core.progress import progress
 from lmsql.engine.session import Session, known_frame
@@ -14,14 +12,11 @@ from lmsql.storage.evaluations import recorded
 from lmsql.storage.manifest import Manifest
 from lmsql.storage.store import BACKUP
 
-if TYPE_CHECKING:
-    import polars as pl
-
 OK, DAMAGED = "ok", "damaged"
 _COLUMNS = {"name": "varchar", "status": "varchar", "kind": "varchar", "problem": "varchar"}
 
 
-def check(session: Session) -> pl.DataFrame:
+def check(session: Session) -> DataFrame:
     """Verify every file against its checksum. Each name's `status` is ok or damaged."""
     session.explain_no_sql("check reads each file and compares its SHA-256 with the manifest's")
     store, files = session.store, list(dict.fromkeys(session.manifest.files()))

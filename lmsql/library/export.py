@@ -1,12 +1,10 @@
 """The `export` command."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.files import replacing
+from lmsql.core.frames import DataFrame
 from lmsql.core.options import Location
 from lmsql.corpus.export import write_json_lines, write_lines, write_parquet
 from lmsql.corpus.texts import Text
@@ -15,15 +13,12 @@ from lmsql.models.kinds import model_of
 from lmsql.storage.disk_space import require_room
 from lmsql.storage.entries import Model
 
-if TYPE_CHECKING:
-    import polars as pl
-
 ARPA_SUFFIXES = (".arpa", ".arpa.gz")
 _SCRATCH_PER_NGRAM = 25
 TEXT_WRITERS = {".txt": write_lines, ".jsonl": write_json_lines, ".parquet": write_parquet}
 
 
-def export(session: Session, name: str, file: Location) -> pl.DataFrame:
+def export(session: Session, name: str, file: Location) -> DataFrame:
     """Write a text's tokens to `.txt` or its documents to `.jsonl` or `.parquet`, or a model
     to `.arpa` or `.arpa.gz`.
     """

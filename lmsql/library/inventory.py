@@ -1,19 +1,14 @@
 """The commands that act on any stored name: `list`, `show` and `drop`."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from lmsql.catalog.descriptions import Description, describe_corpus, describe_model, describe_part
+from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice
 from lmsql.corpus.load.add import SIZE_COLUMNS
 from lmsql.engine.session import Session, known_frame
 from lmsql.storage.entries import Corpus
 from lmsql.storage.manifest import Manifest
-
-if TYPE_CHECKING:
-    import polars as pl
 
 _NAME_COLUMNS = {"name": "varchar", "kind": "varchar"}
 _LIST_COLUMNS = {
@@ -25,7 +20,7 @@ _LIST_COLUMNS = {
 }
 
 
-def list_(session: Session) -> pl.DataFrame:
+def list_(session: Session) -> DataFrame:
     """Every corpus, part and model in the warehouse."""
     described = []
     for corpus in session.manifest.corpora:
@@ -38,7 +33,7 @@ def list_(session: Session) -> pl.DataFrame:
     return result
 
 
-def show(session: Session, name: str) -> pl.DataFrame:
+def show(session: Session, name: str) -> DataFrame:
     """One row that describes a corpus, part or model."""
     described = _describe(session.manifest, name)
     kinds = {bool: "boolean", int: "bigint", float: "double"}
@@ -46,7 +41,7 @@ def show(session: Session, name: str) -> pl.DataFrame:
     return session.answer_known(columns, [list(described.values())])
 
 
-def drop(session: Session, name: str) -> pl.DataFrame:
+def drop(session: Session, name: str) -> DataFrame:
     """Remove a corpus with its parts, a part, or a model. Models trained on a corpus stay."""
     described = _describe(session.manifest, name)
     session.explain_no_sql("drop takes the name out of the manifest")

@@ -1,20 +1,15 @@
 """What an interactive SQL shell needs: one engine that lasts from query to query."""
 
-from __future__ import annotations
-
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from lmsql.catalog.macros import MACROS
 from lmsql.catalog.on_demand import Catalog
 from lmsql.catalog.views import views
 from lmsql.core.errors import LmsqlError, suggest
+from lmsql.core.frames import DataFrame
 from lmsql.engine.relations import identifier
 from lmsql.engine.render import render
 from lmsql.engine.session import Session, known_frame
-
-if TYPE_CHECKING:
-    import polars as pl
 
 
 class Shell:
@@ -22,11 +17,11 @@ class Shell:
         self._session = session
         self._catalog = Catalog(session)
 
-    def run(self, script: str, most_rows: int | None = None) -> pl.DataFrame:
+    def run(self, script: str, most_rows: int | None = None) -> DataFrame:
         self._catalog.refresh()
         return self._catalog.run(script, most_rows=most_rows)
 
-    def tables(self) -> pl.DataFrame:
+    def tables(self) -> DataFrame:
         rows: list[list[str | None]] = [
             [view.name, "view", view.comment] for view in views().values()
         ]
@@ -34,7 +29,7 @@ class Shell:
         rows += [[name, kind.removeprefix("base "), None] for name, kind in self._own_tables()]
         return known_frame(dict.fromkeys(("name", "kind", "comment"), "varchar"), rows)
 
-    def describe(self, name: str) -> pl.DataFrame:
+    def describe(self, name: str) -> DataFrame:
         """A relation's columns, with their types and comments."""
         known = [*views(), *MACROS, *(name for name, _ in self._own_tables())]
         found = next((each for each in known if each.lower() == name.lower()), None)

@@ -1,20 +1,14 @@
 """The `subset` command."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from lmsql.core.choices import SubsetUnit
 from lmsql.core.errors import LmsqlError, require
+from lmsql.core.frames import DataFrame
 from lmsql.core.notices import warn
 from lmsql.core.settings import choose
 from lmsql.corpus.parts import check_parts_free, commit_parts, write_part
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Sql, relation
 from lmsql.engine.session import Session
-
-if TYPE_CHECKING:
-    import polars as pl
 
 _OF_ALL_CORPORA = {"documents", "sentences", "tokens", "parts"}
 
@@ -27,7 +21,7 @@ def subset(
     where: str,
     by: str = "document",
     replace: bool = False,
-) -> pl.DataFrame:
+) -> DataFrame:
     """Make a part of the documents, or sentences, for which an SQL condition holds."""
     from lmsql.catalog.on_demand import Catalog
     from lmsql.engine import user_sql

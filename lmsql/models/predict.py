@@ -1,10 +1,8 @@
 """The `predict` command: the distribution after one history."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice
 from lmsql.core.symbols import UNK
 from lmsql.engine.relations import Relation, relation
@@ -13,14 +11,11 @@ from lmsql.models.histories import Item, Word, typed_items
 from lmsql.models.interface import Contexts, LanguageModel
 from lmsql.models.kinds import open_model
 
-if TYPE_CHECKING:
-    import polars as pl
-
 SYMBOLS_HINT = "A sentence's start and end are <BOS> and <EOS> here; <s> and </s> are plain text."
 RANKING = "probability desc, word"
 
 
-def predict(session: Session, model: str, *, after: str = "", top: int = 10) -> pl.DataFrame:
+def predict(session: Session, model: str, *, after: str = "", top: int = 10) -> DataFrame:
     """The likeliest words after a history. `top=0` is the whole distribution."""
     return session.answer_ranked(next_words(session, model, after), RANKING, top)
 

@@ -1,10 +1,7 @@
 """The `prob` command."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from lmsql.core.errors import require
+from lmsql.core.frames import DataFrame
 from lmsql.core.symbols import BOS, SYMBOLS
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
@@ -12,13 +9,10 @@ from lmsql.models.histories import typed_items
 from lmsql.models.kinds import open_model
 from lmsql.models.predict import SYMBOLS_HINT, distribution, known_ids
 
-if TYPE_CHECKING:
-    import polars as pl
-
 
 def prob(
     session: Session, model: str, word: str, *, after: str = "", explain: bool = False
-) -> pl.DataFrame:
+) -> DataFrame:
     """The probability of one word after a history. `explain` gives a row per order or component."""
     asked = open_model(session, model)
     history, outcome = typed_items(after, asked.entry), typed_items(word, asked.entry)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from lmsql.core.choices import ScoreUnit
 from lmsql.core.errors import UsageError, require
+from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice, warn
 from lmsql.core.settings import choose
 from lmsql.corpus.load.opening import Input, typed_text
@@ -23,9 +24,6 @@ from lmsql.models.scoring_checks import (
 )
 from lmsql.models.text_scores import explain_zeros, in_words, text_for, totals
 from lmsql.text.options import Loading, LoadOptions
-
-if TYPE_CHECKING:
-    import polars as pl
 
 _TOP = 20
 _LEARNS_UNK = {"min_word_count", "vocabulary_size", "unknown_token"}
@@ -46,7 +44,7 @@ def score(
     top: int | None = None,
     factors: int = 0,
     **options: Unpack[LoadOptions],
-) -> pl.DataFrame:
+) -> DataFrame:
     """Score a corpus, part or file (`source`), or a string (`text`), in reading order.
 
     `against` adds the cross-entropy difference from a second model. By document, `save` keeps the

@@ -4,20 +4,14 @@ Every command imports this module, so Polars and the writers load only when ther
 """
 
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
 
 from lmsql.core.errors import LmsqlError, UsageError, require, suggest
 from lmsql.core.files import replacing
+from lmsql.core.frames import Result
 from lmsql.report.formats import SUFFIXES, BinaryFormat, Format
 from lmsql.report.terminal.screen import Screen
-
-if TYPE_CHECKING:
-    import polars as pl
-
-# One table, or named sections.
-Result: TypeAlias = "pl.DataFrame | Mapping[str, pl.DataFrame]"
 
 
 def check_destination(format: Format | None, output: Path | None) -> None:

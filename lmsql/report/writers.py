@@ -1,14 +1,15 @@
 """A result in each format: which writer takes it, and how its sections are set out."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain, islice
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO
 
 import polars as pl
 
 from lmsql.core.errors import UsageError
 from lmsql.core.escaping import one_line, printable
+from lmsql.core.frames import Result
 from lmsql.core.notices import notice
 from lmsql.report.files import csv_and_json
 from lmsql.report.files.markdown import escape, markdown_lines
@@ -16,12 +17,10 @@ from lmsql.report.formats import BinaryFormat, Format
 from lmsql.report.terminal.screen import Screen
 from lmsql.report.terminal.table import table_lines
 
-Tables: TypeAlias = pl.DataFrame | Mapping[str, pl.DataFrame]
-
 _LINES_A_WRITE = 1000
 
 
-def as_text(result: Tables, format: Format, screen: Screen | None = None) -> Iterator[str]:
+def as_text(result: Result, format: Format, screen: Screen | None = None) -> Iterator[str]:
     """The text, in pieces."""
     match format:
         case Format.TABLE:
@@ -34,7 +33,7 @@ def as_text(result: Tables, format: Format, screen: Screen | None = None) -> Ite
             return map(_spelt_out, pieces) if screen else pieces
 
 
-def _records(result: Tables, format: Format) -> Iterator[str]:
+def _records(result: Result, format: Format) -> Iterator[str]:
     if format is Format.JSONL:
         return csv_and_json.json_lines(_one_table(result))
     if format is not Format.JSON:
@@ -49,7 +48,7 @@ def _spelt_out(piece: str) -> str:
     return "\t".join(map(printable, piece.split("\t")))
 
 
-def write(result: Tables, format: Format | BinaryFormat, file: BinaryIO) -> None:
+def write(result: Result, format: Format | BinaryFormat, file: BinaryIO) -> None:
     match format:
         case BinaryFormat.XLSX:
             from lmsql.report.files.spreadsheet import write_workbook
@@ -71,7 +70,7 @@ def _title(screen: Screen | None, name: str) -> str:
 
 
 def _titled(
-    result: Tables, title: Callable[[str], str], lines: Callable[[pl.DataFrame], Iterator[str]]
+    result: Result, title: Callable[[str], str], lines: Callable[[pl.DataFrame], Iterator[str]]
 ) -> Iterator[str]:
     if isinstance(result, pl.DataFrame):
         yield from lines(result)
@@ -88,7 +87,7 @@ def _joined(lines: Iterator[str]) -> Iterator[str]:
         yield "\n".join(batch) + "\n"
 
 
-def _one_table(result: Tables) -> pl.DataFrame:
+def _one_table(result: Result) -> pl.DataFrame:
     """Sections are stacked, under a first column that names each row's section."""
     if isinstance(result, pl.DataFrame):
         return result

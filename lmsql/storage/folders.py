@@ -6,14 +6,11 @@ import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.files import sync_file
+from lmsql.core.frames import DataFrame
 from lmsql.storage.entries import DataFile
-
-if TYPE_CHECKING:
-    import polars as pl
 
 CHECK = "`lmsql check` finds damaged files, and says what to drop."
 
@@ -39,7 +36,7 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def read_stored(path: Path, rows: int | None = None) -> "pl.DataFrame":
+def read_stored(path: Path, rows: int | None = None) -> DataFrame:
     """A file of the warehouse, or its first rows."""
     import polars as pl
 
@@ -70,7 +67,7 @@ class Folder:
     def file(self, table: str, number: int = 0) -> Path:
         return self.path / f"{table}-{number}{self.suffix}.parquet"
 
-    def write(self, frame: "pl.DataFrame", table: str, number: int) -> DataFile:
+    def write(self, frame: DataFrame, table: str, number: int) -> DataFile:
         import polars as pl
 
         path = self.file(table, number)

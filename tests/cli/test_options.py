@@ -35,7 +35,7 @@ def keywords(method):
             found[name] = None if each.default in (each.empty, ()) else each.default
             continue
         found |= dict.fromkeys(LoadOptions.__annotations__) | {"chapters": False}
-        if TrainOptions.__name__ in each.annotation:
+        if TrainOptions.__name__ in str(each.annotation):
             found |= CountSettings.of(3, {}).options
     return found
 

@@ -1,11 +1,10 @@
 """The words that keep a word company."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from lmsql.core.choices import Association, Side
 from lmsql.core.errors import require
+from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice
 from lmsql.core.options import Location
 from lmsql.core.settings import Reading, choose
@@ -15,9 +14,6 @@ from lmsql.corpus.search.phrase_search import Search
 from lmsql.engine.relations import Relation, relation
 from lmsql.engine.session import Session, check_top
 from lmsql.text.options import LoadOptions
-
-if TYPE_CHECKING:
-    import polars as pl
 
 WIDEST_WINDOW = 50
 
@@ -36,7 +32,7 @@ def collocates(
     unit: str = "word",
     punctuation: str = "drop",
     **options: Unpack[LoadOptions],
-) -> pl.DataFrame:
+) -> DataFrame:
     """The words within `window` words of a word in its sentence, ranked by `measure`.
 
     `measure` is log_dice, pmi, g2, t_score or count, and `side` is left, right or both.

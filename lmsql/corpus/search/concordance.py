@@ -1,12 +1,11 @@
 """A phrase in its original context."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from lmsql.core.choices import Sort
 from lmsql.core.errors import require
+from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice
 from lmsql.core.settings import Reading, choose
 from lmsql.corpus.load.opening import Input, open_text
@@ -16,9 +15,6 @@ from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session, check_top, ranked
 from lmsql.text.options import LoadOptions
-
-if TYPE_CHECKING:
-    import polars as pl
 
 WIDTH = 60
 _WIDEST = 1_000_000
@@ -35,7 +31,7 @@ def concordance(
     unit: str = "word",
     punctuation: str = "break",
     **options: Unpack[LoadOptions],
-) -> pl.DataFrame:
+) -> DataFrame:
     """Each use of a phrase as it was written, with up to `width` characters on either side.
 
     `*` stands for a word or part of one. `sort` is position, left or right.
@@ -65,7 +61,7 @@ def concordance(
 
 def contexts(
     text: Text, phrases: Sequence[Sequence[str]], reading: Reading, most: int
-) -> pl.DataFrame:
+) -> DataFrame:
     """Up to `most` uses of each phrase, spread through the text. Its words are taken literally."""
     distinct = list(dict.fromkeys(map(tuple, phrases)))
     search = Search(text, reading, [[Slot(word) for word in phrase] for phrase in distinct])

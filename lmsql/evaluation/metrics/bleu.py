@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from lmsql.core.choices import BleuTokenizer
+from lmsql.core.frames import DataFrame
 from lmsql.core.notices import warn
 from lmsql.core.settings import choose
 from lmsql.corpus.load.opening import Input
 from lmsql.engine.session import Session
-
-if TYPE_CHECKING:
-    import polars as pl
 
 COLUMNS = {
     "bleu": "double",
@@ -34,7 +31,7 @@ def bleu(
     tokenize: str = "13a",
     lowercase: bool = False,
     encoding: str | None = None,
-) -> pl.DataFrame:
+) -> DataFrame:
     """sacreBLEU's corpus BLEU, from 0 to 100.
 
     Each side is a file with a segment a line, a list of segments, or a table.
@@ -47,7 +44,7 @@ def bleu(
 
 
 def corpus_bleu(
-    pairs: pl.DataFrame, tokenizer: BleuTokenizer = BleuTokenizer.STANDARD, lowercase: bool = False
+    pairs: DataFrame, tokenizer: BleuTokenizer = BleuTokenizer.STANDARD, lowercase: bool = False
 ) -> list[object]:
     """The values of `COLUMNS`."""
     from sacrebleu.metrics.bleu import BLEU

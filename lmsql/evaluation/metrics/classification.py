@@ -1,17 +1,11 @@
 """The `metrics classification` command."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from lmsql.core.errors import require
+from lmsql.core.frames import DataFrame
 from lmsql.core.notices import warn
 from lmsql.corpus.load.opening import Input
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
-
-if TYPE_CHECKING:
-    import polars as pl
 
 
 def classification(
@@ -24,7 +18,7 @@ def classification(
     confusion: bool = False,
     exact_labels: bool = False,
     encoding: str | None = None,
-) -> pl.DataFrame:
+) -> DataFrame:
     """Precision, recall and F1 of each label, then their `macro` and `micro` averages.
 
     With `positive`, only that label's row. With `confusion`, a count for each pair of a gold and a

@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from lmsql.core.choices import EditUnit
 from lmsql.core.errors import LmsqlError, require
+from lmsql.core.frames import DataFrame
 from lmsql.core.settings import choose
 from lmsql.corpus.load.opening import Input
 from lmsql.engine.relations import Relation, relation
 from lmsql.engine.session import Session, known_frame
-
-if TYPE_CHECKING:
-    import polars as pl
 
 # Aligning two lines takes time in proportion to the product of their lengths.
 MAX_UNITS = 200_000
@@ -44,7 +41,7 @@ def edit_distance(
     per_line: bool = False,
     alignment: bool = False,
     encoding: str | None = None,
-) -> pl.DataFrame:
+) -> DataFrame:
     """The fewest edits that turn each reference into its hypothesis, summed over the lines.
 
     Each side is a file with a segment a line, a list of segments, or a table. `per_line` gives a
@@ -60,7 +57,7 @@ def edit_distance(
     return session.answer(relation("metrics/edit_distance", runs=runs, per_line=per_line))
 
 
-def edit_runs(session: Session, pairs: pl.DataFrame, unit: EditUnit) -> Relation:
+def edit_runs(session: Session, pairs: DataFrame, unit: EditUnit) -> Relation:
     """One row per run of one operation, in a cheapest alignment of each pair."""
     import polars as pl
 
@@ -79,7 +76,7 @@ def edit_runs(session: Session, pairs: pl.DataFrame, unit: EditUnit) -> Relation
     return relation("common/stored", "edit_runs", files=scratch_table(session, runs))
 
 
-def _runs(pairs: pl.DataFrame, unit: EditUnit) -> Iterator[tuple[object, ...]]:
+def _runs(pairs: DataFrame, unit: EditUnit) -> Iterator[tuple[object, ...]]:
     from rapidfuzz.distance import Levenshtein
 
     by_word = unit is EditUnit.WORD

@@ -1,20 +1,14 @@
 """The `metrics spans` command."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from lmsql.core.frames import DataFrame
 from lmsql.corpus.load.opening import Input
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
 
-if TYPE_CHECKING:
-    import polars as pl
-
 
 def spans(
     session: Session, source: Input, *, exact_labels: bool = False, encoding: str | None = None
-) -> pl.DataFrame:
+) -> DataFrame:
     """Precision, recall and F1 of exact entity spans: a row for each type, then `all`.
 
     The last two columns hold the gold and the predicted tag, in BIO, IOB1 or BIOES.

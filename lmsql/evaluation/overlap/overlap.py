@@ -1,11 +1,10 @@
 """The `overlap` command."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from lmsql.core.choices import OverlapUnit
 from lmsql.core.errors import require
+from lmsql.core.frames import DataFrame
 from lmsql.core.settings import Punctuation, Reading, choose
 from lmsql.corpus.load.opening import Input
 from lmsql.engine.relations import relation
@@ -13,9 +12,6 @@ from lmsql.engine.session import Session
 from lmsql.evaluation.overlap.findings import N, findings, totals
 from lmsql.evaluation.text_pairs import open_pair
 from lmsql.text.options import LoadOptions
-
-if TYPE_CHECKING:
-    import polars as pl
 
 LONGEST_NGRAM = 50
 
@@ -30,7 +26,7 @@ def overlap(
     unit: str = "word",
     punctuation: str = "drop",
     **options: Unpack[LoadOptions],
-) -> pl.DataFrame:
+) -> DataFrame:
     """Count the sentences and n-grams of a text that occur in another.
 
     By document or by sentence, the rows are those that share words, and say where in both texts.

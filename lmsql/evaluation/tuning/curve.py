@@ -1,14 +1,13 @@
 """The `curve` command."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from lmsql.core.choices import Axis, Smoothing, SplitUnit
 from lmsql.core.errors import require
+from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice, warn, without_repeats
 from lmsql.core.settings import choose
 from lmsql.corpus.load.opening import Input, label_of
@@ -30,9 +29,6 @@ from lmsql.models.ngram.estimators import ESTIMATORS
 from lmsql.models.ngram.settings import CountSettings, SmoothingSettings, TrainOptions, file_options
 from lmsql.models.ngram.train import with_lexicon
 from lmsql.models.scoring_checks import UNNAMED
-
-if TYPE_CHECKING:
-    import polars as pl
 
 # A value, and the perplexity of the training text and of the dev text.
 Point = tuple[float, float, float]
@@ -56,7 +52,7 @@ def curve(
     discount: float | None = None,
     seed: int = 0,
     **options: Unpack[TrainOptions],
-) -> pl.DataFrame:
+) -> DataFrame:
     """`perplexity_known` on the training text and on `dev`, as order, size or lambda varies.
 
     `values` are orders, percentages of the text, or lambdas. By order, `order` is the highest.

@@ -1,14 +1,13 @@
 """The `tune` command."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from lmsql.core.choices import Smoothing
 from lmsql.core.errors import LmsqlError
+from lmsql.core.frames import DataFrame
 from lmsql.core.notices import counted, notice, without_repeats
 from lmsql.core.weights import Weights, parse_weights
 from lmsql.corpus.load.opening import Input, label_of
@@ -22,9 +21,6 @@ from lmsql.models.ngram.fitting import announce_fallbacks
 from lmsql.models.ngram.settings import CountSettings, SmoothingSettings, TrainOptions, file_options
 from lmsql.models.ngram.train import with_lexicon
 from lmsql.storage.entries import Model
-
-if TYPE_CHECKING:
-    import polars as pl
 
 ORDERS = "2-5"
 _COLUMNS = {
@@ -74,7 +70,7 @@ def tune(
     top: int = 0,
     replace: bool = False,
     **options: Unpack[TrainOptions],
-) -> pl.DataFrame:
+) -> DataFrame:
     """Store the model that best predicts the known words of `dev`. Returns every candidate.
 
     `order` (2 to 5 by default), `smoothing`, `lambda_` and `discount` each pin the search to one
@@ -159,7 +155,7 @@ def _announce(name: str, candidates: list[Candidate], top: int) -> None:
         notice(f"Showing the top {top:,}; there are more. --top 0 shows them all.")
 
 
-def _table(candidates: list[Candidate]) -> pl.DataFrame:
+def _table(candidates: list[Candidate]) -> DataFrame:
     rows = [
         [
             each.order,

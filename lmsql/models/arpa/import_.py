@@ -1,12 +1,11 @@
 """The `import` command."""
 
-from __future__ import annotations
-
 from dataclasses import replace as changed
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from lmsql.core.errors import LmsqlError
+from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice
 from lmsql.core.options import Location
 from lmsql.core.settings import Punctuation, Reading, TokenizerName, Unit, choose
@@ -19,9 +18,6 @@ from lmsql.models.ngram.train import order_table
 from lmsql.storage.entries import Model, Origin
 from lmsql.text.options import Loading, LoadOptions
 
-if TYPE_CHECKING:
-    import polars as pl
-
 
 def import_(
     session: Session,
@@ -32,7 +28,7 @@ def import_(
     punctuation: str | None = None,
     replace: bool = False,
     **options: Unpack[LoadOptions],
-) -> pl.DataFrame:
+) -> DataFrame:
     """Store an ARPA file, plain or compressed, as a model. Returns a row per order.
 
     Options that are not given are those that lmsql noted in the file, else `whitespace` and `form`.

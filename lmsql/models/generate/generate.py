@@ -1,12 +1,10 @@
 """The `generate` command."""
 
-from __future__ import annotations
-
 import itertools
 import random
-from typing import TYPE_CHECKING
 
 from lmsql.core.errors import LmsqlError, require
+from lmsql.core.frames import DataFrame
 from lmsql.core.progress import progress
 from lmsql.core.symbols import BOS, EOS, SYMBOLS, UNK
 from lmsql.engine.relations import relation
@@ -16,9 +14,6 @@ from lmsql.models.histories import typed_items
 from lmsql.models.interface import LanguageModel
 from lmsql.models.kinds import open_model
 from lmsql.models.predict import known_ids
-
-if TYPE_CHECKING:
-    import polars as pl
 
 MOST_SENTENCES = 100_000
 MOST_TOKENS = 10_000
@@ -37,7 +32,7 @@ def generate(
     temperature: float = 1.0,
     max_tokens: int | None = None,
     seed: int = 0,
-) -> pl.DataFrame:
+) -> DataFrame:
     """Sample sentences that start with `prompt`. Temperature 0 takes the likeliest words."""
     writer = open_model(session, model)
     tokenizer = writer.entry.tokenizer

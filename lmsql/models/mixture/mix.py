@@ -6,9 +6,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import asdict
 from dataclasses import replace as changed
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from lmsql.core.errors import LmsqlError, require
+from lmsql.core.frames import DataFrame
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.symbols import symbols_for
 from lmsql.core.weights import Weights, parse_weights
@@ -23,9 +24,6 @@ from lmsql.models.scoring_checks import dev_text, scorable
 from lmsql.storage.entries import Component, Model, Origin
 from lmsql.text.options import LoadOptions
 
-if TYPE_CHECKING:
-    import polars as pl
-
 
 def mix(
     session: Session,
@@ -36,7 +34,7 @@ def mix(
     cache: bool = False,
     replace: bool = False,
     **options: Unpack[LoadOptions],
-) -> pl.DataFrame:
+) -> DataFrame:
     """Store a weighted sum of models, and with `cache` of the caches. Returns the weights."""
     names = [str(name) for name in flattened(components)]
     require(

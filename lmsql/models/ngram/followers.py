@@ -6,14 +6,11 @@ import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
+from lmsql.core.frames import DataFrame
 from lmsql.engine.relations import Source, relation, values
 from lmsql.models.ngram.estimates import Estimates
 from lmsql.models.ngram.estimators import Family
-
-if TYPE_CHECKING:
-    import polars as pl
 
 # Ids, nearest word first.
 History = tuple[int, ...]
@@ -31,7 +28,7 @@ class Level:
     factor: float
 
     @classmethod
-    def of(cls, followers: pl.DataFrame, factor: float) -> Level:
+    def of(cls, followers: DataFrame, factor: float) -> Level:
         ordered = followers.sort("word")
         return cls(ordered["word"].to_list(), list(itertools.accumulate(ordered["weight"])), factor)
 
@@ -48,7 +45,7 @@ class Followers:
         self._whole = sum(estimates.model.ngrams) <= _READ_WHOLE
         self._is_single_order = estimates.estimator.family is Family.SINGLE_ORDER
         self._lengths_read: set[int] = set()
-        self._rows: dict[History, tuple[pl.DataFrame, int] | None] = {}
+        self._rows: dict[History, tuple[DataFrame, int] | None] = {}
         self._levels: dict[History, Level] = {}
 
     @cached_property

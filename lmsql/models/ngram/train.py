@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace as changed
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from lmsql.core.choices import Smoothing
 from lmsql.core.errors import require
+from lmsql.core.frames import DataFrame
 from lmsql.core.settings import Punctuation, Reading, choose
 from lmsql.core.weights import Weights, parse_weights
 from lmsql.corpus.load.opening import Input, label_of, open_text
@@ -27,9 +28,6 @@ from lmsql.models.ngram.settings import (
 from lmsql.models.scoring_checks import dev_text
 from lmsql.storage.entries import Model
 
-if TYPE_CHECKING:
-    import polars as pl
-
 
 def train(
     session: Session,
@@ -45,7 +43,7 @@ def train(
     prune: str | Sequence[int] | None = None,
     replace: bool = False,
     **options: Unpack[TrainOptions],
-) -> pl.DataFrame:
+) -> DataFrame:
     """Train and store an n-gram model. Returns a row per order, with its parameters.
 
     `options` are `min_word_count`, `vocabulary_size`, `vocabulary`, `closed_vocabulary`,
@@ -94,7 +92,7 @@ def with_lexicon(counting: CountSettings, text: Text) -> CountSettings:
     return counting
 
 
-def order_table(model: Model) -> pl.DataFrame:
+def order_table(model: Model) -> DataFrame:
     kinds = {bool: "boolean", int: "bigint", list: "double[]"}
     shown = {key: kinds.get(type(value), "double") for key, value in model.parameters[0].items()}
     rows = [

@@ -1,24 +1,19 @@
 """The chart of each section of a comparison, drawn from that section's table."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
+import polars as pl
+
+from lmsql.compare.comparison import Comparison
 from lmsql.core.errors import LmsqlError, UsageError
 from lmsql.core.escaping import one_line
 from lmsql.report.charts import panels
-from lmsql.report.charts.drawing import Chart
+from lmsql.report.charts.drawing import Chart, layer
 from lmsql.report.charts.panels import bars, colour_of, heading, lines, matrix, number
 from lmsql.report.charts.scatter import scatters
 
-if TYPE_CHECKING:
-    import polars as pl
-
-    from lmsql.compare.comparison import Comparison
-
-Drawing = Callable[["pl.DataFrame", Sequence[str]], list[Chart]]
+Drawing = Callable[[pl.DataFrame, Sequence[str]], list[Chart]]
 
 _WIDE = 800
 _BARS = 20
@@ -54,8 +49,6 @@ def section_panels(comparison: Comparison, name: str, *, narrow: bool = False) -
 
 def _drawable(table: pl.DataFrame) -> pl.DataFrame:
     """Control characters are not XML, and infinity is not JSON."""
-    import polars as pl
-
     strings = [
         column.replace({each: one_line(each) for each in column.drop_nulls().unique()})
         for column in table.select(pl.col(pl.String))
@@ -95,8 +88,6 @@ def _summary(table: pl.DataFrame, _: Sequence[str]) -> list[Chart]:
 
 def _positions(table: pl.DataFrame, texts: Sequence[str]) -> list[Chart]:
     """Two texts show the same words. Of more, each shows the words that it has most of."""
-    import polars as pl
-
     count = pl.col("count")
     table = table.with_columns(
         owned=count.sum().over("text", "word") / count.sum().over("word"),
@@ -112,15 +103,13 @@ def _positions(table: pl.DataFrame, texts: Sequence[str]) -> list[Chart]:
             "row", "shade", start=(pl.col("block") - 1) / _BLOCKS, end=pl.col("block") / _BLOCKS
         )
         shade = {"field": "shade", "type": "quantitative", "legend": None}
-        strip = {
-            "data": {"values": rows.sort("row", "start").to_dicts()},
-            "mark": {"type": "bar", "color": colour_of(place), "height": 16, "aria": False},
-            "encoding": {
-                "x": {**number("start", None, ".0%"), "scale": {"domain": [0, 1]}},
-                "x2": {"field": "end"},
-                "opacity": {**shade, "scale": {"domain": [0, 1], "range": [0.08, 1]}},
-            },
-        }
+        strip = layer(
+            rows.sort("row", "start").to_dicts(),
+            {"type": "bar", "color": colour_of(place), "height": 16, "aria": False},
+            x={**number("start", None, ".0%"), "scale": {"domain": [0, 1]}},
+            x2={"field": "end"},
+            opacity={**shade, "scale": {"domain": [0, 1], "range": [0.08, 1]}},
+        )
         title = heading(text, "From start to end; darkest where the word is densest")
         if words.len():
             drawn.append(panels.in_rows(title, [strip, panels.row_labels(words.to_list())]))

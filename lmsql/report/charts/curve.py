@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from lmsql.core.choices import Axis
-from lmsql.report.charts.drawing import Chart
-
-if TYPE_CHECKING:
-    import polars as pl
+from lmsql.core.frames import DataFrame
+from lmsql.report.charts.drawing import Chart, layer
 
 Point = tuple[float, float]
 
@@ -28,7 +25,7 @@ class Curve:
     lines: dict[str, list[Point]]
 
     @classmethod
-    def of(cls, table: pl.DataFrame, axis: Axis) -> Curve:
+    def of(cls, table: DataFrame, axis: Axis) -> Curve:
         lines = {
             name: [
                 (value, figure)
@@ -97,12 +94,13 @@ def curve_chart(curve: Curve, subtitle: str) -> Chart:
         "height": 340,
         "encoding": {"x": x, "y": y},
         "layer": [
-            {"data": {"values": rows}, "mark": "line", "encoding": {"color": series}},
-            {
-                "data": {"values": rows},
-                "mark": {"type": "point", "filled": True, "size": 70, "opacity": 1},
-                "encoding": {"color": series, "shape": series},
-            },
+            layer(rows, "line", color=series),
+            layer(
+                rows,
+                {"type": "point", "filled": True, "size": 70, "opacity": 1},
+                color=series,
+                shape=series,
+            ),
             {"data": {"values": best}, "mark": {"type": "point", "size": 380, "color": "#444"}},
         ],
     }

@@ -1,6 +1,6 @@
 """Vega-Lite charts as SVG or PNG, drawn with no browser and no network."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,10 @@ _CONFIG = {
     "title": {"fontSize": 15, "anchor": "start"},
     "range": {"category": COLOURS},
 }
+
+
+def layer(rows: Sequence[object], mark: Chart | str, **encoding: Chart) -> Chart:
+    return {"data": {"values": rows}, "mark": mark, "encoding": encoding}
 
 
 def as_svg(chart: Chart) -> str:

@@ -1,15 +1,12 @@
 """The kinds of panel that a comparison is drawn with, each narrow enough for a phone."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import cycle, islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from lmsql.report.charts.drawing import COLOURS, Chart
+import polars as pl
 
-if TYPE_CHECKING:
-    import polars as pl
+from lmsql.report.charts.drawing import COLOURS, Chart, layer
 
 WIDTH = 320
 # The page's script makes a button of each mark with this role whose description it has uses of.
@@ -51,8 +48,6 @@ def number(field: str, title: str | None, spelling: str = ",d", *, log: bool = F
 
 def lines(table: pl.DataFrame, title: Chart, x: Chart, y: Chart) -> Chart:
     """A line for each text, told apart by its dashes and by the shapes along it."""
-    import polars as pl
-
     texts = table["text"].unique(maintain_order=True).to_list()
     points = table.select("text", x["field"], y["field"])
     from_end = pl.len() - 1 - pl.int_range(pl.len())
@@ -70,16 +65,18 @@ def lines(table: pl.DataFrame, title: Chart, x: Chart, y: Chart) -> Chart:
         "encoding": {"x": x, "y": y},
         "resolve": {"scale": {"color": "independent"}, "legend": {"shape": "independent"}},
         "layer": [
-            {
-                "data": {"values": points.to_dicts()},
-                "mark": {"type": "line", "strokeWidth": 2, "aria": False},
-                "encoding": {"color": by_text(COLOURS), "strokeDash": by_text(_DASHES)},
-            },
-            {
-                "data": {"values": marked.to_dicts()},
-                "mark": {"type": "point", "filled": True, "size": 45, "opacity": 1},
-                "encoding": {"color": by_text(COLOURS, legend), "shape": by_text(_SHAPES, legend)},
-            },
+            layer(
+                points.to_dicts(),
+                {"type": "line", "strokeWidth": 2, "aria": False},
+                color=by_text(COLOURS),
+                strokeDash=by_text(_DASHES),
+            ),
+            layer(
+                marked.to_dicts(),
+                {"type": "point", "filled": True, "size": 45, "opacity": 1},
+                color=by_text(COLOURS, legend),
+                shape=by_text(_SHAPES, legend),
+            ),
         ],
     }
 
@@ -88,15 +85,13 @@ def row_labels(labels: Sequence[str]) -> Chart:
     """Labels to the left of rows 0, 1, 2 and so on. Unlike an axis's, they can be clicked."""
     rows = [{"row": row, "label": label} for row, label in enumerate(labels)]
     look = {"align": "right", "dx": -6, "fontSize": 13, "limit": _LABEL_WIDTH}
-    return {
-        "data": {"values": rows},
-        "mark": {"type": "text", **look, **CLICKABLE},
-        "encoding": {
-            "x": {"value": 0},
-            "text": {"field": "label"},
-            "description": {"field": "label"},
-        },
-    }
+    return layer(
+        rows,
+        {"type": "text", **look, **CLICKABLE},
+        x={"value": 0},
+        text={"field": "label"},
+        description={"field": "label"},
+    )
 
 
 def in_rows(title: Chart, layers: Sequence[Chart]) -> Chart:
@@ -121,12 +116,8 @@ def bars(rows: pl.DataFrame, title: Chart, colour: str, largest: float, spelling
     figure = {"type": "text", "align": "left", "dx": 4, "fontSize": 12, "color": "#555"}
     text = {"field": "value", "format": spelling}
     layers = [
-        {"data": {"values": values}, "mark": bar, "encoding": {"x": x}},
-        {
-            "data": {"values": values},
-            "mark": {**figure, "aria": False},
-            "encoding": {"x": x, "text": text},
-        },
+        layer(values, bar, x=x),
+        layer(values, {**figure, "aria": False}, x=x, text=text),
         row_labels(rows[:, 0].to_list()),
     ]
     return in_rows(title, layers)

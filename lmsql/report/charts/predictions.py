@@ -1,14 +1,8 @@
 """Predictions against the truth: the confusion matrix, and the plot of a regression."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from lmsql.core.escaping import printable
-from lmsql.report.charts.drawing import COLOURS, Chart
-
-if TYPE_CHECKING:
-    import polars as pl
+from lmsql.core.frames import DataFrame
+from lmsql.report.charts.drawing import COLOURS, Chart, layer
 
 _GRID_LABELS = 30
 _PLOTTED = 2_000
@@ -16,7 +10,7 @@ _PLOTTED = 2_000
 _CORNER = "gold \\ predicted "
 
 
-def confusion_grid(counts: pl.DataFrame) -> pl.DataFrame:
+def confusion_grid(counts: DataFrame) -> DataFrame:
     """A row for each gold label and a column for each predicted one, if they are few enough."""
     import polars as pl
 
@@ -28,7 +22,7 @@ def confusion_grid(counts: pl.DataFrame) -> pl.DataFrame:
     return pl.DataFrame({_CORNER: labels, **columns})
 
 
-def regression_chart(points: pl.DataFrame, gold: str) -> Chart:
+def regression_chart(points: DataFrame, gold: str) -> Chart:
     """A panel for each predictor: the test points, and the line that predicts them."""
     panels = points.partition_by("predictor", maintain_order=True)
     return {
@@ -39,7 +33,7 @@ def regression_chart(points: pl.DataFrame, gold: str) -> Chart:
     }
 
 
-def _panel(points: pl.DataFrame, gold: str) -> Chart:
+def _panel(points: DataFrame, gold: str) -> Chart:
     predictor = printable(points["predictor"][0])
     ends = points[[points["x"].arg_min() or 0, points["x"].arg_max() or 0]]
     shown = points.sample(min(points.height, _PLOTTED), seed=0)
@@ -67,26 +61,26 @@ def _panel(points: pl.DataFrame, gold: str) -> Chart:
         "width": 380,
         "height": 300,
         "layer": [
-            {
-                "data": {"values": shown.select("x", "gold").to_dicts()},
-                "mark": {
+            layer(
+                shown.select("x", "gold").to_dicts(),
+                {
                     "type": "circle",
                     "color": COLOURS[0],
                     "size": 40,
                     "opacity": 0.65,
                     "aria": False,
                 },
-                "encoding": axes("gold"),
-            },
-            {
-                "data": {"values": ends.select("x", "predicted").to_dicts()},
-                "mark": {
+                **axes("gold"),
+            ),
+            layer(
+                ends.select("x", "predicted").to_dicts(),
+                {
                     "type": "line",
                     "color": COLOURS[1],
                     "strokeWidth": 2,
                     "aria": False,
                 },
-                "encoding": axes("predicted"),
-            },
+                **axes("predicted"),
+            ),
         ],
     }

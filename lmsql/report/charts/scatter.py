@@ -1,16 +1,13 @@
 """How often each word occurs in one text, against the other text or the mean of the others."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from lmsql.report.charts.drawing import Chart
+import polars as pl
+
+from lmsql.report.charts.drawing import Chart, layer
 from lmsql.report.charts.panels import CLICKABLE, WIDTH, colour_of, heading, shape_of
-
-if TYPE_CHECKING:
-    import polars as pl
 
 Box = tuple[float, float, float, float]
 
@@ -24,8 +21,6 @@ _DIAGONAL = {"type": "line", "color": "#888", "strokeDash": [4, 4], "strokeWidth
 
 def scatters(table: pl.DataFrame, keywords: Collection[str], width: int = WIDTH) -> list[Chart]:
     """One panel for two texts, or else one for each. Keywords get the first choice of labels."""
-    import polars as pl
-
     texts = table["text"].unique(maintain_order=True).to_list()
     rate = pl.col("per_million")
     rates = table.select(
@@ -88,47 +83,43 @@ def _panel(words: pl.DataFrame, texts: list[str], text: str, scale: _Scale, widt
     corner = {"type": "text", "fontSize": _FONT, "fontStyle": "italic", "limit": width * 0.6}
 
     def note(where: str, x: int, y: int, align: str, colour: str) -> Chart:
-        return {
-            "data": {"values": [{"note": f"commoner {where}"}]},
-            "mark": {**corner, "x": x, "y": y, "align": align, "color": colour},
-            "encoding": {"text": {"field": "note"}},
-        }
+        return layer(
+            [{"note": f"commoner {where}"}],
+            {**corner, "x": x, "y": y, "align": align, "color": colour},
+            text={"field": "note"},
+        )
 
     return {
         "title": heading(f"{text} against {other}", "On the diagonal, equally common", width),
         "width": width,
         "height": height,
         "layer": [
-            {
-                "data": {"values": [{"x": end, "y": end} for end in (0, scale.top)]},
-                "mark": {**_DIAGONAL, "aria": False},
-                "encoding": axes,
-            },
-            {
-                "data": {"values": words.select("x", "y").to_dicts()},
-                "mark": {"type": "square", "size": 11, "color": "#aab2b9", "aria": False},
-                "encoding": axes,
-            },
-            {
-                "data": {"values": labels},
-                "mark": {"type": "point", "filled": True, "size": 46, "opacity": 1, **CLICKABLE},
-                "encoding": {
-                    **axes,
-                    "color": {**sides, "scale": {"domain": [True, False], "range": colours}},
-                    "shape": {**sides, "scale": {"domain": [True, False], "range": shapes}},
-                    "description": {"field": "word"},
-                },
-            },
-            {
-                "data": {"values": labels},
-                "mark": {"type": "text", "fontSize": _FONT, "color": "#222", **CLICKABLE},
-                "encoding": {
-                    "x": {"field": "left", **fixed},
-                    "y": {"field": "down", **fixed},
-                    "text": {"field": "label"},
-                    "description": {"field": "word"},
-                },
-            },
+            layer(
+                [{"x": end, "y": end} for end in (0, scale.top)],
+                {**_DIAGONAL, "aria": False},
+                **axes,
+            ),
+            layer(
+                words.select("x", "y").to_dicts(),
+                {"type": "square", "size": 11, "color": "#aab2b9", "aria": False},
+                **axes,
+            ),
+            layer(
+                labels,
+                {"type": "point", "filled": True, "size": 46, "opacity": 1, **CLICKABLE},
+                **axes,
+                color={**sides, "scale": {"domain": [True, False], "range": colours}},
+                shape={**sides, "scale": {"domain": [True, False], "range": shapes}},
+                description={"field": "word"},
+            ),
+            layer(
+                labels,
+                {"type": "text", "fontSize": _FONT, "color": "#222", **CLICKABLE},
+                x={"field": "left", **fixed},
+                y={"field": "down", **fixed},
+                text={"field": "label"},
+                description={"field": "word"},
+            ),
             note(f"in {text}", _PADDING + 6, _PADDING, "left", colours[0]),
             note(opposite, width - _PADDING, height - 3 * _PADDING, "right", colours[1]),
         ],

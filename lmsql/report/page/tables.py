@@ -1,18 +1,14 @@
 """A section's table as the HTML report shows it: rounded, and cut to a length that loads fast."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+
+import polars as pl
 
 from lmsql.core.escaping import one_line
 from lmsql.report.cells import show_spaces
 from lmsql.report.plain_values import to_text
-
-if TYPE_CHECKING:
-    import polars as pl
 
 MOST_ROWS = 600
 _HEADINGS = {

@@ -1,7 +1,5 @@
 """A comparison as one HTML file that needs no network."""
 
-from __future__ import annotations
-
 import base64
 import hashlib
 import re
@@ -9,16 +7,16 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+import jinja2
+import polars as pl
+
+from lmsql.compare.comparison import Comparison
 from lmsql.core.escaping import one_line, printable
 from lmsql.core.files import replacing
 from lmsql.report.charts.comparison import section_panels
 from lmsql.report.charts.drawing import as_svg
 from lmsql.report.page.tables import Table, flowing, page_tables
-
-if TYPE_CHECKING:
-    from lmsql.compare.comparison import Comparison
 
 # In the order of the page.
 _TITLES = {
@@ -76,8 +74,6 @@ def write_page(comparison: Comparison, path: Path) -> None:
 
 
 def _page(comparison: Comparison) -> str:
-    import jinja2
-
     style, script = _asset("page.css"), _asset("page.js")
     uses = _uses(comparison)
     findings = list(comparison["findings"]["finding"]) if "findings" in comparison else []
@@ -130,8 +126,6 @@ def _shareable(sql: str, name: str, most: int) -> str:
 
 def _uses(comparison: Comparison) -> dict[str, list[tuple[int, str, str, str, str]]]:
     """For each keyword: the place of the text, where in it, and the words around the match."""
-    import polars as pl
-
     table = comparison.get("keyword_contexts")
     if table is None or table.is_empty():
         return {}
