@@ -28,7 +28,7 @@ class Macro:
     # Takes the session, then the arguments: a Text for each of `texts`, and strings for the rest.
     query: Callable[..., Relation]
     texts: tuple[str, ...] = ()
-    # Takes the same, and refuses, warns, or returns the arguments to use. It may read the texts,
+    # Checks those arguments: it refuses, warns, or returns the ones to use. It may read the texts,
     # as `query` may not.
     check: Callable[..., Sequence[object] | None] | None = None
 

@@ -46,7 +46,7 @@ class Catalog:
         return result
 
     def prepare(self, query: str, parameters: user_sql.Parameters = None) -> list[user_sql.Mention]:
-        """Define what a piece of SQL names."""
+        """Define the views and macros that some SQL names."""
         mentions = list(user_sql.mentions(query))
         names = {mention.name for mention in mentions if mention.may_be_table}
         if any(name.startswith(_INTROSPECTION) for name in names):
@@ -60,7 +60,7 @@ class Catalog:
         return mentions
 
     def _define_view(self, view: View) -> None:
-        """One damaged corpus must not take the view from the others."""
+        """A damaged corpus is left out, so that the view still works for the others."""
         try:
             self._execute(view.definition(self._session))
         except LmsqlError:
@@ -72,7 +72,7 @@ class Catalog:
             self._execute(view.definition(self._session, damaged))
 
     def _define(self, macro: Macro, calls: list[str], parameters: user_sql.Parameters) -> None:
-        """A model's query is long and its own, so the macro gets a branch for each call made."""
+        """Each model has its own long query, so the macro gets a branch only for the calls made."""
         known = self._calls.setdefault(macro.name, {})
         listed = ", ".join(f"cast({name} as varchar)" for name in macro.parameters)
         self._execute([f"create or replace macro lmsql_arguments({macro.signature}) as [{listed}]"])

@@ -13,14 +13,7 @@ from lmsql.cli.options import (
     Stopwords,
     UnitOption,
 )
-from lmsql.cli.shared import (
-    Common,
-    TextCommand,
-    connected,
-    forwarded,
-    is_for_reading,
-    run,
-)
+from lmsql.cli.shared import Common, TextCommand, connected, forwarded, is_for_reading, run
 from lmsql.core.choices import Section
 from lmsql.core.errors import require
 from lmsql.core.frames import DataFrame, Result

@@ -5,11 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
-from lmsql.cli.options import (
-    AnyName,
-    ModelName,
-    Replace,
-)
+from lmsql.cli.options import AnyName, ModelName, Replace
 from lmsql.cli.shared import Command, forwarded, option_group, run
 from lmsql.core.options import PUNCTUATION_HELP, UNIT_HELP
 from lmsql.core.settings import Punctuation, Segment, TokenizerName, Unit

@@ -4,12 +4,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option, Typer, echo
 
-from lmsql.cli.options import Encoding, ModelName, Seed
-from lmsql.cli.shared import Command, Common, forwarded, is_for_reading, run
+from lmsql.cli.options import ModelName, Seed
+from lmsql.cli.shared import Command, Common, forwarded, is_for_reading, option_group, run
 from lmsql.core.choices import BleuTokenizer, EditUnit
 from lmsql.core.frames import DataFrame
 from lmsql.report.charts import drawing
 from lmsql.report.charts.predictions import confusion_grid, regression_chart
+from lmsql.text.options import LoadOptions
 
 if TYPE_CHECKING:
     from lmsql.library.warehouse import Warehouse
@@ -31,6 +32,10 @@ ExactLabels = Annotated[
 ]
 
 
+class FileCommand(Command):
+    groups = (option_group(LoadOptions, "encoding"), *Command.groups)
+
+
 @metrics.callback(invoke_without_command=True)
 def overview(ctx: Context) -> None:
     """Score predictions: labels, entity spans, numbers or text.
@@ -41,7 +46,7 @@ def overview(ctx: Context) -> None:
         echo(ctx.get_help())
 
 
-@metrics.command(cls=Command)
+@metrics.command(cls=FileCommand)
 def classification(
     ctx: Context,
     file: TableFile,
@@ -52,7 +57,6 @@ def classification(
     positive: Annotated[str | None, Option(metavar="LABEL", help="Score only this label.")] = None,
     confusion: Annotated[bool, Option("--confusion", help="Show the confusion matrix.")] = False,
     exact_labels: ExactLabels = False,
-    encoding: Encoding = None,
 ) -> None:
     """Precision, recall and F1 of each label, and their averages.
 
@@ -66,14 +70,13 @@ def classification(
     run(ctx, command)
 
 
-@metrics.command(cls=Command)
+@metrics.command(cls=FileCommand)
 def spans(
     ctx: Context,
     file: Annotated[
         str, Argument(metavar="FILE", help="A token a line, ending in its gold and predicted tags.")
     ],
     exact_labels: ExactLabels = False,
-    encoding: Encoding = None,
 ) -> None:
     """Precision, recall and F1 of entities tagged in BIO, IOB1 or BIOES.
 
@@ -82,7 +85,7 @@ def spans(
     run(ctx, lambda db: db.metrics_spans(file, **forwarded(ctx)))
 
 
-@metrics.command(cls=Command)
+@metrics.command(cls=FileCommand)
 def regression(
     ctx: Context,
     file: TableFile,
@@ -99,7 +102,6 @@ def regression(
     ] = None,
     seed: Seed = 0,
     points: Annotated[bool, Option("--points", help="List each test row's prediction.")] = False,
-    encoding: Encoding = None,
 ) -> None:
     """The error of predictions, or of fitted lines. --output FILE.svg or .png plots them.
 
@@ -114,7 +116,7 @@ def regression(
     )
 
 
-@metrics.command(cls=Command)
+@metrics.command(cls=FileCommand)
 def bleu(
     ctx: Context,
     reference: Reference,
@@ -123,7 +125,6 @@ def bleu(
         BleuTokenizer, Option(help="sacreBLEU's tokenizer.")
     ] = BleuTokenizer.STANDARD,
     lowercase: Annotated[bool, Option("--lowercase", help="Ignore case.")] = False,
-    encoding: Encoding = None,
 ) -> None:
     """Corpus BLEU from 0 to 100, by sacreBLEU.
 
@@ -132,7 +133,7 @@ def bleu(
     run(ctx, lambda db: db.metrics_bleu(reference, hypothesis, **forwarded(ctx)))
 
 
-@metrics.command("edit-distance", cls=Command)
+@metrics.command("edit-distance", cls=FileCommand)
 def edit_distance(
     ctx: Context,
     reference: Reference,
@@ -140,7 +141,6 @@ def edit_distance(
     by: Annotated[EditUnit, Option(help="What one edit changes.")] = EditUnit.WORD,
     per_line: Annotated[bool, Option("--per-line", help="Give a row for each line.")] = False,
     alignment: Annotated[bool, Option("--alignment", help="Show the edits themselves.")] = False,
-    encoding: Encoding = None,
 ) -> None:
     """Levenshtein distance, and the word or character error rate.
 
@@ -149,7 +149,7 @@ def edit_distance(
     run(ctx, lambda db: db.metrics_edit_distance(reference, hypothesis, **forwarded(ctx)))
 
 
-@app.command(cls=Command)
+@app.command(cls=FileCommand)
 def rerank(
     ctx: Context,
     model: ModelName,
@@ -169,7 +169,6 @@ def rerank(
     summary: Annotated[
         bool, Option("--summary", help="Give the word error rate and BLEU, before and after.")
     ] = False,
-    encoding: Encoding = None,
 ) -> None:
     """Pick the best hypothesis of each n-best list. A higher score is better.
 

@@ -1,13 +1,12 @@
-"""Arguments and options that several commands take, each spelt once."""
+"""Arguments and options that several commands take, each declared once."""
 
 from typing import Annotated
 
 from typer import Argument, Option
 
 from lmsql.core.choices import Smoothing
-from lmsql.core.options import PUNCTUATION_HELP, UNIT_HELP, flags_of
+from lmsql.core.options import PUNCTUATION_HELP, UNIT_HELP
 from lmsql.core.settings import Punctuation, Unit
-from lmsql.text.options import LoadOptions
 
 TEXT_HELP = "A corpus, a part such as book:train, or a file."
 TextName = Annotated[str, Argument(metavar="TEXT", help=TEXT_HELP)]
@@ -23,9 +22,6 @@ History = Annotated[
 ]
 UnitOption = Annotated[Unit, Option("--unit", help=UNIT_HELP)]
 PunctuationOption = Annotated[Punctuation, Option("--punctuation", help=PUNCTUATION_HELP)]
-Encoding = Annotated[
-    str | None, Option(metavar="NAME", help=flags_of(LoadOptions)["encoding"].help)
-]
 Stopwords = Annotated[
     str | None,
     Option(metavar="FILE|LANGUAGE", help="Leave out these words, and n-grams that have one."),

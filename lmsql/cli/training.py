@@ -1,6 +1,6 @@
 """Commands that make a model."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
@@ -18,9 +18,6 @@ from lmsql.cli.options import (
 from lmsql.cli.shared import Command, TextCommand, forwarded, on_either_engine, option_group, run
 from lmsql.core.choices import Smoothing
 from lmsql.core.options import CountOptions
-
-if TYPE_CHECKING:
-    pass
 
 app = Typer()
 

@@ -1,19 +1,17 @@
 """The `compare` command."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Unpack
 
 from lmsql.compare import method_notes
 from lmsql.compare.comparison import Comparison
-from lmsql.compare.cross_perplexity import COLUMNS, Contest
+from lmsql.compare.cross_perplexity import COLUMNS, HeldOutModels
 from lmsql.compare.findings import findings
-from lmsql.compare.keyword_sections import KeySections
+from lmsql.compare.keyword_sections import KeywordSections
 from lmsql.compare.section_sql import script
 from lmsql.compare.sides import open_sides, warn_if_overlapping
-from lmsql.compare.word_sections import SMALLEST_CHUNK, SMALLEST_WINDOW, Profiles
+from lmsql.compare.word_sections import SMALLEST_CHUNK, SMALLEST_WINDOW, WordSections
 from lmsql.core.choices import Section
 from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice
@@ -55,20 +53,20 @@ def compare(
     sides = open_sides(session, flattened(texts), group_by, options)
     if group_by is None:
         warn_if_overlapping(list(sides.values()))
-    profiles = Profiles(session, sides, listing, top)
-    work = _Sections(profiles, Contest(session, sides, counting, seed), after)
+    words = WordSections(session, sides, listing, top)
+    work = _Sections(words, HeldOutModels(session, sides, counting, seed), after)
     if after is not None:
         opening_words(after, next(iter(sides.values())), listing)
     if section:
         session.explain(lambda: work.query(section))
-    # The findings come first to the reader, and last to be worked out.
+    # The findings are shown first, but computed last, from the other sections.
     for name in wanted[1:]:
         work.table(name)
     tables = {name.value: work.table(name) for name in wanted}
     skipped = {name: work.why_empty(name) for name, table in tables.items() if table.is_empty()}
-    for reason in dict.fromkeys([*skipped.values(), *_missing_measures(profiles, wanted)]):
+    for reason in dict.fromkeys([*skipped.values(), *_missing_measures(words, wanted)]):
         notice(reason)
-    if section in _RANKED and top and _is_cut(tables[section], top):
+    if section in _RANKED and top and _is_truncated(tables[section], top):
         notice(f"Showing the top {top:,} of each list. --top 0 shows them all.")
     return Comparison(
         tables,
@@ -83,16 +81,16 @@ def compare(
 class _Sections:
     """Each section's table, computed when it is first asked for."""
 
-    def __init__(self, profiles: Profiles, contest: Contest, after: str | None) -> None:
-        self.session, self.profiles, self.contest = profiles.session, profiles, contest
-        self.typed = after
-        self.keys = KeySections(profiles.texts, profiles.reading, profiles.top)
+    def __init__(self, words: WordSections, models: HeldOutModels, after: str | None) -> None:
+        self.session, self.words, self.models = words.session, words, models
+        self.given_after = after
+        self.keywords = KeywordSections(words.session, words.texts, words.reading, words.top)
         self.tables: dict[str, DataFrame] = {}
         self.statements: dict[str, list[str]] = {}
 
     @cached_property
     def after(self) -> str:
-        return self.profiles.usual_history() if self.typed is None else self.typed
+        return self.words.usual_history() if self.given_after is None else self.given_after
 
     def table(self, name: str) -> DataFrame:
         if name not in self.tables:
@@ -103,26 +101,26 @@ class _Sections:
 
     def query(self, name: str) -> Relation | None:
         """The one query that gives a section, for those that have one."""
-        profiles = self.profiles
+        words = self.words
         queries: dict[str, Callable[[], Relation]] = {
-            Section.SUMMARY: profiles.summary,
-            Section.SENTENCE_LENGTHS: profiles.sentence_lengths,
-            Section.RANK_FREQUENCY: profiles.rank_frequency,
-            Section.VOCABULARY_GROWTH: profiles.vocabulary_growth,
-            Section.FREQUENCIES: lambda: profiles.frequencies(
+            Section.SUMMARY: words.summary,
+            Section.SENTENCE_LENGTHS: words.sentence_lengths,
+            Section.RANK_FREQUENCY: words.rank_frequency,
+            Section.VOCABULARY_GROWTH: words.vocabulary_growth,
+            Section.FREQUENCIES: lambda: words.frequencies(
                 self.table(Section.KEYWORDS)["word"].to_list()
             ),
-            Section.KEYWORDS: lambda: self.keys.keywords_query,
-            Section.KEY_PHRASES: lambda: self.keys.key_phrases_query,
-            Section.KEYWORD_POSITIONS: lambda: self.keys.keyword_positions_query,
-            Section.NEXT_WORDS: lambda: profiles.next_words(self.typed, self.after),
-            Section.DISTANCES: profiles.distances,
-            Section.TYPICAL_SENTENCES: profiles.typical_sentences,
+            Section.KEYWORDS: lambda: self.keywords.keywords_query,
+            Section.KEY_PHRASES: lambda: self.keywords.key_phrases_query,
+            Section.KEYWORD_POSITIONS: lambda: self.keywords.keyword_positions_query,
+            Section.NEXT_WORDS: lambda: words.next_words(self.given_after, self.after),
+            Section.DISTANCES: words.distances,
+            Section.TYPICAL_SENTENCES: words.typical_sentences,
         }
         return queries[name]() if name in queries else None
 
     def why_empty(self, name: str) -> str:
-        if name in COLUMNS and not self.contest.is_possible:
+        if name in COLUMNS and not self.models.is_possible:
             name = Section.CROSS_PERPLEXITY
         return method_notes.WHY_EMPTY.get(name, method_notes.NO_WORDS).format(after=self.after)
 
@@ -132,32 +130,32 @@ class _Sections:
             return known_frame({"finding": "varchar"}, rows)
         if name == Section.KEYWORD_CONTEXTS:
             lists = map(self.table, (Section.KEYWORDS, Section.KEY_PHRASES))
-            return self.keys.keyword_contexts([word for each in lists for word in each["word"]])
-        if name in COLUMNS and not self.contest.is_possible:
+            return self.keywords.keyword_contexts([word for each in lists for word in each["word"]])
+        if name in COLUMNS and not self.models.is_possible:
             return known_frame(COLUMNS[name], [])
         return self.session.engine.frame(self.query(name) or self._of_models(name))
 
     def _of_models(self, name: str) -> Relation:
         if name == Section.CROSS_PERPLEXITY:
-            return self.contest.cross_perplexity()
+            return self.models.cross_perplexity()
         if name == Section.PERPLEXITY_GAP:
-            return self.contest.perplexity_gap(self.profiles.top)
-        if self.typed is None:
-            return self.contest.next_word_accuracy([self.after])
-        first = next(iter(self.profiles.texts.values()))
-        history = opening_words(self.typed, first, self.contest.counting.reading)
-        return self.contest.next_word_accuracy(history)
+            return self.models.perplexity_gap(self.words.top)
+        if self.given_after is None:
+            return self.models.next_word_accuracy([self.after])
+        first = next(iter(self.words.texts.values()))
+        history = opening_words(self.given_after, first, self.models.counting.reading)
+        return self.models.next_word_accuracy(history)
 
 
-def _is_cut(lists: DataFrame, top: int) -> bool:
+def _is_truncated(lists: DataFrame, top: int) -> bool:
     owners = ["text"] if "text" in lists.columns else ["trained_on", "tested_on"]
     return top in lists.group_by(owners).len()["len"]
 
 
-def _missing_measures(profiles: Profiles, wanted: Sequence[Section]) -> list[str]:
+def _missing_measures(words: WordSections, wanted: Sequence[Section]) -> list[str]:
     missing = []
-    if Section.SUMMARY in wanted and profiles.window is None:
+    if Section.SUMMARY in wanted and words.window is None:
         missing.append(f"Diversity needs {SMALLEST_WINDOW} words or more in each text.")
-    if Section.DISTANCES in wanted and profiles.chunk is None:
+    if Section.DISTANCES in wanted and words.chunk is None:
         missing.append(f"Burrows's Delta needs {2 * SMALLEST_CHUNK} words or more in each text.")
     return missing

@@ -13,7 +13,7 @@ from lmsql.corpus.shift import Shift
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked
 from lmsql.engine.session import Session
-from lmsql.evaluation.equal_samples import Deck, all_word_counts
+from lmsql.evaluation.equal_samples import ShuffledText, all_word_counts
 from lmsql.models.ngram.counting import count
 from lmsql.models.ngram.fitting import fit
 from lmsql.models.ngram.model import NgramModel
@@ -28,7 +28,7 @@ MOST_HELD_OUT_SENTENCES = 2000
 MOST_TRAINING_TOKENS = 500_000
 
 _PAIR = {"trained_on": "varchar", "tested_on": "varchar"}
-# What each section has in it when the texts are too short to hold any out.
+# Each section's columns, for an empty table when the texts are too short to hold any out.
 COLUMNS = {
     "next_word_accuracy": _PAIR
     | {f"top_{n}_accuracy{end}": "double" for end in ("", "_after") for n in (1, 5)}
@@ -42,7 +42,7 @@ COLUMNS = {
 
 
 @dataclass(frozen=True)
-class Contest:
+class HeldOutModels:
     """A model of each text, trained once, and scored once on each text's held-out sentences."""
 
     session: Session
@@ -59,9 +59,9 @@ class Contest:
         return list(itertools.product(self.texts, self.texts))
 
     @cached_property
-    def decks(self) -> dict[str, Deck]:
+    def shuffles(self) -> dict[str, ShuffledText]:
         return {
-            name: Deck.of(
+            name: ShuffledText.of(
                 text, self.seed, min(HELD_OUT, MOST_HELD_OUT_SENTENCES / text.sizes.sentences)
             )
             for name, text in self.texts.items()
@@ -69,17 +69,17 @@ class Contest:
 
     @cached_property
     def samples(self) -> dict[str, Text]:
-        size = min(MOST_TRAINING_TOKENS, *(deck.tokens for deck in self.decks.values()))
-        return {name: deck.sample(size) for name, deck in self.decks.items()}
+        size = min(MOST_TRAINING_TOKENS, *(shuffle.tokens for shuffle in self.shuffles.values()))
+        return {name: shuffle.sample(size) for name, shuffle in self.shuffles.items()}
 
     @cached_property
     def tests(self) -> dict[str, Text]:
-        return {name: deck.held_out() for name, deck in self.decks.items()}
+        return {name: shuffle.held_out() for name, shuffle in self.shuffles.items()}
 
     @cached_property
     def models(self) -> dict[str, NgramModel]:
         word_counts = all_word_counts(self.samples.values(), self.counting.reading)
-        lexicon = relation("counts/shared_lexicon", word_counts=word_counts)
+        lexicon = relation("counts/listed_words", word_counts=word_counts)
         shared = replace(self.counting, listed=self.session.engine.stage(lexicon))
         session = self.session
         counts = {

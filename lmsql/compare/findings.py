@@ -18,7 +18,7 @@ _FEWEST_WORDS = 5000
 _FEWEST_PREDICTIONS = 500
 _FEWEST_USES = 10
 _NAMED_WORDS = 4
-# Ratios under which a difference is slight.
+# A difference whose ratio is under these is too slight to report.
 _SLIGHT_SIZE, _SLIGHT_LENGTH, _SLIGHT_DIVERSITY, _SLIGHT_PERPLEXITY = 1.5, 1.1, 1.03, 1.2
 _SLIGHT_DELTA = 1.1
 
@@ -111,7 +111,7 @@ def _next_words(next_words: DataFrame, after: str) -> Iterator[str]:
 
 
 def _leads(rows: list[Row]) -> bool:
-    """Whether the first of a list, which --top may have cut, is known to have no equal."""
+    """Whether the first of a list, which --top may have shortened, is known not to be tied."""
     return bool(rows[0]["count"] > rows[1]["count"] if rows[1:] else rows[0]["share"] > 0.5)
 
 
@@ -158,7 +158,7 @@ def _apart(sides: list[Row], measure: str, slight: float) -> tuple[Row, Row] | N
     if len(known) < 2:
         return None
     low, high = _extremes(known, measure)
-    # The widest of many gaps is larger by chance alone.
+    # The largest of many differences is inflated by chance, so more texts raise the threshold.
     errors = math.sqrt(_STANDARD_ERRORS**2 + 2 * math.log(math.comb(len(known), 2)))
     chance = errors * math.hypot(low[error], high[error])
     is_clear = high[measure] >= slight * low[measure] and high[measure] - low[measure] > chance

@@ -9,17 +9,17 @@ from lmsql.corpus.shift import Shift
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked
 
-# A difference holds up if its q-value is under this.
+# A difference is significant if its q-value is under this.
 LEVEL = 0.05
-# A text with fewer documents is cut into blocks: the shortest text into this many, or up to twice
-# as many while each is still a chapter long. Both lengths are in tokens.
+# A text with fewer documents than this is divided into blocks. The shortest text gets this many,
+# or up to twice as many if each is still CHAPTER long. Both lengths below are in tokens.
 FEWEST_PARTS = 10
 SMALLEST_BLOCK, CHAPTER = 100, 4000
 
 
 @dataclass(frozen=True)
 class Keyness:
-    """It knows its texts only by their tables, so that a catalog file can fill in any."""
+    """The keyword queries. They use only the texts' tables, so a catalog file can swap those."""
 
     texts: Sequence[Text]
     counting: Counting

@@ -19,9 +19,10 @@ CONTEXTS = 5
 
 
 @dataclass(frozen=True)
-class KeySections:
-    """What several sections read is computed once, when the first of them asks."""
+class KeywordSections:
+    """A query for each section. Tables that several of them share are computed once."""
 
+    session: Session
     texts: Mapping[str, Text]
     reading: Reading
     top: int
@@ -63,19 +64,15 @@ class KeySections:
         ]
         return relation("keywords/all_positions", positions=stacked("text_positions", each))
 
-    @property
-    def _session(self) -> Session:
-        return next(iter(self.texts.values())).session
-
     def _typical(self, lengths: Sequence[int]) -> Relation:
-        by_text = zip(self.texts, *map(self._holding_up, lengths), strict=True)
+        by_text = zip(self.texts, *map(self._significant, lengths), strict=True)
         lists = {name: stacked("holding_up", each) for name, *each in by_text}
         return relation("keywords/typical", lists=lists, top=self.top)
 
-    def _holding_up(self, n: int) -> list[Source]:
-        """For each text, the n-grams whose difference from the other texts holds up."""
+    def _significant(self, n: int) -> list[Source]:
+        """For each text, the n-grams whose rate differs significantly from the other texts'."""
         keyness = Keyness(list(self.texts.values()), Counting(n, self.reading))
-        reused = self._session.reused
+        reused = self.session.reused
         if len(self.texts) == 2:
             first = reused(keyness.listed(keyness.measures(), LEVEL))
             return [first, relation("keywords/mirrored", keywords=first)]

@@ -20,8 +20,8 @@ SHORTEST_QUOTE, LONGEST_QUOTE, QUOTES = 10, 50, 5
 
 
 @dataclass(frozen=True)
-class Profiles:
-    """What several sections read is computed once, when the first of them asks."""
+class WordSections:
+    """A query for each section. Tables that several of them share are computed once."""
 
     session: Session
     texts: Mapping[str, Text]
@@ -65,12 +65,12 @@ class Profiles:
 
     @cached_property
     def rates(self) -> Source:
-        """Of words alone."""
+        """Each word's rate in each text, without punctuation."""
         return self._rates(replace(self.reading, punctuation=Punctuation.DROP))
 
     @cached_property
     def listed_rates(self) -> Source:
-        """With punctuation too, if the user keeps it."""
+        """The rates that lists show, which include punctuation if the user keeps it."""
         keeps = self.reading.punctuation is Punctuation.KEEP
         return self._rates(self.reading) if keeps else self.rates
 
@@ -82,33 +82,31 @@ class Profiles:
         counts = [text.word_counts(reading) for text in self.texts.values()]
         return self.session.reused(relation("compare/word_rates", word_counts=counts))
 
+    def _by_side(self, template: str, **arguments: object) -> Relation:
+        return relation(template, None, sides=self.sides, **arguments)
+
     def usual_history(self) -> str:
         """The word "the" in English, and the commonest word in other languages."""
         found = self.session.engine.rows(relation("compare/usual_history", rates=self.rates))
         return str(found[0]["word"]) if found else "the"
 
     def summary(self) -> Relation:
-        return relation(
-            "compare/summary",
-            sides=self.sides,
-            words=self.words,
-            lengths=self.lengths,
-            window=self.window,
+        return self._by_side(
+            "compare/summary", words=self.words, lengths=self.lengths, window=self.window
         )
 
     def sentence_lengths(self) -> Relation:
-        return relation("compare/sentence_lengths", sides=self.sides, lengths=self.lengths)
+        return self._by_side("compare/sentence_lengths", lengths=self.lengths)
 
     def rank_frequency(self) -> Relation:
-        return relation("compare/rank_frequency", sides=self.sides, rates=self.listed_rates)
+        return self._by_side("compare/rank_frequency", rates=self.listed_rates)
 
     def vocabulary_growth(self) -> Relation:
-        return relation("compare/vocabulary_growth", sides=self.sides, words=self.words, steps=60)
+        return self._by_side("compare/vocabulary_growth", words=self.words, steps=60)
 
     def frequencies(self, keywords: Sequence[str]) -> Relation:
-        return relation(
+        return self._by_side(
             "compare/frequencies",
-            sides=self.sides,
             rates=self.listed_rates,
             keywords=values("key_words", {"word": "varchar"}, [[word] for word in keywords]),
             most=COMMON_WORDS,
@@ -128,21 +126,19 @@ class Profiles:
         return relation("common/in_place", rows=stacked("lists", lists))
 
     def distances(self) -> Relation:
-        delta = self.chunk and relation(
+        delta = self.chunk and self._by_side(
             "compare/burrows_delta",
-            sides=self.sides,
             words=self.words,
             rates=self.rates,
             chunk=self.chunk,
             most=DELTA_WORDS,
         )
         divergence = relation("compare/jensen_shannon", rates=self.listed_rates)
-        return relation("compare/distances", sides=self.sides, divergence=divergence, delta=delta)
+        return self._by_side("compare/distances", divergence=divergence, delta=delta)
 
     def typical_sentences(self) -> Relation:
-        scores = relation(
+        scores = self._by_side(
             "compare/typicality",
-            sides=self.sides,
             words=self.words,
             rates=self.rates,
             others=len(self.texts) - 1,
@@ -150,9 +146,8 @@ class Profiles:
             shortest=SHORTEST_QUOTE,
             longest=LONGEST_QUOTE,
         )
-        return relation(
+        return self._by_side(
             "compare/typical_sentences",
-            sides=self.sides,
             scores=scores,
             texts=[[text.sentences, text.table("documents")] for text in self.texts.values()],
             top=min(self.top or QUOTES, QUOTES),

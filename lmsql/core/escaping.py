@@ -10,10 +10,10 @@ _UNPRINTABLE = re.compile(
 
 
 def printable(text: str) -> str:
-    r"""The text with its control characters spelt out (`\t`, `\x1b`). Line feeds stay."""
+    r"""The text with its control characters escaped (`\t`, `\x1b`). Line feeds stay."""
     return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
 def one_line(text: str) -> str:
-    """As `printable`, with line feeds spelt out too."""
+    """As `printable`, with line feeds escaped too."""
     return printable(text).replace("\n", r"\n")

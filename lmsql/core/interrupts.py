@@ -1,4 +1,4 @@
-"""Lets Ctrl-C through. Importing Polars makes the system resume any wait that it interrupts."""
+"""Keeps Ctrl-C working. Once Polars is imported, a system call resumes after the signal."""
 
 import signal
 from collections.abc import Callable
@@ -11,7 +11,7 @@ _POLL_SECONDS = 0.05
 
 
 def awaited(running: Future[Outcome]) -> Outcome:
-    """Only a wait with no time limit is resumed."""
+    """Wait in short steps, since only a wait with no timeout ignores Ctrl-C."""
     while not wait([running], _POLL_SECONDS).done:
         pass
     return running.result()

@@ -21,7 +21,7 @@ def warn(message: str) -> None:
 
 @contextmanager
 def without_repeats() -> Iterator[None]:
-    """Say each thing once, where a step is taken several times."""
+    """Drop repeated messages, for a command that runs one step several times."""
     said: dict[str, logging.LogRecord] = {}
 
     def is_first(record: logging.LogRecord) -> bool:

@@ -1,4 +1,4 @@
-"""Importing ahead of need, while Polars or DuckDB works without Python's lock."""
+"""Importing a module in the background, while Polars or DuckDB works without the GIL."""
 
 import importlib
 import sys

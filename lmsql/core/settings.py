@@ -50,7 +50,7 @@ def choose(choices: type[Choice], value: str) -> Choice:
 
 @dataclass(frozen=True)
 class Reading:
-    """How stored tokens are counted. Any command can choose it anew."""
+    """How stored tokens are counted. Each command chooses it, with no need to reload."""
 
     unit: Unit = Unit.WORD
     punctuation: Punctuation = Punctuation.KEEP

@@ -1,4 +1,4 @@
-"""The ids that every model reserves. Words follow, so text that spells a symbol stays a word."""
+"""The ids that every model reserves. Words follow, so a literal "<UNK>" stays a word."""
 
 BOS = 0
 EOS = 1

@@ -1,4 +1,4 @@
-"""Writing a stored text back out, a piece at a time."""
+"""Writing a stored text back out, in batches."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack

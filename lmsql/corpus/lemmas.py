@@ -27,13 +27,13 @@ def lemma_table(session: Session, corpus: Corpus) -> Files:
 
 
 def _keep(session: Session, corpus: Corpus) -> list[DataFile] | None:
-    """A commit of its own, apart from the command's. A read-only warehouse does without."""
+    """Store them in a commit of their own. A read-only warehouse keeps them as scratch."""
     with suppress(LmsqlError, OSError), closing(Store(session.store.root)) as store:
         files = _completed(session, corpus, store.stage())
 
         def change(manifest: Manifest) -> Manifest:
             current = manifest.still(corpus)
-            # Those of a rival that got here first stand.
+            # If another command stored lemmas first, those are kept.
             stored = current.tables.get("lemmas", [])
             tables = {**current.tables, "lemmas": stored + files[len(stored) :]}
             return manifest.holding(replace(current, tables=tables), replace=True)

@@ -100,7 +100,7 @@ def spelt_counts(
     def count(shifted: Source) -> Relation:
         return relation("counts/ngram_counts", shifted=shifted, types=types, **vars(counting))
 
-    # After given words the n-grams are few, and dealing out all the rows would cost more.
+    # After given words the n-grams are few, and sharding all the rows would cost more.
     shards = shift.shards(shards_for(text.sizes.tokens) if sharded and not counting.after else 1)
     counted = [count(shard) for shard in shards.values()]
     engine = text.session.engine

@@ -1,4 +1,4 @@
-"""Words that a user types or lists, read as a corpus's own are."""
+"""Words that a user types or lists, tokenized as a corpus's own are."""
 
 import os
 from pathlib import Path

@@ -43,7 +43,7 @@ class Shift:
 
     @property
     def bytes_an_id(self) -> float:
-        """About what one takes on disk, where only its significant bits are kept."""
+        """Roughly an id's size on disk, where only its significant bits are kept."""
         return self.text.sizes.forms.bit_length() / 8
 
     def rows(self, tokens: Files | None = None) -> Relation:
@@ -60,9 +60,9 @@ class Shift:
         )
 
     def shards(self, count: int, *, placed: bool = False) -> Mapping[int | None, Source]:
-        """The rows, dealt out by the last word of their history. `placed` adds their place.
+        """The rows, sharded by their history's last word. `placed` adds sentence and position.
 
-        Rows that need no dealing out stand together under None.
+        Rows that need no sharding are returned together, under the key None.
         """
         if self.text.session.engine.pieces(count) == 1 or self.n == 1:
             return {None: self.rows()}

@@ -27,7 +27,7 @@ class Text:
     sizes: Sizes
     part: Part | None = None
     selection: Source | None = None
-    # Tokens that stand in for the corpus's own, when a model reads it another way.
+    # Tables that replace the corpus's own, when a model tokenizes it another way.
     retokenized: Corpus | None = None
 
     @classmethod
@@ -48,7 +48,7 @@ class Text:
 
     @cached_property
     def fingerprint(self) -> str:
-        """The same for the same tokens, under any name, from any file and by either engine."""
+        """A hash of the tokens, which does not depend on the name, the file or the engine."""
         digest = hashlib.sha256()
         for name, column in (("vocabulary", "form"), ("tokens", "token")):
             left = _FINGERPRINTED
@@ -60,7 +60,7 @@ class Text:
         return f"{self.corpus.sizes.tokens}-{digest.hexdigest()[:32]}"
 
     def provenance(self) -> Json:
-        """What a model notes of its training text, to know that text when it meets it again."""
+        """What a model records of its training text, to recognise that text when it scores it."""
         return {
             "text": self.label,
             "corpus": self.corpus.id,
@@ -76,7 +76,7 @@ class Text:
         return self.session.files(corpus.name, corpus.tables[name])
 
     def restricted(self, selection: Source) -> "Text":
-        """Some of this text's sentences, measured."""
+        """A text of only some of these sentences, with its sizes counted."""
         chosen = replace(self, part=None, selection=selection)
         return replace(chosen, sizes=chosen.measure())
 

@@ -35,7 +35,7 @@ class Engine(ABC):
         return self.stage(rows)
 
     def combined(self, pieces: Sequence[Relation], description: str) -> Source:
-        """As `reused`, for the rows of one or more pieces."""
+        """As `reused`, for the rows of one or more queries, such as one for each shard."""
         return self.reused(pieces[0]) if len(pieces) == 1 else self.gather(pieces, description)
 
     @abstractmethod
@@ -56,7 +56,7 @@ class Engine(ABC):
 
     @abstractmethod
     def gather(self, pieces: Sequence[Relation], description: str) -> Files:
-        """Compute pieces side by side, and return all their rows as one table."""
+        """Run several queries in parallel, and return all their rows as one table."""
 
     @abstractmethod
     def store(self, relation: Relation, folder: Folder, table: str, shard: int) -> list[DataFile]:

@@ -134,7 +134,7 @@ class DuckEngine(Engine):
         return table
 
     def scatter(self, pieces: Sequence[Relation], description: str) -> dict[int, Files]:
-        """Deal the rows of all the pieces out by their column `shard`. Empty shards are absent."""
+        """Partition the rows of all the queries by their column `shard`, omitting empty shards."""
         folder = self._scratch().path
         options = f"{_INTEGERS}, partition_by (shard)"
         self.each(
@@ -170,13 +170,13 @@ class DuckEngine(Engine):
     def each(
         self, work: Callable[[Item], Outcome], items: Sequence[Item], description: str
     ) -> list[Outcome]:
-        """Work on items side by side, a thread each: small hash tables beat shared ones."""
+        """Work on items in parallel, a thread each: small hash tables are faster than shared."""
         return list(self.in_turn(work, items, description))
 
     def in_turn(
         self, work: Callable[[Item], Outcome], items: Sequence[Item], description: str
     ) -> Generator[Outcome, None, None]:
-        """As `each`, but hands on every outcome as soon as those before it are done."""
+        """As `each`, but yields every outcome as soon as those before it are done."""
         if len(items) == 1 or hasattr(self._local, "cursor"):
             yield from map(work, items)
             return
@@ -187,7 +187,7 @@ class DuckEngine(Engine):
             cursors.append(self._local.cursor)
 
         def run(number: int) -> Outcome:
-            # The items differ only in their files, so the first explains them all.
+            # The items differ only in their files, so only the first one's SQL is logged.
             self._local.unlogged = number > 0
             outcome = work(items[number])
             advance(1)

@@ -42,7 +42,7 @@ def identifier(name: str) -> Sql:
 
 
 def values(name: str, columns: Mapping[str, str], rows: Iterable[Sequence[object]]) -> Relation:
-    """A small table spelt out in the query. `columns` maps names to SQL types."""
+    """A small table of literal values. `columns` maps names to SQL types."""
     typed = [(Sql(column), Sql(kind)) for column, kind in columns.items()]
     return relation("common/values", name, columns=typed, rows=list(rows))
 

@@ -50,11 +50,11 @@ class Session:
 
     @property
     def task_bytes(self) -> int | None:
-        """The engine's. DuckDB need not start for it, which would hold up the reading."""
+        """`Engine.task_bytes`, without starting DuckDB, which would delay the reading."""
         return self.engine.task_bytes if self._cluster else None
 
     def require_row_order(self, owner: str, reader: str) -> None:
-        """Refuse, before Spark starts, what reads a whole document in order: it is one task."""
+        """Refuse on Spark, before it starts, work that must read each document in order."""
         if self._cluster:
             raise LmsqlError(
                 f"{owner}, and Spark cannot run {reader}. Score it with --engine duckdb."

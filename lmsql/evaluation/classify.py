@@ -14,7 +14,7 @@ from lmsql.corpus.load.opening import Input
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked, values
 from lmsql.engine.session import Session, check_top
-from lmsql.evaluation.equal_samples import Deck, all_word_counts
+from lmsql.evaluation.equal_samples import ShuffledText, all_word_counts
 from lmsql.evaluation.labels import document_labels, find_column, split_by_label
 from lmsql.evaluation.overlap import findings as overlap
 from lmsql.evaluation.text_pairs import open_pair
@@ -121,21 +121,21 @@ def _warn_if_seen(subject: Text, training: Text) -> None:
 
 def _equal(texts: Mapping[str, Text], seed: int) -> dict[str, list[Text]]:
     """Samples as large as the smallest label: as many of each label as it can fill."""
-    decks = {name: Deck.of(text, seed) for name, text in texts.items()}
-    smallest = min(decks, key=lambda name: decks[name].tokens)
-    size, most = decks[smallest].tokens, min(MOST_SAMPLES, _MOST_MODELS // len(decks))
+    shuffles = {name: ShuffledText.of(text, seed) for name, text in texts.items()}
+    smallest = min(shuffles, key=lambda name: shuffles[name].tokens)
+    size, most = shuffles[smallest].tokens, min(MOST_SAMPLES, _MOST_MODELS // len(shuffles))
     notice(
         f"Each model reads about {counted(size, 'token')}, as many as '{smallest}' has. "
         "--all-text lifts that."
     )
     return {
-        name: [deck.sample(size, number) for number in range(min(most, deck.tokens // size))]
-        for name, deck in decks.items()
+        name: [shuffle.sample(size, number) for number in range(min(most, shuffle.tokens // size))]
+        for name, shuffle in shuffles.items()
     }
 
 
 def _shared(counting: CountSettings, samples: Mapping[str, list[Text]]) -> CountSettings:
-    """The counting with one lexicon, chosen from all the samples together."""
+    """The count settings with one vocabulary, chosen from all the samples together."""
     texts = [each for drawn in samples.values() for each in drawn]
     pooled = relation("classify/pooled_words", word_counts=all_word_counts(texts, counting.reading))
     lexicon = lexicon_of(pooled, counting)
@@ -149,7 +149,7 @@ def _word_costs(
     counting: CountSettings,
     smoother: SmoothingSettings,
 ) -> Source:
-    """What each model makes of each document's words."""
+    """The log probability that each model gives each word of each document."""
     session, costs = subject.session, []
     for label, drawn in samples.items():
         for sample in drawn:

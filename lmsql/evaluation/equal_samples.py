@@ -1,7 +1,5 @@
 """Equal amounts of several texts, and one vocabulary, so that their models can be compared."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,7 +12,7 @@ from lmsql.engine.relations import Relation, Source, relation, stacked
 
 
 @dataclass(frozen=True)
-class Deck:
+class ShuffledText:
     """A text's sentences in a seeded order. `tokens` counts those that are not held out."""
 
     text: Text
@@ -22,7 +20,7 @@ class Deck:
     tokens: int
 
     @classmethod
-    def of(cls, text: Text, seed: int, held_out: float = 0) -> Deck:
+    def of(cls, text: Text, seed: int, held_out: float = 0) -> "ShuffledText":
         engine = text.session.engine
         rows = engine.stage(
             relation(
@@ -36,7 +34,7 @@ class Deck:
         return cls(text, rows, int(last["maximum"]))
 
     def sample(self, size: int, number: int = 0) -> Text:
-        """Whole sentences of about `size` tokens in all. Each number takes the next such run."""
+        """Whole sentences of about `size` tokens in all. Each `number` gives other ones."""
         chosen = relation("compare/training_sample", held_out=self.rows, size=size, number=number)
         return self.text.restricted(chosen)
 

@@ -1,4 +1,4 @@
-"""Keeping count of the uses of a test part."""
+"""Logging each evaluation on a test part, and counting them."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime

@@ -9,7 +9,7 @@ from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked
 
 RESAMPLES = 1999
-# Fewer documents than this say too little of their own spread, and give way to blocks.
+# With fewer documents than this their variance is unreliable, so blocks are resampled.
 FEWEST_DOCUMENTS = 20
 BLOCKS = 40
 FEWEST_BLOCKS = 10
@@ -18,7 +18,7 @@ MOST_UNITS = 200
 
 
 def margins(text: Text, scores: Mapping[int, Source], first: int, seed: int) -> Relation | None:
-    """For each row's place, and each after `first` against it: place, known, paired and margin."""
+    """Half-widths for each model, and for its difference from `first`; None if too short."""
     sizes = text.sizes
     if sizes.documents >= FEWEST_DOCUMENTS:
         by, total, count = "document", sizes.documents, min(sizes.documents, MOST_UNITS)

@@ -1,7 +1,5 @@
 """The `perplexity` command."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Unpack
 

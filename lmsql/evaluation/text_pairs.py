@@ -1,4 +1,4 @@
-"""Opening two texts whose words have to meet."""
+"""Opening two texts that must be tokenized alike, so that their words can match."""
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import warn

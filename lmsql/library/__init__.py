@@ -1,1 +1,1 @@
-"""The public library: a warehouse with a method per command, and the relations that SQL sees."""
+"""The public library: a warehouse with a method per command, and the SQL shell."""

@@ -1,7 +1,5 @@
 """A comparison, written as a page."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from pathlib import Path

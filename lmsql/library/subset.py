@@ -58,7 +58,7 @@ def subset(
     user_sql.execute(session.duckdb.connection, f"create table lmsql_subset as {query}", remedy)
 
     options = {"source": source.label, "subset_by": unit, "condition": where}
-    # Some of a test part is still test text.
+    # A subset keeps its part's role, so that a subset of a test part is still refused to train.
     role = source.part.role if source.part else None
     sentences = relation("common/stored", files=Sql("lmsql_subset"))
     chosen = write_part(source, session.new_folder(), part, role, sentences, options)

@@ -7,9 +7,9 @@ from lmsql.core.symbols import BOS, EOS, SYMBOLS
 from lmsql.corpus.query_tokens import typed_words
 from lmsql.storage.entries import Model
 
-# An id, or None where `--punctuation break` cuts the text.
+# An id, or None where `--punctuation break` ends a history.
 Word = int | None
-# The same, or a word that is still spelt out.
+# The same, or a word that has not yet been turned into an id.
 Item = str | Word
 
 

@@ -25,7 +25,7 @@ class Contexts:
     """What has been read before each of some predictions.
 
     `rows` has context (from 0), back (1 is the token just read) and word, which is an id, or null
-    where `--punctuation break` cuts the text. Every context has a row with back = 0.
+    where `--punctuation break` ends a history. Every context has a row with back = 0.
     """
 
     rows: Relation
@@ -80,7 +80,7 @@ class LanguageModel(ABC):
 
     @abstractmethod
     def ngram_estimates(self) -> Estimates:
-        """Its n-grams with their shares and weights. It refuses if no such list holds it."""
+        """Its n-grams with their shares and weights. It refuses if it is no n-gram model."""
 
     @abstractmethod
     def sentences_seen(self, text: Text) -> int:
@@ -107,7 +107,7 @@ class LanguageModel(ABC):
         return [known.get(item, UNK) if isinstance(item, str) else item for item in items]
 
     def contexts(self, read: Sequence[Sequence[Word]]) -> Contexts:
-        """From its ids in reading order, as far back as it looks."""
+        """Contexts from lists of ids in reading order, kept as far back as the model looks."""
         rows = [
             (number, back, word)
             for number, ids in enumerate(read)

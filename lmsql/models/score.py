@@ -1,7 +1,5 @@
 """The `score` command."""
 
-from __future__ import annotations
-
 from typing import Unpack
 
 from lmsql.core.choices import ScoreUnit

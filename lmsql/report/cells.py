@@ -37,7 +37,7 @@ def _rounded(numbers: list[float | None]) -> list[str]:
     """All get as many decimals as any needs, so that their points line up."""
     ordinary = {abs(each) for each in numbers if each and _SMALLEST <= abs(each) < _LARGEST}
     decimals = max(map(_decimals_needed, ordinary), default=0)
-    return [_spelt(each, decimals) for each in numbers]
+    return [_formatted(each, decimals) for each in numbers]
 
 
 def _decimals_needed(size: float) -> int:
@@ -49,7 +49,7 @@ def _decimals_needed(size: float) -> int:
     return len(f"{size:.{decimals}f}".partition(".")[2].rstrip("0"))
 
 
-def _spelt(number: float | None, decimals: int) -> str:
+def _formatted(number: float | None, decimals: int) -> str:
     if number is None or not math.isfinite(number):
         return to_text(number)
     if abs(number) >= _LARGEST:

@@ -82,15 +82,15 @@ def _check_agrees(format: Format | None, named: Format | BinaryFormat | None, ou
     )
 
 
-def print_text(pieces: Iterable[str]) -> None:
+def print_text(chunks: Iterable[str]) -> None:
     # Bytes bypass the locale's encoding and newline translation. A notebook's stream has none.
     raw = getattr(sys.stdout, "buffer", None)
     try:
         sys.stdout.flush()
         if raw is None:
-            sys.stdout.writelines(pieces)
+            sys.stdout.writelines(chunks)
         else:
-            raw.writelines(piece.encode() for piece in pieces)
+            raw.writelines(chunk.encode() for chunk in chunks)
         sys.stdout.flush()
     except BrokenPipeError:
         raise

@@ -19,7 +19,7 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def is_simple(dtype: pl.DataType) -> bool:
-    """Whether Polars' own CSV and JSON writers spell this type as the other formats do."""
+    """Whether Polars' own CSV and JSON writers format this type as the other formats do."""
     return dtype.is_integer() or dtype in (pl.Float64, pl.String, pl.Boolean)
 
 
@@ -109,7 +109,7 @@ def _moments(column: pl.Series) -> list[Value]:
 
 
 def _escaped(data: bytes) -> str:
-    """Bytes as DuckDB spells a blob, so that casting the text back gives the same bytes."""
+    """Bytes as DuckDB prints a blob, so that casting the text back gives the same bytes."""
     return "".join(
         chr(byte) if 0x20 <= byte < 0x7F and byte != ord("\\") else f"\\x{byte:02X}"
         for byte in data

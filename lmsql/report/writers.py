@@ -21,7 +21,7 @@ _LINES_A_WRITE = 1000
 
 
 def as_text(result: Result, format: Format, screen: Screen | None = None) -> Iterator[str]:
-    """The text, in pieces."""
+    """The text, in chunks."""
     match format:
         case Format.TABLE:
             lines = _titled(result, partial(_title, screen), partial(table_lines, screen=screen))
@@ -29,8 +29,8 @@ def as_text(result: Result, format: Format, screen: Screen | None = None) -> Ite
         case Format.MARKDOWN:
             return _joined(_titled(result, lambda name: f"## {escape(name)}", markdown_lines))
         case _:
-            pieces = _records(result, format)
-            return map(_spelt_out, pieces) if screen else pieces
+            chunks = _records(result, format)
+            return map(_escaped, chunks) if screen else chunks
 
 
 def _records(result: Result, format: Format) -> Iterator[str]:
@@ -43,9 +43,9 @@ def _records(result: Result, format: Format) -> Iterator[str]:
     return chain(csv_and_json.json_object(result), ["\n"])
 
 
-def _spelt_out(piece: str) -> str:
-    """A program gets the exact characters, but a terminal would obey them. Tabs stay, for TSV."""
-    return "\t".join(map(printable, piece.split("\t")))
+def _escaped(chunk: str) -> str:
+    """Escape control characters, which a terminal would act on. Tabs stay, for TSV."""
+    return "\t".join(map(printable, chunk.split("\t")))
 
 
 def write(result: Result, format: Format | BinaryFormat, file: BinaryIO) -> None:
@@ -61,7 +61,7 @@ def write(result: Result, format: Format | BinaryFormat, file: BinaryIO) -> None
                 # This is how Polars reports a full disk.
                 raise OSError(str(error)) from error
         case _:
-            file.writelines(piece.encode() for piece in as_text(result, format))
+            file.writelines(chunk.encode() for chunk in as_text(result, format))
 
 
 def _title(screen: Screen | None, name: str) -> str:

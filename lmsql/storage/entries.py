@@ -47,7 +47,7 @@ _TOKENIZER = "tokenizing"
 
 
 def as_json(value: Any) -> Any:
-    """An entry, or anything inside one, as the manifest spells it."""
+    """An entry, or anything inside one, as the manifest's JSON holds it."""
     if isinstance(value, Tokenizer):
         return value.to_json()
     if is_dataclass(value):
@@ -103,7 +103,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Corpus:
-    """`id` outlives an append and not a replacement: under one id, sentence 7 stays sentence 7."""
+    """An append keeps `id` and a replacement changes it, so under one id no sentence moves."""
 
     name: str
     id: str

@@ -1,4 +1,4 @@
-"""One command's hold on a warehouse: a snapshot to read, and an atomic commit."""
+"""One command's access to a warehouse: a snapshot to read, and an atomic commit."""
 
 import shutil
 import tempfile
@@ -76,10 +76,10 @@ class Store:
         return Folder(path, self.root, self._sync)
 
     def commit(self, change: Callable[[Manifest], Manifest]) -> None:
-        """Apply a change to the newest manifest, which rival writers may have moved on."""
+        """Apply a change to the newest manifest, which other writers may have changed."""
         lease = self._open_for_writing()
         for sync in self._syncs:
-            # A file that was only a step on the way may be gone already.
+            # An intermediate file may have been deleted already.
             with suppress(FileNotFoundError):
                 sync.result()
         for folder in self._uncommitted:
@@ -87,7 +87,7 @@ class Store:
             sync_folder(folder.parent)
         with self._commit_lock():
             manifest = change(self._read())
-            # From here the manifest may name these folders, so only `_reclaim` may judge them.
+            # From here the manifest may name these folders, so only `_reclaim` may delete them.
             self._uncommitted = []
             try:
                 self._write(manifest)
@@ -119,7 +119,7 @@ class Store:
             return f"cannot be read ({error.strerror})"
 
     def has_sound_backup(self) -> bool:
-        """One that is a commit behind or missing is sound: a writer was stopped just before it."""
+        """A backup that is missing or a commit behind is sound: its writer was stopped early."""
         try:
             Manifest.parse((self.root / BACKUP).read_bytes())
         except FileNotFoundError:
@@ -133,7 +133,7 @@ class Store:
 
     def _take_lease(self, even_if_new: bool = False) -> None:
         # The lease comes before the snapshot, so that no file in the snapshot can be reclaimed.
-        # A read-only warehouse gives none, and has no writer to fear.
+        # A read-only warehouse gives no lease, and needs none, since nothing can write.
         if self._lease is None and (even_if_new or (self.root / MANIFEST).exists()):
             with suppress(OSError):
                 self._lease = Lease(self.root / "work")

@@ -1,5 +1,5 @@
 -- One row per word of a document under one of a label's models, which count equally.
--- A word outside the vocabulary speaks for no label.
+-- A word outside the vocabulary counts towards no label.
 select
     {{ label }} as label,
     document,

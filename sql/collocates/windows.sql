@@ -1,4 +1,4 @@
--- One row per word of a text, with how far it sees to each side before an edge or the limit.
+-- One row per word of a text, with its window's size on each side, up to an edge or the limit.
 select
     *,
 {% for side in ["back", "ahead"] %}

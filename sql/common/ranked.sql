@@ -1,4 +1,4 @@
--- A list in its order, cut to its first rows.
+-- Rows in order, limited to the first `top`.
 select * from {{ rows }}
 order by {{ order_by | sql }}
 {% if top %}

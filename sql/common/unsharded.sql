@@ -1,2 +1,2 @@
--- Rows without the column that dealt them out.
+-- Rows without their shard number.
 select * exclude (shard) from {{ rows }}

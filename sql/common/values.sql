@@ -1,4 +1,4 @@
--- A small table, spelt out.
+-- A small table of literal values.
 select
 {% for name, kind in columns %}
     cast(c{{ loop.index }} as {{ kind }}) as {{ name }}{{ comma(loop) }}

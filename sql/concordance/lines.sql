@@ -1,5 +1,5 @@
 -- One row per match shown, between what precedes and follows it in its sentence. A line break
--- becomes a space. A side that is cut to the width loses the word that was cut in two.
+-- becomes a space. A side that is shortened to the width drops its partial word.
 {% macro unwrapped(text) %}regexp_replace({{ text | sql }}, '[ \t]*[\r\n][ \t\r\n]*', ' ', 'g'){% endmacro %}
 with spans as (
 {% if realigned %}

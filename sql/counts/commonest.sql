@@ -1,4 +1,4 @@
--- The rows that can be among the first by count, ties included, so that only those are spelt.
+-- The rows that can be among the first by count, ties included, so only those get their words.
 with leaders as (
     select count from {{ counts }} order by count desc limit {{ top }}
 )

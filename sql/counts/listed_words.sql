@@ -1,2 +1,2 @@
--- One row per word of a word list.
-select word from {{ word_counts }}
+-- One row per word of a word list, or of the word counts of several texts.
+select distinct word from {{ word_counts }}

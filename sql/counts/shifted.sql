@@ -21,7 +21,7 @@ with stream as (
 ),
 {% endif %}
 
--- To the words that follow it, one sentence's end is the next one's beginning.
+-- In a history, the previous sentence's end marker serves as <BOS>.
 contexts as (
     select *, case when word = {{ EOS }} then {{ BOS }} else word end as context
     from stream

@@ -1,4 +1,4 @@
--- One row per n-gram. Those cut short by the start of a sentence stay, with nulls in their
+-- One row per n-gram. Those shortened by the start of a sentence stay, with nulls in their
 -- history, because the lower orders are counted from this one.
 select {{ history(n) }}, word, count(*) as count
 from {{ shifted }}

@@ -1,3 +1,3 @@
--- Only the rows whose history is about to be asked for.
+-- Only the rows whose history occurs among the predictions to be scored.
 select * from {{ rows }}
 semi join {{ predictions }} using ({{ history(n) }})

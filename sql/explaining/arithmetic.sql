@@ -1,4 +1,4 @@
--- One row per order, with its sum spelt out for a calculator, and a remark after a colon.
+-- One row per order, with its arithmetic written out, and a remark after a colon.
 -- The discount or factor in a share is worked back from the share, so it is the one that was used.
 with terms as (
     select

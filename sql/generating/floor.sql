@@ -1,3 +1,3 @@
--- One row per outcome, with its weight where no history has anything to say.
+-- One row per outcome, with its weight in the lowest order, which needs no history.
 select word, power({{ column | sql }}, {{ 1 / temperature }}) as weight
 from {{ unigrams }}

@@ -1,2 +1,2 @@
--- The words behind the ids that were drawn.
+-- One row per id that was drawn, with its word.
 select id, word from {{ vocabulary }} where id in ({{ ids }})

@@ -1,4 +1,4 @@
--- One row per text, with the number of equal blocks to cut it into; null if its documents serve.
+-- One row per text, with the number of equal blocks to divide it into; null to use documents.
 -- Blocks are about as long in every text, or the pooled variance would compare unlike things.
 with shortest as (
     select min(tokens) as tokens from {{ extents }}

@@ -1,4 +1,4 @@
--- One row per hypothesis, with its rank in its list before and after the model is heard.
+-- One row per hypothesis, with its rank in its list before and after the model's score is added.
 with combined as (
     select
         hypotheses.*,

@@ -1,2 +1,2 @@
--- One row: the size of V.
+-- One row: how many words and symbols a model can predict.
 select count(*) as outcomes from {{ vocabulary }} where id <> {{ BOS }}

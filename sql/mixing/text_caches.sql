@@ -18,7 +18,7 @@ with stream as (
     window reading as (partition by document order by sentence, position)
 ),
 
--- A history that the document's start cuts short holds a null, and so matches no other.
+-- A history that the document's start shortens holds a null, and so matches no other.
 counted as (
     select
 {% for place, cache in caches.items() %}

@@ -1,5 +1,5 @@
 -- One row per prediction, with each cache's probability beside the models'.
--- A cache that has seen nothing that applies defers to the first model.
+-- A cache that has not seen the history uses the first model's probability.
 select
 {% for place in caches %}
     coalesce(cast(hits{{ place }} as double) / nullif(chances{{ place }}, 0), p1) as p{{ place }},

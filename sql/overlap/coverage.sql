@@ -4,7 +4,7 @@ with extents as (
     from {{ lengths }}
 ),
 
--- Shared n-grams overlap, so each answers for the words after the end of the one before.
+-- Shared n-grams overlap, so each counts only the words after the end of the one before.
 touches as (
     select
         *,
@@ -21,7 +21,7 @@ select
     count(case when first_sentence = last_sentence then 1 end) as shared_ngrams,
     sum(greatest(least(place, last_place) - greatest(covered_before, last_place - words), 0)) as covered,
     bool_or(place >= last_place and place - {{ n }} <= last_place - words) as is_enclosed,
-    -- The surest pointer is a rare n-gram that lies inside the sentence.
+    -- A rare n-gram that lies inside the sentence best locates its source.
     arg_min(
         case when last_sentence = sentence then against_last else against_first end,
         (first_sentence <> last_sentence, last_sentence <> sentence, occurrences, place)

@@ -1,5 +1,5 @@
 -- One row per n-gram of a text, as a 64-bit hash. `place` counts words up to its last one.
--- It runs on over the ends of sentences, since the other text may be cut elsewhere.
+-- It runs on over the ends of sentences, since the other text may end its sentences elsewhere.
 with lagged as (
     select
 {% for k in range(1, n) %}

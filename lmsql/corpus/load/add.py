@@ -86,7 +86,7 @@ def _mention_widened(session: Session, earlier: Corpus, longer: Corpus) -> None:
 
 
 def _text_bytes(inputs: Sequence[Input]) -> int:
-    """The size of the files named and of the folders' text files, as far as it is known unread."""
+    """The size of the files named and of the folders' text files, where known without reading."""
     paths = [Path(each) for each in inputs if isinstance(each, str | os.PathLike)]
     files = (file for path in paths for file in (path.rglob("*.txt") if path.is_dir() else [path]))
     with suppress(OSError):

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
 from lmsql.core.errors import LmsqlError, require, suggest
 from lmsql.core.options import Location
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from lmsql.text.batches import Batch
 
 # A name, a path, or a table with a row for each document.
-Input: TypeAlias = "Location | pl.DataFrame | pa.Table"
+Input: TypeAlias = Union[Location, "pl.DataFrame", "pa.Table"]
 
 
 def flattened(items: Iterable[object]) -> list[Any]:
@@ -85,7 +85,7 @@ def short_label(text: Text) -> str:
 def load(
     session: Session, corpus: Corpus, sources: Sequence[Input], loading: Loading, folder: Folder
 ) -> Corpus:
-    """The corpus, which may be empty, with the sources after what it has."""
+    """The corpus, which may be empty, with the sources appended."""
     from lmsql.text.batches import read_batches
 
     if task_bytes := session.task_bytes:

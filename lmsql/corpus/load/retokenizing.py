@@ -1,4 +1,4 @@
-"""A text's own sentences, cut into tokens another way for one command."""
+"""A stored text's sentences, tokenized another way for one command."""
 
 from __future__ import annotations
 

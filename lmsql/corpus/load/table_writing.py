@@ -15,7 +15,7 @@ from lmsql.text.tokenize.tokenizer import Tokenizer
 from lmsql.text.tokenize.vocabulary import describe
 
 SENTENCE_END = 0
-# A form whose source gives its lemma is told apart by both, joined by what no token holds.
+# A form that comes with a lemma is keyed by both, joined by a character that no token holds.
 _WITH_LEMMA = "\n"
 
 
@@ -91,7 +91,7 @@ def write_tables(
         return codes.len()
 
     def coded(batch: Batch) -> tuple[Batch, pl.Series]:
-        preload("lmsql.engine.duck")  # It will measure the corpus.
+        preload("lmsql.engine.duck")  # DuckDB is needed next, to measure the corpus.
         lemmas = batch.sentences["lemmas"].explode() if "lemmas" in batch.sentences else None
         return batch, vocabulary.codes(_keys(batch.sentences["forms"].explode(), lemmas))
 

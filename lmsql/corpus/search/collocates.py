@@ -1,4 +1,4 @@
-"""The words that keep a word company."""
+"""The `collocates` command: the words that occur near a word."""
 
 from typing import Unpack
 
@@ -53,7 +53,7 @@ def collocates(
     )
 
     def windows() -> Relation:
-        """Each reader streams its own: a shared one would be held in memory whole."""
+        """A new relation for each use, so that it streams: a shared one is held in memory."""
         neighbours = search.neighbours(window, window, reading.punctuation)
         return relation("collocates/windows", neighbours=neighbours, window=window)
 

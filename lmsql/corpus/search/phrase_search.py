@@ -129,7 +129,7 @@ class Search:
         notice(f"'{self._spelt(phrase)}' does not occur in '{self.text.label}'.{hint}")
 
     def mention_abbreviated(self) -> None:
-        """An abbreviation's stop is part of its token, so "mr" does not find "Mr."."""
+        """An abbreviation's period is part of its token, so "mr" does not find "Mr."."""
         (phrase,) = self.phrases
 
         def stopped(slot: Slot) -> Slot:
@@ -147,7 +147,7 @@ class Search:
 
 
 def _unbroken(reading: Reading) -> Reading:
-    """A mark that stays a token breaks a phrase just as well, and can be sought."""
+    """Punctuation kept as tokens also interrupts a phrase, and can be searched for."""
     if reading.punctuation is Punctuation.BREAK:
         return replace(reading, punctuation=Punctuation.KEEP)
     return reading

@@ -49,12 +49,12 @@ def quoted_lines(text: Text, shown: Relation, width: int, labels: Sequence[str] 
 
 
 def _any_of(characters: str, *, negated: bool = False) -> str:
-    """A class for RE2, spelt so that the SQL holds nothing invisible."""
+    """A character class for RE2, escaped so that the SQL holds nothing invisible."""
     return "[" + "^" * negated + "".join(rf"\x{{{ord(each):x}}}" for each in characters) + "]"
 
 
 def _realigned(text: Text, respelt: Relation) -> Source | None:
-    """The edges of matches in sentences whose tokens are not spelt as their text is."""
+    """The edges of matches in sentences whose tokens have other letters than their text."""
     rows = []
     for sentence in text.session.engine.rows(respelt):
         spans = token_spans(sentence["original"], sentence["forms"])
@@ -65,7 +65,7 @@ def _realigned(text: Text, respelt: Relation) -> Source | None:
 
 
 def token_spans(written: str, forms: Sequence[str]) -> list[Span]:
-    """Where each token stands. One that is spelt otherwise gets all that stands in its place."""
+    """Each token's span in the text. One whose letters differ gets the text that it replaced."""
     places = list(_pieces(written))
     theirs = [_key(written[start:end]) for start, end in places]
     owned = [(at, _key(form[a:b])) for at, form in enumerate(forms) for a, b in _pieces(form)]

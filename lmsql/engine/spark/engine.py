@@ -26,7 +26,7 @@ from lmsql.storage.entries import DataFile
 from lmsql.storage.folders import Folder, new_id
 from lmsql.storage.store import Store
 
-# What the results depend on.
+# Settings that the results depend on, which the user cannot override.
 _FIXED = {
     "spark.sql.ansi.enabled": "true",
     "spark.sql.caseSensitive": "false",
@@ -37,7 +37,7 @@ _FIXED = {
     "spark.sql.files.ignoreMissingFiles": "false",
     "spark.sql.files.maxRecordsPerFile": "0",
 }
-# What the user's own configuration overrides.
+# Defaults, which the user's own configuration overrides.
 _PREFERRED = {
     "spark.sql.adaptive.forceOptimizeSkewedJoin": "true",
     # Packed ids grow several times over in memory, and a broadcast passes through the driver.
@@ -153,7 +153,7 @@ class SparkEngine(Engine):
         return source
 
     def _light(self, relation: Relation) -> Relation | None:
-        """The relation over inputs that Spark has computed, if it is one for the driver."""
+        """The relation with its inputs computed, if DuckDB should run it on the driver."""
         if relation.template not in _LIGHT:
             return None
         inputs = {
@@ -172,7 +172,7 @@ class SparkEngine(Engine):
 
 
 def _own_session(given: SparkSession) -> SparkSession:
-    """One with the caller's settings, where lmsql's views and settings disturb nobody."""
+    """A new Spark session with the caller's settings, so that lmsql changes none of theirs."""
     spark, theirs = given.newSession(), given.conf.getAll
     for key, value in {**_PREFERRED, **theirs, **_FIXED}.items():
         if key.startswith("spark.sql.") and spark.conf.isModifiable(key):

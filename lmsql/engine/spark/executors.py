@@ -21,7 +21,7 @@ Said = list[tuple[int, str]]
 def distribute(
     context: SparkContext, work: Callable[[Item], Outcome], items: Sequence[Item], tasks: int
 ) -> list[Outcome]:
-    """The outcomes in order. What the tasks had to say is said here, once."""
+    """The outcomes in order. The tasks' notices and warnings are given here, once."""
     done = context.parallelize(items, tasks).map(partial(_listened_to, work)).collect()
     for level, message in dict.fromkeys(each for _, said in done for each in said):
         logger.log(level, message)
@@ -42,7 +42,7 @@ def _listened_to(work: Callable[[Item], Outcome], item: Item) -> tuple[Outcome, 
 
 
 def require_ready(context: SparkContext, scratch: Path, warehouse: Path, tag: str) -> None:
-    """Refuse executors that do not come, lack this lmsql, or cannot write in the warehouse."""
+    """Refuse executors that never start, lack this lmsql, or cannot write in the warehouse."""
 
     # Nested, so that it is sent whole and needs no lmsql at the other end.
     def report(_: int) -> tuple[bool, str | None]:

@@ -1,4 +1,4 @@
-"""Spark's failures and silences, reworded as a cause and a remedy."""
+"""Spark's failures and hangs, reworded as a cause and a remedy."""
 
 import json
 import os

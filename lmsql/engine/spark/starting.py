@@ -20,7 +20,7 @@ from lmsql.core.errors import LmsqlError, require
 from lmsql.engine.spark.failures import LOG, reworded, within_the_wait
 
 _CONNECT_SECONDS = 5
-# One machine has no reason to listen to others.
+# A local Spark has no reason to accept connections from other machines.
 _ON_ONE_MACHINE = {"spark.driver.host": "127.0.0.1", "spark.ui.enabled": "false"}
 
 
@@ -91,7 +91,7 @@ def _launch() -> None:
 
 
 def _require_listening(master: str | None) -> None:
-    """Spark itself would try for a minute."""
+    """Fail at once on a master that cannot be reached: Spark would retry for a minute."""
     if master is None or not master.startswith("spark://"):
         return
     addresses = re.findall(r"(?:^spark://|,)\[?([^,/\]]+)\]?:(\d{1,5})(?=,|/?$)", master)

@@ -34,7 +34,7 @@ class Tables:
         return files
 
     def written_by_shard(self, rows: DataFrame, count: int) -> list[list[Path]]:
-        """The files of each value of the column `shard`. Spark cuts a large shard among tasks."""
+        """The files of each value of the column `shard`. Spark splits a large shard among tasks."""
         folder = self._scratch().path / "rows"
         rows.hint("rebalance", count, "shard").write.partitionBy("shard").parquet(_url(folder))
         shards = [_parts(folder / f"shard={shard}") for shard in range(count)]

@@ -64,7 +64,7 @@ def _translated(step: exp.Query) -> str:
 
 
 def _thinned(node: exp.Expr) -> exp.Expr:
-    """Spark cannot cut up a key that is frequent on the right of a semi join, so it comes once."""
+    """Make the right side of a semi join distinct: Spark cannot split a skewed key there."""
     if isinstance(node, exp.Join) and node.kind == "SEMI":
         keys = [key.copy() for key in node.args["using"]]
         node.set("this", sqlglot.select(*keys).distinct().from_(node.this).subquery("wanted_keys"))

@@ -1,7 +1,5 @@
 """The `metrics bleu` command."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from lmsql.core.choices import BleuTokenizer
@@ -52,15 +50,15 @@ def corpus_bleu(
     from lmsql.text.tokenize.spaces import UNSPACED
 
     metric = BLEU(lowercase=lowercase, tokenize=tokenizer.value, force=True)
-    pieces = [
-        metric.corpus_score(piece["hypothesis"].to_list(), [piece["reference"].to_list()])
-        for piece in pairs.iter_slices(_LINES_AT_ONCE)
+    batches = [
+        metric.corpus_score(batch["hypothesis"].to_list(), [batch["reference"].to_list()])
+        for batch in pairs.iter_slices(_LINES_AT_ONCE)
     ]
     score = metric.compute_bleu(
-        correct=[sum(each) for each in zip(*(piece.counts for piece in pieces), strict=True)],
-        total=[sum(each) for each in zip(*(piece.totals for piece in pieces), strict=True)],
-        sys_len=sum(piece.sys_len for piece in pieces),
-        ref_len=sum(piece.ref_len for piece in pieces),
+        correct=[sum(each) for each in zip(*(batch.counts for batch in batches), strict=True)],
+        total=[sum(each) for each in zip(*(batch.totals for batch in batches), strict=True)],
+        sys_len=sum(batch.sys_len for batch in batches),
+        ref_len=sum(batch.ref_len for batch in batches),
         smooth_method=metric.smooth_method,
     )
     by_spaces = tokenizer in (BleuTokenizer.STANDARD, BleuTokenizer.INTERNATIONAL)

@@ -1,7 +1,5 @@
 """The `metrics edit-distance` command."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from lmsql.core.choices import EditUnit
@@ -71,7 +69,7 @@ def edit_runs(session: Session, pairs: DataFrame, unit: EditUnit) -> Relation:
             "Divide both sides into shorter lines."
         )
     runs = pl.concat(
-        known_frame(_RUNS, list(_runs(piece, unit))) for piece in pairs.iter_slices(_LINES_AT_ONCE)
+        known_frame(_RUNS, list(_runs(batch, unit))) for batch in pairs.iter_slices(_LINES_AT_ONCE)
     )
     return relation("common/stored", "edit_runs", files=scratch_table(session, runs))
 

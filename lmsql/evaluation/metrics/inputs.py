@@ -14,7 +14,10 @@ from lmsql.text.sources.decoding import decode_source
 from lmsql.text.sources.finding import Source
 from lmsql.text.sources.lines import split_lines
 from lmsql.text.tables import Table, read_table, table_of
+from lmsql.text.tables.numbers import present
 from lmsql.text.tables.table import as_text
+
+_PARTS = {"training": "train", "testing": "test", "validation": "dev", "valid": "dev", "val": "dev"}
 
 
 def open_table(source: object, encoding: str | None) -> Table:
@@ -55,7 +58,7 @@ def refuse_first(table: Table, faulty: pl.Series, cells: pl.Series, fault: str) 
 
 
 def complete_rows(table: Table, columns: Sequence[pl.Series]) -> pl.Series:
-    """Which rows have a value in all of these columns. The others are counted aloud."""
+    """Which rows have a value in all of these columns. A notice counts the others."""
     missing = pl.select(pl.any_horizontal(each.is_null() for each in columns)).to_series()
     names = " or ".join(dict.fromkeys(f"'{each.name}'" for each in columns if each.has_nulls()))
     if missing.all():
@@ -68,6 +71,27 @@ def complete_rows(table: Table, columns: Sequence[pl.Series]) -> pl.Series:
             f"value in {names}, the first on {table.place(missing.arg_true()[0])}."
         )
     return ~missing
+
+
+def parts_in(table: Table, column: str) -> pl.Series:
+
+    cells = table.column(column)
+    parts = present(as_text(cells)).str.to_lowercase().replace(_PARTS)
+    unknown = ~parts.is_in(["train", "dev", "test"])
+    refuse_first(table, unknown, cells, "is not a part. Use train, dev or test")
+    return parts
+
+
+def check_parts(parts: pl.Series, table: Table, fits: bool) -> None:
+    needed = ["train", "test"] if fits else ["test"]
+    for part in needed:
+        if part not in parts:
+            raise LmsqlError(
+                f"No complete row of {table.name} is in the part '{part}'. "
+                "Mark some, or leave --part-column out."
+            )
+    if unused := int((~parts.is_in(needed)).sum()):
+        notice(f"Left out {counted(unused, 'row')} outside {' and '.join(needed)}.")
 
 
 def scratch_table(session: Session, rows: pl.DataFrame) -> Files:

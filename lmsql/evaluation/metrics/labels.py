@@ -1,4 +1,4 @@
-"""Class labels, which two programs seldom save the same way."""
+"""Class labels, matched across differences of case and number format, such as 1 and 1.0."""
 
 import polars as pl
 
@@ -74,7 +74,7 @@ def explain_undefined(scores: pl.DataFrame, averaged: bool) -> None:
 def _keys(labels: pl.Series) -> pl.Series:
     """Equal for labels that differ only in how they were saved."""
     keys = labels.str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\s+", " ")
-    # Respelt as text: floats would merge long codes.
+    # Normalised as text: floats would merge long codes.
     number = keys.str.replace(r"^[+]?(-?)0*([0-9]+)(?:[.,]([0-9]*?)0*)?$", "${1}${2}.${3}")
     is_number = keys.str.contains(r"^[-+]?[0-9]+(?:[.,][0-9]*)?$")
     may_be_thousands = keys.str.contains(r"^[-+]?[1-9][0-9]{0,2},[0-9]{3}$")

@@ -30,7 +30,7 @@ def read_lists(table: Table) -> pl.DataFrame:
 
 
 def _references(table: Table, ids: pl.Series) -> pl.Series:
-    """Each row's list's reference, which need be on only one of its rows."""
+    """For each row, the reference of its n-best list, which any one row may give."""
     given = inputs.trimmed(table.column("reference"))
     rows = pl.DataFrame({"id": ids, "reference": given})
     first = rows.select(pl.col("reference").drop_nulls().first().over("id")).to_series()

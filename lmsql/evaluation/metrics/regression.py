@@ -1,22 +1,14 @@
 """The `metrics regression` command."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from lmsql.core.errors import LmsqlError, require
-from lmsql.core.notices import counted, notice, warn
+from lmsql.core.frames import DataFrame
+from lmsql.core.notices import counted, warn
 from lmsql.corpus.load.opening import Input, flattened
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
 
-if TYPE_CHECKING:
-    import polars as pl
-
-    from lmsql.text.tables import Table
-
-_PARTS = {"training": "train", "testing": "test", "validation": "dev", "valid": "dev", "val": "dev"}
 # The fewest that leave two to fit a line to, and one to test it on.
 _FEWEST_ROWS = 3
 
@@ -32,7 +24,7 @@ def regression(
     seed: int = 0,
     points: bool = False,
     encoding: str | None = None,
-) -> pl.DataFrame:
+) -> DataFrame:
     """The error of a column of predictions, or of a least-squares line on each `predictor`.
 
     Lines are fitted to the rows that `part_column` calls train, else to a seeded 80%, and tested
@@ -56,7 +48,7 @@ def regression(
     )
     names = dict.fromkeys(table.column(x).name for x in predictors or [predicted or "predicted"])
     columns = [inputs.finite_numbers(table, name) for name in names]
-    parts = [] if part_column is None else [_parts(table, part_column)]
+    parts = [] if part_column is None else [inputs.parts_in(table, part_column)]
     rows = pl.DataFrame(
         {
             "line": table.lines.cast(pl.Int64),
@@ -66,7 +58,7 @@ def regression(
         }
     ).filter(inputs.complete_rows(table, [truth, *columns, *parts]))
     if parts:
-        _check_parts(rows["part"], table, fits)
+        inputs.check_parts(rows["part"], table, fits)
     elif fits and rows.height < _FEWEST_ROWS:
         raise LmsqlError(
             f"{table.name} has {counted(rows.height, 'complete row')}. "
@@ -89,27 +81,3 @@ def regression(
     for name in result.filter(pl.col("mse").is_null())["predictor"]:
         warn(f"'{name}' has one value in all the training rows, so its line is undefined.")
     return session.engine.frame(listed) if points else result
-
-
-def _parts(table: Table, column: str) -> pl.Series:
-    from lmsql.evaluation.metrics.inputs import refuse_first
-    from lmsql.text.tables.numbers import present
-    from lmsql.text.tables.table import as_text
-
-    cells = table.column(column)
-    parts = present(as_text(cells)).str.to_lowercase().replace(_PARTS)
-    unknown = ~parts.is_in(["train", "dev", "test"])
-    refuse_first(table, unknown, cells, "is not a part. Use train, dev or test")
-    return parts
-
-
-def _check_parts(parts: pl.Series, table: Table, fits: bool) -> None:
-    needed = ["train", "test"] if fits else ["test"]
-    for part in needed:
-        if part not in parts:
-            raise LmsqlError(
-                f"No complete row of {table.name} is in the part '{part}'. "
-                "Mark some, or leave --part-column out."
-            )
-    if unused := int((~parts.is_in(needed)).sum()):
-        notice(f"Left out {counted(unused, 'row')} outside {' and '.join(needed)}.")

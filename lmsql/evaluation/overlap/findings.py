@@ -1,17 +1,15 @@
 """Which sentences and n-grams of one text another has."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from lmsql.core.settings import Reading
-from lmsql.corpus.shift import shards_for
+from lmsql.corpus.shift import Shift, shards_for
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation
 
 N = 8
 # Sentences of fewer words, such as "Yes, sir.", recur without being copied.
-TELLING_WORDS = 5
+FEWEST_COPIED_WORDS = 5
 
 
 def findings(text: Text, against: Text, reading: Reading, n: int) -> Relation:
@@ -35,7 +33,7 @@ def findings(text: Text, against: Text, reading: Reading, n: int) -> Relation:
 
 @dataclass(frozen=True)
 class _Side:
-    """A text in the ids of the first one's words."""
+    """One of the two texts, encoded with the first text's word ids."""
 
     text: Text
     n: int
@@ -43,16 +41,8 @@ class _Side:
     lengths: Source
 
     @classmethod
-    def of(cls, text: Text, reading: Reading, lexicon: Source, n: int) -> _Side:
-        token_ids = text.session.reused(
-            relation(
-                "counts/token_ids",
-                spellings=text.spellings(reading.unit),
-                lexicon=lexicon,
-                punctuation=reading.punctuation,
-                boundaries=False,
-            )
-        )
+    def of(cls, text: Text, reading: Reading, lexicon: Source, n: int) -> "_Side":
+        token_ids = text.session.reused(Shift.of(text, reading, lexicon, n, False).token_ids)
         lengths = relation("overlap/lengths", stream=_stream(text, token_ids))
         return cls(text, n, token_ids, text.session.reused(lengths))
 
@@ -80,7 +70,7 @@ class _Side:
 
 
 def _stream(text: Text, token_ids: Source) -> Relation:
-    """A new relation for each reader: one that is read twice is stored, and loses its order."""
+    """A new relation for each use: one that is read twice is materialized, and loses order."""
     return relation("overlap/words", "stream", tokens=text.table("tokens"), token_ids=token_ids)
 
 
@@ -92,15 +82,15 @@ def _shared_ngrams(ours: _Side, theirs: _Side) -> Source:
     if count == 1:
         return whole
     shards = session.duckdb.scatter(sides, "Reading both texts")
-    pieces = [
+    by_shard = [
         relation("overlap/shared_ngrams", ours=shards[shard], theirs=shards[count + shard])
         for shard in range(count)
         if shard in shards and count + shard in shards
     ]
-    return session.engine.gather(pieces or [relation("common/no_rows", rows=whole)], "Matching")
+    return session.engine.gather(by_shard or [relation("common/no_rows", rows=whole)], "Matching")
 
 
 def totals(found: Source, *, by_document: bool) -> Relation:
     return relation(
-        "overlap/totals", findings=found, by_document=by_document, telling=TELLING_WORDS
+        "overlap/totals", findings=found, by_document=by_document, telling=FEWEST_COPIED_WORDS
     )

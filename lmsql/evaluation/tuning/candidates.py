@@ -1,4 +1,4 @@
-"""What `tune` tries, from what the user has pinned."""
+"""What `tune` tries, from the values that the user has fixed."""
 
 from dataclasses import dataclass, replace
 
@@ -13,7 +13,7 @@ from lmsql.models.ngram.settings import LAMBDA_RANGES, SmoothingSettings
 
 
 @dataclass(frozen=True)
-class Pins:
+class GivenValues:
     """The values to try of each parameter. One that has none is searched."""
 
     lambdas: list[float]
@@ -27,7 +27,7 @@ class Pins:
 
 @dataclass(frozen=True)
 class Search:
-    """A smoother at orders that one pass scores. With a `scale`, its parameter is to be found."""
+    """A smoother, and the orders to score in one pass. With a `scale`, a parameter is sought."""
 
     smoother: SmoothingSettings
     orders: list[int]
@@ -39,10 +39,12 @@ class Search:
         return replace(self.smoother, lambda_=value)
 
 
-def searches(orders: list[int], smoothing: Names | None, pins: Pins, dev: str) -> list[Search]:
-    require(not (pins.lambdas and pins.weights), "Give --lambda or --weights, not both.")
-    chosen = _defaults(pins) if smoothing is None else _named(smoothing)
-    for option in pins.options():
+def searches(
+    orders: list[int], smoothing: Names | None, fixed: GivenValues, dev: str
+) -> list[Search]:
+    require(not (fixed.lambdas and fixed.weights), "Give --lambda or --weights, not both.")
+    chosen = _defaults(fixed) if smoothing is None else _named(smoothing)
+    for option in fixed.options():
         takers = [name for name, each in ESTIMATORS.items() if option in each.options]
         require(
             any(name in takers for name in chosen),
@@ -50,7 +52,7 @@ def searches(orders: list[int], smoothing: Names | None, pins: Pins, dev: str) -
         )
     found = []
     for name in chosen:
-        for smoother, scale in _recipes(name, pins, dev):
+        for smoother, scale in _smoothers(name, fixed, dev):
             for order in orders:
                 smoother.check_order(order)
             groups = [[n] for n in orders] if smoother.weights else passes(name, orders)
@@ -65,29 +67,31 @@ def _named(smoothing: Names) -> list[Smoothing]:
     return names
 
 
-def _defaults(pins: Pins) -> list[Smoothing]:
-    """With a parameter pinned, only the estimators that can take it."""
+def _defaults(fixed: GivenValues) -> list[Smoothing]:
+    """With a parameter fixed, only the estimators that can take it."""
     names = [
         name
         for name, each in ESTIMATORS.items()
         if each.is_probability and "dev" not in each.options
-        if not pins.options() or set(pins.options()) & set(each.options)
+        if not fixed.options() or set(fixed.options()) & set(each.options)
     ]
-    if any(value > LAMBDA_RANGES[Smoothing.INTERPOLATION][1] for value in pins.lambdas):
+    if any(value > LAMBDA_RANGES[Smoothing.INTERPOLATION][1] for value in fixed.lambdas):
         names.remove(Smoothing.INTERPOLATION)
     return names
 
 
-def _recipes(name: Smoothing, pins: Pins, dev: str) -> list[tuple[SmoothingSettings, Scale | None]]:
+def _smoothers(
+    name: Smoothing, fixed: GivenValues, dev: str
+) -> list[tuple[SmoothingSettings, Scale | None]]:
     options = ESTIMATORS[name].options
-    if "weights" in options and pins.weights:
-        return [(SmoothingSettings(name, weights=pins.weights), None)]
-    if "lambda" in options and pins.lambdas:
-        return [(SmoothingSettings(name, lambda_=value), None) for value in pins.lambdas]
+    if "weights" in options and fixed.weights:
+        return [(SmoothingSettings(name, weights=fixed.weights), None)]
+    if "lambda" in options and fixed.lambdas:
+        return [(SmoothingSettings(name, lambda_=value), None) for value in fixed.lambdas]
     if "lambda" in options:
         return [(SmoothingSettings(name), ADDED if name is Smoothing.ADD_LAMBDA else WEIGHT)]
-    if "discount" in options and pins.discounts:
-        return [(SmoothingSettings(name, discount=value), None) for value in pins.discounts]
+    if "discount" in options and fixed.discounts:
+        return [(SmoothingSettings(name, discount=value), None) for value in fixed.discounts]
     if "discount" in options:
         # The discounts that `train` estimates differ by order, and can beat any single one.
         return [(SmoothingSettings(name), None), (SmoothingSettings(name), DISCOUNT)]

@@ -17,7 +17,7 @@ from lmsql.engine.relations import relation
 from lmsql.engine.session import Session, known_frame
 from lmsql.evaluation.tuning.list_options import Numbers, parse_numbers, parse_orders
 from lmsql.evaluation.tuning.trials import (
-    Trials,
+    Scorer,
     check_held_out,
     fitted,
     passes,
@@ -59,7 +59,7 @@ def curve(
     Every model has the vocabulary of the whole text, and none is stored.
     """
     axis = choose(Axis, by)
-    smoother = _recipe(axis, smoothing, lambda_, discount, label_of(dev))
+    smoother = _smoother(axis, smoothing, lambda_, discount, label_of(dev))
     loading = file_options(options)
     counting = CountSettings.of(
         (5 if axis is Axis.ORDER else 3) if order is None else order, options
@@ -100,7 +100,7 @@ def curve(
     return known_frame(columns, points)
 
 
-def _recipe(
+def _smoother(
     axis: Axis, smoothing: str | None, lambda_: float | None, discount: float | None, dev: str
 ) -> SmoothingSettings:
     usual = Smoothing.ADD_LAMBDA if axis is Axis.LAMBDA else Smoothing.MODIFIED_KNESER_NEY
@@ -131,7 +131,7 @@ def _points(
     counts: Counts, dev: Text, smoothers: list[SmoothingSettings], orders: list[int]
 ) -> list[Point]:
     """For each smoother, a point for each order."""
-    seen, unseen = Trials.of(counts, counts.text), Trials.of(counts, dev)
+    seen, unseen = Scorer.of(counts, counts.text), Scorer.of(counts, dev)
 
     def score(task: tuple[SmoothingSettings, list[int]]) -> list[Point]:
         smoother, group = task
@@ -162,5 +162,5 @@ def _samples(whole: Counts, percentages: list[float], seed: int) -> Iterator[Cou
             yield whole
         else:
             sample = text.restricted(relation("tuning/sample", places=places, sentences=size))
-            # The part stays, or the guards would take the sample for the whole corpus.
+            # The part stays, or the scoring checks would take the sample for the whole corpus.
             yield count(replace(sample, part=text.part), counting, session.store.scratch())

@@ -40,7 +40,7 @@ DISCOUNT = Scale(True, 0.0001, 0.9999, (0.7, 0.8, 0.9))
 
 
 def refine(scale: Scale, perplexity: Callable[[float], float], known: dict[float, float]) -> None:
-    """Try values until the best is pinned down. `known` holds those tried, and gains the rest."""
+    """Try values until the best is found. `known` holds those tried, and gains the rest."""
     for value in scale.starts:
         if value not in known:
             known[value] = perplexity(value)

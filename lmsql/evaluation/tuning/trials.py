@@ -28,15 +28,15 @@ _COPIES_BY_CHANCE = 0.05
 
 
 @dataclass(frozen=True)
-class Trials:
-    """A text's predictions by shard, and the counts of only the histories that they have."""
+class Scorer:
+    """Scores one text with many models, reading only the counts of that text's histories."""
 
     text: Text
     predictions: dict[int, Source]
     tables: Tables
 
     @classmethod
-    def of(cls, counts: Counts, text: Text) -> "Trials":
+    def of(cls, counts: Counts, text: Text) -> "Scorer":
         session, counting = text.session, counts.counting
         engine, folder, tables = session.engine, session.store.scratch(), dict(counts.tables)
         vocabulary = session.files(counts.text.label, tables["vocabulary"])
@@ -61,11 +61,11 @@ class Trials:
         """`perplexity_known` as the model's steps reach each of the orders, in one pass."""
         session = self.text.session
         estimates = Estimates(session, replace(model, tables=self.tables), detailed=False)
-        pieces = []
+        by_shard = []
         for shard, rows in self.predictions.items():
             steps = estimates.steps(rows, estimates.orders(shard))
-            pieces.append(totals(relation("tuning/by_order", steps=steps, orders=orders), "n"))
-        sums = session.engine.gather(pieces, f"Scoring {self.text.label}")
+            by_shard.append(totals(relation("tuning/by_order", steps=steps, orders=orders), "n"))
+        sums = session.engine.gather(by_shard, f"Scoring {self.text.label}")
         pooled = session.engine.rows(relation("tuning/pooled", totals=sums))
         if not pooled:
             raise LmsqlError(

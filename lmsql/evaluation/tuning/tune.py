@@ -12,10 +12,10 @@ from lmsql.core.notices import counted, notice, without_repeats
 from lmsql.core.weights import Weights, parse_weights
 from lmsql.corpus.load.opening import Input, label_of
 from lmsql.engine.session import Session, check_top, known_frame
-from lmsql.evaluation.tuning.candidates import Pins, Search, searches
+from lmsql.evaluation.tuning.candidates import GivenValues, Search, searches
 from lmsql.evaluation.tuning.list_options import Names, Numbers, Orders, parse_numbers, parse_orders
 from lmsql.evaluation.tuning.parameter_search import refine
-from lmsql.evaluation.tuning.trials import Trials, check_held_out, fitted, train_and_dev
+from lmsql.evaluation.tuning.trials import Scorer, check_held_out, fitted, train_and_dev
 from lmsql.models.ngram.counting import Counts, count
 from lmsql.models.ngram.fitting import announce_fallbacks
 from lmsql.models.ngram.settings import CountSettings, SmoothingSettings, TrainOptions, file_options
@@ -76,14 +76,14 @@ def tune(
     `order` (2 to 5 by default), `smoothing`, `lambda_` and `discount` each pin the search to one
     value or several. `options` are those of `train`.
     """
-    pins = Pins(
+    fixed = GivenValues(
         [] if lambda_ is None else parse_numbers(lambda_, "--lambda"),
         [] if discount is None else parse_numbers(discount, "--discount"),
         None if weights is None else parse_weights(weights),
     )
-    usual = len(pins.weights) if pins.weights else ORDERS
+    usual = len(fixed.weights) if fixed.weights else ORDERS
     orders = parse_orders(usual if order is None else order, "--order")
-    planned = searches(orders, smoothing, pins, label_of(dev))
+    planned = searches(orders, smoothing, fixed, label_of(dev))
     loading = file_options(options)
     counting = CountSettings.of(orders[-1], options)
     check_top(top)
@@ -94,8 +94,8 @@ def tune(
     folder = session.new_folder()
     counts = count(source, counting, folder)
     check_held_out(model, counts, held_out)
-    trials = Trials.of(counts, held_out)
-    found = session.duckdb.each(partial(_try, model, counts, trials), planned, "Tuning")
+    scorer = Scorer.of(counts, held_out)
+    found = session.duckdb.each(partial(_try, model, counts, scorer), planned, "Tuning")
     candidates = sorted((each for some in found for each in some), key=Candidate.rank)
     best = candidates[0]
     if math.isinf(best.perplexity):
@@ -115,9 +115,9 @@ def tune(
     return _table(candidates[: top or None])
 
 
-def _try(name: str, counts: Counts, trials: Trials, search: Search) -> list[Candidate]:
+def _try(name: str, counts: Counts, scorer: Scorer, search: Search) -> list[Candidate]:
     def score(smoother: SmoothingSettings, orders: list[int]) -> dict[int, float]:
-        return trials.perplexities(fitted(name, counts, orders[-1], smoother, trials.text), orders)
+        return scorer.perplexities(fitted(name, counts, orders[-1], smoother, scorer.text), orders)
 
     if search.scale is None:
         figures = score(search.smoother, search.orders)
@@ -126,7 +126,7 @@ def _try(name: str, counts: Counts, trials: Trials, search: Search) -> list[Cand
     tried: dict[int, dict[float, float]] = {n: {} for n in search.orders}
 
     def perplexity(order: int, value: float) -> float:
-        # The pass goes through the lower orders, whose own searches then start ahead.
+        # One pass also scores the lower orders, which saves their own searches some trials.
         orders = [n for n in search.orders if n <= order]
         for n, figure in score(search.at(value), orders).items():
             tried[n][value] = figure

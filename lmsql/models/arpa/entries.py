@@ -4,7 +4,7 @@ import polars as pl
 
 from lmsql.models.arpa.layout import Layout, excerpt
 
-# Toolkits round a certainty to a logarithm a hair above 0.
+# Toolkits round a probability of 1 to a logarithm slightly above 0.
 LARGEST_LOG_PROBABILITY = 1e-4
 # Beyond this a weight overflows a double.
 LARGEST_LOG_BACKOFF = 300

@@ -54,7 +54,7 @@ class Words:
         return entries.select("line", "log_probability", "log_backoff", **columns)
 
     def vocabulary(self, settings: Note) -> pl.DataFrame:
-        """`id` and `word`, spelt as the model will meet them in text."""
+        """`id` and `word`, in the form that the model's tokenizer gives them."""
         note = self.layout.note
         lexicon = self.table.filter(_ID >= FIRST_WORD).select("id", word=_SPELLING)
         if note:
@@ -91,7 +91,7 @@ def _is_upper_case(words: pl.Series) -> bool:
 
 
 def _folded(lexicon: pl.DataFrame, settings: Note) -> pl.DataFrame:
-    """Text will be folded, so the words must be. Two cannot merge and keep their numbers."""
+    """Case-fold the words, as the text will be. If two become alike, only one can match."""
     folded = pl.col("folded")
     words = (
         lexicon.with_columns(folded=describe(lexicon["word"], settings.tokenizer)["word"])

@@ -81,7 +81,7 @@ def _refusal(model: Model, reason: str) -> LmsqlError:
 
 
 def _probabilities(estimates: Estimates) -> tuple[dict[Piece, Files], dict[Piece, Path]]:
-    """Each piece's n-grams with their probabilities, and its histories with their weights."""
+    """Each shard's n-grams with their probabilities, and its histories with their weights."""
     engine, scratch = estimates.session.duckdb, estimates.session.store.scratch()
     unigrams = scratch.file("stored_1")
     engine.write(stored_unigrams(estimates), unigrams)

@@ -52,7 +52,7 @@ def generate(
     sentences: list[list[int]] = []
     with progress("Generating", count) as advance:
         for first in range(0, count, _BATCH):
-            # A stream to each sentence, so that it does not depend on how many are asked for.
+            # Each sentence has its own random generator, so it does not depend on --count.
             streams = [
                 random.Random(f"{seed}:{at}") for at in range(first, min(count, first + _BATCH))
             ]

@@ -16,7 +16,7 @@ _ATTEMPTS = 200
 
 @dataclass(frozen=True)
 class Draw:
-    """The ids of a sentence so far, and its own source of chance."""
+    """The ids of a sentence so far, and its own random generator."""
 
     context: tuple[int, ...]
     stream: Random

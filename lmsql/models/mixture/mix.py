@@ -1,7 +1,5 @@
 """The `mix` command."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import asdict

@@ -25,7 +25,7 @@ class Estimator:
     adjusted: bool = False
     # Whether its file gives only the count that an n-gram keeps, for backing_off.sql to share out.
     keeps_counts: bool = False
-    # What a history that was never seen hands down.
+    # The weight that an unseen history gives the order below.
     unseen_weight: float = 1.0
     default_lambda: float | None = None
     is_probability: bool = True

@@ -11,7 +11,7 @@ from lmsql.models.ngram.estimates import Estimates
 
 
 class Form(StrEnum):
-    """How a share is spelt, from an n-gram's count c and its history's count C."""
+    """The formula shown for a share, from an n-gram's count c and its history's count C."""
 
     SCALED = "scaled"  # k × c / C
     DISCOUNTED = "discounted"  # (c - d) / C

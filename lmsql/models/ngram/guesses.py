@@ -1,4 +1,4 @@
-"""Where each word of a text stood among a model's guesses.
+"""The rank of each word of a text among a model's top guesses, for next-word accuracy.
 
 Ranking the whole vocabulary after every history would be slow. Only a history's own words and the
 best of the order below can lead, so the lists are built an order at a time. The result is exact.

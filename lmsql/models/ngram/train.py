@@ -1,7 +1,5 @@
 """The `train` command."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace as changed
 from typing import Unpack

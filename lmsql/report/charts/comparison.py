@@ -9,7 +9,7 @@ from lmsql.compare.comparison import Comparison
 from lmsql.core.errors import LmsqlError, UsageError
 from lmsql.core.escaping import one_line
 from lmsql.report.charts import panels
-from lmsql.report.charts.drawing import Chart, layer
+from lmsql.report.charts.drawing import Chart, layer, quantity
 from lmsql.report.charts.panels import bars, colour_of, heading, lines, matrix, number
 from lmsql.report.charts.scatter import scatters
 
@@ -62,13 +62,13 @@ def _lines(title: Chart, x: Chart, y: Chart, table: pl.DataFrame, _: Sequence[st
 
 
 def _ranked(
-    value: str, subtitle: str, spelling: str, table: pl.DataFrame, texts: Sequence[str]
+    value: str, subtitle: str, number_format: str, table: pl.DataFrame, texts: Sequence[str]
 ) -> list[Chart]:
     """A panel of bars for each text, all on one scale."""
     table = table.drop_nulls(value)
     parts = [table.filter(text=text).select("word", value).head(_BARS) for text in texts]
     return [
-        bars(part, heading(text, subtitle), colour_of(place), max(table[value]), spelling)
+        bars(part, heading(text, subtitle), colour_of(place), max(table[value]), number_format)
         for place, (text, part) in enumerate(zip(texts, parts, strict=True))
         if part.height
     ]
@@ -80,14 +80,14 @@ def _summary(table: pl.DataFrame, _: Sequence[str]) -> list[Chart]:
         ("diversity", heading("Lexical diversity", "Distinct words in equal windows"), ".1%"),
     ]
     return [
-        bars(rows, title, "#5b6b79", max(rows[column]), spelling)
-        for column, title, spelling in measures
+        bars(rows, title, "#5b6b79", max(rows[column]), number_format)
+        for column, title, number_format in measures
         if (rows := table.select("text", column).drop_nulls()).height
     ]
 
 
 def _positions(table: pl.DataFrame, texts: Sequence[str]) -> list[Chart]:
-    """Two texts show the same words. Of more, each shows the words that it has most of."""
+    """Two texts show the same keywords. With more, each shows those most its own."""
     count = pl.col("count")
     table = table.with_columns(
         owned=count.sum().over("text", "word") / count.sum().over("word"),
@@ -102,7 +102,7 @@ def _positions(table: pl.DataFrame, texts: Sequence[str]) -> list[Chart]:
         rows = own.join(words.to_frame().with_row_index("row"), on="word").select(
             "row", "shade", start=(pl.col("block") - 1) / _BLOCKS, end=pl.col("block") / _BLOCKS
         )
-        shade = {"field": "shade", "type": "quantitative", "legend": None}
+        shade = quantity("shade", legend=None)
         strip = layer(
             rows.sort("row", "start").to_dicts(),
             {"type": "bar", "color": colour_of(place), "height": 16, "aria": False},
@@ -117,14 +117,16 @@ def _positions(table: pl.DataFrame, texts: Sequence[str]) -> list[Chart]:
 
 
 def _crossed(
-    value: str, title: Chart, spelling: str, table: pl.DataFrame, _: Sequence[str]
+    value: str, title: Chart, number_format: str, table: pl.DataFrame, _: Sequence[str]
 ) -> list[Chart]:
     cells = table.select("trained_on", "tested_on", value).drop_nulls()
-    return [matrix(cells, title, ("trained on", "tested on"), spelling)] if cells.height else []
+    return (
+        [matrix(cells, title, ("trained on", "tested on"), number_format)] if cells.height else []
+    )
 
 
 def _gaps(table: pl.DataFrame, texts: Sequence[str]) -> list[Chart]:
-    """For each text, the model that its words cost most."""
+    """For each text, its costliest words under the model that predicts it worst."""
     table = table.drop_nulls("bits")
     drawn = []
     for place, text in enumerate(texts):

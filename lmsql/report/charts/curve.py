@@ -1,13 +1,11 @@
 """Train against dev perplexity: what is drawn, and its Vega-Lite chart."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 
 from lmsql.core.choices import Axis
 from lmsql.core.frames import DataFrame
-from lmsql.report.charts.drawing import Chart, layer
+from lmsql.report.charts.drawing import Chart, layer, quantity
 
 Point = tuple[float, float]
 
@@ -25,7 +23,7 @@ class Curve:
     lines: dict[str, list[Point]]
 
     @classmethod
-    def of(cls, table: DataFrame, axis: Axis) -> Curve:
+    def of(cls, table: DataFrame, axis: Axis) -> "Curve":
         lines = {
             name: [
                 (value, figure)
@@ -53,11 +51,15 @@ class Curve:
         if self.best is None:
             return "Dev perplexity is infinite throughout."
         value, figure = self.best
-        spelt = self.spelt(value)
-        place = f"{spelt} {self.x_title}" if self.axis is Axis.SIZE else f"{self.x_title} {spelt}"
+        formatted = self.formatted(value)
+        place = (
+            f"{formatted} {self.x_title}"
+            if self.axis is Axis.SIZE
+            else f"{self.x_title} {formatted}"
+        )
         return f"Dev is lowest at {place}: {figure:,.1f}."
 
-    def spelt(self, value: float) -> str:
+    def formatted(self, value: float) -> str:
         return f"{value:g}" if self.axis is Axis.LAMBDA else f"{value:,}"
 
 
@@ -68,25 +70,23 @@ def curve_chart(curve: Curve, subtitle: str) -> Chart:
         for point in points
     ]
     best = [{"value": value, "perplexity": figure} for value, figure in filter(None, [curve.best])]
-    x = {
-        "field": "value",
-        "type": "quantitative",
-        "title": curve.x_title,
-        "scale": {
+    x = quantity(
+        "value",
+        title=curve.x_title,
+        scale={
             "type": "log" if curve.is_wide else "linear",
             "zero": False,
             "nice": False,
             "padding": 20,
         },
-        "axis": {"values": curve.values, "format": ",~r", "labelOverlap": True},
-    }
-    y = {
-        "field": "perplexity",
-        "type": "quantitative",
-        "title": "perplexity of known words (log scale)",
-        "scale": {"type": "log", "nice": False, "padding": 20},
-        "axis": {"format": ",~r"},
-    }
+        axis={"values": curve.values, "format": ",~r", "labelOverlap": True},
+    )
+    y = quantity(
+        "perplexity",
+        title="perplexity of known words (log scale)",
+        scale={"type": "log", "nice": False, "padding": 20},
+        axis={"format": ",~r"},
+    )
     series = {"field": "text", "type": "nominal", "scale": {"domain": list(curve.lines)}}
     return {
         "title": {"text": f"Perplexity by {curve.x_title}", "subtitle": [subtitle, curve.verdict]},

@@ -29,6 +29,10 @@ _CONFIG = {
 }
 
 
+def quantity(field: str, **options: object) -> Chart:
+    return {"field": field, "type": "quantitative", **options}
+
+
 def layer(rows: Sequence[object], mark: Chart | str, **encoding: Chart) -> Chart:
     return {"data": {"values": rows}, "mark": mark, "encoding": encoding}
 

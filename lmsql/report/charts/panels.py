@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from lmsql.report.charts.drawing import COLOURS, Chart, layer
+from lmsql.report.charts.drawing import COLOURS, Chart, layer, quantity
 
 WIDTH = 320
 # The page's script makes a button of each mark with this role whose description it has uses of.
@@ -38,12 +38,12 @@ def heading(text: str, subtitle: str, width: int = WIDTH) -> Chart:
     }
 
 
-def number(field: str, title: str | None, spelling: str = ",d", *, log: bool = False) -> Chart:
-    axis: dict[str, Any] = {"format": spelling, "tickCount": 5, "labelSeparation": 6}
+def number(field: str, title: str | None, number_format: str = ",d", *, log: bool = False) -> Chart:
+    axis: dict[str, Any] = {"format": number_format, "tickCount": 5, "labelSeparation": 6}
     if log:
         axis["values"] = [10**power for power in range(10)]
     scale = {"type": "log", "nice": False, "padding": 6} if log else {}
-    return {"field": field, "type": "quantitative", "title": title, "axis": axis, "scale": scale}
+    return quantity(field, title=title, axis=axis, scale=scale)
 
 
 def lines(table: pl.DataFrame, title: Chart, x: Chart, y: Chart) -> Chart:
@@ -107,14 +107,16 @@ def in_rows(title: Chart, layers: Sequence[Chart]) -> Chart:
     }
 
 
-def bars(rows: pl.DataFrame, title: Chart, colour: str, largest: float, spelling: str) -> Chart:
+def bars(
+    rows: pl.DataFrame, title: Chart, colour: str, largest: float, number_format: str
+) -> Chart:
     """A bar for each label and value, with the value at its end."""
     values = [{"row": row, "value": value} for row, value in enumerate(rows[:, 1])]
     scale = {"domain": [0, 1.22 * largest or 1], "nice": False}
-    x = {"field": "value", "type": "quantitative", "scale": scale, "axis": None}
+    x = quantity("value", scale=scale, axis=None)
     bar = {"type": "bar", "color": colour, "height": 14, "aria": False}
     figure = {"type": "text", "align": "left", "dx": 4, "fontSize": 12, "color": "#555"}
-    text = {"field": "value", "format": spelling}
+    text = {"field": "value", "format": number_format}
     layers = [
         layer(values, bar, x=x),
         layer(values, {**figure, "aria": False}, x=x, text=text),
@@ -123,7 +125,7 @@ def bars(rows: pl.DataFrame, title: Chart, colour: str, largest: float, spelling
     return in_rows(title, layers)
 
 
-def matrix(cells: pl.DataFrame, title: Chart, axes: tuple[str, str], spelling: str) -> Chart:
+def matrix(cells: pl.DataFrame, title: Chart, axes: tuple[str, str], number_format: str) -> Chart:
     """A shaded grid of (row, column, value), with the figures wherever they fit."""
     rows = [dict(zip(("row", "column", "value"), each, strict=True)) for each in cells.rows()]
     names = list(dict.fromkeys(name for each in cells.rows() for name in each[:2]))
@@ -144,18 +146,11 @@ def matrix(cells: pl.DataFrame, title: Chart, axes: tuple[str, str], spelling: s
         "layer": [
             {
                 "mark": {"type": "rect", "aria": False},
-                "encoding": {
-                    "color": {
-                        "field": "value",
-                        "type": "quantitative",
-                        "scale": shade,
-                        "legend": None,
-                    }
-                },
+                "encoding": {"color": quantity("value", scale=shade, legend=None)},
             },
             {
                 "mark": {"type": "text", "fontSize": 15 if len(names) <= 4 else 12, "aria": False},
-                "encoding": {"text": {"field": "value", "format": spelling}},
+                "encoding": {"text": {"field": "value", "format": number_format}},
             },
         ],
     }

@@ -6,7 +6,7 @@ from lmsql.report.charts.drawing import COLOURS, Chart, layer
 
 _GRID_LABELS = 30
 _PLOTTED = 2_000
-# No label can be this: labels have no padding.
+# The trailing space keeps this apart from any label, since labels are trimmed.
 _CORNER = "gold \\ predicted "
 
 
@@ -63,23 +63,12 @@ def _panel(points: DataFrame, gold: str) -> Chart:
         "layer": [
             layer(
                 shown.select("x", "gold").to_dicts(),
-                {
-                    "type": "circle",
-                    "color": COLOURS[0],
-                    "size": 40,
-                    "opacity": 0.65,
-                    "aria": False,
-                },
+                {"type": "circle", "color": COLOURS[0], "size": 40, "opacity": 0.65, "aria": False},
                 **axes("gold"),
             ),
             layer(
                 ends.select("x", "predicted").to_dicts(),
-                {
-                    "type": "line",
-                    "color": COLOURS[1],
-                    "strokeWidth": 2,
-                    "aria": False,
-                },
+                {"type": "line", "color": COLOURS[1], "strokeWidth": 2, "aria": False},
                 **axes("predicted"),
             ),
         ],

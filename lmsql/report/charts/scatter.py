@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from lmsql.report.charts.drawing import Chart, layer
+from lmsql.report.charts.drawing import Chart, layer, quantity
 from lmsql.report.charts.panels import CLICKABLE, WIDTH, colour_of, heading, shape_of
 
 Box = tuple[float, float, float, float]
@@ -52,19 +52,18 @@ class _Scale:
     def channel(self, field: str, name: str, length: int) -> Chart:
         ticks = [0, *(10**power for power in range(7) if self.knee / 2 <= 10**power <= self.top)]
         span = [_PADDING, length - _PADDING]
-        return {
-            "field": field,
-            "type": "quantitative",
-            "title": f"per million words in {name}",
-            "axis": {"values": ticks, "format": ",d", "titleLimit": length, "domain": False},
-            "scale": {
+        return quantity(
+            field,
+            title=f"per million words in {name}",
+            axis={"values": ticks, "format": ",d", "titleLimit": length, "domain": False},
+            scale={
                 "type": "symlog",
                 "constant": self.knee,
                 "domain": [0, self.top],
                 "range": span if field == "x" else span[::-1],
                 "nice": False,
             },
-        }
+        )
 
 
 def _panel(words: pl.DataFrame, texts: list[str], text: str, scale: _Scale, width: int) -> Chart:

@@ -1,4 +1,4 @@
-"""A section's table as the HTML report shows it: rounded, and cut to a length that loads fast."""
+"""A section's table as the HTML report shows it: rounded, and short enough to load fast."""
 
 import math
 from collections.abc import Collection

@@ -41,7 +41,7 @@ def curve_plot(curve: Curve, screen: Screen | None) -> str:
         axis = f"{labels.get(row, ''):>{margin}} {'┤' if row in labels else '│'}"
         drawn = "".join(cells.get((column, row), " ") for column in range(width))
         lines.append(screen.dim(axis) + drawn.rstrip())
-    ticks = {int(across(value)): curve.spelt(value) for value in curve.values}
+    ticks = {int(across(value)): curve.formatted(value) for value in curve.values}
     rule = "".join("┬" if column in ticks else "─" for column in range(width))
     title = curve.x_title + (" (log scale)" if curve.is_wide else "")
     lines += [

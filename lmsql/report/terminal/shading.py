@@ -11,6 +11,7 @@ from rich.text import Text
 
 from lmsql.core.escaping import printable
 from lmsql.report.terminal.screen import Screen
+from lmsql.text.tokenize.spaces import SPACE_FORM
 
 # Each shade and the least probability that takes it. They darken as they redden, so that they can
 # be told apart without hue, and set their own foreground, so that they suit any background.
@@ -22,8 +23,6 @@ _SHADES = (
     (0.0, "color(231) on color(124)"),
 )
 _UNKNOWN = "underline"
-# How the tokenizer of characters spells a run of white space.
-_SPACE = "▁"
 
 
 class Factor(TypedDict):
@@ -63,7 +62,7 @@ def _pieces(text: str, factors: Sequence[Factor]) -> Iterator[tuple[str, str]]:
         if form is None:
             yield from ((printable(line[done:]) + " ", ""), ("<EOS>", _style(factor)))
             return
-        if form == _SPACE and not line.startswith(_SPACE, done):
+        if form == SPACE_FORM and not line.startswith(SPACE_FORM, done):
             form = " "
         if (start := line.find(form, done)) >= 0:
             yield from ((printable(line[done:start]), ""), (printable(form), _style(factor)))

@@ -2,7 +2,7 @@
 
 Rich measures the characters, but its own table is too slow for a long word list. Off a terminal
 a row is one line, however long. On one, text wraps, and columns that still do not fit continue in a
-further panel below: a number or a column's name is never cut.
+further panel below: a number or a column's name is never truncated.
 """
 
 import re
