@@ -1,6 +1,6 @@
 """Commands that score, or choose among, predictions made elsewhere."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Context, Option, Typer, echo
 
@@ -108,7 +108,7 @@ def regression(
     Example: lmsql metrics regression penguins.csv --gold bill_length_mm --predictor body_mass_g
     """
     plots = ctx.obj[Common].suffix in drawing.SUFFIXES
-    resolved = {"predictor": predictor or (), "points": points or plots}
+    resolved: dict[str, Any] = {"predictor": predictor or (), "points": points or plots}
     run(
         ctx,
         lambda db: db.metrics_regression(file, **forwarded(ctx) | resolved),

@@ -42,7 +42,9 @@ class _Side:
 
     @classmethod
     def of(cls, text: Text, reading: Reading, lexicon: Source, n: int) -> "_Side":
-        token_ids = text.session.reused(Shift.of(text, reading, lexicon, n, False).token_ids)
+        ids = Shift.of(text, reading, lexicon, n, boundaries=False).token_ids
+        assert isinstance(ids, Relation)
+        token_ids = text.session.reused(ids)
         lengths = relation("overlap/lengths", stream=_stream(text, token_ids))
         return cls(text, n, token_ids, text.session.reused(lengths))
 
