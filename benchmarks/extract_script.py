@@ -6,7 +6,9 @@ import time
 
 import polars as pl
 
-from lmsql.text.tokenize.patterns import TOKEN
+from lmsql.text.tokenize.patterns import token
+
+TOKEN = token("en")
 
 
 def main(volume: str) -> None:
