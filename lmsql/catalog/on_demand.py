@@ -1,21 +1,16 @@
 """Defines, in an engine, the views and macros that a user's statement names."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from lmsql.catalog.corpus_filters import CorpusFilters
 from lmsql.catalog.macros import MACROS, Macro
 from lmsql.catalog.views import View, commenting, views
 from lmsql.core.errors import LmsqlError, require, suggest
+from lmsql.core.frames import DataFrame
 from lmsql.core.notices import warn
 from lmsql.engine import user_sql
 from lmsql.engine.render import literal, quoted, render, statement
 from lmsql.engine.session import Session
-
-if TYPE_CHECKING:
-    import polars as pl
 
 # A statement that has one of these looks at the catalog itself, so it needs all of it.
 _INTROSPECTION = ("show", "information_schema", "duckdb_", "sqlite_", "pg_", "pragma", "query")
@@ -38,7 +33,7 @@ class Catalog:
 
     def run(
         self, script: str, parameters: user_sql.Parameters = None, most_rows: int | None = None
-    ) -> pl.DataFrame:
+    ) -> DataFrame:
         """Run statements in turn, and return the rows of the last."""
         literal(script)  # It refuses what is not UTF-8.
         queries = user_sql.statements(self._connection, script)
@@ -52,7 +47,7 @@ class Catalog:
         return result
 
     def prepare(self, query: str, parameters: user_sql.Parameters = None) -> list[user_sql.Mention]:
-        """Define what a piece of SQL names."""
+        """Define the views and macros that some SQL names."""
         mentions = list(user_sql.mentions(query))
         names = {mention.name for mention in mentions if mention.may_be_table}
         if names & set(views()):
@@ -69,7 +64,7 @@ class Catalog:
         return mentions
 
     def _define_view(self, view: View) -> None:
-        """One damaged corpus must not take the view from the others."""
+        """A damaged corpus is left out, so that the view still works for the others."""
         try:
             self._execute(view.definition(self._session))
         except LmsqlError:
@@ -81,7 +76,7 @@ class Catalog:
             self._execute(view.definition(self._session, damaged))
 
     def _define(self, macro: Macro, calls: list[str], parameters: user_sql.Parameters) -> None:
-        """A model's query is long and its own, so the macro gets a branch for each call made."""
+        """Each model has its own long query, so the macro gets a branch only for the calls made."""
         known = self._calls.setdefault(macro.name, {})
         listed = ", ".join(f"cast({name} as varchar)" for name in macro.parameters)
         self._execute([f"create or replace macro lmsql_arguments({macro.signature}) as [{listed}]"])

@@ -13,19 +13,18 @@ from lmsql.cli.options import (
     Stopwords,
     UnitOption,
 )
-from lmsql.cli.shared import Common, TextCommand, connected, file_options, is_for_reading, run
+from lmsql.cli.shared import Common, TextCommand, connected, forwarded, is_for_reading, run
 from lmsql.core.choices import Section
 from lmsql.core.errors import require
+from lmsql.core.frames import DataFrame, Result
 from lmsql.core.notices import notice
 from lmsql.core.options import PUNCTUATION_HELP
 from lmsql.core.settings import Punctuation, Unit
 from lmsql.report.charts import drawing
 from lmsql.report.formats import PAGE_SUFFIXES
-from lmsql.report.output import Result, check_drawing
+from lmsql.report.output import check_drawing
 
 if TYPE_CHECKING:
-    import polars as pl
-
     from lmsql.compare.comparison import Comparison
     from lmsql.library.warehouse import Warehouse
 
@@ -41,7 +40,7 @@ def keywords(
     top: Annotated[
         int, Option(help="How many rows to show, half from each side; 0 is all, and implies --all.")
     ] = 20,
-    every: Annotated[
+    all: Annotated[
         bool,
         Option(
             "--all", help="Also list words that come in bursts, such as names (q_value from 0.05)."
@@ -58,21 +57,7 @@ def keywords(
 
     Example: lmsql keywords frankenstein monte-cristo --top 10
     """
-    run(
-        ctx,
-        lambda db: db.keywords(
-            a,
-            b,
-            n,
-            top=top,
-            all=every,
-            min_count=min_count,
-            stopwords=stopwords,
-            unit=unit,
-            punctuation=punctuation,
-            **file_options(ctx),
-        ),
-    )
+    run(ctx, lambda db: db.keywords(a, b, **forwarded(ctx)))
 
 
 @app.command(cls=TextCommand)
@@ -111,23 +96,9 @@ def compare(
     """
     common: Common = ctx.obj[Common]
 
-    def compared(db: "Warehouse") -> "Comparison":
-        return db.compare(
-            texts,
-            group_by=group_by,
-            section=section,
-            after=after,
-            top=top,
-            order=order,
-            seed=seed,
-            unit=unit,
-            punctuation=punctuation,
-            **file_options(ctx),
-        )
-
     def command(db: "Warehouse") -> Result:
-        comparison = compared(db)
-        tables: dict[str, pl.DataFrame] = comparison
+        comparison = db.compare(texts, **forwarded(ctx))
+        tables: dict[str, DataFrame] = comparison
         if is_for_reading(ctx):
             from lmsql.report.readable_comparison import digest
 
@@ -141,7 +112,7 @@ def compare(
     ):
         _check_drawable(common.suffix, section)
         check_drawing(common.format, common.output)
-        _draw(compared(connected(ctx)), section, common.output)
+        _draw(connected(ctx).compare(texts, **forwarded(ctx)), section, common.output)
         return
     run(ctx, command)
     if is_for_reading(ctx) and not (section or common.output or common.show_sql):

@@ -1,18 +1,18 @@
 """Commands that score, or choose among, predictions made elsewhere."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Context, Option, Typer, echo
 
-from lmsql.cli.options import Encoding, ModelName, Seed
-from lmsql.cli.shared import Command, Common, is_for_reading, run
+from lmsql.cli.options import ModelName, Seed
+from lmsql.cli.shared import Command, Common, forwarded, is_for_reading, option_group, run
 from lmsql.core.choices import BleuTokenizer, EditUnit
+from lmsql.core.frames import DataFrame
 from lmsql.report.charts import drawing
 from lmsql.report.charts.predictions import confusion_grid, regression_chart
+from lmsql.text.options import LoadOptions
 
 if TYPE_CHECKING:
-    import polars as pl
-
     from lmsql.library.warehouse import Warehouse
 
 app = Typer()
@@ -32,6 +32,10 @@ ExactLabels = Annotated[
 ]
 
 
+class FileCommand(Command):
+    groups = (option_group(LoadOptions, "encoding"), *Command.groups)
+
+
 @metrics.callback(invoke_without_command=True)
 def overview(ctx: Context) -> None:
     """Score predictions: labels, entity spans, numbers or text.
@@ -42,7 +46,7 @@ def overview(ctx: Context) -> None:
         echo(ctx.get_help())
 
 
-@metrics.command(cls=Command)
+@metrics.command(cls=FileCommand)
 def classification(
     ctx: Context,
     file: TableFile,
@@ -53,45 +57,35 @@ def classification(
     positive: Annotated[str | None, Option(metavar="LABEL", help="Score only this label.")] = None,
     confusion: Annotated[bool, Option("--confusion", help="Show the confusion matrix.")] = False,
     exact_labels: ExactLabels = False,
-    encoding: Encoding = None,
 ) -> None:
     """Precision, recall and F1 of each label, and their averages.
 
     Example: lmsql metrics classification results.csv --gold author --predicted guess
     """
 
-    def command(db: "Warehouse") -> "pl.DataFrame":
-        result = db.metrics_classification(
-            file,
-            gold=gold,
-            predicted=predicted,
-            positive=positive,
-            confusion=confusion,
-            exact_labels=exact_labels,
-            encoding=encoding,
-        )
+    def command(db: "Warehouse") -> DataFrame:
+        result = db.metrics_classification(file, **forwarded(ctx))
         return confusion_grid(result) if confusion and is_for_reading(ctx) else result
 
     run(ctx, command)
 
 
-@metrics.command(cls=Command)
+@metrics.command(cls=FileCommand)
 def spans(
     ctx: Context,
     file: Annotated[
         str, Argument(metavar="FILE", help="A token a line, ending in its gold and predicted tags.")
     ],
     exact_labels: ExactLabels = False,
-    encoding: Encoding = None,
 ) -> None:
     """Precision, recall and F1 of entities tagged in BIO, IOB1 or BIOES.
 
     Example: lmsql metrics spans tags.conll
     """
-    run(ctx, lambda db: db.metrics_spans(file, exact_labels=exact_labels, encoding=encoding))
+    run(ctx, lambda db: db.metrics_spans(file, **forwarded(ctx)))
 
 
-@metrics.command(cls=Command)
+@metrics.command(cls=FileCommand)
 def regression(
     ctx: Context,
     file: TableFile,
@@ -108,30 +102,21 @@ def regression(
     ] = None,
     seed: Seed = 0,
     points: Annotated[bool, Option("--points", help="List each test row's prediction.")] = False,
-    encoding: Encoding = None,
 ) -> None:
     """The error of predictions, or of fitted lines. --output FILE.svg or .png plots them.
 
     Example: lmsql metrics regression penguins.csv --gold bill_length_mm --predictor body_mass_g
     """
     plots = ctx.obj[Common].suffix in drawing.SUFFIXES
+    resolved: dict[str, Any] = {"predictor": predictor or (), "points": points or plots}
     run(
         ctx,
-        lambda db: db.metrics_regression(
-            file,
-            gold=gold,
-            predicted=predicted,
-            predictor=predictor or (),
-            part_column=part_column,
-            seed=seed,
-            points=points or plots,
-            encoding=encoding,
-        ),
+        lambda db: db.metrics_regression(file, **forwarded(ctx) | resolved),
         chart=lambda tested: regression_chart(tested, gold),
     )
 
 
-@metrics.command(cls=Command)
+@metrics.command(cls=FileCommand)
 def bleu(
     ctx: Context,
     reference: Reference,
@@ -140,21 +125,15 @@ def bleu(
         BleuTokenizer, Option(help="sacreBLEU's tokenizer.")
     ] = BleuTokenizer.STANDARD,
     lowercase: Annotated[bool, Option("--lowercase", help="Ignore case.")] = False,
-    encoding: Encoding = None,
 ) -> None:
     """Corpus BLEU from 0 to 100, by sacreBLEU.
 
     Example: lmsql metrics bleu reference.txt translation.txt
     """
-    run(
-        ctx,
-        lambda db: db.metrics_bleu(
-            reference, hypothesis, tokenize=tokenize, lowercase=lowercase, encoding=encoding
-        ),
-    )
+    run(ctx, lambda db: db.metrics_bleu(reference, hypothesis, **forwarded(ctx)))
 
 
-@metrics.command("edit-distance", cls=Command)
+@metrics.command("edit-distance", cls=FileCommand)
 def edit_distance(
     ctx: Context,
     reference: Reference,
@@ -162,21 +141,15 @@ def edit_distance(
     by: Annotated[EditUnit, Option(help="What one edit changes.")] = EditUnit.WORD,
     per_line: Annotated[bool, Option("--per-line", help="Give a row for each line.")] = False,
     alignment: Annotated[bool, Option("--alignment", help="Show the edits themselves.")] = False,
-    encoding: Encoding = None,
 ) -> None:
     """Levenshtein distance, and the word or character error rate.
 
     Example: lmsql metrics edit-distance said.txt heard.txt --alignment
     """
-    run(
-        ctx,
-        lambda db: db.metrics_edit_distance(
-            reference, hypothesis, by=by, per_line=per_line, alignment=alignment, encoding=encoding
-        ),
-    )
+    run(ctx, lambda db: db.metrics_edit_distance(reference, hypothesis, **forwarded(ctx)))
 
 
-@app.command(cls=Command)
+@app.command(cls=FileCommand)
 def rerank(
     ctx: Context,
     model: ModelName,
@@ -196,20 +169,9 @@ def rerank(
     summary: Annotated[
         bool, Option("--summary", help="Give the word error rate and BLEU, before and after.")
     ] = False,
-    encoding: Encoding = None,
 ) -> None:
     """Pick the best hypothesis of each n-best list. A higher score is better.
 
     Example: lmsql rerank kn3 nbest.csv --weight 0.7 --summary
     """
-    run(
-        ctx,
-        lambda db: db.rerank(
-            model,
-            file,
-            weight=weight,
-            length_bonus=length_bonus,
-            summary=summary,
-            encoding=encoding,
-        ),
-    )
+    run(ctx, lambda db: db.rerank(model, file, **forwarded(ctx)))

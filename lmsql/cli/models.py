@@ -1,6 +1,6 @@
 """Commands that ask a model for probabilities, or for text."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
@@ -16,18 +16,13 @@ from lmsql.cli.shared import (
     Command,
     TextCommand,
     connected,
-    file_options,
+    forwarded,
     on_either_engine,
     run,
     table_screen,
 )
 from lmsql.core.choices import ScoreUnit
 from lmsql.report.output import emit, print_text
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from lmsql.library.warehouse import Warehouse
 
 app = Typer()
 
@@ -49,7 +44,7 @@ def prob(
 
     Example: lmsql prob kn3 man --after "the old"
     """
-    run(ctx, lambda db: db.prob(model, word, after=after, explain=explain))
+    run(ctx, lambda db: db.prob(model, word, **forwarded(ctx)))
 
 
 @app.command(cls=Command)
@@ -58,7 +53,7 @@ def predict(ctx: Context, model: ModelName, after: History = "", top: Top = 10) 
 
     Example: lmsql predict kn3 --after "of the"
     """
-    run(ctx, lambda db: db.predict(model, after=after, top=top))
+    run(ctx, lambda db: db.predict(model, **forwarded(ctx)))
 
 
 @app.command(cls=Command)
@@ -79,17 +74,7 @@ def generate(
 
     Example: lmsql generate kn3 --count 3 --prompt "My dear"
     """
-    run(
-        ctx,
-        lambda db: db.generate(
-            model,
-            count=count,
-            prompt=prompt,
-            temperature=temperature,
-            max_tokens=max_tokens,
-            seed=seed,
-        ),
-    )
+    run(ctx, lambda db: db.generate(model, **forwarded(ctx)))
 
 
 @app.command(cls=on_either_engine(TextCommand))
@@ -121,26 +106,11 @@ def score(
 
     Example: lmsql score kn3 --text "I beheld the wretch." --by token
     """
-
-    def scores(db: "Warehouse", factors: int = 0) -> "pl.DataFrame":
-        return db.score(
-            model,
-            source,
-            text=text,
-            by=by,
-            against=against,
-            save=save,
-            replace=replace,
-            top=top,
-            factors=factors,
-            **file_options(ctx),
-        )
-
     screen = table_screen(ctx)
     if screen is None or not screen.styled or by is not ScoreUnit.SENTENCE:
-        run(ctx, scores)
+        run(ctx, lambda db: db.score(model, source, **forwarded(ctx)))
         return
-    sentences = scores(connected(ctx), SHADED_SENTENCES)
+    sentences = connected(ctx).score(model, source, factors=SHADED_SENTENCES, **forwarded(ctx))
     emit(sentences.drop("factors"), None, None)
 
     from lmsql.report.terminal.shading import shaded

@@ -1,7 +1,7 @@
 """The commands that compare models on dev text."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Context, Option, Typer
 
@@ -17,16 +17,14 @@ from lmsql.cli.options import (
     TextName,
     Top,
 )
-from lmsql.cli.shared import run
-from lmsql.cli.training import TrainCommand, train_options
+from lmsql.cli.shared import forwarded, run
+from lmsql.cli.training import TrainCommand
 from lmsql.core.choices import Axis, Smoothing
 from lmsql.core.escaping import one_line
+from lmsql.core.frames import DataFrame
 from lmsql.report.charts.curve import Curve, curve_chart
 from lmsql.report.terminal.curve import curve_plot
 from lmsql.report.terminal.screen import Screen
-
-if TYPE_CHECKING:
-    import polars as pl
 
 app = Typer()
 
@@ -70,24 +68,12 @@ def tune(
     """
     run(
         ctx,
-        lambda db: db.tune(
-            model,
-            text,
-            dev=dev,
-            order=order,
-            smoothing=smoothing,
-            lambda_=lambda_,
-            discount=discount,
-            weights=weights,
-            top=top,
-            replace=replace,
-            **train_options(ctx),
-        ),
+        lambda db: db.tune(model, text, **forwarded(ctx)),
         footer=_winner,
     )
 
 
-def _winner(candidates: "pl.DataFrame") -> str:
+def _winner(candidates: DataFrame) -> str:
     """The first row again, where it has scrolled out of sight."""
     if candidates.height <= _ROWS_ON_A_SCREEN or not sys.stdout.isatty():
         return ""
@@ -128,18 +114,7 @@ def curve(
     subtitle = one_line(f"Trained on {text}, with {dev} held out.")
     run(
         ctx,
-        lambda db: db.curve(
-            text,
-            dev=dev,
-            by=by,
-            values=values,
-            order=order,
-            smoothing=smoothing,
-            lambda_=lambda_,
-            discount=discount,
-            seed=seed,
-            **train_options(ctx),
-        ),
+        lambda db: db.curve(text, **forwarded(ctx)),
         chart=lambda table: curve_chart(Curve.of(table, by), subtitle),
         footer=lambda table: curve_plot(Curve.of(table, by), Screen.of(sys.stdout)),
     )

@@ -1,13 +1,11 @@
 """The sections of `compare` that are about keywords."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from lmsql.compare.keyness import LEVEL, Keyness, offsets
+from lmsql.core.frames import DataFrame
 from lmsql.core.settings import Reading
 from lmsql.corpus.ngrams import Counting
 from lmsql.corpus.search.concordance import contexts
@@ -15,23 +13,21 @@ from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked
 from lmsql.engine.session import Session
 
-if TYPE_CHECKING:
-    import polars as pl
-
 PHRASE_LENGTHS = (2, 3)
 BLOCKS = 50
 CONTEXTS = 5
 
 
 @dataclass(frozen=True)
-class KeySections:
-    """What several sections read is computed once, when the first of them asks."""
+class KeywordSections:
+    """A query for each section. Tables that several of them share are computed once."""
 
+    session: Session
     texts: Mapping[str, Text]
     reading: Reading
     top: int
 
-    def keyword_contexts(self, phrases: Sequence[str]) -> pl.DataFrame:
+    def keyword_contexts(self, phrases: Sequence[str]) -> DataFrame:
         import polars as pl
 
         words = [each.split(" ") for each in phrases]
@@ -68,19 +64,15 @@ class KeySections:
         ]
         return relation("keywords/all_positions", positions=stacked("text_positions", each))
 
-    @property
-    def _session(self) -> Session:
-        return next(iter(self.texts.values())).session
-
     def _typical(self, lengths: Sequence[int]) -> Relation:
-        by_text = zip(self.texts, *map(self._holding_up, lengths), strict=True)
+        by_text = zip(self.texts, *map(self._significant, lengths), strict=True)
         lists = {name: stacked("holding_up", each) for name, *each in by_text}
         return relation("keywords/typical", lists=lists, top=self.top)
 
-    def _holding_up(self, n: int) -> list[Source]:
-        """For each text, the n-grams whose difference from the other texts holds up."""
+    def _significant(self, n: int) -> list[Source]:
+        """For each text, the n-grams whose rate differs significantly from the other texts'."""
         keyness = Keyness(list(self.texts.values()), Counting(n, self.reading))
-        reused = self._session.reused
+        reused = self.session.reused
         if len(self.texts) == 2:
             first = reused(keyness.listed(keyness.measures(), LEVEL))
             return [first, relation("keywords/mirrored", keywords=first)]

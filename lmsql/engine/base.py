@@ -1,17 +1,13 @@
 """What a command may ask of either engine."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
+from lmsql.core.frames import DataFrame
 from lmsql.engine.relations import Files, Relation, Source
 from lmsql.storage.entries import DataFile
 from lmsql.storage.folders import Folder
-
-if TYPE_CHECKING:
-    import polars as pl
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -39,7 +35,7 @@ class Engine(ABC):
         return self.stage(rows)
 
     def combined(self, pieces: Sequence[Relation], description: str) -> Source:
-        """As `reused`, for the rows of one or more pieces."""
+        """As `reused`, for the rows of one or more queries, such as one for each shard."""
         return self.reused(pieces[0]) if len(pieces) == 1 else self.gather(pieces, description)
 
     @abstractmethod
@@ -51,7 +47,7 @@ class Engine(ABC):
         return only
 
     @abstractmethod
-    def frame(self, relation: Relation) -> pl.DataFrame:
+    def frame(self, relation: Relation) -> DataFrame:
         """A result for the user."""
 
     @abstractmethod
@@ -60,7 +56,7 @@ class Engine(ABC):
 
     @abstractmethod
     def gather(self, pieces: Sequence[Relation], description: str) -> Files:
-        """Compute pieces side by side, and return all their rows as one table."""
+        """Run several queries in parallel, and return all their rows as one table."""
 
     @abstractmethod
     def store(self, relation: Relation, folder: Folder, table: str, shard: int) -> list[DataFile]:

@@ -1,13 +1,12 @@
 """The `classify` command."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from lmsql.core.choices import ClassifyUnit, Prior, Smoothing
 from lmsql.core.errors import LmsqlError, require
+from lmsql.core.frames import DataFrame
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.options import CountOptions
 from lmsql.core.settings import Punctuation, Reading, choose
@@ -15,7 +14,7 @@ from lmsql.corpus.load.opening import Input
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked, values
 from lmsql.engine.session import Session, check_top
-from lmsql.evaluation.equal_samples import Deck, all_word_counts
+from lmsql.evaluation.equal_samples import ShuffledText, all_word_counts
 from lmsql.evaluation.labels import document_labels, find_column, split_by_label
 from lmsql.evaluation.overlap import findings as overlap
 from lmsql.evaluation.text_pairs import open_pair
@@ -25,9 +24,6 @@ from lmsql.models.ngram.model import NgramModel
 from lmsql.models.ngram.settings import CountSettings, SmoothingSettings
 from lmsql.models.scoring_checks import refuse_test_part
 from lmsql.text.options import LoadOptions
-
-if TYPE_CHECKING:
-    import polars as pl
 
 # One small sample of a large label leaves the verdict to the seed, so several are averaged.
 MOST_SAMPLES = 8
@@ -54,7 +50,7 @@ def classify(
     unit: str = "word",
     punctuation: str = "keep",
     **options: Unpack[LoadOptions],
-) -> pl.DataFrame:
+) -> DataFrame:
     """Give each document the likeliest of the labels in the column `label` of `train`.
 
     By label, every label of a document has a row; by word, each of its `top` deciding words.
@@ -125,21 +121,21 @@ def _warn_if_seen(subject: Text, training: Text) -> None:
 
 def _equal(texts: Mapping[str, Text], seed: int) -> dict[str, list[Text]]:
     """Samples as large as the smallest label: as many of each label as it can fill."""
-    decks = {name: Deck.of(text, seed) for name, text in texts.items()}
-    smallest = min(decks, key=lambda name: decks[name].tokens)
-    size, most = decks[smallest].tokens, min(MOST_SAMPLES, _MOST_MODELS // len(decks))
+    shuffles = {name: ShuffledText.of(text, seed) for name, text in texts.items()}
+    smallest = min(shuffles, key=lambda name: shuffles[name].tokens)
+    size, most = shuffles[smallest].tokens, min(MOST_SAMPLES, _MOST_MODELS // len(shuffles))
     notice(
         f"Each model reads about {counted(size, 'token')}, as many as '{smallest}' has. "
         "--all-text lifts that."
     )
     return {
-        name: [deck.sample(size, number) for number in range(min(most, deck.tokens // size))]
-        for name, deck in decks.items()
+        name: [shuffle.sample(size, number) for number in range(min(most, shuffle.tokens // size))]
+        for name, shuffle in shuffles.items()
     }
 
 
 def _shared(counting: CountSettings, samples: Mapping[str, list[Text]]) -> CountSettings:
-    """The counting with one lexicon, chosen from all the samples together."""
+    """The count settings with one vocabulary, chosen from all the samples together."""
     texts = [each for drawn in samples.values() for each in drawn]
     pooled = relation("classify/pooled_words", word_counts=all_word_counts(texts, counting.reading))
     lexicon = lexicon_of(pooled, counting)
@@ -153,7 +149,7 @@ def _word_costs(
     counting: CountSettings,
     smoother: SmoothingSettings,
 ) -> Source:
-    """What each model makes of each document's words."""
+    """The log probability that each model gives each word of each document."""
     session, costs = subject.session, []
     for label, drawn in samples.items():
         for sample in drawn:

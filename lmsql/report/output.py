@@ -4,20 +4,14 @@ Every command imports this module, so Polars and the writers load only when ther
 """
 
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
 
 from lmsql.core.errors import LmsqlError, UsageError, require, suggest
 from lmsql.core.files import replacing
+from lmsql.core.frames import Result
 from lmsql.report.formats import SUFFIXES, BinaryFormat, Format
 from lmsql.report.terminal.screen import Screen
-
-if TYPE_CHECKING:
-    import polars as pl
-
-# One table, or named sections.
-Result: TypeAlias = "pl.DataFrame | Mapping[str, pl.DataFrame]"
 
 
 def check_destination(format: Format | None, output: Path | None) -> None:
@@ -88,15 +82,15 @@ def _check_agrees(format: Format | None, named: Format | BinaryFormat | None, ou
     )
 
 
-def print_text(pieces: Iterable[str]) -> None:
+def print_text(chunks: Iterable[str]) -> None:
     # Bytes bypass the locale's encoding and newline translation. A notebook's stream has none.
     raw = getattr(sys.stdout, "buffer", None)
     try:
         sys.stdout.flush()
         if raw is None:
-            sys.stdout.writelines(pieces)
+            sys.stdout.writelines(chunks)
         else:
-            raw.writelines(piece.encode() for piece in pieces)
+            raw.writelines(chunk.encode() for chunk in chunks)
         sys.stdout.flush()
     except BrokenPipeError:
         raise

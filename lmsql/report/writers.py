@@ -1,14 +1,15 @@
 """A result in each format: which writer takes it, and how its sections are set out."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain, islice
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO
 
 import polars as pl
 
 from lmsql.core.errors import UsageError
 from lmsql.core.escaping import one_line, printable
+from lmsql.core.frames import Result
 from lmsql.core.notices import notice
 from lmsql.report.files import csv_and_json
 from lmsql.report.files.markdown import escape, markdown_lines
@@ -16,13 +17,11 @@ from lmsql.report.formats import BinaryFormat, Format
 from lmsql.report.terminal.screen import Screen
 from lmsql.report.terminal.table import table_lines
 
-Tables: TypeAlias = pl.DataFrame | Mapping[str, pl.DataFrame]
-
 _LINES_A_WRITE = 1000
 
 
-def as_text(result: Tables, format: Format, screen: Screen | None = None) -> Iterator[str]:
-    """The text, in pieces."""
+def as_text(result: Result, format: Format, screen: Screen | None = None) -> Iterator[str]:
+    """The text, in chunks."""
     match format:
         case Format.TABLE:
             lines = _titled(result, partial(_title, screen), partial(table_lines, screen=screen))
@@ -30,11 +29,11 @@ def as_text(result: Tables, format: Format, screen: Screen | None = None) -> Ite
         case Format.MARKDOWN:
             return _joined(_titled(result, lambda name: f"## {escape(name)}", markdown_lines))
         case _:
-            pieces = _records(result, format)
-            return map(_spelt_out, pieces) if screen else pieces
+            chunks = _records(result, format)
+            return map(_escaped, chunks) if screen else chunks
 
 
-def _records(result: Tables, format: Format) -> Iterator[str]:
+def _records(result: Result, format: Format) -> Iterator[str]:
     if format is Format.JSONL:
         return csv_and_json.json_lines(_one_table(result))
     if format is not Format.JSON:
@@ -44,12 +43,12 @@ def _records(result: Tables, format: Format) -> Iterator[str]:
     return chain(csv_and_json.json_object(result), ["\n"])
 
 
-def _spelt_out(piece: str) -> str:
-    """A program gets the exact characters, but a terminal would obey them. Tabs stay, for TSV."""
-    return "\t".join(map(printable, piece.split("\t")))
+def _escaped(chunk: str) -> str:
+    """Escape control characters, which a terminal would act on. Tabs stay, for TSV."""
+    return "\t".join(map(printable, chunk.split("\t")))
 
 
-def write(result: Tables, format: Format | BinaryFormat, file: BinaryIO) -> None:
+def write(result: Result, format: Format | BinaryFormat, file: BinaryIO) -> None:
     match format:
         case BinaryFormat.XLSX:
             from lmsql.report.files.spreadsheet import write_workbook
@@ -62,7 +61,7 @@ def write(result: Tables, format: Format | BinaryFormat, file: BinaryIO) -> None
                 # This is how Polars reports a full disk.
                 raise OSError(str(error)) from error
         case _:
-            file.writelines(piece.encode() for piece in as_text(result, format))
+            file.writelines(chunk.encode() for chunk in as_text(result, format))
 
 
 def _title(screen: Screen | None, name: str) -> str:
@@ -71,7 +70,7 @@ def _title(screen: Screen | None, name: str) -> str:
 
 
 def _titled(
-    result: Tables, title: Callable[[str], str], lines: Callable[[pl.DataFrame], Iterator[str]]
+    result: Result, title: Callable[[str], str], lines: Callable[[pl.DataFrame], Iterator[str]]
 ) -> Iterator[str]:
     if isinstance(result, pl.DataFrame):
         yield from lines(result)
@@ -88,7 +87,7 @@ def _joined(lines: Iterator[str]) -> Iterator[str]:
         yield "\n".join(batch) + "\n"
 
 
-def _one_table(result: Tables) -> pl.DataFrame:
+def _one_table(result: Result) -> pl.DataFrame:
     """Sections are stacked, under a first column that names each row's section."""
     if isinstance(result, pl.DataFrame):
         return result

@@ -1,15 +1,12 @@
 """The kinds of panel that a comparison is drawn with, each narrow enough for a phone."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import cycle, islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from lmsql.report.charts.drawing import COLOURS, Chart
+import polars as pl
 
-if TYPE_CHECKING:
-    import polars as pl
+from lmsql.report.charts.drawing import COLOURS, Chart, layer, quantity
 
 WIDTH = 320
 # The page's script makes a button of each mark with this role whose description it has uses of.
@@ -41,18 +38,16 @@ def heading(text: str, subtitle: str, width: int = WIDTH) -> Chart:
     }
 
 
-def number(field: str, title: str | None, spelling: str = ",d", *, log: bool = False) -> Chart:
-    axis: dict[str, Any] = {"format": spelling, "tickCount": 5, "labelSeparation": 6}
+def number(field: str, title: str | None, number_format: str = ",d", *, log: bool = False) -> Chart:
+    axis: dict[str, Any] = {"format": number_format, "tickCount": 5, "labelSeparation": 6}
     if log:
         axis["values"] = [10**power for power in range(10)]
     scale = {"type": "log", "nice": False, "padding": 6} if log else {}
-    return {"field": field, "type": "quantitative", "title": title, "axis": axis, "scale": scale}
+    return quantity(field, title=title, axis=axis, scale=scale)
 
 
 def lines(table: pl.DataFrame, title: Chart, x: Chart, y: Chart) -> Chart:
     """A line for each text, told apart by its dashes and by the shapes along it."""
-    import polars as pl
-
     texts = table["text"].unique(maintain_order=True).to_list()
     points = table.select("text", x["field"], y["field"])
     from_end = pl.len() - 1 - pl.int_range(pl.len())
@@ -70,16 +65,18 @@ def lines(table: pl.DataFrame, title: Chart, x: Chart, y: Chart) -> Chart:
         "encoding": {"x": x, "y": y},
         "resolve": {"scale": {"color": "independent"}, "legend": {"shape": "independent"}},
         "layer": [
-            {
-                "data": {"values": points.to_dicts()},
-                "mark": {"type": "line", "strokeWidth": 2, "aria": False},
-                "encoding": {"color": by_text(COLOURS), "strokeDash": by_text(_DASHES)},
-            },
-            {
-                "data": {"values": marked.to_dicts()},
-                "mark": {"type": "point", "filled": True, "size": 45, "opacity": 1},
-                "encoding": {"color": by_text(COLOURS, legend), "shape": by_text(_SHAPES, legend)},
-            },
+            layer(
+                points.to_dicts(),
+                {"type": "line", "strokeWidth": 2, "aria": False},
+                color=by_text(COLOURS),
+                strokeDash=by_text(_DASHES),
+            ),
+            layer(
+                marked.to_dicts(),
+                {"type": "point", "filled": True, "size": 45, "opacity": 1},
+                color=by_text(COLOURS, legend),
+                shape=by_text(_SHAPES, legend),
+            ),
         ],
     }
 
@@ -88,15 +85,13 @@ def row_labels(labels: Sequence[str]) -> Chart:
     """Labels to the left of rows 0, 1, 2 and so on. Unlike an axis's, they can be clicked."""
     rows = [{"row": row, "label": label} for row, label in enumerate(labels)]
     look = {"align": "right", "dx": -6, "fontSize": 13, "limit": _LABEL_WIDTH}
-    return {
-        "data": {"values": rows},
-        "mark": {"type": "text", **look, **CLICKABLE},
-        "encoding": {
-            "x": {"value": 0},
-            "text": {"field": "label"},
-            "description": {"field": "label"},
-        },
-    }
+    return layer(
+        rows,
+        {"type": "text", **look, **CLICKABLE},
+        x={"value": 0},
+        text={"field": "label"},
+        description={"field": "label"},
+    )
 
 
 def in_rows(title: Chart, layers: Sequence[Chart]) -> Chart:
@@ -112,27 +107,25 @@ def in_rows(title: Chart, layers: Sequence[Chart]) -> Chart:
     }
 
 
-def bars(rows: pl.DataFrame, title: Chart, colour: str, largest: float, spelling: str) -> Chart:
+def bars(
+    rows: pl.DataFrame, title: Chart, colour: str, largest: float, number_format: str
+) -> Chart:
     """A bar for each label and value, with the value at its end."""
     values = [{"row": row, "value": value} for row, value in enumerate(rows[:, 1])]
     scale = {"domain": [0, 1.22 * largest or 1], "nice": False}
-    x = {"field": "value", "type": "quantitative", "scale": scale, "axis": None}
+    x = quantity("value", scale=scale, axis=None)
     bar = {"type": "bar", "color": colour, "height": 14, "aria": False}
     figure = {"type": "text", "align": "left", "dx": 4, "fontSize": 12, "color": "#555"}
-    text = {"field": "value", "format": spelling}
+    text = {"field": "value", "format": number_format}
     layers = [
-        {"data": {"values": values}, "mark": bar, "encoding": {"x": x}},
-        {
-            "data": {"values": values},
-            "mark": {**figure, "aria": False},
-            "encoding": {"x": x, "text": text},
-        },
+        layer(values, bar, x=x),
+        layer(values, {**figure, "aria": False}, x=x, text=text),
         row_labels(rows[:, 0].to_list()),
     ]
     return in_rows(title, layers)
 
 
-def matrix(cells: pl.DataFrame, title: Chart, axes: tuple[str, str], spelling: str) -> Chart:
+def matrix(cells: pl.DataFrame, title: Chart, axes: tuple[str, str], number_format: str) -> Chart:
     """A shaded grid of (row, column, value), with the figures wherever they fit."""
     rows = [dict(zip(("row", "column", "value"), each, strict=True)) for each in cells.rows()]
     names = list(dict.fromkeys(name for each in cells.rows() for name in each[:2]))
@@ -153,18 +146,11 @@ def matrix(cells: pl.DataFrame, title: Chart, axes: tuple[str, str], spelling: s
         "layer": [
             {
                 "mark": {"type": "rect", "aria": False},
-                "encoding": {
-                    "color": {
-                        "field": "value",
-                        "type": "quantitative",
-                        "scale": shade,
-                        "legend": None,
-                    }
-                },
+                "encoding": {"color": quantity("value", scale=shade, legend=None)},
             },
             {
                 "mark": {"type": "text", "fontSize": 15 if len(names) <= 4 else 12, "aria": False},
-                "encoding": {"text": {"field": "value", "format": spelling}},
+                "encoding": {"text": {"field": "value", "format": number_format}},
             },
         ],
     }
