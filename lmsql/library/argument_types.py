@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from numbers import Integral, Real
 from os import PathLike
-from types import NoneType, UnionType
+from types import NoneType, SimpleNamespace, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from lmsql.core.errors import LmsqlError, UsageError
@@ -62,8 +62,9 @@ def _arguments(
     except TypeError:  # Python has already said what is missing or unknown.
         return
     # The annotations name these, which their modules import only for the type checker.
-    unimported = {"pl": pl, "Input": Location | pl.DataFrame | pa.Table, "SparkSession": object}
-    hints = get_type_hints(function, localns=unimported)
+    unimported = {"pl": pl, "pa": pa, "Location": Location, "SparkSession": object}
+    annotated = SimpleNamespace(__annotations__={key: parameters[key].annotation for key in given})
+    hints = get_type_hints(annotated, inspect.unwrap(function).__globals__, unimported)
     for name, value in given.items():
         parameter = parameters[name]
         if parameter.kind is parameter.VAR_POSITIONAL:
