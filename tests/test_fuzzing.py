@@ -25,6 +25,7 @@ from lmsql.text.documents.chapters import Heading, sections
 from lmsql.text.options import Loading
 from lmsql.text.sources import decoding
 from lmsql.text.sources.decoding import NoTextError
+from lmsql.text.sources.lines import segment_lines
 from lmsql.text.tokenize.sentences import split_sentences
 from lmsql.text.tokenize.spaces import ASCII_SPACE, BLANK, HINTS
 from lmsql.text.tokenize.tokenizer import Whitespace, Words
@@ -319,17 +320,41 @@ ROWS = st.lists(st.tuples(CELL.map("We {}".format), CELL), min_size=1, max_size=
 
 @fuzz(60)
 @given(ROWS, st.sampled_from(",;\t"))
-def test_the_texts_of_a_written_table_are_read_back(read, rows, separator):
+def test_the_texts_of_a_written_table_are_read_back(read, caplog, rows, separator):
     written = io.StringIO()
     csv.writer(written, delimiter=separator).writerows([("text", "note"), *rows])
-    assert read(written.getvalue(), "a.csv")[0] == [text for text, _ in rows]
+    texts = [text for text, _ in rows]
+    assert read(written.getvalue(), "a.csv", quoting="csv")[0] == texts
+    caplog.clear()
+    try:
+        is_same, said = read(written.getvalue(), "a.csv")[0] == texts, caplog.text
+    except LmsqlError as error:
+        is_same, said = False, str(error)
+    assert is_same or "--quoting csv" in said
+
+
+@fuzz(100)
+@given(
+    st.lists(st.sampled_from(['"We', 'go."', "We go.", '"', 'a "b']), min_size=1, max_size=6),
+    st.sampled_from(",;\t"),
+    st.sampled_from(["{text}", "{id}{sep}{text}", "{text}{sep}{id}", "x{sep}{text}{sep}{id}"]),
+)
+def test_stray_quotes_never_merge_rows_in_silence(read, caplog, texts, separator, layout):
+    rows = [("id", "text"), *enumerate(texts)]
+    table = "".join(layout.format(id=n, sep=separator, text=text) + "\n" for n, text in rows)
+    name = "a.tsv" if separator == "\t" else "a.csv"
+    assert read(table, name, quoting="none")[0] == texts
+    caplog.clear()
+    with suppress(LmsqlError):
+        assert len(read(table, name)[0]) == len(texts) or "--quoting none" in caplog.text
 
 
 @fuzz(100)
 @given(strung([*',;\t|" ', *LINE_ENDS, "text", "id", "title", "sep=", "We go.", "1", "1,5", "NA"]))
-def test_any_csv_gives_documents_with_text(read, text):
+@pytest.mark.parametrize("header_row", [None, 0, 2])
+def test_any_csv_gives_documents_with_text(read, header_row, text):
     with suppress(LmsqlError):
-        assert all(each.strip(BLANK) for each in read(text, "a.csv")[0])
+        assert all(each.strip(BLANK) for each in read(text, "a.csv", header_row=header_row)[0])
 
 
 KEY = st.sampled_from(["text", "Text", "id", "title", "a", "A", "0", "", "^a.*$", "*", "\ud800"])
@@ -353,3 +378,33 @@ def test_any_json_gives_documents_with_text(read, records, name):
     with suppress(LmsqlError):
         texts, _ = read("\n".join(map(json.dumps, records)), name)
         assert all(each.strip(BLANK) for each in texts)
+
+
+@fuzz(120)
+@given(st.lists(RECORD, min_size=1, max_size=3), st.lists(KEY, min_size=1, max_size=3))
+@example([{"a": {"a": ["\ud800"]}}], ["a", "a"])
+def test_any_path_gives_documents_with_text(read, records, keys):
+    with suppress(LmsqlError):
+        texts, _ = read(json.dumps(records), "a.json", text_column=".".join(keys))
+        assert all(each.strip(BLANK) for each in texts)
+
+
+@fuzz(100)
+@given(st.sampled_from(["write_ipc", "write_ipc_stream"]), st.integers(0), st.integers(0, 255))
+def test_a_damaged_arrow_file_is_read_or_refused(tmp_path, write, place, byte):
+    path = tmp_path / "a.arrow"
+    getattr(pl.DataFrame({"text": ["We go.", "Tea."], "tags": [["a"], []]}), write)(path)
+    damaged = bytearray(path.read_bytes())
+    damaged[place * 8 % len(damaged)] = byte
+    path.write_bytes(damaged)
+    with suppress(LmsqlError):
+        assert all(batch.sentences.height for batch in batches.read_batches([path], Loading.of({})))
+
+
+@fuzz(200)
+@given(strung([*LINE_ENDS, "We go", "\x85", "\u2028"], 8), st.integers(1, 9))
+def test_segments_are_the_lines_that_line_feeds_end(text, block):
+    lines = segment_lines((text[at : at + block] for at in range(0, len(text), block)), "")
+    assert "".join(lines) == text
+    end = "\n" if "\n" in text else "\r"
+    assert len(lines) == len(text.removesuffix(end).split(end))

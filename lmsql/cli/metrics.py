@@ -10,7 +10,7 @@ from lmsql.core.choices import BleuTokenizer, EditUnit
 from lmsql.core.frames import DataFrame
 from lmsql.report.charts import drawing
 from lmsql.report.charts.predictions import confusion_grid, regression_chart
-from lmsql.text.options import LoadOptions
+from lmsql.text.options import TableOptions
 
 if TYPE_CHECKING:
     from lmsql.library.warehouse import Warehouse
@@ -33,7 +33,7 @@ ExactLabels = Annotated[
 
 
 class FileCommand(Command):
-    groups = (option_group(LoadOptions, "encoding"), *Command.groups)
+    groups = (option_group(TableOptions), *Command.groups)
 
 
 @metrics.callback(invoke_without_command=True)

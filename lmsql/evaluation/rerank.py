@@ -1,6 +1,7 @@
 """The `rerank` command."""
 
 import math
+from typing import Unpack
 
 from lmsql.core.choices import EditUnit
 from lmsql.core.errors import LmsqlError, require
@@ -14,6 +15,7 @@ from lmsql.evaluation.metrics.edit_distance import edit_runs
 from lmsql.models.interface import LanguageModel
 from lmsql.models.kinds import open_model
 from lmsql.models.text_scores import totals
+from lmsql.text.options import TableOptions
 
 _SUMMARY = {"choice": "varchar", "lists": "bigint", "error_rate": "double", "bleu": "double"}
 
@@ -26,7 +28,7 @@ def rerank(
     weight: float | None = None,
     length_bonus: float = 0.0,
     summary: bool = False,
-    encoding: str | None = None,
+    **options: Unpack[TableOptions],
 ) -> DataFrame:
     """The best `hypothesis` for each `id` of a table, which may also have `score` and `reference`.
 
@@ -43,7 +45,7 @@ def rerank(
     )
     require(math.isfinite(length_bonus), f"--length-bonus must be finite, not {length_bonus}.")
     scorer = open_model(session, model)
-    table = inputs.open_table(source, encoding)
+    table = inputs.open_table(source, options)
     if summary and not inputs.trimmed(table.column("reference")).count():
         raise LmsqlError(f"{table.name} has no references. Add them, or leave --summary out.")
     lists = read_lists(table)

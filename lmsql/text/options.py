@@ -1,6 +1,7 @@
 """The options of a load, checked before any file is opened. Imports nothing heavy."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, TypedDict, cast
 
@@ -17,7 +18,39 @@ from lmsql.text.language.codes import (
 from lmsql.text.tokenize.tokenizer import Tokenizer, Words
 
 
-class LoadOptions(TypedDict, total=False):
+class Quoting(StrEnum):
+    CSV = "csv"
+    NONE = "none"
+
+
+class TableOptions(TypedDict, total=False):
+    """Keyword arguments of every function that reads a table. None means "not given"."""
+
+    encoding: Annotated[str | None, Flag("A file's encoding. [default: detected]", str, "NAME")]
+    input_format: Annotated[
+        str | None,
+        Flag(
+            "What standard input or a file holds: text, jsonl, csv, tsv or another suffix. "
+            "[default: a file's suffix, or text]",
+            str,
+            "FORMAT",
+        ),
+    ]
+    sheet: Annotated[
+        str | int | None,
+        Flag("A workbook's sheet, by name or number. [default: the first]", str, "NAME"),
+    ]
+    header_row: Annotated[
+        int | None,
+        Flag("The row that names a table's columns; 0 if none does. [default: found]", int, "N"),
+    ]
+    quoting: Annotated[
+        str | None,
+        Flag("In CSV and TSV: csv if quotes enclose cells, none if they are text.", Quoting),
+    ]
+
+
+class LoadOptions(TableOptions, total=False):
     """Keyword arguments of every function that reads files. None means "not given"."""
 
     tokenizer: Annotated[
@@ -30,18 +63,9 @@ class LoadOptions(TypedDict, total=False):
     language: Annotated[
         str | None, Flag("A file's language, such as fr. [default: en, or a model's]", str, "CODE")
     ]
-    encoding: Annotated[str | None, Flag("A file's encoding. [default: detected]", str, "NAME")]
-    input_format: Annotated[
-        str | None,
-        Flag(
-            "What standard input or a file holds: text, jsonl, csv, tsv or another suffix. "
-            "[default: a file's suffix, or text]",
-            str,
-            "FORMAT",
-        ),
-    ]
     text_column: Annotated[
-        str | None, Flag("The column of a table that holds the text.", str, "COLUMN")
+        str | None,
+        Flag("A table's column of text, or a path such as messages.content.", str, "COLUMN"),
     ]
     id_column: Annotated[
         str | None, Flag("The column of a table that names each row.", str, "COLUMN")
@@ -68,20 +92,33 @@ class Loading:
     @classmethod
     def of(cls, options: LoadOptions, inherited: Tokenizer | None = None) -> "Loading":
         """Check the options. `inherited`, a model's settings, supplies what they leave out."""
-        known = LoadOptions.__annotations__
-        for key in options:
-            require(key in known, f"There is no option '{key}'.{suggest(key, known)}")
-        if (encoding := options.get("encoding")) is not None:
-            _check_encoding(encoding)
-        given = {key: value for key, value in options.items() if value is not None}
-        if (format_ := options.get("input_format")) is not None:
-            given["input_format"] = _format_suffix(format_)
-        return cls(_tokenizer(options, inherited or Words()), cast(LoadOptions, given))
+        given = cast(LoadOptions, checked(options, LoadOptions))
+        return cls(_tokenizer(options, inherited or Words()), given)
 
     @property
     def encoding(self) -> str | None:
         """Without one, each file's own is detected."""
         return self.options.get("encoding")
+
+
+def checked(options: TableOptions, group: type = TableOptions) -> TableOptions:
+    """Those that were given, with `input_format` as a suffix."""
+    known = group.__annotations__
+    for key in options:
+        require(key in known, f"There is no option '{key}'.{suggest(key, known)}")
+    given = {key: value for key, value in options.items() if value is not None}
+    if (encoding := options.get("encoding")) is not None:
+        _check_encoding(encoding)
+    if (format_ := options.get("input_format")) is not None:
+        given["input_format"] = _format_suffix(format_)
+    if (quoting := options.get("quoting")) is not None:
+        given["quoting"] = choose(Quoting, quoting)
+    if (row := options.get("header_row")) is not None:
+        require(
+            type(row) is int and row >= 0,
+            f"--header-row is a row's number from 1, or 0 for no header, not {row!r}.",
+        )
+    return cast(TableOptions, given)
 
 
 def _tokenizer(options: LoadOptions, default: Tokenizer) -> Tokenizer:

@@ -17,9 +17,11 @@ from lmsql.text.options import Loading
 from lmsql.text.slicing import sliced, starts_of_runs
 from lmsql.text.sources.decoding import NoTextError
 from lmsql.text.sources.finding import STANDARD_INPUT, Source, printable
-from lmsql.text.tables.column_types import Columns, Survey
+from lmsql.text.sources.remarks import Remarks
+from lmsql.text.tables.column_types import Columns, Survey, with_named_columns
 from lmsql.text.tables.kinds import Kind
 from lmsql.text.tables.reading import stream_table
+from lmsql.text.tables.table import Table
 
 # Past this many, tasks grow instead, since each keeps a vocabulary of its own.
 _MOST_TASKS = 4096
@@ -49,9 +51,13 @@ class Task:
     def _items(self) -> Iterator[Item]:
         loading = self.load.loading
         if not self.tables:
-            yield from self.load.files(map(_seen, self.sources))
+            remarks = self.load.remarks
+            yield from self.load.files(
+                replace(_seen(each), remarks=remarks) for each in self.sources
+            )
         for source, table in zip(self.sources, self.tables, strict=False):
-            frames = stream_table(source, loading.encoding)
+            # The survey has already made its remarks.
+            frames = _frames(replace(source, remarks=Remarks()), loading, lambda _: None)
             yield from table.documents((frame.cells for frame in frames), loading)
 
 
@@ -61,7 +67,7 @@ def shared_files(given: Sequence[object], load: Load) -> list[Source] | None:
     for source in load.sources(given):
         if not isinstance(source, Source) or source.stored or source.path == STANDARD_INPUT:
             return None
-        files.append(replace(source, resolved=Path(source.path).resolve()))
+        files.append(replace(source, resolved=Path(source.path).resolve(), remarks=Remarks()))
     return files if all(each.place.is_file() for each in files) else None
 
 
@@ -69,8 +75,8 @@ def divided(files: list[Source], task_bytes: int, load: Load, distribute: Distri
     """In reading order."""
     size = max(task_bytes, sum(map(_size, files)) // _MOST_TASKS)
     large = [each for each in files if _size(each) > size]
-    cut = distribute(partial(_sliced, load.loading, size), large, "Cutting large files")
-    slices = dict(zip(large, cut, strict=True))
+    parts = distribute(partial(_sliced, load.loading, size), large, "Slicing large files")
+    slices = dict(zip(large, parts, strict=True))
     tasks = []
     for are_tables, sources in groupby(files, is_table):
         runs = _runs([part for each in sources for part in slices.get(each, [each])], size)
@@ -105,18 +111,30 @@ def _sliced(loading: Loading, size: int, source: Source) -> list[Source]:
     return sliced(_seen(source), loading, size)
 
 
-def _surveys(loading: Loading, run: list[Source]) -> list[tuple[Survey | NoTextError, str | None]]:
-    """For each source, its survey and its checksum."""
-    found: list[tuple[Survey | NoTextError, str | None]] = []
+def _frames(source: Source, loading: Loading, observe: Callable[[bytes], None]) -> Iterator[Table]:
+    frames = stream_table(source, loading.options, observe)
+    return (with_named_columns(frame, loading) for frame in frames if frame.cells.height)
+
+
+@dataclass(frozen=True)
+class _Findings:
+    """Of a table, or of a slice of one."""
+
+    survey: Survey | NoTextError
+    checksum: str | None
+    remarks: Remarks
+
+
+def _surveys(loading: Loading, run: list[Source]) -> list[_Findings]:
+    found = []
     for source in map(_seen, run):
-        digest, survey = hashlib.sha256(), Survey()
+        digest, survey, remarks = hashlib.sha256(), Survey(), Remarks()
         try:
-            for frame in stream_table(source, loading.encoding, digest.update):
-                if frame.cells.height:
-                    survey.learn(frame, loading)
-            found.append((survey, None if source.slice else digest.hexdigest()))
+            for frame in _frames(replace(source, remarks=remarks), loading, digest.update):
+                survey.learn(frame, loading)
+            found.append(_Findings(survey, None if source.slice else digest.hexdigest(), remarks))
         except NoTextError as error:
-            found.append((error, None))
+            found.append(_Findings(error, None, remarks))
     return found
 
 
@@ -130,8 +148,7 @@ def _table_tasks(runs: list[list[Source]], load: Load, distribute: Distribute) -
         whole = replace(sources[start], slice=None)
         own = [next(surveys) for _ in range(start, end)]
         with load.skipping(whole):
-            tables += _settled(whole, own, load.loading, kinds)
-            load.found_table = True
+            tables += _settled(whole, own, load, kinds)
         tables += [None] * (end - len(tables))
     settled = iter(tables)
     kept = [[(each, table) for each in run if (table := next(settled))] for run in runs]
@@ -143,16 +160,16 @@ def _table_tasks(runs: list[list[Source]], load: Load, distribute: Distribute) -
 
 
 def _settled(
-    source: Source,
-    slices: list[tuple[Survey | NoTextError, str | None]],
-    loading: Loading,
-    kinds: dict[str, Kind],
+    source: Source, slices: list[_Findings], load: Load, kinds: dict[str, Kind]
 ) -> list[Surveyed]:
     whole, firsts = Survey(), []
-    for survey, _ in slices:
-        if isinstance(survey, NoTextError):
-            raise survey
-        firsts.append(whole.rows + 1)
-        whole.join(survey)
-    columns = Columns.of(whole, source.name, loading, kinds)
-    return [Surveyed(printable(source.path), slices[0][1], columns, first) for first in firsts]
+    for found in slices:
+        load.remarks.join(found.remarks)
+        if isinstance(found.survey, NoTextError):
+            raise found.survey
+        firsts.append(load.rows + whole.rows + 1)
+        whole.join(found.survey)
+    columns = Columns.of(whole, source.name, load.loading, kinds, load.remarks)
+    load.rows += whole.rows
+    path = printable(source.path)
+    return [Surveyed(path, slices[0].checksum, columns, first) for first in firsts]

@@ -1,6 +1,7 @@
 """The `metrics bleu` command."""
 
 from collections.abc import Sequence
+from typing import Unpack
 
 from lmsql.core.choices import BleuTokenizer
 from lmsql.core.frames import DataFrame
@@ -8,6 +9,7 @@ from lmsql.core.notices import warn
 from lmsql.core.settings import choose
 from lmsql.corpus.load.opening import Input
 from lmsql.engine.session import Session
+from lmsql.text.options import TableOptions
 
 COLUMNS = {
     "bleu": "double",
@@ -28,7 +30,7 @@ def bleu(
     *,
     tokenize: str = "13a",
     lowercase: bool = False,
-    encoding: str | None = None,
+    **options: Unpack[TableOptions],
 ) -> DataFrame:
     """sacreBLEU's corpus BLEU, from 0 to 100.
 
@@ -37,7 +39,7 @@ def bleu(
     from lmsql.evaluation.metrics.segments import paired
 
     tokenizer = choose(BleuTokenizer, tokenize)
-    row = corpus_bleu(paired(reference, hypothesis, encoding), tokenizer, lowercase)
+    row = corpus_bleu(paired(reference, hypothesis, options), tokenizer, lowercase)
     return session.answer_known(COLUMNS, [row])
 
 

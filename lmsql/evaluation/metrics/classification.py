@@ -1,11 +1,14 @@
 """The `metrics classification` command."""
 
+from typing import Unpack
+
 from lmsql.core.errors import require
 from lmsql.core.frames import DataFrame
 from lmsql.core.notices import warn
 from lmsql.corpus.load.opening import Input
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
+from lmsql.text.options import TableOptions
 
 
 def classification(
@@ -17,7 +20,7 @@ def classification(
     positive: str | int | None = None,
     confusion: bool = False,
     exact_labels: bool = False,
-    encoding: str | None = None,
+    **options: Unpack[TableOptions],
 ) -> DataFrame:
     """Precision, recall and F1 of each label, then their `macro` and `micro` averages.
 
@@ -31,7 +34,7 @@ def classification(
     require(
         positive is None or not confusion, "--confusion shows every label. Leave --positive out."
     )
-    table = inputs.open_table(source, encoding)
+    table = inputs.open_table(source, options)
     sides = [labels.labels_in(table.column(name), exact_labels) for name in (gold, predicted)]
     pairs = pl.DataFrame({"gold": sides[0], "predicted": sides[1]})
     pairs = pairs.filter(inputs.complete_rows(table, sides))

@@ -1,6 +1,7 @@
 """The `metrics edit-distance` command."""
 
 from collections.abc import Iterator, Sequence
+from typing import Unpack
 
 from lmsql.core.choices import EditUnit
 from lmsql.core.errors import LmsqlError, require
@@ -9,6 +10,7 @@ from lmsql.core.settings import choose
 from lmsql.corpus.load.opening import Input
 from lmsql.engine.relations import Relation, relation
 from lmsql.engine.session import Session, known_frame
+from lmsql.text.options import TableOptions
 
 # Aligning two lines takes time in proportion to the product of their lengths.
 MAX_UNITS = 200_000
@@ -38,7 +40,7 @@ def edit_distance(
     by: str = "word",
     per_line: bool = False,
     alignment: bool = False,
-    encoding: str | None = None,
+    **options: Unpack[TableOptions],
 ) -> DataFrame:
     """The fewest edits that turn each reference into its hypothesis, summed over the lines.
 
@@ -49,7 +51,7 @@ def edit_distance(
 
     unit = choose(EditUnit, by)
     require(not (per_line and alignment), "Give --per-line or --alignment, but not both.")
-    runs = edit_runs(session, paired(reference, hypothesis, encoding), unit)
+    runs = edit_runs(session, paired(reference, hypothesis, options), unit)
     if alignment:
         return session.answer(relation("metrics/alignment", runs=runs))
     return session.answer(relation("metrics/edit_distance", runs=runs, per_line=per_line))

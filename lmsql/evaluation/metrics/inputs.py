@@ -9,10 +9,10 @@ from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import counted, notice
 from lmsql.engine.relations import Files
 from lmsql.engine.session import Session
-from lmsql.text.options import Loading
+from lmsql.text.options import TableOptions, checked
 from lmsql.text.sources.decoding import decode_source
 from lmsql.text.sources.finding import Source
-from lmsql.text.sources.lines import split_lines
+from lmsql.text.sources.lines import segment_lines
 from lmsql.text.tables import Table, read_table, table_of
 from lmsql.text.tables.numbers import present
 from lmsql.text.tables.table import as_text
@@ -20,17 +20,25 @@ from lmsql.text.tables.table import as_text
 _PARTS = {"training": "train", "testing": "test", "validation": "dev", "valid": "dev", "val": "dev"}
 
 
-def open_table(source: object, encoding: str | None) -> Table:
+def format_of(source: object, options: TableOptions) -> str | None:
+    """A file's suffix, or the one that --input-format gives it. None for a table in memory."""
+    if not isinstance(source, str | os.PathLike):
+        return None
+    return Source(os.fspath(source), "", read_as=checked(options).get("input_format")).suffix
+
+
+def open_table(source: object, options: TableOptions) -> Table:
+    given = checked(options)
     if isinstance(source, str | os.PathLike):
-        return read_table(source, _checked(encoding))
+        return read_table(source, given)
     return table_of(source)
 
 
-def open_lines(path: str | os.PathLike[str], encoding: str | None) -> Table:
+def open_lines(path: str | os.PathLike[str], options: TableOptions) -> Table:
     """One column, `text`: every line without its padding, blank ones included."""
     source = Source(os.fspath(path), "")
-    blocks = decode_source(source, _checked(encoding))
-    return numbered(source.name, list(split_lines(blocks, source.name)))
+    blocks = decode_source(source, checked(options).get("encoding"))
+    return numbered(source.name, segment_lines(blocks, source.name))
 
 
 def numbered(name: str, lines: Sequence[str] | pl.Series) -> Table:
@@ -99,7 +107,3 @@ def scratch_table(session: Session, rows: pl.DataFrame) -> Files:
     with path.open("wb") as file:
         rows.write_parquet(file, compression="lz4")
     return Files([path])
-
-
-def _checked(encoding: str | None) -> str | None:
-    return Loading.of({"encoding": encoding}).encoding

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from lmsql.core.notices import notice
+from lmsql.core.notices import notice, warn
 from lmsql.evaluation.metrics import inputs
 from lmsql.text.tables import Table
 from lmsql.text.tables.table import as_text
@@ -16,6 +16,8 @@ def read_lists(table: Table) -> pl.DataFrame:
         "id": ids,
         "hypothesis": as_text(table.column("hypothesis")).str.strip_chars().fill_null(""),
     }
+    if (columns["hypothesis"] == "").all():
+        warn(f"Every hypothesis in {table.name} is empty.")
     needed = [ids]
     if table.find("score"):
         scores = inputs.finite_numbers(table, "score")

@@ -1,6 +1,7 @@
 """The `metrics regression` command."""
 
 from collections.abc import Sequence
+from typing import Unpack
 
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.frames import DataFrame
@@ -8,6 +9,7 @@ from lmsql.core.notices import counted, warn
 from lmsql.corpus.load.opening import Input, flattened
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
+from lmsql.text.options import TableOptions
 
 # The fewest that leave two to fit a line to, and one to test it on.
 _FEWEST_ROWS = 3
@@ -23,7 +25,7 @@ def regression(
     part_column: str | None = None,
     seed: int = 0,
     points: bool = False,
-    encoding: str | None = None,
+    **options: Unpack[TableOptions],
 ) -> DataFrame:
     """The error of a column of predictions, or of a least-squares line on each `predictor`.
 
@@ -40,7 +42,7 @@ def regression(
         not fits or predicted is None,
         "Give --predicted to score predictions or --predictor to fit a line, but not both.",
     )
-    table = inputs.open_table(source, encoding)
+    table = inputs.open_table(source, options)
     truth = inputs.finite_numbers(table, gold)
     require(
         fits or predicted is not None or table.find("predicted") is not None,

@@ -7,18 +7,20 @@ import polars as pl
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.notices import counted, notice
 from lmsql.evaluation.metrics import inputs
-from lmsql.text.sources.finding import STANDARD_INPUT, Source
+from lmsql.text.options import TableOptions, checked
+from lmsql.text.sources.finding import STANDARD_INPUT
 from lmsql.text.tables import SUFFIXES, Table
 from lmsql.text.tables.table import as_text
 
 
-def paired(reference: object, hypothesis: object, encoding: str | None) -> pl.DataFrame:
+def paired(reference: object, hypothesis: object, options: TableOptions) -> pl.DataFrame:
     """A row a segment: `line`, `reference` and `hypothesis`."""
     require(
         not all(isinstance(x, str) and x == STANDARD_INPUT for x in (reference, hypothesis)),
         "Only one side can be standard input. Give the other as a file.",
     )
-    sides = [_side(reference, "reference", encoding), _side(hypothesis, "hypothesis", encoding)]
+    checked(options)
+    sides = [_side(reference, "reference", options), _side(hypothesis, "hypothesis", options)]
     filled = [side.cells["text"] != "" for side in sides]
     if not filled[0].any():
         raise LmsqlError(f"There is no text in {sides[0].name}. Give a segment a line.")
@@ -46,16 +48,14 @@ def paired(reference: object, hypothesis: object, encoding: str | None) -> pl.Da
     )
 
 
-def _side(source: object, role: str, encoding: str | None) -> Table:
+def _side(source: object, role: str, options: TableOptions) -> Table:
     if isinstance(source, list | tuple | pl.Series):
         segments = pl.Series(source, strict=False)
         require(not segments.dtype.is_nested(), f"Give the {role} as one string for each segment.")
         return inputs.numbered(f"the {role}", segments)
-    if isinstance(source, str | os.PathLike) and (
-        Source(os.fspath(source), "").suffix not in SUFFIXES
-    ):
-        return inputs.open_lines(source, encoding)
-    table = inputs.open_table(source, encoding)
+    if isinstance(source, str | os.PathLike) and inputs.format_of(source, options) not in SUFFIXES:
+        return inputs.open_lines(source, options)
+    table = inputs.open_table(source, options)
     is_lone = table.cells.width == 1 and not isinstance(source, str | os.PathLike)
     cells = table.cells[:, 0] if is_lone else table.column(role)
     return inputs.numbered(table.name, as_text(cells))

@@ -1,13 +1,16 @@
 """The `metrics spans` command."""
 
+from typing import Unpack
+
 from lmsql.core.frames import DataFrame
 from lmsql.corpus.load.opening import Input
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
+from lmsql.text.options import TableOptions
 
 
 def spans(
-    session: Session, source: Input, *, exact_labels: bool = False, encoding: str | None = None
+    session: Session, source: Input, *, exact_labels: bool = False, **options: Unpack[TableOptions]
 ) -> DataFrame:
     """Precision, recall and F1 of exact entity spans: a row for each type, then `all`.
 
@@ -16,7 +19,7 @@ def spans(
     from lmsql.evaluation.metrics import inputs, labels
     from lmsql.evaluation.metrics.tags import read_tags
 
-    tags = read_tags(source, encoding)
+    tags = read_tags(source, options)
     stored = inputs.scratch_table(session, tags if exact_labels else labels.unified(tags))
     sides = {
         side: relation("metrics/tagged_spans", f"{side}_spans", tags=stored, side=side)

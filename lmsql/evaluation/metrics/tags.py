@@ -7,7 +7,7 @@ import polars as pl
 
 from lmsql.core.errors import LmsqlError
 from lmsql.evaluation.metrics import inputs
-from lmsql.text.sources.finding import Source
+from lmsql.text.options import TableOptions
 from lmsql.text.tables import SUFFIXES, Table
 
 _SIDES = ("gold", "predicted")
@@ -17,15 +17,15 @@ _UNTYPED = r"(?i)^[OBIESLU]$"
 _PREFIXES = {"L": "E", "U": "S"}
 
 
-def read_tags(source: object, encoding: str | None) -> pl.DataFrame:
+def read_tags(source: object, options: TableOptions) -> pl.DataFrame:
     """A row a token: `sentence`, `token`, and each side's type (null for O) and prefix."""
     # A .tsv of tags is CoNLL: it has no header, and a quotation mark in it is a token.
     if isinstance(source, str | os.PathLike) and (
-        Source(os.fspath(source), "").suffix not in SUFFIXES - {".tsv"}
+        inputs.format_of(source, options) not in SUFFIXES - {".tsv"}
     ):
-        table, sentences = _from_lines(inputs.open_lines(source, encoding))
+        table, sentences = _from_lines(inputs.open_lines(source, options))
     else:
-        table, sentences = _from_table(inputs.open_table(source, encoding))
+        table, sentences = _from_table(inputs.open_table(source, options))
     sides = table.cells.get_columns()
     if table.cells.is_empty():
         raise LmsqlError(f"There are no tags in {table.name}. Give a token a line, then two tags.")

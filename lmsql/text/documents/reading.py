@@ -17,14 +17,21 @@ from lmsql.text.documents.prose import PROSE_SUFFIXES, read_prose
 from lmsql.text.documents.table_rows import TableDocuments
 from lmsql.text.formats.conllu import read_conllu
 from lmsql.text.options import Loading
+from lmsql.text.sources.clutter import is_documentation
 from lmsql.text.sources.decoding import NoTextError
 from lmsql.text.sources.finding import Source, Tally, find_sources, printable
+from lmsql.text.sources.remarks import Remark, Remarks
 from lmsql.text.tables import SUFFIXES
 from lmsql.text.tables.column_types import NoColumnError
+from lmsql.text.tables.reading import warn_of_unused
 from lmsql.text.tokenize.tokenizer import Tokenizer, check_typed
 
 # What --input-format may name.
 READ_SUFFIXES = frozenset([*PROSE_SUFFIXES, *SUFFIXES, ".conllu"])
+_DOCUMENTATION = Remark(
+    "Counted what may only describe the other files as text, in {files}",
+    "To leave a file out, move it or name the others with a pattern.",
+)
 
 
 def read_documents(given: Sequence[object], loading: Loading) -> Iterator[Item]:
@@ -39,7 +46,11 @@ class Load:
         self.loading = loading
         self._skipped, self._trimmed = Tally(), Tally()
         self._double_spaced = Tally()
-        self._found = self.found_table = False
+        self.remarks = Remarks()
+        # Of all tables so far. Rows are numbered across tables, so that shards repeat no id.
+        self.rows = 0
+        self._suffixes: set[str] = set()
+        self._found = False
         self._unclear: NoColumnError | None = None
 
     def documents(self, given: Sequence[object]) -> Iterator[Item]:
@@ -54,12 +65,14 @@ class Load:
         self._skipped.join(later._skipped)
         self._trimmed.join(later._trimmed)
         self._double_spaced.join(later._double_spaced)
+        self.remarks.join(later.remarks)
         self._found |= later._found
 
     def tell(self, given: Sequence[object]) -> None:
+        self.remarks.tell()
         if self._unclear and not self._found:
             raise self._unclear
-        self._skipped.tell("Skipped {} (hidden, empty or not text)")
+        self._skipped.tell("Skipped {} (hidden, empty, not text, or about the other files)")
         self._trimmed.tell("Removed Project Gutenberg's header and licence from {}")
         self._double_spaced.tell(double_spacing.WARNING, warn)
         if not self._found:
@@ -67,11 +80,12 @@ class Load:
             raise LmsqlError(f"There is no text in {folders}. Name a folder with plain text files.")
         if self._unclear:
             warn(f"A table was skipped. {self._unclear}")
-        if not self.found_table and (
+        if not self.rows and (
             self.loading.options.get("text_column") or self.loading.options.get("id_column")
         ):
             warn("No source is a table, so --text-column and --id-column had no effect.")
-        if self.found_table and self.loading.options.get("chapters"):
+        warn_of_unused(self.loading.options, self._suffixes)
+        if self.rows and self.loading.options.get("chapters"):
             notice("--chapters does not divide the rows of a table.")
 
     def sources(self, given: Sequence[object]) -> Iterator[object]:
@@ -79,12 +93,17 @@ class Load:
             if are_names:
                 names = [each for each in group if isinstance(each, str | os.PathLike)]
                 found = find_sources(names, self._skipped)
-                read_as = self.loading.options.get("input_format")
-                for source in found:
-                    if not self._is_sheet(source):
-                        yield replace(source, read_as=read_as) if read_as else source
+                yield from (self._taken(each) for each in found if not self._is_sheet(each))
             else:
                 yield from group
+
+    def _taken(self, found: Source) -> Source:
+        read_as = self.loading.options.get("input_format")
+        source = replace(found, read_as=read_as, remarks=self.remarks)
+        self._suffixes.add(source.suffix)
+        if source.in_folder and is_documentation(source.file_name):
+            self.remarks.add(_DOCUMENTATION, source.name)
+        return source
 
     def _is_sheet(self, source: Source) -> bool:
         """The sheet of metadata often lies among the files that it describes."""
@@ -104,11 +123,10 @@ class Load:
 
     def _tables(self, sources: Iterable[object]) -> Iterator[Item]:
         with TemporaryFile(prefix="lmsql-") as spool:
-            tables = TableDocuments(spool, self.loading)
+            tables = TableDocuments(spool, self.loading, self.remarks)
             for source in sources:
                 with self.skipping(source):
-                    tables.hold(source)
-                    self.found_table = True
+                    self.rows += tables.hold(source, self.rows + 1)
             yield from tables.documents()
 
     @contextmanager
@@ -117,9 +135,12 @@ class Load:
         try:
             yield
             self._found = True
-        except NoTextError as error:
-            if not (isinstance(source, Source) and source.in_folder):
+        except LmsqlError as error:
+            is_found = isinstance(source, Source) and source.in_folder
+            if not (is_found and isinstance(error, NoTextError)):
+                self.remarks.tell()  # A wrong guess may be the cause.
                 raise
+            assert isinstance(source, Source)
             self._skipped.add(source.path)
             if isinstance(error, NoColumnError):
                 self._unclear = self._unclear or error

@@ -16,19 +16,20 @@ from lmsql.text.documents.document_stream import METADATA, Piece, Rows, pieces
 from lmsql.text.options import Loading
 from lmsql.text.sources import decoding
 from lmsql.text.sources.finding import Source, printable
-from lmsql.text.tables.column_types import Columns, Survey, has_text
+from lmsql.text.sources.remarks import Remarks
+from lmsql.text.tables.column_types import Columns, Survey, has_text, with_named_columns
 from lmsql.text.tables.columnar import memory_frames
 from lmsql.text.tables.kinds import Kind
 from lmsql.text.tables.reading import stream_table
 from lmsql.text.tables.table import as_text
 
-# A text of more blocks than this is cut into pieces, as a file is.
+# A text of more blocks than this is read in pieces, as a file is.
 _LONG_BLOCKS = 2
 
 
 @dataclass(frozen=True)
 class Surveyed:
-    """A table, or its rows from the number `first` on, whose columns are settled."""
+    """A table or a slice of one, whose columns are settled. `first` numbers its first row."""
 
     source: str
     checksum: str | None
@@ -86,31 +87,37 @@ class Surveyed:
 class TableDocuments:
     """Tables that are read together, and whose columns of one name get one type."""
 
-    def __init__(self, spool: IO[bytes], loading: Loading) -> None:
-        self._spool, self._loading = spool, loading
+    def __init__(self, spool: IO[bytes], loading: Loading, remarks: Remarks) -> None:
+        self._spool, self._loading, self._remarks = spool, loading, remarks
         # Each with where its frames start in the spool, and their sizes.
         self._tables: list[tuple[Surveyed, int, list[int]]] = []
         self._kinds: dict[str, Kind] = {}
 
-    def hold(self, source: object) -> None:
-        """Read a `Source` or a frame to its end. NoTextError leaves the others as they were."""
+    def hold(self, source: object, first: int) -> int:
+        """Read a `Source` or a frame to its end, and count its rows, which number from `first`.
+
+        NoTextError leaves the other tables as they were.
+        """
         digest, survey = hashlib.sha256(), Survey()
         if isinstance(source, Source):
             path, name = printable(source.path), source.name
-            frames = stream_table(source, self._loading.encoding, digest.update)
+            frames = stream_table(source, self._loading.options, digest.update)
         else:
             path, name = "table", "the table"
             frames = memory_frames(source, name)
         start, sizes = self._spool.tell(), []
-        for frame in (frame for frame in frames if frame.cells.height):
+        for frame in (
+            with_named_columns(each, self._loading) for each in frames if each.cells.height
+        ):
             survey.learn(frame, self._loading)
             written = io.BytesIO()
             frame.cells.write_ipc_stream(written, compression="lz4")
             if not isinstance(source, Source):
                 digest.update(written.getvalue())
             sizes.append(self._spool.write(written.getvalue()))
-        columns = Columns.of(survey, name, self._loading, self._kinds)
-        self._tables.append((Surveyed(path, digest.hexdigest(), columns), start, sizes))
+        columns = Columns.of(survey, name, self._loading, self._kinds, self._remarks)
+        self._tables.append((Surveyed(path, digest.hexdigest(), columns, first), start, sizes))
+        return survey.rows
 
     def documents(self) -> Iterator[Piece | Rows]:
         for table, start, sizes in self._tables:

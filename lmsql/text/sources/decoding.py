@@ -8,12 +8,19 @@ from itertools import chain, islice
 
 from lmsql.core.errors import LmsqlError
 from lmsql.text.sources.finding import Source, unreadable
+from lmsql.text.sources.remarks import AT_ONCE, SIDE_FILE, Remark, Remarks
 
 BLOCK_BYTES = 1 << 20
 # Detection must see the whole input. Larger input is taken to be UTF-8.
 DETECTED_BYTES = 32 << 20
 # Text has no NUL; git looks this far for one.
 _OPENING = 8000
+_UNICODE = ("ascii", "utf-8", "utf-16", "utf-32")
+_GUESSED = Remark(
+    "Guessed the encoding of {files}",
+    "If letters come out wrong, name the right one with --encoding.",
+    "If letters come out wrong, save it as UTF-8.",
+)
 
 
 class NoTextError(LmsqlError):
@@ -22,7 +29,7 @@ class NoTextError(LmsqlError):
 
 def read_text(path: str | os.PathLike[str]) -> str:
     """The whole of a small file, or of standard input (`-`)."""
-    return "".join(decode_source(Source(os.fspath(path), ""), None))
+    return "".join(decode_source(Source(os.fspath(path), "", remarks=SIDE_FILE), None))
 
 
 def _ignore(_: bytes) -> None:
@@ -47,8 +54,11 @@ def read_bytes(source: Source, observe: Callable[[bytes], None] = _ignore) -> It
 def decode_source(
     source: Source, encoding: str | None, observe: Callable[[bytes], None] = _ignore
 ) -> Iterator[str]:
-    known = source.slice.encoding if source.slice else encoding
-    return decode(read_bytes(source, observe), source.name, known)
+    if source.slice and source.slice.encoding:
+        if encoding is None and source.opens:
+            _remark_on(source.slice.encoding, source.name, source.remarks)
+        encoding = source.slice.encoding
+    return decode(read_bytes(source, observe), source.name, encoding, source.remarks)
 
 
 def with_encoding(
@@ -62,15 +72,25 @@ def with_encoding(
     return chain(iter(held), blocks), _detect(b"".join(held), name) if fits else "utf-8"
 
 
-def decode(blocks: Iterator[bytes], name: str, encoding: str | None) -> Iterator[str]:
+def decode(
+    blocks: Iterator[bytes], name: str, given: str | None, remarks: Remarks = AT_ONCE
+) -> Iterator[str]:
     """The text, without a byte order mark and otherwise untouched."""
-    blocks, encoding = with_encoding(blocks, name, encoding)
+    blocks, encoding = with_encoding(blocks, name, given)
     texts = _decode_strictly(blocks, name, encoding)
     opening = next(texts)
     if "\0" in opening[:_OPENING]:
         raise _binary(name)
+    if given is None:
+        _remark_on(encoding, name, remarks)
     yield opening.removeprefix("\ufeff")
     yield from texts
+
+
+def _remark_on(detected: str, name: str, remarks: Remarks) -> None:
+    codec = codecs.lookup(detected).name
+    if not codec.startswith(_UNICODE):
+        remarks.add(_GUESSED, name, codec.replace("cp125", "windows-125"))
 
 
 def _detect(data: bytes, name: str) -> str:
@@ -79,7 +99,8 @@ def _detect(data: bytes, name: str) -> str:
     encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
     if encoding is None:
         raise _binary(name)
-    return encoding
+    # chardet names ASCII by its superset, but nothing was guessed.
+    return "ascii" if encoding.lower() == "windows-1252" and data.isascii() else encoding
 
 
 def _decode_strictly(blocks: Iterable[bytes], name: str, encoding: str) -> Iterator[str]:

@@ -4,9 +4,9 @@ import glob
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import takewhile
 from pathlib import Path, PurePath
@@ -18,14 +18,14 @@ from lmsql.core.interrupts import interrupt_reads
 from lmsql.core.notices import counted, notice
 from lmsql.text.sources import archives
 from lmsql.text.sources.archives import COMPRESSIONS, Allowance
+from lmsql.text.sources.clutter import about_the_others, is_housekeeping
+from lmsql.text.sources.remarks import AT_ONCE, Remarks
 
 STANDARD_INPUT = "-"
 GUTENBERG = "gutenberg:"
 
 _BOOK = re.compile(rf"{GUTENBERG}0*([1-9][0-9]{{0,8}})")
 _WILDCARD = re.compile(r"[*?[]")
-# Beside dot files: the lock of an open Office document, and what macOS adds to a zip archive.
-_HIDDEN = (".", "~$", "__MACOSX")
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,8 @@ class Source:
     slice: Slice | None = None
     # The suffix that --input-format puts in place of its own.
     read_as: str | None = None
+    # Where its readers say what they guessed.
+    remarks: Remarks = field(default=AT_ONCE, compare=False)
 
     @property
     def place(self) -> Path:
@@ -166,7 +168,8 @@ def find_sources(names: Sequence[str | os.PathLike[str]], skipped: Tally) -> Ite
                 raise _missing(path)
         books = {path: _book(int(book[1])) for path in paths if (book := _BOOK.fullmatch(path))}
         for path in paths:
-            for source in [books[path]] if path in books else _named(path, skipped):
+            found = [books[path]] if path in books else _named(path, skipped)
+            for source in _without_documentation(found, skipped):
                 yield from _contents(source, skipped)
     except OSError as error:
         raise unreadable(printable(error.filename or path), error) from error
@@ -242,17 +245,22 @@ def _matched(pattern: str, skipped: Tally) -> Iterator[Source]:
         inside = "".join(f"{part}/" for part in path.parts[fixed:])
         if path.is_dir():
             yield from _walk(str(path), inside, skipped)
-        elif path.is_file() and not path.name.startswith("~$"):
+        elif path.is_file() and not _is_unasked(path.name, parts[-1]):
             yield Source(str(path), _stem(inside[:-1]), in_folder=True)
         else:
             skipped.add(str(path))
+
+
+def _is_unasked(name: str, pattern: str) -> bool:
+    """`*` does not ask for backups or hidden files, but `*.bak` does. Nothing asks for a lock."""
+    return is_housekeeping(name) if pattern in ("*", "**", "*.*") else name.startswith("~$")
 
 
 def _walk(folder: str, prefix: str, skipped: Tally) -> Iterator[Source]:
     with os.scandir(folder) as listing:
         entries = sorted(listing, key=lambda entry: entry.name)
     for entry in entries:
-        visible = not entry.name.startswith(_HIDDEN)
+        visible = not is_housekeeping(entry.name)
         # A link to a folder could lead back to this one.
         if visible and entry.is_dir(follow_symlinks=False):
             yield from _walk(entry.path, f"{prefix}{entry.name}/", skipped)
@@ -275,11 +283,24 @@ def _contents(source: Source, skipped: Tally, depth: int = 1) -> Iterator[Source
     with source.open() as stream:
         archive, allowance = archives.open_zip(stream, source.name, source.allowance)
     prefix = f"{source.id}/" if source.in_folder else ""
+    found = []
     for name, member in archives.members(archive):
         path = f"{source.path}/{name}"
-        if any(part.startswith(_HIDDEN) and part != "." for part in name.split("/")):
+        if any(is_housekeeping(part) and part != "." for part in name.split("/")):
             skipped.add(path)
         else:
             stored = partial(archive.open, member)
-            inner = Source(path, prefix + _stem(name), True, stored, allowance)
-            yield from _contents(inner, skipped, depth + 1)
+            found.append(Source(path, prefix + _stem(name), True, stored, allowance))
+    for inner in _without_documentation(found, skipped):
+        yield from _contents(inner, skipped, depth + 1)
+
+
+def _without_documentation(found: Iterable[Source], skipped: Tally) -> Iterator[Source]:
+    sources = list(found)
+    names = [source.file_name for source in sources]
+    unwanted = about_the_others(names)
+    for source, name in zip(sources, names, strict=True):
+        if name in unwanted:
+            skipped.add(source.path)
+        else:
+            yield source

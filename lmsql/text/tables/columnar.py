@@ -1,6 +1,7 @@
-"""Parquet files and frames in memory, whose columns already have types."""
+"""Parquet and Arrow files and frames in memory, whose columns already have types."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,10 @@ from lmsql.core.errors import LmsqlError
 from lmsql.text.tables import table
 from lmsql.text.tables.names import headers_of
 from lmsql.text.tables.table import Table, check_width
+
+_ARROW_FILE = b"ARROW1"
+# Polars panics at the name of a nested field that is not UTF-8.
+_DAMAGE = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, UnicodeError)
 
 
 def parquet_frames(path: Path, name: str, row_groups: range | None = None) -> Iterator[Table]:
@@ -22,10 +27,33 @@ def parquet_frames(path: Path, name: str, row_groups: range | None = None) -> It
             sizes = (group.total_byte_size // max(group.num_rows, 1) for group in groups)
             batches = file.iter_batches(_rows_a_frame(max(sizes, default=0)), row_groups)
             yield from _numbered(map(_frame, batches), name)
-    except (pa.ArrowException, pl.exceptions.PolarsError, OSError) as error:
+    except (pa.ArrowException, *_DAMAGE) as error:
         raise LmsqlError(
             f"Cannot read {name}: it is damaged or not a Parquet file. Write it again."
         ) from error
+
+
+def arrow_frames(path: Path, name: str) -> Iterator[Table]:
+    """Arrow's file format, or its stream format, in which Hugging Face saves a data set."""
+    import pyarrow as pa
+
+    try:
+        with pa.memory_map(str(path)) as file:
+            is_stream = file.read_at(len(_ARROW_FILE), 0) != _ARROW_FILE
+            reader = pa.ipc.open_stream(file) if is_stream else pa.ipc.open_file(file)
+            batches = (
+                reader if is_stream else map(reader.get_batch, range(reader.num_record_batches))
+            )
+            yield from _numbered(chain.from_iterable(map(_validated, batches)), name)
+    except (pa.ArrowException, *_DAMAGE) as error:
+        raise LmsqlError(
+            f"Cannot read {name}: it is damaged or not an Arrow file. Write it again."
+        ) from error
+
+
+def _validated(batch: Any) -> Iterator[pl.DataFrame]:
+    batch.validate(full=True)  # Arrow trusts a file's offsets, and a damaged one would crash it.
+    return _slices(_frame(batch))
 
 
 def _frame(batch: Any) -> pl.DataFrame:
@@ -51,8 +79,11 @@ def memory_frames(data: object, name: str) -> Iterator[Table]:
     frame = data if isinstance(data, pl.DataFrame) else pl.DataFrame(data)
     if pl.Object in frame.dtypes:
         raise LmsqlError(f"Cannot read {name}: a column holds Python objects. Drop or convert it.")
-    rows = _rows_a_frame(int(frame.estimated_size()) // max(frame.height, 1))
-    return _numbered(frame.iter_slices(rows), name)
+    return _numbered(_slices(frame), name)
+
+
+def _slices(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    return frame.iter_slices(_rows_a_frame(int(frame.estimated_size()) // max(frame.height, 1)))
 
 
 def _rows_a_frame(row_bytes: int) -> int:

@@ -2,19 +2,51 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 
 from lmsql.core.errors import LmsqlError
-from lmsql.text.sources.lines import MAX_LINE_CHARACTERS, split_lines
+from lmsql.text.options import Quoting, TableOptions
+from lmsql.text.sources.finding import Source
+from lmsql.text.sources.lines import INNER_CR, MAX_LINE_CHARACTERS, split_lines
+from lmsql.text.sources.remarks import Remark
 from lmsql.text.tables.grids import OPENING_ROWS, Row, filled, grid_frames, header_index
+from lmsql.text.tables.quotes import Doubt, doubt_about
 from lmsql.text.tables.table import Table
 
 _SAMPLE_CHARACTERS = 1_000_000
 # Excel's way to name the separator.
 _DECLARATION = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*+\s*', re.IGNORECASE)
+_QUOTED_CELL = re.compile(r'"[^"\r\n]*"')
+_REQUOTE = 'Put double quotes around the whole cell, and write each one inside it as "".'
+
+_UNQUOTED = Remark(
+    "Read each line of {files} as a row, and its quotation marks as text, since one looks stray",
+    "If they enclose cells, give --quoting csv.",
+)
+_SPANNING = Remark(
+    "Read lines between quotation marks in {files} as one cell, though they could be rows",
+    "If they are rows, give --quoting none; if not, --quoting csv.",
+    f"If they are rows, a mark is stray. {_REQUOTE}",
+)
+
+
+@dataclass
+class _BadQuotesError(Exception):
+    line: int
+    fault: str
+    may_close_later: bool = False
+
+    @classmethod
+    def of(cls, line: int, error: csv.Error) -> "_BadQuotesError":
+        """The csv module has one class of error, so its wording tells them apart."""
+        if "expected after" in str(error):
+            return cls(line, "closes in the middle of a cell")
+        too_long = f", or opens a cell longer than {MAX_LINE_CHARACTERS:,} characters"
+        return cls(line, "is never closed" + too_long * ("field limit" in str(error)), True)
 
 
 @dataclass(frozen=True)
@@ -23,35 +55,59 @@ class _Dialect:
     quoted: bool = True
     padded: bool = False
 
-    def rows(self, lines: Iterable[str], skipped: int = 0) -> Iterator[Row]:
+    def rows(
+        self,
+        lines: Iterable[str],
+        skipped: int = 0,
+        on_quoted: Callable[[Row, Doubt], None] = lambda *_: None,
+        on_inner_cr: Callable[[int], None] = lambda _: None,
+    ) -> Iterator[Row]:
+        """`on_quoted` is shown each row that quotation marks may have made of several."""
+        last = ""
+
+        def watched() -> Iterator[str]:
+            nonlocal last
+            for last in lines:  # noqa: UP028
+                yield last
+
         reader = csv.reader(
-            lines,
+            watched(),
             delimiter=self.separator,
             quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
             skipinitialspace=self.padded,
             strict=True,
         )
-        line = skipped + 1
+        line, width, has_lf, has_tabs = skipped + 1, 0, False, self.separator == "\t"
+        # The start of a row, if a lone CR is inside it rather than at its end.
+        held: Row | None = None
         try:
             for cells in reader:
-                yield line, cells
-                line = skipped + reader.line_num + 1
+                row, line = (line, cells), skipped + reader.line_num + 1
+                if line > row[0] + 1:
+                    on_quoted(row, doubt_about(cells, self.separator, self.padded, width))
+                elif has_tabs and 0 < len(cells) < width == last.count("\t") + 1:
+                    on_quoted(row, Doubt.STRONG)
+                if held and cells and len(held[1]) + len(cells) - 1 <= width:
+                    on_inner_cr(held[0])
+                    row = held[0], [*held[1][:-1], f"{held[1][-1]}\r{cells[0]}", *cells[1:]]
+                elif held:
+                    yield held
+                if last[-1] == "\r" and has_lf and cells:
+                    held = row
+                else:
+                    held, width, has_lf = None, len(row[1]) or width, has_lf or last[-1] == "\n"
+                    yield row
         except csv.Error as error:
-            raise _BadQuotesError(line, str(error)) from error
+            raise _BadQuotesError.of(line, error) from error
+        if held:
+            yield held
 
 
-@dataclass
-class _BadQuotesError(Exception):
-    line: int
-    complaint: str  # The csv module's, which has one class of error.
-
-    @property
-    def unclosed(self) -> bool:
-        return "expected after" not in self.complaint
-
-
-def delimited_frames(blocks: Iterable[str], name: str, usual: str) -> Iterator[Table]:
+def delimited_frames(
+    blocks: Iterable[str], source: Source, options: TableOptions
+) -> Iterator[Table]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
+    name, header_row = source.name, options.get("header_row")
     lines = split_lines(blocks, name)
     sample, size = [], 0
     for line in lines:
@@ -60,56 +116,113 @@ def delimited_frames(blocks: Iterable[str], name: str, usual: str) -> Iterator[T
             break
     declared = _DECLARATION.fullmatch(sample[0]) if sample else None
     skipped = int(bool(declared))
+    sample = sample[skipped:]
+    usual = "\t" if source.suffix == ".tsv" else ","
     separators = declared[1] if declared else dict.fromkeys(usual + "\t;,|")
-    dialect = _dialect(sample[skipped:], separators, whole=size <= _SAMPLE_CHARACTERS)
-    rows = dialect.rows(chain(sample[skipped:], lines), skipped)
+    quoting, is_whole = options.get("quoting"), size <= _SAMPLE_CHARACTERS
+    dialects = [_Dialect(each, quoted=quoting != Quoting.NONE) for each in separators]
+    stray = None
+    for index, dialect in enumerate(dialects):
+        # Many programs write tabs between cells and never quote one.
+        if not quoting and dialect.separator == "\t":
+            stray = _stray_quote(dialect, sample, is_whole)
+            dialects[index] = replace(dialect, quoted=stray is None)
+    dialect = _best(dialects, sample, header_row and max(header_row - skipped, 1))
+    if stray and not dialect.quoted:
+        source.remarks.add(_UNQUOTED, name, f"line {stray + skipped:,}")
+    judge = _Judge(dialect, sample, source)
+    rows = dialect.rows(
+        chain(sample, lines),
+        skipped,
+        (lambda *_: None) if quoting else judge.quoted,
+        judge.inner_cr,
+    )
     try:
-        for frame in grid_frames(rows, name, "line"):
+        for frame in grid_frames(rows, source, "line", header_row):
             yield replace(frame, semicolons=dialect.separator == ";")
     except _BadQuotesError as error:
-        fault = "is never closed" if error.unclosed else "closes in the middle of a cell"
-        if "field limit" in error.complaint:
-            fault += f", or opens a cell longer than {MAX_LINE_CHARACTERS:,} characters"
+        option = " If no cell is quoted, give --quoting none." * source.remarks.has_options
         raise LmsqlError(
-            f"Cannot read {name}: a quotation mark in the row on line {error.line:,} {fault}. "
-            'Put double quotes around the whole cell, and write each one inside it as "".'
+            f"Cannot read {name}: a quotation mark in the row on line {error.line:,} "
+            f"{error.fault}. {_REQUOTE}{option}"
         ) from error
 
 
-def _dialect(sample: list[str], separators: Iterable[str], whole: bool) -> _Dialect:
-    dialects = [_Dialect(separator) for separator in separators]
-    for index, dialect in enumerate(dialects):
-        # Many programs write tabs between cells and never quote one.
-        if dialect.separator == "\t" and not _quotes_pair(dialect, sample, whole):
-            dialects[index] = replace(dialect, quoted=False)
-    best = max(dialects, key=lambda dialect: _fit(dialect, sample))
+class _Judge:
+    """Refuses a file's doubtful rows, or remarks on the first of each kind."""
+
+    def __init__(self, dialect: _Dialect, sample: list[str], source: Source | None = None) -> None:
+        self._dialect, self._sample, self._source = dialect, sample, source
+        self._said: set[Remark] = set()
+
+    def quoted(self, row: Row, doubt: Doubt) -> None:
+        if doubt is Doubt.NONE:
+            return
+        # Spreadsheets write a CSV of one column just so, but seldom a TSV.
+        is_usual = len(row[1]) == 1 and self._dialect.separator not in "\t" + row[1][0]
+        if doubt is Doubt.STRONG and not is_usual and not self._quotes_cells:
+            has_options = self._source and self._source.remarks.has_options
+            option = " (if it is one cell, give --quoting csv)" if has_options else ""
+            raise _BadQuotesError(row[0], f"encloses what looks like several rows or cells{option}")
+        if doubt is not Doubt.FAINT or not self._quotes_cells:
+            self._remark(replace(_SPANNING, warns=not self._quotes_cells), row[0])
+
+    def inner_cr(self, line: int) -> None:
+        self._remark(INNER_CR, line)
+
+    def _remark(self, remark: Remark, line: int) -> None:
+        if self._source and remark not in self._said:
+            self._said.add(remark)
+            self._source.remarks.add(remark, self._source.name, f"line {line:,}")
+
+    @cached_property
+    def _quotes_cells(self) -> bool:
+        """Whether the sample shows that the file's writer quotes cells."""
+        doubts: dict[int, Doubt] = {}
+        needs_quotes = re.compile(f"[\r\n{re.escape(self._dialect.separator)}]").search
+        with suppress(_BadQuotesError):
+            rows = self._dialect.rows(
+                self._sample, 0, lambda row, doubt: doubts.update({row[0]: doubt})
+            )
+            for line, cells in rows:
+                if doubts.get(line, Doubt.NONE) is Doubt.NONE and any(map(needs_quotes, cells)):
+                    return True
+        return bool(_QUOTED_CELL.match(self._sample[0]))
+
+
+def _stray_quote(dialect: _Dialect, sample: list[str], is_whole: bool) -> int | None:
+    """The line of the first quotation mark that does not seem to open a cell."""
+    try:
+        list(dialect.rows(sample, 0, _Judge(dialect, sample).quoted))
+    except _BadQuotesError as error:
+        return None if error.may_close_later and not is_whole else error.line
+    return None
+
+
+def _best(dialects: list[_Dialect], sample: list[str], header_row: int | None) -> _Dialect:
+    best = max(dialects, key=lambda dialect: _fit(dialect, sample, header_row))
     header = next((line for line in sample if best.separator in line), "")
     padded = header.count(best.separator) == header.count(f"{best.separator} ") > 0
-    return replace(best, padded=padded and any(f'{best.separator} "' in line for line in sample))
+    return replace(best, padded=padded)
 
 
-def _quotes_pair(dialect: _Dialect, sample: list[str], whole: bool) -> bool:
-    try:
-        list(dialect.rows(sample))
-    except _BadQuotesError as error:
-        return error.unclosed and not whole
-    return True
-
-
-def _fit(dialect: _Dialect, sample: list[str]) -> tuple[bool, int, float, int]:
+def _fit(
+    dialect: _Dialect, sample: list[str], header_row: int | None
+) -> tuple[bool, int, float, int]:
     """Best is a header of several cells, near the top, with rows of as many cells under it."""
     rows = []
     with suppress(_BadQuotesError):
-        for _, cells in dialect.rows(sample):
-            if filled(cells):
+        for line, cells in dialect.rows(sample):
+            if filled(cells) and line >= (header_row or 0):
                 rows.append(cells)
             if len(rows) == OPENING_ROWS:
                 break
     if not rows:
         return False, -OPENING_ROWS, 0, 0
-    index = header_index(rows)
+    index = header_index(rows) if header_row is None else 0
     width = len(rows[index])
-    if width == 1:
+    share = sum(len(row) == width for row in rows[index:]) / len(rows)
+    # With no header, a first row that has a semicolon is as likely to be a sentence.
+    if width == 1 or (header_row == 0 and share < 1):
         return False, 0, 0, 0
-    named = any(cell.strip().lower() == "text" for cell in rows[index])
-    return True, named, sum(len(row) == width for row in rows[index:]) / len(rows), width
+    return True, any(cell.strip().lower() == "text" for cell in rows[index]), share, width

@@ -2,22 +2,30 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from dataclasses import replace
+from itertools import chain, dropwhile, islice, zip_longest
 
 import polars as pl
 
 from lmsql.core.errors import LmsqlError
-from lmsql.core.notices import notice
+from lmsql.text.sources.finding import Source
+from lmsql.text.sources.remarks import Remark
 from lmsql.text.tables import table
-from lmsql.text.tables.names import headers_of
+from lmsql.text.tables.names import headers_of, listed
 from lmsql.text.tables.table import Table, check_width
 
 # A row's line, and its cells.
 Row = tuple[int, Sequence[str]]
 # The header is sought among this many rows that are not empty.
 OPENING_ROWS = 40
+_TITLE_ROWS = 4
 
 _NUMBER = re.compile(r"\s*-?[\d.,]+\s*")
+_LOWER_HEADER = Remark(
+    "Guessed the header of {files}, and skipped what is above it",
+    "--header-row names another row, or 0 for none.",
+    "If that is wrong, put the header first.",
+)
 
 
 def filled(cells: Sequence[str]) -> list[int]:
@@ -32,15 +40,23 @@ def header_index(rows: Sequence[Sequence[str]]) -> int:
     for index, row in enumerate(rows):
         if any(cell.strip().lower() == "text" for cell in row):
             return index
+        if not reach and index < _TITLE_ROWS and not row[0].strip().isidentifier():
+            continue  # Over a single column, a title is as wide as the header.
+        if not reach:
+            return 0
         if places[index][-1] >= reach:
             is_data = any(_NUMBER.fullmatch(cell) for cell in row)
             return index - 1 if index and is_data and len(places[index - 1]) > 1 else index
     return 0
 
 
-def grid_frames(rows: Iterator[Row], name: str, unit: str) -> Iterator[Table]:
+def grid_frames(
+    rows: Iterator[Row], source: Source, unit: str, header_row: int | None
+) -> Iterator[Table]:
     """At least one frame, unless there is not even a header."""
-    opening, size = [], 0
+    name, opening, size = source.name, [], 0
+    if header_row:
+        rows = dropwhile(lambda row: row[0] < header_row, rows)
     for row in islice((row for row in rows if filled(row[1])), OPENING_ROWS):
         check_width(len(filled(row[1])), name)
         opening.append(row)
@@ -48,10 +64,13 @@ def grid_frames(rows: Iterator[Row], name: str, unit: str) -> Iterator[Table]:
             break
     if not opening:
         return
-    index = header_index([cells for _, cells in opening])
+    if header_row == 0:
+        opening.insert(0, (0, [""] * max(len(cells) for _, cells in opening)))
+    index = header_index([cells for _, cells in opening]) if header_row is None else 0
     line, header = opening[index]
     if index:
-        notice(f"Took {unit} {line:,} of {name} as its header, and skipped what is above it.")
+        titles = listed([header[place] for place in filled(header)[:3]])
+        source.remarks.add(_LOWER_HEADER, name, f"{unit} {line:,} with {titles}")
     rows = chain(opening[index + 1 :], rows)
     while True:
         lines, held, size = [], [], 0
@@ -61,7 +80,8 @@ def grid_frames(rows: Iterator[Row], name: str, unit: str) -> Iterator[Table]:
             held.append(tuple(cells))
             if (size := size + len("".join(cells)) + len(cells)) >= table.FRAME_CHARACTERS:
                 break
-        yield _frame(header, held, pl.Series(lines, dtype=pl.Int64), name, unit)
+        frame = _frame(header, held, pl.Series(lines, dtype=pl.Int64), name, unit)
+        yield replace(frame, assumes_header=header_row is None)
         if size < table.FRAME_CHARACTERS and len(lines) < table.FRAME_ROWS:
             return
 
@@ -73,6 +93,7 @@ def _frame(
     titles = [" ".join(column[0].split()) for column in columns]
     names = headers_of(title or f"column_{place}" for place, title in enumerate(titles, 1))
     kept = [place for place, column in enumerate(columns) if any(map(str.strip, column))]
+    kept = kept or [0]
     check_width(len(kept), name)
     if unit == "line" and kept[-1] >= len(header):
         row = next(row for row, cells in enumerate(rows) if filled(cells[len(header) :]))

@@ -47,6 +47,7 @@ class Kind:
     has_words: bool = False  # Some cell is more than digits and signs.
     shape: Any = None  # Of nested JSON: a scalar's type, or a list or dict of shapes.
     regular: bool = True
+    verbatim: bool = False  # Its format declares it text, so its padding is no slip of typing.
 
     def learn(self, frame: Table, column: str) -> None:
         cells = frame.cells[column].drop_nulls()
@@ -58,7 +59,7 @@ class Kind:
             return
         self.regular = False
         if column in frame.textual:
-            self.fitting = []
+            self.fitting, self.verbatim = [], True
         if self.fitting:
             values = present(cells.unique()).drop_nulls()
             self.has_values |= not values.is_empty()
@@ -77,6 +78,7 @@ class Kind:
         self.fitting = [kind for kind in self.fitting if kind in other.fitting]
         self.has_values |= other.has_values
         self.has_words |= other.has_words
+        self.verbatim |= other.verbatim
         self.regular &= other.regular
         if self.regular:
             try:
@@ -100,7 +102,7 @@ class Kind:
         # 1,234 fits either decimal mark.
         if self.has_values and self.fitting and self.fitting[:2] != ["point", "comma"]:
             return _KINDS[self.fitting[0]][1](present(cells))
-        return cells
+        return cells if self.verbatim else cells.str.strip_chars()
 
     def _learn_shape(self, cells: pl.Series) -> None:
         try:

@@ -51,9 +51,9 @@ def _distinct(names: Iterable[str]) -> list[str]:
     return list(uses)
 
 
-def find_column(name: str, columns: Collection[str]) -> str | None:
+def find_column(name: str, columns: Collection[str], any_punctuation: bool = True) -> str | None:
     """The column spelt exactly so, else in any case, else with any punctuation."""
-    for spell in (str, lambda each: each.strip().casefold(), _plain):
+    for spell in (str, lambda each: each.strip().casefold(), _plain if any_punctuation else str):
         for column in columns:
             if spell(column) == spell(name) != "":
                 return column

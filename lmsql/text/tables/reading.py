@@ -4,54 +4,83 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 import polars as pl
 
+from lmsql.core.notices import warn
+from lmsql.text.options import LoadOptions, TableOptions
 from lmsql.text.sources.decoding import NoTextError, decode_source, read_bytes
 from lmsql.text.sources.finding import Source
-from lmsql.text.tables.columnar import memory_frames, parquet_frames
+from lmsql.text.sources.remarks import AT_ONCE, SIDE_FILE
+from lmsql.text.tables.columnar import arrow_frames, memory_frames, parquet_frames
 from lmsql.text.tables.delimited import delimited_frames
 from lmsql.text.tables.records import json_frames, json_lines_frames
 from lmsql.text.tables.table import Table
 from lmsql.text.tables.workbooks import workbook_frames
 
-_BINARY: dict[str, Callable[[Path, str], Iterator[Table]]] = {
-    ".xlsx": workbook_frames,
-    ".xlsm": workbook_frames,
+_WORKBOOKS = (".xlsx", ".xlsm")
+_COLUMNAR: dict[str, Callable[[Path, str], Iterator[Table]]] = {
     ".parquet": parquet_frames,
+    ".arrow": arrow_frames,
 }
-_JSON = {".json": json_frames, ".jsonl": json_lines_frames, ".ndjson": json_lines_frames}
-SUFFIXES = frozenset([".csv", ".tsv", *_JSON, *_BINARY])
+_JSON_LINES = (".jsonl", ".ndjson")
+_DELIMITED = (".csv", ".tsv")
+SUFFIXES = frozenset([*_DELIMITED, ".json", *_JSON_LINES, *_WORKBOOKS, *_COLUMNAR])
+# The formats that each option is for.
+_APPLIES_TO = {
+    "sheet": _WORKBOOKS,
+    "header_row": (*_WORKBOOKS, *_DELIMITED),
+    "quoting": _DELIMITED,
+}
 
 
 def stream_table(
-    source: Source, encoding: str | None, observe: Callable[[bytes], None] = lambda _: None
+    source: Source, options: TableOptions, observe: Callable[[bytes], None] = lambda _: None
 ) -> Iterator[Table]:
     """Frames of a few megabytes; a later one may have more columns. Other suffixes mean CSV.
 
     `observe` is shown the file's bytes.
     """
-    if source.slice and source.suffix == ".parquet":
+    suffix = source.suffix
+    if source.slice and suffix == ".parquet":
         groups = range(source.slice.start, source.slice.end)
         yield from parquet_frames(source.place, source.name, groups)
-        return
-    if source.suffix in _BINARY:
+    elif suffix in (*_WORKBOOKS, *_COLUMNAR):
         with source.local() as path:
             for _ in read_bytes(Source(str(path), "", stored=lambda: path.open("rb")), observe):
                 pass
-            yield from _BINARY[source.suffix](path, source.name)
-        return
-    text = decode_source(source, encoding, observe)
-    if source.suffix in _JSON:
-        yield from _JSON[source.suffix](text, source.name)
+            if suffix in _WORKBOOKS:
+                yield from workbook_frames(path, source, options)
+            else:
+                yield from _COLUMNAR[suffix](path, source.name)
     else:
-        yield from delimited_frames(text, source.name, "\t" if source.suffix == ".tsv" else ",")
+        text = decode_source(source, options.get("encoding"), observe)
+        if suffix == ".json":
+            yield from json_frames(text, source, cast(LoadOptions, options).get("text_column"))
+        elif suffix in _JSON_LINES:
+            yield from json_lines_frames(text, source.name)
+        else:
+            yield from delimited_frames(text, source, options)
 
 
-def read_table(path: str | os.PathLike[str], encoding: str | None = None) -> Table:
-    """The whole of a small table, from a file or standard input (`-`)."""
-    source = Source(os.fspath(path), Path(path).stem)
-    return _whole(stream_table(source, encoding), source.name)
+def read_table(path: str | os.PathLike[str], options: TableOptions | None = None) -> Table:
+    """The whole of a small table, from a file or standard input (`-`).
+
+    Without options it is a file that an option names, such as --metadata.
+    """
+    remarks, options = SIDE_FILE if options is None else AT_ONCE, options or {}
+    source = Source(os.fspath(path), "", read_as=options.get("input_format"), remarks=remarks)
+    warn_of_unused(options, {source.suffix if source.suffix in SUFFIXES else ".csv"})
+    return _whole(stream_table(source, options), source.name)
+
+
+def warn_of_unused(options: TableOptions, suffixes: set[str]) -> None:
+    """`suffixes` are those of the files that were read."""
+    for option, formats in _APPLIES_TO.items():
+        if option in options and suffixes.isdisjoint(formats):
+            flag = option.replace("_", "-")
+            warn(f"--{flag} had no effect: it is for {', '.join(formats)} files.")
 
 
 def table_of(data: object) -> Table:
@@ -73,4 +102,5 @@ def _whole(stream: Iterable[Table], name: str) -> Table:
         lines=pl.concat(frame.lines for frame in frames),
         textual=frozenset().union(*(frame.textual for frame in frames)),
         nested=frozenset().union(*(frame.nested for frame in frames)),
+        values={},
     )

@@ -3,15 +3,18 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
 import polars as pl
 
 from lmsql.core.errors import LmsqlError
+from lmsql.text.sources.finding import Source
 from lmsql.text.sources.lines import split_lines
+from lmsql.text.sources.remarks import Remark
 from lmsql.text.tables import table
-from lmsql.text.tables.names import headers_of
+from lmsql.text.tables.names import find_column, headers_of, listed
 from lmsql.text.tables.table import Table, check_width
 
 MAX_JSON_CHARACTERS = 200_000_000
@@ -20,15 +23,16 @@ MAX_JSON_CHARACTERS = 200_000_000
 _Record = tuple[int, int, Any]
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)
 _encode = json.JSONEncoder(ensure_ascii=False).encode
+_ONE_LIST = Remark("Read only the list of objects in {files}, each as a row")
 
 
 def json_lines_frames(blocks: Iterable[str], name: str) -> Iterator[Table]:
     return _frames(_line_records(split_lines(blocks, name), name), name, "line")
 
 
-def json_frames(blocks: Iterator[str], name: str) -> Iterator[Table]:
+def json_frames(blocks: Iterator[str], source: Source, text_column: str | None) -> Iterator[Table]:
     """A list of objects, an object that holds one, or JSON Lines under the wrong suffix."""
-    held, size = [], 0
+    name, held, size = source.name, [], 0
     for block in blocks:
         held.append(block)
         if (size := size + len(block)) > MAX_JSON_CHARACTERS:
@@ -45,26 +49,38 @@ def json_frames(blocks: Iterator[str], name: str) -> Iterator[Table]:
         if getattr(error, "msg", "") == "Extra data" and text.lstrip().startswith("{"):
             return json_lines_frames(held, name)
         raise _malformed(name, getattr(error, "lineno", 1), error) from error
-    rows = _rows_of(value)
+    rows = _rows_of(value, source, text_column)
     mean = len(text) // max(len(rows), 1)
     return _frames(((place, mean, row) for place, row in enumerate(rows, 1)), name, "record")
 
 
-def _rows_of(value: Any) -> list[Any]:
+def _rows_of(value: Any, source: Source, text_column: str | None) -> list[Any]:
     if isinstance(value, list):
         return value
     if not isinstance(value, dict) or isinstance(value.get("text"), str):
         return [value]
-    lists = [each for each in value.values() if isinstance(each, list) and each]
-    if len(tables := [each for each in lists if isinstance(each[0], dict)]) == 1:
-        return tables[0]
+    lists = {key: each for key, each in value.items() if isinstance(each, list) and each}
+    if len(tables := [key for key in lists if isinstance(lists[key][0], dict)]) == 1:
+        rows = lists[tables[0]]
+        # The text may be named from the top of the file, which is then one row.
+        if _leads_into(text_column, value) and not any(_leads_into(text_column, r) for r in rows):
+            return [value]
+        if others := [key for key in value if key != tables[0]]:
+            source.remarks.add(_ONE_LIST, source.name, f"{listed(tables)} and not {listed(others)}")
+        return rows
     # pandas and R can write an object of columns.
-    if len(lists) == len(value) and len(set(map(len, lists))) == 1:
-        return [dict(zip(value, row, strict=True)) for row in zip(*lists, strict=True)]
+    if len(lists) == len(value) and len(set(map(len, lists.values()))) == 1:
+        return [dict(zip(value, row, strict=True)) for row in zip(*lists.values(), strict=True)]
     columns = list(value.values())
     if columns and all(isinstance(each, dict) and "0" in each for each in columns):
         return [{key: value[key].get(row) for key in value} for row in columns[0]]
     return [value]
+
+
+def _leads_into(path: str | None, fields: Any) -> bool:
+    if not path or not isinstance(fields, dict):
+        return False
+    return any(find_column(key, fields) for key in (path, path.partition(".")[0]))
 
 
 def _line_records(lines: Iterable[str], name: str) -> Iterator[_Record]:
@@ -73,7 +89,7 @@ def _line_records(lines: Iterable[str], name: str) -> Iterator[_Record]:
             if number == 1 and line.startswith("["):
                 raise LmsqlError(
                     f"Cannot read {name}: line 1 opens a list, where an object is due. "
-                    "If the whole file is one list, give it the suffix .json."
+                    "If the whole file is one list, name it .json or give --input-format json."
                 )
             try:
                 value, end = _DECODER.raw_decode(line)
@@ -119,12 +135,12 @@ def _frames(records: Iterator[_Record], name: str, unit: str) -> Iterator[Table]
 
 
 def _frame(rows: list[dict[str, Any]], headers: dict[str, str], places: Table) -> Table:
-    columns, textual, nested = [], set(), set()
+    columns, textual, nested = [], set(), {}
     for key, header in headers.items():
         values = [row.get(key) for row in rows]
         kinds = set(map(type, values)) - {type(None)}
         if kinds & {list, dict}:
-            nested.add(header)
+            nested[header] = values
         if str in kinds and any(type(value) is str and value for value in values):
             textual.add(header)
         if kinds - {str}:
@@ -141,6 +157,6 @@ def _frame(rows: list[dict[str, Any]], headers: dict[str, str], places: Table) -
                 "\\ud83d, which is no character. Correct or remove it."
             ) from error
     cells = pl.DataFrame(columns)
-    return Table(
-        places.name, cells, places.lines, places.unit, frozenset(textual), frozenset(nested)
+    return replace(
+        places, cells=cells, textual=frozenset(textual), nested=frozenset(nested), values=nested
     )

@@ -1,6 +1,7 @@
 """A table's cells, or some rows of them, and where each row stands in its file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import polars as pl
 
@@ -25,8 +26,12 @@ class Table:
     # Columns that the format itself declares to be text, and those that hold nested JSON.
     textual: frozenset[str] = frozenset()
     nested: frozenset[str] = frozenset()
-    # Semicolons part the cells where the comma is the decimal mark.
+    # Semicolons separate the cells where the comma is the decimal mark.
     semicolons: bool = False
+    # The lists and dicts of nested columns, which `cells` has as JSON text.
+    values: dict[str, list[Any]] = field(default_factory=dict)
+    # Whether its first row was taken for the header, for want of --header-row.
+    assumes_header: bool = False
 
     def place(self, row: int) -> str:
         """'line 7 of a.csv', for a row counted from 0."""

@@ -61,9 +61,11 @@ def _rows(name: str) -> Iterator[tuple[int, list[str]]]:
                 "quotes, and a tab before a canonical spelling",
             )
         try:
-            (row,) = csv.reader([line.rstrip()], delimiter=delimiter, skipinitialspace=True)
+            (row,) = csv.reader([line.rstrip() + "\n"], delimiter=delimiter, skipinitialspace=True)
         except csv.Error:
             raise _bad(name, number, "is not a phrase. Give a phrase a line") from None
+        if row[-1].endswith("\n"):
+            raise _bad(name, number, "does not close its quotation mark. Give a phrase a line")
         if cells := [cell for each in row if (cell := _tidy(each))]:
             yield number, cells
 

@@ -2,6 +2,7 @@ import codecs
 import hashlib
 import io
 import os
+import re
 import sys
 
 import pytest
@@ -105,3 +106,33 @@ def test_standard_input_is_decoded_like_a_file(read, monkeypatch):
 def test_no_source_or_standard_input_twice_is_wrong_usage(read, sources):
     with pytest.raises(UsageError):
         read(*sources)
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["I don’t know.".encode("cp1252"), "“So,” she said, “it’s a caf".encode() * 3 + b"\xe9 here."],
+)
+def test_a_guessed_encoding_is_named_with_its_option(load, told, content):
+    text = load(content).text_of(1)
+    [message] = told.messages
+    named = re.search(r"book\.txt: (\S+)\. .*--encoding", message)[1]
+    assert text == content.decode(named)
+
+
+@pytest.mark.parametrize("content", [b"Plain.", "Dantès".encode(), "Dantès".encode("utf-16")])
+def test_unicode_is_read_without_remark(load, told, content):
+    load(content)
+    assert not told.text
+
+
+def test_a_named_encoding_is_no_guess(load, told):
+    load("I don’t know.".encode("cp1252"), encoding="cp1252")
+    assert not told.text
+
+
+def test_many_guessed_encodings_give_one_notice(read, tmp_path, told):
+    for number in range(5):
+        (tmp_path / f"{number}.txt").write_bytes("Le café est très fermé.".encode("cp1252"))
+    read(tmp_path)
+    [message] = told.messages
+    assert "encoding of 5 files" in message

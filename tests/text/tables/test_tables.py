@@ -91,7 +91,7 @@ def test_lines_do_not_depend_on_blocks():
         ("t.csv", "n,question,answer\n1,a,b\n", "--text-column: 'question', 'answer'"),
         ("t.jsonl", '{"text": "a"}\n\n{"text": \n', "line 3 is not valid JSON"),
         ("t.jsonl", '{"text": "a"}\n[1]\n', "line 2 is not an object"),
-        ("t.jsonl", '[\n{"text": "a"}\n]', "give it the suffix .json"),
+        ("t.jsonl", '[\n{"text": "a"}\n]', "name it .json"),
         ("t.jsonl", '{"text": "a"}\n{"text": "\\ud83d"}\n', "line 2 .* surrogate"),
         ("t.json", "[" * 5000, "nested too deeply"),
         ("t.xlsx", "text", "not a valid XLSX"),
