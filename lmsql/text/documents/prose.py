@@ -30,6 +30,7 @@ _OTHER_FORMATS = {
     **dict.fromkeys([".doc", ".odt", ".rtf", ".pages"], "Save it as .docx"),
     **dict.fromkeys([".mobi", ".azw3"], "Convert it to .epub"),
     **dict.fromkeys([".tar", ".tgz", ".7z", ".rar"], "Unpack it first"),
+    **dict.fromkeys([".xls", ".xlsb", ".ods", ".numbers"], "Save it as .xlsx"),
 }
 # What a browser saves beside a page.
 _PAGE_PARTS = (".css", ".js", ".svg")

@@ -213,3 +213,9 @@ def test_parquet_types_that_polars_lacks_are_converted(read, tmp_path):
     documents = read(tmp_path / "t.parquet").documents
     row = documents.select("id", "title", "price", "sent", "sent_2").row(0)
     assert row == ("ff01", "P1D", 12.0, noon, 2)
+
+
+@pytest.mark.parametrize("name", ["t.xls", "t.ods"])
+def test_another_kind_of_workbook_is_refused_with_a_remedy(read, file, name):
+    with pytest.raises(LmsqlError, match=r"Save it as \.xlsx"):
+        read(file("<table><tr><td>text</td></tr></table>", name))
