@@ -9,6 +9,7 @@ import io
 import json
 import math
 import unicodedata
+import zipfile
 from contextlib import suppress
 
 import polars as pl
@@ -74,7 +75,7 @@ def read(file, monkeypatch):
         monkeypatch.setattr(decoding, "BLOCK_BYTES", block)
         loading = Loading.of({"encoding": "utf-8", **options})
         every = list(batches.read_batches([file("\ufeff" + text, name)], loading))
-        sentences = pl.concat(batch.sentences for batch in every)
+        sentences = pl.concat((batch.sentences for batch in every), how="diagonal")
         texts = dict.fromkeys(sentences["document"], "")
         for document, gap, sentence in sentences.select("document", "gap", "text").rows():
             texts[document] += gap + sentence
@@ -237,6 +238,96 @@ def test_a_treebank_gives_sentences_of_spaceless_tokens(read, case, tokenizer):
         texts, sentences = read(text, "a.conllu", tokenizer=tokenizer)
         assert all(texts)
         assert_tokens(sentences)
+
+
+def assert_documents(texts, sentences):
+    assert all(each.strip(BLANK) for each in texts)
+    assert all(each and each == each.strip(BLANK) for each in sentences["text"])
+    assert_tokens(sentences)
+
+
+def elements(inner):
+    tag = st.sampled_from(
+        [
+            *["p", "l", "s", "s", "w", "w", "pc", "c", "div", "head", "note", "choice", "corr"],
+            *["div type='chapter'", "w lemma='a b' join='right'", "w norm='de'", "lb break='no'"],
+            *["lb", "hi rend='sup'", "ref", "num type='line'", "TEI", "teiHeader", "text", "body"],
+        ]
+    )
+    element = st.builds(lambda tag, text: f"<{tag}>{text}</{tag.split()[0]}>", tag, inner)
+    return st.lists(element | inner, max_size=4).map("".join)
+
+
+ELEMENTS = st.recursive(
+    st.sampled_from(["We go. ", "So", "gov-", "a¬", "1", ".", " ", "\n", "\xa0", "\u200b", "北"]),
+    elements,
+    max_leaves=25,
+)
+
+
+@fuzz(150)
+@given(ELEMENTS, st.sampled_from(["<TEI><text><body>{}</body></text></TEI>", "{}"]), st.booleans())
+def test_well_formed_xml_gives_the_same_text_with_or_without_chapters(read, body, root, by_line):
+    markup, segment = root.format(body), "line" if by_line else "sentence"
+    with suppress(NoTextError):
+        texts, sentences = read(markup, "a.xml", segment=segment)
+        assert_documents(texts, sentences)
+        chapters, sentences = read(markup, "a.xml", segment=segment, chapters=True)
+        assert_documents(chapters, sentences)
+        assert "".join(chapters) == "".join(texts)
+
+
+MARKUP = {
+    "a.xml": [
+        *["<a>", "</a>", "<a/>", "<?xml version='1.0'?>", "<!DOCTYPE a [", "]>", "&e;", "&nbsp;"],
+        *["<!ENTITY e 'We'>", "<!ENTITY e '&e;'>", "<![CDATA[", "]]>", "<!--", "-->", "&#0;"],
+    ],
+    "a.html": ["<sup>", "</sup>", "<a href=#>", "</a>", "<p class=linenum>", "[", "]", "1", "m"],
+    "a.md": ["[^a]", "[^a]: ", "    ", "> ", "- ", "<sup>", "`", "1"],
+    "a.srt": ["1", "00:00:01,000 --> 00:00:03,000\n", "-->", "<i>", "{\\an8}", "&#0;", "²", "0:"],
+    "a.vtt": ["WEBVTT\n", "00:01.000 --> 00:03.000\n", "NOTE ", "<00:01.500>", "<rt>", "&lrm;"],
+    "a.vrt": [
+        *["<s>\n", "</s>\n", "<p>\n", "<g/>\n", "<text id='a' A=1 a_=2 source=''>\n", "</text>\n"],
+        *["\t", "\tgo-v", "<", "&#9;", "&#0;", "<!-- #vrt positional-attributes: lemma word -->\n"],
+    ],
+    "a.rtf": [
+        *"{}\\",
+        *["\\par ", "\\u-10179?", "\\u0", "\\'81", "\\'e9", "\\uc9", "\\bin3 ", "\\v ", "\\*"],
+        *["\\super 1", "\\title ", "\\fcharset128", "\\ansicpg7", "\\dropcapt", "\\outlinelevel0"],
+    ],
+}
+
+
+@pytest.mark.parametrize("name", MARKUP)
+@fuzz(80)
+@given(data=st.data())
+def test_any_markup_gives_documents_with_text(read, name, data):
+    text = data.draw(strung([*MARKUP[name], *LINE_ENDS[:3], "We go.", " ", "\u200b"], 12))
+    cue = "00:01.000 --> 00:03.000\n{}"
+    around = {"a.rtf": "{{\\rtf1 {}}}", "a.srt": cue, "a.vtt": f"WEBVTT\n\n{cue}"}.get(name, "{}")
+    with suppress(LmsqlError):
+        assert_documents(*read(around.format(text), name))
+
+
+@pytest.mark.parametrize("suffix", [".odt", ".docx"])
+@fuzz(60)
+@given(data=st.data())
+def test_any_word_processor_file_gives_a_document_with_text(tmp_path, suffix, data):
+    tags = st.sampled_from(["p", "p", "r", "t", "h", "s", "note", "rPr", "vanish", "pPr", "br"])
+    body = data.draw(
+        st.recursive(
+            st.sampled_from(["<p><r><t>We go.</t></r></p>", " ", "1", "<framePr w:dropCap='a'/>"]),
+            lambda inner: st.builds("<{0}>{1}{2}</{0}>".format, tags, inner, inner),
+        )
+    )
+    with zipfile.ZipFile(path := tmp_path / f"a{suffix}", "w") as archive:
+        relation = "<a><a Type='officeDocument' Target='content.xml'/></a>"
+        archive.writestr("_rels/.rels", relation)
+        root = "<document xmlns='w' xmlns:w='w'><body><text>{}</text></body></document>"
+        archive.writestr("content.xml", root.format(body))
+    with suppress(NoTextError):
+        [batch] = batches.read_batches([path], Loading.of({}))
+        assert_tokens(batch.sentences)
 
 
 @st.composite

@@ -76,6 +76,12 @@ def joined(template, count, separator="\n"):
     return separator.join(template.format(n) for n in range(1, count + 1)).encode()
 
 
+def entities(levels):
+    """XML in which each entity stands for ten of the one before."""
+    declared = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(levels))
+    return f'<!DOCTYPE a [<!ENTITY e0 "Tea">{declared}]><a>&e{levels};</a>'.encode()
+
+
 def parquet(columns):
     packed = io.BytesIO()
     pl.DataFrame({f"c{n}": ["Tea"] for n in range(columns)}).write_parquet(packed)
@@ -103,6 +109,18 @@ FILES = [
     case("import a a.arpa.gz", lambda: [gzip.compress(b"a" * (64 * MIB + 1))], EXPANDS),
     case("add a nested.zip", lambda: [nested(4)], "more than 3 deep"),
     case("add a a.html", lambda: [b"<html><body>", b"<div>" * 1999], "more than 2,000 deep"),
+    case("add a deep.xml", lambda: [b"<a>" * 2001, b"</a>" * 2001], "more than 2,000 deep"),
+    case("add a deeper.xml", lambda: [b"<a>" * 100_000], "more than 2,000 deep"),
+    case("add a deep.rtf", lambda: [b"{\\rtf1", b"{" * 2000], "more than 2,000 deep"),
+    case("add a entities.xml", lambda: [entities(10)], "more than 5 times"),
+    case("add a a.xml", lambda: letters(128 * MIB + 1), WHOLE, huge),
+    case("add a a.rtf", lambda: letters(128 * MIB + 1), WHOLE, huge),
+    case("add a a.srt", lambda: letters(128 * MIB + 1), WHOLE, huge),
+    case(
+        "add a a.odt", lambda: [zipped({"content.xml": letters(128 * MIB + 1)}, MIB)], WHOLE, huge
+    ),
+    case("add a a.vrt", lambda: letters(100_000_001), LONG, huge),
+    case("add a wide.vrt", lambda: [b"<text ", joined('c{}="a"', 2001, " "), b">"], WIDE),
     case("add a a.md", lambda: letters(128 * MIB + 1), WHOLE),
     case("add a --chapters a.txt", lambda: letters(128 * MIB + 1), WHOLE, huge),
     case("add a a.docx", lambda: [zipped({"a.xml": letters(128 * MIB + 1)}, MIB)], WHOLE, huge),

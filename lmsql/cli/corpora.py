@@ -28,8 +28,9 @@ def add(
 ) -> None:
     """Load text as a corpus.
 
-    It reads plain text, Markdown, HTML, EPUB, DOCX, PDF and CoNLL-U, tables with a document a
-    row (CSV, TSV, XLSX, JSON, JSON Lines, Parquet), and any of them compressed or in a zip.
+    It reads plain text, Markdown, HTML, XML and TEI, EPUB, DOCX, ODT, RTF, PDF, subtitles (SRT,
+    VTT), CoNLL-U and vertical files (VRT), tables with a document a row (CSV, TSV, XLSX, JSON,
+    JSON Lines, Parquet), and any of them compressed or in a zip.
 
     Example: lmsql add frankenstein frankenstein.txt
     """

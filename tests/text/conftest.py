@@ -44,7 +44,7 @@ def read() -> Callable[..., Loaded]:
         loading = Loading.of(options)
         every = list(batches.read_batches(sources, loading))
         documents = [batch.documents.join(batch.metadata, on="document") for batch in every]
-        sentences = pl.concat(batch.sentences for batch in every)
+        sentences = pl.concat((batch.sentences for batch in every), how="diagonal")
         return Loaded(
             pl.concat(documents, how="diagonal").sort("document"), sentences, len(every), loading
         )

@@ -15,7 +15,7 @@ from lmsql.text.documents import double_spacing
 from lmsql.text.documents.document_stream import Ending, Item, Piece, pieces
 from lmsql.text.documents.prose import PROSE_SUFFIXES, read_prose
 from lmsql.text.documents.table_rows import TableDocuments
-from lmsql.text.formats.conllu import read_conllu
+from lmsql.text.formats.readers import TOKEN_A_LINE, read_token_lines
 from lmsql.text.options import Loading
 from lmsql.text.sources.clutter import is_documentation
 from lmsql.text.sources.decoding import NoTextError
@@ -27,7 +27,7 @@ from lmsql.text.tables.reading import warn_of_unused
 from lmsql.text.tokenize.tokenizer import Tokenizer, check_typed
 
 # What --input-format may name.
-READ_SUFFIXES = frozenset([*PROSE_SUFFIXES, *SUFFIXES, ".conllu"])
+READ_SUFFIXES = frozenset([*PROSE_SUFFIXES, *SUFFIXES, *TOKEN_A_LINE])
 _DOCUMENTATION = Remark(
     "Counted what may only describe the other files as text, in {files}",
     "To leave a file out, move it or name the others with a pattern.",
@@ -116,8 +116,8 @@ class Load:
         for source in sources:
             assert isinstance(source, Source)
             with self.skipping(source):
-                if source.suffix == ".conllu":
-                    yield from read_conllu(source, self.loading)
+                if source.suffix in TOKEN_A_LINE:
+                    yield from read_token_lines(source, self.loading)
                 else:
                     yield from read_prose(source, self.loading, self._trimmed, self._double_spaced)
 

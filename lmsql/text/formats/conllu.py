@@ -3,19 +3,14 @@
 The format is at https://universaldependencies.org/format.html.
 """
 
-import hashlib
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
 from lmsql.core.errors import LmsqlError
-from lmsql.text.documents.document_stream import Annotated, Ending
-from lmsql.text.options import Loading
-from lmsql.text.sources.decoding import NoTextError, decode_source, read_bytes
-from lmsql.text.sources.finding import Source, printable
-from lmsql.text.sources.lines import split_lines
+from lmsql.text.formats.annotated import Opening, Sentence, Word
+from lmsql.text.sources.finding import Source
 from lmsql.text.tokenize.spaces import BLANK
 
 _FIELDS = 10
@@ -26,46 +21,27 @@ _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 @dataclass
 class _Sentence:
     comments: dict[str, str] = field(default_factory=dict)
-    forms: list[str] = field(default_factory=list)
-    lemmas: list[str | None] = field(default_factory=list)
+    words: list[Word] = field(default_factory=list)
     written: list[str] = field(default_factory=list)  # Tokens, with the spaces after them.
     covered: int = 0  # The last word of the latest multiword token.
 
 
-def read_conllu(source: Source, loading: Loading) -> Iterator[Annotated | Ending]:
-    # A document ends before its file does, and already needs the checksum.
-    digest = hashlib.sha256()
-    for _ in read_bytes(source, digest.update):
-        pass
-    blocks = decode_source(source, loading.encoding)
-    path, checksum = printable(source.path), digest.hexdigest()
-    name, gap = printable(source.id), ""
-    offset = documents = 0
-    for sentence in _sentences(split_lines(blocks, source.name), source.name):
-        if "newdoc" in sentence.comments:
-            if offset:
-                yield Ending(name, path, checksum, "")
-                offset, documents = 0, documents + 1
-            name = sentence.comments["newdoc"] or f"{printable(source.id)}-{documents + 1}"
-        if not offset:
-            gap = ""
-        elif "newpar" in sentence.comments:
-            gap = "\n\n"
-        written = "".join(sentence.written)
-        text = sentence.comments.get("text", "").strip(BLANK) or written.strip(BLANK) or "_"
-        yield Annotated(offset, gap, text, sentence.forms, sentence.lemmas)
-        offset += len(gap) + len(text)
+def read(lines: Iterable[str], source: Source) -> Iterator[Opening | Sentence]:
+    gap = ""
+    for sentence in _sentences(lines, source.name):
+        comments, written = sentence.comments, "".join(sentence.written)
+        if "newdoc" in comments:
+            yield Opening(comments["newdoc"])
+        text = comments.get("text", "").strip(BLANK) or written
+        yield Sentence("\n\n" if "newpar" in comments else gap, text, sentence.words)
         gap = " " if written.endswith(" ") else ""
-    if not offset:
-        raise NoTextError(f"Cannot read {source.name}: it has no sentence. Give one that has.")
-    yield Ending(name, path, checksum, "")
 
 
 def _sentences(lines: Iterable[str], name: str) -> Iterator[_Sentence]:
     sentence = _Sentence()
     for number, line in enumerate(chain(lines, [""]), 1):
         if not (line := line.strip()):
-            if sentence.forms:
+            if sentence.words:
                 yield sentence
                 sentence = _Sentence()
         elif line.startswith("#"):
@@ -85,9 +61,9 @@ def _add(sentence: _Sentence, fields: list[str]) -> str | None:
     first, mark, last = place.groups()
     if mark == ".":
         return None
-    if int(first) != len(sentence.forms) + 1:
+    if int(first) != len(sentence.words) + 1:
         return (
-            f"has word {first} where {len(sentence.forms) + 1} is due. "
+            f"has word {first} where {len(sentence.words) + 1} is due. "
             "Number the words from 1, and leave an empty line between sentences"
         )
     if int(first) > sentence.covered:
@@ -95,11 +71,5 @@ def _add(sentence: _Sentence, fields: list[str]) -> str | None:
     if mark:
         sentence.covered = int(last)
     else:
-        sentence.forms.append(_token(form))
-        sentence.lemmas.append(_token(lemma) if lemma and (lemma != "_" or form == "_") else None)
+        sentence.words.append(Word(form, lemma if lemma != "_" or form == "_" else None))
     return None
-
-
-def _token(written: str) -> str:
-    """N-grams and ARPA files part tokens with plain spaces, so none may hold one."""
-    return unicodedata.normalize("NFC", written).replace(" ", "\xa0")

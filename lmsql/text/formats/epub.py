@@ -9,7 +9,8 @@ from lxml import etree
 
 from lmsql.core.errors import LmsqlError
 from lmsql.text.formats import html
-from lmsql.text.formats.content import Content, Paragraph, check_size, one_line
+from lmsql.text.formats.content import Content, LeftOut, Paragraph, check_size, one_line
+from lmsql.text.formats.xml.trees import xml_member
 from lmsql.text.sources.archives import open_zip, reading
 from lmsql.text.sources.decoding import decode
 
@@ -17,31 +18,31 @@ _KIND = "valid EPUB"
 _ENCRYPTION = "META-INF/encryption.xml"
 
 
-def read(path: Path, name: str) -> Content:
+def read(path: Path, name: str, rules: int) -> Content:
     with path.open("rb") as file:
         archive, _ = open_zip(file, name, None, _KIND)
     with reading(name, _KIND):
-        container = _xml(archive, "META-INF/container.xml", name)
+        container = xml_member(archive, "META-INF/container.xml", name)
         place = container.findall(".//{*}rootfile")[0].get("full-path", "")
-        package = _xml(archive, place, name)
+        package = xml_member(archive, place, name)
         pages = _spine(package, posixpath.dirname(place))
         check_size(sum(archive.getinfo(page).file_size for page in pages), name)
         if _encrypted(archive, name).intersection(pages):
             raise LmsqlError(f"Cannot read {name}: it is locked with DRM. Use a copy without it.")
         stored = [archive.read(page) for page in pages]
+        sheets = [each for each in archive.infolist() if each.filename.endswith(".css")]
+        check_size(sum(each.file_size for each in sheets), name)
+        raised = html.raised_classes(b"".join(map(archive.read, sheets)).decode("latin-1"))
     paragraphs: list[Paragraph] = []
+    left_out: set[LeftOut] = set()
     for page, data in zip(pages, stored, strict=True):
         markup = "".join(decode(iter([data]), f"{name}/{page}", None))
-        paragraphs += html.read(markup, name).paragraphs
+        content = html.read(markup, name, rules, raised)
+        paragraphs += content.paragraphs
+        left_out |= content.left_out
     authors = [creator.text or "" for creator in package.findall(".//{*}creator")]
-    title = package.findtext(".//{*}title")
-    return Content(paragraphs, one_line(title), one_line("; ".join(filter(None, authors))))
-
-
-def _xml(archive: ZipFile, member: str, name: str) -> etree._Element:
-    check_size(archive.getinfo(member).file_size, name)
-    parser = etree.XMLParser(resolve_entities=False)
-    return etree.fromstring(archive.read(member).lstrip(), parser)
+    title = one_line(package.findtext(".//{*}title"))
+    return Content(paragraphs, title, one_line("; ".join(filter(None, authors))), left_out)
 
 
 def _spine(package: etree._Element, folder: str) -> list[str]:
@@ -59,5 +60,5 @@ def _spine(package: etree._Element, folder: str) -> list[str]:
 def _encrypted(archive: ZipFile, name: str) -> set[str]:
     if _ENCRYPTION not in archive.namelist():
         return set()
-    references = _xml(archive, _ENCRYPTION, name).findall(".//{*}CipherReference")
+    references = xml_member(archive, _ENCRYPTION, name).findall(".//{*}CipherReference")
     return {unquote(reference.get("URI", "")) for reference in references}

@@ -70,9 +70,10 @@ def test_html_gives_the_text_that_a_reader_sees(read, file, markup, text):
     assert read(file(markup, "a.html")).text_of(1) == text
 
 
-def test_markdown_loses_its_marks_and_keeps_its_title(read, file):
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_markdown_loses_its_marks_and_keeps_its_title(read, file, line_end):
     text = '---\ntitle: "Tea"\nauthor: Ann\n---\n# Head\nA **b** [c](http://d.org)\ne\n\n- f\n- g'
-    loaded = read(file(text.replace("\n", "\r\n"), "a.md"))
+    loaded = read(file(text.replace("\n", line_end), "a.md"))
     assert loaded.text_of(1) == "Head\n\nA b c\ne\n\nf\n\ng"
     assert loaded.documents.select("title", "author").row(0) == ("Tea", "Ann")
 
@@ -135,7 +136,7 @@ def test_pdf_without_its_extra_says_how_to_install_it(read, pdf, monkeypatch):
         read(pdf(["Text"]))
 
 
-@pytest.mark.parametrize("name", ["a.epub", "a.docx", "a.pdf", "a.rtf"])
+@pytest.mark.parametrize("name", ["a.epub", "a.docx", "a.pdf", "a.rtf", "a.odt"])
 @pytest.mark.parametrize("text", ["", "Plain text"])
 def test_a_file_that_is_not_what_it_says_is_named(read, file, name, text):
     with pytest.raises(LmsqlError, match=f"Cannot read .*{name}"):

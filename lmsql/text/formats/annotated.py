@@ -1,0 +1,155 @@
+"""Sentences that come with their own words and lemmas: CoNLL-U, vertical files and TEI."""
+
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, chain, pairwise
+from operator import itemgetter
+from typing import NamedTuple
+
+import polars as pl
+
+from lmsql.text.documents.document_stream import Annotated, Ending
+from lmsql.text.sources.decoding import NoTextError
+from lmsql.text.sources.finding import Source, printable
+from lmsql.text.tokenize.segments import segment
+from lmsql.text.tokenize.spaces import BLANK
+from lmsql.text.tokenize.tokenizer import Tokenizer
+
+
+class Word(NamedTuple):
+    form: str
+    lemma: str | None = None
+
+
+class Sentence(NamedTuple):
+    gap: str  # The spaces before it; a blank line opens a paragraph.
+    text: str
+    words: Sequence[Word]
+
+
+@dataclass(frozen=True)
+class Opening:
+    """Opens the document whose sentences follow. One with no sentences is passed over."""
+
+    id: str | None = None
+    title: str | None = None
+    metadata: Mapping[str, str] = field(default_factory=dict)
+
+
+class Token(NamedTuple):
+    """A stretch of text, and the words that it stands for: `du` is `de` and `le`."""
+
+    start: int
+    end: int
+    words: Sequence[Word]
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """What markup says about a text, by offsets in order. It need not cover all of the text."""
+
+    sentences: list[tuple[int, int]] = field(default_factory=list)
+    tokens: list[Token] = field(default_factory=list)
+
+    def between(self, first: int, last: int) -> "Annotation":
+        """That of a part of the text, with offsets from the part's start."""
+        low, high = (bisect_left(self.sentences, at, key=itemgetter(0)) for at in (first, last))
+        sentences = [(a - first, min(b, last) - first) for a, b in self.sentences[low:high]]
+        low, high = (bisect_left(self.tokens, at, key=itemgetter(0)) for at in (first, last))
+        tokens = [Token(a - first, min(b, last) - first, w) for a, b, w in self.tokens[low:high]]
+        return Annotation(sentences, tokens)
+
+
+def documents(
+    stream: Iterable[Opening | Sentence], source: Source, checksum: str
+) -> Iterator[Annotated | Ending]:
+    """A file's documents. One without an id takes the file's, and then its own number."""
+    file, path = printable(source.id), printable(source.path)
+    opening, offset, ended = Opening(file), 0, 0
+
+    def ending() -> Ending:
+        name = opening.id or f"{file}-{ended + 1}"
+        return Ending(name, path, checksum, "", opening.title, None, opening.metadata)
+
+    for item in stream:
+        if isinstance(item, Opening):
+            if offset:
+                yield ending()
+                offset, ended = 0, ended + 1
+            opening = item
+        else:
+            gap = item.gap if offset else ""
+            yield (piece := _piece(offset, gap, item.text.strip(BLANK) or "_", item.words))
+            offset += len(gap) + len(piece.text)
+    if offset:
+        yield ending()
+    elif not ended:
+        raise NoTextError(f"Cannot read {source.name}: it has no sentence. Give one that has.")
+
+
+def annotated_pieces(
+    text: str, first: int, annotation: Annotation, tokenizer: Tokenizer
+) -> Generator[Annotated, None, str]:
+    """As `pieces`, for the part of a text that starts at offset `first`.
+
+    The tokenizer finds the sentences and tokens that the annotation leaves unmarked.
+    """
+    annotation = annotation.between(first, first + len(text))
+    starts = _sentence_starts(text, annotation, tokenizer)
+    # Each sentence as its marked words, with the text between them still to be tokenized.
+    sentences: list[list[Word | str]] = []
+    waiting = annotation.tokens[::-1]
+    for start, end in pairwise(starts):
+        parts: list[Word | str] = []
+        while waiting and waiting[-1].start < end:
+            token = waiting.pop()
+            parts += [text[start : token.start].strip(BLANK), *token.words]
+            start = token.end
+        sentences.append([*parts, text[start:end].strip(BLANK)])
+    unmarked = [part for parts in sentences for part in parts if part and isinstance(part, str)]
+    forms = iter(tokenizer.tokenize(pl.Series(unmarked)).to_list() if unmarked else [])
+    offset = 0
+    for (start, end), parts in zip(pairwise(starts), sentences, strict=True):
+        words: list[Word] = []
+        for part in parts:
+            if isinstance(part, Word):
+                words.append(part)
+            elif part:
+                words += map(Word, next(forms))
+        if written := text[start:end].strip(BLANK):
+            start = text.index(written, start)
+            yield _piece(offset, text[offset:start], written, words)
+            offset = start + len(written)
+    return text[offset:]
+
+
+def _sentence_starts(text: str, annotation: Annotation, tokenizer: Tokenizer) -> list[int]:
+    """With the text's end. None lies inside a token."""
+    edges = [0, *chain.from_iterable(annotation.sentences), len(text)]
+    between = [
+        (text.index(stretch, start), stretch)
+        for start, end in zip(edges[::2], edges[1::2], strict=True)
+        if (stretch := text[start:end].strip(BLANK))
+    ]
+    starts = set(edges)
+    if between:
+        spans = segment(pl.Series([stretch for _, stretch in between]), tokenizer)
+        lengths = spans.group_by("row").agg(pl.col("span").str.len_chars())
+        for row, each in lengths.iter_rows():
+            starts.update(accumulate(each, initial=between[row][0]))
+    for start, end, _ in annotation.tokens:
+        starts.difference_update(range(start + 1, end))
+    return sorted(starts)
+
+
+def _piece(offset: int, gap: str, text: str, words: Sequence[Word]) -> Annotated:
+    forms = _stored([word.form for word in words])
+    lemmas = _stored([word.lemma or "" for word in words])
+    return Annotated(offset, gap, text, forms, [lemma or None for lemma in lemmas])
+
+
+def _stored(written: list[str]) -> list[str]:
+    """N-grams and ARPA files part tokens with plain spaces, so none may hold one."""
+    return unicodedata.normalize("NFC", "\t".join(written)).replace(" ", "\xa0").split("\t")

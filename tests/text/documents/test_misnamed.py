@@ -1,0 +1,53 @@
+import io
+import sys
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("text", "format_"),
+    [
+        ('{"text": "Snow"}\n{"text": "Ice"}\n', "jsonl"),
+        ('{"text": "' + "Snow " * 2000 + '"}\n', "jsonl"),
+        ('[\n  {\n    "text": "Snow"}]', "json"),
+        ('{\n  "text": ["Snow"]\n}', "json"),
+        ("<!DOCTYPE html><title>Snow</title>", "html"),
+        ("Snow <b>a</b> <i>b</i> <a href=x>c</a>", "html"),
+        ("<l>Snow falls</l><l>Snow &amp; ice</l>", "xml"),
+        ('<?xml version="1.0"?><a/>', "xml"),
+        ("1\r\n00:00:01,000 --> 00:00:03,000\r\nSnow", "srt"),
+        ("WEBVTT\n\n00:01.000 --> 00:03.000\nSnow", "vtt"),
+        (r"{\rtf1 Snow}", "rtf"),
+        ("# text = Snow\n1\tSnow" + "\t_" * 8 + "\n", "conllu"),
+        ("<s>\nSnow\tNN\nfalls\tVBZ\n</s>\n", "vrt"),
+    ],
+    ids=lambda each: each[:20],
+)
+def test_markup_read_as_plain_text_gets_a_warning(load, told, text, format_):
+    load(text)
+    [warning] = told.records
+    assert warning.levelname == "WARNING"
+    assert f"Give --input-format {format_}." in warning.message
+    load(text, input_format="text")
+    assert len(told.records) == 1
+
+
+def test_so_does_standard_input(read, told, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b'{"text": "Snow"}')))
+    read("-")
+    assert "standard input" in told.text
+    assert "--input-format jsonl" in told.text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<s> we go </s>\n<s> <unk> </s>\n<s> so </s>\n",
+        "[Illustration] If a < b and b > c, write to <ann@a.example>.",
+        "{1} A note.\tClose a paragraph with </p>.",
+        '["Snow", she said] and left.',
+    ],
+)
+def test_prose_gets_none(load, told, text):
+    load(text)
+    assert not told.text
