@@ -15,11 +15,12 @@ from lmsql.evaluation.metrics.edit_distance import edit_runs
 from lmsql.models.interface import LanguageModel
 from lmsql.models.kinds import open_model
 from lmsql.models.text_scores import totals
-from lmsql.text.options import TableOptions
+from lmsql.text.options import TableOptions, listing_table_options
 
 _SUMMARY = {"choice": "varchar", "lists": "bigint", "error_rate": "double", "bleu": "double"}
 
 
+@listing_table_options
 def rerank(
     session: Session,
     model: str,

@@ -1,9 +1,11 @@
 """The options of a load, checked before any file is opened. Imports nothing heavy."""
 
+import inspect
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, TypedDict, cast
+from typing import Annotated, TypedDict, TypeVar, cast
 
 from lmsql.core.errors import UsageError, require, suggest
 from lmsql.core.options import Flag, Location, switch
@@ -16,6 +18,8 @@ from lmsql.text.language.codes import (
     language_code,
 )
 from lmsql.text.tokenize.tokenizer import Tokenizer, Words
+
+Command = TypeVar("Command", bound=Callable[..., object])
 
 
 class Quoting(StrEnum):
@@ -99,6 +103,19 @@ class Loading:
     def encoding(self) -> str | None:
         """Without one, each file's own is detected."""
         return self.options.get("encoding")
+
+
+def listing_table_options(command: Command) -> Command:
+    """Gives a command whose `**options` are only these a signature that names each of them."""
+    signature = inspect.signature(command)
+    *own, _ = signature.parameters.values()
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    named = [
+        inspect.Parameter(name, keyword, default=None, annotation=hint)
+        for name, hint in TableOptions.__annotations__.items()
+    ]
+    vars(command)["__signature__"] = signature.replace(parameters=[*own, *named])
+    return command
 
 
 def checked(options: TableOptions, group: type = TableOptions) -> TableOptions:

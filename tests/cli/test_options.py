@@ -9,6 +9,7 @@ import typer
 import lmsql
 from lmsql.cli.main import app
 from lmsql.cli.shared import Common, EngineOptions
+from lmsql.core.options import flags_of
 from lmsql.models.ngram.settings import CountSettings, TrainOptions
 from lmsql.text.options import LoadOptions
 
@@ -34,7 +35,7 @@ def keywords(method):
         if each.kind is not each.VAR_KEYWORD:
             found[name] = None if each.default in (each.empty, ()) else each.default
             continue
-        found |= dict.fromkeys(LoadOptions.__annotations__) | {"chapters": False}
+        found |= {key: flag.default for key, flag in flags_of(LoadOptions).items()}
         if TrainOptions.__name__ in str(each.annotation):
             found |= CountSettings.of(3, {}).options
     return found

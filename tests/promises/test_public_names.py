@@ -15,7 +15,7 @@ from lmsql.cli.main import app
 from lmsql.library.macros import MACROS
 from lmsql.library.views import views
 from lmsql.models.recipes import TrainOptions
-from lmsql.text.options import LoadOptions, TableOptions
+from lmsql.text.options import LoadOptions
 
 RECORD = Path(__file__).with_name("public_names.txt")
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -108,8 +108,6 @@ def of_the_library():
         ):
             if each.kind is each.VAR_KEYWORD:
                 options = TrainOptions if "TrainOptions" in str(each.annotation) else LoadOptions
-                if "TableOptions" in str(each.annotation):
-                    options = TableOptions
                 yield from (f"parameter {name} {key}=" for key in options.__annotations__)
             elif each.kind is each.VAR_POSITIONAL:
                 yield f"parameter {name} {place + 1} and on"

@@ -9,7 +9,7 @@ from lmsql.core.notices import warn
 from lmsql.core.settings import choose
 from lmsql.corpus.load.opening import Input
 from lmsql.engine.session import Session
-from lmsql.text.options import TableOptions
+from lmsql.text.options import TableOptions, listing_table_options
 
 COLUMNS = {
     "bleu": "double",
@@ -23,6 +23,7 @@ COLUMNS = {
 _LINES_AT_ONCE = 2_000
 
 
+@listing_table_options
 def bleu(
     session: Session,
     reference: Input | Sequence[str],

@@ -8,9 +8,10 @@ from lmsql.core.notices import warn
 from lmsql.corpus.load.opening import Input
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
-from lmsql.text.options import TableOptions
+from lmsql.text.options import TableOptions, listing_table_options
 
 
+@listing_table_options
 def classification(
     session: Session,
     source: Input,

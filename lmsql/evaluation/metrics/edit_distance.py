@@ -10,7 +10,7 @@ from lmsql.core.settings import choose
 from lmsql.corpus.load.opening import Input
 from lmsql.engine.relations import Relation, relation
 from lmsql.engine.session import Session, known_frame
-from lmsql.text.options import TableOptions
+from lmsql.text.options import TableOptions, listing_table_options
 
 # Aligning two lines takes time in proportion to the product of their lengths.
 MAX_UNITS = 200_000
@@ -32,6 +32,7 @@ _RUNS = {
 _LINES_AT_ONCE = 10_000
 
 
+@listing_table_options
 def edit_distance(
     session: Session,
     reference: Input | Sequence[str],

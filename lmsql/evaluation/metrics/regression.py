@@ -9,12 +9,13 @@ from lmsql.core.notices import counted, warn
 from lmsql.corpus.load.opening import Input, flattened
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
-from lmsql.text.options import TableOptions
+from lmsql.text.options import TableOptions, listing_table_options
 
 # The fewest that leave two to fit a line to, and one to test it on.
 _FEWEST_ROWS = 3
 
 
+@listing_table_options
 def regression(
     session: Session,
     source: Input,

@@ -6,9 +6,10 @@ from lmsql.core.frames import DataFrame
 from lmsql.corpus.load.opening import Input
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
-from lmsql.text.options import TableOptions
+from lmsql.text.options import TableOptions, listing_table_options
 
 
+@listing_table_options
 def spans(
     session: Session, source: Input, *, exact_labels: bool = False, **options: Unpack[TableOptions]
 ) -> DataFrame:
