@@ -26,7 +26,7 @@ def tokenized_library(settings: Settings, count: int | None = None) -> HeldOut:
     home = settings.cache / f"library-{count}"
     if not home.exists():
         sources = volumes(settings.data, count)
-        print(f"Tokenizer the library into {home}, once.", file=sys.stderr)
+        print(f"Tokenizing the library into {home}, once.", file=sys.stderr)
         with TemporaryDirectory(prefix="input-", dir=settings.cache) as name:
             scratch = Path(name)
             run(lmsql("add", "library", *sources), scratch)

@@ -78,6 +78,8 @@ def check(ctx: Context) -> None:
     if found is None or (damaged := found.filter(status="damaged")).is_empty():
         return
     remedy = "Restore the files from a copy, or `lmsql drop` what is damaged and make it again."
+    if set(damaged["kind"]) == {"index"}:
+        remedy = "Only indexes are, and `lmsql index MODEL` builds one again."
     if set(damaged["kind"]) == {"backup"}:
         remedy = "No data is lost, and the next command that stores or drops something renews it."
     raise LmsqlError(f"Damaged: {', '.join(damaged['name'])}. {remedy}")

@@ -78,3 +78,18 @@ def mix(
     Example: lmsql mix cached kn3 --cache --dev frankenstein:dev --replace
     """
     run(ctx, lambda db: db.mix(model, components, **forwarded(ctx)))
+
+
+@app.command(cls=Command)
+def index(
+    ctx: Context,
+    model: ModelName,
+    drop: Annotated[bool, Option("--drop", help="Remove the index.")] = False,
+) -> None:
+    """Build a model's lookup index, for fast scoring.
+
+    score, perplexity, rerank and generate then use it, and give the same answers.
+
+    Example: lmsql index kn3
+    """
+    run(ctx, lambda db: db.index(model, drop=drop))

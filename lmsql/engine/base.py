@@ -26,6 +26,11 @@ class Engine(ABC):
     # How much of a file one task reads. None if a single process reads it all.
     task_bytes: int | None
 
+    @property
+    def takes_local_rows(self) -> bool:
+        """Whether a query may read rows that this process has worked out, as from an index."""
+        return False
+
     @abstractmethod
     def pieces(self, shards: int) -> int:
         """How many queries to make of work on that many shards: one each, or one for all."""

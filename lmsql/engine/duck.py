@@ -74,6 +74,10 @@ class DuckEngine(Engine):
         finally:
             self._stands_alone = earlier
 
+    @property
+    def takes_local_rows(self) -> bool:
+        return not self._stands_alone
+
     def pieces(self, shards: int) -> int:
         return 1 if self._stands_alone else shards
 

@@ -44,11 +44,13 @@ def check(session: Session) -> DataFrame:
 
 
 def _owners(manifest: Manifest) -> Iterator[tuple[str, str, list[DataFile]]]:
-    """A part can be dropped alone, so its damage is not its corpus's."""
+    """A part or an index can be dropped alone, so its damage is not its owner's."""
     for corpus in manifest.corpora:
         own = [file for files in corpus.tables.values() for file in files]
         yield corpus.name, "corpus", own
         for part in corpus.parts:
             yield f"{corpus.name}:{part.name}", "part", [*part.files(), *own]
     for model in manifest.models:
-        yield model.name, "model", list(model.files())
+        yield model.name, "model", list(model.with_index(None).files())
+        if files := model.index_files():
+            yield model.name, "index", files

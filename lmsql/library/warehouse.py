@@ -26,6 +26,7 @@ from lmsql.library.argument_types import explaining_types
 from lmsql.models import predict, prob, score
 from lmsql.models.arpa import import_
 from lmsql.models.generate import generate
+from lmsql.models.index import index
 from lmsql.models.mixture import mix
 from lmsql.models.ngram import train
 
@@ -107,6 +108,8 @@ class Warehouse:
     train = _command(train.train, either_engine=True)
     import_ = _command(import_.import_)
     mix = _command(mix.mix)
+    load = _command(index.load)
+    index = _command(index.index)
     prob = _command(prob.prob)
     predict = _command(predict.predict)
     generate = _command(generate.generate)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from lmsql.core.symbols import UNK
 from lmsql.corpus.texts import Text
@@ -17,7 +17,33 @@ from lmsql.storage.entries import Model
 
 if TYPE_CHECKING:
     from lmsql.models.ngram.estimates import Estimates
-    from lmsql.models.ngram.followers import Followers
+
+# Ids, nearest word first.
+History = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Level:
+    """One order's words after one history, and the factor by which it multiplies all others.
+
+    `reach` is the running sum of their weights: probabilities raised to 1 / temperature.
+    """
+
+    words: Sequence[int]
+    reach: Sequence[float]
+    factor: float
+
+    @property
+    def weight(self) -> float:
+        return self.reach[-1] if self.reach else 0.0
+
+
+class Followers(Protocol):
+    def read(self, histories: Iterable[History]) -> None:
+        """Fetch what `levels` will need for these histories."""
+
+    def levels(self, history: History) -> list[Level]:
+        """From the longest history down to the floor, which lists every outcome."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The one place that knows which class serves an entry of the manifest."""
 
 from lmsql.engine.session import Session
+from lmsql.models.index.model import IndexedModel
 from lmsql.models.interface import LanguageModel
 from lmsql.models.mixture.model import Mixture
 from lmsql.models.ngram.model import NgramModel
@@ -12,9 +13,11 @@ def open_model(session: Session, name: str) -> LanguageModel:
 
 
 def model_of(session: Session, entry: Model) -> LanguageModel:
-    return (
-        mixture_of(session, entry) if entry.origin is Origin.MIXED else NgramModel(session, entry)
-    )
+    if entry.index_files():
+        return IndexedModel(session, entry, model_of(session, entry.with_index(None)))
+    if entry.origin is Origin.MIXED:
+        return mixture_of(session, entry)
+    return NgramModel(session, entry)
 
 
 def mixture_of(session: Session, entry: Model) -> Mixture:

@@ -39,10 +39,14 @@ def refuse_test_part(text: Text) -> None:
 
 def require_probabilities(model: LanguageModel) -> None:
     if not model.is_probability:
-        raise LmsqlError(
-            f"'{model.name}' has no perplexity: its scores do not sum to 1, since it "
-            "uses stupid-backoff. Rank sentences with `lmsql score`, or train with katz."
-        )
+        raise no_perplexity(model.name)
+
+
+def no_perplexity(name: str) -> LmsqlError:
+    return LmsqlError(
+        f"'{name}' has no perplexity: its scores do not sum to 1, since it uses stupid-backoff. "
+        "Rank sentences with `lmsql score`, or train with katz."
+    )
 
 
 def require_engine_for(model: LanguageModel) -> None:

@@ -2,8 +2,8 @@
 
 import secrets
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, is_dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, is_dataclass, replace
 from enum import StrEnum
 from operator import attrgetter
 from typing import Any
@@ -134,6 +134,10 @@ class Corpus:
         return next((part for part in self.parts if part.name.lower() == name.lower()), None)
 
 
+# The table that lists the files of a model's lookup index.
+INDEX = "index"
+
+
 class Origin(StrEnum):
     TRAINED = "trained"
     IMPORTED = "imported"
@@ -188,3 +192,22 @@ class Model:
         for component in self.components:
             if component.model:
                 yield from component.model.files()
+
+    def sharers(self, member: "Model") -> int:
+        """How many of a mixture's outcomes share a member's p(<UNK>), which is 0 if it has none."""
+        return self.outcomes - member.outcomes + 1
+
+    def index_files(self) -> list[DataFile]:
+        """A mixture's index is those of its models."""
+        held = [each.model.index_files() for each in self.components if each.model]
+        return [file for files in (self.tables.get(INDEX, []), *held) for file in files]
+
+    def with_index(self, build: Callable[["Model"], list[DataFile]] | None) -> "Model":
+        """The same model with the index that `build` gives each n-gram model in it, or none."""
+        if self.components:
+            held = [
+                replace(c, model=c.model and c.model.with_index(build)) for c in self.components
+            ]
+            return replace(self, components=held)
+        tables = {name: files for name, files in self.tables.items() if name != INDEX}
+        return replace(self, tables=tables | ({INDEX: build(self)} if build else {}))

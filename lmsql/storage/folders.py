@@ -3,7 +3,8 @@
 import hashlib
 import re
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -27,7 +28,7 @@ def own_paths(folder: Path, suffix: str = "") -> list[Path]:
 
 def own_tables(folder: Path) -> list[Path]:
     """The files in one of lmsql's folders that have a name of `Folder.file`'s."""
-    pattern = re.compile(r"[\w-]+-\d+(-[0-9a-f]{16})?\.parquet")
+    pattern = re.compile(r"[\w-]+-\d+(-[0-9a-f]{16})?\.(parquet|bin|json)")
     return [path for path in folder.iterdir() if pattern.fullmatch(path.name)]
 
 
@@ -44,6 +45,23 @@ def read_stored(path: Path, rows: int | None = None) -> DataFrame:
         return pl.read_parquet(path, n_rows=rows, glob=False, hive_partitioning=False)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise LmsqlError(f"Cannot read {path}. {CHECK}") from error
+
+
+def write_scratch(frame: DataFrame, path: Path) -> Path:
+    """Rows for one query to read, written as fast as Parquet allows."""
+    with _full_disk_as_os_error():
+        frame.write_parquet(path, compression="uncompressed", statistics=False)
+    return path
+
+
+@contextmanager
+def _full_disk_as_os_error() -> Iterator[None]:
+    import polars as pl
+
+    try:
+        yield
+    except pl.exceptions.ComputeError as error:
+        raise OSError(str(error)) from error
 
 
 @dataclass(frozen=True)
@@ -64,18 +82,13 @@ class Folder:
         """The same folder for another process, which must make its own files durable."""
         return Folder(self.path, self.warehouse)
 
-    def file(self, table: str, number: int = 0) -> Path:
-        return self.path / f"{table}-{number}{self.suffix}.parquet"
+    def file(self, table: str, number: int = 0, extension: str = ".parquet") -> Path:
+        return self.path / f"{table}-{number}{self.suffix}{extension}"
 
     def write(self, frame: DataFrame, table: str, number: int) -> DataFile:
-        import polars as pl
-
         path = self.file(table, number)
-        try:
+        with _full_disk_as_os_error():
             frame.write_parquet(path, compression_level=1)
-        except pl.exceptions.ComputeError as error:
-            # This is how Polars reports a full disk.
-            raise OSError(str(error)) from error
         return self.seal(path)
 
     def seal(self, path: Path, shard: int = 0) -> DataFile:

@@ -47,6 +47,11 @@ class Store:
         if self._lease:
             self._lease.end()
 
+    @property
+    def is_writable(self) -> bool:
+        """For a warehouse that exists: a read-only one gives no lease."""
+        return self._lease is not None
+
     def refresh(self) -> bool:
         """Take a new snapshot, and say whether it differs."""
         self._take_lease()
@@ -101,13 +106,18 @@ class Store:
         paths = []
         for file in files:
             path = self.root / file.path
-            if not path.is_file() or path.stat().st_size != file.size:
+            if not self.has_all([file]):
                 raise LmsqlError(
                     f"'{owner}' is damaged: {path} is missing or has changed. "
                     f"Restore the file, or `lmsql drop {owner}` and make it again."
                 )
             paths.append(path)
         return paths
+
+    def has_all(self, files: Iterable[DataFile]) -> bool:
+        """Whether each file is there, and of its recorded size."""
+        sizes = ((self.root / file.path, file.size) for file in files)
+        return all(path.is_file() and path.stat().st_size == size for path, size in sizes)
 
     def fault_in(self, file: DataFile) -> str | None:
         """What is wrong with a file, having read all of it."""
@@ -195,9 +205,9 @@ class Store:
             draft.unlink()
         # Listed before the leases are: a writer that starts in between is then not in the list.
         folders = own_paths(self.root / "data")
-        if not lease.is_alone():
+        if (held := lease.held_by_others()) is None:
             return
-        named = {self.root / file.path for file in self.manifest.files()}
+        named = {self.root / path for path in (*held, *(f.path for f in self.manifest.files()))}
         for folder in folders:
             for path in set(own_tables(folder)) - named:
                 path.unlink()

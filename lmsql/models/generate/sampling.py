@@ -8,8 +8,7 @@ from random import Random
 
 from lmsql.engine.relations import Relation, relation, values
 from lmsql.models.histories import usable_history
-from lmsql.models.interface import LanguageModel
-from lmsql.models.ngram.followers import History, Level
+from lmsql.models.interface import History, LanguageModel, Level
 
 _ATTEMPTS = 200
 
@@ -89,4 +88,4 @@ def _walk(levels: Sequence[Level], barred: Sequence[int], stream: Random) -> int
 
 def _has(level: Level, word: int) -> bool:
     place = bisect_left(level.words, word)
-    return level.words[place : place + 1] == [word]
+    return place < len(level.words) and level.words[place] == word

@@ -50,7 +50,8 @@ def mix(
     caches = list(CACHES) if cache else []
     shares = _starting_weights(weights, names + caches)
     session.claim(model, Model, replace)
-    models = [session.manifest.model(name) for name in names]
+    # A copy that held a model's index would keep it on disk after `index --drop`.
+    models = [session.manifest.model(name).with_index(None) for name in names]
     _check_mixable(session, models)
     held_out = None if dev is None else dev_text(session, dev, options, models[0].tokenizer)
 

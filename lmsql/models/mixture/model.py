@@ -86,7 +86,7 @@ class Mixture(LanguageModel):
     ) -> Relation:
         """`read` is the predictions, and any before them that the caches hold."""
         members = [
-            {"rows": rows, "sharers": self._sharers(member)}
+            {"rows": rows, "sharers": self.entry.sharers(member.entry)}
             for member, rows in zip(self.members, scores, strict=True)
         ]
         rows = relation("mixing/text_members", predictions=predictions, members=members)
@@ -97,7 +97,7 @@ class Mixture(LanguageModel):
             ids = relation("mixing/own_ids", vocabulary=self.vocabulary, own=member.vocabulary)
             own = relation("mixing/own_contexts", contexts=contexts.rows, own_ids=ids)
             rows = member.after(replace(contexts, rows=own))
-            return {"rows": rows, "ids": ids, "sharers": self._sharers(member)}
+            return {"rows": rows, "ids": ids, "sharers": self.entry.sharers(member.entry)}
 
         numbers = relation(
             "scoring/histories", "numbers", contexts=contexts.rows, boundaries=False, n=1
@@ -109,10 +109,6 @@ class Mixture(LanguageModel):
             "mixing/context_members", outcomes=outcomes, members=[*map(asked, self.members)]
         )
         return caches_after_contexts(self.entry, rows, contexts.rows)
-
-    def _sharers(self, member: LanguageModel) -> int:
-        """How many outcomes share a member's p(<UNK>), which is 0 if it has none."""
-        return self.entry.outcomes - member.entry.outcomes + 1
 
     def _weighted(self, components: Source, keys: Sequence[str], counts: bool = False) -> Relation:
         weights = [each.weight for each in self.entry.components]

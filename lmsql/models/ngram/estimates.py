@@ -4,12 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from lmsql.core.choices import Smoothing
 from lmsql.corpus.shift import Shift, shards_for
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files, Relation, Source, relation
 from lmsql.engine.session import Session
-from lmsql.models.ngram.estimators import ESTIMATORS, IMPORTED, Estimator, Family
+from lmsql.models.ngram.estimators import Estimator, Family, estimator_of
 from lmsql.storage.entries import DataFile, Model, in_shard, shard_count
 
 
@@ -32,7 +31,7 @@ class Estimates:
 
     @property
     def estimator(self) -> Estimator:
-        return ESTIMATORS[Smoothing(self.model.smoothing)] if self.model.smoothing else IMPORTED
+        return estimator_of(self.model)
 
     @property
     def is_filled_in(self) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from lmsql.core.choices import Smoothing
+from lmsql.storage.entries import Model
 
 
 class Family(StrEnum):
@@ -57,3 +58,7 @@ ESTIMATORS = {
 
 # An ARPA file gives whole probabilities, and weights for what it does not list.
 IMPORTED = Estimator(_BACKING)
+
+
+def estimator_of(model: Model) -> Estimator:
+    return ESTIMATORS[Smoothing(model.smoothing)] if model.smoothing else IMPORTED

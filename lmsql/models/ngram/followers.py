@@ -4,40 +4,24 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 
 from lmsql.core.frames import DataFrame
 from lmsql.engine.relations import Source, relation, values
+from lmsql.models.interface import History, Level
 from lmsql.models.ngram.estimates import Estimates
 from lmsql.models.ngram.estimators import Family
-
-# Ids, nearest word first.
-History = tuple[int, ...]
 
 # A model up to this size is read in one query, which is quicker than a query for each word.
 _READ_WHOLE = 1_500_000
 
 
-@dataclass(frozen=True)
-class Level:
-    """One order's words after one history. `reach` is their running weight."""
-
-    words: list[int]
-    reach: list[float]
-    factor: float
-
-    @classmethod
-    def of(cls, followers: DataFrame, factor: float) -> Level:
-        ordered = followers.sort("word")
-        return cls(ordered["word"].to_list(), list(itertools.accumulate(ordered["weight"])), factor)
-
-    @property
-    def weight(self) -> float:
-        return self.reach[-1] if self.reach else 0.0
+def _level_of(followers: DataFrame, factor: float) -> Level:
+    ordered = followers.sort("word")
+    return Level(ordered["word"].to_list(), list(itertools.accumulate(ordered["weight"])), factor)
 
 
-class Followers:
+class SqlFollowers:
     def __init__(self, estimates: Estimates, temperature: float) -> None:
         self._estimates = estimates
         self._engine = estimates.session.engine
@@ -104,7 +88,7 @@ class Followers:
                 level = (
                     Level([], [], factor)
                     if is_bare
-                    else Level.of(followers.struct.unnest(), factor)
+                    else _level_of(followers.struct.unnest(), factor)
                 )
             self._levels[history] = level
         return self._levels[history]
@@ -124,4 +108,4 @@ class Followers:
             column=column,
             temperature=self._temperature,
         )
-        return Level.of(self._engine.frame(floor), 0.0)
+        return _level_of(self._engine.frame(floor), 0.0)

@@ -6,10 +6,10 @@ from functools import cached_property
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation
 from lmsql.models.histories import Item
-from lmsql.models.interface import Contexts, LanguageModel
+from lmsql.models.interface import Contexts, Followers, LanguageModel
 from lmsql.models.ngram.estimates import Estimates
 from lmsql.models.ngram.explanation import explanation
-from lmsql.models.ngram.followers import Followers
+from lmsql.models.ngram.followers import SqlFollowers
 from lmsql.models.ngram.guesses import guessed
 
 
@@ -94,4 +94,4 @@ class NgramModel(LanguageModel):
         return guessed(self._estimates, text)
 
     def followers(self, temperature: float) -> Followers | None:
-        return Followers(self._estimates, temperature) if temperature else None
+        return SqlFollowers(self._estimates, temperature) if temperature else None

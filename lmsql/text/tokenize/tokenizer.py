@@ -81,6 +81,11 @@ class Tokenizer(ABC):
         theirs = other.options()
         return [option for option, value in self.options().items() if theirs[option] != value]
 
+    @property
+    def splits_at_spaces(self) -> bool:
+        """Whether what stands between two spaces gets the same tokens in any sentence."""
+        return not (self.phrases or self.space_token or self.language in UNSPACED_LANGUAGES)
+
     def tokenize(self, sentences: pl.Series) -> pl.Series:
         """A list of forms for each sentence. None may begin or end with one of `spaces`."""
         from lmsql.text.tokenize.phrases import merge_phrases

@@ -4,6 +4,7 @@ import random
 
 import pytest
 from programs import seeds
+from random_models import as_lines, random_sentences
 from reference import BOS, EOS, Reference
 from reference_mixture import CACHES, ReferenceMixture
 
@@ -18,15 +19,6 @@ SHORT_CACHES = [(1, 3), (1, 9), (2, 9), (3, 9)]
 
 def close_to(expected):
     return pytest.approx(expected, rel=1e-9, abs=1e-14)
-
-
-def random_sentences(rng, words, most):
-    weights = [1 / rank for rank in range(1, len(words) + 1)]
-    return [rng.choices(words, weights, k=rng.randint(1, 7)) for _ in range(rng.randint(1, most))]
-
-
-def as_lines(sentences):
-    return "\n".join(map(" ".join, sentences))
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""A model's shares and weights in hash tables on disk, to look up without SQL."""

@@ -1,0 +1,81 @@
+"""One order's n-grams by a 64-bit key, in files that are mapped into memory.
+
+Rows lie in the order of their keys, each at its home slot or the next free one. A search starts
+at the home slot, and ends at the first key that is not smaller.
+"""
+
+import mmap
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+Keys = NDArray[np.uint64]
+Ids = NDArray[np.intp]
+Numbers = NDArray[np.float64]
+
+KEY, NUMBER = np.dtype("<u8"), np.dtype("<f8")
+# The largest key, which marks a free slot.
+FREE = 2**64 - 1
+# An n-gram's key is its history's times this, plus its last word's.
+MULTIPLIER = 0x9E3779B97F4A7C15
+_SLOTS_PER_ROW = 1.5
+
+
+def word_keys(count: int, seed: int) -> Keys:
+    """A key for each id: SplitMix64 (Steele, Lea and Flood, 2014), which never repeats one."""
+    keys = (np.arange(count, dtype=KEY) + np.uint64((seed << 32) + 1)) * np.uint64(MULTIPLIER)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
+        keys = (keys ^ (keys >> np.uint64(shift))) * np.uint64(factor)
+    return keys
+
+
+def extended(histories: Keys | int, words: Keys) -> Keys:
+    """The keys of n-grams, from those of their histories and last words."""
+    return np.multiply(histories, np.uint64(MULTIPLIER), dtype=KEY) + words
+
+
+def slot_width(rows: int) -> int:
+    """A key divided by this is its home slot."""
+    return FREE // (int(rows * _SLOTS_PER_ROW) + 2) + 1
+
+
+def mapped(path: Path) -> memoryview:
+    """The mapping outlives the file's name, so a model that is replaced goes on answering."""
+    with path.open("rb") as file:
+        return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+
+
+@dataclass(frozen=True)
+class HashTable:
+    """`numbers` has a row for each slot: the share, and below the top order the weight."""
+
+    keys: Keys
+    numbers: Numbers
+    width: int
+
+    @classmethod
+    def open(cls, keys: Path, numbers: Path, rows: int) -> "HashTable":
+        slots = np.frombuffer(mapped(keys), KEY)
+        values = np.frombuffer(mapped(numbers), NUMBER).reshape(len(slots), -1)
+        return cls(slots, values, slot_width(rows))
+
+    def find(self, wanted: Keys) -> tuple[Ids, Numbers]:
+        """The places in `wanted` of the keys that it holds, and their numbers."""
+        slots = (wanted // np.uint64(self.width)).view(np.intp)
+        met = self.keys.take(slots)
+        unfinished = np.flatnonzero(met < wanted)
+        further, sought = slots.take(unfinished), wanted.take(unfinished)
+        while len(unfinished):
+            further += 1
+            keys = self.keys.take(further)
+            met[unfinished], slots[unfinished] = keys, further
+            going = np.flatnonzero(keys < sought)
+            unfinished, further, sought = (
+                unfinished.take(going),
+                further.take(going),
+                sought.take(going),
+            )
+        found = np.flatnonzero(met == wanted)
+        return found, self.numbers.take(slots.take(found), axis=0)

@@ -1,0 +1,84 @@
+"""The `index` command, and `load`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from lmsql.core.errors import LmsqlError
+from lmsql.core.frames import DataFrame
+from lmsql.core.notices import notice
+from lmsql.engine.session import Session, known_frame
+from lmsql.models.kinds import model_of, open_model
+from lmsql.storage.entries import Model
+from lmsql.storage.manifest import Manifest
+
+if TYPE_CHECKING:
+    from lmsql.models.index.loaded import LoadedModel
+
+_COLUMNS = {"name": "varchar", "bytes": "bigint", "ngrams": "bigint"}
+
+
+def index(session: Session, model: str, *, drop: bool = False) -> DataFrame:
+    """Build a model's lookup index, or with `drop` remove it. Scoring uses it where it exists."""
+    entry = session.manifest.model(model)
+    files = entry.index_files()
+    if drop:
+        session.explain_no_sql("the index's files are taken out of the manifest")
+        if files:
+            entry = _committed(session, entry.with_index(None))
+        else:
+            notice(f"'{entry.name}' has no index.")
+    elif files and session.engine.takes_local_rows and not any(map(session.store.fault_in, files)):
+        notice(f"'{entry.name}' already has an index, and it is whole.")
+    else:
+        _require_no_caches(session, entry)
+        entry = _committed(session, _indexed(session, entry))
+    size = sum(file.size for file in entry.index_files())
+    return known_frame(_COLUMNS, [[entry.name, size, sum(entry.ngrams) if size else 0]])
+
+
+def load(session: Session, model: str) -> LoadedModel:
+    """A model to ask in a loop, a decoder or a server. It builds the index if there is none."""
+    from lmsql.models.index.loaded import LoadedModel
+
+    session.explain_no_sql("a loaded model answers from its index")
+    entry = session.manifest.model(model)
+    _require_no_caches(session, entry)
+    if not (files := entry.index_files()) or not session.store.has_all(files):
+        if session.store.is_writable:
+            notice(f"Building the index of '{entry.name}', once.")
+            entry = _committed(session, _indexed(session, entry))
+        else:
+            notice("The warehouse is read-only, so this index is temporary, and cannot be pickled.")
+            entry = _indexed(session, entry, temporary=True)
+    return LoadedModel(session.store.root, entry, open_model(session, model).is_probability)
+
+
+def _require_no_caches(session: Session, entry: Model) -> None:
+    for cache in model_of(session, entry).caches:
+        raise LmsqlError(
+            f"'{entry.name}' mixes in {cache}, which learns from the text as it is read, so no "
+            "index can hold it. Use `score`, or mix the models without --cache."
+        )
+
+
+def _indexed(session: Session, entry: Model, *, temporary: bool = False) -> Model:
+    from lmsql.models.index.building import build_index
+
+    new_folder = session.store.scratch if temporary else session.new_folder
+    return entry.with_index(
+        lambda each: build_index(model_of(session, each).ngram_estimates(), new_folder())
+    )
+
+
+def _committed(session: Session, entry: Model) -> Model:
+    def change(manifest: Manifest) -> Manifest:
+        current = manifest.find(entry.name)
+        if not isinstance(current, Model) or current.with_index(None) != entry.with_index(None):
+            raise LmsqlError(
+                f"'{entry.name}' was dropped or replaced while this command ran. Run it again."
+            )
+        return manifest.holding(entry, replace=True)
+
+    session.commit(change)
+    return entry

@@ -1,0 +1,226 @@
+"""Probabilities from an index. It joins the orders as sql/scoring/step.sql does, for any estimator.
+
+A text is a stream of ids. <EOS> closes a sentence and is the next one's <BOS>, and BREAK stands
+where nothing is predicted and no history passes. The stream's first id is only a history.
+"""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lmsql.core.symbols import BOS, EOS, UNK
+from lmsql.models.histories import Word, usable_history
+from lmsql.models.index.hash_table import (
+    FREE,
+    MULTIPLIER,
+    NUMBER,
+    HashTable,
+    Ids,
+    Numbers,
+    extended,
+    mapped,
+    word_keys,
+)
+from lmsql.models.ngram.estimators import Family, estimator_of
+from lmsql.storage.entries import Model
+
+# As a place in an array of words it is the last, which is one more than the vocabulary has.
+BREAK = -1
+# Ids that are looked up together: few enough to stay in the processor's cache.
+BLOCK = 32_768
+Orders = NDArray[np.int8]
+
+
+class Lookup(ABC):
+    """It never changes, so threads can share one."""
+
+    @abstractmethod
+    def block(self, stream: Ids) -> tuple[Numbers, Orders]:
+        """Each id's probability, and the highest order that has seen its n-gram."""
+
+    @abstractmethod
+    def few(self, stream: Sequence[int]) -> list[float]:
+        """The probabilities of `block`, less the first. For a sentence, NumPy's calls cost more."""
+
+    @abstractmethod
+    def after(self, read: Sequence[Word]) -> Numbers:
+        """The probability of every id, after ids in reading order."""
+
+    def stream(self, stream: Ids, order: int) -> tuple[Numbers, Orders]:
+        """As `block`, for any length. Each block starts with the history of its first id."""
+        probabilities, matched = np.empty(len(stream)), np.empty(len(stream), np.int8)
+        for start in range(0, len(stream), BLOCK):
+            lead, end = min(start, order), start + BLOCK
+            found = self.block(stream[start - lead : end])
+            probabilities[start:end], matched[start:end] = (each[lead:] for each in found)
+        return probabilities, matched
+
+
+@dataclass(frozen=True)
+class Seen:
+    """One order after one history: the words that it has seen, their shares, and its weight."""
+
+    words: Ids
+    shares: Numbers
+    weight: float
+
+
+class NgramLookup(Lookup):
+    def __init__(self, model: Model, paths: Sequence[Path]) -> None:
+        head, estimator = json.loads(paths[0].read_bytes()), estimator_of(model)
+        self._model, self._unseen_weight = model, estimator.unseen_weight
+        self.is_single_order = estimator.family is Family.SINGLE_ORDER
+        # What a seen n-gram takes of the order below.
+        self._carried = float(estimator.family is not Family.BACKING_OFF)
+        # If every n-gram's shorter forms are listed, a search can stop at the first that is not.
+        self._has_shorter_forms = head["is_closed"]
+        self._stops_early = self._has_shorter_forms and not self.is_single_order
+        words = np.frombuffer(mapped(paths[1]), NUMBER).reshape(-1, 4)
+        self.floor, self.unigrams, matched, self._weights = np.pad(words, ((0, 1), (0, 0))).T.copy()
+        self._matched = matched.astype(np.int8)
+        self._keys = word_keys(len(self.floor), head["seed"])
+        self._tables = [
+            HashTable.open(keys, numbers, rows)
+            for keys, numbers, rows in zip(paths[2::2], paths[3::2], model.ngrams[1:], strict=True)
+        ]
+        # Python reads one item of a memoryview several times as fast as one of an array.
+        self._word_views = self._keys.data, self.unigrams.data, self._weights.data
+        self._table_views = [
+            (each.keys.data, each.numbers[:, 0].data, each.numbers[:, -1].data, each.width)
+            for each in self._tables
+        ]
+
+    def block(self, stream: Ids) -> tuple[Numbers, Orders]:
+        probabilities, matched = self.unigrams.take(stream), self._matched.take(stream)
+        lower = self.floor.take(stream) if self.is_single_order else probabilities
+        word_keys_ = self._keys.take(stream)
+        # Whether an n-gram that ends here is a history for what follows.
+        goes_on = stream > EOS
+        goes_on[-1] = False
+        # The places that have a history of the present length, and its key and weight.
+        places = np.flatnonzero(stream[:-1] != BREAK)
+        last = stream.take(places)
+        last[last == EOS] = BOS
+        places, histories, weights = places + 1, self._keys.take(last), self._weights.take(last)
+        for n, table in enumerate(self._tables, 2):
+            keys = extended(histories, word_keys_.take(places))
+            found, numbers = table.find(keys)
+            seen, handed = places.take(found), weights * lower.take(places)
+            probabilities[places] = handed
+            probabilities[seen] = numbers[:, 0] + self._carried * handed.take(found)
+            matched[seen] = n
+            if n == self._model.order:
+                break
+            if self._stops_early:
+                places, keys, weights = seen, keys.take(found), numbers[:, 1]
+            else:
+                weights = np.full(len(places), self._unseen_weight)
+                weights[found] = numbers[:, 1]
+            kept = np.flatnonzero(goes_on.take(places))
+            places, histories, weights = places.take(kept) + 1, keys.take(kept), weights.take(kept)
+        return probabilities, matched
+
+    def few(self, stream: Sequence[int]) -> list[float]:
+        if not self._stops_early:
+            return list(self.block(np.array(stream))[0][1:].tolist())
+        (word_keys_, unigrams, word_weights), tables = self._word_views, self._table_views
+        carried, probabilities = self._carried, []
+        # The histories that the model has seen, shortest first: a key and a weight.
+        histories: list[tuple[int, float]] = []
+        for word in stream:
+            word_key, probability, is_seen = word_keys_[word], unigrams[word], True
+            longer = [(word_key, word_weights[word])]
+            for (history, weight), (keys, shares, weights, width) in zip(histories, tables):  # noqa: B905
+                probability *= weight
+                if is_seen:
+                    key = (history * MULTIPLIER + word_key) & FREE
+                    slot = key // width
+                    while (met := keys[slot]) < key:
+                        slot += 1
+                    if is_seen := met == key:
+                        probability = shares[slot] + carried * probability
+                        longer.append((key, weights[slot]))
+            probabilities.append(probability)
+            if word > EOS:
+                histories = longer
+            else:
+                histories = [] if word == BREAK else [(word_keys_[BOS], word_weights[BOS])]
+        return probabilities[1:]
+
+    def after(self, read: Sequence[Word]) -> Numbers:
+        probabilities: Numbers = self.unigrams
+        for level in self.levels(usable_history(read, self._model)):
+            probabilities = self.joined(level, probabilities)
+        return probabilities[:-1]
+
+    def joined(self, level: Seen, lower: Numbers) -> Numbers:
+        """Every id's probability at a level, from that at the level below."""
+        handed = level.weight * (self.floor if self.is_single_order else lower)
+        handed[level.words] = level.shares + self._carried * handed[level.words]
+        return handed
+
+    def levels(self, history: Sequence[int]) -> Iterator[Seen]:
+        """One for each ending of a history, shortest first. `history` has its nearest id first."""
+        words = np.arange(EOS, len(self._keys) - 1)
+        for length, table in enumerate(self._tables[: len(history)], 1):
+            key = 0
+            for word in reversed(history[:length]):
+                key = (key * MULTIPLIER + int(self._keys[word])) & FREE
+            weight = self._weights[history[0]]
+            if length > 1:
+                _, own = self._tables[length - 2].find(np.array([key], np.uint64))
+                weight = own[0, 1] if len(own) else self._unseen_weight
+            found, numbers = table.find(extended(key, self._keys.take(words)))
+            yield Seen(words.take(found), numbers[:, 0], float(weight))
+            if self._has_shorter_forms:
+                words = words.take(found)
+
+
+@dataclass(frozen=True)
+class Member:
+    """A model in a mixture. `own_ids` has its id for each of the mixture's, and then BREAK."""
+
+    lookup: Lookup
+    weight: float
+    own_ids: Ids
+    # How many of the mixture's outcomes share its p(<UNK>).
+    sharers: int
+
+    def part(self, probabilities: Numbers, own: Ids) -> Numbers:
+        return self.weight * np.where(own == UNK, probabilities / self.sharers, probabilities)
+
+
+@dataclass(frozen=True)
+class MixedLookup(Lookup):
+    members: Sequence[Member]
+
+    def block(self, stream: Ids) -> tuple[Numbers, Orders]:
+        total, matched = np.zeros(len(stream)), np.zeros(len(stream), np.int8)
+        for member in self.members:
+            own = member.own_ids.take(stream)
+            probabilities, orders = member.lookup.block(own)
+            total += member.part(probabilities, own)
+            np.maximum(matched, orders, out=matched)
+        return total, matched
+
+    def few(self, stream: Sequence[int]) -> list[float]:
+        total = np.zeros(len(stream) - 1)
+        for member in self.members:
+            own = member.own_ids.take(stream)
+            total += member.part(np.array(member.lookup.few(own.tolist())), own[1:])
+        return list(total.tolist())
+
+    def after(self, read: Sequence[Word]) -> Numbers:
+        total = np.zeros(len(self.members[0].own_ids) - 1)
+        for member in self.members:
+            own = member.own_ids[:-1]
+            theirs = member.lookup.after(
+                [each if each is None else int(own[each]) for each in read]
+            )
+            total += member.part(theirs.take(own), own)
+        return total

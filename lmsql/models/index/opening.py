@@ -1,0 +1,55 @@
+"""From a model's entry to its lookup. A mixture's index is those of its models."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from lmsql.core.symbols import FIRST_WORD, UNK
+from lmsql.models.index.hash_table import Ids
+from lmsql.models.index.lookup import BREAK, Lookup, Member, MixedLookup, NgramLookup
+from lmsql.storage.entries import INDEX, DataFile, Model
+from lmsql.storage.folders import read_stored
+
+
+def open_lookup(root: Path, model: Model) -> Lookup:
+    if not model.components:
+        return NgramLookup(model, [root / file.path for file in model.tables[INDEX]])
+    words = spellings(root, model)[FIRST_WORD:]
+    return MixedLookup(
+        [
+            Member(
+                open_lookup(root, each.model),
+                each.weight,
+                np.concatenate(
+                    [range(FIRST_WORD), ids_among(spellings(root, each.model), words), [BREAK]]
+                ),
+                model.sharers(each.model),
+            )
+            for each in model.components
+            if each.model
+        ]
+    )
+
+
+def files_read(model: Model) -> Iterator[DataFile]:
+    """All that `open_lookup` and `spellings` need."""
+    yield from model.tables["vocabulary"]
+    yield from model.tables.get(INDEX, [])
+    for each in model.components:
+        yield from files_read(each.model) if each.model else ()
+
+
+def spellings(root: Path, model: Model) -> pl.Series:
+    """Each word or symbol, at the place of its id. A symbol that the model lacks is null."""
+    rows = pl.concat(read_stored(root / file.path) for file in model.tables["vocabulary"])
+    size = max(int(rows["id"].sort()[-1]) + 1, FIRST_WORD)
+    return pl.repeat(None, size, dtype=pl.String, eager=True).scatter(rows["id"], rows["word"])
+
+
+def ids_among(known: pl.Series, words: pl.Series) -> Ids:
+    """The id of each word, given `spellings`. Text that spells a symbol is a word."""
+    lexicon = known.to_frame("word").with_row_index("id")[FIRST_WORD:]
+    found = words.to_frame("word").join(lexicon, on="word", how="left", maintain_order="left")
+    return found["id"].fill_null(UNK).to_numpy().astype(np.intp)

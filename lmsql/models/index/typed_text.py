@@ -1,0 +1,105 @@
+"""Strings as streams of a model's ids, read exactly as `score --text` reads them."""
+
+import re
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+import polars as pl
+
+from lmsql.core.settings import Punctuation, Segment
+from lmsql.core.symbols import EOS, FIRST_WORD
+from lmsql.models.index.hash_table import Ids
+from lmsql.models.index.lookup import BREAK
+from lmsql.models.index.opening import ids_among
+from lmsql.storage.entries import Model
+from lmsql.text.tokenize.segments import segment
+from lmsql.text.tokenize.tokenizer import check_typed
+from lmsql.text.tokenize.vocabulary import describe
+
+# Text that no rule of any language divides: the only marks that could end a sentence close it.
+_ONE_SENTENCE = re.compile(r"""[\w ,'’“”"()—-]*[.!?]*['’”")]* *""")
+_ONE_LINE = re.compile(r"[^\r\n]*")
+_MOST_CHUNKS, _LONGEST_CHUNK, _PRIMED_WORDS = 500_000, 100, 100_000
+# An id that is taken out of the stream, under `--punctuation drop`.
+_DROPPED = -2
+
+
+class TypedText:
+    def __init__(self, model: Model, spellings: pl.Series) -> None:
+        self._tokenizer, self._reading, self._spellings = model.tokenizer, model.reading, spellings
+        self._end = EOS if model.boundaries else BREAK
+        self._simple = _ONE_SENTENCE if self._tokenizer.segment is Segment.SENTENCE else _ONE_LINE
+        # The ids of what stands between two spaces. A call of the tokenizer takes a millisecond,
+        # and a sentence's lookups a twentieth of that.
+        self._chunks: dict[str, Sequence[int]] = {}
+
+    def one(self, text: str) -> list[int]:
+        if not (self._tokenizer.splits_at_spaces and self._simple.fullmatch(text)):
+            check_typed(text)
+            return list(self.many(pl.Series([text]))[0].tolist())
+        chunks, known, stream = text.split(" "), self._chunks, [self._end]
+        try:
+            for chunk in chunks:
+                stream += known[chunk]
+        except KeyError:
+            check_typed(text)
+            stream = [self._end, *chain.from_iterable(self._learned(chunks))]
+        stream.append(self._end)
+        return stream
+
+    def many(self, texts: pl.Series) -> tuple[Ids, Ids]:
+        """One stream, and the text that each id after the first is in.
+
+        A blank text is an empty sentence, as it is to KenLM.
+        """
+        spaces = self._tokenizer.spaces
+        rows = texts.str.strip_chars(spaces).to_frame("text").with_row_index("text_row")
+        filled = rows.filter(pl.col("text") != "")
+        sentences = rows.filter(pl.col("text") == "")
+        if filled.height:
+            spans = segment(filled["text"], self._tokenizer)
+            found = spans.select(
+                text_row=filled["text_row"].gather(spans["row"]),
+                text=pl.col("span").str.strip_chars(spaces),
+            )
+            sentences = pl.concat([found, sentences]).sort("text_row", maintain_order=True)
+        ids, places = self._ids(sentences["text"])
+        ends = np.searchsorted(places, np.arange(sentences.height), "right")
+        owners = sentences["text_row"].to_numpy().astype(np.intp)
+        stream = np.insert(ids, np.insert(ends, 0, 0), self._end)
+        return stream, np.insert(owners.take(places), ends, owners)
+
+    def _ids(self, sentences: pl.Series) -> tuple[Ids, Ids]:
+        """The ids of the sentences' tokens, and the sentence that each is in."""
+        filled = (sentences != "").arg_true()
+        lists = self._tokenizer.tokenize(sentences.gather(filled))
+        places = np.repeat(filled.to_numpy().astype(np.intp), lists.list.len().to_numpy())
+        forms = lists.explode().drop_nulls().cast(pl.String)
+        distinct = forms.unique()
+        words = describe(distinct, self._tokenizer)
+        if self._reading.unit.is_derived:
+            from lmsql.text.language.lemmas import derive
+
+            words = words.hstack(derive(words, self._tokenizer))
+        known = ids_among(self._spellings, words[self._reading.unit])
+        if self._reading.punctuation is not Punctuation.KEEP:
+            breaks = self._reading.punctuation is Punctuation.BREAK
+            known[words["is_punctuation"].to_numpy()] = BREAK if breaks else _DROPPED
+        ids = forms.replace_strict(distinct, known, return_dtype=pl.Int64).to_numpy()
+        return ids[ids != _DROPPED], places[ids != _DROPPED]
+
+    def _learned(self, chunks: list[str]) -> list[Sequence[int]]:
+        known = self._chunks if len(self._chunks) < _MOST_CHUNKS else {}
+        new = [chunk for chunk in chunks if chunk not in known]
+        if not known:
+            words = self._spellings[FIRST_WORD:_PRIMED_WORDS]
+            new += pl.concat([words, words.str.to_titlecase()]).unique().to_list()
+        ids, places = self._ids(
+            pl.Series(new, dtype=pl.String).str.strip_chars(self._tokenizer.spaces)
+        )
+        listed, bounds = ids.tolist(), np.searchsorted(places, np.arange(len(new) + 1)).tolist()
+        found = {chunk: tuple(listed[bounds[k] : bounds[k + 1]]) for k, chunk in enumerate(new)}
+        known.update({chunk: each for chunk, each in found.items() if len(chunk) <= _LONGEST_CHUNK})
+        self._chunks = known
+        return [found[chunk] if chunk in found else known[chunk] for chunk in chunks]
