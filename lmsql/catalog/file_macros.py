@@ -171,4 +171,4 @@ def _typed_context(model: LanguageModel) -> Contexts:
         **folding_in_sql(tokenizer.language),
         **vars(reading),
     )
-    return Contexts(rows, are_known=False)
+    return Contexts(rows, longest=None)

@@ -38,6 +38,7 @@ class Catalog:
         literal(script)  # It refuses what is not UTF-8.
         queries = user_sql.statements(self._connection, script)
         require(bool(queries), 'The query is empty. Try: lmsql sql "select * from corpora"')
+        self._session.duckdb.is_reusable &= user_sql.only_reads(self._connection, script)
         for query in queries:
             mentions = self.prepare(query, parameters)
             try:

@@ -15,6 +15,7 @@ from lmsql.core.interrupts import awaited, interruptibly
 from lmsql.core.limits import Limits
 from lmsql.core.preloading import preload
 from lmsql.core.progress import progress
+from lmsql.engine import databases
 from lmsql.engine.base import Engine, Item, Outcome, Row, ShardWork
 from lmsql.engine.failures import reworded
 from lmsql.engine.relations import Files, Relation, Source, Sql, relation
@@ -48,22 +49,19 @@ class DuckEngine(Engine):
         self._local = threading.local()
         self._table_numbers = itertools.count(1)
         self.workers = max(1, min(limits.threads, limits.memory // _MEMORY_PER_WORKER))
-        self.connection = duckdb.connect(
-            config={
-                "threads": limits.threads,
-                "memory_limit": f"{limits.memory}B",
-                "temp_directory": str(scratch().path),
-                "preserve_insertion_order": False,
-                # The system already caches files, and this cache would count against the limit.
-                "enable_external_file_cache": False,
-                "autoinstall_known_extensions": False,
-            }
-        )
+        # Whatever changes the database's settings clears this, unless it restores them.
+        self.is_reusable = True
+        self._database = databases.take(limits, scratch().path)
+        self.connection = self._database.cursor()
         self.connection.execute("set enable_progress_bar = false")
         preload("polars")
 
     def close(self) -> None:
         self.connection.close()
+        if self.is_reusable:
+            databases.give_back(self._limits, self._database)
+        else:
+            self._database.close()
 
     @contextmanager
     def standing_alone(self) -> Iterator[None]:
@@ -200,6 +198,7 @@ class DuckEngine(Engine):
         # The files of sql/ are written in the order that they should join, and the optimiser's
         # own choice, from its guesses at their sizes, takes half as long again. Nor can a filter
         # pushed into a scan skip anything, since a shard's rows are in no order.
+        was_reusable, self.is_reusable = self.is_reusable, False
         self.connection.execute(
             "set threads = 1; set disabled_optimizers = 'join_order,join_filter_pushdown'"
         )
@@ -222,6 +221,7 @@ class DuckEngine(Engine):
                 cursor.close()
             self.connection.execute(f"set threads = {self._limits.threads}")
             self.connection.execute("reset disabled_optimizers")
+            self.is_reusable = was_reusable
 
     @contextmanager
     def _without_reading_ahead(self) -> Iterator[None]:

@@ -3,7 +3,6 @@
 import glob
 import math
 import re
-import textwrap
 from collections.abc import Callable
 from functools import cache, partial
 
@@ -18,6 +17,7 @@ Substitution = Callable[[Files | Relation], Source]
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _LEADING_WITH = re.compile(r"\A((?:--.*\n)*)with ")
+_FILLED_LINE = re.compile(r"^(?=.)", re.MULTILINE)
 _LOCAL_NAME = re.compile(r"^(?:with )?(\w+) as \($", re.MULTILINE)
 
 
@@ -116,6 +116,11 @@ def render(template: str, **arguments: object) -> Sql:
     return Sql(_environment().get_template(f"{template}.sql").render(arguments).strip())
 
 
+@cache
+def _local_names(template: str) -> list[str]:
+    return _LOCAL_NAME.findall(read_sql_file(f"{template}.sql"))
+
+
 class _Steps:
     """The relations that a statement depends on, each once, under names that do not collide."""
 
@@ -126,7 +131,7 @@ class _Steps:
         self._taken: set[str] = set()
 
     def body(self, relation: Relation) -> str:
-        self._taken.update(_LOCAL_NAME.findall(read_sql_file(f"{relation.template}.sql")))
+        self._taken.update(_local_names(relation.template))
         arguments = {key: self._named(value) for key, value in relation.arguments.items()}
         return render(relation.template, **arguments)
 
@@ -140,7 +145,7 @@ class _Steps:
         if not isinstance(value, Relation):
             return value
         if value not in self._names:
-            body = textwrap.indent(f"-- sql/{value.template}.sql\n{self.body(value)}", "    ")
+            body = _FILLED_LINE.sub("    ", f"-- sql/{value.template}.sql\n{self.body(value)}")
             name, copy = value.name, 1
             while name in self._taken:
                 copy += 1

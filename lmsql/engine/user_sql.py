@@ -45,6 +45,11 @@ def statements(connection: duckdb.DuckDBPyConnection, script: str) -> list[str]:
     return [piece for piece in [*pieces, encoded[start:].decode()] if duckdb.tokenize(piece)]
 
 
+def only_reads(connection: duckdb.DuckDBPyConnection, script: str) -> bool:
+    kinds = {each.type for each in connection.extract_statements(script)}
+    return kinds <= {duckdb.StatementType.SELECT}
+
+
 def is_complete(script: str) -> bool:
     """Whether the last statement has its semicolon, outside any string or comment."""
     # A word on a further line is a token of its own only if no string is still open.

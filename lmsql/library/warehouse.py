@@ -63,7 +63,7 @@ def _command(
 class Warehouse:
     """A folder of corpora and models. Each method is the command of the same name.
 
-    It holds nothing open: every call sees the warehouse as it then is.
+    It holds no file open: every call sees the warehouse as it then is. Threads can share one.
     """
 
     path: Path

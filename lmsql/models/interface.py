@@ -55,8 +55,8 @@ class Contexts:
     """
 
     rows: Relation
-    # False if the rows depend on a macro's argument, so that they cannot be read yet.
-    are_known: bool = True
+    # The most tokens in any. None if the rows depend on a macro's argument, and cannot be read yet.
+    longest: int | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,7 +140,7 @@ class LanguageModel(ABC):
             for back, word in enumerate([None, *self._recent(ids)])
         ]
         columns = dict.fromkeys(["context", "back", "word"], "integer")
-        return Contexts(values("contexts", columns, rows))
+        return Contexts(values("contexts", columns, rows), max(map(len, read)))
 
     def _recent(self, ids: Sequence[Word]) -> Sequence[Word]:
         # How far back a cache reads depends on the words, so its SQL decides.

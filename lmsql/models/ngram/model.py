@@ -43,21 +43,19 @@ class NgramModel(LanguageModel):
         return estimates.by_shard(text, of_shard)
 
     def after(self, contexts: Contexts, *, counts: bool = False) -> Relation:
-        estimates, n, shard = (
-            self.ngram_estimates() if counts else self._estimates,
-            self.entry.order,
-            None,
-        )
+        estimates, entry = self.ngram_estimates() if counts else self._estimates, self.entry
+        n = entry.order if contexts.longest is None else min(entry.order, contexts.longest + 1)
         histories = relation(
             "scoring/histories",
             "typed_histories",
             contexts=contexts.rows,
-            boundaries=self.entry.boundaries,
+            boundaries=entry.boundaries,
             n=n,
         )
-        if contexts.are_known:
-            extent = relation("scoring/extent", histories=histories, shards=estimates.shards, n=n)
-            n, shard = self.session.engine.row(extent).values()
+        shard = None
+        if n > 1 and estimates.shards > 1 and contexts.longest is not None:
+            only = relation("scoring/only_shard", histories=histories, shards=estimates.shards)
+            shard = self.session.engine.row(only)["shard"]
         outcomes = relation(
             "scoring/context_outcomes", vocabulary=estimates.vocabulary, contexts=histories
         )
