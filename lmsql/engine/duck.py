@@ -18,6 +18,7 @@ from lmsql.core.progress import progress
 from lmsql.engine import databases
 from lmsql.engine.base import Engine, Item, Outcome, Row, ShardWork
 from lmsql.engine.failures import reworded
+from lmsql.engine.recent_results import remembered
 from lmsql.engine.relations import Files, Relation, Source, Sql, relation
 from lmsql.engine.render import literal, statement
 from lmsql.storage.entries import DataFile
@@ -28,6 +29,7 @@ _INTEGERS = "format parquet, parquet_version v2, compression uncompressed, dicti
 _MEMORY_PER_WORKER = 200_000_000
 # How many outcomes a worker may hold back while an earlier, slower one is awaited.
 _AHEAD = 4
+_STAGED = "staged_"
 
 
 class DuckEngine(Engine):
@@ -90,8 +92,13 @@ class DuckEngine(Engine):
 
     def frame(self, relation: Relation) -> DataFrame:
         with self._running(statement(relation)) as (cursor, sql):
-            frame: DataFrame = interruptibly(cursor.sql(sql).pl, cursor.interrupt)
-        return frame
+
+            def run() -> DataFrame:
+                frame: DataFrame = interruptibly(cursor.sql(sql).pl, cursor.interrupt)
+                return frame
+
+            # Another command's staged table may have the same name.
+            return run() if _STAGED in sql else remembered(sql, run)
 
     def write(self, relation: Relation, path: Path) -> None:
         self._copy(relation, path, _INTEGERS)
@@ -131,7 +138,7 @@ class DuckEngine(Engine):
         return [work(item) for item in items]
 
     def stage(self, relation: Relation) -> Sql:
-        table = Sql(f"staged_{relation.name}_{next(self._table_numbers)}")
+        table = Sql(f"{_STAGED}{relation.name}_{next(self._table_numbers)}")
         self._execute(f"create table {table} as\n{statement(relation)}")
         return table
 

@@ -49,3 +49,13 @@ def test_threads_share_a_warehouse(tea):
     with ThreadPoolExecutor(6) as pool:
         found = pool.map(lambda n: tea.ngrams("tea", n % 3 + 1, top=0)["count"].sum(), range(12))
     assert list(found) == [14, 11, 8] * 4
+
+
+def test_a_small_result_is_remembered_until_its_text_changes(tea, file, monkeypatch):
+    first = tea.ngrams("tea", top=1)
+    first[0, "count"] = 99
+    with monkeypatch.context() as patch:
+        patch.delattr("lmsql.engine.duck.interruptibly")
+        assert tea.ngrams("tea", top=1)["count"].item() == 3
+    tea.add("tea", file("we we"), append=True)
+    assert tea.ngrams("tea", top=1)["count"].item() == 5
