@@ -2,18 +2,24 @@
 
 import argparse
 import os
+import platform
+import re
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from benchmarks import (
+    billion,
     estimators,
     exploring,
     generation,
+    index,
     loading,
     nltk_peer,
     overlap,
     perplexity,
+    release,
     report,
     shapes,
     spark,
@@ -25,12 +31,18 @@ from benchmarks.errors import BenchmarkError
 from benchmarks.harness import DEFAULT_CACHE, Benchmark, Settings, measure
 from benchmarks.processes import compile_lmsql
 from benchmarks.summary import closing_table, summary
+from lmsql.core.limits import usable_cores
 
 # To add a benchmark, list here a function that prepares inputs and describes pairs of sides.
 BENCHMARKS: dict[str, Callable[[Settings], Sequence[Benchmark]]] = {
     "perplexity": perplexity.prepare,
     "arpa": stored.arpa,
-    "score": stored.scoring,
+    "index": index.building,
+    "score": index.scoring,
+    "sentence": index.sentence,
+    "release": release.perplexity,
+    "release-loading": release.loading,
+    "small-calls": release.small_calls,
     "predict": stored.predicting,
     "tidytext": starting.tidytext,
     "startup": starting.startup,
@@ -45,8 +57,8 @@ BENCHMARKS: dict[str, Callable[[Settings], Sequence[Benchmark]]] = {
     "report": report.prepare,
     "nltk": nltk_peer.prepare,
 }
-# It takes as long as all the others, so it runs only when it is named.
-SPARK = "spark"
+# Each takes as long as all the others, so it runs only when it is named.
+ON_REQUEST = {"spark": spark.report, "billion": billion.report}
 
 
 def main() -> None:
@@ -54,10 +66,11 @@ def main() -> None:
     settings = Settings(options.data.resolve(), options.cache.resolve(), options.volumes)
     settings.cache.mkdir(parents=True, exist_ok=True)
     compile_lmsql()
+    print(f"On {_processor()}, with {usable_cores()} cores.")
     results = []
     for name in options.names or BENCHMARKS:
-        if name == SPARK:
-            for line in spark.report(settings):
+        if name in ON_REQUEST:
+            for line in ON_REQUEST[name](settings):
                 print(line, flush=True)
             continue
         for benchmark in BENCHMARKS[name](settings):
@@ -68,13 +81,20 @@ def main() -> None:
         print("", *closing_table(results), sep="\n")
 
 
+def _processor() -> str:
+    with suppress(OSError):
+        if found := re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text()):
+            return found[1]
+    return platform.processor() or platform.machine()
+
+
 def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument(
         "names",
         nargs="*",
         metavar="NAME",
-        help=f"any of: {', '.join(BENCHMARKS)} (default: all); or {SPARK}",
+        help=f"any of: {', '.join(BENCHMARKS)} (default: all); or {', '.join(ON_REQUEST)}",
     )
     parser.add_argument(
         "--data",
@@ -102,7 +122,7 @@ def _options() -> argparse.Namespace:
         help="volumes of the library to take, about 10M tokens each (default: 1)",
     )
     options = parser.parse_args()
-    if unknown := [name for name in options.names if name not in (*BENCHMARKS, SPARK)]:
+    if unknown := [name for name in options.names if name not in (*BENCHMARKS, *ON_REQUEST)]:
         parser.error(f"there is no benchmark '{unknown[0]}'; choose from {', '.join(BENCHMARKS)}")
     if options.data is None:
         parser.error("name the data folder with --data or LMSQL_TEST_DATA")

@@ -6,13 +6,26 @@ from pathlib import Path
 from benchmarks.processes import run
 
 
-def peer_python(cache: Path, package: str, version: str, *further: str) -> Path:
+def peer_python(
+    cache: Path, package: str, version: str, *further: str, requirement: str | None = None
+) -> Path:
     """The Python of an environment that has the package, made first if it is not there."""
     home = cache / f"{package}-{version}"
     python, installed = home / "bin" / "python", home / "installed"
     if not installed.exists():
         print(f"Installing {package} {version} in {home}, once.", file=sys.stderr)
         run([sys.executable, "-m", "venv", "--clear", home], cache)
-        run([python, "-m", "pip", "install", "--quiet", f"{package}=={version}", *further], cache)
+        run(
+            [
+                python,
+                "-m",
+                "pip",
+                "install",
+                "--quiet",
+                requirement or f"{package}=={version}",
+                *further,
+            ],
+            cache,
+        )
         installed.touch()
     return python

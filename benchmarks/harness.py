@@ -103,7 +103,7 @@ def _check_agreement(benchmark: Benchmark, ours: Answer, peer: Answer) -> None:
     if benchmark.tolerance is None:
         return
     if ours.keys() != peer.keys() or not all(
-        _agree(ours[key], peer[key], benchmark.tolerance) for key in ours
+        _agree(ours[key], peer[key], benchmark.tolerance) for key in ours.keys() - {"seconds"}
     ):
         raise BenchmarkError(
             "The answers differ, so the times mean nothing.\n"

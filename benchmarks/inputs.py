@@ -1,6 +1,8 @@
 """Inputs made once from the data folder, and kept in the cache."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -25,15 +27,28 @@ def tokenized_library(settings: Settings, count: int | None = None) -> HeldOut:
     count = count or settings.volumes
     home = settings.cache / f"library-{count}"
     if not home.exists():
-        sources = volumes(settings.data, count)
-        print(f"Tokenizing the library into {home}, once.", file=sys.stderr)
-        with TemporaryDirectory(prefix="input-", dir=settings.cache) as name:
-            scratch = Path(name)
-            run(lmsql("add", "library", *sources), scratch)
-            run(lmsql("export", "library", "sentences.txt"), scratch)
-            _hold_out(scratch / "sentences.txt", scratch / "parts")
-            (scratch / "parts").rename(home)
+        with _tokenized(settings, volumes(settings.data, count)) as sentences:
+            _hold_out(sentences, sentences.with_name("parts"))
+            sentences.with_name("parts").rename(home)
     return HeldOut(home / "train.txt", home / "test.txt")
+
+
+def tokenized_volume(settings: Settings, number: int) -> Path:
+    """One whole volume, a sentence a line."""
+    path = settings.cache / f"volume-{number}.txt"
+    if not path.exists():
+        with _tokenized(settings, [_volume(settings.data, number)]) as sentences:
+            sentences.rename(path)
+    return path
+
+
+@contextmanager
+def _tokenized(settings: Settings, sources: list[Path]) -> Iterator[Path]:
+    print(f"Tokenizing {', '.join(each.name for each in sources)}, once.", file=sys.stderr)
+    with TemporaryDirectory(prefix="input-", dir=settings.cache) as name:
+        run(lmsql("add", "library", *sources), Path(name))
+        run(lmsql("export", "library", "sentences.txt"), Path(name))
+        yield Path(name, "sentences.txt")
 
 
 def novel(settings: Settings, part: str) -> Path:

@@ -1,4 +1,4 @@
-"""Jobs on either side of a stored model: writing it as ARPA, scoring with it, and one predict."""
+"""Jobs on either side of a stored model: writing it as ARPA, and one predict."""
 
 import re
 import shutil
@@ -8,10 +8,10 @@ from pathlib import Path
 from benchmarks import kenlm
 from benchmarks.harness import Answer, Benchmark, Settings, Side, no_answer
 from benchmarks.inputs import HeldOut, novel, tokenized_library
-from benchmarks.perplexity import ORDER, kenlm_answer, lmsql_answer, lmsql_side
+from benchmarks.perplexity import ORDER, lmsql_side
 from benchmarks.processes import Command, lmsql, run, shell
 
-_ESTIMATE = '"$1" -o "$2" -S 2G -T . < "$3" > "$4"'
+ESTIMATE = '"$1" -o "$2" -S 2G -T . < "$3" > "$4"'
 _HEADER = ["head", "-n", "8", "model.arpa"]
 
 
@@ -25,37 +25,16 @@ def arpa(settings: Settings) -> list[Benchmark]:
         "head": _HEADER,
     }
     peer = {
-        "lmplz": shell(_ESTIMATE, programs.lmplz, ORDER, text.train, "model.arpa"),
+        "lmplz": shell(ESTIMATE, programs.lmplz, ORDER, text.train, "model.arpa"),
         "head": _HEADER,
     }
     job = "Tokenized text to an ARPA file"
     return [Benchmark(job, Side("lmsql", ours, _sizes), Side("lmplz", peer, _sizes), at_most=1)]
 
 
-def scoring(settings: Settings) -> list[Benchmark]:
-    text, programs = tokenized_library(settings), kenlm.install(settings.cache)
-    binary = text.train.with_name("model.binary")
-    if not binary.exists():
-        script = f'{_ESTIMATE} && "$5" "$4" "$6.part" && mv "$6.part" "$6" && rm "$4"'
-        arguments = programs.lmplz, ORDER, text.train, "model.arpa", programs.build_binary, binary
-        run(shell(script, *arguments), binary.parent)
-    ours = lmsql(
-        "perplexity", "model", "unseen", "--format", "json", *_trained(settings.cache, text)
-    )
-    query = shell('"$1" -v summary "$2" < "$3"', programs.query, binary, text.test)
-    return [
-        Benchmark(
-            "Score a tenth as much text with a stored model",
-            Side("lmsql", {"perplexity": ours}, lmsql_answer),
-            Side("KenLM", {"query": query}, kenlm_answer),
-            at_most=3,
-        )
-    ]
-
-
 def predicting(settings: Settings) -> list[Benchmark]:
     def side(name: str, text: HeldOut) -> Side:
-        command = lmsql("predict", "model", "--after", "of the", *_trained(settings.cache, text))
+        command = lmsql("predict", "model", "--after", "of the", *trained(settings.cache, text))
         return Side(name, {"predict": command}, no_answer)
 
     return [
@@ -70,7 +49,7 @@ def predicting(settings: Settings) -> list[Benchmark]:
 
 
 @cache
-def _trained(cache_folder: Path, text: HeldOut) -> Command:
+def trained(cache_folder: Path, text: HeldOut) -> Command:
     """The option that names a warehouse with the model in it, made anew by today's lmsql."""
     folder = cache_folder / f"stored-{text.train.parent.name}"
     shutil.rmtree(folder, ignore_errors=True)

@@ -7,7 +7,6 @@ range is sorted and appended to its order's table.
 import itertools
 import json
 import threading
-from collections.abc import Iterator
 from contextlib import closing
 from functools import reduce
 from pathlib import Path
@@ -113,8 +112,8 @@ class _Builder:
     def build(self) -> list[DataFile]:
         estimates, folder = self._estimates, self._folder
         self._engine.each(self._spill, range(estimates.shards), f"Reading {self._model.name}")
-        paths = [folder.file("index", 0, ".json"), folder.file("index_words", 0, ".bin")]
-        tables = [folder.seal(path) for n in self._ranges for path in self._write_order(n)]
+        paths = [folder.file("index", 0, ".json"), folder.file("index_1", 0, ".bin")]
+        tables = [folder.seal(self._write_order(n)) for n in self._ranges]
         unigrams = relation("index/unigrams", unigrams=estimates.unigrams, ids=len(self._keys))
         words = np.column_stack([self._engine.frame(unigrams).to_numpy(), self._word_weights])
         paths[1].write_bytes(words.astype(NUMBER).tobytes())
@@ -139,13 +138,13 @@ class _Builder:
                 endings = reduce(extended, [*history[1:], word])[is_ngram]
                 self._weights[n - 1].add(endings, np.full(len(endings), np.nan))
 
-    def _write_order(self, n: int) -> Iterator[Path]:
+    def _write_order(self, n: int) -> Path:
         width, size = slot_width(self._model.ngrams[n - 1]), 0
-        paths = [self._folder.file(f"index_{name}_{n}", 0, ".bin") for name in ("keys", "numbers")]
+        path = self._folder.file(f"index_{n}", 0, ".bin")
         ranges = self._engine.in_turn(
             lambda k: self._range(n, k), range(self._ranges[n]), f"Indexing {n}-grams"
         )
-        with closing(ranges), paths[0].open("wb") as key_file, paths[1].open("wb") as number_file:
+        with closing(ranges), path.open("wb") as file:
             for place, (keys, numbers) in enumerate(ranges, 1):
                 steps = np.arange(len(keys))
                 homes = (keys // np.uint64(width)).view(np.intp) - size
@@ -153,17 +152,14 @@ class _Builder:
                 length = int(slots[-1]) + 1 if len(keys) else 0
                 if place == self._ranges[n]:  # A free slot after the last home ends every search.
                     length = max(length, FREE // width + 1 - size) + 1
-                slot_keys = np.full(length, FREE, KEY)
-                slot_numbers = np.zeros((length, len(numbers)), NUMBER)
-                slot_keys[slots] = keys
-                for column, each in enumerate(numbers):
-                    slot_numbers[slots, column] = each
-                key_file.write(slot_keys.data)
-                number_file.write(slot_numbers.reshape(-1).data)
+                cells = np.full((length, 1 + len(numbers)), FREE, KEY)
+                for column, each in enumerate([keys, *numbers]):
+                    cells[slots, column] = each.view(KEY)
+                file.write(cells.reshape(-1).data)
                 size += length
         self._shares[n].discard()
         self._weights[n].discard()
-        yield from paths
+        return path
 
     def _range(self, n: int, number: int) -> tuple[Keys, list[Numbers]]:
         """The keys in a range, in order, with their shares and their weights as histories."""

@@ -1,11 +1,10 @@
-"""One order's n-grams by a 64-bit key, in files that are mapped into memory.
+"""One order's n-grams by a 64-bit key, in a file that is mapped into memory.
 
 Rows lie in the order of their keys, each at its home slot or the next free one. A search starts
 at the home slot, and ends at the first key that is not smaller.
 """
 
 import mmap
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -47,35 +46,32 @@ def mapped(path: Path) -> memoryview:
         return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
 
 
-@dataclass(frozen=True)
 class HashTable:
-    """`numbers` has a row for each slot: the share, and below the top order the weight."""
+    """A slot has `cells` of 8 bytes: the key, the share, and below the top order the weight.
 
-    keys: Keys
-    numbers: Numbers
-    width: int
+    They lie together because a lookup's time is that of fetching them from memory.
+    """
 
-    @classmethod
-    def open(cls, keys: Path, numbers: Path, rows: int) -> "HashTable":
-        slots = np.frombuffer(mapped(keys), KEY)
-        values = np.frombuffer(mapped(numbers), NUMBER).reshape(len(slots), -1)
-        return cls(slots, values, slot_width(rows))
+    def __init__(self, path: Path, rows: int, cells: int) -> None:
+        content = mapped(path)
+        # The same cells, read either way.
+        self.keys: Keys = np.frombuffer(content, KEY)
+        self.numbers: Numbers = np.frombuffer(content, NUMBER)
+        self.width, self.cells = slot_width(rows), cells
 
-    def find(self, wanted: Keys) -> tuple[Ids, Numbers]:
-        """The places in `wanted` of the keys that it holds, and their numbers."""
-        slots = (wanted // np.uint64(self.width)).view(np.intp)
-        met = self.keys.take(slots)
-        unfinished = np.flatnonzero(met < wanted)
-        further, sought = slots.take(unfinished), wanted.take(unfinished)
+    def find(self, wanted: Keys) -> tuple[Ids, Numbers, Numbers]:
+        """The places in `wanted` of the keys that it holds, and their shares and weights."""
+        cells = (wanted // np.uint64(self.width)).view(np.intp) * self.cells
+        met = self.keys.take(cells)
+        unfinished: Ids = np.flatnonzero(met < wanted)
+        further, sought = cells.take(unfinished), wanted.take(unfinished)
         while len(unfinished):
-            further += 1
+            further += self.cells
             keys = self.keys.take(further)
-            met[unfinished], slots[unfinished] = keys, further
+            met[unfinished], cells[unfinished] = keys, further
             going = np.flatnonzero(keys < sought)
-            unfinished, further, sought = (
-                unfinished.take(going),
-                further.take(going),
-                sought.take(going),
-            )
+            unfinished, further = unfinished.take(going), further.take(going)
+            sought = sought.take(going)
         found = np.flatnonzero(met == wanted)
-        return found, self.numbers.take(slots.take(found), axis=0)
+        cells = cells.take(found)
+        return found, self.numbers[1:].take(cells), self.numbers[self.cells - 1 :].take(cells)

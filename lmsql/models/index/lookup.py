@@ -85,14 +85,13 @@ class NgramLookup(Lookup):
         self._matched = matched.astype(np.int8)
         self._keys = word_keys(len(self.floor), head["seed"])
         self._tables = [
-            HashTable.open(keys, numbers, rows)
-            for keys, numbers, rows in zip(paths[2::2], paths[3::2], model.ngrams[1:], strict=True)
+            HashTable(path, model.ngrams[n - 1], 3 if n < model.order else 2)
+            for n, path in enumerate(paths[2:], 2)
         ]
         # Python reads one item of a memoryview several times as fast as one of an array.
         self._word_views = self._keys.data, self.unigrams.data, self._weights.data
         self._table_views = [
-            (each.keys.data, each.numbers[:, 0].data, each.numbers[:, -1].data, each.width)
-            for each in self._tables
+            (each.keys.data, each.numbers.data, each.width, each.cells) for each in self._tables
         ]
 
     def block(self, stream: Ids) -> tuple[Numbers, Orders]:
@@ -109,18 +108,18 @@ class NgramLookup(Lookup):
         places, histories, weights = places + 1, self._keys.take(last), self._weights.take(last)
         for n, table in enumerate(self._tables, 2):
             keys = extended(histories, word_keys_.take(places))
-            found, numbers = table.find(keys)
+            found, shares, own_weights = table.find(keys)
             seen, handed = places.take(found), weights * lower.take(places)
             probabilities[places] = handed
-            probabilities[seen] = numbers[:, 0] + self._carried * handed.take(found)
+            probabilities[seen] = shares + self._carried * handed.take(found)
             matched[seen] = n
             if n == self._model.order:
                 break
             if self._stops_early:
-                places, keys, weights = seen, keys.take(found), numbers[:, 1]
+                places, keys, weights = seen, keys.take(found), own_weights
             else:
                 weights = np.full(len(places), self._unseen_weight)
-                weights[found] = numbers[:, 1]
+                weights[found] = own_weights
             kept = np.flatnonzero(goes_on.take(places))
             places, histories, weights = places.take(kept) + 1, keys.take(kept), weights.take(kept)
         return probabilities, matched
@@ -135,16 +134,16 @@ class NgramLookup(Lookup):
         for word in stream:
             word_key, probability, is_seen = word_keys_[word], unigrams[word], True
             longer = [(word_key, word_weights[word])]
-            for (history, weight), (keys, shares, weights, width) in zip(histories, tables):  # noqa: B905
+            for (history, weight), (keys, numbers, width, cells) in zip(histories, tables):  # noqa: B905
                 probability *= weight
                 if is_seen:
                     key = (history * MULTIPLIER + word_key) & FREE
-                    slot = key // width
-                    while (met := keys[slot]) < key:
-                        slot += 1
+                    cell = key // width * cells
+                    while (met := keys[cell]) < key:
+                        cell += cells
                     if is_seen := met == key:
-                        probability = shares[slot] + carried * probability
-                        longer.append((key, weights[slot]))
+                        probability = numbers[cell + 1] + carried * probability
+                        longer.append((key, numbers[cell + cells - 1]))
             probabilities.append(probability)
             if word > EOS:
                 histories = longer
@@ -173,10 +172,10 @@ class NgramLookup(Lookup):
                 key = (key * MULTIPLIER + int(self._keys[word])) & FREE
             weight = self._weights[history[0]]
             if length > 1:
-                _, own = self._tables[length - 2].find(np.array([key], np.uint64))
-                weight = own[0, 1] if len(own) else self._unseen_weight
-            found, numbers = table.find(extended(key, self._keys.take(words)))
-            yield Seen(words.take(found), numbers[:, 0], float(weight))
+                *_, own = self._tables[length - 2].find(np.array([key], np.uint64))
+                weight = own[0] if len(own) else self._unseen_weight
+            found, shares, _ = table.find(extended(key, self._keys.take(words)))
+            yield Seen(words.take(found), shares, float(weight))
             if self._has_shorter_forms:
                 words = words.take(found)
 
