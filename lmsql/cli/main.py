@@ -1,5 +1,6 @@
 """The `lmsql` program: its commands, its messages and its exit codes."""
 
+import copy
 import logging
 from collections.abc import Sequence
 from typing import Annotated
@@ -58,13 +59,26 @@ def lmsql(
         typer.echo(ctx.get_help())
 
 
+def _for(arguments: Sequence[str]) -> typer.Typer:
+    """The program with only the command that is named: Typer takes time over every option."""
+    for group in app.registered_groups:
+        assert group.typer_instance is not None
+        for command in group.typer_instance.registered_commands:
+            assert command.callback is not None
+            if (command.name or command.callback.__name__) in arguments[:1]:
+                alone = copy.copy(app)
+                alone.registered_groups, alone.registered_commands = [], [command]
+                return alone
+    return app
+
+
 def exit_code(arguments: Sequence[str]) -> int:
     """Run one command line."""
     messages = Messages()
     logger.addHandler(messages)
     logger.setLevel(logging.INFO)
     try:
-        return app(arguments, prog_name="lmsql", standalone_mode=False) or 0
+        return _for(arguments)(arguments, prog_name="lmsql", standalone_mode=False) or 0
     except LmsqlError as error:
         say(f"Error: {error}")
         return WRONG_USAGE if isinstance(error, UsageError) else FAILED

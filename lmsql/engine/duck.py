@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import duckdb
@@ -17,7 +18,7 @@ from lmsql.core.preloading import preload
 from lmsql.core.progress import progress
 from lmsql.engine import databases
 from lmsql.engine.base import Engine, Item, Outcome, Row, ShardWork
-from lmsql.engine.failures import reworded
+from lmsql.engine.failures import from_stream, reworded
 from lmsql.engine.recent_results import remembered
 from lmsql.engine.relations import Files, Relation, Source, Sql, relation
 from lmsql.engine.render import literal, statement
@@ -30,6 +31,16 @@ _MEMORY_PER_WORKER = 200_000_000
 # How many outcomes a worker may hold back while an earlier, slower one is awaited.
 _AHEAD = 4
 _STAGED = "staged_"
+
+
+def _frame_of(cursor: duckdb.DuckDBPyConnection, sql: str) -> DataFrame:
+    """DuckDB's own `pl()` imports PyArrow and NumPy, which is a fifth of a short command."""
+    import polars as pl
+
+    try:
+        return pl.DataFrame(cursor.sql(sql))
+    except pl.exceptions.ComputeError as error:
+        raise from_stream(str(error)) from error
 
 
 class DuckEngine(Engine):
@@ -92,11 +103,7 @@ class DuckEngine(Engine):
 
     def frame(self, relation: Relation) -> DataFrame:
         with self._running(statement(relation)) as (cursor, sql):
-
-            def run() -> DataFrame:
-                frame: DataFrame = interruptibly(cursor.sql(sql).pl, cursor.interrupt)
-                return frame
-
+            run = partial(interruptibly, partial(_frame_of, cursor, sql), cursor.interrupt)
             # Another command's staged table may have the same name.
             return run() if _STAGED in sql else remembered(sql, run)
 

@@ -35,6 +35,14 @@ def reworded(remedy: str) -> Iterator[None]:
         raise
 
 
+def from_stream(message: str) -> duckdb.Error:
+    """A failure after a query's first rows reaches Polars as text alone."""
+    message = message.removeprefix("got external error: ")
+    kinds = {"INTERRUPT": duckdb.InterruptException, "Out of Memory": duckdb.OutOfMemoryException}
+    kind: type[duckdb.Error] = kinds.get(message.partition(" Error:")[0], duckdb.Error)
+    return kind(message)
+
+
 def _cause(error: duckdb.Error) -> str:
     """The message and its suggestions on one line, without the excerpt of the query."""
     lines = str(error).partition("\n\nLINE ")[0].splitlines()

@@ -4,9 +4,11 @@ import glob
 import math
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 
-from jinja2 import Environment, FunctionLoader, StrictUndefined
+from jinja2 import Environment, FileSystemBytecodeCache, FunctionLoader, StrictUndefined
+from jinja2.bccache import Bucket
 
 from lmsql.core import symbols
 from lmsql.core.errors import UsageError
@@ -81,9 +83,26 @@ def words(n: int) -> Sql:
     return Sql(", ".join(f"w{k}" for k in range(1, n + 1)))
 
 
+class _Compiled(FileSystemBytecodeCache):
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):  # A full disk must not fail a query.
+            super().dump_bytecode(bucket)
+
+
+def _compiled_templates() -> _Compiled | None:
+    """Jinja keeps them in a folder of the user's own, among the temporary files, by checksum."""
+    try:
+        # Change the number with the settings of `_environment`, which the checksum leaves out.
+        return _Compiled(pattern="lmsql-1-%s.cache")
+    except (OSError, RuntimeError):
+        return None
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
+        # Compiling the files that a command uses is a tenth of a short one.
+        bytecode_cache=_compiled_templates(),
         loader=FunctionLoader(read_sql_file),
         undefined=StrictUndefined,
         finalize=literal,
