@@ -24,6 +24,7 @@ WRITES = {
     "replace": "add book more.txt --replace --tokenizer whitespace",
     "split": "split book --seed 1 --replace",
     "train": "train model book --order 4 --replace",
+    "index": "index model",
     "drop": "drop book",
 }
 

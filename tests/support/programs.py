@@ -49,6 +49,7 @@ def state(db):
     for name, kind in db.list().select("name", "kind").iter_rows():
         rows = db.predict(name, after="we") if kind == "model" else db.ngrams(name, 2)
         answers[name] = rows.select(rows.columns[:2]).rows()
+    answers["indexes"] = db.check().filter(kind="index")["name", "status"].rows()
     return answers
 
 

@@ -125,16 +125,24 @@ class Estimates:
         return steps
 
     def by_shard(
-        self, text: Text, query: Callable[[Source, int | None, Source], Relation]
+        self,
+        text: Text,
+        query: Callable[[Source, int | None, Source], Relation],
+        *,
+        all_words: bool = False,
     ) -> Source:
-        """The rows of a query on a text's predictions, a shard of the model, and its unigrams."""
+        """The rows of a query on a text's predictions, a shard of the model, and its unigrams.
+
+        Every shard joins the unigrams, so unless `all_words` they are only those of the text.
+        """
         engine, model = self.session.engine, self.model
         shift = Shift.of(text, model.reading, self.vocabulary, model.order, model.boundaries)
         count = engine.pieces(max(self.shards, shards_for(text.sizes.tokens)))
         if count == 1:
             return engine.reused(query(shift.rows(), None, self.unigrams))
         shards = shift.shards(count, placed=True)
-        unigrams = engine.stage(self.unigrams)
+        used = relation("scoring/used_unigrams", unigrams=self.unigrams, token_ids=shift.token_ids)
+        unigrams = engine.stage(self.unigrams if all_words else used)
         pieces = [query(rows, shard, unigrams) for shard, rows in shards.items()]
         return engine.gather(pieces, f"Scoring {text.label}")
 

@@ -63,4 +63,4 @@ def guessed(estimates: Estimates, text: Text) -> Source:
             lists.append(guesses(order.n, steps, f"probability_{order.n}"))
         return relation("evaluation/guessed", predictions=predictions, guesses=lists, most=GUESSES)
 
-    return estimates.by_shard(text, of_shard)
+    return estimates.by_shard(text, of_shard, all_words=True)

@@ -95,6 +95,14 @@ def test_any_text_scores_as_it_does_in_a_table(db, file, options):
     assert model.perplexity(texts[1]) == pytest.approx(rows["perplexity"][1])
 
 
+def test_the_example_of_the_docs_runs(db, monkeypatch):
+    db.train("kn3", EXAMPLES / "kitchen.txt")
+    monkeypatch.chdir(db.path.parent)
+    page = (EXAMPLES.parent / "docs" / "lookup-index.md").read_text()
+    exec(page.split("```python")[1].split("```")[0], names := {})
+    assert names["model"].score("the oven") > names["model"].score("oven the")
+
+
 def test_a_blank_text_is_an_empty_sentence_and_a_missing_one_is_null(tea, model):
     end = math.log10(tea.prob("model", "<EOS>", after="<BOS>")["probability"].item())
     assert [model.score(""), model.score(" \n")] == pytest.approx([end, end])
