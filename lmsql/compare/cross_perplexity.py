@@ -8,10 +8,11 @@ import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 from lmsql.corpus.shift import Shift
 from lmsql.corpus.texts import Text
-from lmsql.engine.relations import Relation, Source, relation, stacked
+from lmsql.engine.relations import Relation, Source, relation, stacked, values
 from lmsql.engine.session import Session
 from lmsql.evaluation.equal_samples import ShuffledText, all_word_counts
 from lmsql.models.ngram.counting import count
@@ -19,9 +20,6 @@ from lmsql.models.ngram.fitting import fit
 from lmsql.models.ngram.model import NgramModel
 from lmsql.models.ngram.settings import CountSettings, SmoothingSettings
 from lmsql.models.text_scores import in_words, totals
-
-# The text that a model is trained on, and the one that it is tested on.
-Pair = tuple[str, str]
 
 HELD_OUT = 0.1
 MOST_HELD_OUT_SENTENCES = 2000
@@ -42,6 +40,27 @@ COLUMNS = {
 
 
 @dataclass(frozen=True)
+class _Pool:
+    """The held-out sentences of all the texts that share a corpus, as one text.
+
+    A query costs more to plan than to run on so little, so a model reads them all at once.
+    """
+
+    text: Text
+    members: Source
+
+    @classmethod
+    def of(cls, tests: Mapping[str, Text]) -> "_Pool":
+        first = next(iter(tests.values()))
+        selections = {name: test.selection for name, test in tests.items()}
+        members = first.session.reused(relation("compare/test_members", selections=selections))
+        return cls(first.restricted(relation("compare/test_pool", members=members)), members)
+
+    def by_test(self, rows: Source, **model: str) -> Relation:
+        return relation("compare/by_test", None, rows=rows, members=self.members, **model)
+
+
+@dataclass(frozen=True)
 class HeldOutModels:
     """A model of each text, trained once, and scored once on each text's held-out sentences."""
 
@@ -55,8 +74,12 @@ class HeldOutModels:
         return all(text.sizes.sentences > 1 and text.sizes.words for text in self.texts.values())
 
     @cached_property
-    def pairs(self) -> list[Pair]:
-        return list(itertools.product(self.texts, self.texts))
+    def pairs(self) -> Relation:
+        rows = [
+            [place, a, b, self.samples[a].sizes.tokens]
+            for place, (a, b) in enumerate(itertools.product(self.texts, self.texts))
+        ]
+        return values("pairs", {"place": "integer", **_PAIR, "training_tokens": "bigint"}, rows)
 
     @cached_property
     def shuffles(self) -> dict[str, ShuffledText]:
@@ -73,8 +96,12 @@ class HeldOutModels:
         return {name: shuffle.sample(size) for name, shuffle in self.shuffles.items()}
 
     @cached_property
-    def tests(self) -> dict[str, Text]:
-        return {name: shuffle.held_out() for name, shuffle in self.shuffles.items()}
+    def pools(self) -> list[_Pool]:
+        by_corpus: dict[tuple[Path, ...], dict[str, Text]] = {}
+        for name, shuffle in self.shuffles.items():
+            tokens = tuple(shuffle.text.table("tokens").paths)
+            by_corpus.setdefault(tokens, {})[name] = shuffle.held_out()
+        return [_Pool.of(tests) for tests in by_corpus.values()]
 
     @cached_property
     def models(self) -> dict[str, NgramModel]:
@@ -92,44 +119,53 @@ class HeldOutModels:
         }
 
     @cached_property
-    def scores(self) -> dict[Pair, Source]:
-        return {(a, b): self.models[a].scores(self.tests[b]) for a, b in self.pairs}
+    def scores(self) -> dict[str, list[Source]]:
+        """Each model's, of each pool."""
+        return {
+            name: [model.scores(pool.text) for pool in self.pools]
+            for name, model in self.models.items()
+        }
 
     def cross_perplexity(self) -> Relation:
-        arguments = {
-            (a, b): {"totals": totals(scored), "training_tokens": self.samples[a].sizes.tokens}
-            for (a, b), scored in self.scores.items()
-        }
-        return self._by_pair("compare/cross_perplexity", arguments)
+        by_pair = totals(self._by_pair(self.scores), *_PAIR)
+        return relation("compare/cross_perplexity", pairs=self.pairs, totals=by_pair)
 
     def perplexity_gap(self, top: int) -> Relation:
-        own = {
-            name: self.session.reused(in_words(self.scores[name, name], self.models[name], test))
-            for name, test in self.tests.items()
-        }
-        arguments = {
-            (a, b): {"own": own[b], "other": scored, "top": top}
-            for (a, b), scored in self.scores.items()
-            if a != b
-        }
-        return self._by_pair("compare/perplexity_gap", arguments)
+        # The words are the text's, so any model's scores will do to list them.
+        name, model = next(iter(self.models.items()))
+        spelt = [
+            pool.by_test(in_words(scored, model, pool.text))
+            for pool, scored in zip(self.pools, self.scores[name], strict=True)
+        ]
+        return relation(
+            "compare/perplexity_gap",
+            pairs=self.pairs,
+            scored=self._by_pair(self.scores),
+            in_words=stacked("test_words", spelt),
+            top=top,
+        )
 
     def next_word_accuracy(self, history: Sequence[str]) -> Relation:
-        places = {name: self._places_after(test, history) for name, test in self.tests.items()}
-        arguments = {
-            (a, b): {"guessed": self.models[a].guesses(self.tests[b]), "places_after": places[b]}
-            for a, b in self.pairs
+        places = [pool.by_test(self._places_after(pool.text, history)) for pool in self.pools]
+        guesses = {
+            name: [model.guesses(pool.text) for pool in self.pools]
+            for name, model in self.models.items()
         }
-        return self._by_pair("compare/next_word_accuracy", arguments)
+        return relation(
+            "compare/next_word_accuracy",
+            pairs=self.pairs,
+            guessed=self._by_pair(guesses),
+            places_after=stacked("test_places", places),
+        )
 
-    def _by_pair(self, template: str, arguments: Mapping[Pair, Mapping[str, object]]) -> Relation:
-        """The template's rows for each pair that has arguments, in the order of the pairs."""
+    def _by_pair(self, by_model: Mapping[str, Sequence[Source]]) -> Relation:
+        """Each model's rows for each pool, together, with `trained_on` and `tested_on`."""
         each = [
-            relation(template, None, **arguments[a, b], place=place, trained_on=a, tested_on=b)
-            for place, (a, b) in enumerate(self.pairs)
-            if (a, b) in arguments
+            pool.by_test(rows, trained_on=name)
+            for name, by_pool in by_model.items()
+            for pool, rows in zip(self.pools, by_pool, strict=True)
         ]
-        return relation("common/in_place", rows=stacked("pairs", each))
+        return stacked("by_pair", each)
 
     def _places_after(self, text: Text, history: Sequence[str]) -> Source:
         reading = self.counting.reading

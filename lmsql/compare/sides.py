@@ -14,7 +14,7 @@ from lmsql.engine.session import Session
 from lmsql.evaluation.labels import Labelling
 from lmsql.text.options import LoadOptions
 
-# Every text's model reads every text, so the work grows with the square of this.
+# Every text's model reads every text, so across corpora the work grows with the square of this.
 MOST_TEXTS = 12
 
 

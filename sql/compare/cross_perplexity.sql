@@ -1,11 +1,12 @@
--- One row: one text's model, on another's held-out sentences.
+-- One row per pair: one text's model, on another's held-out sentences.
 select
-    {{ place }} as place,
-    {{ trained_on }} as trained_on,
-    {{ tested_on }} as tested_on,
+    trained_on,
+    tested_on,
     perplexity,
     perplexity_known,
-    predictions,
-    oov,
-    cast({{ training_tokens }} as bigint) as training_tokens
-from {{ totals }}
+    coalesce(predictions, 0) as predictions,
+    coalesce(oov, 0) as oov,
+    training_tokens
+from {{ pairs }}
+left join {{ totals }} using (trained_on, tested_on)
+order by place

@@ -1,33 +1,39 @@
--- One row per word of a text's held-out sentences that costs another text's model more bits than
--- it costs the text's own, with its share of the whole gap between the two.
-with costs as (
+-- One row per pair, and word of a text's held-out sentences that costs another text's model more
+-- bits than it costs the text's own, with its share of the whole gap between the two.
+with own as (
+    select tested_on, sentence, position, spelt.word, scored.probability
+    from {{ scored }} as scored
+    inner join {{ in_words }} as spelt using (tested_on, sentence, position)
+    where trained_on = tested_on
+),
+
+costs as (
     select
+        trained_on,
+        tested_on,
         own.word,
         count(*) as count,
         round(sum(log2(own.probability / other.probability)), 10) as bits
-    from {{ own }} as own
-    inner join {{ other }} as other using (sentence, position)
-    group by own.word
+    from own
+    inner join {{ scored }} as other using (tested_on, sentence, position)
+    where trained_on <> tested_on
+    group by trained_on, tested_on, own.word
 ),
 
 shares as (
     select
         *,
-        row_number() over (order by bits desc, word) as rank,
-        case when sum(bits) over () > 0 then bits / sum(bits) over () end as share
+        row_number() over (pair order by bits desc, word) as rank,
+        case when sum(bits) over pair > 0 then bits / sum(bits) over pair end as share
     from costs
+    window pair as (partition by trained_on, tested_on)
 )
 
-select
-    [{{ place }}, rank] as place,
-    {{ trained_on }} as trained_on,
-    {{ tested_on }} as tested_on,
-    word,
-    count,
-    bits,
-    share
+select trained_on, tested_on, word, count, bits, share
 from shares
+inner join {{ pairs }} using (trained_on, tested_on)
 where bits > 0
 {% if top %}
     and rank <= {{ top }}
 {% endif %}
+order by place, rank
