@@ -14,6 +14,9 @@ from lmsql.storage.manifest import Manifest
 
 Node = dict[str, Any]
 
+# In the others, such as a positional join, which rows meet depends on rows that are filtered out.
+_PLAIN_JOINS = ("REGULAR", "CROSS", "NATURAL")
+
 
 class CorpusFilters:
     def __init__(
@@ -28,6 +31,20 @@ class CorpusFilters:
         named = {name for node in self._nodes for _, names in self._test(node) for name in names}
         for name in sorted(named.difference(stored)):
             warn(f"No corpus is named '{name}'.{_remedy(name, stored)}")
+
+    def corpora_read(self, view: str) -> set[str] | None:
+        """The only corpora, in lower case, whose rows of a view can matter; None if any may."""
+        limits: dict[int, list[str]] = {}
+        for node in self._nodes:
+            if node.get("type") == "SELECT_NODE" and not node.get("sample"):
+                for condition in _conjuncts(node.get("where_clause")):
+                    for qualifiers, names in self._test(condition):
+                        tables = _limited(node["from_table"], qualifiers)
+                        limits.update(dict.fromkeys(map(id, tables), names))
+        uses = [id(node) for node in self._nodes if str(node.get("table_name")).lower() == view]
+        if not uses or not all(use in limits for use in uses):
+            return None
+        return {name.lower() for use in uses for name in limits[use]}
 
     def _test(self, node: Node) -> Iterator[tuple[list[str], list[str]]]:
         """For `corpus = …` or `corpus in (…)`: the column's qualifiers, and the names."""
@@ -63,6 +80,31 @@ def _nodes(connection: duckdb.DuckDBPyConnection, query: str) -> list[Node]:
     except (duckdb.Error, RecursionError):  # If the query is at fault, running it will say why.
         return []
     return nodes
+
+
+def _conjuncts(condition: Node | None) -> list[Node]:
+    if condition and condition["type"] == "CONJUNCTION_AND":
+        return [each for child in condition["children"] for each in _conjuncts(child)]
+    return [condition] if condition else []
+
+
+def _limited(source: Node, qualifiers: list[str]) -> Iterator[Node]:
+    """The tables of a `from` clause that a condition on `corpus` surely limits."""
+    if source.get("sample") or source.get("column_name_alias"):
+        return
+    if source["type"] == "BASE_TABLE":
+        if qualifiers in ([], [(source["alias"] or source["table_name"]).lower()]):
+            yield source
+    elif source.get("join_type") in ("INNER", "LEFT") and source["ref_type"] in _PLAIN_JOINS:
+        left, right = source["left"], source["right"]
+        shares_corpus = "corpus" in map(str.lower, source["using_columns"])
+        tables = [side for side in (left, right) if side["type"] == "BASE_TABLE"]
+        if shares_corpus and any(any(_limited(table, qualifiers)) for table in tables):
+            qualifiers = []
+        for side, other in ((left, right), (right, left)):
+            # A bare `corpus` may be the column that a join on the other side uses.
+            if qualifiers or shares_corpus or other["type"] != "JOIN":
+                yield from _limited(side, qualifiers)
 
 
 def _remedy(name: str, stored: list[str]) -> str:

@@ -9,7 +9,7 @@ from lmsql.core.files import replacing
 from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice
 from lmsql.core.options import Location
-from lmsql.corpus.texts import Text
+from lmsql.corpus.lemmas import store_lemmas
 from lmsql.engine.session import Session, known_frame
 from lmsql.storage.folders import sha256_of
 from lmsql.storage.store import MANIFEST
@@ -27,10 +27,10 @@ def catalog(session: Session, file: Location, *, replace: bool = False) -> DataF
         raise LmsqlError(f"Nothing is stored in {session.store.root}. Start with `lmsql add`.")
     if path.exists() and not replace and not user_sql.holds_only_a_catalog(path):
         raise LmsqlError(f"{path} holds more than a catalog. Name another file, or pass --replace.")
-    for corpus in session.manifest.corpora:
-        Text.of(session, corpus).table("lemmas")  # Storing these changes the manifest.
+    store_lemmas(session, session.manifest.corpora)  # It changes the manifest.
     session.store.refresh()
-    commands = [command for view in views().values() for command in view.definition(session)]
+    corpora = session.manifest.corpora
+    commands = [each for view in views().values() for each in view.definition(session, corpora)]
     commands += _status(session) + FileMacros(session).definitions()
     session.explain(";\n\n".join(commands))
     with replacing(path) as draft:

@@ -20,7 +20,9 @@ class Catalog:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._connection = session.duckdb.connection
-        self._views: set[str] = set()
+        # The corpora that each defined view has been needed for, in lower case; None for all.
+        # They only grow, since a view or macro of the user's may rest on it.
+        self._views: dict[str, set[str] | None] = {}
         self._calls: dict[str, dict[tuple[str, ...], str]] = {}
 
     def refresh(self) -> None:
@@ -28,8 +30,8 @@ class Catalog:
         if self._session.store.refresh():
             self._session.derived.clear()
             self._calls.clear()
-            for name in self._views:
-                self._define_view(views()[name])
+            for name, needed in self._views.items():
+                self._define_view(views()[name], needed)
 
     def run(
         self, script: str, parameters: user_sql.Parameters = None, most_rows: int | None = None
@@ -51,30 +53,42 @@ class Catalog:
         """Define the views and macros that some SQL names."""
         mentions = list(user_sql.mentions(query))
         names = {mention.name for mention in mentions if mention.may_be_table}
+        filters = CorpusFilters(self._connection, query, parameters)
         if names & set(views()):
-            filters = CorpusFilters(self._connection, query, parameters)
             filters.warn_of_unknown(self._session.manifest)
-        if any(name.startswith(_INTROSPECTION) for name in names):
+        if needs_all := any(name.startswith(_INTROSPECTION) for name in names):
             names |= {*views(), *MACROS}
-        for name in (names & set(views())) - self._views:
-            self._define_view(views()[name])
-            self._views.add(name)
+        for name in names & set(views()):
+            self._provide(views()[name], None if needs_all else filters.corpora_read(name))
         for name in names & set(MACROS):
             calls = [each.call for each in mentions if each.name == name and each.call]
             self._define(MACROS[name], calls, parameters)
         return mentions
 
-    def _define_view(self, view: View) -> None:
+    def _provide(self, view: View, needed: set[str] | None) -> None:
+        defined = self._views.get(view.name, set())
+        wider = None if needed is None or defined is None else needed | defined
+        if view.name not in self._views or wider != defined:
+            self._define_view(view, wider)
+            self._views[view.name] = wider
+
+    def _define_view(self, view: View, needed: set[str] | None) -> None:
         """A damaged corpus is left out, so that the view still works for the others."""
+        corpora = [
+            corpus
+            for corpus in self._session.manifest.corpora
+            if needed is None or corpus.name.lower() in needed or view.has_columns_of(corpus)
+        ]
         try:
-            self._execute(view.definition(self._session))
+            self._execute(view.definition(self._session, corpora))
         except LmsqlError:
-            store, corpora = self._session.store, self._session.manifest.corpora
-            damaged = [each.name for each in corpora if any(map(store.fault_in, each.files()))]
+            fault_in = self._session.store.fault_in
+            damaged = [each.name for each in corpora if any(map(fault_in, each.files()))]
             if not damaged:
                 raise
             warn(f"`{view.name}` leaves out what is damaged: {', '.join(damaged)}.")
-            self._execute(view.definition(self._session, damaged))
+            sound = [each for each in corpora if each.name not in damaged]
+            self._execute(view.definition(self._session, sound))
 
     def _define(self, macro: Macro, calls: list[str], parameters: user_sql.Parameters) -> None:
         """Each model has its own long query, so the macro gets a branch only for the calls made."""

@@ -1,17 +1,19 @@
 """The views that SQL sees: corpora, models, documents, sentences, parts, tokens and n-grams."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 
 from lmsql.catalog.descriptions import describe_corpus, describe_model
 from lmsql.core.settings import Reading
+from lmsql.corpus.lemmas import store_lemmas
 from lmsql.corpus.ngrams import Counting, spelt_counts
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Sql, relation, values
 from lmsql.engine.render import render, statement
 from lmsql.engine.session import Session
 from lmsql.engine.sql_files import documentation
+from lmsql.storage.entries import Corpus
 from lmsql.storage.evaluations import recorded
 
 
@@ -22,13 +24,13 @@ class View:
     # Each column's type and comment.
     columns: dict[str, list[str]]
 
-    def definition(self, session: Session, without: Collection[str] = ()) -> list[str]:
-        """The statements that create the view and its comments, over all but some corpora."""
+    def definition(self, session: Session, corpora: Sequence[Corpus]) -> list[str]:
+        """The statements that create the view and its comments, over these corpora."""
         create = render(
             "catalog/view",
             view=self.name,
             columns=[(Sql(name), Sql(kind)) for name, (kind, _) in self.columns.items()],
-            branches=[statement(branch) for branch in self._branches(session, without)],
+            branches=[statement(branch) for branch in self._branches(session, corpora)],
         )
         columns = [
             commenting("column", f"{self.name}.{column}", comment)
@@ -36,11 +38,16 @@ class View:
         ]
         return [create, commenting("view", self.name, self.comment), *columns]
 
-    def _branches(self, session: Session, without: Collection[str]) -> Iterator[Relation]:
+    def has_columns_of(self, corpus: Corpus) -> bool:
+        """Whether the corpus shapes the view even where none of its rows is read."""
+        return self.name == "documents" and any(t.startswith("metadata") for t in corpus.tables)
+
+    def _branches(self, session: Session, corpora: Sequence[Corpus]) -> Iterator[Relation]:
         if self.name in _OF_A_CORPUS:
-            for corpus in session.manifest.corpora:
-                if corpus.name not in without:
-                    yield from _OF_A_CORPUS[self.name](Text.of(session, corpus))
+            if self.name == "tokens":
+                store_lemmas(session, corpora)
+            for corpus in corpora:
+                yield from _OF_A_CORPUS[self.name](Text.of(session, corpus))
             return
         columns = {name: kind for name, (kind, _) in self.columns.items()}
         described = _LISTED[self.name](session)

@@ -1,5 +1,6 @@
 """A corpus's lemmas and stems: derived on first use, then stored so that they never change."""
 
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
@@ -17,30 +18,53 @@ from lmsql.text.tokenize.tokenizer import Tokenizer
 
 def lemma_table(session: Session, corpus: Corpus) -> Files:
     """One row per form: token, lemma and stem. It has a file for each file of the vocabulary."""
+    store_lemmas(session, [corpus])
     if corpus.id not in session.derived:
         files = corpus.tables.get("lemmas", [])
-        if len(files) < len(corpus.tables["vocabulary"]):
-            kept = _keep(session, corpus) if session.manifest.holds(corpus) else None
-            files = kept or _completed(session, corpus, session.store.scratch())
+        if _lacks_some(corpus):
+            files = _completed(session, corpus, session.store.scratch())
         session.derived[corpus.id] = session.files(corpus.name, files)
     return session.derived[corpus.id]
 
 
-def _keep(session: Session, corpus: Corpus) -> list[DataFile] | None:
-    """Store them in a commit of their own. A read-only warehouse keeps them as scratch."""
+def store_lemmas(session: Session, corpora: Sequence[Corpus]) -> None:
+    """Store what the corpora lack, in one commit of its own, unless the warehouse is read-only."""
+    lacking = {
+        corpus.id: corpus
+        for corpus in corpora
+        if corpus.id not in session.derived
+        and _lacks_some(corpus)
+        and session.manifest.holds(corpus)
+    }
+    if not lacking:
+        return
     with suppress(LmsqlError, OSError), closing(Store(session.store.root)) as store:
-        files = _completed(session, corpus, store.stage())
+        folder = store.stage()
+        files = {key: _completed(session, corpus, folder) for key, corpus in lacking.items()}
 
-        def change(manifest: Manifest) -> Manifest:
-            current = manifest.still(corpus)
+        def is_as_read(current: Corpus) -> bool:
+            """An append may meanwhile have merged the files of the vocabulary."""
+            read = lacking[current.id].tables["vocabulary"] if current.id in lacking else None
+            return read is not None and current.tables["vocabulary"][: len(read)] == read
+
+        def completed(current: Corpus) -> Corpus:
             # If another command stored lemmas first, those are kept.
             stored = current.tables.get("lemmas", [])
-            tables = {**current.tables, "lemmas": stored + files[len(stored) :]}
-            return manifest.holding(replace(current, tables=tables), replace=True)
+            lemmas = stored + files[current.id][len(stored) :]
+            return replace(current, tables={**current.tables, "lemmas": lemmas})
+
+        def change(manifest: Manifest) -> Manifest:
+            every = [completed(each) if is_as_read(each) else each for each in manifest.corpora]
+            return replace(manifest, corpora=every)
 
         store.commit(change)
-        return store.manifest.still(corpus).tables["lemmas"][: len(files)]
-    return None
+        for corpus in filter(is_as_read, store.manifest.corpora):
+            kept = corpus.tables["lemmas"][: len(files[corpus.id])]
+            session.derived[corpus.id] = session.files(corpus.name, kept)
+
+
+def _lacks_some(corpus: Corpus) -> bool:
+    return len(corpus.tables.get("lemmas", [])) < len(corpus.tables["vocabulary"])
 
 
 def _completed(session: Session, corpus: Corpus, folder: Folder) -> list[DataFile]:

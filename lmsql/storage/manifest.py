@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from lmsql.core.errors import LmsqlError, require, suggest
 from lmsql.storage.entries import Corpus, DataFile, Json, Model, Part, as_json
@@ -31,8 +32,9 @@ class Manifest:
     models: list[Model] = field(default_factory=list)
 
     @classmethod
+    @lru_cache(maxsize=1)
     def parse(cls, stored: bytes) -> "Manifest":
-        """Raises ValueError if the bytes are damaged."""
+        """Raises ValueError if the bytes are damaged. Call after call reads the same ones."""
         content = json.loads(stored)
         if not isinstance(content, dict) or not isinstance(content.get("format"), int):
             raise ValueError("it has no format version")
@@ -52,7 +54,9 @@ class Manifest:
         # The lowest format that holds the entries, so that older releases read what they can.
         needed = 2 if any(each.tokenizer.rules > 1 for each in self.entries()) else 1
         content = {"format": needed, **as_json(self)}
-        return json.dumps({**content, "checksum": _checksum(content)}, indent=1).encode()
+        # An item a line. Indenting would take the encoder that is written in Python, not C.
+        checked = {**content, "checksum": _checksum(content)}
+        return json.dumps(checked, separators=(",\n", ": ")).encode()
 
     def entries(self) -> list[Corpus | Model]:
         return [*self.corpora, *self.models]

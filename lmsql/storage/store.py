@@ -175,7 +175,7 @@ class Store:
 
     def _read(self) -> Manifest:
         path, backup = self.root / MANIFEST, self.root / BACKUP
-        has_data = bool(own_paths(self.root / "data")) or backup.exists()
+        has_data = backup.exists() or bool(own_paths(self.root / "data"))
         try:
             return Manifest.parse(path.read_bytes())
         except FileNotFoundError:
