@@ -7,11 +7,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.files import sync_file
 from lmsql.core.frames import DataFrame
 from lmsql.storage.entries import DataFile
+
+if TYPE_CHECKING:
+    import polars as pl
 
 CHECK = "`lmsql check` finds damaged files, and says what to drop."
 
@@ -85,10 +89,13 @@ class Folder:
     def file(self, table: str, number: int = 0, extension: str = ".parquet") -> Path:
         return self.path / f"{table}-{number}{self.suffix}{extension}"
 
-    def write(self, frame: DataFrame, table: str, number: int) -> DataFile:
+    def write(self, frame: "DataFrame | pl.LazyFrame", table: str, number: int) -> DataFile:
+        import polars as pl
+
         path = self.file(table, number)
+        write = frame.sink_parquet if isinstance(frame, pl.LazyFrame) else frame.write_parquet
         with _full_disk_as_os_error():
-            frame.write_parquet(path, compression_level=1)
+            write(path, compression_level=1)
         return self.seal(path)
 
     def seal(self, path: Path, shard: int = 0) -> DataFile:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Unpack
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.notices import notice, warn
 from lmsql.core.settings import Segment
+from lmsql.corpus.load.merging import merged
 from lmsql.corpus.load.opening import Input, flattened, load, refuse_retokenizing
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation
@@ -47,15 +48,16 @@ def add(
     else:
         session.claim(name, Corpus, replace)
     loading = Loading.of(options, earlier.tokenizer if earlier else None)
-    start = earlier or Corpus.empty(name, loading.tokenizer)
     folder = session.new_folder()
+    start = merged(session, earlier, folder) if earlier else Corpus.empty(name, loading.tokenizer)
     session.store.require_room(_STORED_PER_BYTE * _text_bytes(inputs), f"Adding {name}")
     corpus = load(session, start, inputs, loading, folder)
     if not earlier and options.get("segment") is None:
         _mention_joined_lines(Text.of(session, corpus))
     if earlier:
         session.commit(lambda manifest: _appended(manifest, earlier, corpus))
-        _mention_widened(session, earlier, corpus)
+        if "metadata" in corpus.tables:
+            _mention_widened(session, start, corpus)
         if earlier.parts:
             notice(f"The new text is in no part of '{corpus.name}'. Split it again to include it.")
     else:
@@ -102,6 +104,10 @@ def _appended(manifest: Manifest, earlier: Corpus, longer: Corpus) -> Manifest:
     grown = {
         name: files for name, files in longer.tables.items() if files != earlier.tables.get(name)
     }
+    read = earlier.tables["vocabulary"]
+    if longer.tables["vocabulary"][: len(read)] != read:
+        # Lemmas go file by file with the vocabulary, so after a merge the newest no longer fit.
+        grown["lemmas"] = longer.tables.get("lemmas", [])
     return manifest.holding(
         changed(current, sizes=longer.sizes, tables={**current.tables, **grown}), replace=True
     )

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias, Union
 from lmsql.core.errors import LmsqlError, require, suggest
 from lmsql.core.options import Location
 from lmsql.corpus.texts import Text
+from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
-from lmsql.storage.entries import Corpus, Tables
+from lmsql.storage.entries import Corpus, Sizes, Tables
 from lmsql.storage.folders import Folder
 from lmsql.text.options import Loading, LoadOptions
 from lmsql.text.tokenize.tokenizer import Tokenizer
@@ -107,8 +108,15 @@ def _grown(session: Session, corpus: Corpus, more: Tables) -> Corpus:
     tables = dict(corpus.tables)
     for name, files in more.items():
         tables[name] = tables.get(name, []) + files
-    unmeasured = replace(corpus, tables=tables)
-    return replace(unmeasured, sizes=Text.of(session, unmeasured).measure())
+    # Only the new text is read, so that an append does not cost more as the corpus grows.
+    new_text = {**tables, "sentences": more["sentences"], "tokens": more["tokens"]}
+    new = Text.of(session, replace(corpus, tables=new_text))
+    sizes = new.measure()
+    if corpus.sizes.sentences:
+        sums = {name: size + getattr(corpus.sizes, name) for name, size in vars(sizes).items()}
+        distinct = relation("corpus/vocabulary_sizes", vocabulary=new.table("vocabulary"))
+        sizes = Sizes(**{**sums, **session.engine.row(distinct)})
+    return replace(corpus, tables=tables, sizes=sizes)
 
 
 def refuse_retokenizing(corpus: Corpus, options: LoadOptions) -> None:
