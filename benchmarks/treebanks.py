@@ -103,7 +103,8 @@ def report(gold: Analysis, found: Analysis, language: str, examples: int) -> Ite
         [(gold.text[slice(*span)], gold.lemmas[span], found.lemmas[span]) for span in judged],
         schema=["form", "gold", "found"],
         orient="row",
-    ).select(folded(pl.all(), language))
+    )
+    pairs = pl.DataFrame([folded(column, Words(language=language)) for column in pairs])
     wrong = pairs.filter(pl.col("gold") != pl.col("found"))
     yield (
         f"sentence F1 {_f1(set(gold.boundaries), set(found.boundaries)):.3f}  "

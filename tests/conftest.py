@@ -4,13 +4,16 @@ import json
 import logging
 import os
 import sys
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 import lmsql
 from lmsql.cli.main import exit_code
+from lmsql.text.tokenize.tokenizer import Words
 
 TEA = "we like tea\ntea we like\nwe do not want cold soup or bread\n"
 
@@ -49,6 +52,19 @@ def file(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def first_rules(monkeypatch):
+    """A context in which new corpora and models get the first release's rules."""
+
+    @contextmanager
+    def context():
+        with monkeypatch.context() as patch:
+            patch.setattr("lmsql.text.options.Words", partial(Words, rules=1))
+            yield
+
+    return context
 
 
 @pytest.fixture

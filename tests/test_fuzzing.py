@@ -27,9 +27,10 @@ from lmsql.text.options import Loading
 from lmsql.text.sources import decoding
 from lmsql.text.sources.decoding import NoTextError
 from lmsql.text.sources.lines import segment_lines
-from lmsql.text.tokenize.sentences import split_sentences
+from lmsql.text.tokenize.sentences import may_depend_on_rules, split_sentences
 from lmsql.text.tokenize.spaces import ASCII_SPACE, BLANK, HINTS
 from lmsql.text.tokenize.tokenizer import Whitespace, Words
+from lmsql.text.tokenize.vocabulary import describe
 
 pytestmark = pytest.mark.slow
 
@@ -101,6 +102,9 @@ PROSE = strung(
         *" \t\xa0\x1c\x85\u2028\u200b\u200d\xad\ufeff\u0301",
         *["We go. ", "It is so! ", "said he", "Dr. ", "e.g. ", "No. 5", "I. ", "3. Mai", "l'homme"],
         *["... ", ". . . ", "don't", "www.a.org/x?q", "me@a.org", "1,000.5%", ":)", "👍🏽", "北京"],
+        *"#·´״׳٫՜ـﬁ²†．\ufe0f\u202f",
+        *["#snow", "@ann_k", "_any_", "U.S.", "'s", "USA:ssa", "צה", "۱۲", "３", "000", "\xad\n"],
+        *[".[4]", "[a]", "froze.4 ", "Haus 12. ", "Dort ", "100. "],
     ]
 )
 
@@ -129,15 +133,34 @@ def test_sentences_join_to_give_their_paragraph(text, language):
 
 
 @fuzz(200)
-@given(PROSE, st.sampled_from(["en", "fr", "ca", "de"]))
-def test_tokens_hold_every_visible_character_in_order(text, language):
+@given(PROSE, st.sampled_from(["en", "fr", "ca", "de", "fi"]), st.sampled_from([1, 2]))
+def test_tokens_hold_every_visible_character_in_order(text, language, rules):
     def visible(written):
         unhinted = "".join(each for each in written if each not in HINTS)
         return [each for each in unicodedata.normalize("NFD", unhinted) if each not in BLANK]
 
-    forms = Words(language=language).tokenize_typed(text)
+    forms = Words(language=language, rules=rules).tokenize_typed(text)
     assert [each for form in forms for each in visible(form)] == visible(text)
     assert Whitespace().tokenize_typed(text) == [form.decode() for form in text.encode().split()]
+
+
+@fuzz(60)
+@given(st.lists(PROSE, min_size=10, max_size=10), st.sampled_from(["en", "fr", "de", "fi", "tr"]))
+def test_the_versions_of_the_rules_differ_only_where_they_say_they_may(texts, language):
+    first, second = (Words(language=language, rules=rules) for rules in (1, 2))
+    texts = pl.Series([*texts, *(each[at : at + 8] for each in texts for at in range(0, 60, 3))])
+    same = texts.filter(~second.may_depend_on_rules(texts))
+    assert first.tokenize(same).to_list() == second.tokenize(same).to_list()
+    same = texts.filter(~may_depend_on_rules(texts, second))
+    assert split_sentences(same, first) == split_sentences(same, second)
+
+
+@fuzz(100)
+@given(PROSE, st.sampled_from(["en", "fa", "ro", "tr"]))
+def test_every_form_has_a_word_without_a_space(text, language):
+    tokenizer = Words(language=language)
+    words = describe(pl.Series(tokenizer.tokenize_typed(text), dtype=pl.String), tokenizer)["word"]
+    assert all(word and not set(word) & set(ASCII_SPACE) for word in words)
 
 
 @fuzz(60)

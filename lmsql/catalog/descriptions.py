@@ -38,7 +38,7 @@ def describe_model(model: Model) -> Description:
 
 
 def _tokenizer_options(tokenizer: Tokenizer) -> Description:
-    return {**tokenizer.options(), "phrases": len(tokenizer.phrases)}
+    return {**tokenizer.options(), "phrases": len(tokenizer.phrases), "rules": tokenizer.rules}
 
 
 def describe_part(corpus: Corpus, part: Part) -> Description:

@@ -15,6 +15,7 @@ from lmsql.catalog.views import commenting
 from lmsql.core.errors import LmsqlError
 from lmsql.core.settings import Punctuation, Unit
 from lmsql.core.symbols import LARGEST_ORDER, SYMBOLS
+from lmsql.corpus.load.rule_versions import words_differ
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files, Relation, Sql, relation
 from lmsql.engine.render import literal, quoted, render, statement
@@ -53,7 +54,16 @@ def _slot(parameter: str, table: str) -> Files:
 class FileMacros:
     def __init__(self, session: Session) -> None:
         self._session = session
-        distinct = dict.fromkeys(corpus.tokenizer for corpus in session.manifest.corpora)
+        versions = {entry.tokenizer.rules for entry in session.manifest.entries()}
+        # Each corpus's tokenizer, and the versions of the rules that would give it other words.
+        self._kinds = {
+            corpus.name: (
+                corpus.tokenizer,
+                frozenset(n for n in versions if words_differ(Text.of(session, corpus), n)),
+            )
+            for corpus in session.manifest.corpora
+        }
+        distinct = dict.fromkeys(self._kinds.values())
         self._tokenizers = {each: str(number) for number, each in enumerate(distinct)}
         self._paragraphs: dict[str, int] = {}
 
@@ -69,7 +79,7 @@ class FileMacros:
     def _scans(self) -> Iterator[tuple[str, str, str]]:
         for name in self._session.manifest.text_names():
             text = Text.of(self._session, *self._session.manifest.text(name))
-            yield name, "tokenizer", self._tokenizers[text.tokenizer]
+            yield name, "tokenizer", self._tokenizers[self._kinds[text.corpus.name]]
             yield name, "selection", literal(text.selection or text.table("sentences"))
             for table in _TABLES[:-1]:
                 yield name, table, literal(text.table(table))
@@ -111,17 +121,23 @@ class FileMacros:
     def _mismatches(self, macro: Macro) -> Iterator[dict[str, object]]:
         """Refusals of the calls that `lmsql sql` would refuse, or tokenize anew."""
         if macro.texts == ("a", "b"):
-            for (a, first), (b, second) in itertools.permutations(self._tokenizers.items(), 2):
+            pairs = itertools.permutations(self._tokenizers.items(), 2)
+            for ((a, a_unlike), first), ((b, b_unlike), second) in pairs:
                 if a.token_kind != b.token_kind:
                     message = f"Tokens of the {a.name} and {b.name} tokenizers cannot be compared."
                     yield _refusal({}, {"a": first, "b": second}, message)
+                elif min(a.rules, b.rules) in a_unlike | b_unlike:
+                    message = "Only lmsql can read these texts by the same rules. Use `lmsql sql`."
+                    yield _refusal({}, {"a": first, "b": second}, message)
         if macro.texts and "model" in macro.parameters:
-            models = self._session.manifest.models
-            for model, (theirs, number) in itertools.product(models, self._tokenizers.items()):
+            models, kinds = self._session.manifest.models, self._tokenizers.items()
+            for model, ((theirs, unlike), number) in itertools.product(models, kinds):
                 call, ours = ({"model": model.name}, {"text": number}), model.tokenizer
                 if ours.token_kind != theirs.token_kind:
                     yield _refusal(*call, f"'{model.name}' scores only {ours.token_kind}s.")
-                elif needs_retokenizing(ours, theirs):
+                elif needs_retokenizing(ours, theirs) or (
+                    ours.name == theirs.name and ours.rules in unlike
+                ):
                     yield _refusal(*call, _only_lmsql("that text", model.name))
 
     def _branch(self, macro: Macro, call: Mapping[str, str]) -> dict[str, object]:
@@ -168,7 +184,7 @@ def _typed_context(model: LanguageModel) -> Contexts:
         punctuation_mark=PUNCTUATION,
         never_punctuation=tokenizer.never_punctuation or _MATCHES_NOTHING,
         vocabulary=model.vocabulary,
-        **folding_in_sql(tokenizer.language),
+        **folding_in_sql(tokenizer),
         **vars(reading),
     )
     return Contexts(rows, longest=None)

@@ -8,6 +8,7 @@ from lmsql.compare.keywords import RANKING as BY_KEYNESS
 from lmsql.compare.sides import check_tokenized_alike, warn_if_overlapping
 from lmsql.core.errors import require
 from lmsql.core.settings import Reading
+from lmsql.corpus.load.rule_versions import under_oldest_rules
 from lmsql.corpus.ngrams import Counting, spelt_counts
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, relation
@@ -73,9 +74,11 @@ def _keywords(session: Session, a: Text, b: Text, n: str, unit: str, punctuation
     return ranked(keyness.listed(keyness.measures()), BY_KEYNESS, 0)
 
 
-def _check_sides(session: Session, a: Text, b: Text, *reading: str) -> None:
+def _check_sides(session: Session, a: Text, b: Text, *reading: str) -> Sequence[object]:
     check_tokenized_alike({a.label: a, b.label: b})
-    warn_if_overlapping([a, b])
+    texts = under_oldest_rules([a, b])
+    warn_if_overlapping(texts)
+    return [*texts, *reading]
 
 
 def _probabilities(session: Session, model: str) -> Relation:

@@ -45,7 +45,7 @@ def keywords(
         if not (text.sizes.tokens if reading.punctuation is Punctuation.KEEP else text.sizes.words):
             raise LmsqlError(f"'{text.label}' has no words. For marks, use --punctuation keep.")
     warn_if_overlapping(texts)
-    stopped = stop_list(session, stopwords, texts[0].tokenizer, reading) if stopwords else None
+    stopped = stop_list(stopwords, texts, reading) if stopwords else None
     keyness = Keyness(texts, Counting(n, reading, stopwords=stopped, min_count=min_count))
     level = LEVEL if top and not all else None
     rows = session.reused(keyness.listed(keyness.measures(), level, or_untested=True))

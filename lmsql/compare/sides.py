@@ -7,12 +7,14 @@ from dataclasses import replace
 
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.notices import counted, notice, warn
-from lmsql.corpus.load.opening import Input, open_text, short_label
+from lmsql.corpus.load.opening import Input, open_text, short_label, stored_tokenizers
+from lmsql.corpus.load.rule_versions import under_oldest_rules
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
 from lmsql.evaluation.labels import Labelling
 from lmsql.text.options import LoadOptions
+from lmsql.text.tokenize.tokenizer import RULES, Words
 
 # Every text's model reads every text, so across corpora the work grows with the square of this.
 MOST_TEXTS = 12
@@ -33,9 +35,10 @@ def open_sides(
         f"compare takes at most {MOST_TEXTS} texts, not {len(names):,}. Name fewer, or add them "
         "as one corpus and compare its groups with --group-by.",
     )
-    sides = _labelled([open_text(session, each, options) for each in names])
+    rules = min((each.rules for each in stored_tokenizers(session, names)), default=RULES)
+    sides = _labelled([open_text(session, each, options, Words(rules=rules)) for each in names])
     check_tokenized_alike(sides)
-    return sides
+    return dict(zip(sides, under_oldest_rules(list(sides.values())), strict=True))
 
 
 def _labelled(texts: list[Text]) -> dict[str, Text]:
@@ -81,7 +84,10 @@ def warn_if_overlapping(texts: Sequence[Text]) -> None:
 
 
 def _shared_sentences(first: Text, second: Text) -> int:
-    if first.corpus.sizes != second.corpus.sizes or first.fingerprint != second.fingerprint:
+    if (
+        first.corpus.sizes.sentences != second.corpus.sizes.sentences
+        or first.fingerprint != second.fingerprint
+    ):
         return 0
     if first.selection is None or second.selection is None:
         return min(first.sizes.sentences, second.sizes.sentences)

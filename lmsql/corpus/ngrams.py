@@ -64,7 +64,7 @@ def ngrams(
     reading = Reading.of(unit, punctuation)
     source = open_text(session, text, options)
     prefix = opening_words(after, source, reading) if after is not None else []
-    stopped = stop_list(session, stopwords, source.tokenizer, reading) if stopwords else None
+    stopped = stop_list(stopwords, [source], reading) if stopwords else None
     size = len(prefix) + 1 if n is None else n
     counting = Counting(size, reading, boundaries, prefix, stopped, min_count)
     counts = spelt_counts(source, counting, top=top and top + 1, sharded=True)

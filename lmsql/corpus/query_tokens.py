@@ -1,14 +1,15 @@
 """Words that a user types or lists, tokenized as a corpus's own are."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.options import Location
 from lmsql.core.settings import Punctuation, Reading
-from lmsql.corpus.load.opening import open_text
-from lmsql.engine.relations import Relation, relation, values
-from lmsql.engine.session import Session
+from lmsql.corpus.texts import Text
+from lmsql.corpus.word_lists import listed_words
+from lmsql.engine.relations import Relation, values
 from lmsql.text.tokenize.tokenizer import Tokenizer
 
 
@@ -16,13 +17,10 @@ def typed_words(typed: str, tokenizer: Tokenizer, reading: Reading) -> list[str 
     """The words of a phrase. Under `--punctuation break`, a mark is None."""
     import polars as pl
 
-    from lmsql.text.tokenize.vocabulary import describe
+    from lmsql.text.language.lemmas import describe_as
 
-    described = describe(pl.Series(tokenizer.tokenize_typed(typed), dtype=pl.String), tokenizer)
-    if reading.unit.is_derived:
-        from lmsql.text.language.lemmas import derive
-
-        described = described.hstack(derive(described, tokenizer))
+    forms = pl.Series(tokenizer.tokenize_typed(typed), dtype=pl.String)
+    described = describe_as(forms, tokenizer, reading.unit)
     words: list[str | None] = []
     for word, is_punctuation in described.select(reading.unit, "is_punctuation").iter_rows():
         if not is_punctuation or reading.punctuation is Punctuation.KEEP:
@@ -32,14 +30,12 @@ def typed_words(typed: str, tokenizer: Tokenizer, reading: Reading) -> list[str 
     return words
 
 
-def stop_list(
-    session: Session, given: Location, tokenizer: Tokenizer, reading: Reading
-) -> Relation:
+def stop_list(given: Location, texts: Sequence[Text], reading: Reading) -> Relation:
     """One row per stop word, from a file or else a language's list."""
     from lmsql.text.language.stopwords import stop_lists, stop_words, with_capitals
 
     if Path(given).is_file():
-        return listed_words(session, given, tokenizer, reading)
+        return listed_words(given, texts, reading)
     listed = stop_words(os.fspath(given))
     if listed is None:
         raise LmsqlError(
@@ -48,16 +44,10 @@ def stop_list(
         )
     spellings = with_capitals(listed, os.fspath(given))
     words = set(
-        typed_words(" ".join(spellings), tokenizer, Reading(reading.unit, Punctuation.DROP))
+        typed_words(
+            " ".join(spellings), texts[0].tokenizer, Reading(reading.unit, Punctuation.DROP)
+        )
     )
     return values(
         "stop_words", {"word": "varchar"}, [[word] for word in sorted(filter(None, words))]
     )
-
-
-def listed_words(
-    session: Session, file: Location, tokenizer: Tokenizer, reading: Reading
-) -> Relation:
-    """One row per word in a file, whatever stands between them."""
-    listing = open_text(session, Path(file), {"segment": "line"}, tokenizer)
-    return relation("counts/listed_words", word_counts=listing.word_counts(reading))

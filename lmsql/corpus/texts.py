@@ -14,7 +14,7 @@ from lmsql.text.tokenize.tokenizer import Tokenizer
 
 # Models store a fingerprint, so how one is made is part of the format.
 _FINGERPRINTED = 100_000
-_OF_TOKENS = ("tokens", "vocabulary", "lemmas")
+_OF_TOKENS = ("sentences", "tokens", "vocabulary", "lemmas")
 
 
 @dataclass(frozen=True)
@@ -52,12 +52,12 @@ class Text:
         digest = hashlib.sha256()
         for name, column in (("vocabulary", "form"), ("tokens", "token")):
             left = _FINGERPRINTED
-            for path in self.session.files(self.corpus.name, self.corpus.tables[name]).paths:
+            for path in self.table(name).paths:
                 first = read_stored(path, left)[column]
                 digest.update((first.cast(str) + " ").str.join().item().encode())
                 if not (left := left - first.len()):
                     break
-        return f"{self.corpus.sizes.tokens}-{digest.hexdigest()[:32]}"
+        return f"{(self.retokenized or self.corpus).sizes.tokens}-{digest.hexdigest()[:32]}"
 
     def provenance(self) -> Json:
         """What a model records of its training text, to recognise that text when it scores it."""

@@ -119,6 +119,11 @@ def _models_and_texts(
     return [model_of(session, each) for each in models], names[len(models) :]
 
 
+def _serves(text: Text, tokenizer: Tokenizer) -> bool:
+    """Standard input cannot be read twice, so it must do for every version of the rules."""
+    return text.is_stored or (text.label == "-" and not tokenizer.differences(text.tokenizer))
+
+
 def _pairs(
     session: Session, models: list[LanguageModel], locations: list[Input], options: LoadOptions
 ) -> list[tuple[LanguageModel, Text]]:
@@ -127,7 +132,7 @@ def _pairs(
     for place, location in enumerate(locations):
         opened = None
         for tokenizer in dict.fromkeys(model.entry.tokenizer for model in models):
-            if opened is None or not opened.is_stored:
+            if opened is None or not _serves(opened, tokenizer):
                 opened = open_text(session, location, options, tokenizer)
             texts[tokenizer, place] = opened
     pairs = [

@@ -2,7 +2,8 @@
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import warn
-from lmsql.corpus.load.opening import Input, open_text
+from lmsql.corpus.load.opening import Input, open_text, stored_tokenizers
+from lmsql.corpus.load.rule_versions import under_oldest_rules
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session
 from lmsql.text.options import LoadOptions
@@ -12,11 +13,7 @@ def open_pair(
     session: Session, first: Input, second: Input, options: LoadOptions
 ) -> tuple[Text, Text]:
     """A file is tokenized as the other text was, if that one is stored."""
-    stored = [
-        session.manifest.text(name)[0].tokenizer
-        for name in (second, first)
-        if isinstance(name, str) and session.manifest.find(name.partition(":")[0])
-    ]
+    stored = stored_tokenizers(session, [second, first])
     inherited = stored[0] if stored else None
     one = open_text(session, first, options, inherited)
     other = open_text(session, second, options, inherited)
@@ -32,4 +29,5 @@ def open_pair(
             f"'{one.label}' and '{other.label}' differ in their {' and '.join(differing)}, so "
             f"the same words may not match. {remedy}"
         )
+    one, other = under_oldest_rules([one, other])
     return one, other

@@ -7,6 +7,7 @@ from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import counted, warn
 from lmsql.corpus.load.opening import Input, open_text
 from lmsql.corpus.load.retokenizing import retokenized
+from lmsql.corpus.load.rule_versions import sentences_differ, under_rules
 from lmsql.corpus.split import Role
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation, stacked
@@ -24,9 +25,7 @@ def dev_text(session: Session, location: Input, options: LoadOptions, tokenizer:
     """A text to fit or tune on."""
     text = open_text(session, location, options, tokenizer)
     refuse_test_part(text)
-    return (
-        _with_rules_of(tokenizer, text) if needs_retokenizing(tokenizer, text.tokenizer) else text
-    )
+    return _as_read_by(tokenizer, text) if tokenizer.name == text.tokenizer.name else text
 
 
 def refuse_test_part(text: Text) -> None:
@@ -72,7 +71,7 @@ def _called(model: Model, unnamed: str = "The model") -> str:
 
 
 def _tokenized_alike(model: Model, text: Text) -> Text:
-    """A model's language and phrases apply to anything. A stored text keeps its own kind
+    """A model's language, phrases and rules apply to anything. A stored text keeps its own kind
     of tokenizer, so that an imported model can score it.
     """
     ours, theirs = model.tokenizer, text.tokenizer
@@ -91,17 +90,24 @@ def _tokenized_alike(model: Model, text: Text) -> Text:
             f"{_called(model, 'the model')} was cut by {ours.segment}, so <EOS> falls in other "
             "places than the model expects."
         )
-    return _with_rules_of(ours, text)
+    elif sentences_differ(text, ours.rules):
+        warn(
+            f"'{text.label}' has version {theirs.rules} of the tokenizer's rules, and "
+            f"{_called(model, 'the model')} version {ours.rules}, which would end a few of its "
+            "sentences elsewhere. To divide them as the model does, score its files."
+        )
+    return _as_read_by(ours, text)
 
 
 def needs_retokenizing(ours: Tokenizer, theirs: Tokenizer) -> bool:
-    """Whether a model with our tokenizer finds other tokens in a stored text's sentences."""
-    return ours.name == theirs.name and replace(ours, segment=theirs.segment) != theirs
+    """Whether a model's options give other tokens in a stored text's sentences."""
+    return ours.name == theirs.name and bool(set(ours.differences(theirs)) - {"segment"})
 
 
-def _with_rules_of(tokenizer: Tokenizer, text: Text) -> Text:
-    wanted = replace(tokenizer, segment=text.tokenizer.segment)
-    return text if wanted == text.tokenizer else retokenized(text, wanted)
+def _as_read_by(tokenizer: Tokenizer, text: Text) -> Text:
+    if needs_retokenizing(tokenizer, text.tokenizer):
+        return retokenized(text, replace(tokenizer, segment=text.tokenizer.segment))
+    return under_rules(text, tokenizer.rules)
 
 
 def warn_if_incomparable(session: Session, models: Sequence[LanguageModel]) -> None:

@@ -26,6 +26,12 @@ def _checksum(content: Json) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
+def _has_newer_rules(entry: Corpus | Model) -> bool:
+    components = entry.components if isinstance(entry, Model) else []
+    models = [each.model for each in components if each.model]
+    return entry.tokenizer.rules > 1 or any(map(_has_newer_rules, models))
+
+
 @dataclass(frozen=True)
 class Manifest:
     corpora: list[Corpus] = field(default_factory=list)
@@ -52,7 +58,7 @@ class Manifest:
 
     def serialize(self) -> bytes:
         # The lowest format that holds the entries, so that older releases read what they can.
-        needed = 2 if any(each.tokenizer.rules > 1 for each in self.entries()) else 1
+        needed = 2 if any(map(_has_newer_rules, self.entries())) else 1
         content = {"format": needed, **as_json(self)}
         # An item a line. Indenting would take the encoder that is written in Python, not C.
         checked = {**content, "checksum": _checksum(content)}

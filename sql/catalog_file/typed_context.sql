@@ -29,10 +29,10 @@ prepared as (
 parted as (
 {% if steps.parted %}
     -- A replacement can name only nine groups, so each match is taken apart and joined again.
-    select * replace (array_to_string([
+    select * replace (case when regexp_matches(text, {{ steps.may_be_parted }}) then array_to_string([
         concat({{ series("found.g#", steps.before_space) }}, case when coalesce(found.other, '') = '' then ' ' end, {{ series("found.g#", steps.after_space) }}, found.other)
         for found in regexp_extract_all(text, {{ steps.parted ~ "|((?s).)" }}, [{{ series("'g#'", range(1, steps.groups + 1)) }}, 'other'])
-    ], '') as text) from prepared
+    ], '') else text end as text) from prepared
 {% else %}
     select * from prepared
 {% endif %}
@@ -44,11 +44,25 @@ forms as (
     cross join unnest(regexp_extract_all(text, {{ steps.token }})) with ordinality as found (form, position)
 ),
 
+unvaried as (
+{% if variants and unit != "form" %}
+    select * replace (nfc_normalize({{ replaced("form", in_context) | sql }}) as form)
+    from (
+        select * replace (array_to_string([
+            coalesce(string_split({{ plain }}, ' ')[instr({{ variants }}, letter)], letter)
+            for letter in regexp_extract_all(form, '(?s).')
+        ], '') as form) from forms
+    )
+{% else %}
+    select * from forms
+{% endif %}
+),
+
 words as (
 {% if unit == "form" %}
-    select *, form as word from forms
+    select *, form as word from unvaried
 {% else %}
-    select *, {{ replaced("lower(" ~ replaced("form", before_lower) ~ ")", after_lower) | sql }} as word from forms
+    select *, {{ replaced("lower(" ~ replaced("form", before_lower) ~ ")", after_lower) | sql }} as word from unvaried
 {% endif %}
 ),
 

@@ -9,11 +9,22 @@ with totals as (
     from {{ margins }}
 ),
 
+-- A lemma may have an id for each of its inflections.
+by_word as (
+    select
+        word,
+        cast(sum(count) as bigint) as count,
+        cast(sum(frequency) as bigint) as frequency,
+        sum(as_collocate) as as_collocate
+    from {{ margins }}
+    left join {{ pairs }} using (id)
+    inner join (select distinct id, word from {{ alphabet }}) as words using (id)
+    group by word
+),
+
 tabled as (
     select *, places * as_collocate / total as expected
-    from {{ pairs }}
-    inner join {{ margins }} using (id)
-    inner join (select distinct id, word from {{ alphabet }}) as words using (id)
+    from by_word
     cross join totals
     where count >= {{ min_count }}
 {% if stopwords %}

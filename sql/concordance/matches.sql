@@ -2,6 +2,9 @@
 select
     slot0.phrase,
     sentence,
+{% if across %}
+    last_sentence,
+{% endif %}
     position as opens,
     case slot0.size
         when 1 then position

@@ -1,7 +1,7 @@
 """A catalog file tokenizes a typed history in SQL. It must agree with the tokenizer itself."""
 
 import random
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 
 import duckdb
@@ -75,6 +75,9 @@ PIECES = [
         "🇫🇷",
         "❤️",
     ],
+    *["#snow", "@ann_k", "@a.b", "＃雪", "U.S.'s", "_any_one", "a_b_", "USA:ssa", ":pa", "lake²"],
+    *['צה"ל', "צה״ל", "'של'", "۱۲٫۵", "３．１４", "，", "1\u202f000", "o‘z", "·", "gov\xad\nern"],
+    *["ofﬁce", "Ｉ", "𝐁", "ſ", "ｶﾞ", "كتـاب", "ـ", "ﻛ", "\ufe0f", "ş"],
     *["gov\xadern", "\u200b", "\u200d", "\ufeff", "\x1c", "ʼ", "\\", "$1"],
     *[" ", " ", " ", " ", "  ", "\t", "\n", "\xa0", "\u3000", "\x85"],
 ]
@@ -96,17 +99,21 @@ def test_an_emoticon_is_dropped_as_punctuation(db, tmp_path):
         {"punctuation": "drop", "language": "fr"},
         {"punctuation": "break", "unit": "form"},
         {"language": "tr"},
+        {"language": "fi"},
+        {"rules": 1},
         {"tokenizer": "whitespace", "punctuation": "break"},
         {"tokenizer": "characters", "punctuation": "drop"},
     ],
     ids=str,
 )
-def test_random_histories_get_the_same_ids(db, file, options):
+def test_random_histories_get_the_same_ids(db, file, first_rules, options):
     rng = random.Random(0)
     histories = ["", *("".join(rng.choices(PIECES, k=12)) for _ in range(30)), " ".join(PIECES)]
     # The model knows every word, so that a wrong token cannot hide as <UNK>.
     known = "\n\n".join(histories).replace("<BOS>", " ").replace("<EOS>", " ").replace("<UNK>", " ")
-    db.train("m", file(known), order=1, encoding="utf-8", segment="paragraph", **options)
+    options = {"encoding": "utf-8", "segment": "paragraph", **options}
+    with first_rules() if options.pop("rules", None) else nullcontext():
+        db.train("m", file(known), order=1, **options)
     with closing(Session(db.path, db.limits)) as session:
         model = open_model(session, "m")
         query = statement(_typed_context(model).rows)

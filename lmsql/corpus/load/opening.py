@@ -70,6 +70,15 @@ def open_text(
     return Text.of(session, load(session, empty, [name], loading, session.store.scratch()))
 
 
+def stored_tokenizers(session: Session, names: Iterable[Input]) -> list[Tokenizer]:
+    """Those of the names that are corpora or parts."""
+    return [
+        session.manifest.text(name)[0].tokenizer
+        for name in names
+        if isinstance(name, str) and session.manifest.find(name.partition(":")[0])
+    ]
+
+
 def typed_text(session: Session, typed: str, tokenizer: Tokenizer) -> Text:
     from lmsql.text.batches import typed_batches
 

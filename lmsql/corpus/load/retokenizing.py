@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lmsql.corpus.texts import Text
-from lmsql.storage.entries import Corpus
+from lmsql.storage.entries import Corpus, Tables
 from lmsql.storage.folders import Folder, read_stored
 from lmsql.text.tokenize.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from lmsql.corpus.load.task_tables import Draft
     from lmsql.text.batches import Batch
 
@@ -31,7 +33,25 @@ def retokenized(text: Text, tokenizer: Tokenizer) -> Text:
         tables = merged(session, drafts, empty, folder)
     else:
         tables = write_tables(_batches(paths, tokenizer), folder, empty, [])
-    return replace(text, retokenized=replace(empty, tables=tables))
+    return with_tokens(text, empty, tables)
+
+
+def with_tokens(text: Text, empty: Corpus, tables: Tables) -> Text:
+    """The text with the tokens of these tables, which the empty corpus's tokenizer made."""
+    corpus = replace(empty, tables=tables)
+    corpus = replace(corpus, sizes=Text.of(text.session, corpus).measure())
+    changed = replace(text, retokenized=corpus)
+    return replace(changed, sizes=changed.measure() if text.selection else corpus.sizes)
+
+
+def sentence_batch(sentences: pl.DataFrame) -> Batch:
+    """Sentences whose documents are stored already."""
+    import polars as pl
+
+    from lmsql.text.batches import Batch
+
+    none = pl.DataFrame(schema={"document": pl.Int64})
+    return Batch(none, none, sentences)
 
 
 def _drafted(scratch: Folder, tokenizer: Tokenizer, numbered: tuple[int, Path]) -> Draft:
@@ -42,11 +62,6 @@ def _drafted(scratch: Folder, tokenizer: Tokenizer, numbered: tuple[int, Path]) 
 
 
 def _batches(paths: Iterable[Path], tokenizer: Tokenizer) -> Iterator[Batch]:
-    import polars as pl
-
-    from lmsql.text.batches import Batch
-
-    none = pl.DataFrame(schema={"document": pl.Int64})
     for path in paths:
         stored = read_stored(path)
-        yield Batch(none, none, stored.with_columns(forms=tokenizer.tokenize(stored["text"])))
+        yield sentence_batch(stored.with_columns(forms=tokenizer.tokenize(stored["text"])))

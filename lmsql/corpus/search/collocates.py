@@ -67,7 +67,7 @@ def collocates(
         slots=search.slots,
         alphabet=search.alphabet,
         min_count=min_count,
-        stopwords=stop_list(session, stopwords, source.tokenizer, reading) if stopwords else None,
+        stopwords=stop_list(stopwords, [source], reading) if stopwords else None,
     )
     found = session.answer_ranked(measures, f"round({ranking}, 9) desc, count desc, word", top)
     if found.is_empty() and search.count():

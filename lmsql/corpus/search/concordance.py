@@ -1,5 +1,6 @@
 """A phrase in its original context."""
 
+import re
 from collections.abc import Sequence
 from typing import Unpack
 
@@ -18,6 +19,7 @@ from lmsql.text.options import LoadOptions
 
 WIDTH = 60
 _WIDEST = 1_000_000
+_SENTENCE_END = re.compile(r"[.!?…。！？؟।]\W*[\w*]")
 
 
 def concordance(
@@ -55,6 +57,8 @@ def concordance(
         search.report_absence()
     elif total > lines.height:
         notice(f"Showing {lines.height:,} of {total:,} matches. --top 0 shows them all.")
+    if total and _SENTENCE_END.search(phrase):
+        search.mention_across()
     search.mention_abbreviated()
     return lines
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from lmsql.core.choices import Sort
 from lmsql.core.errors import require
-from lmsql.core.notices import counted, notice
+from lmsql.core.notices import counted, notice, warn
 from lmsql.core.settings import Punctuation, Reading, Unit
 from lmsql.corpus.query_tokens import typed_words
 from lmsql.corpus.texts import Text
@@ -17,6 +18,7 @@ LONGEST_PHRASE = 50
 SORT_WORDS = 3
 # Letters without case. One stands in for `*`, so that the tokenizer keeps it inside its word.
 _STAND_INS = "ǂǁǀǃʔ"
+_PROSE_MARKS = ".,;:!?…\"'“”‘’«»()[]—"
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Search:
     text: Text
     reading: Reading
     phrases: Sequence[Sequence[Slot]]
+    # Whether a phrase may run over the end of a sentence. Such a match is counted, never shown.
+    across: bool = False
 
     @classmethod
     def typed(cls, text: Text, reading: Reading, phrase: str) -> "Search":
@@ -57,11 +61,18 @@ class Search:
             len(slots) <= LONGEST_PHRASE,
             f"The phrase has {len(slots):,} tokens. Shorten it to {LONGEST_PHRASE} or fewer.",
         )
-        return cls(text, reading, [slots])
+        search = cls(text, reading, [slots])
+        search._warn_of_dropped_marks(phrase)
+        return search
 
     @cached_property
     def alphabet(self) -> Relation:
-        return relation("concordance/alphabet", spellings=self.text.spellings(self.reading.unit))
+        unit = self.reading.unit
+        has_wildcard = any(slot.pattern for phrase in self.phrases for slot in phrase)
+        inflections = self.text.spellings(Unit.WORD) if has_wildcard and unit.is_derived else None
+        return relation(
+            "concordance/alphabet", spellings=self.text.spellings(unit), inflections=inflections
+        )
 
     @cached_property
     def sought(self) -> Relation:
@@ -91,6 +102,7 @@ class Search:
             punctuation=punctuation,
             back=back,
             ahead=ahead,
+            across=self.across,
         )
 
     def matches(self, sort: Sort = Sort.POSITION) -> Relation:
@@ -106,6 +118,7 @@ class Search:
             slots=self.slots,
             longest=longest,
             keys=keys,
+            across=self.across,
         )
 
     def count(self) -> int:
@@ -114,6 +127,8 @@ class Search:
 
     def report_absence(self) -> None:
         """Say that the phrase never occurs, and name a near spelling that does."""
+        if self.mention_across():
+            return
         (phrase,) = self.phrases
         word_counts = self.text.word_counts(_unbroken(self.reading))
         near = relation("concordance/near_words", sought=self.sought, word_counts=word_counts)
@@ -126,7 +141,46 @@ class Search:
             dropped = replace(self.reading, punctuation=Punctuation.DROP)
             if replace(self, reading=dropped).count():
                 hint = " It does with punctuation inside: use --punctuation drop."
+            elif replace(self, reading=dropped)._across()["uses"]:
+                hint = " Its words do follow each other, over the end of a sentence."
         notice(f"'{self._spelt(phrase)}' does not occur in '{self.text.label}'.{hint}")
+
+    def mention_across(self) -> bool:
+        """Say so if the phrase runs over the end of a sentence somewhere. True if it does."""
+        (phrase,) = self.phrases
+        if len(phrase) == 1 or not (found := self._across())["uses"]:
+            return False
+        notice(
+            f"'{self._spelt(phrase)}' runs over the end of a sentence "
+            f"{counted(found['uses'], 'time')}, first from sentence {found['sentence']}. "
+            "A match stays within one sentence, so search for the words on one side."
+        )
+        return True
+
+    def _across(self) -> dict[str, Any]:
+        matches = replace(self, across=True).matches()
+        uses = relation(
+            "concordance/across_sentences", matches=matches, sentences=self.text.sentences
+        )
+        return self.text.session.engine.row(uses)
+
+    def _warn_of_dropped_marks(self, typed: str) -> None:
+        """Marks that were typed as part of a word, as in #snow or C++, and are not sought."""
+        if self.reading.punctuation is not Punctuation.DROP:
+            return
+        (phrase,) = self.phrases
+        tokenizer, kept = self.text.tokenizer, Reading(Unit.WORD, Punctuation.KEEP)
+        dropped = replace(kept, punctuation=Punctuation.DROP)
+        for word in typed.replace("*", _STAND_INS[0]).split():
+            # Quotes, brackets and stops around a word, and hyphens in it, are what `drop` is for.
+            bare = word.strip(_PROSE_MARKS).replace("-", "")
+            if typed_words(bare, tokenizer, kept) != typed_words(bare, tokenizer, dropped):
+                warn(
+                    f"Punctuation is dropped, and '{self.text.label}' has the marks in '{typed}' "
+                    f"as punctuation, so this is the answer for '{self._spelt(phrase)}'. "
+                    "`lmsql concordance` finds it with its marks."
+                )
+                return
 
     def mention_abbreviated(self) -> None:
         """An abbreviation's period is part of its token, so "mr" does not find "Mr."."""

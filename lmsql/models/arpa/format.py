@@ -8,7 +8,7 @@ from lmsql.core.errors import UsageError
 from lmsql.core.settings import Reading
 from lmsql.core.symbols import BOS, EOS, UNK
 from lmsql.text.language.codes import UNCUT
-from lmsql.text.tokenize.tokenizer import Tokenizer, Words
+from lmsql.text.tokenize.tokenizer import RULES, Tokenizer, Words
 
 SPELLINGS = {BOS: "<s>", EOS: "</s>", UNK: "<unk>"}
 # A word that looks like a symbol is written with one more backslash before it.
@@ -47,12 +47,17 @@ class Note:
 
 
 def _is_sound(tokenizer: Tokenizer) -> bool:
-    """The language and the phrases are free text, where JSON may hold anything."""
+    """JSON may hold anything in place of the rules, the language and the phrases."""
 
     def fits(pattern: re.Pattern[str], value: object) -> bool:
         return isinstance(value, str) and pattern.fullmatch(value) is not None
 
-    return fits(_LANGUAGE, tokenizer.language) and all(
-        fits(_PHRASE, expression) and (canonical is None or fits(_PHRASE, canonical))
-        for expression, canonical in tokenizer.phrases
+    is_known = type(tokenizer.rules) is int and 1 <= tokenizer.rules <= RULES
+    return (
+        is_known
+        and fits(_LANGUAGE, tokenizer.language)
+        and all(
+            fits(_PHRASE, expression) and (canonical is None or fits(_PHRASE, canonical))
+            for expression, canonical in tokenizer.phrases
+        )
     )

@@ -100,10 +100,16 @@ def _check_mixable(session: Session, models: Sequence[Model]) -> None:
                 f"'{first.name}' and '{model.name}' have different --phrases, so they predict "
                 "different tokens. Train them with the same list."
             )
-    if differing := [each.name for each in models if each.tokenizer != first.tokenizer]:
+    if differing := [each.name for each in models if each.tokenizer.differences(first.tokenizer)]:
         warn(
             f"The text of '{differing[0]}' had another --segment or --language than that of "
             f"'{first.name}'. The mixture reads files as '{first.name}' does."
+        )
+    if differing := [each.name for each in models if each.tokenizer.rules != first.tokenizer.rules]:
+        notice(
+            f"'{first.name}' and '{differing[0]}' have different versions of the tokenizer's "
+            f"rules. The mixture reads text by version {first.tokenizer.rules}, as '{first.name}' "
+            "does."
         )
 
 

@@ -10,8 +10,9 @@ from lmsql.core.frames import DataFrame
 from lmsql.core.settings import Punctuation, Reading, choose
 from lmsql.core.weights import Weights, parse_weights
 from lmsql.corpus.load.opening import Input, label_of, open_text
-from lmsql.corpus.query_tokens import listed_words, typed_words
+from lmsql.corpus.query_tokens import typed_words
 from lmsql.corpus.texts import Text
+from lmsql.corpus.word_lists import listed_words
 from lmsql.engine.session import Session, known_frame
 from lmsql.models.ngram.counting import count
 from lmsql.models.ngram.fitting import announce_fallbacks, fit
@@ -75,7 +76,7 @@ def with_lexicon(counting: CountSettings, text: Text) -> CountSettings:
     """Add the options that are read with the text's own tokenizer."""
     vocabulary, unknown_token = counting.options["vocabulary"], counting.options["unknown_token"]
     if vocabulary is not None:
-        listed = listed_words(text.session, vocabulary, text.tokenizer, counting.reading)
+        listed = listed_words(vocabulary, [text], counting.reading)
         counting = changed(counting, listed=listed)
     if unknown_token is not None:
         words = typed_words(

@@ -1,4 +1,4 @@
-"""Each language's words that keep a full stop or an apostrophe, as alternatives of a pattern."""
+"""Each language's words that keep a stop, a colon or an apostrophe, as patterns."""
 
 # A name follows these, so they end no sentence. Every language meets the English ones.
 _ENGLISH_TITLES = (
@@ -35,10 +35,11 @@ _SHORTENED = {
     "tr": "vb|vd|yy|Cad|Sok|Mah|Apt|Şti|örn",
 }
 
-# These write an ordinal with a stop: am 3. Mai, II. Ramses.
-DOTTED_ORDINALS = frozenset(
-    {"cs", "da", "de", "et", "fi", "hr", "hu", "nb", "nn", "no", "sk", "sl", "tr"}
-)
+# What an ending is made of, in Latin and Cyrillic. It takes in a few capitals, and is far quicker
+# to match than \p{Ll}.
+SMALL_LETTER = r"[a-zß-öø-\x{2AF}а-џ]"
+# How a word goes on after a colon: Finnish USA:ssa, Swedish S:t, German Lehrer:innen.
+AFTER_COLON = {"de": "in", "fi": SMALL_LETTER, "sv": SMALL_LETTER}
 
 # These lose a vowel before the next word. Others, such as aujourd'hui, are one word.
 ELIDED = {

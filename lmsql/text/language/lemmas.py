@@ -6,9 +6,11 @@ from collections.abc import Callable
 import polars as pl
 
 from lmsql.core.notices import warn
+from lmsql.core.settings import Unit
 from lmsql.text.language.codes import base_language
 from lmsql.text.tokenize.folding import folded
 from lmsql.text.tokenize.tokenizer import Tokenizer
+from lmsql.text.tokenize.vocabulary import describe
 
 # Where a library files a language under another.
 _LEMMATIZED_AS = {"no": "nb", "bs": "hbs", "hr": "hbs", "sh": "hbs", "sr": "hbs"}
@@ -26,13 +28,21 @@ _MISFILED = {"gone": "go", "singing": "sing"}
 _ENDINGS = {"en": re.compile(r"(?i)(?<=\w)'(?:s|d|ll|m|re|ve)?$"), "tr": re.compile(r"(?<=\w)'.*")}
 
 
+def describe_as(forms: pl.Series, tokenizer: Tokenizer, unit: Unit) -> pl.DataFrame:
+    """A row for each form, with `form`, `is_punctuation` and a column named for the unit."""
+    described = describe(forms, tokenizer)
+    return described.hstack(derive(described, tokenizer)) if unit.is_derived else described
+
+
 def derive(vocabulary: pl.DataFrame, tokenizer: Tokenizer) -> pl.DataFrame:
     """`lemma` and `stem` for each row of `form`, `word` and `is_punctuation`, folded as `word` is.
 
-    Marks, characters, phrases and whatever has a digit stand for themselves.
+    Marks, characters, phrases, hashtags, handles and whatever has a digit stand for themselves.
     """
     words = vocabulary["word"]
-    inflects = ~vocabulary["is_punctuation"] & ~words.str.contains(r"[\d_./]")
+    finds_hashtags = tokenizer.rules >= 2 and not tokenizer.is_verbatim
+    fixed = r"[\d_./]|^[#@]" if finds_hashtags else r"[\d_./]"
+    inflects = ~vocabulary["is_punctuation"] & ~words.str.contains(fixed)
     rows = inflects.arg_true()
     if not tokenizer.has_lemmas or rows.is_empty():
         return pl.DataFrame({"lemma": words, "stem": words})
@@ -50,8 +60,7 @@ def derive(vocabulary: pl.DataFrame, tokenizer: Tokenizer) -> pl.DataFrame:
             columns[unit] = words
         else:
             reduced = pl.Series([reduce(word) or word for word in distinct], dtype=pl.String)
-            reduced = pl.select(folded(pl.lit(reduced), tokenizer.language)).to_series()
-            columns[unit] = words.replace(distinct, reduced)
+            columns[unit] = words.replace(distinct, folded(reduced, tokenizer))
     return pl.DataFrame(columns)
 
 

@@ -26,9 +26,8 @@ def merge_phrases(forms: pl.Series, tokenizer: Tokenizer) -> pl.Series:
         return forms
     words, marked, form = pl.col("words"), pl.col("marked"), pl.col("form")
     found = (
-        pl.DataFrame({"form": forms})
+        pl.DataFrame({"form": forms, "words": _searchable(forms, tokenizer)})
         .with_row_index("row")
-        .with_columns(words=_searchable(form, tokenizer.language))
         .with_columns(marked=words.str.replace_many(sought, marks, leftmost=True))
         .filter(marked != words)
     )
@@ -55,9 +54,9 @@ def merge_phrases(forms: pl.Series, tokenizer: Tokenizer) -> pl.Series:
     return replaced_rows(forms, merged["row"], merged["form"].str.strip_prefix(" "))
 
 
-def _searchable(forms: pl.Expr, language: str) -> pl.Expr:
+def _searchable(forms: pl.Series, tokenizer: Tokenizer) -> pl.Series:
     """Each word has a space of its own on both sides, so only whole tokens match."""
-    return " " + folded(forms.list.join("  "), language) + " "
+    return " " + folded(forms.list.join("  "), tokenizer) + " "
 
 
 @lru_cache(maxsize=4)
@@ -71,9 +70,9 @@ def _search(tokenizer: Tokenizer) -> tuple[list[str], list[str]]:
         for forms in _splits_in_context(spelling, alone, tokenizer.language)
         if forms
     ]
+    table = pl.DataFrame(rows, schema={"sought": pl.String, "marks": pl.String}, orient="row")
     table = (
-        pl.DataFrame(rows, schema={"sought": pl.String, "marks": pl.String}, orient="row")
-        .with_columns(sought=_searchable(pl.col("sought").str.split("  "), tokenizer.language))
+        table.with_columns(sought=_searchable(table["sought"].str.split("  "), tokenizer))
         .unique("sought", keep="last", maintain_order=True)
         .sort(pl.col("sought").str.len_bytes(), descending=True, maintain_order=True)
     )

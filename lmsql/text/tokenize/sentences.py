@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 
 import polars as pl
 
-from lmsql.text.language.abbreviations import DOTTED_ORDINALS, shortened, titles
+from lmsql.text.language.abbreviations import shortened, titles
 from lmsql.text.language.codes import base_language
+from lmsql.text.language.ordinals import DOTTED_ORDINALS, ends_in_ordinal
 from lmsql.text.tokenize.phrase_periods import PhraseStops
 from lmsql.text.tokenize.spaces import BLANK
 from lmsql.text.tokenize.tokenizer import Tokenizer
@@ -30,21 +32,67 @@ _AFTER_STOP = re.compile(
     re.VERBOSE,
 )
 
+# From rules 2, the mark of a note belongs to the sentence before it, as a closing bracket does.
+_STOPS, _CLOSERS = ".!?…。！？؟।", "”’\"'»“)_*"
+_NOTE = r"\[[^\[\]\n]{1,30}\]|\{\d{1,3}\}|\(\d{1,3}\)|[¹²³⁰⁴-⁹]+(?:[,–-][¹²³⁰⁴-⁹]+)*|[†‡]"
+_NOTES = re.compile(
+    rf"""
+    (?<=[{_STOPS}]) [{_CLOSERS}]{{0,3}} (?:
+        (?:{_NOTE})+ (?: (?<=[\]]) :\s?\d+(?:[–-]\d+)? )?
+        # After a space, it may as well number the next sentence, if there is one.
+        | (?:[ ]\[\d{{1,3}}\])+ (?=\s*\Z)
+    )
+    # Text copied from a page has lost its superscripts: It froze.4 It thawed.
+    | (?<=[a-z]{{3}}[.!?]) [”"]? \d{{1,3}} (?:[,–-]\d{{1,3}})* (?=\s+[“"]?[A-Z]|\s*\Z)
+    """,
+    re.VERBOSE,
+)
+# Marks inside a token that would mislead sentencex: Armenian's stops over a vowel, a full-width
+# decimal point, and one that makes the end of @ann_k. look like an initial.
+_INSIDE_TOKEN = re.compile(
+    r"[\u055c\u055e](?=\w)|(?<=[０-９])．(?=[０-９])|(?:[#@]|(?<=[^\W_])_)(?=[A-Za-z]\.)"
+)
+_MAY_NEED_MASK = (
+    rf"[{_STOPS}][{_CLOSERS}]*(?:[\[{{(¹²³⁰⁴-⁹†‡]| \[[0-9])|[a-z][.!?][”\x22]?[0-9]"
+    r"|[\u055c\u055e．]|[#@_][A-Za-z]\."
+)
+
 
 def split_sentences(paragraphs: pl.Series, tokenizer: Tokenizer) -> list[list[str]]:
     """Each paragraph as sentences that join to give it back."""
     import sentencex
 
     language = base_language(tokenizer.language)
-    goes_on, stops = _abbreviation_test(language), PhraseStops(tokenizer.phrases)
-    copies = paragraphs.str.replace_all(_APOSTROPHE, "x").str.replace_all(_HIDDEN, " ")
+    goes_on, stops = _abbreviation_test(language, tokenizer.rules), PhraseStops(tokenizer.phrases)
+    masked = paragraphs if tokenizer.rules == 1 else _masked(paragraphs)
+    copies = masked.str.replace_all(_APOSTROPHE, "x").str.replace_all(_HIDDEN, " ")
+    written = paragraphs.to_list()
+    read = written if masked is paragraphs else masked.to_list()
     return [
-        _split(paragraph, copy, sentencex.segment(language, copy), goes_on, stops)
-        for paragraph, copy in zip(paragraphs.to_list(), copies.to_list(), strict=True)
+        _parts(paragraph, _ends(text, copy, sentencex.segment(language, copy), goes_on, stops))
+        for paragraph, text, copy in zip(written, read, copies.to_list(), strict=True)
     ]
 
 
-def _abbreviation_test(language: str) -> Callable[[str, str], bool]:
+def may_depend_on_rules(paragraphs: pl.Series, tokenizer: Tokenizer) -> pl.Series:
+    """False for each paragraph whose sentences are the same under every version of the rules."""
+    has_ordinals = base_language(tokenizer.language) in DOTTED_ORDINALS
+    return paragraphs.str.contains(_MAY_NEED_MASK + (r"|[\dIVX]\." if has_ordinals else ""))
+
+
+def _masked(paragraphs: pl.Series) -> pl.Series:
+    """With brackets for the characters of note marks, and a letter for a mark inside a token."""
+    rows = paragraphs.str.contains(_MAY_NEED_MASK).arg_true()
+    if rows.is_empty():
+        return paragraphs
+    masked = [
+        _INSIDE_TOKEN.sub("x", _NOTES.sub(lambda marks: ")" * len(marks[0]), paragraph))
+        for paragraph in paragraphs.gather(rows)
+    ]
+    return paragraphs.clone().scatter(rows, masked)
+
+
+def _abbreviation_test(language: str, rules: int) -> Callable[[str, str], bool]:
     """Whether a proposed sentence, given what follows, stops at an abbreviation.
 
     sentencex lacks a few English titles, such as Ms., and much more in other languages.
@@ -52,45 +100,55 @@ def _abbreviation_test(language: str) -> Callable[[str, str], bool]:
     if language == "en":
         english = frozenset(f"{title}." for title in titles(language).split("|"))
         return lambda proposed, _: proposed.rpartition(" ")[2] in english
-    ordinal = r"|(?<![.,:])\d\d?|[IVX]+" if language in DOTTED_ORDINALS else ""
+    has_ordinals = language in DOTTED_ORDINALS
+    ordinal = r"|(?<![.,:])\d\d?|[IVX]+" if has_ordinals else ""
     pattern = re.compile(
         rf"(?<!\w)(?:(?P<title>{titles(language)}{ordinal})|(?P<short>{shortened(language)})|"
         r"(?P<letter>\w))\.$"
     )
 
     def goes_on(proposed: str, following: str) -> bool:
+        if has_ordinals and rules >= 2 and proposed[-2:-1] in "0123456789IVX":
+            is_ordinal = ends_in_ordinal(proposed, following, language)
+            if is_ordinal is not None:
+                return is_ordinal
         found = pattern.search(proposed, max(0, len(proposed) - 8))
         if not found:
             return False
         if found["short"]:
-            return len(found["short"]) == 1 or not following.lstrip()[:1].isupper()
+            return len(found["short"]) == 1 or not following[:4].lstrip()[:1].isupper()
         return bool(found["title"]) or found["letter"].isupper()
 
     return goes_on
 
 
-def _split(
+def _ends(
     paragraph: str,
     copy: str,
     proposals: list[str],
     goes_on: Callable[[str, str], bool],
     stops: PhraseStops,
-) -> list[str]:
-    sentences = []
+) -> list[int]:
+    """The offsets at which one sentence ends and another begins."""
+    ends = []
     start = stop = 0
     last = len(copy.rstrip())
     for proposed in proposals[:-1]:
         if not (proposed := proposed.strip()):
             continue
         stop = copy.index(proposed, stop) + len(proposed)
-        if goes_on(proposed, copy[stop : stop + 4]) or stops.cover(paragraph, stop):
+        if goes_on(proposed, copy[stop : stop + 30]) or stops.cover(paragraph, stop):
             continue
         after = _AFTER_STOP.match(paragraph, stop)
         if after and start < stop and after.end("closing") < last and _is_end(proposed, after):
-            sentences.append(paragraph[start : after.end("closing")])
-            start = after.end("closing")
-    sentences.append(paragraph[start:])
-    return sentences
+            ends.append(start := after.end("closing"))
+    return ends
+
+
+def _parts(paragraph: str, ends: list[int]) -> list[str]:
+    if not ends:
+        return [paragraph]
+    return [paragraph[start:end] for start, end in pairwise([0, *ends, len(paragraph)])]
 
 
 def _is_end(proposed: str, after: re.Match[str]) -> bool:

@@ -3,8 +3,8 @@
 import polars as pl
 
 from lmsql.text.language.codes import UNSPACED_LANGUAGES
-from lmsql.text.tokenize import patterns
-from lmsql.text.tokenize.spaces import ASCII_SPACE, HINTS, SPACE_FORM, WHITE_SPACE
+from lmsql.text.tokenize.patterns import Patterns, patterns
+from lmsql.text.tokenize.spaces import ASCII_SPACE, SPACE_FORM, WHITE_SPACE
 from lmsql.text.tokenize.unspaced import split_runs, unwrapped
 
 _TEXT = pl.col("text")
@@ -12,27 +12,28 @@ _TEXT = pl.col("text")
 _MAY_NOT_BE_NFC = r"[^\x00-\x{2FF}\x{400}-\x{482}\x{2010}-\x{2027}]"
 
 
-def words(sentences: pl.Series, language: str) -> pl.Series:
+def words(sentences: pl.Series, language: str, rules: int) -> pl.Series:
+    steps = patterns(language, rules)
     if language in UNSPACED_LANGUAGES:
-        return split_runs(_by_pattern(unwrapped(sentences), language), language)
-    return _by_pattern(sentences, language)
+        return split_runs(_by_pattern(unwrapped(sentences), steps), language, rules)
+    return _by_pattern(sentences, steps)
 
 
-def _by_pattern(sentences: pl.Series, language: str) -> pl.Series:
-    plain = _normalized(sentences.str.replace_all(f"[{HINTS}]", ""))
-    parted = _change_where(
+def _by_pattern(sentences: pl.Series, steps: Patterns) -> pl.Series:
+    plain = _normalized(sentences.str.replace_all(steps.removed, ""))
+    parted = change_where(
         plain,
-        plain.str.contains(patterns.MAY_HOLD_LOOKALIKE),
-        _TEXT.str.replace_all(patterns.LOOKALIKE, patterns.PARTED),
+        plain.str.contains(steps.may_hold_lookalike),
+        _TEXT.str.replace_all(steps.lookalike, steps.parted),
     )
-    return _apply(parted, _TEXT.str.extract_all(patterns.token(language)))
+    return _apply(parted, _TEXT.str.extract_all(steps.token))
 
 
 def between_spaces(sentences: pl.Series) -> pl.Series:
     # These two searches take half the time of one pattern for both.
     irregular = sentences.str.contains(r"[\t-\r]") | sentences.str.contains("  ", literal=True)
     one_space = _TEXT.str.replace_all(rf"[{ASCII_SPACE}]{{2,}}|[\t-\r]", " ")
-    return _apply(_change_where(sentences, irregular, one_space), _TEXT.str.split(" "))
+    return _apply(change_where(sentences, irregular, one_space), _TEXT.str.split(" "))
 
 
 def characters(sentences: pl.Series) -> pl.Series:
@@ -42,10 +43,10 @@ def characters(sentences: pl.Series) -> pl.Series:
 
 def _normalized(sentences: pl.Series) -> pl.Series:
     doubtful = sentences.str.contains(_MAY_NOT_BE_NFC)
-    return _change_where(sentences, doubtful, _TEXT.str.normalize("NFC"))
+    return change_where(sentences, doubtful, _TEXT.str.normalize("NFC"))
 
 
-def _change_where(sentences: pl.Series, needed: pl.Series, change: pl.Expr) -> pl.Series:
+def change_where(sentences: pl.Series, needed: pl.Series, change: pl.Expr) -> pl.Series:
     """Spend a costly change only on the few sentences that may need it."""
     rows = needed.arg_true()
     if rows.is_empty():

@@ -56,6 +56,11 @@ class Tokenizer(ABC):
             f"Phrases are made of words, so they do not go with --tokenizer {self.name}.",
         )
 
+    @property
+    def folds_variants(self) -> bool:
+        """Whether ﬁ and fi give one word. A character must stay one character."""
+        return self.rules >= 2 and self.token_kind == "word"
+
     @staticmethod
     def named(name: str) -> type[Tokenizer]:
         return _KINDS[choose(TokenizerName, name)]
@@ -113,6 +118,11 @@ class Tokenizer(ABC):
         """Tokens as a message quotes them."""
         return " ".join(tokens)
 
+    def may_depend_on_rules(self, sentences: pl.Series) -> pl.Series:
+        """False for each sentence that has the same forms under every version of the rules."""
+        # Phrases are matched by their words.
+        return sentences.is_not_null() if self.phrases else sentences.is_null()
+
     def in_sql(self) -> Mapping[str, object] | None:
         """The patterns by which a catalog file's SQL gives the same forms, if it can."""
         return None
@@ -128,18 +138,23 @@ class Words(Tokenizer):
     def split(self, sentences: pl.Series) -> pl.Series:
         from lmsql.text.tokenize import splitting
 
-        return splitting.words(sentences, self.language)
+        return splitting.words(sentences, self.language, self.rules)
 
     def join(self, tokens: Sequence[str], opening: str = "") -> str:
         from lmsql.text.tokenize.joining import as_prose, with_spaced_phrases
 
         return as_prose(opening, with_spaced_phrases(tokens, self.phrases), self.language)
 
+    def may_depend_on_rules(self, sentences: pl.Series) -> pl.Series:
+        from lmsql.text.tokenize.patterns import MAY_DEPEND_ON_RULES
+
+        return super().may_depend_on_rules(sentences) | sentences.str.contains(MAY_DEPEND_ON_RULES)
+
     def in_sql(self) -> Mapping[str, object] | None:
-        from lmsql.text.tokenize.patterns import words_in_sql
+        from lmsql.text.tokenize.patterns import patterns
 
         needs_python = self.phrases or self.language in UNSPACED_LANGUAGES
-        return None if needs_python else words_in_sql(self.language)
+        return None if needs_python else patterns(self.language, self.rules).in_sql()
 
     def warn_if_unsuited(self, sentences: pl.Series) -> bool:
         from lmsql.text.tokenize.unspaced import warn_if_unspaced

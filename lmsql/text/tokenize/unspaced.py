@@ -26,7 +26,7 @@ def unwrapped(sentences: pl.Series) -> pl.Series:
     return sentences.str.replace_all(rf"([{IDEOGRAPHIC}])(?:\r\n?|\n)([{IDEOGRAPHIC}])", "${1}${2}")
 
 
-def split_runs(forms: pl.Series, language: str) -> pl.Series:
+def split_runs(forms: pl.Series, language: str, rules: int) -> pl.Series:
     """Lists of forms, with each run of such a script split into its words."""
     rows = forms.list.join("").str.contains(f"[{UNSPACED}]").arg_true()
     if rows.is_empty():
@@ -40,8 +40,9 @@ def split_runs(forms: pl.Series, language: str) -> pl.Series:
 
     tokens = pl.DataFrame({"row": rows, "form": forms.gather(rows)}).explode("form")
     form = tokens["form"]
-    # An address stays whole.
-    runs = (form.str.contains(f"[{UNSPACED}]") & ~form.str.contains(r"[./]")).arg_true()
+    # An address stays whole, and so does a hashtag or a handle.
+    whole = "[./]" if rules == 1 else "[./]|^[#@＃＠]"
+    runs = (form.str.contains(f"[{UNSPACED}]") & ~form.str.contains(whole)).arg_true()
     if runs.is_empty():
         return forms
     spaced = " ".join(WordBreaker(form.gather(runs).str.join("\n").item(), language))

@@ -13,7 +13,6 @@ def describe(forms: pl.Series, tokenizer: Tokenizer) -> pl.DataFrame:
     is_punctuation = form.str.contains(PUNCTUATION)
     if tokenizer.never_punctuation:
         is_punctuation &= ~form.str.contains(tokenizer.never_punctuation)
-    return pl.DataFrame({"form": forms.cast(pl.String)}).with_columns(
-        word=folded(form, tokenizer.language),
-        is_punctuation=is_punctuation,
-    )
+    forms = forms.cast(pl.String)
+    described = pl.DataFrame({"form": forms, "word": folded(forms, tokenizer)})
+    return described.with_columns(is_punctuation=is_punctuation)

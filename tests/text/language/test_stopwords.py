@@ -5,6 +5,7 @@ import pytest
 
 from lmsql import LmsqlError
 from lmsql.core.settings import Reading
+from lmsql.corpus.load.opening import typed_text
 from lmsql.corpus.query_tokens import stop_list, typed_words
 from lmsql.engine.session import Session
 from lmsql.text.language.stopwords import stop_lists, stop_words
@@ -59,7 +60,8 @@ def test_function_words_go_and_content_words_stay(db, language):
     text, content = SAMPLES[language]
     tokenizer, reading = Words(language=language), Reading.of("word", "drop")
     with closing(Session(db.path, db.limits)) as session:
-        stopped = session.engine.frame(stop_list(session, language, tokenizer, reading))["word"]
+        listed = stop_list(language, [typed_text(session, text, tokenizer)], reading)
+        stopped = session.engine.frame(listed)["word"]
     words = typed_words(text, tokenizer, reading)
     assert [word for word in words if word not in stopped] == content.split()
 

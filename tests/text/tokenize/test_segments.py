@@ -1,4 +1,8 @@
+import polars as pl
 import pytest
+
+from lmsql.text.tokenize.sentences import split_sentences
+from lmsql.text.tokenize.tokenizer import Words
 
 
 @pytest.mark.parametrize(
@@ -16,11 +20,41 @@ import pytest
         ["« Viens ici. »", "Il vint."],
         ["„Komm her.“", "Er kam."],
         ["all lower case.", "is it?", "yes"],
+        ["It froze.[4]", "It thawed.[5]"],
+        ["It froze.[4][a]", "“It did.”[5, 6]", "So it did.[citation needed]", "Go.(2)"],
+        ["It froze.²", "Lee et al.[3] found it.†", "It froze.4", "It did. [5]"],
+        ["Love #snow, says @ann_k.", "The snow stopped."],
+        ["It froze.", "[4] It thawed."],
     ],
 )
 @pytest.mark.parametrize("space", [" ", "\r\n", "\xa0 \f"])
 def test_sentences_end_where_a_reader_ends_them(load, sentences, space):
     assert load(space.join(sentences), encoding="utf-8").texts == sentences
+
+
+@pytest.mark.parametrize(
+    ("language", "sentences"),
+    [
+        ("de", ["Er wohnt in Haus 12.", "Dort ist es ruhig.", "Am 3. Mai zog er ein."]),
+        ("de", ["Es steht auf Seite 12.", "Peter las es zum 100. Geburtstag.", "Er ist 12."]),
+        ("de", ["Goethes 80. Geburtstag war am 3.", "Der 1. FC Köln wurde 2. Sieger."]),
+        ("de", ["1. Die Tür ist rot.", "Berlin, Freitag 3. Mai."]),
+        ("de", ["Dort ist Eis.[4]", "Es taut."]),
+        ("fi", ["Asun talossa 12.", "Siellä on hiljaista.", "Hän tuli 3. toukokuuta."]),
+        ("tr", ["Ev numarası 12.", "Orası sakin.", "Sonra 2. Dünya Savaşı başladı."]),
+        ("hy", ["Ի՜նչ լավ է։", "Այո։"]),
+        ("ja", ["３．１４です。[1]", "はい。[2]"]),
+    ],
+)
+def test_a_stop_that_belongs_to_a_number_or_a_word_ends_nothing(load, language, sentences):
+    assert load(" ".join(sentences), language=language, encoding="utf-8").texts == sentences
+
+
+def test_the_first_rules_end_sentences_as_they_did():
+    text = pl.Series(["Er wohnt in Haus 12. Dort ist Eis.[4] Es taut."])
+    assert split_sentences(text, Words(language="de", rules=1)) == [
+        ["Er wohnt in Haus 12. Dort ist Eis.[4] Es taut."]
+    ]
 
 
 def test_chinese_sentences_need_no_space(load):

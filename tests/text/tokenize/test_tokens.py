@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 
 from lmsql.core.errors import UsageError
-from lmsql.text.tokenize.patterns import token
+from lmsql.text.tokenize.patterns import patterns
 from lmsql.text.tokenize.tokenizer import Characters, Whitespace, Words
 from lmsql.text.tokenize.vocabulary import describe
 
@@ -29,6 +29,17 @@ BY_PATTERN = [
     ("a\xa0b\u200bc\fd\u3000e", "a b c d e"),
     ("hi👍🏽👩\u200d👩\u200d👧🇫🇷🇩🇪❤\ufe0fyou", "hi 👍🏽 👩\u200d👩\u200d👧 🇫🇷 🇩🇪 ❤\ufe0f you"),
     ("a <s> \x1b", "a < s > \x1b"),
+    ("Love #snow, says @ann_k. The snow", "Love #snow , says @ann_k . The snow"),
+    ("#1 (#2nd) #été @10 @ann_ @ann.k.", "# 1 ( #2nd ) #été @ 10 @ann_ @ann.k ."),
+    ("@ann@a.social ＃雪 @ann_müller's", "@ann@a.social ＃雪 @ann_müller's"),
+    ("the U.S.'s and Jr.’s 'U.S.' 3.5's", "the U.S.'s and Jr.’s ' U.S. ' 3.5's"),
+    ("snake_case a‿b a__b", "snake_case a‿b a _ _ b"),
+    ("word:word end.Then a;b 1;2", "word : word end . Then a ; b 1 ; 2"),
+    ("Hawai‘i don´t étudiant·e Home·About 한·미", "Hawai‘i don´t étudiant·e Home · About 한 · 미"),
+    ('צה"ל צה״ל ג׳ירפה וכו\' "שלום"', 'צה"ל צה״ל ג׳ירפה וכו\' " שלום "'),
+    ("Ինչո՞ւ ես։", "Ինչո՞ւ ես ։"),
+    ("۱۲٫۵ ١٬٠٠٠ ۱۲٪ १,००० ३.५", "۱۲٫۵ ١٬٠٠٠ ۱۲٪ १,००० ३.५"),
+    ("３．１４ 2019，2020 1'000.50 10\u202f000", "３．１４ 2019 ， 2020 1'000.50 10\u202f000"),
 ]
 BY_CONTEXT = [
     ("(see this:) and so;(then)", "( see this : ) and so ; ( then )"),
@@ -36,6 +47,11 @@ BY_CONTEXT = [
     ("x<3 or <30", "x < 3 or < 30"),
     ("on p.5 he left.2", "on p . 5 he left . 2"),
     ("Dante\u0300s won\xadder\u200eful", "Dantès wonderful"),
+    ("govern\xad\nment govern\xad \r\n  ment a\xad b", "government government a b"),
+    ("C#m me@home &#x27; #snow#ice", "C # m me @ home & # x27 ; #snow #ice"),
+    ("_any_one, every_one_, @the_real_.", "_ any _ one , every _ one _ , @the_real_ ."),
+    ("the lake² of 3 km²", "the lake ² of 3 km²"),
+    ("'שלום'", "' שלום '"),
 ]
 
 
@@ -44,10 +60,60 @@ def test_words_are_cut_as_documented(text, forms):
     assert WORDS.tokenize_typed(text) == forms.split(" ")
 
 
+@pytest.mark.parametrize(
+    ("language", "text", "forms"),
+    [
+        ("fi", "USA:ssa TV:pä 3,5:n sanoi:Hei :p", "USA:ssa TV:pä 3,5:n sanoi : Hei :p"),
+        ("sv", "S:t EU:s 1:a", "S:t EU:s 1:a"),
+        ("de", "Lehrer:innen sagte:nein", "Lehrer:innen sagte : nein"),
+        ("en", "USA:ssa", "USA : ssa"),
+    ],
+)
+def test_a_colon_is_inside_a_word_only_where_the_language_writes_one(language, text, forms):
+    assert Words(language=language).tokenize_typed(text) == forms.split(" ")
+
+
+def test_the_first_rules_part_what_the_second_keep():
+    text = "#snow @ann_k U.S.'s ۱۲٫۵ govern\xad\nment lake²"
+    forms = "# snow @ ann _ k U.S. ' s ۱۲ ٫ ۵ govern ment lake²"
+    assert Words(rules=1).tokenize_typed(text) == forms.split(" ")
+
+
+@pytest.mark.parametrize(
+    ("language", "variant", "word"),
+    [
+        ("en", "ofﬁce", "office"),
+        ("en", "ＡＢＣ１", "abc1"),
+        ("en", "𝐁𝐨𝐥𝐝", "bold"),
+        ("en", "Congreſs", "congress"),
+        ("en", "don‘t", "don't"),
+        ("en", "❤\ufe0f", "❤"),
+        ("ar", "كتـــاب", "كتاب"),
+        ("ar", "ﻛﺘﺎﺏ", "كتاب"),
+        ("fa", "ﻛﺘﺎﺏ", "کتاب"),
+        ("he", "צה״ל", 'צה"ל'),
+        ("ja", "ｶﾞｽ", "ガス"),
+        ("ja", "３．１４", "3.14"),
+        ("ro", "Şi", "și"),
+    ],
+)
+def test_variant_code_points_give_one_word_from_the_second_rules(language, variant, word):
+    forms = pl.Series([variant, word])
+    described = describe(forms, Words(language=language))
+    assert described.select("form", "word").rows() == [(variant, word), (word, word)]
+    assert describe(forms, Words(language=language, rules=1))["word"].n_unique() == 2
+
+
+def test_what_is_no_variant_keeps_its_spelling():
+    forms = ["x²", "½", "，", "‘", "\ufe0f", "ـــ", "ş"]
+    assert describe(pl.Series(forms), WORDS)["word"].to_list() == forms
+    assert describe(pl.Series(["ﬁ"]), CHARACTERS)["word"].item() == "ﬁ"
+
+
 def test_duckdb_reads_the_word_pattern_alike():
     texts, forms = zip(*BY_PATTERN, strict=True)
     query = "select regexp_extract_all(unnest(?), ?)"
-    found = duckdb.sql(query, params=[list(texts), token("en")]).fetchall()
+    found = duckdb.sql(query, params=[list(texts), patterns("en", 2).token]).fetchall()
     assert [" ".join(row[0]) for row in found] == list(forms)
 
 

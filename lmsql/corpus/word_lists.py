@@ -1,0 +1,96 @@
+"""The file of `--vocabulary` or `--stopwords`.
+
+A list spells a word as results do, which the tokenizer may not read back: `mr.` is two tokens,
+though `Mr.` is one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lmsql.core.options import Location
+from lmsql.core.settings import Punctuation, Reading, Segment, Unit
+from lmsql.corpus.load.opening import open_text
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import Relation, relation, stacked
+from lmsql.storage.folders import read_stored
+from lmsql.text.tokenize.spaces import ASCII_SPACE
+from lmsql.text.tokenize.tokenizer import Tokenizer, Whitespace
+
+if TYPE_CHECKING:
+    import polars as pl
+
+# As ARPA files and lmsql spell them. Every model has these, whatever its list says.
+_SYMBOLS = ["<s>", "</s>", "<unk>", "<S>", "</S>", "<UNK>", "<BOS>", "<EOS>"]
+
+
+def listed_words(file: Location, texts: Sequence[Text], reading: Reading) -> Relation:
+    """One row per word in a file, whatever stands between them, as the first text reads it."""
+    import polars as pl
+
+    session, tokenizer = texts[0].session, texts[0].tokenizer
+    listing = open_text(session, Path(file), {}, Whitespace(Segment.LINE))
+    lines = pl.concat(read_stored(path)["text"] for path in listing.table("sentences").paths)
+    entries = _words(
+        _forms(_entries(lines.unique(), tokenizer), tokenizer, reading), tokenizer, reading
+    )
+    written = session.store.scratch().write(entries, "entries", 0)
+    return relation(
+        "counts/word_list",
+        entries=session.files(listing.label, [written]),
+        spellings=stacked("text_spellings", [text.spellings(reading.unit) for text in texts]),
+        punctuation=reading.punctuation,
+        is_derived=reading.unit.is_derived,
+    )
+
+
+def _entries(lines: pl.Series, tokenizer: Tokenizer) -> pl.Series:
+    """What stands between spaces, unless a space may be part of a token or a token itself."""
+    import polars as pl
+
+    if tokenizer.space_token:
+        return lines
+    phrases = lines.clear()
+    if tokenizer.phrases:
+        has_phrase = tokenizer.tokenize(lines) != tokenizer.split(lines)
+        phrases, lines = lines.filter(has_phrase), lines.filter(~has_phrase)
+    others = lines.str.extract_all(f"[^{ASCII_SPACE}]+").explode()
+    return pl.concat([phrases, others]).drop_nulls().unique()
+
+
+def _forms(entries: pl.Series, tokenizer: Tokenizer, reading: Reading) -> pl.DataFrame:
+    """A row for each `entry` and `form` of it. A symbol has a null form."""
+    import polars as pl
+
+    from lmsql.text.tokenize.folding import folded
+
+    entry, forms = pl.col("entry"), pl.col("form")
+    rows = pl.DataFrame({"entry": entries, "form": tokenizer.tokenize(entries)})
+    if reading.unit is not Unit.FORM:
+        for respelt in (entry.str.to_titlecase(), entry.str.to_uppercase()):
+            several = rows.filter(forms.list.len() > 1).select(entry, form=respelt)
+            whole = several.with_columns(form=tokenizer.tokenize(several["form"]))
+            whole = whole.filter(forms.list.len() == 1)
+            is_same = folded(whole["form"].list.first(), tokenizer) == folded(
+                whole["entry"], tokenizer
+            )
+            rows = rows.update(whole.filter(is_same), on="entry")
+    rows = rows.explode("form").with_columns(form=pl.when(~entry.is_in(_SYMBOLS)).then(forms))
+    if reading.unit is Unit.FORM:
+        return rows
+    return rows.with_columns(entry=folded(rows["entry"], tokenizer))
+
+
+def _words(rows: pl.DataFrame, tokenizer: Tokenizer, reading: Reading) -> pl.DataFrame:
+    """A row for each `entry` and `word` of it, which is null where none is counted."""
+    import polars as pl
+
+    from lmsql.text.language.lemmas import describe_as
+
+    described = describe_as(rows["form"].drop_nulls().unique(), tokenizer, reading.unit)
+    if reading.punctuation is not Punctuation.KEEP:
+        described = described.filter(~pl.col("is_punctuation"))
+    words = described.select("form", word=reading.unit)
+    return rows.join(words, on="form", how="left").select("entry", "word")

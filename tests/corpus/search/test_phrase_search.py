@@ -1,0 +1,59 @@
+"""Queries that could mislead."""
+
+import pytest
+
+SNOW = "Love #snow, says @ann_k. The snow stopped."
+FOLLOWED = "She was followed by a cat. He was following by car. It is led by us."
+
+
+def test_a_hashtag_has_its_own_collocates(db, file, caplog):
+    assert set(db.collocates(file(SNOW), "#snow")["word"]) == {"love", "says", "@ann_k"}
+    assert not caplog.text
+
+
+def test_a_mark_that_is_dropped_from_the_word_is_named(db, file, first_rules, caplog):
+    with first_rules():
+        db.add("old", file(SNOW))
+    assert "stopped" in db.collocates("old", "#snow")["word"]
+    assert "this is the answer for 'snow'" in caplog.text
+    db.collocates(file("We like C++ and C."), "C++")
+    assert "this is the answer for 'c'" in caplog.text
+
+
+def test_ordinary_punctuation_is_dropped_without_a_warning(db, file, caplog):
+    found = db.concordance(
+        file("A well-known day, he said."), "well-known day,", punctuation="drop"
+    )
+    assert found.height == 1
+    assert not caplog.text
+
+
+@pytest.mark.slow
+def test_a_wildcard_fits_the_word_or_its_lemma(db, file):
+    db.add("text", file(FOLLOWED))
+    found = db.concordance("text", "be *ed by", unit="lemma")
+    assert found["match"].to_list() == ["was followed by", "is led by"]
+    assert db.concordance("text", "be l*ad by", unit="lemma")["match"].item() == "is led by"
+    before = db.collocates("text", "*ed", unit="lemma", window=1, side="left")
+    assert before.select("word", "count", "frequency").rows() == [("be", 2, 3)]
+
+
+def test_a_phrase_over_a_sentences_end_is_said_to_be_there(db, file, caplog):
+    db.add("text", file("Hello. It rained all day. We stayed in."), file("We left."))
+    assert db.concordance("text", "all day. We stayed").is_empty()
+    assert "end of a sentence 1 time, first from sentence 2" in caplog.text
+    assert "does not occur" not in caplog.text
+    db.concordance("text", "day we")
+    assert "over the end of a sentence." in caplog.messages[-1]
+    db.concordance("text", "in. We left")
+    assert caplog.messages[-1] == "'in . we left' does not occur in 'text'."
+
+
+@pytest.mark.parametrize(
+    ("written", "typed"),
+    [("ofﬁce", "office"), ("كتـــاب", "كتاب"), ("❤\ufe0f", "❤"), ("gov\xad\nern", "govern")],
+)
+def test_a_variant_is_found_and_quoted_as_written(db, file, written, typed):
+    text = file(f"The ﬁne #x_y 1\u202f000 ({written}) is here")
+    found = db.concordance(text, typed, encoding="utf-8").select("before", "match", "after")
+    assert found.rows() == [("The ﬁne #x_y 1\u202f000 (", written.replace("\n", " "), ") is here")]
