@@ -6,9 +6,10 @@ import time
 
 import polars as pl
 
-from lmsql.text.tokenize.patterns import token
+from lmsql.text.tokenize.patterns import patterns
+from lmsql.text.tokenize.tokenizer import RULES
 
-TOKEN = token("en")
+TOKEN = patterns("en", RULES).token
 
 
 def main(volume: str) -> None:

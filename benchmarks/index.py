@@ -25,7 +25,7 @@ def building(settings: Settings) -> list[Benchmark]:
         lambda output: {"bytes": json.loads(output)[0]["bytes"]},
         setup=[lmsql("index", "model", "--drop", *warehouse)],
     )
-    command = [kenlm.install(settings.cache).build_binary, arpa, "model.binary"]
+    command: Command = [kenlm.install(settings.cache).build_binary, arpa, "model.binary"]
     peer = Side("build_binary", {"build": command}, lambda _: {"bytes": binary.stat().st_size})
     return [Benchmark("Build the lookup structure", ours, peer, tolerance=None, at_most=1)]
 
