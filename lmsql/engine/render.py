@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
+from pathlib import Path
 
 from jinja2 import Environment, FileSystemBytecodeCache, FunctionLoader, StrictUndefined
 from jinja2.bccache import Bucket
@@ -13,7 +14,7 @@ from jinja2.bccache import Bucket
 from lmsql.core import symbols
 from lmsql.core.errors import UsageError
 from lmsql.engine.relations import Files, Relation, Source, Sql
-from lmsql.engine.sql_files import read_sql_file
+from lmsql.engine.sql_files import read_sql_file, sql_folder
 
 Substitution = Callable[[Files | Relation], Source]
 
@@ -84,25 +85,23 @@ def words(n: int) -> Sql:
 
 
 class _Compiled(FileSystemBytecodeCache):
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        with suppress(OSError):  # A full disk must not fail a query.
-            super().dump_bytecode(bucket)
+    """Templates as compiled, kept by checksum beside their files, as Python keeps its own."""
 
-
-def _compiled_templates() -> _Compiled | None:
-    """Jinja keeps them in a folder of the user's own, among the temporary files, by checksum."""
-    try:
+    def __init__(self) -> None:
         # Change the number with the settings of `_environment`, which the checksum leaves out.
-        return _Compiled(pattern="lmsql-1-%s.cache")
-    except (OSError, RuntimeError):
-        return None
+        super().__init__(str(sql_folder() / "__pycache__"), "jinja-1-%s.cache")
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):  # A full disk or a read-only install must not fail a query.
+            Path(self.directory).mkdir(exist_ok=True)
+            super().dump_bytecode(bucket)
 
 
 @cache
 def _environment() -> Environment:
     environment = Environment(
         # Compiling the files that a command uses is a tenth of a short one.
-        bytecode_cache=_compiled_templates(),
+        bytecode_cache=_Compiled(),
         loader=FunctionLoader(read_sql_file),
         undefined=StrictUndefined,
         finalize=literal,

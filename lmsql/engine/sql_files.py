@@ -1,14 +1,18 @@
 """Reads sql/, wherever the package is installed."""
 
 from functools import cache
+from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import Any
+
+
+def sql_folder() -> Traversable:
+    return files("lmsql.sql")
 
 
 @cache
 def read_sql_file(name: str) -> str:
-    from importlib.resources import files
-
-    return files("lmsql.sql").joinpath(name).read_text(encoding="utf-8")
+    return sql_folder().joinpath(name).read_text(encoding="utf-8")
 
 
 @cache

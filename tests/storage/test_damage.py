@@ -59,6 +59,7 @@ def test_the_others_stay_usable_and_the_damaged_one_can_be_dropped(db, stocked, 
         db.add("tea", __file__, append=True)
     assert db.perplexity("model", "coffee")["predictions"].item() == 4
     assert db.sql("select count(*) from tokens where corpus = 'coffee'").item() == 3
+    assert db.sql("select count(*) from tokens").item() == 3
     assert "leaves out what is damaged: tea" in caplog.text
     db.drop("tea")
     assert damaged(db) == []
