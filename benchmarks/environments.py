@@ -14,6 +14,7 @@ def peer_python(
     python, installed = home / "bin" / "python", home / "installed"
     if not installed.exists():
         print(f"Installing {package} {version} in {home}, once.", file=sys.stderr)
+        cache.mkdir(parents=True, exist_ok=True)
         run([sys.executable, "-m", "venv", "--clear", home], cache)
         run(
             [

@@ -64,7 +64,7 @@ def sentence(settings: Settings) -> list[Benchmark]:
         )
 
     ours = side("lmsql", sys.executable, _indexed(settings)[-1])
-    python = peer_python(settings.cache, "kenlm", kenlm.VERSION)
+    python = peer_python(settings.cache / "modules", "kenlm", kenlm.VERSION)
     peer = side("kenlm", python, _peer_models(settings)[1])
     return [Benchmark("Score sentences one by one, from Python", ours, peer, at_most=20)]
 

@@ -55,7 +55,7 @@ def test_a_small_result_is_remembered_until_its_text_changes(tea, file, monkeypa
     first = tea.ngrams("tea", top=1)
     first[0, "count"] = 99
     with monkeypatch.context() as patch:
-        patch.setattr("lmsql.engine.duck.interruptibly", None)
+        patch.setattr("lmsql.engine.duck._frame_of", lambda *_: pytest.fail("It ran again."))
         assert tea.ngrams("tea", top=1)["count"].item() == 3
     tea.add("tea", file("we we"), append=True)
     assert tea.ngrams("tea", top=1)["count"].item() == 5
