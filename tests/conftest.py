@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from treebanks import conllu
 
 import lmsql
 from lmsql.cli.main import exit_code
@@ -135,3 +136,29 @@ def small_shards(monkeypatch):
     monkeypatch.setattr("lmsql.corpus.shift.TOKENS_PER_SHARD", 12)
     monkeypatch.setattr("lmsql.text.batches.BATCH_TOKENS", 5)
     monkeypatch.setattr("lmsql.text.sources.decoding.BLOCK_BYTES", 16)
+
+
+@pytest.fixture
+def tagged(db, file):
+    """Store sentences in the shorthand of `treebanks.conllu` as a corpus."""
+
+    def add(name, text, **options):
+        return db.add(name, file(conllu(text), f"{name}.conllu"), encoding="utf-8", **options)
+
+    return add
+
+
+@pytest.fixture(scope="session")
+def pud(data, tmp_path_factory):
+    """A warehouse with the English treebank as `pud`."""
+    db = lmsql.connect(tmp_path_factory.mktemp("pud"))
+    db.add("pud", data / "treebanks" / "en-pud.conllu")
+    return db
+
+
+@pytest.fixture(scope="session")
+def pipeline():
+    folder = os.environ.get("LMSQL_SPACY_MODEL")
+    if not folder:
+        pytest.skip("LMSQL_SPACY_MODEL does not name an English spaCy pipeline")
+    return folder

@@ -15,7 +15,16 @@ def describe_corpus(corpus: Corpus) -> Description:
         **asdict(corpus.sizes),
         **_tokenizer_options(corpus.tokenizer),
         "parts": ", ".join(part.name for part in corpus.parts) or None,
+        "layers": _layers(corpus) or None,
     }
+
+
+def _layers(corpus: Corpus) -> str:
+    sources = dict.fromkeys(layer.source for layer in corpus.layers)
+    return "; ".join(
+        f"{', '.join(each.name for each in corpus.layers if each.source == source)} from {source}"
+        for source in sources
+    )
 
 
 def describe_model(model: Model) -> Description:

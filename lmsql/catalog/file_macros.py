@@ -8,13 +8,16 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from lmsql.catalog.macros import MACROS, Macro
 from lmsql.catalog.views import commenting
 from lmsql.core.errors import LmsqlError
+from lmsql.core.layers import COLUMNS
 from lmsql.core.settings import Punctuation, Unit
 from lmsql.core.symbols import LARGEST_ORDER, SYMBOLS
+from lmsql.corpus.layers.coverage import has_layer, sentences_without
 from lmsql.corpus.load.rule_versions import words_differ
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files, Relation, Sql, relation
@@ -29,7 +32,7 @@ from lmsql.text.tokenize.folding import folding_in_sql
 from lmsql.text.tokenize.patterns import PUNCTUATION
 from lmsql.text.tokenize.tokenizer import Words
 
-_TABLES = ("documents", "sentences", "tokens", "vocabulary", "lemmas", "selection")
+_TABLES = ("documents", "sentences", "tokens", "vocabulary", "lemmas", "layers", "selection")
 _TYPED_SLOT = "lmsql_slot_after"
 _TYPED = Sql("chr(39) || replace(after, chr(39), chr(39) || chr(39)) || chr(39)")
 _MATCHES_NOTHING = r"[^\s\S]"
@@ -40,11 +43,21 @@ class _Slot(Text):
 
     @classmethod
     def named(cls, session: Session, parameter: str) -> _Slot:
-        corpus = Corpus.empty(parameter, Words())
+        """It has every layer that some corpus has, so that one query serves them all."""
+        layers = [layer for corpus in session.manifest.corpora for layer in corpus.layers]
+        corpus = replace(Corpus.empty(parameter, Words()), layers=layers)
         return cls(session, parameter, corpus, corpus.sizes, None, _slot(parameter, "selection"))
 
     def table(self, name: str) -> Files:
         return _slot(self.label, name)
+
+    def require_whole(self, layer: str) -> None:
+        if not has_layer(self, layer):
+            raise LmsqlError(_no_tags(layer))
+
+
+def _no_tags(unit: str) -> str:
+    return f"The text lacks `{unit}`. Run `lmsql annotate`, and write the catalog again."
 
 
 def _slot(parameter: str, table: str) -> Files:
@@ -81,8 +94,16 @@ class FileMacros:
             text = Text.of(self._session, *self._session.manifest.text(name))
             yield name, "tokenizer", self._tokenizers[self._kinds[text.corpus.name]]
             yield name, "selection", literal(text.selection or text.table("sentences"))
-            for table in _TABLES[:-1]:
+            for table in _TABLES[:-2]:
                 yield name, table, literal(text.table(table))
+            none = render("catalog_file/no_layers", columns=COLUMNS)
+            yield (
+                name,
+                "layers",
+                literal(text.table("layers")) if text.corpus.layers else f"({none})",
+            )
+            tags = [unit for unit in Unit if unit.is_tag and not sentences_without(text, unit)]
+            yield name, "tags", ",".join(tags)
 
     def _definition(self, macro: Macro) -> Iterator[str]:
         slots = {
@@ -120,6 +141,12 @@ class FileMacros:
 
     def _mismatches(self, macro: Macro) -> Iterator[dict[str, object]]:
         """Refusals of the calls that `lmsql sql` would refuse, or tokenize anew."""
+        for text, unit in itertools.product(macro.texts, (Unit.POS, Unit.TAG)):
+            calls: list[dict[str, str]] = [{"unit": unit}] if "unit" in macro.parameters else []
+            if "model" in macro.parameters:
+                of_tags = (m for m in self._session.manifest.models if m.reading.unit is unit)
+                calls = [{"model": model.name} for model in of_tags]
+            yield from (_refusal(call, {}, _no_tags(unit), lacks={text: unit}) for call in calls)
         if macro.texts == ("a", "b"):
             pairs = itertools.permutations(self._tokenizers.items(), 2)
             for ((a, a_unlike), first), ((b, b_unlike), second) in pairs:
@@ -133,6 +160,8 @@ class FileMacros:
             models, kinds = self._session.manifest.models, self._tokenizers.items()
             for model, ((theirs, unlike), number) in itertools.product(models, kinds):
                 call, ours = ({"model": model.name}, {"text": number}), model.tokenizer
+                if model.reading.unit.is_tag:
+                    continue
                 if ours.token_kind != theirs.token_kind:
                     yield _refusal(*call, f"'{model.name}' scores only {ours.token_kind}s.")
                 elif needs_retokenizing(ours, theirs) or (
@@ -151,6 +180,8 @@ class FileMacros:
 
     def _query(self, macro: Macro, call: Mapping[str, str]) -> Relation:
         session = self._session
+        if "pattern" in macro.parameters:
+            raise LmsqlError("Only lmsql can read a pattern. Use `lmsql sql`.")
         if "after" in macro.parameters:
             model = open_model(session, call["model"])
             outcomes = distribution(model, _typed_context(model))
@@ -160,9 +191,14 @@ class FileMacros:
 
 
 def _refusal(
-    values: Mapping[str, str], tokenizers: Mapping[str, str], message: str | None
+    values: Mapping[str, str],
+    tokenizers: Mapping[str, str],
+    message: str | None,
+    lacks: Mapping[str, str] | None = None,
 ) -> dict[str, object]:
-    condition = render("catalog_file/condition", values=values, tokenizers=tokenizers)
+    condition = render(
+        "catalog_file/condition", values=values, tokenizers=tokenizers, lacks=lacks or {}
+    )
     return {"condition": condition, "refusal": message}
 
 
@@ -173,7 +209,7 @@ def _only_lmsql(what: str, model: str) -> str:
 def _typed_context(model: LanguageModel) -> Contexts:
     tokenizer, reading = model.entry.tokenizer, model.entry.reading
     steps = tokenizer.in_sql()
-    if steps is None or reading.unit.is_derived:
+    if steps is None or reading.unit.is_derived or reading.unit.is_tag:
         raise LmsqlError(_only_lmsql("a history", model.name))
     rows = relation(
         "catalog_file/typed_context",

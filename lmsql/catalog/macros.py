@@ -8,8 +8,11 @@ from lmsql.compare.keywords import RANKING as BY_KEYNESS
 from lmsql.compare.sides import check_tokenized_alike, warn_if_overlapping
 from lmsql.core.errors import require
 from lmsql.core.settings import Reading
+from lmsql.corpus.load.opening import stored_text
 from lmsql.corpus.load.rule_versions import under_oldest_rules
 from lmsql.corpus.ngrams import Counting, spelt_counts
+from lmsql.corpus.search.queries import Query
+from lmsql.corpus.search.quoting import written_spans
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, relation
 from lmsql.engine.session import Session, ranked
@@ -34,10 +37,11 @@ class Macro:
     check: Callable[..., Sequence[object] | None] | None = None
 
     def called(self, session: Session, arguments: Sequence[str]) -> Relation:
-        given = [
-            Text.of(session, *session.manifest.text(each)) if name in self.texts else each
-            for name, each in zip(self.parameters, arguments, strict=True)
-        ]
+        with session.duckdb.standing_alone():
+            given = [
+                stored_text(session, each) if name in self.texts else each
+                for name, each in zip(self.parameters, arguments, strict=True)
+            ]
         checked = self.check(session, *given) if self.check else None
         with session.duckdb.standing_alone():
             return self.query(session, *(checked or given))
@@ -99,6 +103,14 @@ def _score(session: Session, model: str, text: Text) -> Relation:
     return relation("catalog/score", predictions=predictions)
 
 
+def _matches(session: Session, text: Text, pattern: str) -> Relation:
+    matches = Query.of(text, pattern, Reading(), cql=True).search.matches()
+    shown = relation("concordance/first_matches", ranked=matches, order_by="sentence, opens")
+    spans, _ = written_spans(text, shown, realigns=False)
+    sentences = text.table("sentences")
+    return relation("catalog/matches", matches=matches, spans=spans, sentences=sentences)
+
+
 _WORD_LIST = {"unit": "word", "punctuation": "break"}
 
 MACROS = {
@@ -112,6 +124,7 @@ MACROS = {
             texts=("a", "b"),
             check=_check_sides,
         ),
+        Macro("matches", {"text": None, "pattern": None}, _matches, texts=("text",)),
         Macro("probabilities", {"model": None}, _probabilities),
         Macro("predict", {"model": None, "after": ""}, _predict),
         Macro(

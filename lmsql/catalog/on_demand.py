@@ -28,7 +28,7 @@ class Catalog:
     def refresh(self) -> None:
         """Catch up with what other commands have stored. Tables that the user made stay."""
         if self._session.store.refresh():
-            self._session.derived.clear()
+            self._session.forget_derived()
             self._calls.clear()
             for name, needed in self._views.items():
                 self._define_view(views()[name], needed)

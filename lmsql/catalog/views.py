@@ -6,9 +6,11 @@ from functools import cache, partial
 
 from lmsql.catalog.descriptions import describe_corpus, describe_model
 from lmsql.core.settings import Reading
+from lmsql.corpus.layers.speech import speech
 from lmsql.corpus.lemmas import store_lemmas
 from lmsql.corpus.ngrams import Counting, spelt_counts
 from lmsql.corpus.texts import Text
+from lmsql.corpus.tokens import annotated_words
 from lmsql.engine.relations import Relation, Sql, relation, values
 from lmsql.engine.render import render, statement
 from lmsql.engine.session import Session
@@ -83,9 +85,8 @@ def _tokens(text: Text) -> Iterator[Relation]:
     yield relation(
         "catalog/tokens",
         corpus=text.corpus.name,
-        tokens=text.tokens,
-        vocabulary=text.table("vocabulary"),
-        lemmas=text.table("lemmas"),
+        words=annotated_words(text),
+        speech=speech(text),
         sentences=text.sentences,
     )
 

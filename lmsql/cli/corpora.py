@@ -121,6 +121,6 @@ def subset(
 ) -> None:
     """Make a part of what meets an SQL condition.
 
-    Example: lmsql subset frankenstein speech --by sentence --where "contains(text, '“')"
+    Example: lmsql subset frankenstein questions --by sentence --where "contains(text, '?')"
     """
     run(ctx, lambda db: db.subset(corpus, part, **forwarded(ctx)))

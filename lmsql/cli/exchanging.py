@@ -22,9 +22,9 @@ def export(
 ) -> None:
     """Write a corpus, part or model to a file.
 
-    A .txt file has a sentence a line, with spaces between its tokens. A .jsonl or .parquet file
-    has each document's exact text, and its metadata as `documents` names and types it.
-    A model goes to .arpa or .arpa.gz.
+    A .txt file has a sentence a line, with spaces between its tokens, and a .conllu file has
+    their lemmas and layers too. A .jsonl or .parquet file has each document's exact text, and its
+    metadata as `documents` names and types it. A model goes to .arpa or .arpa.gz.
 
     Example: lmsql export frankenstein:train train.txt
     """

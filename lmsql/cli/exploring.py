@@ -2,10 +2,13 @@
 
 from typing import Annotated
 
-from typer import Argument, Context, Option, Typer
+from typer import Context, Option, Typer
 
 from lmsql.cli.options import (
+    Cql,
+    PatternArgument,
     PunctuationOption,
+    Seed,
     Stopwords,
     TextName,
     Top,
@@ -50,20 +53,33 @@ def ngrams(
 def concordance(
     ctx: Context,
     text: TextName,
-    phrase: Annotated[
-        str, Argument(metavar="PHRASE", help="What to find. * stands for a word or part of one.")
-    ],
+    phrase: PatternArgument,
+    cql: Cql = False,
     sort: Annotated[
-        Sort, Option(help="In reading order, or by the words to the left or right.")
+        Sort,
+        Option(
+            parser=str,
+            metavar="position|left|right|COLUMN",
+            help="In reading order, by the words to one side, or by a column of the documents.",
+        ),
     ] = Sort.POSITION,
     width: Annotated[
         int, Option(help="Characters of context on each side; 0 is the whole sentence.")
     ] = 60,
     top: Top = 50,
+    columns: Annotated[
+        str | None,
+        Option(metavar="NAME,...", help="Add columns of the documents, such as title,heading."),
+    ] = None,
+    sample: Annotated[int | None, Option(metavar="N", help="Draw this many at random.")] = None,
+    seed: Seed = 0,
+    across: Annotated[
+        bool, Option("--across", help="Let the context, and a phrase, run over sentence ends.")
+    ] = False,
     unit: UnitOption = Unit.WORD,
     punctuation: PunctuationOption = Punctuation.BREAK,
 ) -> None:
-    """Show a phrase in its original context.
+    """Show a phrase or pattern in its original context.
 
     Example: lmsql concordance frankenstein "the cottage" --sort right
     """
@@ -82,7 +98,11 @@ def concordance(
 def collocates(
     ctx: Context,
     text: TextName,
-    word: Annotated[str, Argument(metavar="WORD", help="One word. * stands for part of it.")],
+    word: PatternArgument,
+    cql: Cql = False,
+    pos: Annotated[
+        str | None, Option(metavar="TAG", help="Keep one part of speech, such as ADJ.")
+    ] = None,
     window: Annotated[int, Option(help="How many words to each side, within the sentence.")] = 5,
     side: Annotated[Side, Option(help="Where to look.")] = Side.BOTH,
     measure: Annotated[Association, Option(help="What to rank by.")] = Association.LOG_DICE,
@@ -92,8 +112,26 @@ def collocates(
     unit: UnitOption = Unit.WORD,
     punctuation: PunctuationOption = Punctuation.DROP,
 ) -> None:
-    """List the words that occur unusually often near a word.
+    """List the words that occur unusually often near a word, phrase or pattern.
 
     Example: lmsql collocates frankenstein cottage --window 3 --stopwords en
     """
     run(ctx, lambda db: db.collocates(text, word, **forwarded(ctx)))
+
+
+@app.command(cls=TextCommand)
+def count(
+    ctx: Context,
+    text: TextName,
+    pattern: PatternArgument,
+    cql: Cql = False,
+    top: Top = 20,
+    min_count: Annotated[int, Option(help="Leave out values seen less often.")] = 1,
+    unit: UnitOption = Unit.WORD,
+    punctuation: PunctuationOption = Punctuation.BREAK,
+) -> None:
+    """Count what a pattern's matches are, or what fills its label.
+
+    Example: lmsql count frankenstein --cql '"my" x:[] "friend|cousin"'
+    """
+    run(ctx, lambda db: db.count(text, pattern, **forwarded(ctx)))

@@ -8,11 +8,16 @@ from lmsql.core.choices import Smoothing
 from lmsql.core.options import PUNCTUATION_HELP, UNIT_HELP
 from lmsql.core.settings import Punctuation, Unit
 
-TEXT_HELP = "A corpus, a part such as book:train, or a file."
+TEXT_HELP = "A corpus, a part such as book:train, or a file; perhaps with @speech or @narration."
 TextName = Annotated[str, Argument(metavar="TEXT", help=TEXT_HELP)]
 ModelName = Annotated[str, Argument(metavar="MODEL", help="The model's name.")]
 AnyName = Annotated[str, Argument(metavar="NAME", help="A corpus, part or model.")]
 
+PATTERN_HELP = "A phrase, in which * stands for a word or part of one; or with --cql, a pattern."
+PatternArgument = Annotated[str, Argument(metavar="PATTERN", help=PATTERN_HELP)]
+Cql = Annotated[
+    bool, Option("--cql", help="""Read the query language: '[pos="ADJ"]+ "monster|fiend"'.""")
+]
 Replace = Annotated[bool, Option("--replace", help="Overwrite what has that name.")]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Top = Annotated[int, Option(help="How many rows to show; 0 is all.")]

@@ -17,7 +17,7 @@ from lmsql.core.frames import Result
 from lmsql.core.options import Flag, flags_of
 from lmsql.report.charts import drawing
 from lmsql.report.charts.drawing import Chart
-from lmsql.report.formats import SUFFIXES, Format
+from lmsql.report.formats import PAGE_SUFFIXES, SUFFIXES, Format
 from lmsql.report.output import check_destination, check_drawing, emit, emit_text, print_text
 from lmsql.report.terminal.screen import Screen
 from lmsql.text.options import LoadOptions
@@ -169,15 +169,15 @@ def run(
 ) -> Outcome | None:
     """Call the library, and print and return its result; or print its SQL.
 
-    A command with a `chart` also takes --output FILE.svg or .png. Its `footer` follows a plain
-    table on standard output.
+    A command with a `chart` also takes --output FILE.svg, .png or .html. Its `footer` follows a
+    plain table on standard output.
     """
     common: Common = ctx.obj[Common]
     db = connected(ctx)
     if common.show_sql:
         emit_text(db.show_sql(command) + "\n", common.output)
         return None
-    if chart and common.output and common.suffix in drawing.SUFFIXES:
+    if chart and common.output and common.suffix in (*drawing.SUFFIXES, *PAGE_SUFFIXES):
         check_drawing(common.format, common.output)
         drawing.write_chart(chart(result := command(db)), common.output)
     else:

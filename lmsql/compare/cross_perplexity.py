@@ -8,7 +8,6 @@ import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 
 from lmsql.corpus.shift import Shift
 from lmsql.corpus.texts import Text
@@ -97,9 +96,9 @@ class HeldOutModels:
 
     @cached_property
     def pools(self) -> list[_Pool]:
-        by_corpus: dict[tuple[Path, ...], dict[str, Text]] = {}
+        by_corpus: dict[tuple[object, ...], dict[str, Text]] = {}
         for name, shuffle in self.shuffles.items():
-            tokens = tuple(shuffle.text.table("tokens").paths)
+            tokens = (*shuffle.text.table("tokens").paths, shuffle.text.voice)
             by_corpus.setdefault(tokens, {})[name] = shuffle.held_out()
         return [_Pool.of(tests) for tests in by_corpus.values()]
 

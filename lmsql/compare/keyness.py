@@ -1,7 +1,7 @@
 """How typical each word or n-gram is of one text against others. Nothing here runs a query."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from lmsql.corpus.ngrams import Counting
@@ -87,12 +87,11 @@ class Keyness:
         return relation("keywords/keywords", "keyword_list", spelt=spelt, n=n)
 
     def _shifted(self, text: Text) -> Relation:
-        # The join with the text's offsets already keeps only its sentences.
-        text = replace(text, selection=None)
         shift = Shift.of(text, self.counting.reading, self.lexicon, self.counting.n, False)
         if self.counting.n > 1:
             return shift.rows()
-        return relation("keywords/running_ids", tokens=text.tokens, token_ids=shift.token_ids)
+        tokens = text.tokens(self.counting.reading.unit).rows
+        return relation("keywords/running_ids", tokens=tokens, token_ids=shift.token_ids)
 
 
 def offsets(text: Text) -> Relation:

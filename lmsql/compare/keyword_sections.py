@@ -53,7 +53,7 @@ class KeywordSections:
                 "keywords/positions",
                 place=place,
                 text=name,
-                tokens=text.tokens,
+                tokens=text.tokens(self.reading.unit).rows,
                 spellings=text.spellings(self.reading.unit),
                 offsets=offsets(text),
                 size=text.sizes.tokens,

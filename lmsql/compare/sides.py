@@ -85,7 +85,8 @@ def warn_if_overlapping(texts: Sequence[Text]) -> None:
 
 def _shared_sentences(first: Text, second: Text) -> int:
     if (
-        first.corpus.sizes.sentences != second.corpus.sizes.sentences
+        (first.voice and second.voice and first.voice != second.voice)
+        or first.corpus.sizes.sentences != second.corpus.sizes.sentences
         or first.fingerprint != second.fingerprint
     ):
         return 0

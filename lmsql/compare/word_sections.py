@@ -56,7 +56,7 @@ class WordSections:
             relation(
                 "compare/running_words",
                 side=side,
-                tokens=text.tokens,
+                tokens=text.tokens(self.reading.unit).rows,
                 spellings=text.spellings(self.reading.unit),
             )
             for side, text in enumerate(self.texts.values())

@@ -68,6 +68,12 @@ class Sort(StrEnum):
     RIGHT = "right"
 
 
+class NameType(StrEnum):
+    PERSON = "person"
+    PLACE = "place"
+    ORGANIZATION = "organization"
+
+
 class Side(StrEnum):
     LEFT = "left"
     RIGHT = "right"

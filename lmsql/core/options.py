@@ -14,7 +14,7 @@ from lmsql.core.settings import Punctuation, Unit
 # A name or a path.
 Location = str | os.PathLike[str]
 
-UNIT_HELP = "What to count: word is in lower case, and form as written."
+UNIT_HELP = "What to count: word is in lower case, form as written, and pos and tag need a tagger."
 PUNCTUATION_HELP = (
     "keep marks as tokens, break n-grams at them, or drop them so that neighbours meet."
 )

@@ -26,10 +26,21 @@ class Unit(StrEnum):
     FORM = "form"
     LEMMA = "lemma"
     STEM = "stem"
+    POS = "pos"
+    TAG = "tag"
+
+    @property
+    def is_tag(self) -> bool:
+        return self in (Unit.POS, Unit.TAG)
 
     @property
     def is_derived(self) -> bool:
         return self in (Unit.LEMMA, Unit.STEM)
+
+
+class Voice(StrEnum):
+    SPEECH = "speech"
+    NARRATION = "narration"
 
 
 class Punctuation(StrEnum):

@@ -19,6 +19,7 @@ def typed_words(typed: str, tokenizer: Tokenizer, reading: Reading) -> list[str 
 
     from lmsql.text.language.lemmas import describe_as
 
+    tokenizer = tokenizer.for_unit(reading.unit)
     forms = pl.Series(tokenizer.tokenize_typed(typed), dtype=pl.String)
     described = describe_as(forms, tokenizer, reading.unit)
     words: list[str | None] = []

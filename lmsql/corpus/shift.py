@@ -47,14 +47,16 @@ class Shift:
         return self.text.sizes.forms.bit_length() / 8
 
     def rows(self, tokens: Files | None = None) -> Relation:
+        stream = tokens or self.text.tokens(self.reading.unit).stream
         return relation(
             "counts/shifted",
-            tokens=tokens or self.text.table("tokens"),
+            tokens=stream,
             token_ids=self.token_ids,
             selection=self.text.selection,
             punctuation=self.reading.punctuation,
             boundaries=self.boundaries,
             streaming=self.text.corpus.sizes.forms <= MOST_FORMS_STREAMED
+            and isinstance(stream, Files)
             and self.text.session.engine.keeps_row_order,
             n=self.n,
         )
@@ -69,7 +71,7 @@ class Shift:
         engine = self.text.session.duckdb
         needed = self.text.sizes.tokens * (self.n + 4 * placed) * self.bytes_an_id
         self.text.session.store.require_room(needed, f"Reading {self.text.label} as {self.n}-grams")
-        paths = self.text.table("tokens").paths
+        paths = self.text.tokens(self.reading.unit).files.paths
         workers = min(engine.workers, len(paths))
         assert isinstance(self.token_ids, Relation)
         shift = replace(self, token_ids=engine.stage(self.token_ids))

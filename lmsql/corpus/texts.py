@@ -4,8 +4,11 @@ import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from lmsql.core.settings import Reading, Unit
+from lmsql.core.errors import LmsqlError
+from lmsql.core.settings import Reading, Unit, Voice
+from lmsql.corpus.layers.coverage import has_layer, require_layer
 from lmsql.corpus.lemmas import lemma_table
+from lmsql.corpus.tokens import Tokens
 from lmsql.engine.relations import Files, Relation, Source, numbered, relation
 from lmsql.engine.session import Session
 from lmsql.storage.entries import Corpus, Json, Part, Sizes
@@ -29,6 +32,10 @@ class Text:
     selection: Source | None = None
     # Tables that replace the corpus's own, when a model tokenizes it another way.
     retokenized: Corpus | None = None
+    # With a voice, the text has only some tokens of its sentences.
+    voice: Voice | None = None
+    # Whether its tokens are themselves tags, as typed for a model of tags.
+    is_tags: bool = False
 
     @classmethod
     def of(cls, session: Session, corpus: Corpus, part: Part | None = None) -> "Text":
@@ -67,6 +74,7 @@ class Text:
             "fingerprint": self.fingerprint,
             "corpus_sentences": self.corpus.sizes.sentences,
             "tokens": self.sizes.tokens,
+            **({"voice": self.voice} if self.voice else {}),
         }
 
     def table(self, name: str) -> Files:
@@ -80,11 +88,25 @@ class Text:
         chosen = replace(self, part=None, selection=selection)
         return replace(chosen, sizes=chosen.measure())
 
+    def in_voice(self, voice: Voice) -> "Text":
+        """Its speech, or its narration."""
+        voiced = replace(self, label=f"{self.label}@{voice}", voice=voice)
+        sentences = relation("corpus/units", sentences=voiced.sentences, columns="sentence")
+        selection = self.session.kept(sentences, lambda: sentences)
+        voiced = replace(voiced.restricted(selection), part=self.part)
+        if not voiced.sizes.tokens:
+            where = "none" if voice is Voice.SPEECH else "all"
+            raise LmsqlError(
+                f"'{self.label}' has no {voice}: {where} of it stands in quotation marks or after "
+                f"a dash of dialogue. Leave @{voice} out."
+            )
+        return voiced
+
     def measure(self) -> Sizes:
         sizes = relation(
             "corpus/sizes",
             sentences=self.sentences,
-            token_counts=self.token_counts,
+            token_counts=self.tokens().counts,
             spellings=self.spellings(Unit.WORD),
         )
         return Sizes(**self.session.engine.row(sizes))
@@ -105,17 +127,24 @@ class Text:
 
     @cached_property
     def sentences(self) -> Relation:
-        return relation(
+        own = relation(
             "corpus/text_sentences", sentences=self.table("sentences"), selection=self.selection
         )
+        if not self.voice:
+            return own
+        return relation("speech/voiced_sentences", sentences=own, voiced=self.tokens().stream)
 
-    @cached_property
-    def tokens(self) -> Relation:
-        return relation("corpus/text_tokens", tokens=self.table("tokens"), selection=self.selection)
+    def tokens(self, unit: Unit = Unit.WORD, *, with_pos: bool = False) -> Tokens:
+        """Numbered finely enough to count by the unit, and if asked by part of speech too."""
+        if unit.is_tag and self.is_tags:
+            return Tokens(self, Unit.FORM, False)
+        for layer in [unit] * unit.is_tag + [Unit.POS] * with_pos:
+            self.require_whole(layer)
+        has_own_lemmas = unit is Unit.LEMMA and has_layer(self, unit)
+        return Tokens(self, unit, unit.is_tag or with_pos or has_own_lemmas)
 
-    @cached_property
-    def token_counts(self) -> Relation:
-        return relation("counts/token_counts", tokens=self.tokens)
+    def require_whole(self, layer: str) -> None:
+        require_layer(self, layer, whole=True)
 
     def units(self, columns: str) -> Relation:
         """One row per value that columns of `sentences` take, with `unit` in reading order."""
@@ -123,14 +152,13 @@ class Text:
         return numbered(distinct, columns, "unit")
 
     def spellings(self, unit: Unit) -> Relation:
-        lemmas = self.table("lemmas") if unit.is_derived else None
-        vocabulary = self.table("vocabulary")
-        return relation("corpus/spellings", vocabulary=vocabulary, lemmas=lemmas, unit=unit)
+        return self.tokens(unit).spellings
 
     def word_counts(self, reading: Reading) -> Relation:
+        tokens = self.tokens(reading.unit)
         return relation(
             "counts/word_counts",
-            token_counts=self.token_counts,
-            spellings=self.spellings(reading.unit),
+            token_counts=tokens.counts,
+            spellings=tokens.spellings,
             punctuation=reading.punctuation,
         )

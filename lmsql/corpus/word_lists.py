@@ -30,7 +30,7 @@ def listed_words(file: Location, texts: Sequence[Text], reading: Reading) -> Rel
     """One row per word in a file, whatever stands between them, as the first text reads it."""
     import polars as pl
 
-    session, tokenizer = texts[0].session, texts[0].tokenizer
+    session, tokenizer = texts[0].session, texts[0].tokenizer.for_unit(reading.unit)
     listing = open_text(session, Path(file), {}, Whitespace(Segment.LINE))
     lines = pl.concat(read_stored(path)["text"] for path in listing.table("sentences").paths)
     entries = _words(
@@ -68,7 +68,8 @@ def _forms(entries: pl.Series, tokenizer: Tokenizer, reading: Reading) -> pl.Dat
 
     entry, forms = pl.col("entry"), pl.col("form")
     rows = pl.DataFrame({"entry": entries, "form": tokenizer.tokenize(entries)})
-    if reading.unit is not Unit.FORM:
+    keeps_case = reading.unit is Unit.FORM or reading.unit.is_tag
+    if not keeps_case:
         for respelt in (entry.str.to_titlecase(), entry.str.to_uppercase()):
             several = rows.filter(forms.list.len() > 1).select(entry, form=respelt)
             whole = several.with_columns(form=tokenizer.tokenize(several["form"]))
@@ -78,7 +79,7 @@ def _forms(entries: pl.Series, tokenizer: Tokenizer, reading: Reading) -> pl.Dat
             )
             rows = rows.update(whole.filter(is_same), on="entry")
     rows = rows.explode("form").with_columns(form=pl.when(~entry.is_in(_SYMBOLS)).then(forms))
-    if reading.unit is Unit.FORM:
+    if keeps_case:
         return rows
     return rows.with_columns(entry=folded(rows["entry"], tokenizer))
 

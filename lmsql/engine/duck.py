@@ -110,6 +110,10 @@ class DuckEngine(Engine):
     def write(self, relation: Relation, path: Path) -> None:
         self._copy(relation, path, _INTEGERS)
 
+    def write_text(self, relation: Relation, path: Path) -> None:
+        """For rows of repeated strings, which `write` would leave large."""
+        self._copy(relation, path, "format parquet, compression zstd")
+
     def store(self, relation: Relation, folder: Folder, table: str, shard: int) -> list[DataFile]:
         path = folder.file(table, shard)
         self.write(relation, path)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -34,6 +34,7 @@ class Session:
         self._cluster = cluster
         # Tables worked out during this command, by the id of their corpus.
         self.derived: dict[str, Files] = {}
+        self._kept: dict[Hashable, Relation | Files] = {}
         self.has_read_input = False
         self.log: list[str] = []
 
@@ -107,6 +108,21 @@ class Session:
 
     def reused(self, rows: Relation) -> Source:
         return self.engine.reused(rows)
+
+    def kept(self, key: Hashable, rows: Callable[[], Relation]) -> Relation | Files:
+        """Rows in a file, in their order, worked out once for the key. Either engine reads them.
+
+        SQL that must stand alone gets the relation itself.
+        """
+        is_written = self.duckdb.takes_local_rows
+        if (key, is_written) not in self._kept:
+            found = rows()
+            self._kept[key, is_written] = self.duckdb.gather([found], "") if is_written else found
+        return self._kept[key, is_written]
+
+    def forget_derived(self) -> None:
+        self.derived.clear()
+        self._kept.clear()
 
     def explain(self, sql: Relation | str | Callable[[], Relation | None]) -> None:
         """Offer the one query that gives the command's answer. See `ShowingSession`."""

@@ -10,12 +10,13 @@ from lmsql.core.frames import DataFrame
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.options import CountOptions
 from lmsql.core.settings import Punctuation, Reading, choose
+from lmsql.corpus.document_columns import find_column
 from lmsql.corpus.load.opening import Input
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked, values
 from lmsql.engine.session import Session, check_top
 from lmsql.evaluation.equal_samples import ShuffledText, all_word_counts
-from lmsql.evaluation.labels import document_labels, find_column, split_by_label
+from lmsql.evaluation.labels import document_labels, split_by_label
 from lmsql.evaluation.overlap import findings as overlap
 from lmsql.evaluation.text_pairs import open_pair
 from lmsql.models.ngram.counting import count, lexicon_of

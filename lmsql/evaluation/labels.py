@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from lmsql.core.errors import LmsqlError, suggest
+from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import counted, notice
+from lmsql.corpus.document_columns import require_column
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, identifier, relation
 
@@ -24,12 +25,7 @@ class Labelling:
 
     @classmethod
     def of(cls, text: Text, name: str, keep: Callable[[Relation], Source]) -> "Labelling":
-        if (column := find_column(text, name)) is None:
-            columns = _columns(text)
-            raise LmsqlError(
-                f"'{text.label}' has no column '{name}'.{suggest(name, columns)} "
-                f"Its documents have: {', '.join(columns)}."
-            )
+        column = require_column(text, name)
         rows = keep(document_labels(text, column))
         found = text.session.engine.rows(relation("classify/label_sizes", labels=rows))
         sizes = {row["label"]: row["documents"] for row in found}
@@ -44,14 +40,6 @@ class Labelling:
             label=label,
         )
         return self.text.restricted(self.keep(chosen))
-
-
-def find_column(text: Text, name: str) -> str | None:
-    """A column of the documents, by its name there or in the file that it came from."""
-    from lmsql.text.tables import column_name
-
-    columns = _columns(text)
-    return next((each for each in (name, column_name(name)) if each in columns), None)
 
 
 def document_labels(text: Text, column: str | None) -> Relation:
@@ -81,8 +69,3 @@ def split_by_label(text: Text, name: str) -> dict[str, Text]:
     if labelling.unlabelled:
         notice(f"Left out {counted(labelling.unlabelled, 'training document')} with no '{column}'.")
     return {label: labelling.text_of(label) for label in labels}
-
-
-def _columns(text: Text) -> list[str]:
-    empty = text.session.engine.frame(relation("common/no_rows", rows=text.documents()))
-    return [column for column in empty.columns if column not in ("corpus", "text")]

@@ -7,6 +7,7 @@ from lmsql.core.files import replacing
 from lmsql.core.frames import DataFrame
 from lmsql.core.options import Location
 from lmsql.corpus.export import write_json_lines, write_lines, write_parquet
+from lmsql.corpus.layers.conllu_export import write_conllu
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session, known_frame
 from lmsql.models.kinds import model_of
@@ -15,19 +16,24 @@ from lmsql.storage.entries import Model
 
 ARPA_SUFFIXES = (".arpa", ".arpa.gz")
 _SCRATCH_PER_NGRAM = 25
-TEXT_WRITERS = {".txt": write_lines, ".jsonl": write_json_lines, ".parquet": write_parquet}
+TEXT_WRITERS = {
+    ".txt": write_lines,
+    ".jsonl": write_json_lines,
+    ".parquet": write_parquet,
+    ".conllu": write_conllu,
+}
 
 
 def export(session: Session, name: str, file: Location) -> DataFrame:
-    """Write a text's tokens to `.txt` or its documents to `.jsonl` or `.parquet`, or a model
-    to `.arpa` or `.arpa.gz`.
+    """Write a text's tokens to `.txt`, with their layers to `.conllu`, or its documents to `.jsonl`
+    or `.parquet`; or a model to `.arpa` or `.arpa.gz`.
     """
     path = Path(file).expanduser()
     ending = path.name.lower()
     require(
         path.suffix.lower() in TEXT_WRITERS or ending.endswith(ARPA_SUFFIXES),
-        f"Cannot export to '{path.name}'. End its name in .txt, .jsonl or .parquet for a "
-        "corpus or a part, and in .arpa or .arpa.gz for a model.",
+        f"Cannot export to '{path.name}'. End its name in .txt, .conllu, .jsonl or .parquet "
+        "for a corpus or a part, and in .arpa or .arpa.gz for a model.",
     )
     target = session.output(path)
     if ending.endswith(ARPA_SUFFIXES):

@@ -13,8 +13,9 @@ from lmsql.compare import compare, keywords
 from lmsql.core.errors import LmsqlError
 from lmsql.core.limits import Limits
 from lmsql.corpus import ngrams, split
+from lmsql.corpus.layers import annotate
 from lmsql.corpus.load import add
-from lmsql.corpus.search import collocates, concordance
+from lmsql.corpus.search import collocates, concordance, count, entities, sketch
 from lmsql.engine.cluster import Cluster
 from lmsql.engine.session import Session
 from lmsql.evaluation import classify, perplexity, rerank
@@ -102,6 +103,10 @@ class Warehouse:
     ngrams = _command(ngrams.ngrams, either_engine=True)
     concordance = _command(concordance.concordance)
     collocates = _command(collocates.collocates)
+    count = _command(count.count)
+    annotate = _command(annotate.annotate)
+    sketch = _command(sketch.sketch)
+    entities = _command(entities.entities)
     keywords = _command(keywords.keywords)
     compare = _command(compare.compare)
     report = _command(report.report)

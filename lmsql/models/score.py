@@ -61,7 +61,8 @@ def score(
     if source is not None and text is None:
         subject = text_for(session, scorer, source, options)
     elif text is not None and source is None:
-        subject = typed_text(session, text, Loading.of(options, scorer.entry.tokenizer).tokenizer)
+        tokenizer = Loading.of(options, scorer.entry.tokenizer).tokenizer
+        subject = typed_text(session, text, tokenizer, scorer.entry.reading.unit)
     else:
         raise UsageError('Give one thing to score: a corpus or file, or --text "a sentence".')
     if save is not None:
@@ -139,7 +140,8 @@ def _rows(
             f"'{model.name}' uses {model.entry.smoothing}, whose scores rank but are not "
             "probabilities, so there is no perplexity."
         )
-    forms = {"tokens": text.table("tokens"), "spellings": text.spellings(model.entry.reading.unit)}
+    tokens = text.tokens(model.entry.reading.unit)
+    forms = {"tokens": tokens.stream, "spellings": tokens.spellings}
     if unit is ScoreUnit.TYPE:
         return relation("scoring/by_type", scored=predictions, **forms)
     if unit is ScoreUnit.TOKEN:

@@ -74,6 +74,8 @@ def _tokenized_alike(model: Model, text: Text) -> Text:
     """A model's language, phrases and rules apply to anything. A stored text keeps its own kind
     of tokenizer, so that an imported model can score it.
     """
+    if model.reading.unit.is_tag:
+        return text
     ours, theirs = model.tokenizer, text.tokenizer
     if text.is_stored and ours.name != theirs.name:
         both = (

@@ -19,7 +19,7 @@ def in_words(predictions: Source, model: LanguageModel, text: Text) -> Relation:
     return relation(
         "scoring/scored_words",
         scored=predictions,
-        tokens=text.table("tokens"),
+        tokens=text.tokens(model.entry.reading.unit).stream,
         spellings=text.spellings(model.entry.reading.unit),
         sentences=text.sentences,
     )
@@ -33,7 +33,7 @@ def explain_zeros(predictions: Source, model: LanguageModel, text: Text, zeros: 
     impossible = relation(
         "scoring/impossible",
         scored=predictions,
-        tokens=text.table("tokens"),
+        tokens=text.tokens(model.entry.reading.unit).stream,
         spellings=text.spellings(model.entry.reading.unit),
         boundaries=model.entry.boundaries,
         n=model.entry.order,

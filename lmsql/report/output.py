@@ -67,7 +67,7 @@ def _file_format(format: Format | None, output: Path) -> Format | BinaryFormat:
     if suffix not in SUFFIXES:
         raise UsageError(
             f"Cannot tell a format from the name {output}. "
-            f"End it in one of {', '.join(SUFFIXES)}; compare also writes .html."
+            f"End it in one of {', '.join(SUFFIXES)}; a chart takes .svg, .png or .html."
             f"{suggest(suffix, SUFFIXES)}"
         )
     _check_agrees(format, SUFFIXES[suffix], output)

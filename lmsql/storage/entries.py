@@ -51,7 +51,8 @@ def as_json(value: Any) -> Any:
     if isinstance(value, Tokenizer):
         return value.to_json()
     if is_dataclass(value):
-        named = vars(value).items()
+        # Format 1 has no `layers`.
+        named = [(key, each) for key, each in vars(value).items() if key != "layers" or each]
         return {_TOKENIZER if key == "tokenizer" else key: as_json(each) for key, each in named}
     if isinstance(value, dict):
         return {key: as_json(each) for key, each in value.items()}
@@ -101,6 +102,23 @@ class Part:
         return _files(self.tables)
 
 
+# Sentences from a first to a last.
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Layer:
+    """The sentences that have a layer from one source."""
+
+    name: str
+    source: str
+    spans: list[Span]
+
+    @classmethod
+    def from_json(cls, stored: Json) -> "Layer":
+        return cls(**{**stored, "spans": [(first, last) for first, last in stored["spans"]]})
+
+
 @dataclass(frozen=True)
 class Corpus:
     """An append keeps `id` and a replacement changes it, so under one id no sentence moves."""
@@ -111,6 +129,7 @@ class Corpus:
     sizes: Sizes
     tables: Tables
     parts: list[Part] = field(default_factory=list)
+    layers: list[Layer] = field(default_factory=list)
 
     @classmethod
     def empty(cls, name: str, tokenizer: Tokenizer) -> "Corpus":
@@ -122,6 +141,7 @@ class Corpus:
             "sizes": Sizes(**stored["sizes"]),
             "tables": _tables(stored["tables"]),
             "parts": [Part.from_json(part) for part in stored["parts"]],
+            "layers": [Layer.from_json(layer) for layer in stored.get("layers", [])],
         }
         return cls(**{**_with_tokenizer(stored), **nested})
 

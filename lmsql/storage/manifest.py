@@ -26,10 +26,11 @@ def _checksum(content: Json) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
-def _has_newer_rules(entry: Corpus | Model) -> bool:
-    components = entry.components if isinstance(entry, Model) else []
-    models = [each.model for each in components if each.model]
-    return entry.tokenizer.rules > 1 or any(map(_has_newer_rules, models))
+def _needs_format_2(entry: Corpus | Model) -> bool:
+    if isinstance(entry, Corpus):
+        return entry.tokenizer.rules > 1 or bool(entry.layers)
+    held = [each.model for each in entry.components if each.model]
+    return entry.tokenizer.rules > 1 or entry.reading.unit.is_tag or any(map(_needs_format_2, held))
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Manifest:
 
     def serialize(self) -> bytes:
         # The lowest format that holds the entries, so that older releases read what they can.
-        needed = 2 if any(map(_has_newer_rules, self.entries())) else 1
+        needed = 2 if any(map(_needs_format_2, self.entries())) else 1
         content = {"format": needed, **as_json(self)}
         # An item a line. Indenting would take the encoder that is written in Python, not C.
         checked = {**content, "checksum": _checksum(content)}

@@ -8,6 +8,7 @@ import polars as pl
 from lmsql.text.documents.document_stream import METADATA, Item
 from lmsql.text.documents.metadata_sheet import Sheet
 from lmsql.text.documents.reading import read_documents, typed_document
+from lmsql.text.formats.layer_rows import layer_rows
 from lmsql.text.gathering import gather
 from lmsql.text.options import Loading
 from lmsql.text.pipelining import pipelined
@@ -32,6 +33,8 @@ class Batch:
     metadata: pl.DataFrame
     # document, paragraph, sentence, start_char, gap, text, forms; and lemmas, if given.
     sentences: pl.DataFrame
+    # A row for each token, if the sentences came with any layer.
+    layers: pl.DataFrame | None = None
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,10 @@ def batches_of(
         sentences = _sentences(pieces, spans, before, tokenizer)
         if "forms" not in pieces:
             warned = warned or tokenizer.warn_if_unsuited(sentences["text"])
-        batch = Batch(*_documents(sheet.joined(endings) if sheet else endings, before), sentences)
+        documents = _documents(sheet.joined(endings) if sheet else endings, before)
+        has_layers = "layers" in pieces and tokenizer.has_lemmas
+        layers = layer_rows(pieces["layers"], sentences) if has_layers else None
+        batch = Batch(*documents, sentences, layers)
         before = _Progress(
             before.documents + len(endings), sentences["sentence"][-1], sentences["paragraph"][-1]
         )

@@ -88,6 +88,7 @@ def _pieces(pieces: Sequence[Piece]) -> pl.DataFrame:
     return frame.with_columns(
         forms=forms.str.split("\t"),
         lemmas=lemmas.str.split("\t").list.eval(pl.element().replace("", None)),
+        layers=pl.Series([each.layers for each in sentences]),
     )
 
 

@@ -1,9 +1,21 @@
--- One row per token, in words.
-with forms as (
-    select * from {{ vocabulary }} inner join {{ lemmas }} as lemmas using (token)
-)
-
-select {{ corpus }} as corpus, document, sentence, position, form, word, lemma, stem, is_punctuation
-from {{ tokens }}
-inner join forms using (token)
+-- One row per token, in words. A query that leaves `is_speech` out does not pay for it.
+select
+    {{ corpus }} as corpus,
+    document,
+    sentence,
+    position,
+    form,
+    word,
+    lemma,
+    stem,
+    is_punctuation,
+    pos,
+    tag,
+    morph,
+    dep,
+    head,
+    entity,
+    speech.sentence is not null as is_speech
+from {{ words }}
 left join {{ sentences }} using (sentence)
+left join {{ speech }} as speech using (sentence, position)

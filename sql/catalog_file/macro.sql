@@ -11,6 +11,7 @@ select * from query(
 {% endif %}
 {% endfor %}
         when {{ first | sql }} is null or {{ first | sql }} is not null then error({{ otherwise }})
+        else ''
     end
 {% for slot, filling in slots.items() %}
     , {{ slot }}, {{ filling }})

@@ -4,22 +4,21 @@
 with totals as (
     select
         sum(as_node) as total,
-        sum(as_node) filter (where id in (select id from {{ slots }})) as places,
-        sum(frequency) filter (where id in (select id from {{ slots }})) as node_frequency
+        (select cast(sum(count) as double) from {{ pairs }}) as places,
+        (select count(*) from {{ matches }}) as node_frequency
     from {{ margins }}
 ),
 
--- A lemma may have an id for each of its inflections.
 by_word as (
-    select
-        word,
-        cast(sum(count) as bigint) as count,
-        cast(sum(frequency) as bigint) as frequency,
-        sum(as_collocate) as as_collocate
+    select word, count, frequency, as_collocate
     from {{ margins }}
-    left join {{ pairs }} using (id)
-    inner join (select distinct id, word from {{ alphabet }}) as words using (id)
-    group by word
+    inner join {{ pairs }} using (id)
+    inner join (
+        select distinct id, word from {{ alphabet }}
+{% if pos %}
+        where pos = {{ pos }}
+{% endif %}
+    ) as words using (id)
 ),
 
 tabled as (

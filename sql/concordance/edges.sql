@@ -1,4 +1,4 @@
--- One row per match shown: how many characters of its sentence precede its start and its end.
+-- One row per start and end of a match shown: how many characters of its sentence precede it.
 -- Tokens and text have the same letters, so an edge is found by counting letters: first to the
 -- chunk of text between spaces that holds it, then within that chunk.
 {% macro letters_of(text) %}nfc_normalize(regexp_replace({{ text | sql }}, {{ blank }}, {{ " " if space_token else "" }}, 'g')){% endmacro %}
@@ -21,35 +21,31 @@ chunks as (
 ),
 
 -- `letter` is the match's first or last, which decides the chunk.
-sides as (
-    select line, shown.sentence, true as is_start, passed as letter, passed as wanted
-    from {{ shown }} as shown
-    inner join {{ token_letters }} as own on own.sentence = shown.sentence and position = opens
-    union all
-    select line, shown.sentence, false, passed + length(letters) - 1, passed + length(letters)
-    from {{ shown }} as shown
-    inner join {{ token_letters }} as own on own.sentence = shown.sentence and position = closes
-),
-
-placed as (
+sought as (
     select
         line,
         is_start,
-        characters + case
-{% if space_token %}
-            when wanted = passed then 0
-{% endif %}
-            when ends_with(chunk, letters) then length(chunk) - length(letters) + wanted - passed
-            else len(list_filter(
-                range(1, length(chunk) + 1),
-                lambda size: length({{ letters_of("left(chunk, size)") | sql }}) <= wanted - passed
-            ))
-        end as edge
-    from sides
-    asof join (select * from chunks where letters <> '') as filled
-        on filled.sentence = sides.sentence and sides.letter >= filled.passed
+        sentence,
+        if(is_start, passed, passed + length(letters) - 1) as letter,
+        if(is_start, passed, passed + length(letters)) as wanted
+    from {{ sides }}
+    inner join {{ token_letters }} using (sentence, position)
 )
 
-select line, max(edge) filter (where is_start) as starts, max(edge) filter (where not is_start) as ends
-from placed
-group by line
+select
+    line,
+    is_start,
+    sought.sentence,
+    characters + case
+{% if space_token %}
+        when wanted = passed then 0
+{% endif %}
+        when ends_with(chunk, letters) then length(chunk) - length(letters) + wanted - passed
+        else len(list_filter(
+            range(1, length(chunk) + 1),
+            lambda size: length({{ letters_of("left(chunk, size)") | sql }}) <= wanted - passed
+        ))
+    end as edge
+from sought
+asof join (select * from chunks where letters <> '') as filled
+    on filled.sentence = sought.sentence and sought.letter >= filled.passed

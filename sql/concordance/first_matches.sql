@@ -1,3 +1,3 @@
 -- One row per match that is shown, with its line in the concordance.
-select phrase, sentence, opens, closes, row_number() over (order by {{ order_by | sql }}) as line
+select sentence, opens, last_sentence, closes, row_number() over (order by {{ order_by | sql }}) as line
 from {{ ranked }}

@@ -1,37 +1,22 @@
--- One row per match shown, between what precedes and follows it in its sentence. A line break
--- becomes a space. A side that is shortened to the width drops its partial word.
+-- One row per match shown, between what precedes and follows it. A line break becomes a space.
+-- A side that is shortened to the width drops its partial word.
 {% macro unwrapped(text) %}regexp_replace({{ text | sql }}, '[ \t]*[\r\n][ \t\r\n]*', ' ', 'g'){% endmacro %}
-with spans as (
-{% if realigned %}
-    select line, starts, ends, true as in_original from {{ realigned }}
-    union all
-{% endif %}
-    select line, starts, ends, false as in_original from {{ edges }}
-{% if realigned %}
-    where line not in (select line from {{ realigned }})
-{% endif %}
-),
-
--- A sentence may be very long, so only the width is read, with room for indentation.
-located as (
+-- A sentence may be very long, so only what is within reach is read.
+with located as (
     select
         *,
-        case when in_original then original else text end as quote,
-{% if width %}
-        {{ 4 * width + 200 }} as reach,
-{% else %}
-        length(quote) as reach,
-{% endif %}
+        {{ reach or "length(quote)" | sql }} as reach,
         greatest(starts - reach, 0) as skipped
-    from {{ shown }}
-    inner join spans using (line)
-    inner join {{ quoted }} using (sentence)
+    from {{ spans }}
+    inner join (select sentence, document from {{ quoted }}) as numbers using (sentence)
 ),
 
 parted as (
     select
         line,
-        phrase,
+{% if has_value %}
+        value,
+{% endif %}
         document,
         sentence,
         {{ unwrapped("substring(quote, skipped + 1, starts - skipped)") | sql }} as before,
@@ -41,8 +26,8 @@ parted as (
 )
 
 select
-{% if labels %}
-    [{{ labels }}][phrase] as word,
+{% if has_value %}
+    value as word,
 {% endif %}
     document,
     chapter,
@@ -62,6 +47,17 @@ select
     match,
     after
 {% endif %}
+{% for column, name in columns %}
+    , added{{ loop.index }} as {{ name }}
+{% endfor %}
 from parted
-left join {{ documents }} using (document)
+left join (
+    select
+{% for column, name in columns %}
+        {{ column }} as added{{ loop.index }},
+{% endfor %}
+        document,
+        chapter
+    from {{ documents }}
+) as documents using (document)
 order by line

@@ -5,8 +5,9 @@ with numbered as (
         row_number() over (partition by phrase order by sentence, opens) as place,
         count(*) over (partition by phrase) as uses
     from {{ matches }}
+    inner join {{ phrases }} using (value)
 )
 
-select phrase, sentence, opens, closes, row_number() over (order by phrase, place) as line
+select value, sentence, opens, last_sentence, closes, row_number() over (order by phrase, place) as line
 from numbered
 where (2 * place * {{ most }} + uses) // (2 * uses) > (2 * (place - 1) * {{ most }} + uses) // (2 * uses)

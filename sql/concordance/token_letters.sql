@@ -18,7 +18,7 @@ spelt as (
     select sentence, position, form, letters
     from {{ tokens }}
     inner join form_letters using (token)
-    where sentence in (select sentence from {{ shown }})
+    where sentence in (select sentence from {{ sides }})
 )
 
 select

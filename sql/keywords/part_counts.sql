@@ -2,7 +2,7 @@
 -- A word that ends no whole n-gram stays, with a null w1, since it adds to its part's size.
 with placed as (
     select
-        coalesce((earlier + position - 1) * division.blocks // division.tokens, document) as part,
+        coalesce(least(earlier + position - 1, division.tokens - 1) * division.blocks // division.tokens, document) as part,
 {% for k in range(1, n) %}
         h{{ n - k }} as w{{ k }},
 {% endfor %}

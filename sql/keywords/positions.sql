@@ -3,7 +3,7 @@ select
     {{ place }} as place,
     {{ text }} as text,
     word,
-    (earlier + position - 1) * {{ blocks }} // {{ size }} + 1 as block,
+    least(earlier + position - 1, {{ size - 1 }}) * {{ blocks }} // {{ size }} + 1 as block,
     count(*) as count
 from {{ tokens }}
 inner join (select token, word from {{ spellings }} semi join {{ keywords }} using (word)) using (token)

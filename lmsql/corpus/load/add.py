@@ -97,7 +97,7 @@ def _text_bytes(inputs: Sequence[Input]) -> int:
 
 
 def _appended(manifest: Manifest, earlier: Corpus, longer: Corpus) -> Manifest:
-    """Parts, lemmas and saved scores that were added meanwhile stay."""
+    """Parts, lemmas, layers and saved scores that were added meanwhile stay."""
     current = manifest.still(earlier)
     if current.sizes != earlier.sizes:
         raise LmsqlError(f"Another command appended to '{earlier.name}' meanwhile. Run this again.")
@@ -108,6 +108,10 @@ def _appended(manifest: Manifest, earlier: Corpus, longer: Corpus) -> Manifest:
     if longer.tables["vocabulary"][: len(read)] != read:
         # Lemmas go file by file with the vocabulary, so after a merge the newest no longer fit.
         grown["lemmas"] = longer.tables.get("lemmas", [])
+    if "layers" in grown:
+        if current.tables.get("layers") != earlier.tables.get("layers"):
+            raise LmsqlError(f"'{earlier.name}' was annotated meanwhile. Run this again.")
+        current = changed(current, layers=longer.layers)
     return manifest.holding(
         changed(current, sizes=longer.sizes, tables={**current.tables, **grown}), replace=True
     )

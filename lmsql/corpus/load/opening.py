@@ -10,6 +10,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
 from lmsql.core.errors import LmsqlError, require, suggest
 from lmsql.core.options import Location
+from lmsql.core.settings import Unit, Voice, choose
+from lmsql.corpus.layers.coverage import with_layers
+from lmsql.corpus.layers.given import given_layers
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
@@ -45,6 +48,30 @@ def open_text(
     session: Session, name: Input, options: LoadOptions, inherited: Tokenizer | None = None
 ) -> Text:
     """A stored corpus or part, or else a source, which is read for this command alone."""
+    name, voice = _without_voice(name)
+    text = _opened(session, name, options, inherited)
+    return text.in_voice(voice) if voice else text
+
+
+def stored_text(session: Session, name: str) -> Text:
+    """As `open_text`, for a name that cannot be a file's."""
+    corpus, at, voice = name.partition("@")
+    text = Text.of(session, *session.manifest.text(corpus))
+    return text.in_voice(choose(Voice, voice.lower())) if at else text
+
+
+def _without_voice(name: Input) -> tuple[Input, Voice | None]:
+    """`book@speech` is the speech of `book`, unless a file has that very name."""
+    if isinstance(name, str):
+        rest, _, voice = name.rpartition("@")
+        if rest and voice.lower() in list(Voice) and not os.path.lexists(name):
+            return rest, Voice(voice.lower())
+    return name, None
+
+
+def _opened(
+    session: Session, name: Input, options: LoadOptions, inherited: Tokenizer | None
+) -> Text:
     loading = Loading.of(options, inherited)
     if isinstance(name, str) and session.manifest.find(name.partition(":")[0]):
         text = Text.of(session, *session.manifest.text(name))
@@ -61,7 +88,9 @@ def open_text(
         )
         session.has_read_input = True
     if isinstance(name, str) and not names_a_source(name):
-        hint = suggest(label, session.manifest.text_names())
+        stored = session.manifest.text_names()
+        voiced = [f"{each}@{voice}" for each in stored for voice in Voice if "@" in label]
+        hint = suggest(label, voiced or stored)
         raise LmsqlError(
             f"There is no corpus or file named '{label}'."
             + (hint or " Check the path, or see what is stored with `lmsql list`.")
@@ -74,22 +103,25 @@ def stored_tokenizers(session: Session, names: Iterable[Input]) -> list[Tokenize
     """Those of the names that are corpora or parts."""
     return [
         session.manifest.text(name)[0].tokenizer
-        for name in names
+        for name, _ in map(_without_voice, names)
         if isinstance(name, str) and session.manifest.find(name.partition(":")[0])
     ]
 
 
-def typed_text(session: Session, typed: str, tokenizer: Tokenizer) -> Text:
+def typed_text(session: Session, typed: str, tokenizer: Tokenizer, unit: Unit) -> Text:
     from lmsql.text.batches import typed_batches
 
+    tokenizer = tokenizer.for_unit(unit)
     batches = typed_batches(typed, Loading.of({}, tokenizer))
     empty = Corpus.empty("the typed text", tokenizer)
-    return Text.of(session, _encoded(session, empty, batches, session.store.scratch()))
+    text = Text.of(session, _encoded(session, empty, batches, session.store.scratch()))
+    return replace(text, is_tags=unit.is_tag)
 
 
 def short_label(text: Text) -> str:
     """A stored text's name, or a file's without its folder and suffix."""
-    return text.label if text.is_stored else Path(text.label).stem or text.label
+    voice = f"@{text.voice}" if text.voice else ""
+    return text.label if text.is_stored else (Path(text.corpus.name).stem + voice) or text.label
 
 
 def load(
@@ -125,7 +157,7 @@ def _grown(session: Session, corpus: Corpus, more: Tables) -> Corpus:
         sums = {name: size + getattr(corpus.sizes, name) for name, size in vars(sizes).items()}
         distinct = relation("corpus/vocabulary_sizes", vocabulary=new.table("vocabulary"))
         sizes = Sizes(**{**sums, **session.engine.row(distinct)})
-    return replace(corpus, tables=tables, sizes=sizes)
+    return with_layers(replace(corpus, tables=tables, sizes=sizes), given_layers(session, more))
 
 
 def refuse_retokenizing(corpus: Corpus, options: LoadOptions) -> None:

@@ -83,7 +83,9 @@ def write_tables(
             tokens=pl.col("forms").list.len().cast(pl.Int32),
         ).drop("forms", "lemmas", strict=False)
         write("sentences", sentences)
-        write("tokens", _token_rows(sentences, vocabulary.tokens(codes)))
+        write("tokens", tokens := _token_rows(sentences, vocabulary.tokens(codes)))
+        if batch.layers is not None:
+            write("layers", tokens.filter(pl.col("token") != SENTENCE_END).hstack(batch.layers))
         if batch.documents.height:
             write("documents", batch.documents.with_columns(document))
         if batch.metadata.width > 1:

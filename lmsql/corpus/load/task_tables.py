@@ -81,6 +81,7 @@ def _final(shared: Folder, work: tuple[Draft, Sequence[DataFile]]) -> Tables:
     changes = {
         "sentences": [document, sentence, paragraph, start],
         "tokens": [sentence, pl.lit(tokens).gather("token")],
+        "layers": [sentence, pl.lit(tokens).gather("token")],
         "documents": [document]
         if draft.tail is None
         else [document, pl.lit(draft.tail).alias("tail")],

@@ -1,5 +1,6 @@
-"""The `collocates` command: the words that occur near a word."""
+"""The `collocates` command: the words that occur near a word, phrase or pattern."""
 
+from dataclasses import replace
 from typing import Unpack
 
 from lmsql.core.choices import Association, Side
@@ -7,10 +8,11 @@ from lmsql.core.errors import require
 from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice
 from lmsql.core.options import Location
-from lmsql.core.settings import Reading, choose
+from lmsql.core.settings import Punctuation, Reading, choose
 from lmsql.corpus.load.opening import Input, open_text
 from lmsql.corpus.query_tokens import stop_list
-from lmsql.corpus.search.phrase_search import Search
+from lmsql.corpus.search.neighbours import Neighbours
+from lmsql.corpus.search.queries import Query, check_pos
 from lmsql.engine.relations import Relation, relation
 from lmsql.engine.session import Session, check_top
 from lmsql.text.options import LoadOptions
@@ -23,6 +25,8 @@ def collocates(
     text: Input,
     word: str,
     *,
+    cql: bool = False,
+    pos: str | None = None,
     window: int = 5,
     side: str = "both",
     measure: str = "log_dice",
@@ -33,8 +37,9 @@ def collocates(
     punctuation: str = "drop",
     **options: Unpack[LoadOptions],
 ) -> DataFrame:
-    """The words within `window` words of a word in its sentence, ranked by `measure`.
+    """The words within `window` words of a word or phrase in its sentence, ranked by `measure`.
 
+    With `cql`, `word` is a pattern in the query language. `pos` keeps one part of speech.
     `measure` is log_dice, pmi, g2, t_score or count, and `side` is left, right or both.
     """
     check_top(top)
@@ -45,33 +50,36 @@ def collocates(
     way, ranking = choose(Side, side), choose(Association, measure)
     reading = Reading.of(unit, punctuation)
     source = open_text(session, text, options)
-    search = Search.typed(source, reading, word)
-    require(
-        len(search.phrases[0]) == 1,
-        f"'{word}' is {len(search.phrases[0])} tokens, and collocates takes one. "
-        "To make a phrase one token, add the text with --phrases.",
-    )
+    # A pattern names its marks itself, and only the windows pass over them.
+    node = replace(reading, punctuation=Punctuation.KEEP) if cql else reading
+    query = Query.of(source, word, node, cql=cql)
+    pos = pos and check_pos(source, pos)
+    neighbours = Neighbours(source, reading, by_pos=bool(pos))
+    matches = found = session.reused(query.search.matches())
+    if reading.punctuation is not Punctuation.KEEP and node.punctuation is not Punctuation.DROP:
+        tokens = source.tokens()
+        matches = relation(
+            "collocates/word_ends", matches=found, tokens=tokens.stream, spellings=tokens.spellings
+        )
 
     def windows() -> Relation:
-        """A new relation for each use, so that it streams: a shared one is held in memory."""
-        neighbours = search.neighbours(window, window, reading.punctuation)
-        return relation("collocates/windows", neighbours=neighbours, window=window)
+        rows = neighbours.rows(window, window)
+        return relation("collocates/windows", neighbours=rows, window=window)
 
-    pairs = relation(
-        "collocates/pairs", windows=windows(), slots=search.slots, side=way, window=window
+    sides = relation(
+        "collocates/sides", windows=windows(), matches=matches, side=way, window=window
     )
     measures = relation(
         "collocates/measures",
-        pairs=session.reused(pairs),
+        pairs=session.reused(relation("collocates/pairs", sides=sides)),
         margins=relation("collocates/margins", windows=windows(), side=way),
-        slots=search.slots,
-        alphabet=search.alphabet,
+        matches=matches,
+        alphabet=neighbours.alphabet,
+        pos=pos,
         min_count=min_count,
         stopwords=stop_list(stopwords, [source], reading) if stopwords else None,
     )
-    found = session.answer_ranked(measures, f"round({ranking}, 9) desc, count desc, word", top)
-    if found.is_empty() and search.count():
+    table = session.answer_ranked(measures, f"round({ranking}, 9) desc, count desc, word", top)
+    if query.report(found) and table.is_empty():
         notice(f"'{word}' has no collocates here. Try a wider --window, or fewer filters.")
-    elif found.is_empty():
-        search.report_absence()
-    return found
+    return table

@@ -1,25 +1,30 @@
-"""A phrase in its original context."""
+"""The `concordance` command: matches in their original context."""
 
-import re
 from collections.abc import Sequence
 from typing import Unpack
 
 from lmsql.core.choices import Sort
-from lmsql.core.errors import require
+from lmsql.core.errors import LmsqlError, UsageError, require
 from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice
-from lmsql.core.settings import Reading, choose
+from lmsql.core.settings import Punctuation, Reading
+from lmsql.corpus.document_columns import require_column
 from lmsql.corpus.load.opening import Input, open_text
-from lmsql.corpus.search.phrase_search import SORT_WORDS, Search, Slot
+from lmsql.corpus.search.neighbours import Neighbours
+from lmsql.corpus.search.patterns import Series, Test, Token
+from lmsql.corpus.search.phrases import unbroken
+from lmsql.corpus.search.queries import Query
 from lmsql.corpus.search.quoting import quoted_lines
+from lmsql.corpus.search.search import Search
 from lmsql.corpus.texts import Text
-from lmsql.engine.relations import relation
+from lmsql.engine.relations import Relation, Source, identifier, relation, stacked, values
 from lmsql.engine.session import Session, check_top, ranked
 from lmsql.text.options import LoadOptions
 
-WIDTH = 60
+WIDTH, TOP = 60, 50
+SORT_WORDS = 3
 _WIDEST = 1_000_000
-_SENTENCE_END = re.compile(r"[.!?…。！？؟।]\W*[\w*]")
+_READING_ORDER = "sentence, opens"
 
 
 def concordance(
@@ -27,48 +32,105 @@ def concordance(
     text: Input,
     phrase: str,
     *,
+    cql: bool = False,
     sort: str = "position",
     width: int = WIDTH,
-    top: int = 50,
+    top: int = TOP,
+    columns: str | Sequence[str] | None = None,
+    sample: int | None = None,
+    seed: int = 0,
+    across: bool = False,
     unit: str = "word",
     punctuation: str = "break",
     **options: Unpack[LoadOptions],
 ) -> DataFrame:
     """Each use of a phrase as it was written, with up to `width` characters on either side.
 
-    `*` stands for a word or part of one. `sort` is position, left or right.
+    `*` stands for a word or part of one; with `cql`, the phrase is a pattern in the query language.
+    `sort` is position, left, right or a column of the documents, and `columns` adds some of those.
+    `sample` draws that many matches. `across` lets the context and a phrase pass a sentence's end.
     """
     check_top(top)
     require(
         0 <= width <= _WIDEST,
         f"--width must be 0 (the whole sentence) or up to {_WIDEST:,} characters, not {width}.",
     )
-    order, reading = choose(Sort, sort), Reading.of(unit, punctuation)
-    search = Search.typed(open_text(session, text, options), reading, phrase)
-    matches = session.reused(search.matches(order))
-    keys = [] if order is Sort.POSITION else [f"key{k + 1}" for k in range(SORT_WORDS)]
-    order_by = ", ".join([*keys, "sentence", "opens"])
-    shown = relation(
-        "concordance/first_matches", ranked=ranked(matches, order_by, top), order_by=order_by
-    )
-    lines = session.answer(quoted_lines(search.text, shown, width))
-    total = session.engine.row(relation("common/row_count", rows=matches))["row_count"]
-    if not total:
-        search.report_absence()
-    elif total > lines.height:
-        notice(f"Showing {lines.height:,} of {total:,} matches. --top 0 shows them all.")
-    if total and _SENTENCE_END.search(phrase):
-        search.mention_across()
-    search.mention_abbreviated()
+    require(sample is None or 1 <= sample < 2**62, f"--sample must be 1 or more, not {sample}.")
+    reading, source = Reading.of(unit, punctuation), open_text(session, text, options)
+    named = columns.split(",") if isinstance(columns, str) else columns or []
+    added = [require_column(source, name) for name in named if name.strip()]
+    query = Query.of(source, phrase, reading, cql=cql, across=across)
+    drawn = matches = session.reused(query.search.matches())
+    if sample:
+        drawn = relation("concordance/sample", matches=matches, size=sample, seed=seed)
+    keyed, order_by = _sorted(source, drawn, sort, reading)
+    # The default of `top` must not cut a larger sample short.
+    first = ranked(keyed, order_by, sample if sample and top == TOP else top)
+    shown = relation("concordance/first_matches", ranked=first, order_by=order_by)
+    lines = session.answer(quoted_lines(source, shown, width, columns=added, across=across))
+    if (total := query.report(matches)) > lines.height:
+        showing = f"{lines.height:,} of {total:,} matches"
+        notice(
+            f"Showing {showing}, drawn with --seed {seed}."
+            if sample
+            else f"Showing {showing}. --top 0 shows them all."
+        )
     return lines
+
+
+def _sorted(text: Text, matches: Source, sort: str, reading: Reading) -> tuple[Source, str]:
+    """The matches with keys to sort by, and their order."""
+    if sort == Sort.POSITION:
+        return matches, _READING_ORDER
+    if sort in list(Sort):
+        is_left = sort == Sort.LEFT
+        neighbours = Neighbours(text, unbroken(reading)).rows(
+            SORT_WORDS * is_left, SORT_WORDS * (not is_left)
+        )
+        keyed = relation(
+            "concordance/by_words",
+            matches=matches,
+            neighbours=neighbours,
+            is_left=is_left,
+            n=SORT_WORDS,
+        )
+    else:
+        try:
+            column = require_column(text, sort, tuple(Sort))
+        except LmsqlError as error:
+            raise UsageError(str(error)) from None
+        keyed = relation(
+            "concordance/by_column",
+            matches=matches,
+            sentences=text.table("sentences"),
+            documents=text.documents(),
+            column=identifier(column),
+        )
+    return keyed, f"sort_key nulls last, {_READING_ORDER}"
 
 
 def contexts(
     text: Text, phrases: Sequence[Sequence[str]], reading: Reading, most: int
 ) -> DataFrame:
     """Up to `most` uses of each phrase, spread through the text. Its words are taken literally."""
-    distinct = list(dict.fromkeys(map(tuple, phrases)))
-    search = Search(text, reading, [[Slot(word) for word in phrase] for phrase in distinct])
-    shown = relation("concordance/spread_matches", matches=search.matches(), most=most)
-    labels = [" ".join(phrase) for phrase in distinct] or [""]
-    return text.session.engine.frame(quoted_lines(text, shown, WIDTH, labels))
+    distinct = list(dict.fromkeys(map(tuple, phrases))) or [("",)]
+    by_length = [
+        _uses(text, [phrase for phrase in distinct if len(phrase) == length], reading)
+        for length in sorted(set(map(len, distinct)))
+    ]
+    listed = [[number, " ".join(phrase)] for number, phrase in enumerate(distinct, 1)]
+    shown = relation(
+        "concordance/spread_matches",
+        matches=stacked("uses", by_length),
+        phrases=values("phrases", {"phrase": "integer", "value": "varchar"}, listed),
+        most=most,
+    )
+    return text.session.engine.frame(quoted_lines(text, shown, WIDTH, has_value=True))
+
+
+def _uses(text: Text, phrases: Sequence[Sequence[str]], reading: Reading) -> Relation:
+    """Every run that has, in each place, a word that one of the phrases has there."""
+    places = (Test(reading.unit, tuple(sorted(set(words)))) for words in zip(*phrases, strict=True))
+    skips_marks = reading.punctuation is Punctuation.DROP
+    search = Search(text, Series(tuple(map(Token, places))), skips_marks)
+    return search.values(reading.unit, search.matches())

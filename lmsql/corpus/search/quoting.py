@@ -6,14 +6,52 @@ from difflib import SequenceMatcher
 from itertools import groupby
 
 from lmsql.corpus.texts import Text
-from lmsql.engine.relations import Relation, Source, relation, values
+from lmsql.engine.relations import Relation, Source, identifier, relation, values
 from lmsql.text.tokenize.spaces import BLANK, WHITE_SPACE
 
 Span = tuple[int, int]
+_OWN_COLUMNS = ("before", "match", "after")
 
 
-def quoted_lines(text: Text, shown: Relation, width: int, labels: Sequence[str] = ()) -> Relation:
-    """One row per match in `shown`. With `labels`, the column `word` names its phrase."""
+def quoted_lines(
+    text: Text,
+    shown: Relation,
+    width: int,
+    *,
+    has_value: bool = False,
+    columns: Sequence[str] = (),
+    across: bool = False,
+) -> Relation:
+    """One row per match in `shown`, with some `columns` of its document."""
+    # Room for the indentation that a line break's space replaces.
+    reach = width and 4 * width + 200
+    spans, quoted = written_spans(text, shown)
+    if across:
+        sentences = text.table("sentences")
+        spans = relation("concordance/passages", spans=spans, sentences=sentences, reach=reach)
+    added = [
+        (identifier(name), identifier(f"meta_{name}" if name in _OWN_COLUMNS else name))
+        for name in dict.fromkeys(columns)
+        if name not in ("document", "chapter")
+    ]
+    return relation(
+        "concordance/lines",
+        spans=spans,
+        quoted=quoted,
+        documents=text.documents() if added else text.table("documents"),
+        columns=added,
+        width=width,
+        reach=reach,
+        has_value=has_value,
+    )
+
+
+def written_spans(text: Text, shown: Relation, *, realigns: bool = True) -> tuple[Relation, Source]:
+    """Each match's characters in its sentence, and those sentences.
+
+    Unless it `realigns`, nothing runs, and a sentence whose tokens have other letters than its text
+    is quoted by its tokens.
+    """
     session, tokenizer = text.session, text.tokenizer
     spelling = {
         "space_token": tokenizer.space_token,
@@ -21,12 +59,13 @@ def quoted_lines(text: Text, shown: Relation, width: int, labels: Sequence[str] 
         "blank": _any_of(tokenizer.separators) + "+",
     }
     matches = session.reused(shown)
+    sides = relation("concordance/sides", "match_sides", shown=matches)
     letters = session.reused(
         relation(
             "concordance/token_letters",
             tokens=text.table("tokens"),
             vocabulary=text.table("vocabulary"),
-            shown=matches,
+            sides=sides,
             **spelling,
         )
     )
@@ -34,18 +73,16 @@ def quoted_lines(text: Text, shown: Relation, width: int, labels: Sequence[str] 
     quoted = session.reused(
         relation("concordance/quoted", token_letters=letters, sentences=sentences, **spelling)
     )
-    sources = {"shown": matches, "token_letters": letters, "quoted": quoted}
+    sources = {"sides": sides, "token_letters": letters, "quoted": quoted}
     chunk = f"{_any_of(WHITE_SPACE)}*{_any_of(WHITE_SPACE, negated=True)}*"
-    respelt = relation("concordance/respelt", **sources)
-    return relation(
-        "concordance/lines",
+    spans = relation(
+        "concordance/spans",
+        shown=matches,
+        quoted=quoted,
         edges=relation("concordance/edges", None, chunk=chunk, **sources, **spelling),
-        realigned=_realigned(text, respelt),
-        documents=text.table("documents"),
-        width=width,
-        labels=labels,
-        **sources,
+        realigned=realigns and _realigned(text, relation("concordance/respelt", **sources)),
     )
+    return spans, quoted
 
 
 def _any_of(characters: str, *, negated: bool = False) -> str:
@@ -58,9 +95,10 @@ def _realigned(text: Text, respelt: Relation) -> Source | None:
     rows = []
     for sentence in text.session.engine.rows(respelt):
         spans = token_spans(sentence["original"], sentence["forms"])
-        for line, opens, closes in sentence["matches"]:
-            rows.append([line, spans[opens - 1][0], spans[closes - 1][1]])
-    columns = dict.fromkeys(["line", "starts", "ends"], "bigint")
+        for side in sentence["sides"]:
+            start, end = spans[side["position"] - 1]
+            rows.append([side["line"], side["is_start"], start if side["is_start"] else end])
+    columns = {"line": "bigint", "is_start": "boolean", "edge": "bigint"}
     return values("realigned", columns, rows) if rows else None
 
 

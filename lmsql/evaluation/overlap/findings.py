@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from lmsql.core.settings import Reading
 from lmsql.corpus.shift import Shift, shards_for
 from lmsql.corpus.texts import Text
+from lmsql.corpus.tokens import Tokens
 from lmsql.engine.relations import Relation, Source, relation
 
 N = 8
@@ -36,6 +37,7 @@ class _Side:
     """One of the two texts, encoded with the first text's word ids."""
 
     text: Text
+    tokens: Tokens
     n: int
     token_ids: Source
     lengths: Source
@@ -44,14 +46,14 @@ class _Side:
     def of(cls, text: Text, reading: Reading, lexicon: Source, n: int) -> "_Side":
         ids = Shift.of(text, reading, lexicon, n, boundaries=False).token_ids
         assert isinstance(ids, Relation)
-        token_ids = text.session.reused(ids)
-        lengths = relation("overlap/lengths", stream=_stream(text, token_ids))
-        return cls(text, n, token_ids, text.session.reused(lengths))
+        tokens, token_ids = text.tokens(reading.unit), text.session.reused(ids)
+        lengths = relation("overlap/lengths", stream=_stream(tokens, token_ids))
+        return cls(text, tokens, n, token_ids, text.session.reused(lengths))
 
     def short_sentences(self) -> Relation:
         return relation(
             "overlap/short_sentences",
-            stream=_stream(self.text, self.token_ids),
+            stream=_stream(self.tokens, self.token_ids),
             lengths=self.lengths,
             sentences=self.text.sentences,
             n=self.n,
@@ -62,7 +64,7 @@ class _Side:
         passages = relation("overlap/passages", sentences=self.text.sentences)
         return relation(
             "overlap/fingerprints",
-            stream=_stream(self.text, self.token_ids),
+            stream=_stream(self.tokens, self.token_ids),
             passages=passages,
             n=self.n,
             placed=is_first,
@@ -71,9 +73,9 @@ class _Side:
         )
 
 
-def _stream(text: Text, token_ids: Source) -> Relation:
+def _stream(tokens: Tokens, token_ids: Source) -> Relation:
     """A new relation for each use: one that is read twice is materialized, and loses order."""
-    return relation("overlap/words", "stream", tokens=text.table("tokens"), token_ids=token_ids)
+    return relation("overlap/words", "stream", tokens=tokens.stream, token_ids=token_ids)
 
 
 def _shared_ngrams(ours: _Side, theirs: _Side) -> Source:

@@ -31,7 +31,7 @@ def text_scores(model: LanguageModel, lookup: Lookup, text: Text) -> Files:
     ids[listed["token"].to_numpy()] = listed["id"].fill_null(BREAK).to_numpy()
     selection = relation("common/stored", files=text.selection)
     chosen = session.engine.frame(selection) if text.selection else None
-    paths = text.table("tokens").paths
+    paths = text.tokens(entry.reading.unit).files.paths
 
     def scored(number: int) -> Path:
         rows = read_stored(paths[number])

@@ -13,9 +13,9 @@ from lmsql.models.index.hash_table import Ids
 from lmsql.models.index.lookup import BREAK
 from lmsql.models.index.opening import ids_among
 from lmsql.storage.entries import Model
+from lmsql.text.language.lemmas import describe_as
 from lmsql.text.tokenize.segments import segment
 from lmsql.text.tokenize.tokenizer import check_typed
-from lmsql.text.tokenize.vocabulary import describe
 
 # Text that no rule of any language divides: the only marks that could end a sentence close it.
 _ONE_SENTENCE = re.compile(r"""[\w ,'’“”"()—-]*[.!?]*['’”")]* *""")
@@ -27,7 +27,8 @@ _DROPPED = -2
 
 class TypedText:
     def __init__(self, model: Model, spellings: pl.Series) -> None:
-        self._tokenizer, self._reading, self._spellings = model.tokenizer, model.reading, spellings
+        self._reading, self._spellings = model.reading, spellings
+        self._tokenizer = model.tokenizer.for_unit(model.reading.unit)
         self._end = EOS if model.boundaries else BREAK
         self._simple = _ONE_SENTENCE if self._tokenizer.segment is Segment.SENTENCE else _ONE_LINE
         # The ids of what stands between two spaces. A call of the tokenizer takes a millisecond,
@@ -77,11 +78,7 @@ class TypedText:
         places = np.repeat(filled.to_numpy().astype(np.intp), lists.list.len().to_numpy())
         forms = lists.explode().drop_nulls().cast(pl.String)
         distinct = forms.unique()
-        words = describe(distinct, self._tokenizer)
-        if self._reading.unit.is_derived:
-            from lmsql.text.language.lemmas import derive
-
-            words = words.hstack(derive(words, self._tokenizer))
+        words = describe_as(distinct, self._tokenizer, self._reading.unit)
         known = ids_among(self._spellings, words[self._reading.unit])
         if self._reading.punctuation is not Punctuation.KEEP:
             breaks = self._reading.punctuation is Punctuation.BREAK

@@ -79,6 +79,8 @@ class NgramModel(LanguageModel):
             or source["fingerprint"] != text.fingerprint
         ):
             return 0
+        if text.voice and source.get("voice", text.voice) != text.voice:
+            return 0
         part = self.entry.tables.get("sentences")
         seen = relation(
             "evaluation/seen_sentences",

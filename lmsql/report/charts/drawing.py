@@ -1,10 +1,12 @@
-"""Vega-Lite charts as SVG or PNG, drawn with no browser and no network."""
+"""Vega-Lite charts as SVG, PNG or a page, drawn with no browser and no network."""
 
+import html
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from lmsql.core.files import replacing
+from lmsql.report.formats import PAGE_SUFFIXES
 
 # A Vega-Lite specification with its data inline. Users' text belongs in the data or in titles,
 # never in a field's name or an expression.
@@ -14,6 +16,16 @@ SUFFIXES = (".svg", ".png")
 # Okabe and Ito's colours, which stay apart for the colour-blind.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]
 
+_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<style>svg {{ display: block; margin: 2em auto; max-width: 100%; height: auto }}</style>
+{svg}
+</html>
+"""
 _CONFIG = {
     "font": "sans-serif",
     "view": {"stroke": None},
@@ -48,6 +60,9 @@ def write_chart(chart: Chart, path: Path) -> None:
 
     if path.suffix.lower() == ".svg":
         content = as_svg(chart).encode()
+    elif path.suffix.lower() in PAGE_SUFFIXES:
+        title = html.escape(chart["title"]["text"])
+        content = _PAGE.format(title=title, svg=as_svg(chart)).encode()
     else:
         content = vl_convert.vegalite_to_png(_styled(chart), scale=2, allowed_base_urls=[])
     with replacing(path) as draft:

@@ -7,15 +7,32 @@ from rich.cells import cell_len, set_cell_size
 
 from lmsql.core.escaping import one_line
 from lmsql.report.terminal.screen import Screen
+from lmsql.text.tables.table import as_text
 
 _CUT = "…"
 
 
 def aligned_lines(frame: pl.DataFrame, screen: Screen) -> Iterator[str]:
-    """Each line opens with its sentence's number."""
+    """Each line opens with its sentence's number, and the columns that were added to cite it."""
+    added = frame.columns[frame.columns.index("after") + 1 :]
+    most = screen.width // (3 * len(added)) if added else 0
+    cited = [
+        [_start(one_line(each or ""), most) for each in as_text(frame[name])] for name in added
+    ]
+    widths = [max(map(cell_len, cells), default=0) for cells in cited]
+    padded = [
+        [set_cell_size(each, w) for each in cells] for cells, w in zip(cited, widths, strict=True)
+    ]
+    digits = len(str(frame["sentence"].max()))
+    places = [
+        "  ".join(row)
+        for row in zip((f"{n:{digits}}" for n in frame["sentence"]), *padded, strict=True)
+    ]
     rows = [
-        (str(sentence), *(one_line(part.replace("\t", " ")) for part in parts))
-        for sentence, *parts in frame.select("sentence", "before", "match", "after").iter_rows()
+        (place, *(one_line(part.replace("\t", " ")) for part in parts))
+        for place, parts in zip(
+            places, frame.select("before", "match", "after").rows(), strict=True
+        )
     ]
     if not rows:
         return
@@ -27,7 +44,7 @@ def aligned_lines(frame: pl.DataFrame, screen: Screen) -> Iterator[str]:
         match = _start(match, room - left)
         after = _start(after, room - left - cell_len(match))
         padding = " " * (left - cell_len(before))
-        yield f"{screen.dim(number.rjust(numbers))}  {padding}{before}{screen.bold(match)}{after}\n"
+        yield f"{screen.dim(number)}  {padding}{before}{screen.bold(match)}{after}\n"
 
 
 def _start(text: str, width: int) -> str:

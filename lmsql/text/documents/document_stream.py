@@ -41,6 +41,8 @@ class Annotated(Piece):
 
     forms: list[str]
     lemmas: list[str | None]
+    # A line for each token, with tabs between its pos, tag, morph, dep, head and entity.
+    layers: str
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
-"""Sentences that come with their own words and lemmas: CoNLL-U, vertical files and TEI."""
+"""Sentences that come with their own words, lemmas and layers: CoNLL-U, vertical files and TEI."""
 
 import unicodedata
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, chain, pairwise
@@ -21,6 +21,13 @@ from lmsql.text.tokenize.tokenizer import Tokenizer
 class Word(NamedTuple):
     form: str
     lemma: str | None = None
+    # The layers, as the file spells them. None holds a tab or a line break.
+    pos: str = ""
+    tag: str = ""
+    morph: str = ""
+    dep: str = ""
+    head: str = ""
+    entity: str = ""
 
 
 class Sentence(NamedTuple):
@@ -46,12 +53,22 @@ class Token(NamedTuple):
     words: Sequence[Word]
 
 
+class Name(NamedTuple):
+    start: int
+    end: int
+    kind: str
+
+
 @dataclass(frozen=True)
 class Annotation:
-    """What markup says about a text, by offsets in order. It need not cover all of the text."""
+    """What markup says about a text, by offsets in order. It need not cover all of the text.
+
+    A word's `head` counts the marked words of its sentence.
+    """
 
     sentences: list[tuple[int, int]] = field(default_factory=list)
     tokens: list[Token] = field(default_factory=list)
+    names: list[Name] = field(default_factory=list)
 
     def between(self, first: int, last: int) -> "Annotation":
         """That of a part of the text, with offsets from the part's start."""
@@ -59,7 +76,9 @@ class Annotation:
         sentences = [(a - first, min(b, last) - first) for a, b in self.sentences[low:high]]
         low, high = (bisect_left(self.tokens, at, key=itemgetter(0)) for at in (first, last))
         tokens = [Token(a - first, min(b, last) - first, w) for a, b, w in self.tokens[low:high]]
-        return Annotation(sentences, tokens)
+        low, high = (bisect_left(self.names, at, key=itemgetter(0)) for at in (first, last))
+        names = [Name(a - first, b - first, kind) for a, b, kind in self.names[low:high]]
+        return Annotation(sentences, tokens, names)
 
 
 def documents(
@@ -98,31 +117,58 @@ def annotated_pieces(
     """
     annotation = annotation.between(first, first + len(text))
     starts = _sentence_starts(text, annotation, tokenizer)
-    # Each sentence as its marked words, with the text between them still to be tokenized.
-    sentences: list[list[Word | str]] = []
+    # Each sentence as its marked tokens, and those without words, which are still to be divided.
+    sentences: list[list[Token]] = []
     waiting = annotation.tokens[::-1]
     for start, end in pairwise(starts):
-        parts: list[Word | str] = []
+        parts: list[Token] = []
         while waiting and waiting[-1].start < end:
             token = waiting.pop()
-            parts += [text[start : token.start].strip(BLANK), *token.words]
+            parts += [Token(start, token.start, ()), token]
             start = token.end
-        sentences.append([*parts, text[start:end].strip(BLANK)])
-    unmarked = [part for parts in sentences for part in parts if part and isinstance(part, str)]
+        parts.append(Token(start, end, ()))
+        sentences.append([part for part in parts if part.words or _written(text, part)])
+    unmarked = [_written(text, part) for parts in sentences for part in parts if not part.words]
     forms = iter(tokenizer.tokenize(pl.Series(unmarked)).to_list() if unmarked else [])
+
     offset = 0
     for (start, end), parts in zip(pairwise(starts), sentences, strict=True):
-        words: list[Word] = []
-        for part in parts:
-            if isinstance(part, Word):
-                words.append(part)
-            elif part:
-                words += map(Word, next(forms))
+        words = _words(text, parts, forms, annotation.names)
         if written := text[start:end].strip(BLANK):
             start = text.index(written, start)
             yield _piece(offset, text[offset:start], written, words)
             offset = start + len(written)
     return text[offset:]
+
+
+def _written(text: str, token: Token) -> str:
+    return text[token.start : token.end].strip(BLANK)
+
+
+def _words(
+    text: str, parts: list[Token], forms: Iterator[list[str]], names: list[Name]
+) -> list[Word]:
+    """A sentence's words, each with the name that it lies in and its head's place among them."""
+    placed: list[tuple[int, Word]] = []
+    places = {"0": "0"}
+    for start, end, marked in parts:
+        for word in marked:
+            placed.append((start, word))
+            places[str(len(places))] = str(len(placed))
+        for form in () if marked else next(forms):
+            found = text.find(form, start, end)
+            placed.append((max(found, start), Word(form)))
+            start = max(found + len(form), start) if found >= 0 else start
+    words, earlier = [], None
+    for start, word in placed:
+        at = bisect_right(names, start, key=itemgetter(0)) - 1
+        name = names[at] if at >= 0 and start < names[at].end else None
+        entity = f"{'I' if name is earlier else 'B'}-{name.kind}" if name else ""
+        if entity or word.head:
+            word = word._replace(head=places.get(word.head, ""), entity=entity)
+        words.append(word)
+        earlier = name
+    return words
 
 
 def _sentence_starts(text: str, annotation: Annotation, tokenizer: Tokenizer) -> list[int]:
@@ -147,7 +193,8 @@ def _sentence_starts(text: str, annotation: Annotation, tokenizer: Tokenizer) ->
 def _piece(offset: int, gap: str, text: str, words: Sequence[Word]) -> Annotated:
     forms = _stored([word.form for word in words])
     lemmas = _stored([word.lemma or "" for word in words])
-    return Annotated(offset, gap, text, forms, [lemma or None for lemma in lemmas])
+    layers = "\n".join(["\t".join(word[2:]) for word in words])
+    return Annotated(offset, gap, text, forms, [lemma or None for lemma in lemmas], layers)
 
 
 def _stored(written: list[str]) -> list[str]:

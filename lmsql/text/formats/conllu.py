@@ -1,4 +1,4 @@
-"""CoNLL-U, with its own documents, paragraphs, sentences, words and lemmas.
+"""CoNLL-U, with its own documents, paragraphs, sentences, words, lemmas and layers.
 
 The format is at https://universaldependencies.org/format.html.
 """
@@ -15,6 +15,8 @@ from lmsql.text.tokenize.spaces import BLANK
 
 _FIELDS = 10
 _COMMENT = re.compile(r"#\s*(newdoc|newpar|text)(?:\s+id)?\s*(?:=(.*))?")
+# CoNLL-U has no column for names, so treebanks and taggers put them in the last.
+_ENTITY = re.compile(r"(?i)(?:^|\|)(?:NER?|name)=([^|\s]+)")
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 
 
@@ -71,5 +73,8 @@ def _add(sentence: _Sentence, fields: list[str]) -> str | None:
     if mark:
         sentence.covered = int(last)
     else:
-        sentence.words.append(Word(form, lemma if lemma != "_" or form == "_" else None))
+        pos, tag, morph, head, dep = map(str.strip, fields[3:8])
+        entity = found[1] if (found := _ENTITY.search(fields[-1])) else ""
+        given = lemma if lemma != "_" or form == "_" else None
+        sentence.words.append(Word(form, given, pos, tag, morph, dep, head, entity))
     return None

@@ -4,8 +4,10 @@ import html
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
+from operator import itemgetter
 
 from lmsql.core.errors import LmsqlError
+from lmsql.core.layers import UNIVERSAL_TAGS
 from lmsql.text.formats.annotated import Opening, Sentence, Word
 from lmsql.text.sources.finding import Source
 from lmsql.text.sources.remarks import Remark
@@ -28,8 +30,21 @@ _CLOSES = re.compile(r"[.!?…。！？؟।”’»)\]]+")
 _LEMPOS = re.compile(r"(?<=.)-[a-z]\Z")
 # The lines from which the columns are told apart.
 _SAMPLE = 5000
+_MOST_GUESSED = 4
+_TAG_LIKE = re.compile(r"[A-Za-z][^\s=|]{0,15}")
+# What files call each field of `Word`, the likeliest name first.
+_NAMES = {
+    "form": ("word", "form"),
+    "lemma": ("lemma", "lempos"),
+    "pos": ("upos",),
+    "tag": ("tag", "xpos", "pos"),
+    "morph": ("morph", "feats", "msd"),
+    "dep": ("deprel", "dep"),
+    "head": ("dephead", "head"),
+    "entity": ("entity", "ner", "ne"),
+}
 _GUESSED = Remark(
-    "Guessed which column holds the lemma in {files}",
+    "Guessed what the columns hold in {files}",
     "To name the columns, add a first line such as "
     "<!-- #vrt positional-attributes: word pos lemma -->.",
 )
@@ -70,26 +85,49 @@ def _columns(sample: list[str], source: Source) -> Callable[[list[str]], Word]:
             f"Cannot read {source.name} as a vertical file: its lines have spaces and no tabs. "
             "Give each token a line, with tabs between its columns."
         )
-    form = 0
     if named := next(filter(None, map(_COLUMNS.match, sample)), None):
-        names = [each.rstrip("/") for each in named[1].lower().split()]
-        form = names.index("word") if "word" in names else 0
-        lemma = next((names.index(each) for each in ("lemma", "lempos") if each in names), None)
+        columns = _named([each.rstrip("/") for each in named[1].lower().split()])
     else:
-        lemma = _lemma_column(rows)
+        columns = _guessed(rows)
         if any(len(row) > 1 for row in rows):
-            taken = "none" if lemma is None else f"column {lemma + 1}"
-            source.remarks.add(_GUESSED, source.name, taken)
-    lemmas = [row[lemma] for row in rows if lemma is not None and lemma < len(row)]
+            taken = [f"column {at + 1} as {name}" for name, at in columns.items() if at]
+            source.remarks.add(_GUESSED, source.name, " and ".join(taken) or "none")
+    lemmas = [row[at] for row in rows if (at := columns.get("lemma", len(row))) < len(row)]
     is_lempos = 2 * sum(bool(_LEMPOS.search(each)) for each in lemmas) > len(lemmas)
 
     def word_of(fields: list[str]) -> Word:
-        written = _unescaped(fields[form] if form < len(fields) else fields[0])
-        given = _unescaped(fields[lemma]) if lemma is not None and lemma < len(fields) else ""
-        given = _LEMPOS.sub("", given) if is_lempos else given
-        return Word(written, None if given in _UNKNOWN else given)
+        given = {name: _unescaped(fields[at]) for name, at in columns.items() if at < len(fields)}
+        form, lemma = given.pop("form", None) or _unescaped(fields[0]), given.pop("lemma", "")
+        lemma = _LEMPOS.sub("", lemma) if is_lempos else lemma
+        layers = {name: value for name, value in given.items() if value not in _UNKNOWN}
+        return Word(form, None if lemma in _UNKNOWN else lemma, **layers)
 
     return word_of
+
+
+def _named(names: list[str]) -> dict[str, int]:
+    """The column of each field of `Word` that the file has."""
+    columns = {
+        field: names.index(found[0])
+        for field, usual in _NAMES.items()
+        if (found := [name for name in usual if name in names])
+    }
+    if "pos" in names and names.index("pos") != columns["tag"]:
+        columns.setdefault("pos", names.index("pos"))
+    return columns
+
+
+def _guessed(rows: list[list[str]]) -> dict[str, int]:
+    """A tag is short, has a letter, and is no spelling of the word."""
+    columns = {} if (lemma := _lemma_column(rows)) is None else {"lemma": lemma}
+    words = [row for row in rows if row[0].isalpha()]
+    for column in range(1, min(max(map(len, words), default=0), _MOST_GUESSED)):
+        values = [(row[0], row[column]) for row in words if column < len(row)]
+        tags = [tag for form, tag in values if _TAG_LIKE.fullmatch(tag) and tag != form.lower()]
+        if column != lemma and 2 * len(tags) > len(words):
+            is_universal = set(tags) <= set(UNIVERSAL_TAGS)
+            columns.setdefault("pos" if is_universal else "tag", column)
+    return dict(sorted(columns.items(), key=itemgetter(1)))
 
 
 def _lemma_column(rows: list[list[str]]) -> int | None:

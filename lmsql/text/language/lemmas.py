@@ -31,6 +31,9 @@ _ENDINGS = {"en": re.compile(r"(?i)(?<=\w)'(?:s|d|ll|m|re|ve)?$"), "tr": re.comp
 def describe_as(forms: pl.Series, tokenizer: Tokenizer, unit: Unit) -> pl.DataFrame:
     """A row for each form, with `form`, `is_punctuation` and a column named for the unit."""
     described = describe(forms, tokenizer)
+    if unit.is_tag:
+        is_mark = pl.col("is_punctuation") | (pl.col("form") == "PUNCT")
+        return described.with_columns(pl.col("form").alias(unit), is_punctuation=is_mark)
     return described.hstack(derive(described, tokenizer)) if unit.is_derived else described
 
 

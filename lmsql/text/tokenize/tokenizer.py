@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from lmsql.core.errors import UsageError, require
-from lmsql.core.settings import Segment, TokenizerName, choose
+from lmsql.core.settings import Segment, TokenizerName, Unit, choose
 from lmsql.text.language.codes import UNSPACED_LANGUAGES
 from lmsql.text.tokenize.spaces import ASCII_SPACE, BLANK, SPACE_FORM, WHITE_SPACE
 
@@ -90,6 +90,10 @@ class Tokenizer(ABC):
     def splits_at_spaces(self) -> bool:
         """Whether what stands between two spaces gets the same tokens in any sentence."""
         return not (self.phrases or self.space_token or self.language in UNSPACED_LANGUAGES)
+
+    def for_unit(self, unit: Unit) -> Tokenizer:
+        """The tokenizer for what is typed or listed. Tags such as PRP$ stand between spaces."""
+        return Whitespace(Segment.LINE) if unit.is_tag else self
 
     def tokenize(self, sentences: pl.Series) -> pl.Series:
         """A list of forms for each sentence. None may begin or end with one of `spaces`."""

@@ -50,7 +50,7 @@ def test_a_misspelt_word_gets_a_hint(tea, caplog):
 
 @pytest.mark.parametrize(
     ("word", "window", "cause"),
-    [("we like", 2, "2 tokens"), ("tea", 0, "--window"), ("tea", 51, "--window")],
+    [("?!", 2, "no word"), ("tea", 0, "--window"), ("tea", 51, "--window")],
 )
 def test_wrong_usage_is_refused(tea, word, window, cause):
     with pytest.raises(UsageError, match=cause):
@@ -62,3 +62,14 @@ def test_the_shown_sql_gives_the_same_rows(books):
         return db.collocates("frankenstein:train", "cottage", stopwords="en")
 
     assert books.sql(books.show_sql(command)).equals(command(books))
+
+
+def test_a_phrase_or_a_pattern_is_a_node(db, tagged):
+    tagged("c", "big/ADJ old/ADJ man/NOUN runs/VERB\nsad/ADJ old/ADJ man/NOUN\nsad/NOUN man/NOUN")
+    for node in ({"word": "old man"}, {"word": '"old" []', "cql": True}):
+        found = db.collocates("c", window=1, **node)
+        assert sorted(found.select("word", "count").rows()) == [("big", 1), ("runs", 1), ("sad", 1)]
+    # Two matches, and one of the two uses of "sad" is an adjective: 14 + log2(2 / 3).
+    sad = db.collocates("c", "old man", window=1, pos="adj").filter(word="sad")
+    assert sad.select("frequency", "log_dice").row(0) == (1, pytest.approx(13.4150375))
+    assert db.collocates("c", "old man", pos="VERB")["word"].to_list() == ["runs"]

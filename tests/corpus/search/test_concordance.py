@@ -114,3 +114,34 @@ def test_contexts_are_spread_through_the_text(db, lines):
         ("a b", 8),
         ("*", 10),
     ]
+
+
+def test_lines_can_be_cited_and_sorted_by_their_documents(db):
+    rows = {"text": ["x one", "x two", "x three"], "year": [10, None, 9], "match": list("abc")}
+    db.add("c", pl.DataFrame(rows))
+    found = db.concordance("c", "x", columns="Year, match,document", sort="year")
+    assert found.columns[-3:] == ["after", "year", "meta_match"]
+    assert found.select("after", "year").rows() == [(" three", 9), (" one", 10), (" two", None)]
+    with pytest.raises(UsageError, match="Did you mean 'right'"):
+        db.concordance("c", "x", sort="rigth")
+
+
+def test_a_sample_is_seeded_and_in_reading_order(db, lines, caplog):
+    lines("c", "x\n" * 200)
+    first, again, other = (db.concordance("c", "x", sample=60, seed=k) for k in (0, 0, 1))
+    assert first.equals(again)
+    assert not first.equals(other)
+    assert first.height == 60
+    assert first["sentence"].is_sorted()
+    assert "60 of 200 matches, drawn with --seed 1" in caplog.text
+
+
+def test_across_passes_the_sentence_but_not_the_document(db):
+    db.add("c", table("We woke. It rained all\nday.\n\nWe stayed in. Night fell.", "We left."))
+    assert marked(db.concordance("c", "rained", across=True, width=22)) == [
+        "We woke. It [rained] all day. We stayed"
+    ]
+    assert marked(db.concordance("c", "day we", across=True, punctuation="drop", width=0)) == [
+        "It rained all [day. We] stayed in."
+    ]
+    assert db.concordance("c", ". we", across=True)["sentence"].to_list() == [2]

@@ -1,4 +1,4 @@
-"""The running text of an XML element, with the chapters, sentences and words that it marks."""
+"""The running text of an XML element, with the chapters, sentences, words and names it marks."""
 
 import re
 from collections.abc import Set
@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 
 from lxml import etree
 
-from lmsql.text.formats.annotated import Annotation, Token, Word
+from lmsql.text.formats.annotated import Annotation, Name, Token, Word
 from lmsql.text.formats.content import Chapter, Content, LeftOut, Paragraph, one_line
 from lmsql.text.formats.note_marks import CONTEXT, Style, unless_mark
+from lmsql.text.formats.xml.token_layers import Links, links_in, name_kind, word_of
 from lmsql.text.formats.xml.trees import Element, tag_of
 from lmsql.text.tokenize.spaces import BLANK
 
@@ -72,7 +73,7 @@ def text_of(root: Element, is_tei: bool, chapters: Set[Element]) -> Content:
         [Paragraph("".join(walk.parts))],
         left_out=walk.left_out,
         chapters=walk.chapters,
-        annotation=marks if marks.sentences or marks.tokens else None,
+        annotation=marks if marks.sentences or marks.tokens or marks.names else None,
     )
 
 
@@ -106,7 +107,9 @@ class _Walk:
         self._chapter: _Open | None = None
         self._sentence: _Open | None = None
         self._token: _Open | None = None
+        self._name: _Open | None = None
         self._headings: list[str] = []
+        self._links: Links = {}
 
     def start(self, element: Element) -> bool:
         """False if what it holds is not to be read."""
@@ -133,8 +136,10 @@ class _Walk:
             self._fixed = self._length
         if element in self._divisions and not self._chapter:
             self._chapter, self._headings = own, []
-        if self._is_annotated and tag == "s":
-            self._sentence = self._sentence or own
+        if self._is_annotated and tag == "s" and not self._sentence:
+            self._sentence, self._links = own, links_in(element)
+        if self._is_tei and not self._name and name_kind(element):
+            self._name, self._fixed = own, self._length
         if self._is_annotated and tag in _TOKENS and not self._token:
             self._open_token(element, own)
         if self._is_tei and tag in ("choice", "app", "rdgGrp") and len(element):
@@ -153,6 +158,10 @@ class _Walk:
             self._fixed = self._length
         if self._token and own.is_read and (own.tag == "w" or own is self._token):
             self._close_token(element, own, self._token)
+        if own is self._name:
+            if span := self._span(own):
+                self.annotation.names.append(Name(*span, name_kind(element) or ""))
+            self._name = None
         if own is self._sentence:
             if span := self._span(own):
                 self.annotation.sentences.append(span)
@@ -206,7 +215,7 @@ class _Walk:
         if own is not token or not token.words:
             form = one_line(self._text_of(own).strip(BLANK))
             if form := form or (one_line(element.get("norm")) if own is not token else None):
-                token.words.append(Word(form, one_line(element.get("lemma") or element.get("hw"))))
+                token.words.append(word_of(form, element, self._links))
         if own is token:
             if span := self._span(own):
                 self.annotation.tokens.append(Token(*span, token.words))

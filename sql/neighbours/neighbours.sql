@@ -1,6 +1,5 @@
 -- One row per word of a text, with the ids of the words before it (back1 is the nearest) and
 -- after it. 0 is a sentence's edge, or a mark that breaks; what lies beyond a 0 means nothing.
--- With `across`, sentences have no edges.
 -- As in counts/shifted.sql, the tokens stream in their stored order.
 with lookup as (
     select list(
@@ -15,7 +14,7 @@ with lookup as (
 ),
 
 stream as (
-    select sentence, position, case when token = 0 then {{ none if across else 0 }} else ids[token] end as id
+    select sentence, position, case when token = 0 then 0 else ids[token] end as id
     from {{ tokens }}
     cross join lookup
 ),
@@ -27,11 +26,7 @@ beside as (
 {% endfor %}
 {% for k in range(1, ahead + 1) %}
         lead(id, {{ k }}, 0) over () as ahead{{ k }},
-        lead(position, {{ k }}) over () as position{{ k }},
 {% endfor %}
-{% if across %}
-        lead(sentence, {{ ahead }}) over () as last_sentence,
-{% endif %}
         sentence,
         position,
         id

@@ -1,7 +1,7 @@
 -- One row per typed word that a text lacks, with the word in it that is spelt most like it.
 with missing as (
     select distinct word as typed from {{ sought }}
-    where pattern is null and word not in (select word from {{ word_counts }})
+    where word not in (select word from {{ word_counts }})
 ),
 
 distances as (

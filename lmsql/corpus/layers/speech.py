@@ -1,0 +1,66 @@
+"""Speech, found by its quotation marks and dashes. It needs no tagger, and nothing is stored."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from lmsql.engine.relations import Relation, relation
+
+if TYPE_CHECKING:
+    from lmsql.corpus.texts import Text
+
+_MARK = """["'“”„‘’‚«»‹›「」『』—–―]"""
+_ELIDED = r"(?i)^(?:t(?:is|was|were|will|would|ill?)|em|un|n|cause|bout|neath|\d\ds)\b"
+
+
+def _between(opening: str, closing: str) -> str:
+    return f"(?:{opening})(?:..)*?(?:{closing}|¶.)"
+
+
+# These match marks as sql/speech/marks.sql spells them, and the first that fits wins. Marks of
+# another kind inside a quotation are passed over.
+_QUOTATIONS = [
+    _between("“.", '”.|"[>!]'),
+    _between("„.", '[“”].|"[>!]'),
+    _between('"[<=]', '["”][^<]'),
+    _between("”<", "”[^<]"),  # Swedish and Finnish.
+    _between("«[<=]", "»[^<]"),
+    _between("»<|^»=", "[«»][^<]"),  # German; in French, a quotation that goes on.
+    _between("‹[<=]", "›."),
+    _between("›<", "‹."),
+    _between("「.", "」."),
+    _between("『.", "』."),
+    _between("‚<", "[‘’]."),
+    # After a word, ’ may be an apostrophe: ‘the dogs’ bowls are empty,’ he said.
+    "[‘']<(?:[^‘'’].|['’]>|’<)*?['’]!",
+    "[‘']<(?:[^‘'’].)*['’]>",
+    _between("[‘']<", "['’][!=]"),
+    _between("—[Tbr]", "—[bi]"),
+]
+
+
+def passages(text: Text) -> Relation:
+    """One row per sentence of the corpus. `passage` is the first sentence of its paragraph."""
+    return relation(
+        "speech/passages", sentences=text.table("sentences"), segment=text.tokenizer.segment
+    )
+
+
+def speech(text: Text) -> Relation:
+    """One row per token of speech in the text's whole corpus: `sentence` and `position`."""
+    tokenizer, sentences = text.tokenizer, text.table("sentences")
+    paragraphs = passages(text)
+    marks = relation(
+        "speech/marks",
+        passages=paragraphs,
+        tokens=text.table("tokens"),
+        vocabulary=text.table("vocabulary"),
+        mark=_MARK + ("|-+" if tokenizer.token_kind == "word" else "|-"),
+        elided=_ELIDED,
+        # In English, a hyphen that opens a line marks an item of a list.
+        hyphen_opens_turn=tokenizer.language != "en",
+    )
+    quotations = relation(
+        "speech/quotations", passages=paragraphs, marks=marks, quotation="|".join(_QUOTATIONS)
+    )
+    return relation("speech/speech", quotations=quotations, sentences=sentences)

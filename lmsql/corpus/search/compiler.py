@@ -1,0 +1,167 @@
+"""A pattern as a regular expression over tokens that are spelt by the conditions they meet.
+
+Each condition has a letter and a column. With the two of `[pos="ADJ"]+ "monster"`, an adjective is
+spelt `a-`, that word `-b` and any other token `--`, and the expression is `(?:a.)+.b`. What the
+user typed reaches only the conditions, as values.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from string import ascii_letters
+
+from lmsql.core.errors import require
+from lmsql.corpus.search import patterns
+from lmsql.corpus.search.patterns import (
+    IS_MARK,
+    Choice,
+    Condition,
+    Edge,
+    Joined,
+    Labelled,
+    Not,
+    Pattern,
+    Repeated,
+    Series,
+    Test,
+    Token,
+)
+from lmsql.engine.relations import Sql
+
+MOST_CONDITIONS = 50
+# A match of a pattern with * or + is cut to this many tokens.
+LONGEST_MATCH = 500
+
+# The column of a sentence's edges, which are spelt as tokens before its first and after its last.
+_EDGES = "edges"
+_UNMET = "-"
+_ALWAYS = Joined("and", ())
+# What each column must hold.
+Spelling = dict[Condition | str, str]
+
+
+@dataclass(frozen=True)
+class Label:
+    """The numbers of the capturing groups that come before a label's own."""
+
+    before: tuple[int, ...]
+    group: int
+
+
+class Compiled:
+    """Tokens that meet no condition are never read: they are what lies between the others.
+
+    In a text that `has_gaps` that would be wrong, so there every token meets one.
+    """
+
+    def __init__(self, pattern: Pattern, *, skips_marks: bool, has_gaps: bool) -> None:
+        self._skips_marks, self._has_gaps = skips_marks, has_gaps
+        self._columns: list[Condition | str] = [IS_MARK] if skips_marks else []
+        leaves = [part for part in patterns.parts(pattern) if isinstance(part, Token | Edge)]
+        for leaf in leaves:
+            self._spelling(leaf)
+        require(
+            len(self._columns) <= MOST_CONDITIONS + 2,
+            f"The pattern has over {MOST_CONDITIONS} different tokens. Join some in one value, as "
+            'in "monster|fiend".',
+        )
+        self.tests = list(dict.fromkeys(t for c in self._conditions for t in patterns.tests_in(c)))
+        self.labels: list[Label] = []
+        self.groups = 0
+        self.regex = self._regex(pattern, ())
+        self.has_start = Edge(True) in leaves
+        self.has_end = _EDGES in self._columns
+        shortest, longest = patterns.lengths(pattern)
+        self.reach = LONGEST_MATCH if skips_marks else int(min(longest, LONGEST_MATCH))
+        self.is_cut = longest > LONGEST_MATCH
+        # Whether one match can lie inside another.
+        self.varies = shortest != longest or skips_marks or Edge(False) in leaves or self.has_start
+        # What a match can end with. None if that may be a token which is never read.
+        last = [self._spelling(part) for part in patterns.last_parts(pattern)]
+        is_read = all(set(each.values()) - {_UNMET} for each in last)
+        self.ending = "|".join(map(self._spelt, last)) if is_read else None
+
+    @property
+    def width(self) -> int:
+        return len(self._columns)
+
+    @property
+    def columns(self) -> list[tuple[str, Sql]]:
+        """Each letter, and when a token has it: in terms of `test1`, `test2` and so on."""
+        return [
+            (letter, Sql("false" if isinstance(column, str) else self._in_sql(column)))
+            for letter, column in zip(ascii_letters, self._columns, strict=False)
+        ]
+
+    def edge(self, mark: str) -> str:
+        """How a sentence's start, `<`, or its end, `>`, is spelt."""
+        return "".join(mark if column == _EDGES else _UNMET for column in self._columns)
+
+    @property
+    def padding(self) -> str | None:
+        """What a match may begin or end with that is no part of it: edges and skipped marks."""
+        found = [self._spelt({_EDGES: "[<>]"})] if self.has_end else []
+        return "|".join(found + [self._mark] * self._skips_marks) or None
+
+    @property
+    def _conditions(self) -> Iterable[Condition]:
+        return (column for column in self._columns if not isinstance(column, str))
+
+    @property
+    def _mark(self) -> str:
+        return self._spelt({IS_MARK: ascii_letters[0]})
+
+    def _spelling(self, leaf: Token | Edge) -> Spelling:
+        if isinstance(leaf, Edge):
+            return {self._listed(_EDGES): "<" if leaf.is_start else ">"}
+        condition = leaf.condition
+        wanted: Spelling = {}
+        if isinstance(condition, Not):
+            wanted[self._listed(condition.condition)] = _UNMET
+        if condition is None or isinstance(condition, Not):
+            wanted |= self._met(_ALWAYS) if self._has_gaps else {self._listed(_EDGES): _UNMET}
+        else:
+            wanted |= self._met(condition)
+        return wanted | ({IS_MARK: _UNMET} if self._skips_marks else {})
+
+    def _met(self, condition: Condition) -> Spelling:
+        place = self._columns.index(self._listed(condition))
+        return {condition: ascii_letters[place % len(ascii_letters)]}
+
+    def _listed(self, column: Condition | str) -> Condition | str:
+        if column not in self._columns:
+            self._columns.append(column)
+        return column
+
+    def _spelt(self, wanted: Spelling) -> str:
+        return "".join(wanted.get(column, ".") for column in self._columns)
+
+    def _regex(self, pattern: Pattern, before: tuple[int, ...]) -> str:
+        match pattern:
+            case Series(items) if any(isinstance(e, Labelled) for e in patterns.parts(pattern)):
+                found = ""
+                for item in items:
+                    self.groups += 1
+                    own = self.groups
+                    found += f"({self._regex(item, before)})"
+                    before = (*before, own)
+                return found
+            case Series(items):
+                return "".join(self._regex(item, before) for item in items)
+            case Choice(items):
+                return f"(?:{'|'.join(self._regex(item, before) for item in items)})"
+            case Repeated(item, least, most):
+                return f"(?:{self._regex(item, before)}){{{least},{'' if most is None else most}}}"
+            case Labelled(item):
+                self.groups += 1
+                self.labels.append(Label(before, self.groups))
+                return f"({self._regex(item, before)})"
+        spelt = self._spelt(self._spelling(pattern))
+        return f"{spelt}(?:{self._mark})*" if self._skips_marks else spelt
+
+    def _in_sql(self, condition: Condition) -> str:
+        if isinstance(condition, Test):
+            return f"test{self.tests.index(condition) + 1}"
+        if isinstance(condition, Not):
+            return f"not {self._in_sql(condition.condition)}"
+        joined = f" {condition.operator} ".join(map(self._in_sql, condition.conditions))
+        return f"({joined or 'true'})"

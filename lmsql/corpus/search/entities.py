@@ -1,0 +1,140 @@
+"""The `entities` command: the names in a text, and which of them meet."""
+
+import re
+from typing import Unpack
+
+from lmsql.core.choices import NameType
+from lmsql.core.errors import LmsqlError, require
+from lmsql.core.frames import DataFrame
+from lmsql.core.notices import counted, notice, warn
+from lmsql.core.options import Location
+from lmsql.core.settings import choose
+from lmsql.corpus.layers.coverage import require_layer
+from lmsql.corpus.layers.speech import passages
+from lmsql.corpus.load.opening import Input, open_text
+from lmsql.corpus.texts import Text
+from lmsql.corpus.tokens import annotated, in_text
+from lmsql.engine.relations import Relation, Source, relation, values
+from lmsql.engine.session import Session, check_top
+from lmsql.text.options import LoadOptions
+
+LONGEST_NAME = 8
+# The tagger must have marked this share of a name's uses.
+LEAST_SHARE = 0.1
+# The pairs of a paragraph grow with the square of its names.
+MOST_IN_A_PARAGRAPH = 200
+
+# The labels of OntoNotes, CoNLL, TEI and the pipelines of spaCy.
+_LABELS = {
+    NameType.PERSON: "PERSON PER PERS PRS PERSNAME PS",
+    NameType.PLACE: "GPE LOC FAC PLACE LOCATION FACILITY GPE_LOC PLACENAME GEOGNAME LC",
+    NameType.ORGANIZATION: "ORG ORGANIZATION ORGANISATION GPE_ORG ORGNAME CORPORATION GROUP OG",
+}
+# What follows a name's apostrophe: a possessive, or in Turkish any ending.
+_ENDINGS = {"tr": "(.)['’].*$"}
+_POSSESSIVE = "(.)['’][sS]$"
+_ALIAS_COLUMNS = {
+    "spelt": "varchar",
+    "alias_of": "varchar",
+    "may_be_small": "boolean",
+    "listed": "varchar",
+    "is_listed": "boolean",
+}
+
+
+def entities(
+    session: Session,
+    text: Input,
+    *,
+    type: str | None = None,
+    aliases: Location | None = None,
+    network: bool = False,
+    top: int = 20,
+    min_count: int = 1,
+    **options: Unpack[LoadOptions],
+) -> DataFrame:
+    """Each name once, under its commonest type; or with `network`, pairs that share a paragraph.
+
+    `type` is person, place or organization. `aliases` is a table of `name` and `alias`.
+    """
+    check_top(top)
+    require(min_count >= 1, f"--min-count must be 1 or more, not {min_count}.")
+    kind = None if type is None else choose(NameType, type)
+    source = open_text(session, text, options)
+    require_layer(source, "entity")
+    named = _named(source, kind, aliases)
+    if network:
+        present = relation("names/present", named=named, passages=passages(source))
+        limit = {"present": session.reused(present), "most": MOST_IN_A_PARAGRAPH}
+        pairs = relation("names/pairs", min_count=min_count, **limit)
+        table = session.answer_ranked(pairs, "count desc, name_a, name_b", top)
+        if crowded := session.engine.row(relation("names/crowded", **limit))["paragraphs"]:
+            warn(f"Left out {counted(crowded, 'paragraph')} with over {MOST_IN_A_PARAGRAPH} names.")
+    else:
+        counts = relation("names/counts", named=named, min_count=min_count)
+        table = session.answer_ranked(counts, "count desc, name", top)
+    if table.is_empty():
+        sought = "names that share a paragraph" if network else "such names"
+        notice(f"Found no {sought} in '{source.label}'.")
+    return table
+
+
+def _named(text: Text, kind: NameType | None, file: Location | None) -> Relation:
+    reused, ending = text.session.reused, _ENDINGS.get(text.tokenizer.language, _POSSESSIVE)
+    running = relation(
+        "names/running",
+        tokens=in_text(text, annotated(text)),
+        vocabulary=text.table("vocabulary"),
+        token_counts=text.tokens().counts,
+        ending=ending,
+    )
+    labels = [[label, each] for each, listed in _LABELS.items() for label in listed.split()]
+    types = values("types", {"label": "varchar", "type": "varchar"}, labels)
+    mentions = reused(
+        relation("names/mentions", running=running, types=types, longest=LONGEST_NAME)
+    )
+    aliases = values("aliases", _ALIAS_COLUMNS, _aliases(file, text, ending) if file else [])
+    sought = relation("names/sought", mentions=mentions, aliases=aliases)
+    found = reused(relation("names/uses", running=running, sought=sought, least_share=LEAST_SHARE))
+    if file:
+        _mention_unused(text, aliases, found)
+    return relation(
+        "names/named",
+        uses=relation("patterns/outermost", spans=found),
+        mentions=mentions,
+        sentences=text.table("sentences"),
+        type=kind,
+    )
+
+
+def _aliases(file: Location, text: Text, ending: str) -> list[list[object]]:
+    """The rows of `_ALIAS_COLUMNS`. A name is an alias of itself."""
+    import polars as pl
+
+    from lmsql.text.tables.pairs import read_pairs
+    from lmsql.text.tokenize.folding import folded
+
+    pairs = read_pairs(
+        file, ("name", "canonical", "entity", "character"), ("alias", "aliases", "variant", "name")
+    )
+    listed = [*pairs, *((name, name) for name in dict.fromkeys(name for name, _ in pairs))]
+    forms = text.tokenizer.tokenize(pl.Series([alias for _, alias in listed]))
+    rows: dict[str, list[object]] = {}
+    for place, words in enumerate(folded(forms.list.join(" "), text.tokenizer)):
+        name, alias = listed[place]
+        spelt = " ".join(re.sub(ending, r"\1", word) for word in words.split(" "))
+        row = rows.setdefault(spelt, [spelt, name, alias[0].islower(), alias, place < len(pairs)])
+        if row[1] != name:
+            raise LmsqlError(
+                f"In {file}, '{alias}' stands for both '{row[1]}' and '{name}'. Keep one."
+            )
+    return list(rows.values())
+
+
+def _mention_unused(text: Text, aliases: Relation, uses: Source) -> None:
+    rows = text.session.engine.rows(relation("names/unused_aliases", aliases=aliases, uses=uses))
+    if unused := [f"'{row['listed']}'" for row in rows]:
+        notice(
+            f"'{text.label}' never has {counted(len(unused), 'alias', 'aliases')}: "
+            f"{', '.join(unused[:5])}{', …' * (len(unused) > 5)}."
+        )

@@ -1,0 +1,178 @@
+"""A typed phrase as a pattern, and the hints for one that is not found."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from lmsql.core.errors import require
+from lmsql.core.notices import counted, notice, warn
+from lmsql.core.settings import Punctuation, Reading, Unit
+from lmsql.corpus.query_tokens import typed_words
+from lmsql.corpus.search.patterns import (
+    IS_MARK,
+    Condition,
+    Joined,
+    Not,
+    Series,
+    Test,
+    Token,
+    literal,
+)
+from lmsql.corpus.search.search import Search
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import relation, values
+
+LONGEST_PHRASE = 50
+# Letters without case. One stands in for `*`, so that the tokenizer keeps it inside its word.
+_STAND_INS = "ǂǁǀǃʔ"
+_PROSE_MARKS = ".,;:!?…\"'“”‘’«»()[]—"
+_SENTENCE_END = re.compile(r"[.!?…。！？؟।]\W*[\w*]")
+
+
+@dataclass(frozen=True)
+class Word:
+    """A word of a phrase. One with a wildcard has a `regex`."""
+
+    spelt: str
+    regex: str | None = None
+
+
+@dataclass(frozen=True)
+class Phrase:
+    text: Text
+    reading: Reading
+    words: Sequence[Word]
+    across: bool = False
+
+    @classmethod
+    def typed(cls, text: Text, reading: Reading, typed: str, across: bool = False) -> Phrase:
+        """Its marks are sought too, unless punctuation is dropped."""
+        star = next((letter for letter in _STAND_INS if letter not in typed), _STAND_INS[0])
+        spelt = typed.replace("*", star)
+        whole = typed_words(spelt, text.tokenizer, unbroken(reading))
+        parts = whole
+        if reading.unit.is_derived:  # Part of a word has no lemma or stem.
+            parts = typed_words(spelt, text.tokenizer, unbroken(replace(reading, unit=Unit.WORD)))
+        words = [
+            Word(part.replace(star, "*"), ".*".join(map(literal, part.split(star))))
+            if star in part
+            else Word(word)
+            for word, part in zip(whole, parts, strict=True)
+            if word is not None and part is not None
+        ]
+        require(
+            bool(words),
+            f"'{typed}' has no word to look for. Give one, or for a mark use --punctuation keep.",
+        )
+        require(
+            len(words) <= LONGEST_PHRASE,
+            f"The phrase has {len(words):,} tokens. Shorten it to {LONGEST_PHRASE} or fewer.",
+        )
+        phrase = cls(text, reading, words, across)
+        phrase._warn_of_dropped_marks(typed)
+        return phrase
+
+    @property
+    def pattern(self) -> Series:
+        return Series(tuple(Token(self._condition(word)) for word in self.words))
+
+    @property
+    def search(self) -> Search:
+        # One word has nothing between its ends to skip.
+        skips = self.reading.punctuation is Punctuation.DROP and len(self.words) > 1
+        return Search(self.text, self.pattern, skips, self.across)
+
+    def report(self, matches: int) -> None:
+        """Say where else it occurs, and if it never does, name a near spelling that does."""
+        may_cross = not matches or _SENTENCE_END.search(self._spelt)
+        if not (may_cross and self._mention_across()) and not matches:
+            notice(f"'{self._spelt}' does not occur in '{self.text.label}'.{self._hint()}")
+        self._mention_abbreviated()
+
+    def _condition(self, word: Word) -> Condition | None:
+        unit, keeps_marks = self.reading.unit, self.reading.punctuation is Punctuation.KEEP
+        if word.regex is None:
+            return Test(unit, (word.spelt,))
+        if word.regex == ".*":
+            return None if keeps_marks else Not(IS_MARK)
+        units = [unit, Unit.WORD] if unit.is_derived else [unit]
+        fits = Joined("or", tuple(Test(each, regex=word.regex) for each in units))
+        return fits if keeps_marks else Joined("and", (fits, Not(IS_MARK)))
+
+    @property
+    def _spelt(self) -> str:
+        return self.text.tokenizer.spell([word.spelt for word in self.words])
+
+    def _count(self) -> int:
+        return int(self.search.tally()["matches"])
+
+    def _hint(self) -> str:
+        typed = [[word.spelt] for word in self.words if not word.regex]
+        near = relation(
+            "patterns/near_words",
+            sought=values("sought", {"word": "varchar"}, typed),
+            word_counts=self.text.word_counts(unbroken(self.reading)),
+        )
+        nearest = {row["typed"]: Word(row["word"]) for row in self.text.session.engine.rows(near)}
+        mended = replace(self, words=[nearest.get(word.spelt, word) for word in self.words])
+        if nearest and mended._count():
+            return f" Did you mean '{mended._spelt}'?"
+        if self.reading.punctuation is not Punctuation.DROP and len(self.words) > 1:
+            dropped = replace(self, reading=replace(self.reading, punctuation=Punctuation.DROP))
+            if dropped._count():
+                return " It does with punctuation inside: use --punctuation drop."
+            if replace(dropped, across=True)._count():
+                return " Its words do follow each other, over the end of a sentence."
+        return ""
+
+    def _mention_across(self) -> bool:
+        """Say so if it runs over the end of a sentence somewhere. True if it does."""
+        if len(self.words) == 1 or self.across:
+            return False
+        found = replace(self, across=True).search.tally()
+        if found["crossing"]:
+            notice(
+                f"'{self._spelt}' runs over the end of a sentence "
+                f"{counted(found['crossing'], 'time')}, first from sentence "
+                f"{found['first_crossing']}. `lmsql concordance --across` shows that."
+            )
+        return bool(found["crossing"])
+
+    def _warn_of_dropped_marks(self, typed: str) -> None:
+        """Marks that were typed as part of a word, as in #snow or C++, and are not sought."""
+        if self.reading.punctuation is not Punctuation.DROP or self.reading.unit.is_tag:
+            return
+        tokenizer, kept = self.text.tokenizer, Reading(Unit.WORD, Punctuation.KEEP)
+        dropped = replace(kept, punctuation=Punctuation.DROP)
+        for word in typed.replace("*", _STAND_INS[0]).split():
+            # Quotes, brackets and stops around a word, and hyphens in it, are what `drop` is for.
+            bare = word.strip(_PROSE_MARKS).replace("-", "")
+            if typed_words(bare, tokenizer, kept) != typed_words(bare, tokenizer, dropped):
+                warn(
+                    f"Punctuation is dropped, and '{self.text.label}' has the marks in '{typed}' "
+                    f"as punctuation, so this is the answer for '{self._spelt}'. "
+                    "`lmsql concordance` finds it with its marks."
+                )
+                return
+
+    def _mention_abbreviated(self) -> None:
+        """An abbreviation's period is part of its token, so "mr" does not find "Mr."."""
+
+        def stopped(word: Word) -> Word:
+            longer = f"{word.spelt}."
+            reading = replace(unbroken(self.reading), unit=Unit.WORD)
+            found = typed_words(f"{longer.capitalize()} X", self.text.tokenizer, reading)
+            return Word(longer) if found[:1] == [longer] and not word.regex else word
+
+        mended = replace(self, words=[stopped(word) for word in self.words])
+        if mended.words != list(self.words) and (count := mended._count()):
+            notice(f"With its stop, '{mended._spelt}' occurs {counted(count, 'time')}.")
+
+
+def unbroken(reading: Reading) -> Reading:
+    """Punctuation kept as tokens also interrupts a phrase, and can be searched for."""
+    if reading.punctuation is Punctuation.BREAK:
+        return replace(reading, punctuation=Punctuation.KEEP)
+    return reading

@@ -1,0 +1,87 @@
+"""The matches of a pattern in a text, as SQL."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from lmsql.core.settings import Unit
+from lmsql.corpus.layers.coverage import has_layer
+from lmsql.corpus.search import patterns
+from lmsql.corpus.search.compiler import Compiled
+from lmsql.corpus.search.patterns import IS_MARK, Pattern
+from lmsql.corpus.texts import Text
+from lmsql.corpus.tokens import annotated, annotated_words, in_text
+from lmsql.engine.base import Row
+from lmsql.engine.relations import Relation, Source, relation
+
+# Reading a token's place in a string takes as long as the string, so none may be very long.
+STRETCH = 1000
+
+
+@dataclass(frozen=True)
+class Search:
+    text: Text
+    pattern: Pattern
+    skips_marks: bool = False
+    # Whether a match may run over the end of a sentence, within its document.
+    across: bool = False
+
+    @cached_property
+    def compiled(self) -> Compiled:
+        has_gaps = self.across or self.text.voice is not None
+        return Compiled(self.pattern, skips_marks=self.skips_marks, has_gaps=has_gaps)
+
+    def matches(self) -> Relation:
+        """One row per match: sentence, opens, last_sentence and closes; with labels, `labelled`."""
+        compiled, tested = self.compiled, self._tested()
+        places = relation("patterns/places", sentences=self.text.table("sentences"))
+        if self.across:
+            tested = relation("patterns/as_documents", tested=tested, places=places)
+        sentences = relation(
+            "corpus/text_sentences",
+            sentences=self.text.table("sentences"),
+            selection=self.text.selection,
+        )
+        shared = {"compiled": compiled, "size": STRETCH}
+        spelt = relation(
+            "patterns/spelt", tested=tested, sentences=compiled.has_end and sentences, **shared
+        )
+        found = relation("patterns/matches", "pattern_matches", spelt=spelt, **shared)
+        if compiled.varies:
+            found = relation("patterns/outermost", spans=found)
+        if self.across:
+            return relation("patterns/as_sentences", matches=found, places=places)
+        return relation("patterns/in_one_sentence", matches=found)
+
+    def values(self, unit: Unit, matches: Source) -> Relation:
+        """The matches with a column `value`: their words, or those that the labels name."""
+        tokens = self.text.tokens(unit)
+        return relation(
+            "patterns/values",
+            "valued",
+            matches=matches,
+            is_labelled=bool(self.compiled.labels),
+            tokens=tokens.stream,
+            spellings=tokens.spellings,
+            skips_marks=self.skips_marks,
+        )
+
+    def tally(self, matches: Source | None = None) -> Row:
+        rows = relation("patterns/tally", matches=matches or self.matches())
+        return self.text.session.engine.row(rows)
+
+    def _tested(self) -> Relation:
+        text, tests = self.text, self.compiled.tests
+        asked = {test.attribute for test in tests}
+        has_tagged_lemmas = "lemma" in asked and has_layer(text, "lemma")
+        needs_layers = has_tagged_lemmas or asked & set(patterns.OF_THE_LAYERS)
+        needs_heads = asked & {"head_lemma", "head_pos"}
+        return relation(
+            "patterns/tested",
+            tests=tests,
+            of_the_form=(*patterns.OF_THE_FORM, IS_MARK.attribute),
+            vocabulary=text.table("vocabulary"),
+            lemmas=text.table("lemmas") if asked & {"lemma", "stem"} else None,
+            has_tagged_lemmas=has_tagged_lemmas,
+            tokens=in_text(text, annotated(text)) if needs_layers else text.tokens().rows,
+            heads=annotated_words(Text.of(text.session, text.corpus)) if needs_heads else None,
+        )

@@ -1,0 +1,85 @@
+"""The `sketch` command: a word's companions, by grammatical relation."""
+
+from typing import Unpack
+
+from lmsql.core.errors import require
+from lmsql.core.frames import DataFrame
+from lmsql.core.notices import notice
+from lmsql.core.settings import Punctuation, Reading, Unit, choose
+from lmsql.corpus.layers.coverage import require_layer
+from lmsql.corpus.load.opening import Input, open_text
+from lmsql.corpus.query_tokens import typed_words
+from lmsql.corpus.search.phrases import Phrase, Word
+from lmsql.corpus.search.queries import check_pos
+from lmsql.corpus.texts import Text
+from lmsql.corpus.tokens import annotated_words
+from lmsql.engine.relations import Relation, relation
+from lmsql.engine.session import Session, check_top
+from lmsql.text.options import LoadOptions
+
+
+def sketch(
+    session: Session,
+    text: Input,
+    word: str,
+    *,
+    pos: str | None = None,
+    against: Input | None = None,
+    top: int = 5,
+    min_count: int = 1,
+    unit: str = "lemma",
+    **options: Unpack[LoadOptions],
+) -> DataFrame:
+    """A word's modifiers, subjects, objects and so on: the `top` of each relation, by logDice.
+
+    `pos` takes only its uses as one part of speech, and `against` sets another text's beside them.
+    """
+    check_top(top)
+    require(min_count >= 1, f"--min-count must be 1 or more, not {min_count}.")
+    spelling = choose(Unit, unit)
+    require(not spelling.is_tag, "A sketch is of a word. Use --unit lemma, word, form or stem.")
+    texts = [open_text(session, each, options) for each in (text, against) if each is not None]
+    for each in texts:
+        require_layer(each, "dep")
+        pos = pos and check_pos(each, pos)
+    lists = [session.reused(_companions(each, word, spelling, pos)) for each in texts]
+
+    def strongest(most: int) -> Relation:
+        other = lists[1] if len(lists) > 1 else None
+        return relation(
+            "sketch/ranked", companions=lists[0], against=other, top=most, min_count=min_count
+        )
+
+    table = session.answer(strongest(top))
+    total = session.engine.row(relation("common/row_count", rows=strongest(0)))["row_count"]
+    if total > table.height:
+        notice(f"Showing the top {top:,} of each relation. --top 0 shows all {total:,} rows.")
+    elif not total:
+        notice(
+            f"'{word}' has no companions here"
+            + (", with these options." if pos or min_count > 1 else ".")
+        )
+    return table
+
+
+def _companions(text: Text, typed: str, unit: Unit, pos: str | None) -> Relation:
+    words = annotated_words(text, lemmas=unit.is_derived)
+    # A typed lemma is taken as it stands if the text has it: "saw" need not be "see".
+    units = [Unit.WORD, unit] if unit.is_derived else [unit]
+    spellings = [
+        typed_words(typed, text.tokenizer, Reading(each, Punctuation.DROP)) for each in units
+    ]
+    require(
+        len(spellings[0]) == 1,
+        f"sketch takes one word, not '{typed}'. For a phrase, use `lmsql collocates`.",
+    )
+    sought = [each[0] or "" for each in spellings]
+    uses = text.session.engine.rows(relation("sketch/uses", words=words, unit=unit, sought=sought))
+    word = next((each for each in sought if any(row["word"] == each for row in uses)), sought[-1])
+    kinds = [f"{row['pos']} {row['count']:,}" for row in uses if row["word"] == word and row["pos"]]
+    if not uses:
+        Phrase(text, Reading(unit), [Word(word)]).report(0)
+    elif len(kinds) > 1 and not pos:
+        notice(f"In '{text.label}', '{word}' is {', '.join(kinds)}. --pos takes one of them.")
+    links = relation("sketch/links", words=words, unit=unit)
+    return relation("sketch/companions", links=links, word=word, pos=pos)

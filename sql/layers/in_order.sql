@@ -1,0 +1,3 @@
+-- The same tokens, in reading order.
+select sentence, position, token from {{ tokens }}
+order by sentence, position

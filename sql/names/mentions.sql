@@ -1,0 +1,39 @@
+-- One row per name that the tagger marked, cut down to its proper nouns and what lies between:
+-- "poor Clerval's" is Clerval.
+with numbered as (
+    select
+        *,
+        max(position) filter (where opens_entity) over (partition by sentence order by position) as mention
+    from {{ running }}
+    where entity is not null
+),
+
+graded as (
+    select
+        *,
+        -- An adjective may be part of a place or an organization, as in the United States.
+        case
+            when is_capital and coalesce(pos, 'PROPN') = 'PROPN' then 2
+            when is_capital and pos in ('ADJ', 'NOUN', 'NUM') and type is distinct from 'person' then 2
+            when is_capital then 1
+        end as grade
+    from numbered
+    left join {{ types }} as types on types.label = upper(entity)
+),
+
+bounded as (
+    select
+        *,
+        min(position) filter (where is_core) over whole as opens,
+        max(position) filter (where is_core) over whole as closes
+    from (
+        select *, grade = max(grade) over (partition by sentence, mention) as is_core from graded
+    ) as cored
+    window whole as (partition by sentence, mention)
+)
+
+select string_agg(spelt, ' ' order by position) as spelt, any_value(type) as type
+from bounded
+where position between opens and closes
+group by sentence, mention
+having count(*) <= {{ longest }} and max(length(spelt)) > 1 and not bool_or(spelt in (',', ';', '!', '?'))

@@ -1,0 +1,25 @@
+-- One row per use of a name, under one spelling and its commonest type.
+with spellings as (
+    select spelt, coalesce(alias_of, regexp_replace(written, ' ([-‐]) ', '\1', 'g')) as name
+    from {{ uses }}
+    group by spelt, alias_of, written
+    qualify row_number() over (partition by spelt order by written = upper(written), count(*) desc, written) = 1
+),
+
+types as (
+    select name, type
+    from {{ mentions }}
+    inner join spellings using (spelt)
+    where type is not null
+    group by name, type
+    qualify row_number() over (partition by name order by count(*) desc, type desc) = 1
+)
+
+select name, type, sentence, document, paragraph
+from {{ uses }}
+inner join spellings using (spelt)
+left join types using (name)
+inner join {{ sentences }} as sentences using (sentence)
+{% if type %}
+where type = {{ type }}
+{% endif %}

@@ -1,0 +1,17 @@
+-- One row per token of speech, its quotation marks included.
+with by_sentence as (
+    select * rename (sentence as first_sentence), unnest(range(sentence, last_sentence + 1)) as sentence
+    from {{ quotations }}
+),
+
+spoken as (
+    select
+        sentence,
+        unnest(range(
+            if(sentence = first_sentence, opens, 1), if(sentence = last_sentence, closes, tokens) + 1
+        )) as position
+    from by_sentence
+    inner join {{ sentences }} as sentences using (sentence)
+)
+
+select distinct sentence, cast(position as integer) as position from spoken

@@ -1,0 +1,70 @@
+import pytest
+
+from lmsql.core.errors import LmsqlError
+
+STORY = """
+poor/ADJ/_/_/B-PER Felix/PROPN/_/_/I-PER met/VERB Will/PROPN/_/_/B-PER in/ADP New/PROPN/_/_/B-GPE York/PROPN/_/_/I-GPE
+# newpar
+Will/AUX you/PRON see/VERB Felix/PROPN/_/_/B-ORG and/CCONJ FELIX/PROPN/_/_/B-PERSON and/CCONJ Will/NOUN
+# newdoc
+Felix's/NOUN friend/NOUN will/AUX will/AUX will/AUX will/AUX go/VERB to/ADP York/PROPN/_/_/B-LOC on/ADP Monday/PROPN/_/_/B-DATE
+"""  # noqa: E501
+
+
+@pytest.fixture
+def story(db, tagged):
+    tagged("c", STORY)
+    return db
+
+
+def test_each_name_is_listed_once_with_every_use(story):
+    assert story.entities("c").rows() == [
+        ("Felix", "person", 4, 2),
+        ("Will", "person", 2, 1),
+        ("New York", "place", 1, 1),
+        ("York", "place", 1, 1),
+    ]
+    assert story.entities("c", type="place")["name"].to_list() == ["New York", "York"]
+
+
+@pytest.mark.parametrize(
+    "listed",
+    [
+        "name,alias\nFelix,friend\nFelix,Nobody\n",
+        "Aliases of the book\n\nAlias;Name\nfriend;Felix\n\nNobody;Felix\n",
+        "friend\tFelix\nNobody\tFelix\n",
+        'name,aliases\nFelix,"friend, Nobody"\n',
+        "Felix,friend,Nobody\n",
+    ],
+)
+def test_aliases_count_as_their_name(story, file, caplog, listed):
+    found = story.entities("c", aliases=file(listed, "aliases.csv"))
+    assert found.row(0) == ("Felix", "person", 5, 2)
+    assert "never has 1 alias: 'Nobody'" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("listed", "cause"),
+    [("Felix,friend\n", "Cannot tell which"), ("name,alias\nA,b\nC,B\n", "stands for both")],
+)
+def test_a_doubtful_list_of_aliases_is_refused(story, file, listed, cause):
+    with pytest.raises(LmsqlError, match=cause):
+        story.entities("c", aliases=file(listed, "aliases.csv"))
+
+
+def test_a_network_counts_shared_paragraphs(story, monkeypatch, caplog):
+    assert story.entities("c", network=True, top=2).rows() == [
+        ("Felix", "Will", 2),
+        ("Felix", "New York", 1),
+    ]
+    monkeypatch.setattr("lmsql.corpus.search.entities.MOST_IN_A_PARAGRAPH", 2)
+    assert story.entities("c", network=True)["count"].to_list() == [1, 1]
+    assert "Left out 1 paragraph" in caplog.text
+
+
+@pytest.mark.slow
+def test_a_network_is_drawn_with_its_names_as_text(story, cli, file, tmp_path):
+    aliases, page = file("name,alias\n<b>F&x,Felix\n", "aliases.csv"), tmp_path / "names.html"
+    assert cli("entities", "c", "--network", "--aliases", aliases, "--output", page).code == 0
+    assert ">&lt;b&gt;F&amp;x</text>" in page.read_text()
+    assert "<b>" not in page.read_text()
