@@ -14,6 +14,7 @@ from benchmarks import (
     estimators,
     exploring,
     generation,
+    grammar,
     growth,
     index,
     loading,
@@ -56,6 +57,8 @@ BENCHMARKS: dict[str, Callable[[Settings], Sequence[Benchmark]]] = {
     "tune": tuning.prepare,
     "overlap": overlap.prepare,
     "exploring": exploring.prepare,
+    "annotate": grammar.annotating,
+    "patterns": grammar.patterns,
     "report": report.prepare,
     "nltk": nltk_peer.prepare,
 }

@@ -46,12 +46,15 @@ def small_calls(settings: Settings) -> list[Benchmark]:
     ]
 
 
+def program(settings: Settings) -> Path:
+    return _python(settings).with_name("lmsql")
+
+
 def _python(settings: Settings) -> Path:
     source = f"git+file://localhost{HERE.parent.as_posix()}@{COMMIT}"
     return peer_python(settings.cache, "lmsql", COMMIT, requirement=source)
 
 
 def _released(settings: Settings, side: Side) -> Side:
-    program = _python(settings).with_name("lmsql")
-    steps = {label: [program, *command[1:]] for label, command in side.steps.items()}
+    steps = {label: [program(settings), *command[1:]] for label, command in side.steps.items()}
     return replace(side, name="first release", steps=steps)

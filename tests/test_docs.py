@@ -36,9 +36,16 @@ def run_line(cli, line):
     "page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name
 )
 @pytest.mark.slow
-def test_the_commands_of_a_page_print_what_it_shows(page, cli, data, tmp_path, monkeypatch):
+def test_the_commands_of_a_page_print_what_it_shows(
+    page, cli, data, tmp_path, monkeypatch, request
+):
     for path in [*(data / "books").iterdir(), *data.glob("*.*"), ROOT / "examples"]:
         (tmp_path / path.name).symlink_to(path)
+    (tmp_path / "en-pud.conllu").symlink_to(data / "treebanks" / "en-pud.conllu")
+    if "$ lmsql annotate" in page.read_text():
+        pipeline = Path(request.getfixturevalue("pipeline"))
+        if pipeline.is_dir():
+            (tmp_path / "en_core_web_sm").symlink_to(pipeline.resolve())
     monkeypatch.chdir(tmp_path)
 
     def rerun(step):

@@ -104,11 +104,12 @@ def _score(session: Session, model: str, text: Text) -> Relation:
 
 
 def _matches(session: Session, text: Text, pattern: str) -> Relation:
+    # The macro takes no phrase, so a bare word can only mean that word.
+    pattern = f'"{pattern}"' if pattern.isalnum() else pattern
     matches = Query.of(text, pattern, Reading(), cql=True).search.matches()
     shown = relation("concordance/first_matches", ranked=matches, order_by="sentence, opens")
-    spans, _ = written_spans(text, shown, realigns=False)
-    sentences = text.table("sentences")
-    return relation("catalog/matches", matches=matches, spans=spans, sentences=sentences)
+    spans, quoted = written_spans(text, shown, realigns=False)
+    return relation("catalog/matches", spans=spans, quoted=quoted)
 
 
 _WORD_LIST = {"unit": "word", "punctuation": "break"}

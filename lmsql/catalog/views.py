@@ -1,10 +1,12 @@
 """The views that SQL sees: corpora, models, documents, sentences, parts, tokens and n-grams."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 
 from lmsql.catalog.descriptions import describe_corpus, describe_model
+from lmsql.catalog.pooled_corpora import STRIDE, pooled
 from lmsql.core.settings import Reading
 from lmsql.corpus.layers.speech import speech
 from lmsql.corpus.lemmas import store_lemmas
@@ -45,9 +47,11 @@ class View:
         return self.name == "documents" and any(t.startswith("metadata") for t in corpus.tables)
 
     def _branches(self, session: Session, corpora: Sequence[Corpus]) -> Iterator[Relation]:
+        if self.name == "tokens":
+            store_lemmas(session, corpora)
+            yield from itertools.starmap(_tokens, pooled(session, corpora))
+            return
         if self.name in _OF_A_CORPUS:
-            if self.name == "tokens":
-                store_lemmas(session, corpora)
             for corpus in corpora:
                 yield from _OF_A_CORPUS[self.name](Text.of(session, corpus))
             return
@@ -81,10 +85,11 @@ def _parts(text: Text) -> Iterator[Relation]:
         )
 
 
-def _tokens(text: Text) -> Iterator[Relation]:
-    yield relation(
+def _tokens(text: Text, corpora: list[str]) -> Relation:
+    return relation(
         "catalog/tokens",
-        corpus=text.corpus.name,
+        corpora=corpora,
+        stride=STRIDE,
         words=annotated_words(text),
         speech=speech(text),
         sentences=text.sentences,
@@ -100,7 +105,6 @@ _OF_A_CORPUS: dict[str, Callable[[Text], Iterator[Relation]]] = {
     "documents": _documents,
     "sentences": _sentences,
     "parts": _parts,
-    "tokens": _tokens,
     "unigrams": partial(_ngrams, 1),
     "bigrams": partial(_ngrams, 2),
     "trigrams": partial(_ngrams, 3),

@@ -1,17 +1,28 @@
 """Each word of a text beside its history: the rows that are counted or scored."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lmsql.core.settings import Reading
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files, Relation, Source, relation
+from lmsql.storage.folders import read_stored
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 TOKENS_PER_SHARD = 600_000
 # Each shard is a file at each order, and a line of the manifest.
 MOST_SHARDS = 4096
+# Rows are dealt into more shards than this in two rounds, or the files would be many and tiny.
+MOST_DEALT = 64
 # The streaming shift copies its list of ids for every few thousand tokens. Past this many forms,
-# sorting each sentence costs less.
+# the ids are written beside the tokens first, or else each sentence is sorted.
 MOST_FORMS_STREAMED = 1_000_000
 
 
@@ -31,7 +42,7 @@ class Shift:
     token_ids: Source
 
     @classmethod
-    def of(cls, text: Text, reading: Reading, lexicon: Source, n: int, boundaries: bool) -> "Shift":
+    def of(cls, text: Text, reading: Reading, lexicon: Source, n: int, boundaries: bool) -> Shift:
         token_ids = relation(
             "counts/token_ids",
             spellings=text.spellings(reading.unit),
@@ -46,20 +57,19 @@ class Shift:
         """Roughly an id's size on disk, where only its significant bits are kept."""
         return self.text.sizes.forms.bit_length() / 8
 
-    def rows(self, tokens: Files | None = None) -> Relation:
-        stream = tokens or self.text.tokens(self.reading.unit).stream
-        return relation(
-            "counts/shifted",
-            tokens=stream,
-            token_ids=self.token_ids,
-            selection=self.text.selection,
-            punctuation=self.reading.punctuation,
-            boundaries=self.boundaries,
-            streaming=self.text.corpus.sizes.forms <= MOST_FORMS_STREAMED
-            and isinstance(stream, Files)
-            and self.text.session.engine.keeps_row_order,
-            n=self.n,
-        )
+    def rows(self) -> Relation:
+        stream = self.text.tokens(self.reading.unit).stream
+        keeps_order = isinstance(stream, Files) and self.text.session.engine.keeps_row_order
+        return self._shifted(stream, self.token_ids, keeps_order and self._has_few_forms)
+
+    def ids(self) -> NDArray[np.int64]:
+        """At each token's number, the id that it counts as, or -1."""
+        import numpy as np
+
+        listed = self.text.session.engine.frame(relation("common/stored", files=self.token_ids))
+        ids = np.full(listed.height, -1)
+        ids[listed["token"].to_numpy()] = listed["id"].fill_null(-1).to_numpy()
+        return ids
 
     def shards(self, count: int, *, placed: bool = False) -> Mapping[int | None, Source]:
         """The rows, sharded by their history's last word. `placed` adds sentence and position.
@@ -72,20 +82,63 @@ class Shift:
         needed = self.text.sizes.tokens * (self.n + 4 * placed) * self.bytes_an_id
         self.text.session.store.require_room(needed, f"Reading {self.text.label} as {self.n}-grams")
         paths = self.text.tokens(self.reading.unit).files.paths
-        workers = min(engine.workers, len(paths))
         assert isinstance(self.token_ids, Relation)
-        shift = replace(self, token_ids=engine.stage(self.token_ids))
-        pieces = [
-            relation(
-                "counts/sharded",
-                rows=shift.rows(Files(paths[worker::workers])),
-                placed=placed,
-                n=self.n,
-                shards=count,
-            )
-            for worker in range(workers)
-        ]
-        shards = engine.scatter(pieces, f"Reading {self.text.label}")
+        token_ids = engine.stage(self.token_ids) if self._has_few_forms else None
+        paths = paths if token_ids else self._with_ids(paths)
+        workers, first_round = min(engine.workers, len(paths)), min(count, MOST_DEALT)
+
+        def marked(rows: Source, shards: int) -> Relation:
+            return relation("counts/sharded", rows=rows, placed=placed, n=self.n, shards=shards)
+
+        pieces = [self._shifted(Files(paths[k::workers]), token_ids, True) for k in range(workers)]
+        description = f"Reading {self.text.label}"
+        shards = engine.scatter([marked(rows, first_round) for rows in pieces], description)
+        if not token_ids:
+            _remove(paths)
+        if count > first_round:
+
+            def dealt_again(files: Files) -> dict[int, Files]:
+                finer = engine.scatter([marked(files, count)], description)
+                _remove(files.paths)
+                return finer
+
+            rounds = engine.each(dealt_again, list(shards.values()), description)
+            shards = {shard: files for each in rounds for shard, files in each.items()}
         if not shards:
             return {None: self.rows()}
-        return {shard: relation("counts/shard", files=rows) for shard, rows in shards.items()}
+        return {shard: relation("counts/shard", files=shards[shard]) for shard in sorted(shards)}
+
+    @property
+    def _has_few_forms(self) -> bool:
+        return self.text.corpus.sizes.forms <= MOST_FORMS_STREAMED
+
+    def _shifted(self, tokens: Source, token_ids: Source | None, streaming: bool) -> Relation:
+        return relation(
+            "counts/shifted",
+            tokens=tokens,
+            token_ids=token_ids,
+            selection=self.text.selection,
+            punctuation=self.reading.punctuation,
+            boundaries=self.boundaries,
+            streaming=streaming,
+            n=self.n,
+        )
+
+    def _with_ids(self, paths: Sequence[Path]) -> list[Path]:
+        """Scratch copies of files of tokens, with each token's id as `word`."""
+        import polars as pl
+
+        session, ids = self.text.session, pl.Series("word", self.ids(), pl.Int32).replace(-1, None)
+        folder = session.store.scratch()
+
+        def copied(number: int) -> Path:
+            rows = read_stored(paths[number])
+            return Path(folder.write(rows.with_columns(ids[rows["token"]]), "ids", number).path)
+
+        return session.duckdb.each(copied, range(len(paths)), f"Reading {self.text.label}")
+
+
+def _remove(paths: Iterable[Path]) -> None:
+    """Scratch files as large as the text should not wait for the command's end."""
+    for path in paths:
+        path.unlink()

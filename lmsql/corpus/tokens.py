@@ -103,7 +103,7 @@ def annotated(text: Text) -> Relation:
         "layers/annotated",
         tokens=text.table("tokens"),
         layers=text.table("layers") if has_layers else None,
-        # An empty corpus stands for any, in a catalog file.
+        # An empty corpus stands for several, as in a catalog file.
         is_partial=bool(gaps(text.corpus)) or not text.corpus.sizes.sentences,
         columns=layers.COLUMNS,
     )

@@ -1,8 +1,14 @@
 -- One row per token, in words. A query that leaves `is_speech` out does not pay for it.
 select
-    {{ corpus }} as corpus,
+{% if corpora | length > 1 %}
+    [{{ corpora }}][sentence // {{ stride }} + 1] as corpus,
+    document % {{ stride }} as document,
+    sentence % {{ stride }} as sentence,
+{% else %}
+    {{ corpora }} as corpus,
     document,
     sentence,
+{% endif %}
     position,
     form,
     word,

@@ -1,7 +1,11 @@
 -- One row per word of a text, beside the words before it: h1 is the nearest.
 -- A history stops at <BOS>, or at a token that does not count, and is null beyond.
 {% macro reading_order() %}{% if not streaming %}partition by sentence order by position{% endif %}{% endmacro %}
-{% if streaming %}
+{% if not token_ids %}
+with stream as (
+    select sentence, position, token, word from {{ tokens }}
+),
+{% elif streaming %}
 -- lag() over () streams the tokens in their stored order, ten times as fast as a window for
 -- each sentence. A join could reorder them, so their ids are looked up in a list.
 with lookup as (

@@ -56,7 +56,7 @@ stances as (
         case
             when mark = '-' and after[1] <> '-' and not ({{ hyphen_opens_turn }} and follows_space and precedes_space) then null
             when is_dash and sentence = passage and before = ''
-                then case when regexp_matches(after, '^[-\s\pZ]*[\pL¿¡«“"….]') then 'T' end
+                then case when regexp_matches(after, '^[-\s\pZ]*([\pL¿¡«“"….]|$)') then 'T' end
             when is_dash then case when interrupts then if(resumes, 'b', 'i') when resumes then 'r' end
             when mark in ('''', '’', '‘') and follows_word and precedes_word then null
             -- An apostrophe for letters that are left out.

@@ -32,3 +32,12 @@ def test_streaming_the_tokens_equals_a_window_for_each_sentence(
         assert ["partition by sentence" in sql for sql in session.log] == [False, True]
     assert streamed.height > 3
     assert streamed.equals(windowed)
+
+
+@pytest.mark.parametrize("limit", ["MOST_FORMS_STREAMED", "MOST_DEALT"])
+def test_a_huge_text_is_sharded_to_the_same_counts(db, file, small_shards, monkeypatch, limit):
+    db.add("text", file(PROSE * 3))
+    usual = db.ngrams("text", 3, top=0, punctuation="drop")
+    monkeypatch.setattr(f"lmsql.corpus.shift.{limit}", 2)
+    assert usual.height
+    assert db.ngrams("text", 3, top=0, punctuation="drop").equals(usual)

@@ -32,8 +32,8 @@ class _Vocabulary:
         self._dtype = pl.Categorical(pl.Categories.random())
         self._seen = pl.Series("form", [], self._dtype)
         self._token_of_code = pl.Series("token", [], pl.Int32)
-        for path in stored:
-            known = read_stored(path)
+        if stored:
+            known = pl.concat(read_stored(path)["form", "given_lemma"] for path in stored)
             self.tokens(self.codes(_keys(known["form"], known["given_lemma"])))
         self._stored = self._seen.len()
 

@@ -25,10 +25,7 @@ _LEVELS_KEPT = 2000
 def text_scores(model: LanguageModel, lookup: Lookup, text: Text) -> Files:
     """The rows of `LanguageModel.scores`, a file of tokens at a time."""
     session, entry, folder = model.session, model.entry, model.session.store.scratch()
-    shift = Shift.of(text, entry.reading, model.vocabulary, 1, entry.boundaries)
-    listed = session.engine.frame(relation("common/stored", files=shift.token_ids))
-    ids = np.full(listed.height, BREAK)
-    ids[listed["token"].to_numpy()] = listed["id"].fill_null(BREAK).to_numpy()
+    ids = Shift.of(text, entry.reading, model.vocabulary, 1, entry.boundaries).ids()
     selection = relation("common/stored", files=text.selection)
     chosen = session.engine.frame(selection) if text.selection else None
     paths = text.tokens(entry.reading.unit).files.paths

@@ -64,10 +64,11 @@ def split_sentences(paragraphs: pl.Series, tokenizer: Tokenizer) -> list[list[st
 
     language = base_language(tokenizer.language)
     goes_on, stops = _abbreviation_test(language, tokenizer.rules), PhraseStops(tokenizer.phrases)
-    masked = paragraphs if tokenizer.rules == 1 else _masked(paragraphs)
-    copies = masked.str.replace_all(_APOSTROPHE, "x").str.replace_all(_HIDDEN, " ")
     written = paragraphs.to_list()
-    read = written if masked is paragraphs else masked.to_list()
+    masks = _masks(paragraphs) if tokenizer.rules >= 2 else {}
+    read = [masks.get(row, text) for row, text in enumerate(written)] if masks else written
+    masked = paragraphs.clone().scatter(list(masks), list(masks.values())) if masks else paragraphs
+    copies = masked.str.replace_all(_APOSTROPHE, "x").str.replace_all(_HIDDEN, " ")
     return [
         _parts(paragraph, _ends(text, copy, sentencex.segment(language, copy), goes_on, stops))
         for paragraph, text, copy in zip(written, read, copies.to_list(), strict=True)
@@ -80,16 +81,13 @@ def may_depend_on_rules(paragraphs: pl.Series, tokenizer: Tokenizer) -> pl.Serie
     return paragraphs.str.contains(_MAY_NEED_MASK + (r"|[\dIVX]\." if has_ordinals else ""))
 
 
-def _masked(paragraphs: pl.Series) -> pl.Series:
-    """With brackets for the characters of note marks, and a letter for a mark inside a token."""
+def _masks(paragraphs: pl.Series) -> dict[int, str]:
+    """Some rows, with brackets for note marks and a letter for a mark inside a token."""
     rows = paragraphs.str.contains(_MAY_NEED_MASK).arg_true()
-    if rows.is_empty():
-        return paragraphs
-    masked = [
-        _INSIDE_TOKEN.sub("x", _NOTES.sub(lambda marks: ")" * len(marks[0]), paragraph))
-        for paragraph in paragraphs.gather(rows)
-    ]
-    return paragraphs.clone().scatter(rows, masked)
+    return {
+        row: _INSIDE_TOKEN.sub("x", _NOTES.sub(lambda marks: ")" * len(marks[0]), paragraph))
+        for row, paragraph in zip(rows, paragraphs.gather(rows), strict=True)
+    }
 
 
 def _abbreviation_test(language: str, rules: int) -> Callable[[str, str], bool]:

@@ -102,3 +102,13 @@ def test_a_catalog_file_counts_tags_as_lmsql_does(tea, tagged, tmp_path):
         ]:
             with pytest.raises(duckdb.Error, match=cause):
                 catalog.sql(f"from {call}").fetchall()
+
+
+def test_many_small_corpora_have_the_same_tokens_read_together(db, tagged, file):
+    tagged("a", CATS)
+    for name, text in [("b", '"Open'), ("c", "Shut. He said 'no.'"), ("d", "The cat.")]:
+        db.add(name, file(text))
+    together = db.sql("from tokens order by all")
+    for name, own in together.group_by("corpus"):
+        assert db.sql("from tokens where corpus = $c order by all", {"c": name[0]}).equals(own)
+    assert together["corpus"].n_unique() == 4

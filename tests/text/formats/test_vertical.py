@@ -24,7 +24,8 @@ def sample(line):
 def test_it_keeps_its_structure_and_says_which_column_is_the_lemma(read, file, told, line, column):
     loaded = read(file(sample(line).replace("Go\n!\nNow", "1\n!\n2"), "t.vrt"))
     assert loaded.sentences["lemmas"][0].to_list() == ["cat", "go", "walk", None]
-    assert f"t.vrt: column {column}. To name the columns" in told.text
+    assert f"column {column} as lemma" in told.text
+    assert "To name the columns" in told.text
 
 
 def test_tags_give_documents_metadata_paragraphs_and_sentences(read, file):
@@ -47,7 +48,7 @@ def test_a_comment_names_the_columns(read, file, told):
 def test_tags_are_not_taken_for_lemmas(read, file, told):
     loaded = read(file("Cats\tNNS\nwent\tVVD\n", "t.vrt"))
     assert loaded.sentences["lemmas"].to_list() == [[None, None]]
-    assert "t.vrt: none." in told.text
+    assert "t.vrt: column 2 as tag." in told.text
 
 
 def test_it_is_read_from_standard_input(read, monkeypatch):
