@@ -57,6 +57,7 @@ BENCHMARKS: dict[str, Callable[[Settings], Sequence[Benchmark]]] = {
     "tune": tuning.prepare,
     "overlap": overlap.prepare,
     "exploring": exploring.prepare,
+    "change": exploring.change,
     "annotate": grammar.annotating,
     "patterns": grammar.patterns,
     "report": report.prepare,

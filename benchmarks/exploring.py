@@ -1,4 +1,4 @@
-"""`keywords` and `concordance` on a volume of the library, against training a 5-gram model."""
+"""Questions about a volume of the library, against training a model on it or a search."""
 
 from benchmarks.harness import Benchmark, Settings, Side, no_answer
 from benchmarks.inputs import volumes
@@ -30,4 +30,20 @@ def prepare(settings: Settings) -> list[Benchmark]:
         against_training(
             "A phrase in context, in about 10M tokens", "concordance", ["books", "the cottage"]
         ),
+    ]
+
+
+def change(settings: Settings) -> list[Benchmark]:
+    add = lmsql("add", "books", *volumes(settings.data, 1))
+
+    def side(name: str, *arguments: str) -> Side:
+        return Side(name, {name: lmsql(name, *arguments)}, no_answer, setup=[add])
+
+    trends = side("trends", "books", "love", "death", "money", "sea", "king")
+    cluster, train = side("cluster", "books"), side("train", "model", "books")
+    return [
+        Benchmark(
+            "Five words through 10M tokens", trends, side("concordance", "books", "love"), None, 1.5
+        ),
+        Benchmark("The nearest of each of their books", cluster, train, None, 1),
     ]

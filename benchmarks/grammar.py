@@ -1,13 +1,12 @@
 """`annotate` against spaCy alone, and patterns against the first release's phrase search."""
 
-import json
 import os
 import sys
 from pathlib import Path
 
 from benchmarks import release
 from benchmarks.environments import peer_python
-from benchmarks.harness import Answer, Benchmark, Settings, Side, no_answer
+from benchmarks.harness import Benchmark, Settings, Side, no_answer
 from benchmarks.inputs import tokenized_volume
 from benchmarks.processes import Command, lmsql, run
 

@@ -139,9 +139,11 @@ def test_tokens_hold_every_visible_character_in_order(text, language, rules):
         unhinted = "".join(each for each in written if each not in HINTS)
         return [each for each in unicodedata.normalize("NFD", unhinted) if each not in BLANK]
 
-    forms = Words(language=language, rules=rules).tokenize_typed(text)
+    forms = Words(language=language, rules=rules).tokenize_typed([text])[0]
     assert [each for form in forms for each in visible(form)] == visible(text)
-    assert Whitespace().tokenize_typed(text) == [form.decode() for form in text.encode().split()]
+    assert Whitespace().tokenize_typed([text])[0] == [
+        form.decode() for form in text.encode().split()
+    ]
 
 
 @fuzz(60)
@@ -159,7 +161,9 @@ def test_the_versions_of_the_rules_differ_only_where_they_say_they_may(texts, la
 @given(PROSE, st.sampled_from(["en", "fa", "ro", "tr"]))
 def test_every_form_has_a_word_without_a_space(text, language):
     tokenizer = Words(language=language)
-    words = describe(pl.Series(tokenizer.tokenize_typed(text), dtype=pl.String), tokenizer)["word"]
+    words = describe(pl.Series(tokenizer.tokenize_typed([text])[0], dtype=pl.String), tokenizer)[
+        "word"
+    ]
     assert all(word and not set(word) & set(ASCII_SPACE) for word in words)
 
 

@@ -75,7 +75,7 @@ def _ngrams(session: Session, text: Text, n: str, unit: str, punctuation: str) -
 
 def _keywords(session: Session, a: Text, b: Text, n: str, unit: str, punctuation: str) -> Relation:
     keyness = Keyness([a, b], _counting("keywords", n, unit, punctuation))
-    return ranked(keyness.listed(keyness.measures()), BY_KEYNESS, 0)
+    return ranked(keyness.listed(), BY_KEYNESS, 0)
 
 
 def _check_sides(session: Session, a: Text, b: Text, *reading: str) -> Sequence[object]:

@@ -7,6 +7,7 @@ from typer import Argument, Context, Option, Typer
 
 from lmsql.cli.options import (
     TEXT_HELP,
+    GroupBy,
     Order,
     PunctuationOption,
     Seed,
@@ -35,7 +36,8 @@ app = Typer()
 def keywords(
     ctx: Context,
     a: Annotated[str, Argument(metavar="A", help=TEXT_HELP)],
-    b: Annotated[str, Argument(metavar="B", help="The text to set it against.")],
+    b: Annotated[str | None, Argument(metavar="B", help="The text to set it against.")] = None,
+    group_by: GroupBy = None,
     n: Annotated[int, Option("-n", help="How many words in a row.")] = 1,
     top: Annotated[
         int, Option(help="How many rows to show, half from each side; 0 is all, and implies --all.")
@@ -55,6 +57,8 @@ def keywords(
 ) -> None:
     """List the words typical of each of two texts. A's are positive, and B's negative.
 
+    With --group-by, each group of one text is set against the rest.
+
     Example: lmsql keywords frankenstein monte-cristo --top 10
     """
     run(ctx, lambda db: db.keywords(a, b, **forwarded(ctx)))
@@ -64,10 +68,7 @@ def keywords(
 def compare(
     ctx: Context,
     texts: Annotated[list[str], Argument(metavar="TEXT...", help="Corpora, parts or files.")],
-    group_by: Annotated[
-        str | None,
-        Option(metavar="COLUMN", help="Compare the groups of one text, by its metadata."),
-    ] = None,
+    group_by: GroupBy = None,
     section: Annotated[
         Section | None,
         Option(metavar="NAME", help=f"Give one table, or its chart: {', '.join(Section)}."),
@@ -80,6 +81,11 @@ def compare(
         ),
     ] = None,
     top: Annotated[int, Option(help="How many rows to show in each list; 0 is all.")] = 10,
+    terms: Annotated[
+        list[str] | None,
+        Option(metavar="WORD,...", help="Words or phrases to follow through each text."),
+    ] = None,
+    stopwords: Stopwords = None,
     order: Order = 3,
     seed: Seed = 0,
     unit: UnitOption = Unit.WORD,

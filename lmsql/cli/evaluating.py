@@ -6,7 +6,14 @@ from typer import Argument, Context, Option, Typer
 
 from lmsql.cli.options import Lambda, Order, PunctuationOption, Seed, TextName, UnitOption
 from lmsql.cli.shared import TextCommand, forwarded, on_either_engine, run
-from lmsql.core.choices import ClassifyUnit, OverlapUnit, Prior, Smoothing
+from lmsql.core.choices import (
+    ClassifyMethod,
+    ClassifyUnit,
+    DeltaMeasure,
+    OverlapUnit,
+    Prior,
+    Smoothing,
+)
 from lmsql.core.settings import Punctuation, Unit
 
 app = Typer()
@@ -61,6 +68,11 @@ def classify(
     text: TextName,
     train: Annotated[str, Option(metavar="TEXT", help="The labelled documents to learn from.")],
     label: Annotated[str, Option(metavar="COLUMN", help="The column that holds their labels.")],
+    method: Annotated[
+        ClassifyMethod, Option(help="A model of each label, or Delta on the commonest words.")
+    ] = ClassifyMethod.BAYES,
+    words: Annotated[int | None, Option(help="How many words Delta takes. [default: 500]")] = None,
+    measure: Annotated[DeltaMeasure | None, Option(help="Which Delta. [default: cosine]")] = None,
     by: Annotated[
         ClassifyUnit, Option(help="A row for each document, or each of its labels or words.")
     ] = ClassifyUnit.DOCUMENT,

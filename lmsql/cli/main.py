@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from lmsql.cli import (
+    change,
     comparing,
     corpora,
     evaluating,
@@ -34,6 +35,7 @@ for group in (
     exploring,
     grammar,
     comparing,
+    change,
     training,
     models,
     evaluating,

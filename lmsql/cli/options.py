@@ -18,6 +18,10 @@ PatternArgument = Annotated[str, Argument(metavar="PATTERN", help=PATTERN_HELP)]
 Cql = Annotated[
     bool, Option("--cql", help="""Read the query language: '[pos="ADJ"]+ "monster|fiend"'.""")
 ]
+GroupBy = Annotated[
+    str | None,
+    Option(metavar="COLUMN", help="Take the groups of one text, by a column or SQL expression."),
+]
 Replace = Annotated[bool, Option("--replace", help="Overwrite what has that name.")]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Top = Annotated[int, Option(help="How many rows to show; 0 is all.")]

@@ -17,7 +17,7 @@ from lmsql.core.frames import Result
 from lmsql.core.options import Flag, flags_of
 from lmsql.report.charts import drawing
 from lmsql.report.charts.drawing import Chart
-from lmsql.report.formats import PAGE_SUFFIXES, SUFFIXES, Format
+from lmsql.report.formats import CHART_SUFFIXES, SUFFIXES, Format
 from lmsql.report.output import check_destination, check_drawing, emit, emit_text, print_text
 from lmsql.report.terminal.screen import Screen
 from lmsql.text.options import LoadOptions
@@ -177,7 +177,7 @@ def run(
     if common.show_sql:
         emit_text(db.show_sql(command) + "\n", common.output)
         return None
-    if chart and common.output and common.suffix in (*drawing.SUFFIXES, *PAGE_SUFFIXES):
+    if chart and common.output and common.suffix in CHART_SUFFIXES:
         check_drawing(common.format, common.output)
         drawing.write_chart(chart(result := command(db)), common.output)
     else:
@@ -186,3 +186,17 @@ def run(
         if footer and common.prints_a_table:
             print_text([footer(result)])
     return result
+
+
+def run_or_draw(
+    ctx: typer.Context,
+    command: Callable[["Warehouse", Path | None], Outcome],
+    footer: Callable[[Outcome], str] | None = None,
+) -> None:
+    """As `run`, for a command that takes the file of its chart and draws that itself."""
+    common: Common = ctx.obj[Common]
+    if common.output and common.suffix in CHART_SUFFIXES and not common.show_sql:
+        check_drawing(common.format, common.output)
+        command(connected(ctx), common.output)
+    else:
+        run(ctx, lambda db: command(db, None), footer=footer)

@@ -8,16 +8,22 @@ from lmsql.compare import method_notes
 from lmsql.compare.comparison import Comparison
 from lmsql.compare.cross_perplexity import COLUMNS, HeldOutModels
 from lmsql.compare.findings import findings
-from lmsql.compare.keyword_sections import KeywordSections
+from lmsql.compare.further_sections import FURTHER, FurtherSections
+from lmsql.compare.keyword_sections import PHRASE_LENGTHS, KeywordSections
 from lmsql.compare.section_sql import script
 from lmsql.compare.sides import open_sides, warn_if_overlapping
 from lmsql.compare.word_sections import SMALLEST_CHUNK, SMALLEST_WINDOW, WordSections
 from lmsql.core.choices import Section
+from lmsql.core.errors import require
 from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice
+from lmsql.core.options import Location
 from lmsql.core.settings import Punctuation, Reading, choose
 from lmsql.corpus.load.opening import Input, flattened
 from lmsql.corpus.ngrams import opening_words
+from lmsql.corpus.query_tokens import stop_list
+from lmsql.corpus.search.queries import Query
+from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation
 from lmsql.engine.session import Session, check_top, known_frame
 from lmsql.models.ngram.settings import CountSettings
@@ -33,19 +39,25 @@ def compare(
     section: str | None = None,
     after: str | None = None,
     top: int = 10,
+    terms: str | Sequence[str] | None = None,
+    stopwords: Location | None = None,
     order: int = 3,
     seed: int = 0,
     unit: str = "word",
     punctuation: str | None = None,
     **options: Unpack[LoadOptions],
 ) -> Comparison:
-    """Compare texts, or the groups that the column `group_by` makes of one.
+    """Compare texts, or the groups that `group_by`, a column or SQL expression, makes of one.
 
     Returns a table per section, or only the one named. `after` is the history for the next
-    words: by default "the", or in another language the commonest word.
+    words: by default "the", or in another language the commonest word. `terms` are followed
+    through each text, and `stopwords` are left out of the lists.
     """
     check_top(top)
     wanted = [choose(Section, section)] if section else list(Section)
+    followed = [term.strip() for each in flattened([terms or []]) for term in each.split(",")]
+    followed = list(filter(None, followed))
+    require(section != Section.TRENDS or bool(followed), "The section trends needs --terms.")
     listing = Reading.of(unit, punctuation or Punctuation.BREAK)
     counting = CountSettings.of(
         order, {"unit": unit, "punctuation": punctuation or Punctuation.KEEP}
@@ -53,8 +65,12 @@ def compare(
     sides = open_sides(session, flattened(texts), group_by, options)
     if group_by is None:
         warn_if_overlapping(list(sides.values()))
-    words = WordSections(session, sides, listing, top)
-    work = _Sections(words, HeldOutModels(session, sides, counting, seed), after)
+    stopped = stop_list(stopwords, list(sides.values()), listing) if stopwords else None
+    words = WordSections(session, sides, listing, top, stopped)
+    further = FurtherSections(sides, listing, followed)
+    work = _Sections(words, HeldOutModels(session, sides, counting, seed), further, after)
+    if not section:
+        wanted = [name for name in wanted if name not in FURTHER or work.applies(name)]
     if after is not None:
         opening_words(after, next(iter(sides.values())), listing)
     if section:
@@ -63,6 +79,8 @@ def compare(
     for name in wanted[1:]:
         work.table(name)
     tables = {name.value: work.table(name) for name in wanted}
+    if Section.TRENDS in tables:
+        _mention_absent(tables[Section.TRENDS], next(iter(sides.values())), listing)
     skipped = {name: work.why_empty(name) for name, table in tables.items() if table.is_empty()}
     for reason in dict.fromkeys([*skipped.values(), *_missing_measures(words, wanted)]):
         notice(reason)
@@ -81,16 +99,30 @@ def compare(
 class _Sections:
     """Each section's table, computed when it is first asked for."""
 
-    def __init__(self, words: WordSections, models: HeldOutModels, after: str | None) -> None:
+    def __init__(
+        self,
+        words: WordSections,
+        models: HeldOutModels,
+        further: FurtherSections,
+        after: str | None,
+    ) -> None:
         self.session, self.words, self.models = words.session, words, models
-        self.given_after = after
-        self.keywords = KeywordSections(words.session, words.texts, words.reading, words.top)
+        self.further, self.given_after = further, after
+        self.keywords = KeywordSections(
+            words.session, words.texts, words.reading, words.top, words.stopwords
+        )
         self.tables: dict[str, DataFrame] = {}
         self.statements: dict[str, list[str]] = {}
 
     @cached_property
     def after(self) -> str:
         return self.words.usual_history() if self.given_after is None else self.given_after
+
+    def applies(self, name: Section) -> bool:
+        """Texts in which nobody speaks get no section on speech."""
+        if not self.further.may_apply(name):
+            return False
+        return name is not Section.SPEECH or bool(self.table(name)["speech_words"].sum())
 
     def table(self, name: str) -> DataFrame:
         if name not in self.tables:
@@ -116,17 +148,23 @@ class _Sections:
             Section.NEXT_WORDS: lambda: words.next_words(self.given_after, self.after),
             Section.DISTANCES: words.distances,
             Section.TYPICAL_SENTENCES: words.typical_sentences,
+            Section.SPEECH: self.further.speech,
+            Section.PARTS_OF_SPEECH: self.further.parts_of_speech,
+            Section.TRENDS: self.further.trends,
         }
         return queries[name]() if name in queries else None
 
     def why_empty(self, name: str) -> str:
+        if name in (Section.KEYWORDS, Section.KEY_PHRASES):
+            return self.keywords.why_empty([1] if name == Section.KEYWORDS else PHRASE_LENGTHS)
         if name in COLUMNS and not self.models.is_possible:
             name = Section.CROSS_PERPLEXITY
         return method_notes.WHY_EMPTY.get(name, method_notes.NO_WORDS).format(after=self.after)
 
     def _computed(self, name: str) -> DataFrame:
         if name == Section.FINDINGS:
-            rows = [[each] for each in findings(self.table, self.after)]
+            speech = self.table(Section.SPEECH) if self.applies(Section.SPEECH) else None
+            rows = [[each] for each in findings(self.table, self.after, speech)]
             return known_frame({"finding": "varchar"}, rows)
         if name == Section.KEYWORD_CONTEXTS:
             lists = map(self.table, (Section.KEYWORDS, Section.KEY_PHRASES))
@@ -145,6 +183,12 @@ class _Sections:
         first = next(iter(self.words.texts.values()))
         history = opening_words(self.given_after, first, self.models.counting.reading)
         return self.models.next_word_accuracy(history)
+
+
+def _mention_absent(trends: DataFrame, first: Text, reading: Reading) -> None:
+    for own in trends.partition_by("term", maintain_order=True):
+        if not own["count"].sum():
+            Query.of(first, own["term"][0], reading, cql=False).report()
 
 
 def _is_truncated(lists: DataFrame, top: int) -> bool:

@@ -3,6 +3,8 @@
 A difference is named only if it is large enough to matter, and too large for chance.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -21,15 +23,18 @@ _NAMED_WORDS = 4
 # A difference whose ratio is under these is too slight to report.
 _SLIGHT_SIZE, _SLIGHT_LENGTH, _SLIGHT_DIVERSITY, _SLIGHT_PERPLEXITY = 1.5, 1.1, 1.03, 1.2
 _SLIGHT_DELTA = 1.1
+# The same for a difference of two shares.
+_SLIGHT_SPEECH = 0.1
 
 
-def findings(table: Callable[[str], DataFrame], after: str) -> list[str]:
+def findings(table: Callable[[str], DataFrame], after: str, speech: DataFrame | None) -> list[str]:
     """`table` gives a section by its name."""
     sides = table("summary").to_dicts()
     differences = [
         *_keywords(table("keywords"), len(sides)),
         *_sentences(sides),
         *_diversity(sides),
+        *(_speech(speech.to_dicts()) if speech is not None else []),
         *(_next_words(table("next_words"), after) if table("keywords").height else []),
         *_surprise(table("cross_perplexity")),
         *_closest(table("distances"), sides),
@@ -100,6 +105,16 @@ def _diversity(sides: list[Row]) -> Iterator[str]:
             f"{high['diversity'] * window:.0f} distinct words in every {window:,}, against "
             f"{low['diversity'] * window:.0f} in {low['text']}."
         )
+
+
+def _speech(sides: list[Row]) -> Iterator[str]:
+    if all(side["words"] >= _FEWEST_WORDS for side in sides):
+        low, high = _extremes(sides, "share")
+        if high["share"] - low["share"] >= _SLIGHT_SPEECH:
+            yield (
+                f"Speech is {high['share']:.0%} of the words of {high['text']}, against "
+                f"{low['share']:.0%} in {low['text']}."
+            )
 
 
 def _next_words(next_words: DataFrame, after: str) -> Iterator[str]:

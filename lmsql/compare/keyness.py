@@ -1,12 +1,15 @@
-"""How typical each word or n-gram is of one text against others. Nothing here runs a query."""
+"""How typical each word or n-gram is of one text against others."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
+from lmsql.core.notices import counted
 from lmsql.corpus.ngrams import Counting
 from lmsql.corpus.shift import Shift
 from lmsql.corpus.texts import Text
+from lmsql.engine.base import Row
 from lmsql.engine.relations import Relation, Source, relation, stacked
 
 # A difference is significant if its q-value is under this.
@@ -15,14 +18,24 @@ LEVEL = 0.05
 # or up to twice as many if each is still CHAPTER long. Both lengths below are in tokens.
 FEWEST_PARTS = 10
 SMALLEST_BLOCK, CHAPTER = 100, 4000
+# Rarer n-grams cannot hold up, and would only add to the number of tests.
+FEWEST_USES = 5
+# The values of t at which Chernoff's bound is tried. The more parts, the smaller the best one.
+STEPS = [2.0**power for power in range(-7, 4)]
 
 
 @dataclass(frozen=True)
 class Keyness:
-    """The keyword queries. They use only the texts' tables, so a catalog file can swap those."""
+    """Each side against the others. The sides are the texts, or with `labels` the groups of one,
+    and count from 0. The queries use only the texts' tables, so a catalog file can swap those.
+    """
 
     texts: Sequence[Text]
     counting: Counting
+    labels: Source | None = None
+    # Whether every side is wanted, or only the first.
+    by_side: bool = False
+    keep: Callable[[Relation], Source] = lambda rows: rows
 
     @cached_property
     def lexicon(self) -> Relation:
@@ -30,14 +43,64 @@ class Keyness:
         return relation("keywords/lexicon", spellings=stacked("all_spellings", spellings))
 
     @cached_property
-    def part_counts(self) -> Relation:
-        extents = [
-            relation("keywords/extent", text=number, sentences=text.sentences)
-            for number, text in enumerate(self.texts)
-        ]
+    def measures(self) -> Source:
+        n, sizes = self.counting.n, self._part_sizes
+        given = {"uses": self._uses, "steps": STEPS, "n": n}
+        tests = relation(
+            "keywords/tests",
+            spreads=relation(
+                "keywords/spreads", part_sizes=sizes, fewest_uses=FEWEST_USES, **given
+            ),
+            sides=relation("keywords/sides", "side_sizes", part_sizes=sizes),
+            only_first=not self.by_side,
+            **given,
+        )
+        q_values = relation("common/q_values", tests=tests, family="side")
+        return self.keep(relation("keywords/measures", q_values=q_values, n=n))
+
+    def listed(
+        self,
+        level: float | None = None,
+        *,
+        or_untested: bool = False,
+        only: Literal["typical", "notable"] | None = None,
+        top: int = 0,
+    ) -> Relation:
+        """The measures in words, filtered. With a `level`, only those whose q-value is under it.
+
+        A side's typical words are commoner there; its notable ones occur there, or hold up.
+        """
+        n = self.counting.n
+        chosen = relation(
+            "keywords/chosen",
+            measures=self.measures,
+            lexicon=self.lexicon,
+            level=level,
+            usual_level=LEVEL,
+            or_untested=or_untested,
+            only=only,
+            top=top,
+            **vars(self.counting),
+        )
+        spread = relation("keywords/dispersions", "dispersed", chosen=chosen, uses=self._uses, n=n)
+        spelt = relation("counts/spelt", ngrams=spread, types=self.lexicon, n=n)
+        return relation("keywords/keywords", "keyword_list", spelt=spelt, by_side=self.by_side, n=n)
+
+    def evidence(self) -> Relation:
+        return relation(
+            "keywords/evidence",
+            measures=self.measures,
+            fewest_uses=FEWEST_USES,
+            level=LEVEL,
+            n=self.counting.n,
+        )
+
+    @cached_property
+    def _part_counts(self) -> Source:
+        places = [offsets(text, number, self.labels) for number, text in enumerate(self.texts)]
         divisions = relation(
             "keywords/divisions",
-            extents=stacked("extents", extents),
+            offsets=stacked("all_offsets", places),
             fewest_parts=FEWEST_PARTS,
             smallest_block=SMALLEST_BLOCK,
             chapter=CHAPTER,
@@ -45,46 +108,23 @@ class Keyness:
         each = [
             relation(
                 "keywords/part_counts",
-                text=number,
                 shifted=self._shifted(text),
-                offsets=offsets(text),
+                offsets=own,
                 divisions=divisions,
                 n=self.counting.n,
             )
-            for number, text in enumerate(self.texts)
+            for text, own in zip(self.texts, places, strict=True)
         ]
-        return stacked("all_part_counts", each)
+        return self.keep(stacked("all_part_counts", each))
 
-    def measures(self, a: int = 0, part_counts: Source | None = None) -> Relation:
-        """Text number `a` against all the others, from `part_counts` if they are staged."""
-        counts, n = part_counts or self.part_counts, self.counting.n
-        sizes = relation("keywords/part_sizes", part_counts=counts, a=a)
-        t_tests = relation(
-            "keywords/t_tests",
-            usage=relation("keywords/usage", part_counts=counts, part_sizes=sizes, n=n),
-            side_sizes=relation("keywords/side_sizes", part_sizes=sizes),
-            n=n,
-        )
-        tests = relation("keywords/distinct_tests", t_tests=t_tests)
-        p_values = relation("keywords/p_values", tests=tests)
-        q_values = relation("keywords/q_values", p_values=p_values)
-        return relation("keywords/measures", t_tests=t_tests, q_values=q_values, n=n)
+    @cached_property
+    def _part_sizes(self) -> Relation:
+        return relation("keywords/part_sizes", part_counts=self._part_counts)
 
-    def listed(
-        self, measures: Source, level: float | None = None, *, or_untested: bool = False
-    ) -> Relation:
-        """The measures in words, filtered. With a `level`, only those whose q-value is under it."""
-        n = self.counting.n
-        chosen = relation(
-            "keywords/chosen",
-            measures=measures,
-            lexicon=self.lexicon,
-            level=level,
-            or_untested=or_untested,
-            **vars(self.counting),
-        )
-        spelt = relation("counts/spelt", ngrams=chosen, types=self.lexicon, n=n)
-        return relation("keywords/keywords", "keyword_list", spelt=spelt, n=n)
+    @cached_property
+    def _uses(self) -> Relation:
+        counts, sizes = self._part_counts, self._part_sizes
+        return relation("keywords/uses", part_counts=counts, part_sizes=sizes, n=self.counting.n)
 
     def _shifted(self, text: Text) -> Relation:
         shift = Shift.of(text, self.counting.reading, self.lexicon, self.counting.n, False)
@@ -94,5 +134,22 @@ class Keyness:
         return relation("keywords/running_ids", tokens=tokens, token_ids=shift.token_ids)
 
 
-def offsets(text: Text) -> Relation:
-    return relation("keywords/offsets", sentences=text.sentences)
+def offsets(text: Text, number: int = 0, labels: Source | None = None) -> Relation:
+    return relation("keywords/offsets", sentences=text.sentences, number=number, labels=labels)
+
+
+def why_none_holds(evidence: Row, noun: str) -> str:
+    """The reason, from a row of `Keyness.evidence`."""
+    if evidence["holding"]:
+        return f"The filters remove every {noun} that holds up. Loosen --min-count or --stopwords."
+    opening = f"No {noun}'s difference holds up (q_value under {LEVEL}):"
+    if evidence["untestable"]:
+        return f"{opening} a text needs {2 * SMALLEST_BLOCK} tokens to be tested."
+    if not evidence["tested"]:
+        return f"{opening} none is used {FEWEST_USES} times, so the texts are too short."
+    if differing := evidence["differing"]:
+        return (
+            f"{opening} the counts of {counted(differing, noun)} differ much, but their uses fall "
+            "in too few of the texts' documents or blocks."
+        )
+    return f"{opening} their counts differ no more than chance allows in texts of this length."

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from lmsql.compare.keyness import LEVEL, Keyness, offsets
+from lmsql.compare.keyness import LEVEL, Keyness, offsets, why_none_holds
 from lmsql.core.frames import DataFrame
 from lmsql.core.settings import Reading
 from lmsql.corpus.ngrams import Counting
@@ -26,6 +26,7 @@ class KeywordSections:
     texts: Mapping[str, Text]
     reading: Reading
     top: int
+    stopwords: Source | None = None
 
     def keyword_contexts(self, phrases: Sequence[str]) -> DataFrame:
         import polars as pl
@@ -64,20 +65,22 @@ class KeywordSections:
         ]
         return relation("keywords/all_positions", positions=stacked("text_positions", each))
 
-    def _typical(self, lengths: Sequence[int]) -> Relation:
-        by_text = zip(self.texts, *map(self._significant, lengths), strict=True)
-        lists = {name: stacked("holding_up", each) for name, *each in by_text}
-        return relation("keywords/typical", lists=lists, top=self.top)
+    def why_empty(self, lengths: Sequence[int]) -> str:
+        rows = [self.session.engine.row(self._keyness[n].evidence()) for n in lengths]
+        summed = {key: sum(row[key] for row in rows) for key in rows[0]}
+        return why_none_holds(summed, "word" if lengths == [1] else "phrase")
 
-    def _significant(self, n: int) -> list[Source]:
-        """For each text, the n-grams whose rate differs significantly from the other texts'."""
-        keyness = Keyness(list(self.texts.values()), Counting(n, self.reading))
-        reused = self.session.reused
-        if len(self.texts) == 2:
-            first = reused(keyness.listed(keyness.measures(), LEVEL))
-            return [first, relation("keywords/mirrored", keywords=first)]
-        counts = reused(keyness.part_counts)
-        return [
-            reused(keyness.listed(keyness.measures(a, counts), LEVEL))
-            for a in range(len(self.texts))
-        ]
+    def _typical(self, lengths: Sequence[int]) -> Relation:
+        lists = [self._keyness[n].listed(LEVEL, only="typical", top=self.top) for n in lengths]
+        found = self.session.reused(stacked("holding_up", lists))
+        return relation("keywords/typical", keywords=found, names=list(self.texts), top=self.top)
+
+    @cached_property
+    def _keyness(self) -> dict[int, Keyness]:
+        texts, reused = list(self.texts.values()), self.session.reused
+        return {
+            n: Keyness(
+                texts, Counting(n, self.reading, stopwords=self.stopwords), None, True, reused
+            )
+            for n in (1, *PHRASE_LENGTHS)
+        }

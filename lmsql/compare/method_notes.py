@@ -3,6 +3,7 @@
 from lmsql.compare import cross_perplexity
 from lmsql.compare.keyness import FEWEST_PARTS, LEVEL
 from lmsql.compare.keyword_sections import BLOCKS, CONTEXTS
+from lmsql.compare.trends.samples import BINS
 from lmsql.compare.word_sections import (
     CHUNK,
     COMMON_WORDS,
@@ -48,7 +49,7 @@ METHODS = {
     "keywords": (
         "Each text is set against the other, or all the others. Words are ranked by G², the "
         "evidence that their rates differ; log ratio is the size of the difference, in doublings. "
-        "Words come in bursts, so one is listed only if a t-test on its rates per document (or per "
+        "Words come in bursts, so one is listed only if a test on its rates per document (or per "
         f"equal block, in a text of under {FEWEST_PARTS} documents) gives a q-value under {LEVEL}, "
         "after Benjamini-Hochberg adjustment. Dispersion is 0 for an even spread and near 1 for a "
         "single burst."
@@ -94,13 +95,20 @@ METHODS = {
         f"worded most like the other texts. Sentences of {SHORTEST_QUOTE} to "
         f"{LONGEST_QUOTE} distinct words take part."
     ),
+    "speech": (
+        "The share of each text's words that stand in quotation marks or after a dash of dialogue. "
+        "`lmsql keywords TEXT@speech TEXT@narration` shows how the two differ."
+    ),
+    "parts_of_speech": "The share of each text's words that have each universal tag.",
+    "trends": (
+        f"Each text is cut into {BINS} equal parts in reading order. The bands are 95% intervals "
+        "on the rate in each, which allow for words that come in bursts."
+    ),
 }
 
 _NO_MODELS = "Models need two sentences or more in each text, so that one can be held out."
 _NO_KEYWORDS = "There are no keywords to look for."
 WHY_EMPTY = {
-    "keywords": "No word's difference holds up: the texts are too alike or too short.",
-    "key_phrases": "No phrase's difference holds up: the texts are too alike or too short.",
     "keyword_positions": _NO_KEYWORDS,
     "keyword_contexts": _NO_KEYWORDS,
     "next_words": "No word follows “{after}” in these texts. Try another --after.",

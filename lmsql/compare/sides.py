@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from lmsql.core.errors import LmsqlError, require
-from lmsql.core.notices import counted, notice, warn
+from lmsql.core.notices import counted, warn
 from lmsql.corpus.load.opening import Input, open_text, short_label, stored_tokenizers
 from lmsql.corpus.load.rule_versions import under_oldest_rules
 from lmsql.corpus.texts import Text
@@ -25,16 +25,22 @@ def open_sides(
 ) -> dict[str, Text]:
     if group_by is not None:
         require(len(names) == 1, "--group-by compares the groups of one text. Name only one.")
-        return _groups(open_text(session, names[0], options), group_by)
+        groups = groups_of(open_text(session, names[0], options), group_by, MOST_TEXTS, "compare")
+        return {label: replace(groups.text_of(label), label=label) for label in groups.in_order}
     require(
         len(names) >= 2,
         "Name two texts or more to compare (corpora, parts or files), or one with --group-by.",
     )
     require(
         len(names) <= MOST_TEXTS,
-        f"compare takes at most {MOST_TEXTS} texts, not {len(names):,}. Name fewer, or add them "
-        "as one corpus and compare its groups with --group-by.",
+        f"compare takes at most {MOST_TEXTS} texts, not {len(names):,}. Name fewer, or see "
+        "which are alike with `lmsql cluster`, which takes thousands.",
     )
+    return open_alike(session, names, options)
+
+
+def open_alike(session: Session, names: Sequence[Input], options: LoadOptions) -> dict[str, Text]:
+    """Texts by their labels, all read by one version of the rules."""
     rules = min((each.rules for each in stored_tokenizers(session, names)), default=RULES)
     sides = _labelled([open_text(session, each, options, Words(rules=rules)) for each in names])
     check_tokenized_alike(sides)
@@ -96,16 +102,18 @@ def _shared_sentences(first: Text, second: Text) -> int:
     return int(first.session.engine.row(shared)["sentences"])
 
 
-def _groups(text: Text, name: str) -> dict[str, Text]:
-    labelling = Labelling.of(text, name, text.session.reused)
-    column, labels = labelling.column, labelling.labels
-    if not 2 <= len(labels) <= MOST_TEXTS:
-        raise LmsqlError(
-            f"'{text.label}' has {counted(len(labels), 'value')} in '{column}', and compare takes "
-            f"2 to {MOST_TEXTS} groups. Use another column"
-            + (", or pick some groups with `lmsql subset`." if len(labels) > 2 else ".")
+def groups_of(text: Text, name: str, most: int, command: str) -> Labelling:
+    groups = Labelling.of(text, name, text.session.reused)
+    count, remedy = len(groups.labels), "Use another column."
+    if count > most:
+        remedy = (
+            "Pick some with `lmsql subset`, or see which are alike with `lmsql cluster --group-by`."
         )
-    if labelling.unlabelled:
-        notice(f"Left out {counted(labelling.unlabelled, 'document')} with no '{column}'.")
-    in_order = sorted(labels, key=int) if all(map(str.isdecimal, labels)) else labels
-    return {label: replace(labelling.text_of(label), label=label) for label in in_order}
+        remedy += " `lmsql keywords --group-by` gives each one's words." * (command == "compare")
+    if not 2 <= count <= most:
+        raise LmsqlError(
+            f"'{text.label}' has {counted(count, 'value')} in '{groups.column}', and {command} "
+            f"takes 2 to {most:,} groups. {remedy}"
+        )
+    groups.mention_unlabelled()
+    return groups

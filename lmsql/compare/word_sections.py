@@ -27,6 +27,7 @@ class WordSections:
     texts: Mapping[str, Text]
     reading: Reading
     top: int
+    stopwords: Source | None = None
 
     @cached_property
     def fewest_words(self) -> int:
@@ -109,6 +110,7 @@ class WordSections:
             "compare/frequencies",
             rates=self.listed_rates,
             keywords=values("key_words", {"word": "varchar"}, [[word] for word in keywords]),
+            stopwords=self.stopwords,
             most=COMMON_WORDS,
         )
 
@@ -117,7 +119,9 @@ class WordSections:
         for place, (name, text) in enumerate(self.texts.items()):
             prefix = [usual] if after is None else opening_words(after, text, self.reading)
             n = len(prefix) + 1
-            counts = spelt_counts(text, Counting(n, self.reading, after=prefix))
+            counts = spelt_counts(
+                text, Counting(n, self.reading, after=prefix, stopwords=self.stopwords)
+            )
             lists.append(
                 relation(
                     "compare/next_words", counts=counts, n=n, text=name, place=place, top=self.top

@@ -60,6 +60,9 @@ class Section(StrEnum):
     PERPLEXITY_GAP = "perplexity_gap"
     DISTANCES = "distances"
     TYPICAL_SENTENCES = "typical_sentences"
+    SPEECH = "speech"
+    PARTS_OF_SPEECH = "parts_of_speech"
+    TRENDS = "trends"
 
 
 class Sort(StrEnum):
@@ -104,6 +107,24 @@ class ClassifyUnit(StrEnum):
     DOCUMENT = "document"
     LABEL = "label"
     WORD = "word"
+
+
+class ClassifyMethod(StrEnum):
+    BAYES = "bayes"
+    DELTA = "delta"
+
+
+class DeltaMeasure(StrEnum):
+    COSINE = "cosine"
+    BURROWS = "burrows"
+
+
+class ClusterSection(StrEnum):
+    NEAREST = "nearest"
+    DISTANCES = "distances"
+    TREE = "tree"
+    MAP = "map"
+    MATRIX = "matrix"
 
 
 class Prior(StrEnum):

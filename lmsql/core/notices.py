@@ -1,7 +1,7 @@
 """What the user should know beside a result. It goes to the logger `lmsql`, a line each."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from lmsql.core.escaping import one_line
@@ -37,3 +37,9 @@ def without_repeats() -> Iterator[None]:
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     """'1 file', '2,000 files'."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def some(names: Sequence[object], most: int = 5) -> str:
+    """The first few in quotes, and how many more there are."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(f"'{name}'" for name in names[:most]) + more

@@ -15,20 +15,30 @@ from lmsql.text.tokenize.tokenizer import Tokenizer
 
 def typed_words(typed: str, tokenizer: Tokenizer, reading: Reading) -> list[str | None]:
     """The words of a phrase. Under `--punctuation break`, a mark is None."""
+    return typed_lists([typed], tokenizer, reading)[0]
+
+
+def typed_lists(
+    phrases: Sequence[str], tokenizer: Tokenizer, reading: Reading
+) -> list[list[str | None]]:
+    """The same for many phrases, in about the time of one."""
     import polars as pl
 
     from lmsql.text.language.lemmas import describe_as
 
     tokenizer = tokenizer.for_unit(reading.unit)
-    forms = pl.Series(tokenizer.tokenize_typed(typed), dtype=pl.String)
+    lists = tokenizer.tokenize_typed(phrases)
+    forms = pl.Series(list({form for each in lists for form in each}), dtype=pl.String)
     described = describe_as(forms, tokenizer, reading.unit)
-    words: list[str | None] = []
-    for word, is_punctuation in described.select(reading.unit, "is_punctuation").iter_rows():
-        if not is_punctuation or reading.punctuation is Punctuation.KEEP:
-            words.append(word)
+    words: dict[str, str | None] = {}
+    for form, word, is_mark in zip(
+        forms, described[reading.unit], described["is_punctuation"], strict=True
+    ):
+        if not is_mark or reading.punctuation is Punctuation.KEEP:
+            words[form] = word
         elif reading.punctuation is Punctuation.BREAK:
-            words.append(None)
-    return words
+            words[form] = None
+    return [[words[form] for form in each if form in words] for each in lists]
 
 
 def stop_list(given: Location, texts: Sequence[Text], reading: Reading) -> Relation:

@@ -71,6 +71,11 @@ class Tokens:
         )
 
     @property
+    def speech(self) -> Source:
+        """One row per token of speech in the whole corpus: sentence and position."""
+        return self._kept("speech", lambda: speech(self.text))
+
+    @property
     def _analyses(self) -> Source:
         return self._kept(
             "analyses", lambda: relation("layers/analyses", annotated=annotated(self.text))
@@ -87,8 +92,7 @@ class Tokens:
                 tokens=tokens,
             )
         if text.voice:
-            spoken = self._kept("speech", lambda: speech(text))
-            tokens = relation("speech/voiced", tokens=tokens, speech=spoken, voice=text.voice)
+            tokens = relation("speech/voiced", tokens=tokens, speech=self.speech, voice=text.voice)
         return relation("layers/in_order", tokens=tokens)
 
     def _kept(self, key: object, rows: Callable[[], Relation]) -> Relation | Files:

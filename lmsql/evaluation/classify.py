@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Unpack
 
-from lmsql.core.choices import ClassifyUnit, Prior, Smoothing
+from lmsql.core.choices import ClassifyMethod, ClassifyUnit, DeltaMeasure, Prior, Smoothing
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.frames import DataFrame
 from lmsql.core.notices import counted, notice, warn
@@ -15,6 +15,8 @@ from lmsql.corpus.load.opening import Input
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked, values
 from lmsql.engine.session import Session, check_top
+from lmsql.evaluation.classify_by_delta import classify_by_delta
+from lmsql.evaluation.delta import WORDS, Delta
 from lmsql.evaluation.equal_samples import ShuffledText, all_word_counts
 from lmsql.evaluation.labels import document_labels, split_by_label
 from lmsql.evaluation.overlap import findings as overlap
@@ -38,6 +40,9 @@ def classify(
     *,
     train: Input,
     label: str,
+    method: str = "bayes",
+    words: int | None = None,
+    measure: str | None = None,
     by: str = "document",
     top: int = 5,
     prior: str = "uniform",
@@ -55,16 +60,40 @@ def classify(
     """Give each document the likeliest of the labels in the column `label` of `train`.
 
     By label, every label of a document has a row; by word, each of its `top` deciding words.
-    The models get equal amounts of text, unless `all_text`.
+    The models get equal amounts of text, unless `all_text`. The `method` delta takes instead the
+    label that is nearest in the rates of the commonest `words`, by the `measure` cosine or burrows.
     """
     breakdown, source_of_prior = choose(ClassifyUnit, by), choose(Prior, prior)
     check_top(top)
+    is_delta = choose(ClassifyMethod, method) is ClassifyMethod.DELTA
+    of_models = (
+        order,
+        smoothing,
+        lambda_,
+        min_word_count,
+        vocabulary_size,
+        all_text,
+        source_of_prior,
+    )
+    require(
+        not is_delta or of_models == (1, None, None, 1, None, False, Prior.UNIFORM),
+        "--method delta trains no model, so it takes only --words, --measure, --unit and --by.",
+    )
+    require(
+        is_delta or (words, measure) == (None, None),
+        "--words and --measure go with --method delta.",
+    )
     asked = CountOptions(unit=unit, punctuation=punctuation, no_boundaries=order == 1)
     asked.update({"min_word_count": min_word_count, "vocabulary_size": vocabulary_size})
     counting = CountSettings.of(order, asked)
     smoother = _smoother(smoothing, lambda_, order)
     subject, training = open_pair(session, text, train, options)
     refuse_test_part(training)
+    if is_delta:
+        _warn_if_seen(subject, training)
+        reading, how = Reading.of(unit, Punctuation.DROP), choose(DeltaMeasure, measure or "cosine")
+        delta = Delta(reading, how, WORDS if words is None else words)
+        return classify_by_delta(subject, training, label, delta, breakdown)
     texts = split_by_label(training, label)
     _warn_if_seen(subject, training)
     samples = {name: [each] for name, each in texts.items()} if all_text else _equal(texts, seed)
@@ -72,7 +101,7 @@ def classify(
 
     engine, column = session.engine, find_column(subject, label)
     priors = _priors(texts, source_of_prior)
-    labels = engine.stage(document_labels(subject, column))
+    labels = engine.stage(document_labels(subject, column)[1])
     posteriors = engine.stage(
         relation("classify/posteriors", word_costs=costs, priors=priors, labels=labels)
     )

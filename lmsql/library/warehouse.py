@@ -22,7 +22,7 @@ from lmsql.evaluation import classify, perplexity, rerank
 from lmsql.evaluation.metrics import bleu, classification, edit_distance, regression, spans
 from lmsql.evaluation.overlap import overlap
 from lmsql.evaluation.tuning import curve, tune
-from lmsql.library import check, export, inventory, report, sql, subset
+from lmsql.library import check, cluster, export, inventory, report, sql, subset, trends
 from lmsql.library.argument_types import explaining_types
 from lmsql.models import predict, prob, score
 from lmsql.models.arpa import import_
@@ -109,6 +109,8 @@ class Warehouse:
     entities = _command(entities.entities)
     keywords = _command(keywords.keywords)
     compare = _command(compare.compare)
+    trends = _command(trends.trends)
+    cluster = _command(cluster.cluster)
     report = _command(report.report)
     train = _command(train.train, either_engine=True)
     import_ = _command(import_.import_)

@@ -20,6 +20,7 @@ class BinaryFormat(StrEnum):
 
 
 PAGE_SUFFIXES = (".html", ".htm")
+CHART_SUFFIXES = (".svg", ".png", *PAGE_SUFFIXES)
 SUFFIXES: dict[str, Format | BinaryFormat] = {
     ".csv": Format.CSV,
     ".tsv": Format.TSV,

@@ -10,7 +10,8 @@ from pathlib import Path
 from lmsql.core.errors import LmsqlError, UsageError, require, suggest
 from lmsql.core.files import replacing
 from lmsql.core.frames import Result
-from lmsql.report.formats import SUFFIXES, BinaryFormat, Format
+from lmsql.core.options import Location
+from lmsql.report.formats import CHART_SUFFIXES, SUFFIXES, BinaryFormat, Format
 from lmsql.report.terminal.screen import Screen
 
 
@@ -26,6 +27,19 @@ def check_drawing(format: Format | None, output: Path) -> None:
     """The same for a chart or a page, which no format names."""
     _check_agrees(format, None, output)
     _check_folder(output)
+
+
+def chart_path(chart: Location | None) -> Path | None:
+    """The file for a library call's `chart`, refused before the work if it could not take one."""
+    if chart is None:
+        return None
+    path = Path(chart).expanduser()
+    require(
+        path.suffix.lower() in CHART_SUFFIXES,
+        f"A chart's name must end in .svg, .png or .html, unlike '{path.name}'.",
+    )
+    _check_folder(path)
+    return path
 
 
 def _check_folder(output: Path) -> None:

@@ -44,6 +44,17 @@ def digest(comparison: Comparison) -> dict[str, pl.DataFrame]:
         .filter(kind="most", rank=1)
         .select("text", "quote"),
     }
+    if "parts_of_speech" in comparison:
+        share = pl.format("{} ({}%)", "pos", (100 * pl.col("share")).round(1))
+        tables["parts_of_speech"] = _side_by_side(comparison["parts_of_speech"], texts, share).head(
+            _ROWS
+        )
+    if "trends" in comparison:
+        tables["trends (uses in each part, from the start)"] = (
+            comparison["trends"]
+            .group_by("term", "text", maintain_order=True)
+            .agg(uses=pl.col("count").cast(pl.String).str.join(" "))
+        )
     return {title: table for title, table in tables.items() if table.height}
 
 

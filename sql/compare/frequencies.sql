@@ -2,6 +2,9 @@
 with weights as (
     select word, row_number() over (order by round(sum(rate), 12) desc, word) as rank
     from {{ rates }}
+{% if stopwords %}
+    where word not in (select word from {{ stopwords }})
+{% endif %}
     group by word
 ),
 

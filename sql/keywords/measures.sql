@@ -1,4 +1,4 @@
--- One row per n-gram, with the measures of how typical it is: positive for side a.
+-- One row per side and n-gram, with the measures of how typical it is: positive for that side.
 with terms as (
     select
         *,
@@ -6,11 +6,11 @@ with terms as (
         size_a + size_b as size,
         -- Half a use in the larger side is below any seen rate, so log_ratio has the sign of g2.
         0.5 / greatest(size_a, size_b) as unseen_rate
-    from {{ t_tests }}
-    left join {{ q_values }} using (t, freedom)
+    from {{ q_values }}
 )
 
 select
+    side,
     {{ words(n) }},
     count_a,
     count_b,
@@ -28,7 +28,8 @@ select
             - ln((count_b + pooled) / (size_b + size - count_b - pooled))
         ) / sqrt(1 / (count_a + pooled) + 1 / (count_b + pooled))
     end as log_odds_z,
-    dispersion_a,
-    dispersion_b,
-    q_value
+    -- An n-gram too rare to test does not hold up.
+    case when is_testable then coalesce(q_value, 1) end as q_value,
+    size_a,
+    size_b
 from terms

@@ -1,7 +1,8 @@
--- One row per n-gram and part (a document or block) of a text, as ids: w1 is its first word.
+-- One row per n-gram and part (a document or block) of a side, as ids: w1 is its first word.
 -- A word that ends no whole n-gram stays, with a null w1, since it adds to its part's size.
 with placed as (
     select
+        side,
         coalesce(least(earlier + position - 1, division.tokens - 1) * division.blocks // division.tokens, document) as part,
 {% for k in range(1, n) %}
         h{{ n - k }} as w{{ k }},
@@ -9,9 +10,9 @@ with placed as (
         word as w{{ n }}
     from {{ shifted }}
     inner join {{ offsets }} using (sentence)
-    cross join (select * from {{ divisions }} where text = {{ text }}) as division
+    inner join {{ divisions }} as division using (side)
 )
 
-select {{ text }} as text, cast(part as integer) as part, {{ words(n) }}, count(*) as count
+select side, cast(part as integer) as part, {{ words(n) }}, count(*) as count
 from placed
-group by part, {{ words(n) }}
+group by side, part, {{ words(n) }}

@@ -1,9 +1,4 @@
--- One row per part that has any words, with its side and its share of that side's words.
-select
-    text,
-    part,
-    text = {{ a }} as is_a,
-    cast(sum(count) as bigint) as size,
-    size / sum(size) over (partition by is_a) as share
+-- One row per part that has any words.
+select side, part, cast(sum(count) as bigint) as size
 from {{ part_counts }}
-group by text, part
+group by side, part

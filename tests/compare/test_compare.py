@@ -7,6 +7,7 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
+from lmsql.compare.further_sections import FURTHER
 from lmsql.compare.sides import MOST_TEXTS
 from lmsql.core.choices import Section
 from lmsql.core.errors import LmsqlError, UsageError
@@ -72,7 +73,7 @@ def test_every_section_is_there_with_the_same_columns_however_short_the_texts(db
     for name, text in {"a": babble(1, 60), "b": babble(2, 60), "c": "one\n", "d": "? !\n"}.items():
         lines(name, text)
     long, short = db.compare("a", "b"), db.compare("c", "d")
-    assert list(long) == list(short) == list(Section)
+    assert list(long) == list(short) == [name for name in Section if name not in FURTHER]
     assert [each.schema for each in long.values()] == [each.schema for each in short.values()]
     assert all(long.methods[name] for name in long)
     assert "create table staged_all_words" in long.sql["typical_sentences"]
@@ -270,3 +271,24 @@ def test_the_library_writes_the_page_and_refuses_a_text_in_place_of_its_file(tea
     assert "too short for firm conclusions" in page.read_text()
     with pytest.raises(UsageError, match="file first"):
         tea.report("tea", "soup")
+
+
+def test_speech_tags_and_terms_get_sections_where_they_apply(db, tagged, caplog):
+    tagged("a", "“/PUNCT Tea/NOUN ”/PUNCT said/VERB Ann/NOUN")
+    tagged("b", "Tea/NOUN")
+    found = db.compare("a", "b", terms="tea, sopu")
+    assert found["speech"].rows() == [("a", 3, 1, 1 / 3), ("b", 1, 0, 0)]
+    assert found["parts_of_speech"].select("pos", "count").rows() == [
+        ("NOUN", 2),
+        ("VERB", 1),
+        ("NOUN", 1),
+    ]
+    assert found["trends"].filter(term="tea")["count"].sum() == 2
+    assert "'sopu' does not occur" in caplog.text
+
+
+def test_stop_words_leave_the_lists(section, file):
+    texts = "the cat the end\n" * 300, "the dog the end\n" * 300
+    assert set(section("keywords", *texts, stopwords=file("cat"))["word"]) == {"dog"}
+    assert "cat" not in section("next_words", *texts, stopwords=file("cat"))["word"]
+    assert "cat" not in section("frequencies", *texts, stopwords=file("cat"))["word"]

@@ -1,15 +1,13 @@
-import itertools
 import random
 
 import numpy as np
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
-from scipy import stats
+from scipy import special, stats
 
 from lmsql import LmsqlError
-from lmsql.engine.relations import relation, values
-from lmsql.engine.render import statement
+from lmsql.engine.render import _environment
 
 
 def repeated(**counts):
@@ -64,31 +62,76 @@ def test_dispersion_counts_every_part(db):
     assert (found["dispersion_a"], found["dispersion_b"]) == pytest.approx((0.18, 0.9))
 
 
-def test_the_tails_of_t_agree_with_scipy(db):
-    ts = [0, 1e-6, 0.5, 0.99, 1, 1.7, 2, 2.99, 3, 3.01, 5, 12, 30]
-    grid = list(itertools.product(ts, [1, 1.5, 2, 4.3, 8.9, 9, 20, 115, 3000, 1e6]))
-    columns = {"t": "double", "freedom": "double", "tests": "bigint"}
-    tests = values("grid", columns, [[*point, 1] for point in grid])
-    found = db.sql(statement(relation("keywords/p_values", tests=tests)))
-    expected = 2 * stats.t.sf(found["t"], found["freedom"])
-    np.testing.assert_allclose(found["p_value"], expected, rtol=2e-7)
+def test_the_normal_tails_agree_with_scipy(db):
+    tails = _environment().from_string("{{ erfc('x') }}").render()
+    found = db.sql(f"select x, {tails} as p from (select range / 4 as x from range(100))")
+    np.testing.assert_allclose(found["p"], special.erfc(found["x"]), rtol=2e-7)
 
 
-def test_q_values_agree_with_scipy(db):
-    draw, words = random.Random(0), [*(f"w{k}" for k in range(30)), "once", "only"]
+def test_q_values_are_chernoffs_bound_adjusted(db):
+    draw, words = random.Random(0), [f"w{k}" for k in range(30)]
     rates = []
-    for name, size, slope in [("a", 10, 1), ("b", 35, 1.6)]:
+    for name, size, slope in [("a", 35, 1), ("b", 10, 1.6)]:
         weights = [k**-slope for k in range(1, 31)]
-        texts = [draw.choices(words[:30], weights, k=draw.randint(40, 200)) for _ in range(size)]
-        # Two words with one outcome are still two tests.
-        texts[0] += ["once", "only"]
+        texts = [draw.choices(words, weights, k=draw.randint(40, 200)) for _ in range(size)]
+        texts[0] += ["rare"] * 2
         db.add(name, pl.DataFrame({"text": [" ".join(text) for text in texts]}))
-        rates.append([[text.count(word) / len(text) for word in words] for text in texts])
-    welch, pooled = stats.ttest_ind(*rates, equal_var=False), stats.ttest_ind(*rates)
-    t = np.minimum(abs(welch.statistic), abs(pooled.statistic))
-    expected = stats.false_discovery_control(2 * stats.t.sf(t, welch.df))
+        rates += [[text.count(word) / len(text) for word in words] for text in texts]
+    z = stats.zscore(rates)
+    total = z[35:].sum(axis=0)
+    bounds = [
+        10 * np.log(np.exp(t * z * np.sign(total)).mean(axis=0)) - t * abs(total)
+        for t in 2.0 ** np.arange(-7, 4)
+    ]
+    p_values = 2 * stats.norm.sf(np.sqrt(-2 * np.min(bounds, axis=0).clip(max=0)))
     found = db.keywords("a", "b", top=0)
-    assert [row(found, word)["q_value"] for word in words] == pytest.approx(expected, rel=1e-7)
+    expected = stats.false_discovery_control(p_values)
+    assert [row(found, word)["q_value"] for word in words] == pytest.approx(expected, rel=1e-6)
+    assert row(found, "rare")["q_value"] == 1
+
+
+def test_a_group_gets_what_it_would_against_the_rest_as_a_text(db, caplog):
+    own = {9: "tea", 10: "soup", 11: "jam"}
+    texts = [f"we like {own[k]} " * (2 + n % 3) + "x " * n for k in own for n in range(12)]
+    kinds = [k for k in own for _ in range(12)]
+    db.add("c", pl.DataFrame({"text": [*texts, "none"], "kind": [*kinds, None]}))
+    found = db.keywords("c", group_by="floor(kind * 1e0)")
+    assert found.select("label", "word").rows() == [("9", "tea"), ("10", "soup"), ("11", "jam")]
+    assert "Left out 1 document" in caplog.text
+    db.subset("c", "one", where="kind = 10")
+    db.subset("c", "rest", where="kind <> 10")
+    every = db.keywords("c", group_by="kind", top=0).filter(label="10").drop("label")
+    assert_frame_equal(every, db.keywords("c:one", "c:rest", top=0))
+    with pytest.raises(LmsqlError, match="Cannot work out year"):
+        db.keywords("c", group_by="year(kind)")
+
+
+def test_an_empty_result_gives_its_reason(db, lines, caplog):
+    lines("a", "tea\n" * 200)
+    lines("b", "soup\n" * 200)
+    assert db.keywords("a", "b").is_empty()
+    assert "the counts of 2 words differ much" in caplog.messages[-1]
+    db.keywords("a", "a")
+    assert "no more than chance" in caplog.messages[-1]
+
+
+@pytest.mark.slow
+def test_the_decades_of_the_addresses(db, data):
+    found = db.keywords(data / "addresses.csv.zst", group_by="year(date) // 10 * 10", top=100)
+    assert {"rebellion", "secession"} <= set(found.filter(label="1860")["word"])
+    assert "war" in found.filter(label="1940")["word"]
+    assert found.filter(label="1980").height >= 25
+
+
+@pytest.mark.slow
+def test_long_documents_against_short_ones_have_no_keywords(db, data):
+    db.add("book", data / "books" / "monte-cristo.txt", chapters=True)
+    chapters = db.sql("select text from documents where chapter > 0 order by chapter")["text"]
+    for seed in range(3):
+        drawn = random.Random(seed).sample(list(chapters), 117)
+        long = ["\n\n".join(drawn[k : k + 6]) for k in range(0, 60, 6)]
+        sides = (pl.DataFrame({"text": each}) for each in (long, drawn[60:]))
+        assert (db.keywords(*sides, top=0)["q_value"] < 0.05).sum() <= 2
 
 
 @pytest.fixture

@@ -34,6 +34,12 @@ def made_up(texts, words):
             "text word document chapter sentence before match after",
             ((t, w, t, None, r, f"in {t} ", w, " ends") for t, r, w, _ in uses),
         ),
+        "speech": table("text share", ((text, 0.4) for text in texts)),
+        "parts_of_speech": table("text pos share", ((t, w, 1 / n) for t, _, w, n in uses)),
+        "trends": table(
+            "text term period per_million low high",
+            ((t, words[0], r, 2.0 * n, 1.0 * n, 3.0 * n) for t, r, _, n in uses),
+        ),
         "next_words": table("text rank word share", ((t, r, w, 1 / n) for t, r, w, n in uses)),
         "next_word_accuracy": table(
             "trained_on tested_on top_1_accuracy", ((a, b, 0.1) for a, b in pairs)

@@ -5,7 +5,7 @@ spelt `a-`, that word `-b` and any other token `--`, and the expression is `(?:a
 user typed reaches only the conditions, as values.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from string import ascii_letters
 
@@ -88,7 +88,7 @@ class Compiled:
     def columns(self) -> list[tuple[str, Sql]]:
         """Each letter, and when a token has it: in terms of `test1`, `test2` and so on."""
         return [
-            (letter, Sql("false" if isinstance(column, str) else self._in_sql(column)))
+            (letter, Sql("false" if isinstance(column, str) else in_sql(column, self.tests)))
             for letter, column in zip(ascii_letters, self._columns, strict=False)
         ]
 
@@ -158,10 +158,12 @@ class Compiled:
         spelt = self._spelt(self._spelling(pattern))
         return f"{spelt}(?:{self._mark})*" if self._skips_marks else spelt
 
-    def _in_sql(self, condition: Condition) -> str:
-        if isinstance(condition, Test):
-            return f"test{self.tests.index(condition) + 1}"
-        if isinstance(condition, Not):
-            return f"not {self._in_sql(condition.condition)}"
-        joined = f" {condition.operator} ".join(map(self._in_sql, condition.conditions))
-        return f"({joined or 'true'})"
+
+def in_sql(condition: Condition, tests: Sequence[Test]) -> str:
+    """In terms of the columns `test1`, `test2` and so on, one for each of the tests."""
+    if isinstance(condition, Test):
+        return f"test{tests.index(condition) + 1}"
+    if isinstance(condition, Not):
+        return f"not {in_sql(condition.condition, tests)}"
+    joined = f" {condition.operator} ".join(in_sql(each, tests) for each in condition.conditions)
+    return f"({joined or 'true'})"

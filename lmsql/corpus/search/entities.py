@@ -6,7 +6,7 @@ from typing import Unpack
 from lmsql.core.choices import NameType
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.frames import DataFrame
-from lmsql.core.notices import counted, notice, warn
+from lmsql.core.notices import counted, notice, some, warn
 from lmsql.core.options import Location
 from lmsql.core.settings import choose
 from lmsql.corpus.layers.coverage import require_layer
@@ -100,7 +100,7 @@ def _named(text: Text, kind: NameType | None, file: Location | None) -> Relation
         _mention_unused(text, aliases, found)
     return relation(
         "names/named",
-        uses=relation("patterns/outermost", spans=found),
+        uses=relation("patterns/outermost", spans=found, within="sentence"),
         mentions=mentions,
         sentences=text.table("sentences"),
         type=kind,
@@ -133,8 +133,6 @@ def _aliases(file: Location, text: Text, ending: str) -> list[list[object]]:
 
 def _mention_unused(text: Text, aliases: Relation, uses: Source) -> None:
     rows = text.session.engine.rows(relation("names/unused_aliases", aliases=aliases, uses=uses))
-    if unused := [f"'{row['listed']}'" for row in rows]:
-        notice(
-            f"'{text.label}' never has {counted(len(unused), 'alias', 'aliases')}: "
-            f"{', '.join(unused[:5])}{', …' * (len(unused) > 5)}."
-        )
+    if unused := [row["listed"] for row in rows]:
+        how_many = counted(len(unused), "alias", "aliases")
+        notice(f"'{text.label}' never has {how_many}: {some(unused)}.")

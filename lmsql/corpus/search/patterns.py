@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 # Those that follow from a token's form.
@@ -157,3 +157,22 @@ def last_parts(pattern: Pattern) -> Iterator[Token | Edge]:
 def literal(text: str) -> str:
     """As a regular expression. `re.escape` also escapes white space, which RE2 refuses."""
     return re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", text)
+
+
+def any_of(conditions: Sequence[Condition]) -> Condition | None:
+    """One condition for thousands: words join in one list, and expressions in one expression."""
+    merged: dict[tuple[str, bool], list[Test]] = {}
+    others: list[Condition] = []
+    waiting = list(conditions)
+    for condition in waiting:
+        if isinstance(condition, Test):
+            merged.setdefault((condition.attribute, condition.regex is None), []).append(condition)
+        elif isinstance(condition, Joined) and condition.operator == "or":
+            waiting += condition.conditions
+        else:
+            others.append(condition)
+    for (attribute, are_words), tests in merged.items():
+        words = tuple(word for test in tests for word in test.words)
+        regex = None if are_words else "|".join(test.regex or "" for test in tests)
+        others.append(Test(attribute, words, regex))
+    return Joined("or", tuple(others)) if others else None

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from lmsql.core.errors import require
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.settings import Punctuation, Reading, Unit
-from lmsql.corpus.query_tokens import typed_words
+from lmsql.corpus.query_tokens import typed_lists, typed_words
 from lmsql.corpus.search.patterns import (
     IS_MARK,
     Condition,
@@ -49,19 +49,8 @@ class Phrase:
     @classmethod
     def typed(cls, text: Text, reading: Reading, typed: str, across: bool = False) -> Phrase:
         """Its marks are sought too, unless punctuation is dropped."""
-        star = next((letter for letter in _STAND_INS if letter not in typed), _STAND_INS[0])
-        spelt = typed.replace("*", star)
-        whole = typed_words(spelt, text.tokenizer, unbroken(reading))
-        parts = whole
-        if reading.unit.is_derived:  # Part of a word has no lemma or stem.
-            parts = typed_words(spelt, text.tokenizer, unbroken(replace(reading, unit=Unit.WORD)))
-        words = [
-            Word(part.replace(star, "*"), ".*".join(map(literal, part.split(star))))
-            if star in part
-            else Word(word)
-            for word, part in zip(whole, parts, strict=True)
-            if word is not None and part is not None
-        ]
+        (phrase,) = cls.all_typed(text, reading, [typed], across)
+        words = phrase.words
         require(
             bool(words),
             f"'{typed}' has no word to look for. Give one, or for a mark use --punctuation keep.",
@@ -70,9 +59,28 @@ class Phrase:
             len(words) <= LONGEST_PHRASE,
             f"The phrase has {len(words):,} tokens. Shorten it to {LONGEST_PHRASE} or fewer.",
         )
-        phrase = cls(text, reading, words, across)
         phrase._warn_of_dropped_marks(typed)
         return phrase
+
+    @classmethod
+    def all_typed(
+        cls, text: Text, reading: Reading, typed: Sequence[str], across: bool = False
+    ) -> list[Phrase]:
+        """As `typed`, unchecked, for many at once."""
+        star = next((each for each in _STAND_INS if each not in "".join(typed)), _STAND_INS[0])
+        spelt = [each.replace("*", star) for each in typed]
+        wholes = parts = typed_lists(spelt, text.tokenizer, unbroken(reading))
+        if reading.unit.is_derived:  # Part of a word has no lemma or stem.
+            parts = typed_lists(spelt, text.tokenizer, unbroken(replace(reading, unit=Unit.WORD)))
+
+        def word_of(whole: str | None, part: str | None) -> Word:
+            assert whole is not None and part is not None
+            if star not in part:
+                return Word(whole)
+            return Word(part.replace(star, "*"), ".*".join(map(literal, part.split(star))))
+
+        pairs = zip(wholes, parts, strict=True)
+        return [cls(text, reading, list(map(word_of, *pair)), across) for pair in pairs]
 
     @property
     def pattern(self) -> Series:
@@ -99,7 +107,9 @@ class Phrase:
             return None if keeps_marks else Not(IS_MARK)
         units = [unit, Unit.WORD] if unit.is_derived else [unit]
         fits = Joined("or", tuple(Test(each, regex=word.regex) for each in units))
-        return fits if keeps_marks else Joined("and", (fits, Not(IS_MARK)))
+        # What has a letter or a digit is no mark.
+        is_word = keeps_marks or any(map(str.isalnum, word.spelt))
+        return fits if is_word else Joined("and", (fits, Not(IS_MARK)))
 
     @property
     def _spelt(self) -> str:

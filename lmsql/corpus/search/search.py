@@ -1,5 +1,6 @@
 """The matches of a pattern in a text, as SQL."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,7 +8,7 @@ from lmsql.core.settings import Unit
 from lmsql.corpus.layers.coverage import has_layer
 from lmsql.corpus.search import patterns
 from lmsql.corpus.search.compiler import Compiled
-from lmsql.corpus.search.patterns import IS_MARK, Pattern
+from lmsql.corpus.search.patterns import IS_MARK, Pattern, Test
 from lmsql.corpus.texts import Text
 from lmsql.corpus.tokens import annotated, annotated_words, in_text
 from lmsql.engine.base import Row
@@ -32,10 +33,10 @@ class Search:
 
     def matches(self) -> Relation:
         """One row per match: sentence, opens, last_sentence and closes; with labels, `labelled`."""
-        compiled, tested = self.compiled, self._tested()
+        compiled, tokens = self.compiled, tested(self.text, self.compiled.tests)
         places = relation("patterns/places", sentences=self.text.table("sentences"))
         if self.across:
-            tested = relation("patterns/as_documents", tested=tested, places=places)
+            tokens = relation("patterns/as_documents", tested=tokens, places=places)
         sentences = relation(
             "corpus/text_sentences",
             sentences=self.text.table("sentences"),
@@ -43,11 +44,11 @@ class Search:
         )
         shared = {"compiled": compiled, "size": STRETCH}
         spelt = relation(
-            "patterns/spelt", tested=tested, sentences=compiled.has_end and sentences, **shared
+            "patterns/spelt", tested=tokens, sentences=compiled.has_end and sentences, **shared
         )
         found = relation("patterns/matches", "pattern_matches", spelt=spelt, **shared)
         if compiled.varies:
-            found = relation("patterns/outermost", spans=found)
+            found = relation("patterns/outermost", spans=found, within="sentence")
         if self.across:
             return relation("patterns/as_sentences", matches=found, places=places)
         return relation("patterns/in_one_sentence", matches=found)
@@ -69,19 +70,20 @@ class Search:
         rows = relation("patterns/tally", matches=matches or self.matches())
         return self.text.session.engine.row(rows)
 
-    def _tested(self) -> Relation:
-        text, tests = self.text, self.compiled.tests
-        asked = {test.attribute for test in tests}
-        has_tagged_lemmas = "lemma" in asked and has_layer(text, "lemma")
-        needs_layers = has_tagged_lemmas or asked & set(patterns.OF_THE_LAYERS)
-        needs_heads = asked & {"head_lemma", "head_pos"}
-        return relation(
-            "patterns/tested",
-            tests=tests,
-            of_the_form=(*patterns.OF_THE_FORM, IS_MARK.attribute),
-            vocabulary=text.table("vocabulary"),
-            lemmas=text.table("lemmas") if asked & {"lemma", "stem"} else None,
-            has_tagged_lemmas=has_tagged_lemmas,
-            tokens=in_text(text, annotated(text)) if needs_layers else text.tokens().rows,
-            heads=annotated_words(Text.of(text.session, text.corpus)) if needs_heads else None,
-        )
+
+def tested(text: Text, tests: Sequence[Test]) -> Relation:
+    """One row per token: `sentence`, `position`, and whether it passes each test."""
+    asked = {test.attribute for test in tests}
+    has_tagged_lemmas = "lemma" in asked and has_layer(text, "lemma")
+    needs_layers = has_tagged_lemmas or asked & set(patterns.OF_THE_LAYERS)
+    needs_heads = asked & {"head_lemma", "head_pos"}
+    return relation(
+        "patterns/tested",
+        tests=tests,
+        of_the_form=(*patterns.OF_THE_FORM, IS_MARK.attribute),
+        vocabulary=text.table("vocabulary"),
+        lemmas=text.table("lemmas") if asked & {"lemma", "stem"} else None,
+        has_tagged_lemmas=has_tagged_lemmas,
+        tokens=in_text(text, annotated(text)) if needs_layers else text.tokens().rows,
+        heads=annotated_words(Text.of(text.session, text.corpus)) if needs_heads else None,
+    )

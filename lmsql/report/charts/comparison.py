@@ -6,12 +6,14 @@ from functools import partial
 import polars as pl
 
 from lmsql.compare.comparison import Comparison
+from lmsql.compare.trends.samples import BINS
 from lmsql.core.errors import LmsqlError, UsageError
 from lmsql.core.escaping import one_line
 from lmsql.report.charts import panels
 from lmsql.report.charts.drawing import Chart, layer, quantity
 from lmsql.report.charts.panels import bars, colour_of, heading, lines, matrix, number
 from lmsql.report.charts.scatter import scatters
+from lmsql.report.charts.trends import MOST_PANELS, Axis, lines_with_bands
 
 Drawing = Callable[[pl.DataFrame, Sequence[str]], list[Chart]]
 
@@ -153,6 +155,27 @@ def _distances(table: pl.DataFrame, _: Sequence[str]) -> list[Chart]:
     return drawn
 
 
+def _speech(table: pl.DataFrame, _: Sequence[str]) -> list[Chart]:
+    rows = table.select("text", "share").drop_nulls()
+    return [bars(rows, heading("Speech", "Share of the words"), "#5b6b79", 0.82, ".1%")]
+
+
+def _parts_of_speech(table: pl.DataFrame, texts: Sequence[str]) -> list[Chart]:
+    return _ranked("share", "Share of the words", ".1%", table.rename({"pos": "word"}), texts)
+
+
+def _trends(table: pl.DataFrame, texts: Sequence[str]) -> list[Chart]:
+    """A panel for each term, with a line for each text."""
+    axis = Axis.of(None, BINS)
+    return [
+        {
+            "title": heading(own["term"][0], "With 95% intervals"),
+            **lines_with_bands(own.with_columns(term="text"), axis, panels.WIDTH, 200),
+        }
+        for own in table.partition_by("term", maintain_order=True)[:MOST_PANELS]
+    ]
+
+
 _APART = dict.fromkeys(("color", "shape", "opacity"), "independent")
 _DRAWINGS: dict[str, Drawing] = {
     "summary": _summary,
@@ -189,4 +212,7 @@ _DRAWINGS: dict[str, Drawing] = {
     ),
     "perplexity_gap": _gaps,
     "distances": _distances,
+    "speech": _speech,
+    "parts_of_speech": _parts_of_speech,
+    "trends": _trends,
 }

@@ -52,7 +52,7 @@ def network_chart(pairs: DataFrame, subtitle: str) -> Chart:
     halo = {**label, "stroke": "white", "strokeWidth": 4, "strokeJoin": "round", "aria": False}
     text = {"x": x, "y": {**y, "field": "label_y"}, "text": {"field": "name"}}
     return {
-        "title": {"text": "Who appears with whom", "subtitle": subtitle},
+        "title": {"text": "Who appears with whom", "subtitle": subtitle, "offset": 14},
         "width": _WIDTH + 120,
         "height": _HEIGHT + 50,
         "layer": [

@@ -81,10 +81,10 @@ def lines(table: pl.DataFrame, title: Chart, x: Chart, y: Chart) -> Chart:
     }
 
 
-def row_labels(labels: Sequence[str]) -> Chart:
+def row_labels(labels: Sequence[str], limit: int = _LABEL_WIDTH) -> Chart:
     """Labels to the left of rows 0, 1, 2 and so on. Unlike an axis's, they can be clicked."""
     rows = [{"row": row, "label": label} for row, label in enumerate(labels)]
-    look = {"align": "right", "dx": -6, "fontSize": 13, "limit": _LABEL_WIDTH}
+    look = {"align": "right", "dx": -6, "fontSize": 13, "limit": limit}
     return layer(
         rows,
         {"type": "text", **look, **CLICKABLE},
@@ -94,10 +94,10 @@ def row_labels(labels: Sequence[str]) -> Chart:
     )
 
 
-def in_rows(title: Chart, layers: Sequence[Chart]) -> Chart:
+def in_rows(title: Chart, layers: Sequence[Chart], label_width: int = _LABEL_WIDTH) -> Chart:
     """Every such panel has the same margin, so that panels side by side scale alike."""
     blank = {"labels": False, "ticks": False, "domain": False, "title": " "}
-    axis = {**blank, "minExtent": _LABEL_WIDTH - 10, "aria": False}
+    axis = {**blank, "minExtent": label_width - 10, "aria": False}
     return {
         "title": title,
         "width": WIDTH - 50,

@@ -106,6 +106,8 @@ def _figure(column: pl.Series, value: float | None) -> Cell:
         return Cell(f"{value:.1%}", value)
     if name == "q_value":
         return Cell("< 0.001" if value < 0.001 else f"{value:.3f}", value)
-    if name in ("g2", "bits", "per_million") or name.startswith(("perplexity", "mean", "median")):
+    if name in ("g2", "bits", "per_million", "low", "high") or name.startswith(
+        ("perplexity", "mean", "median")
+    ):
         return Cell(f"{value:z,.1f}", value)
     return Cell(f"{value:z,.{3 if name == 'jensen_shannon' else 2}f}", value)

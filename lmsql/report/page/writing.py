@@ -24,6 +24,9 @@ _TITLES = {
     "keywords": "Keywords",
     "key_phrases": "Key phrases",
     "keyword_positions": "Where the keywords fall",
+    "trends": "Chosen words",
+    "speech": "Speech",
+    "parts_of_speech": "Parts of speech",
     "summary": "Size and diversity",
     "sentence_lengths": "Sentence length",
     "vocabulary_growth": "Vocabulary growth",
@@ -39,6 +42,8 @@ _TITLES = {
 _FOLDED = {
     "frequencies",
     "keyword_positions",
+    "trends",
+    "parts_of_speech",
     "sentence_lengths",
     "vocabulary_growth",
     "rank_frequency",

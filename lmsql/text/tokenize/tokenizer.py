@@ -102,13 +102,15 @@ class Tokenizer(ABC):
         forms = self.split(sentences)
         return merge_phrases(forms, self) if self.phrases else forms
 
-    def tokenize_typed(self, text: str) -> list[str]:
-        """The forms of a typed history or word, which is not divided into sentences."""
+    def tokenize_typed(self, texts: Sequence[str]) -> list[list[str]]:
+        """The forms of each typed history or word, which is not divided into sentences."""
         import polars as pl
 
-        check_typed(text)
-        text = text if self.space_token else text.strip(ASCII_SPACE)
-        return list(self.tokenize(pl.Series([text]))[0]) if text else []
+        check_typed("".join(texts))
+        texts = [text if self.space_token else text.strip(ASCII_SPACE) for text in texts]
+        filled = list(filter(None, texts))
+        forms = iter(self.tokenize(pl.Series(filled)).to_list() if filled else [])
+        return [next(forms) if text else [] for text in texts]
 
     @abstractmethod
     def split(self, sentences: pl.Series) -> pl.Series:

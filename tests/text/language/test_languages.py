@@ -17,7 +17,7 @@ def cutting(language):
 
 
 def described(text, tokenizer):
-    vocabulary = describe(pl.Series(tokenizer.tokenize_typed(text)), tokenizer)
+    vocabulary = describe(pl.Series(tokenizer.tokenize_typed([text])[0]), tokenizer)
     return vocabulary.hstack(derive(vocabulary, tokenizer))
 
 
@@ -71,7 +71,7 @@ def test_sentences_follow_the_language(language, text):
 )
 def test_the_extra_finds_words_without_spaces(language, text, words):
     pytest.importorskip("icu4py")
-    assert cutting(language).tokenize_typed(text) == words.split()
+    assert cutting(language).tokenize_typed([text])[0] == words.split()
     assert not cutting(language).warn_if_unsuited(pl.Series([text]))
 
 
@@ -82,7 +82,7 @@ def test_without_the_extra_runs_are_announced_and_stay_runs(monkeypatch, caplog)
         assert uncut.warn_if_unsuited(pl.Series([BEIJING]))
     assert "'.[icu]'" in caplog.text
     inherited = Loading.of({"language": "zh"}, uncut).tokenizer
-    assert inherited.tokenize_typed("我爱北京") == ["我爱北京"]
+    assert inherited.tokenize_typed(["我爱北京"])[0] == ["我爱北京"]
 
 
 def test_a_model_cut_by_dictionary_scores_nothing_without_it(db, file, monkeypatch):

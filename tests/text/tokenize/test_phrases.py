@@ -32,7 +32,7 @@ def listed(file):
     ],
 )
 def test_a_phrase_is_one_token(listed, text, forms):
-    assert listed.tokenize_typed(text) == forms.split()
+    assert listed.tokenize_typed([text])[0] == forms.split()
 
 
 def test_no_phrase_crosses_a_sentence(listed):
@@ -57,7 +57,7 @@ def test_a_name_is_found_however_the_dictionary_cuts_it(file):
     pytest.importorskip("icu4py")
     names = file("\ufeff美猴王\n")
     chinese = Loading.of({"phrases": names, "language": "zh"}).tokenizer
-    assert "美猴王" in chinese.tokenize_typed("那美猴王道")
+    assert "美猴王" in chinese.tokenize_typed(["那美猴王道"])[0]
 
 
 @pytest.mark.parametrize(

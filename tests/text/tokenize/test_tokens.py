@@ -57,7 +57,7 @@ BY_CONTEXT = [
 
 @pytest.mark.parametrize(("text", "forms"), BY_PATTERN + BY_CONTEXT)
 def test_words_are_cut_as_documented(text, forms):
-    assert WORDS.tokenize_typed(text) == forms.split(" ")
+    assert WORDS.tokenize_typed([text])[0] == forms.split(" ")
 
 
 @pytest.mark.parametrize(
@@ -70,13 +70,13 @@ def test_words_are_cut_as_documented(text, forms):
     ],
 )
 def test_a_colon_is_inside_a_word_only_where_the_language_writes_one(language, text, forms):
-    assert Words(language=language).tokenize_typed(text) == forms.split(" ")
+    assert Words(language=language).tokenize_typed([text])[0] == forms.split(" ")
 
 
 def test_the_first_rules_part_what_the_second_keep():
     text = "#snow @ann_k U.S.'s ۱۲٫۵ govern\xad\nment lake²"
     forms = "# snow @ ann _ k U.S. ' s ۱۲ ٫ ۵ govern ment lake²"
-    assert Words(rules=1).tokenize_typed(text) == forms.split(" ")
+    assert Words(rules=1).tokenize_typed([text])[0] == forms.split(" ")
 
 
 @pytest.mark.parametrize(
@@ -119,21 +119,21 @@ def test_duckdb_reads_the_word_pattern_alike():
 
 def test_whitespace_splits_on_ascii_space_and_changes_nothing():
     text = " A\xa0b,  <s>\te\u0300\v\x1cx\r\n"
-    assert WHITESPACE.tokenize_typed(text) == ["A\xa0b,", "<s>", "e\u0300", "\x1cx"]
+    assert WHITESPACE.tokenize_typed([text])[0] == ["A\xa0b,", "<s>", "e\u0300", "\x1cx"]
 
 
 def test_a_run_of_spaces_is_one_character_even_after_a_typed_history():
-    assert CHARACTERS.tokenize_typed("e\u0300a \r\n\xa0b ") == ["è", "a", "▁", "b", "▁"]
+    assert CHARACTERS.tokenize_typed(["e\u0300a \r\n\xa0b "])[0] == ["è", "a", "▁", "b", "▁"]
 
 
 @pytest.mark.parametrize(("text", "tokenizer"), [("", CHARACTERS), (" ", WORDS), (" ", WHITESPACE)])
 def test_an_empty_history_has_no_tokens(text, tokenizer):
-    assert tokenizer.tokenize_typed(text) == []
+    assert tokenizer.tokenize_typed([text])[0] == []
 
 
 def test_undecodable_typed_text_is_wrong_usage():
     with pytest.raises(UsageError, match="not valid Unicode"):
-        WORDS.tokenize_typed("caf\udce9")
+        WORDS.tokenize_typed(["caf\udce9"])[0]
 
 
 def test_a_form_gives_its_word_and_whether_it_is_punctuation():

@@ -1,0 +1,1 @@
+"""Which documents or groups are alike in style."""

@@ -1,0 +1,147 @@
+"""Documents or groups as vectors of their commonest words, and the tables made of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lmsql.core.errors import LmsqlError
+from lmsql.core.notices import counted, notice, warn
+from lmsql.corpus.load.opening import short_label
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import Relation, Source, relation, stacked
+from lmsql.engine.session import Session
+from lmsql.evaluation.delta import Delta, vectors
+from lmsql.evaluation.labels import Labelling, document_labels
+
+FEWEST_ITEMS, MOST_ITEMS = 3, 5000
+# In a shorter text, the rates of most words are noise.
+FEWEST_WORDS = 1000
+_OWN_COLUMNS = ("document", "id", "label")
+
+
+@dataclass(frozen=True)
+class Styles:
+    session: Session
+    delta: Delta
+    items: Source
+    markers: Source
+    vectors: Source
+
+    @classmethod
+    def of(
+        cls,
+        texts: Sequence[Text],
+        delta: Delta,
+        *,
+        group_by: str | None,
+        label: str | None,
+        stopwords: Source | None,
+    ) -> "Styles":
+        session, noun = texts[0].session, "group" if group_by else "document"
+        listed = [
+            _documents(text, number, group_by, label, len(texts) > 1)
+            for number, text in enumerate(texts)
+        ]
+        shape = {"by_group": bool(group_by), "several": len(texts) > 1, "is_labelled": bool(label)}
+        numbered = session.reused(
+            relation("clusters/numbered", documents=stacked("all_documents", listed), **shape)
+        )
+        items = session.reused(relation("clusters/items", numbered=numbered, **shape))
+        _check_number(total := _count(session, items), noun)
+        each = [
+            delta.counts(text, relation("clusters/members", numbered=numbered, number=number))
+            for number, text in enumerate(texts)
+        ]
+        counts = session.reused(stacked("all_counts", each))
+        markers = delta.markers(session, counts, stopwords)
+        styles = cls(session, delta, items, markers, session.reused(vectors(counts, markers)))
+        _check_number(styles.measured.height, noun)
+        if wordless := total - styles.measured.height:
+            notice(f"Left out {counted(wordless, noun)} with no words.")
+        if label and (unlabelled := styles.measured["label"].null_count()):
+            notice(f"{counted(unlabelled, noun)} of the {total:,} lack one value in '{label}'.")
+        if short := int((styles.measured["words"] < FEWEST_WORDS).sum()):
+            warn(
+                f"Under {FEWEST_WORDS:,} words are too few to show a style, and that is so of "
+                f"{short:,} of the {counted(total, noun)}."
+            )
+        return styles
+
+    @cached_property
+    def measured(self) -> pl.DataFrame:
+        """One row per item, in order: document, id, label, name, words and counts."""
+        return self.session.engine.frame(
+            relation("clusters/measured", items=self.items, vectors=self.vectors)
+        )
+
+    @cached_property
+    def distances(self) -> Source:
+        return self.session.reused(self.delta.distances(self.vectors))
+
+    @cached_property
+    def condensed(self) -> NDArray[np.float64]:
+        rows = self.session.engine.frame(relation("clusters/condensed", distances=self.distances))
+        return rows["distance"].clip(0).to_numpy()
+
+    @cached_property
+    def words(self) -> list[str]:
+        return self.session.engine.frame(relation("clusters/words", markers=self.markers))[
+            "word"
+        ].to_list()
+
+    def nearest(self) -> Relation:
+        return relation("clusters/nearest", distances=self.distances, items=self.items)
+
+    def pairs(self) -> Relation:
+        return relation("clusters/pairs", distances=self.distances, items=self.items)
+
+    def matrix(self, *, counts: bool) -> pl.DataFrame:
+        """A column for each word. One that is named as an earlier column gets `_` after it."""
+        names = list(_OWN_COLUMNS)
+        for word in self.words:
+            # Polars would take ^…$ for a pattern.
+            while word in names or (word.startswith("^") and word.endswith("$")):
+                word += "_"
+            names.append(word)
+        cells = self.measured["counts"].list.to_array(len(self.words)).to_numpy()
+        cells = cells if counts else cells / self.measured["words"].to_numpy()[:, None]
+        return self.measured.select(_OWN_COLUMNS).hstack(
+            pl.DataFrame(cells, names[len(_OWN_COLUMNS) :], orient="row")
+        )
+
+
+def _documents(
+    text: Text, number: int, group_by: str | None, label: str | None, is_one_of_several: bool
+) -> Relation:
+    groups = Labelling.of(text, group_by, text.session.reused) if group_by else None
+    if groups:
+        groups.mention_unlabelled()
+    return relation(
+        "clusters/documents",
+        number=number,
+        labels=document_labels(text, label)[1],
+        is_labelled=bool(label),
+        text=short_label(text) if is_one_of_several else None,
+        groups=groups and groups.rows,
+    )
+
+
+def _count(session: Session, rows: Source) -> int:
+    return int(session.engine.row(relation("common/row_count", rows=rows))["row_count"])
+
+
+def _check_number(items: int, noun: str) -> None:
+    if items < FEWEST_ITEMS:
+        raise LmsqlError(
+            f"cluster needs {FEWEST_ITEMS} {noun}s with words, and found {items}. Name more texts, "
+            "or read a book with --chapters. For two texts, use `lmsql compare`."
+        )
+    if items > MOST_ITEMS:
+        raise LmsqlError(
+            f"cluster takes up to {MOST_ITEMS:,} {noun}s, not {items:,}. Join them with "
+            "--group-by, or pick some with `lmsql subset`."
+        )

@@ -1,0 +1,1 @@
+"""How words move through a text, or along a column of its documents."""

@@ -1,0 +1,43 @@
+"""`classify --method delta`: a document takes the label whose average style is nearest."""
+
+from lmsql.core.choices import ClassifyUnit
+from lmsql.core.errors import require
+from lmsql.core.frames import DataFrame
+from lmsql.core.notices import counted, notice, warn
+from lmsql.corpus.document_columns import find_column
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import relation
+from lmsql.evaluation.delta import Delta, vectors
+from lmsql.evaluation.labels import document_labels, training_labels
+
+MOST_LABELS = 5000
+
+
+def classify_by_delta(
+    subject: Text, training: Text, label: str, delta: Delta, by: ClassifyUnit
+) -> DataFrame:
+    require(by is not ClassifyUnit.WORD, "--by word goes with --method bayes. Use --by label.")
+    session = subject.session
+    known = training_labels(training, label, MOST_LABELS, session.reused)
+    counts = session.reused(
+        delta.counts(training, relation("delta/members", labels=known.rows, labelled=True))
+    )
+    markers = delta.markers(session, counts)
+    centres = relation("delta/centres", vectors=vectors(counts, markers), labels=known.rows)
+    column = find_column(subject, label)
+    labels = session.reused(document_labels(subject, column)[1])
+    own = delta.counts(subject, relation("delta/members", labels=labels, labelled=False))
+    distances = delta.distances(vectors(session.reused(own), markers), session.reused(centres))
+    table = session.answer(
+        relation(
+            f"delta/by_{by}", distances=distances, labels=labels, has_labels=column is not None
+        )
+    )
+    if "predicted" in table and (wordless := table["predicted"].null_count()):
+        warn(f"Gave no label to {counted(wordless, 'document')} with no words.")
+    if "correct" in table and (judged := table["correct"].count()):
+        right = int(table["correct"].sum())
+        notice(
+            f"Accuracy {right / judged:.1%}: {right:,} of {counted(judged, 'labelled document')}."
+        )
+    return table

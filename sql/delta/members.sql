@@ -1,0 +1,5 @@
+-- One row per document, as an item of its own.
+select document, document as item from {{ labels }}
+{% if labelled %}
+where label is not null
+{% endif %}

@@ -1,0 +1,7 @@
+-- One row: how many n-grams were tested, hold up, and differ by their counts alone (p < 0.0001).
+select
+    count(*) filter (where q_value is not null and count_a + count_b >= {{ fewest_uses }}) as tested,
+    count(*) filter (where q_value is null) as untestable,
+    count(*) filter (where q_value < {{ level }}) as holding,
+    count(distinct ({{ words(n) }})) filter (where abs(g2) > 15.13) as differing
+from {{ measures }}

@@ -1,0 +1,22 @@
+-- One row: how many values can be read in each way, and an example of each fault.
+with judged as (
+    select
+        *,
+        has_year and coalesce(by_year, by_month, by_name, year_first, month_first, day_first) is not null as is_date,
+        is_date and coalesce(by_year, by_month, by_name, year_first) is null as is_in_figures
+    from {{ typed_dates }}
+)
+
+select
+    count(*) - count(typed) as missing,
+    count(typed) as given,
+    count(*) filter (where typed is not null and isfinite(number)) as numbers,
+    count(*) filter (where typed is not null and number = floor(number)) as whole_numbers,
+    count(*) filter (where is_date) as dates,
+    min(typed) filter (where not is_date) as no_date,
+    min(typed) filter (where number is null) as no_number,
+    min(typed) filter (where is_date and by_year is not null) as only_a_year,
+    min(typed) filter (where is_in_figures and month_first is null) as must_be_day_first,
+    min(typed) filter (where is_in_figures and day_first is null) as must_be_month_first,
+    min(typed) filter (where is_in_figures and day_first <> month_first) as either_way
+from judged

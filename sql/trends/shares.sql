@@ -1,0 +1,2 @@
+-- One row per use of a term, with its share of the way through the text.
+select term, share from {{ uses }} order by term, share
