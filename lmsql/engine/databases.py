@@ -38,8 +38,6 @@ def take(limits: Limits, scratch: Path) -> Connection:
             "preserve_insertion_order": False,
             # The system already caches files, and this cache would count against the limit.
             "enable_external_file_cache": False,
-            # Four times the default, so that a shard's row groups are not tiny.
-            "partitioned_write_flush_threshold": 1 << 21,
             "autoinstall_known_extensions": False,
         }
     )
