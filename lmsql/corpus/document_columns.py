@@ -1,10 +1,17 @@
 """The columns of a text's documents, as a user names them."""
 
 import re
+from collections.abc import Mapping
+from contextlib import suppress
 
 from lmsql.core.errors import LmsqlError, require, suggest
+from lmsql.core.notices import notice
 from lmsql.corpus.texts import Text
+from lmsql.corpus.typed_values import TypedValues
 from lmsql.engine.relations import Relation, Sql, identifier, relation
+
+_OF_YEARS = {"year", "decade", "century"}
+_OF_DAYS = {"month", "monthname", "quarter", "week", "day", "dayname", "strftime", "date_trunc"}
 
 
 def columns_of(text: Text) -> list[str]:
@@ -44,18 +51,54 @@ def document_values(text: Text, given: str) -> tuple[str, Relation]:
         column is not None or (is_expression(given) and "\n" not in given),
         f"{given} is no column, nor one SQL expression on one line, such as year(date) // 10.",
     )
-    rows = relation(
+    if column:
+        return column, _values(text, identifier(column))
+    expression = Sql(f"(\n{given}\n)")
+    try:
+        return given, _tried(text, _values(text, expression))
+    except LmsqlError as error:
+        cause = str(error).splitlines()[0].partition(" You might")[0].removeprefix("Binder Error: ")
+    # It may call a function of dates on a column that holds them as text.
+    words = set(re.findall(r"\w+", given.lower()))
+    named = [_typed(text, each) for each in columns_of(text) if each in words - {"text"}]
+    only_years = words & _OF_YEARS and not words & _OF_DAYS
+    dates = {
+        e.name: e.dates(only_years=bool(only_years))
+        for e in named
+        if e.are_dates and not e.are_numbers
+    }
+    with suppress(LmsqlError):
+        return given, _tried(text, _values(text, expression, dates))
+    remedy = f"A document's columns are {', '.join(columns_of(text))}."
+    raise LmsqlError(
+        f"Cannot work out {given}: {cause}\n{next(filter(None, (e.fault for e in named)), remedy)}"
+    )
+
+
+def sort_values(text: Text, column: str) -> Relation:
+    """A row for each document, with a `value` that orders typed dates as dates."""
+    typed = _typed(text, column)
+    if typed.are_dates and not typed.are_numbers:
+        return typed.dates()
+    if typed.fault:
+        notice(f"{typed.fault} So the column is sorted as text.")
+    return _values(text, identifier(column))
+
+
+def _typed(text: Text, column: str) -> TypedValues:
+    return TypedValues.of(text.session, column, _values(text, identifier(column)))
+
+
+def _values(text: Text, value: Sql, dates: Mapping[str, Relation] | None = None) -> Relation:
+    return relation(
         "corpus/document_values",
         documents=text.documents(),
         sentences=text.sentences,
-        value=identifier(column) if column else Sql(f"(\n{given}\n)"),
+        value=value,
+        dates=[(identifier(name), rows) for name, rows in (dates or {}).items()],
     )
-    if column is None:
-        try:
-            text.session.engine.row(relation("common/maximum", rows=rows, column="value"))
-        except LmsqlError as error:
-            raise LmsqlError(
-                f"Cannot work out {given}: {str(error).splitlines()[0]}\n"
-                f"A document's columns are {', '.join(columns_of(text))}."
-            ) from error
-    return column or given, rows
+
+
+def _tried(text: Text, values: Relation) -> Relation:
+    text.session.engine.row(relation("common/maximum", rows=values, column="value"))
+    return values

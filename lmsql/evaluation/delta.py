@@ -27,7 +27,10 @@ class Delta:
             2 <= self.words <= MOST_WORDS,
             f"--words must be from 2 to {MOST_WORDS:,}, not {self.words}.",
         )
-        require(0 <= self.cull <= 100, f"--cull is a percentage, from 0 to 100, not {self.cull:g}.")
+        require(
+            self.cull == 0 or 1 <= self.cull <= 100,
+            f"--cull is a percentage, such as 80, not {self.cull:g}.",
+        )
 
     def counts(self, text: Text, members: Source) -> Relation:
         """One row per item and word. `members` gives each `document` its `item`."""

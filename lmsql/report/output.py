@@ -78,10 +78,14 @@ def emit_text(text: str, output: Path | None) -> None:
 
 def _file_format(format: Format | None, output: Path) -> Format | BinaryFormat:
     suffix = output.suffix.lower()
+    require(
+        suffix not in CHART_SUFFIXES,
+        f"This result has no chart to write to {output}. End it in one of {', '.join(SUFFIXES)}.",
+    )
     if suffix not in SUFFIXES:
         raise UsageError(
             f"Cannot tell a format from the name {output}. "
-            f"End it in one of {', '.join(SUFFIXES)}; a chart takes .svg, .png or .html."
+            f"End it in one of {', '.join(SUFFIXES)}."
             f"{suggest(suffix, SUFFIXES)}"
         )
     _check_agrees(format, SUFFIXES[suffix], output)

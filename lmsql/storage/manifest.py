@@ -91,6 +91,8 @@ class Manifest:
         found = self.find(name)
         if isinstance(found, Model):
             raise LmsqlError(f"'{name}' is a model. Name a corpus here; `lmsql list` shows them.")
+        if found is None and "@" in name and self.find(whole := name.partition("@")[0]):
+            raise LmsqlError(f"This takes whole sentences, which '{name}' lacks. Name '{whole}'.")
         if found is None:
             raise self.unknown("corpus", name, self.text_names())
         return found

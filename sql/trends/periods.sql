@@ -1,16 +1,13 @@
 -- One row per document that has a value, with its period, and a number that orders the periods.
+-- Categories come in the order in which the text first has them.
 with read as (
-    select
-        document,
 {% if kind == "date" %}
-        cast(coalesce(by_year, by_month, by_name, year_first, {{ ("day_first, month_first" if day_first else "month_first, day_first") | sql }}) as date) as value
-{% elif kind == "text" %}
-        typed as value
+    select * from {{ values }}
 {% else %}
-        cast(number as {{ ("bigint" if kind == "whole" else "double") | sql }}) as value
-{% endif %}
-    from {{ typed_dates }}
+    select document, {{ {"text": "typed", "whole": "cast(number as bigint)", "number": "number"}[kind] | sql }} as value
+    from {{ values }}
     where typed is not null
+{% endif %}
 )
 
 select
@@ -23,7 +20,7 @@ select
     year(value) + (dayofyear(value) - 1) / 366 as place
 {% elif kind == "text" %}
     value as period,
-    dense_rank() over (order by value) as place
+    min(document) over (partition by value) as place
 {% elif bin %}
     -- Rounding first keeps 0.3 out of the bin before it.
     cast(round(floor(round({{ ("year(value)" if kind == "date" else "value") | sql }} / {{ bin }}, 9)) * {{ bin }}, 9) as {{ ("bigint" if bin is integer else "double") | sql }}) as period,

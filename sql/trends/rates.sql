@@ -35,7 +35,7 @@ select
     words,
     1e6 * count / words as per_million,
     if(count = 0, 0, least({{ gamma_quantile("events + 0.4", -z) | sql }}, events) * per_event) as low,
-    {{ gamma_quantile("events + 0.6", z) | sql }} * per_event as high,
+    least({{ gamma_quantile("events + 0.6", z) | sql }} * per_event, greatest(1e6, per_million)) as high,
     documents
 from events
 order by events.term, place

@@ -63,7 +63,7 @@ class Styles:
         if wordless := total - styles.measured.height:
             notice(f"Left out {counted(wordless, noun)} with no words.")
         if label and (unlabelled := styles.measured["label"].null_count()):
-            notice(f"{counted(unlabelled, noun)} of the {total:,} lack one value in '{label}'.")
+            notice(f"There is no one value in '{label}' for {counted(unlabelled, noun)}.")
         if short := int((styles.measured["words"] < FEWEST_WORDS).sum()):
             warn(
                 f"Under {FEWEST_WORDS:,} words are too few to show a style, and that is so of "

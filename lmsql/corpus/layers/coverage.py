@@ -79,7 +79,7 @@ def require_layer(text: Text, name: str, *, whole: bool = False) -> None:
         found = f"'{text.label}' has no {called} in {counted(lacking, 'sentence')}"
         if whole:
             raise LmsqlError(f"{found}. {remedy}")
-        warn(f"{found}, so nothing is found there by them. {remedy}")
+        warn(f"{found}, whose tokens count as having none. {remedy}")
 
 
 def sentences_without(text: Text, name: str) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -90,7 +91,7 @@ def _opened(
     if isinstance(name, str) and not names_a_source(name):
         stored = session.manifest.text_names()
         voiced = [f"{each}@{voice}" for each in stored for voice in Voice if "@" in label]
-        hint = suggest(label, voiced or stored)
+        hint = suggest(re.sub(r"(@\w+)(:.*)", r"\2\1", label), voiced or stored)
         raise LmsqlError(
             f"There is no corpus or file named '{label}'."
             + (hint or " Check the path, or see what is stored with `lmsql list`.")

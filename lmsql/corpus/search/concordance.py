@@ -8,7 +8,7 @@ from lmsql.core.errors import LmsqlError, UsageError, require
 from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice
 from lmsql.core.settings import Punctuation, Reading
-from lmsql.corpus.document_columns import require_column
+from lmsql.corpus.document_columns import require_column, sort_values
 from lmsql.corpus.load.opening import Input, open_text
 from lmsql.corpus.search.neighbours import Neighbours
 from lmsql.corpus.search.patterns import Series, Test, Token
@@ -17,7 +17,7 @@ from lmsql.corpus.search.queries import Query
 from lmsql.corpus.search.quoting import quoted_lines
 from lmsql.corpus.search.search import Search
 from lmsql.corpus.texts import Text
-from lmsql.engine.relations import Relation, Source, identifier, relation, stacked, values
+from lmsql.engine.relations import Relation, Source, relation, stacked, values
 from lmsql.engine.session import Session, check_top, ranked
 from lmsql.text.options import LoadOptions
 
@@ -103,8 +103,7 @@ def _sorted(text: Text, matches: Source, sort: str, reading: Reading) -> tuple[S
             "concordance/by_column",
             matches=matches,
             sentences=text.table("sentences"),
-            documents=text.documents(),
-            column=identifier(column),
+            values=sort_values(text, column),
         )
     return keyed, f"sort_key nulls last, {_READING_ORDER}"
 

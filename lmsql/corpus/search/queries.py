@@ -22,6 +22,11 @@ _LIKE_CQL = re.compile(r"""\[\s*(?:\]|!?\w+\s*!?=)|\w\|\w|</?s>|^\s*"[^"\s]+"\s+
 _TAGS = ("pos", "head_pos", "tag", "dep", "entity")
 _PLAIN_TAGS = re.compile(r"[\w:-]+(?:\|[\w:-]+)*")
 _TAGS_LISTED = 20
+# As Universal Dependencies has them, and as spaCy's English pipelines do.
+_SAME_LABELS = [
+    *(("obj", "dobj"), ("iobj", "dative"), ("obl", "pobj"), ("nmod:poss", "poss")),
+    *(("acl:relcl", "relcl"), ("compound:prt", "prt"), ("obl:agent", "agent")),
+]
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,7 @@ class Query:
         for test in tests:
             if cql:
                 _check_regex(text, test)
+                _mention_slips(test)
             if test.attribute in _TAGS:
                 _check_tags(text, test)
         return query
@@ -90,6 +96,15 @@ def _check_regex(text: Text, test: Test) -> None:
         ) from None
 
 
+def _mention_slips(test: Test) -> None:
+    value = test.regex or ""
+    if test.attribute == "morph" and re.fullmatch(r"\w+=\w+", value):
+        warn(f'"{value}" matches only a token with no other feature. For any, write ".*{value}.*".')
+    elif test.attribute in patterns.OF_THE_FORM and re.fullmatch(r"\w+(?: \w+)+", value):
+        apart = " ".join(f'"{word}"' for word in value.split())
+        warn(f'A value is one token, so "{value}" matches none. Write {apart}.')
+
+
 def _check_tags(text: Text, test: Test) -> None:
     """Tags differ from tagger to tagger, so only a universal one can be known to be wrong."""
     if test.regex is not None and not _PLAIN_TAGS.fullmatch(test.regex):
@@ -103,7 +118,12 @@ def _check_tags(text: Text, test: Test) -> None:
         if spell(tag) in map(spell, known):
             continue
         prefixes = [each for each in known if tag.upper().startswith(each.upper())]
-        hint = suggest(tag, known) or (suggest(prefixes[0], known) if prefixes else "")
+        other = [
+            b for pair in _SAME_LABELS for a, b in (pair, pair[::-1]) if a == tag and b in known
+        ]
+        hint = suggest(other[0] if other else tag, known) or (
+            suggest(prefixes[0], known) if prefixes else ""
+        )
         listing = ", ".join(known[:_TAGS_LISTED]) + ", …" * (len(known) > _TAGS_LISTED)
         if layer == "pos":
             raise UsageError(

@@ -51,7 +51,7 @@ def test_a_period_with_no_text_is_a_gap(db, cli, caplog):
         ),
         ([datetime.date(1861, 3, 4), datetime.date(1880, 1, 1)], 25, [1850, 1875]),
         ([0.3, 0.25, -0.1], 0.1, [-0.1, 0.2, 0.3]),
-        (["b", "a"], None, ["a", "b"]),
+        (["b", "a"], None, ["b", "a"]),
     ],
 )
 def test_values_are_read_as_people_type_them(db, values, bin, periods):
@@ -66,6 +66,7 @@ def test_values_are_read_as_people_type_them(db, values, bin, periods):
         (["12/25/61", "1/2/1861"], "year", "'12/25/61' in 'date' is no number, nor a date"),
         (["March 1861", "April 1861", "spring"], None, "'spring'"),
         (["March 1861", "1862"], "month", "'1862' in 'date' has no month"),
+        (["1/2/75", "12/25/61"], None, "a year of four digits"),
         ([1861, 1862], "week", "--bin takes"),
     ],
 )
@@ -127,3 +128,9 @@ def test_terms_stay_text_in_a_chart(db, tmp_path, by, terms):
     page = (tmp_path / "chart.html").read_text()
     assert "&lt;b&gt;&amp;" in page
     assert "<b>" not in page
+
+
+def test_expressions_and_sorting_read_typed_dates_too(db):
+    db.add("c", dated("1/2/1875", "12/25/1861", "n.d.", "March 1880"))
+    assert db.trends("c", "tea", by="year(date) // 10")["period"].to_list() == [186, 187, 188]
+    assert db.concordance("c", "tea", sort="date")["document"].to_list() == [2, 1, 4, 3]

@@ -182,6 +182,8 @@ def test_what_is_missing_is_named(tea, tagged, caplog):
     tagged("c", "a/DET/2/det cat/NOUN/0/root")
     assert found(tea, '[dep="dett"]') == []
     assert "Did you mean 'det'?" in caplog.text
+    assert found(tea, '"a cat"') == []
+    assert 'Write "a" "cat".' in caplog.text
     tea.concordance("tea", '[word="tea"]')
     assert "add --cql" in caplog.text
 

@@ -4,7 +4,7 @@ with judged as (
         *,
         has_year and coalesce(by_year, by_month, by_name, year_first, month_first, day_first) is not null as is_date,
         is_date and coalesce(by_year, by_month, by_name, year_first) is null as is_in_figures
-    from {{ typed_dates }}
+    from {{ values }}
 )
 
 select
@@ -13,6 +13,7 @@ select
     count(*) filter (where typed is not null and isfinite(number)) as numbers,
     count(*) filter (where typed is not null and number = floor(number)) as whole_numbers,
     count(*) filter (where is_date) as dates,
+    count(*) filter (where regexp_full_match(typed, '\d\d?[/.-]\d\d?[/.-]\d\d')) as short_dates,
     min(typed) filter (where not is_date) as no_date,
     min(typed) filter (where number is null) as no_number,
     min(typed) filter (where is_date and by_year is not null) as only_a_year,
