@@ -57,6 +57,7 @@ CALLS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", [*views(), *CALLS])
 def test_plain_duckdb_sees_what_lmsql_does(written, source):
     db, plain = written

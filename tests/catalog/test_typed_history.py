@@ -106,6 +106,7 @@ def test_an_emoticon_is_dropped_as_punctuation(db, tmp_path):
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_random_histories_get_the_same_ids(db, file, first_rules, options):
     rng = random.Random(0)
     histories = ["", *("".join(rng.choices(PIECES, k=12)) for _ in range(30)), " ".join(PIECES)]

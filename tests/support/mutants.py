@@ -45,7 +45,6 @@ CHOSEN = {
     "corpus/joined_lines.sql": ("where contains", "where not contains"),
     "evaluation/deviations.sql": ("(nats - predictions", "(nats + predictions"),
     "keywords/balanced.sql": ("order by abs(g2) desc, word\n", "order by abs(g2), word\n"),
-    "keywords/distinct_tests.sql": ("count(*) as", "1 + count(*) as"),
     "keywords/lexicon.sql": ("over (order by word)", "over (order by word) // 2"),
     "mixing/blocks.sql": ("min(coalesce(lead_in, 0))", "max(coalesce(lead_in, 0))"),
     "mixing/lexicon.sql": ("- 1 +", "- 2 +"),

@@ -60,7 +60,7 @@ def test_function_words_go_and_content_words_stay(db, language):
     text, content = SAMPLES[language]
     tokenizer, reading = Words(language=language), Reading.of("word", "drop")
     with closing(Session(db.path, db.limits)) as session:
-        listed = stop_list(language, [typed_text(session, text, tokenizer)], reading)
+        listed = stop_list(language, [typed_text(session, text, tokenizer, reading.unit)], reading)
         stopped = session.engine.frame(listed)["word"]
     words = typed_words(text, tokenizer, reading)
     assert [word for word in words if word not in stopped] == content.split()
