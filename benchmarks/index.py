@@ -59,9 +59,9 @@ def sentence(settings: Settings) -> list[Benchmark]:
     text = tokenized_library(settings).test
 
     def side(name: str, python: str | Path, model: str | Path) -> Side:
-        return Side(
-            name, {"score": [python, SCRIPT, name, model, text]}, json.loads, times_itself=True
-        )
+        # Without -P, the script's `import kenlm` would find its neighbour.
+        command: Command = [python, "-P", SCRIPT, name, model, text]
+        return Side(name, {"score": command}, json.loads, times_itself=True)
 
     ours = side("lmsql", sys.executable, _indexed(settings)[-1])
     python = peer_python(settings.cache / "modules", "kenlm", kenlm.VERSION)
