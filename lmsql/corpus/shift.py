@@ -20,7 +20,7 @@ TOKENS_PER_SHARD = 600_000
 # Each shard is a file at each order, and a line of the manifest.
 MOST_SHARDS = 4096
 # Rows are dealt into more shards than this in two rounds, or the files would be many and tiny.
-MOST_DEALT = 64
+MOST_DEALT = 256
 # The streaming shift copies its list of ids for every few thousand tokens. Past this many forms,
 # the ids are written beside the tokens first, or else each sentence is sorted.
 MOST_FORMS_STREAMED = 1_000_000
@@ -85,7 +85,9 @@ class Shift:
         assert isinstance(self.token_ids, Relation)
         token_ids = engine.stage(self.token_ids) if self._has_few_forms else None
         paths = paths if token_ids else self._with_ids(paths)
-        workers, first_round = min(engine.workers, len(paths)), min(count, MOST_DEALT)
+        workers = min(engine.workers, len(paths))
+        # Two rounds share the work evenly if the first takes about the square root.
+        first_round = count if count <= MOST_DEALT else 1 << count.bit_length() // 2
 
         def marked(rows: Source, shards: int) -> Relation:
             return relation("counts/sharded", rows=rows, placed=placed, n=self.n, shards=shards)
