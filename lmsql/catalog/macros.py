@@ -86,7 +86,7 @@ def _check_sides(session: Session, a: Text, b: Text, *reading: str) -> Sequence[
 
 
 def _probabilities(session: Session, model: str) -> Relation:
-    return probabilities(open_model(session, model).ngram_estimates())
+    return probabilities(open_model(session, model).ngram_estimates(in_one_query=True))
 
 
 def _predict(session: Session, model: str, after: str) -> Relation:

@@ -6,7 +6,8 @@ from typing import Annotated
 from typer import Argument, Context, Option, Typer
 
 from lmsql.cli.options import AnyName, ModelName, Replace
-from lmsql.cli.shared import Command, forwarded, option_group, run
+from lmsql.cli.shared import Command, Common, connected, forwarded, option_group, run
+from lmsql.core.errors import require
 from lmsql.core.options import PUNCTUATION_HELP, UNIT_HELP
 from lmsql.core.settings import Punctuation, Segment, TokenizerName, Unit
 from lmsql.text.options import LoadOptions
@@ -18,17 +19,35 @@ app = Typer()
 def export(
     ctx: Context,
     name: AnyName,
-    file: Annotated[Path, Argument(metavar="FILE", help="Its suffix picks the format.")],
+    file: Annotated[
+        str, Argument(metavar="FILE", help="Its suffix picks the format. - is standard output.")
+    ],
+    unit: Annotated[Unit | None, Option(help=f"{UNIT_HELP} [default: form]")] = None,
+    punctuation: Annotated[
+        Punctuation | None, Option(help=f"{PUNCTUATION_HELP} [default: keep]")
+    ] = None,
+    like: Annotated[
+        str | None, Option(metavar="MODEL", help="Write a text's tokens as this model reads them.")
+    ] = None,
 ) -> None:
     """Write a corpus, part or model to a file.
 
     A .txt file has a sentence a line, with spaces between its tokens, and a .conllu file has
     their lemmas and layers too. A .jsonl or .parquet file has each document's exact text, and its
-    metadata as `documents` names and types it. A model goes to .arpa or .arpa.gz.
+    metadata as `documents` names and types it. A model or a mixture goes to .arpa. A further .gz,
+    .bz2, .xz or .zst compresses the file.
+
+    Standard output gets a model's ARPA, a text's lines, or with --format jsonl its documents.
 
     Example: lmsql export frankenstein:train train.txt
     """
-    run(ctx, lambda db: db.export(name, file))
+    common: Common = ctx.obj[Common]
+    options = forwarded(ctx) | {"format": common.format if file == "-" else None}
+    if file == "-" and not common.show_sql:
+        require(not common.output, "The export goes to standard output. Leave --output out.")
+        connected(ctx).export(name, file, **options)
+    else:
+        run(ctx, lambda db: db.export(name, file, **options))
 
 
 class ImportCommand(Command):

@@ -7,13 +7,13 @@ from typer import Argument, Context, Option, Typer
 from lmsql.cli.options import (
     DEV_HELP,
     SMOOTHING_HELP,
+    TEXT_HELP,
     Discount,
     Lambda,
     ModelName,
     Order,
     OrderWeights,
     Replace,
-    TextName,
 )
 from lmsql.cli.shared import Command, TextCommand, forwarded, on_either_engine, option_group, run
 from lmsql.core.choices import Smoothing
@@ -32,7 +32,7 @@ class TrainCommand(Command):
 def train(
     ctx: Context,
     model: ModelName,
-    text: TextName,
+    text: Annotated[list[str], Argument(metavar="TEXT...", help=TEXT_HELP)],
     order: Order = 3,
     smoothing: Annotated[
         Smoothing, Option(metavar="NAME", help=SMOOTHING_HELP)
@@ -49,7 +49,7 @@ def train(
     ] = None,
     replace: Replace = False,
 ) -> None:
-    """Train an n-gram model.
+    """Train an n-gram model, on one text or on several together.
 
     Example: lmsql train kn3 frankenstein:train --order 3 --replace
     """
@@ -78,6 +78,29 @@ def mix(
     Example: lmsql mix cached kn3 --cache --dev frankenstein:dev --replace
     """
     run(ctx, lambda db: db.mix(model, components, **forwarded(ctx)))
+
+
+@app.command(cls=Command)
+def prune(
+    ctx: Context,
+    new: Annotated[str, Argument(metavar="NEW", help="The smaller model's name.")],
+    model: Annotated[str, Argument(metavar="MODEL", help="A trained, imported or mixed model.")],
+    size: Annotated[
+        int | None, Option(metavar="N", help="Keep at most this many n-grams, unigrams included.")
+    ] = None,
+    threshold: Annotated[
+        float | None,
+        Option(
+            help="Drop each n-gram that lowers perplexity by less than this part, such as 1e-7."
+        ),
+    ] = None,
+    replace: Replace = False,
+) -> None:
+    """Store a smaller model, without the n-grams that matter least.
+
+    Example: lmsql prune small kn3 --size 20000 --replace
+    """
+    run(ctx, lambda db: db.prune(new, model, **forwarded(ctx)))
 
 
 @app.command(cls=Command)

@@ -6,30 +6,39 @@ from pathlib import Path
 
 from lmsql.core.frames import DataFrame
 from lmsql.core.notices import counted, notice
-from lmsql.core.settings import Unit
+from lmsql.core.settings import Reading
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files, relation
 
 
-def write_lines(text: Text, path: Path) -> None:
-    """A sentence a line, its tokens as written with spaces between."""
-    engine = text.session.engine
-    spellings = text.spellings(Unit.FORM)
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        for stored in text.table("tokens").paths:
-            tokens = relation(
-                "corpus/text_tokens", tokens=Files([stored]), selection=text.selection
-            )
-            lines = engine.frame(
-                relation("corpus/tokenized_lines", tokens=tokens, spellings=spellings)
-            )
-            file.write((lines["line"] + "\n").str.join().item())
+def token_lines(
+    text: Text, reading: Reading, escape: tuple[str, str] | None = None
+) -> Iterator[bytes]:
+    """A sentence a line, with spaces between its words.
+
+    `escape` is a pattern, and a mark to put before each word that matches it.
+    """
+    numbered = text.tokens(reading.unit)
+    spellings, stream = numbered.spellings, numbered.stream
+    if escape:
+        pattern, mark = escape
+        spellings = relation(
+            "corpus/escaped_spellings", spellings=spellings, pattern=pattern, mark=mark
+        )
+    pieces = [Files([path]) for path in stream.paths] if isinstance(stream, Files) else [stream]
+    for piece in pieces:
+        lines = relation(
+            "corpus/tokenized_lines",
+            tokens=relation("corpus/text_tokens", tokens=piece, selection=text.selection),
+            spellings=spellings,
+            punctuation=reading.punctuation,
+        )
+        yield (text.session.engine.frame(lines)["line"] + "\n").str.join().item().encode()
 
 
-def write_json_lines(text: Text, path: Path) -> None:
-    with path.open("wb") as file:
-        for frame in _documents(text):
-            frame.write_ndjson(file)
+def json_lines(text: Text) -> Iterator[bytes]:
+    for frame in _documents(text):
+        yield frame.write_ndjson().encode()
 
 
 def write_parquet(text: Text, path: Path) -> None:

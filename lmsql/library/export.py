@@ -1,60 +1,159 @@
 """The `export` command."""
 
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.files import replacing
 from lmsql.core.frames import DataFrame
 from lmsql.core.options import Location
-from lmsql.corpus.export import write_json_lines, write_lines, write_parquet
-from lmsql.corpus.layers.conllu_export import write_conllu
+from lmsql.core.settings import Reading, Unit
+from lmsql.corpus.export import json_lines, token_lines, write_parquet
+from lmsql.corpus.layers.conllu_export import conllu_lines
+from lmsql.corpus.load.opening import open_text
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session, known_frame
-from lmsql.models.kinds import model_of
+from lmsql.models.arpa.format import ESCAPE, LOOKALIKE
+from lmsql.models.kinds import open_model
+from lmsql.models.scoring_checks import tokenized_alike
+from lmsql.report.output import print_text
 from lmsql.storage.disk_space import require_room
 from lmsql.storage.entries import Model
+from lmsql.text.sources.archives import COMPRESSIONS
 
-ARPA_SUFFIXES = (".arpa", ".arpa.gz")
+_FORMATS = ("txt", "conllu", "jsonl", "parquet", "arpa")
 _SCRATCH_PER_NGRAM = 25
-TEXT_WRITERS = {
-    ".txt": write_lines,
-    ".jsonl": write_json_lines,
-    ".parquet": write_parquet,
-    ".conllu": write_conllu,
-}
+# Higher levels take three times as long for a tenth less. With no date, each run is alike.
+_PACKING = {".gz": {"compresslevel": 3, "mtime": 0}, ".xz": {"preset": 1}}
 
 
-def export(session: Session, name: str, file: Location) -> DataFrame:
-    """Write a text's tokens to `.txt`, with their layers to `.conllu`, or its documents to `.jsonl`
-    or `.parquet`; or a model to `.arpa` or `.arpa.gz`.
-    """
-    path = Path(file).expanduser()
-    ending = path.name.lower()
-    require(
-        path.suffix.lower() in TEXT_WRITERS or ending.endswith(ARPA_SUFFIXES),
-        f"Cannot export to '{path.name}'. End its name in .txt, .conllu, .jsonl or .parquet "
-        "for a corpus or a part, and in .arpa or .arpa.gz for a model.",
-    )
-    target = session.output(path)
-    if ending.endswith(ARPA_SUFFIXES):
-        from lmsql.models.arpa.writing import write_arpa
+@dataclass(frozen=True)
+class _Destination:
+    # None is standard output.
+    path: Path | None
+    format: str
+    compression: str = ""
 
-        model = session.manifest.model(name)
-        label = model.name
-        size = sum(count * (10 + 4 * n) for n, count in enumerate(model.ngrams, 1))
-        size //= 4 if ending.endswith(".gz") else 1
-        session.store.require_room(sum(model.ngrams) * _SCRATCH_PER_NGRAM, f"Exporting {label}")
-        require_room(target.parent, size, f"Exporting {label}")
-        with replacing(target) as draft:
-            write_arpa(
-                model_of(session, model).ngram_estimates(), draft, compressed=ending.endswith(".gz")
+    def packed(self, block: bytes) -> bytes:
+        """In each of these formats, compressed blocks that follow one another are one file."""
+        if not self.compression:
+            return block
+        module = import_module(COMPRESSIONS[self.compression])
+        return bytes(module.compress(block, **_PACKING.get(self.compression, {})))
+
+    def require_room(self, size: float, name: str) -> None:
+        if self.path:
+            require_room(
+                self.path.parent, size / (4 if self.compression else 1), f"Exporting {name}"
             )
-    elif isinstance(session.manifest.find(name), Model):
+
+    def write(self, blocks: Generator[bytes, None, None]) -> None:
+        with closing(blocks):
+            if self.path is None:
+                print_text(block.decode() for block in blocks)
+                return
+            with replacing(self.path) as draft, draft.open("wb") as file:
+                file.writelines(blocks)
+
+
+def export(
+    session: Session,
+    name: str,
+    file: Location,
+    *,
+    unit: str | None = None,
+    punctuation: str | None = None,
+    like: str | None = None,
+    format: str | None = None,
+) -> DataFrame:
+    """Write a text's tokens to `.txt`, with their layers to `.conllu`, or its documents to `.jsonl`
+    or `.parquet`; or a model to `.arpa`. A further `.gz`, `.bz2`, `.xz` or `.zst` compresses.
+
+    The file `-` is standard output, where a text is `txt` unless `format` says otherwise. A `.txt`
+    file has tokens as written, or by `unit` and `punctuation`, or as the model `like` reads them.
+    """
+    is_model = isinstance(session.manifest.find(name), Model)
+    destination = _destination(session, file, format, is_model)
+    require(
+        destination.format == "txt" or (unit, punctuation, like) == (None, None, None),
+        "--unit, --punctuation and --like choose the tokens of a text in a .txt file. Leave them "
+        "out, or export a text to one.",
+    )
+    require(
+        like is None or (unit, punctuation) == (None, None),
+        "--like takes --unit and --punctuation from the model. Give it or them, not both.",
+    )
+    if destination.format == "arpa":
+        label = _export_model(session, name, destination)
+    elif is_model:
         raise LmsqlError(f"'{name}' is a model, not text. End the name in .arpa.")
-    else:
+    elif like is None:
         text = Text.of(session, *session.manifest.text(name))
-        label = text.label
-        require_room(target.parent, text.sizes.tokens * 1.5, f"Exporting {label}")
-        with replacing(target) as draft:
-            TEXT_WRITERS[path.suffix.lower()](text, draft)
-    return known_frame({"name": "varchar", "file": "varchar"}, [[label, str(path)]])
+        reading = Reading.of(unit or Unit.FORM, punctuation or Reading.punctuation)
+        label = _export_text(text, destination, partial(token_lines, reading=reading))
+    else:
+        model = session.manifest.model(like)
+        text = tokenized_alike(model, open_text(session, name, {}, model.tokenizer))
+        lines = partial(token_lines, reading=model.reading, escape=(LOOKALIKE, ESCAPE))
+        label = _export_text(text, destination, lines)
+    written = str(Path(file).expanduser())
+    return known_frame({"name": "varchar", "file": "varchar"}, [[label, written]])
+
+
+def _destination(
+    session: Session, file: Location, format: str | None, is_model: bool
+) -> _Destination:
+    path = Path(file).expanduser()
+    target = session.output(path)
+    if file == "-":
+        require(
+            format is None or format in (("arpa",) if is_model else ("txt", "conllu", "jsonl")),
+            f"Cannot export that to standard output as {format}. Leave --format out, or give "
+            "--format jsonl for a text's documents.",
+        )
+        # A session that only shows its SQL names a scratch file in place of any.
+        return _Destination(
+            None if target == path else target, format or ("arpa" if is_model else "txt")
+        )
+    ending = Path(path.name.lower())
+    compression = ending.suffix if ending.suffix in COMPRESSIONS else ""
+    _, dot, named = ending.name.removesuffix(compression).rpartition(".")
+    require(
+        bool(dot) and named in _FORMATS,
+        f"Cannot export to '{path.name}'. End its name in .txt, .conllu, .jsonl or .parquet for a "
+        f"corpus or a part, and in .arpa for a model. {', '.join(COMPRESSIONS)} may follow.",
+    )
+    require(
+        not (compression and named == "parquet"),
+        f"Parquet is compressed already. Leave {compression} out of '{path.name}'.",
+    )
+    require(format in (None, named), f"The format {format} contradicts the name '{path.name}'.")
+    return _Destination(target, named, compression)
+
+
+def _export_model(session: Session, name: str, destination: _Destination) -> str:
+    from lmsql.models.arpa.writing import arpa_blocks
+
+    model = open_model(session, name)
+    ngrams = model.entry.ngrams
+    session.store.require_room(sum(ngrams) * _SCRATCH_PER_NGRAM, f"Exporting {model.name}")
+    destination.require_room(sum(size * (10 + 4 * n) for n, size in enumerate(ngrams, 1)), name)
+    destination.write(arpa_blocks(model, destination.packed))
+    return model.name
+
+
+def _export_text(
+    text: Text, destination: _Destination, lines: Callable[[Text], Iterator[bytes]]
+) -> str:
+    destination.require_room(text.sizes.tokens * 1.5, text.label)
+    if destination.path and destination.format == "parquet":
+        with replacing(destination.path) as draft:
+            write_parquet(text, draft)
+    else:
+        blocks = {"txt": lines, "conllu": conllu_lines, "jsonl": json_lines}[destination.format]
+        destination.write(destination.packed(block) for block in blocks(text))
+    return text.label

@@ -30,6 +30,7 @@ from lmsql.models.generate import generate
 from lmsql.models.index import index
 from lmsql.models.mixture import mix
 from lmsql.models.ngram import train
+from lmsql.models.pruning import prune
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -50,6 +51,8 @@ def _command(
                 closing(self._session(either_engine)) as session,
             ):
                 return function(session, *args, **kwargs)
+        except BrokenPipeError:
+            raise
         except OSError as error:
             place = f" ({error.filename})" if error.filename else ""
             raise LmsqlError(
@@ -115,6 +118,7 @@ class Warehouse:
     train = _command(train.train, either_engine=True)
     import_ = _command(import_.import_)
     mix = _command(mix.mix)
+    prune = _command(prune.prune)
     load = _command(index.load)
     index = _command(index.index)
     prob = _command(prob.prob)

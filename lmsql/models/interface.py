@@ -6,17 +6,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from lmsql.core.symbols import UNK
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, values
 from lmsql.engine.session import Session
 from lmsql.models.histories import Item, Word
+from lmsql.models.ngram.estimates import Estimates
+from lmsql.models.ngram.merging import Weighted
 from lmsql.storage.entries import Model
-
-if TYPE_CHECKING:
-    from lmsql.models.ngram.estimates import Estimates
 
 # Ids, nearest word first.
 History = tuple[int, ...]
@@ -105,8 +104,16 @@ class LanguageModel(ABC):
         """The steps to the probability of `outcome`, which is shown as `word`."""
 
     @abstractmethod
-    def ngram_estimates(self) -> Estimates:
-        """Its n-grams with their shares and weights. It refuses if it is no n-gram model."""
+    def ngram_estimates(self, *, in_one_query: bool = False) -> Estimates:
+        """Its n-grams with their shares and weights. It refuses if no list of them holds it.
+
+        With `in_one_query`, nothing is worked out beforehand, so that the SQL stands alone.
+        """
+
+    def weighted_ngrams(self) -> list[Weighted]:
+        """The n-gram models that it is the weighted sum of. It refuses as `ngram_estimates`."""
+        words = relation("merging/own_words", vocabulary=self.vocabulary)
+        return [Weighted(self.ngram_estimates(), 1.0, words)]
 
     @abstractmethod
     def sentences_seen(self, text: Text) -> int:

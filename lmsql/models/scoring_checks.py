@@ -25,7 +25,7 @@ def dev_text(session: Session, location: Input, options: LoadOptions, tokenizer:
     """A text to fit or tune on."""
     text = open_text(session, location, options, tokenizer)
     refuse_test_part(text)
-    return _as_read_by(tokenizer, text) if tokenizer.name == text.tokenizer.name else text
+    return as_read_by(tokenizer, text) if tokenizer.name == text.tokenizer.name else text
 
 
 def refuse_test_part(text: Text) -> None:
@@ -55,7 +55,7 @@ def require_engine_for(model: LanguageModel) -> None:
 
 def scorable(model: LanguageModel, text: Text) -> Text:
     """The text as the model reads it, with a warning if its score will mislead."""
-    text = _tokenized_alike(model.entry, text)
+    text = tokenized_alike(model.entry, text)
     if seen := model.sentences_seen(text):
         share = "all" if seen == text.sizes.sentences else f"{seen:,} of the"
         warn(
@@ -70,7 +70,7 @@ def _called(model: Model, unnamed: str = "The model") -> str:
     return unnamed if model.name == UNNAMED else f"'{model.name}'"
 
 
-def _tokenized_alike(model: Model, text: Text) -> Text:
+def tokenized_alike(model: Model, text: Text) -> Text:
     """A model's language, phrases and rules apply to anything. A stored text keeps its own kind
     of tokenizer, so that an imported model can score it.
     """
@@ -98,7 +98,7 @@ def _tokenized_alike(model: Model, text: Text) -> Text:
             f"{_called(model, 'the model')} version {ours.rules}, which would end a few of its "
             "sentences elsewhere. To divide them as the model does, score its files."
         )
-    return _as_read_by(ours, text)
+    return as_read_by(ours, text)
 
 
 def needs_retokenizing(ours: Tokenizer, theirs: Tokenizer) -> bool:
@@ -106,7 +106,7 @@ def needs_retokenizing(ours: Tokenizer, theirs: Tokenizer) -> bool:
     return ours.name == theirs.name and bool(set(ours.differences(theirs)) - {"segment"})
 
 
-def _as_read_by(tokenizer: Tokenizer, text: Text) -> Text:
+def as_read_by(tokenizer: Tokenizer, text: Text) -> Text:
     if needs_retokenizing(tokenizer, text.tokenizer):
         return retokenized(text, replace(tokenizer, segment=text.tokenizer.segment))
     return under_rules(text, tokenizer.rules)

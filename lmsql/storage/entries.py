@@ -162,6 +162,7 @@ class Origin(StrEnum):
     TRAINED = "trained"
     IMPORTED = "imported"
     MIXED = "mixed"
+    PRUNED = "pruned"
 
 
 @dataclass(frozen=True)

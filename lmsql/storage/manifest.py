@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from lmsql.core.errors import LmsqlError, require, suggest
-from lmsql.storage.entries import Corpus, DataFile, Json, Model, Part, as_json
+from lmsql.storage.entries import Corpus, DataFile, Json, Model, Origin, Part, as_json
 
 FORMAT = 2
 LONGEST_NAME = 100
@@ -29,6 +29,8 @@ def _checksum(content: Json) -> str:
 def _needs_format_2(entry: Corpus | Model) -> bool:
     if isinstance(entry, Corpus):
         return entry.tokenizer.rules > 1 or bool(entry.layers)
+    if entry.origin is Origin.PRUNED:
+        return True
     held = [each.model for each in entry.components if each.model]
     return entry.tokenizer.rules > 1 or entry.reading.unit.is_tag or any(map(_needs_format_2, held))
 

@@ -8,8 +8,6 @@ select
 {% if backoffs %}
     -- A weight of 0 is left only where every outcome was seen, so that no reader will use it.
     coalesce(round(log10(nullif(backoff, 0)), {{ decimals }}), 0) + 0 as log_backoff,
-{% elif not is_top %}
-    0e0 as log_backoff,
 {% endif %}
     case
 {% if n == 1 %}

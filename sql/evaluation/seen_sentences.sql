@@ -1,7 +1,16 @@
 -- One row: how many of a text's sentences a model was trained on.
-select count(*) as sentences
-from {{ sentences }}
-where sentence <= {{ last }}
-{% if trained %}
-    and sentence in (select sentence from {{ trained }})
+with seen as (
+{% for text in trained %}
+{% if not loop.first %}
+    union
 {% endif %}
+    select sentence
+    from {{ sentences }}
+    where sentence <= {{ text.last }}
+{% if text.part %}
+        and sentence in (select sentence from {{ text.part }})
+{% endif %}
+{% endfor %}
+)
+
+select count(*) as sentences from seen

@@ -21,7 +21,7 @@ with terms as (
             when not is_history_seen and is_whole then 'unseen history'
             when share is null and is_whole then 'unseen n-gram'
             when share is null then {{ "not in the file" if imported else "unseen or pruned" }}
-            when c is null then 'as the file lists it'
+            when c is null then {{ "as the file lists it" if imported else "as it was before pruning" }}
         end as remark
     from {{ orders }}
 )

@@ -1,9 +1,10 @@
 -- One row per n-gram that pruning keeps, as it is stored. The shares of the others go to what
--- their history hands down. When backing off they were never given any.
+-- their history hands down. A model that backs off works its weights out for the kept ones alone.
+{% set is_kept = ("is_kept" if threshold is none else "occurrences > " ~ threshold) | sql %}
 with dropped as (
     select {{ history(n) }}, sum(share) as dropped_share
     from {{ estimates }}
-    where occurrences <= {{ threshold }}
+    where not ({{ is_kept }})
     group by {{ history(n) }}
 )
 
@@ -18,4 +19,4 @@ select
     handed_down + coalesce(dropped_share, 0) as handed_down
 from {{ estimates }}
 left join dropped using ({{ history(n) }})
-where occurrences > {{ threshold }}
+where {{ is_kept }}

@@ -51,7 +51,10 @@ def test_the_shown_sql_gives_the_same_result(cli, trained, command):
     assert piped == [pytest.approx(row) for row in cli(*command.split(), "--format", "json").json]
 
 
-@pytest.mark.parametrize("command", ["train other tea", "split tea", "drop tea", "add new -"])
+@pytest.mark.parametrize(
+    "command",
+    ["train other tea", "prune small model --size 20", "split tea", "drop tea", "add new -"],
+)
 def test_showing_the_sql_of_a_write_changes_nothing(cli, trained, command):
     before = sorted(trained.path.rglob("*")), trained.list().rows()
     assert "select" in cli(*command.split(), "--show-sql", stdin="Some text.").out

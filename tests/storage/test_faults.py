@@ -55,6 +55,7 @@ def stocked(db, lines, file):
         ("add more more.txt", 0),
         ("add book more.txt --append", 100_000),
         ("train model book --order 5 --replace", 400_000),
+        ("prune small model --size 20000", 100_000),
         ("split book", 0),
         ("drop model", 0),
     ],
@@ -72,6 +73,7 @@ def test_a_full_disk_gives_an_error_and_changes_nothing(stocked, tmp_path, comma
     [
         *(f"export book out/old.{suffix}" for suffix in ("txt", "jsonl", "parquet")),
         "export model out/old.arpa",
+        "export model out/old.arpa.zst",
         *(
             f"ngrams book -n 2 --top 0 --output out/old.{each}"
             for each in ("csv", "parquet", "xlsx")

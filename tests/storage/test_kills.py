@@ -25,6 +25,7 @@ WRITES = {
     "split": "split book --seed 1 --replace",
     "train": "train model book --order 4 --replace",
     "index": "index model",
+    "prune": "prune model model --size 1100 --replace",
     "drop": "drop book",
 }
 

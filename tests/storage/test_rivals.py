@@ -51,6 +51,15 @@ def test_of_writers_of_one_name_exactly_one_succeeds(tea):
     assert len(list(tea.path.glob("data/*"))) == 2
 
 
+def test_a_model_that_is_dropped_while_it_is_pruned_leaves_a_whole_copy(tea):
+    tea.train("model", "tea")
+    (writer,) = held(tea, [["prune", "small", "model", "--size", 20]])
+    tea.drop("model")
+    assert finish(writer, "").returncode == 0
+    assert tea.check().select("name", "status").rows() == [("tea", "ok"), ("small", "ok")]
+    assert tea.sql("from probabilities('small')").height == 20
+
+
 def test_changes_to_one_corpus_are_all_kept(tea, file):
     commands = [
         ["split", "tea"],

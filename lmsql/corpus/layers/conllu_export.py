@@ -1,6 +1,6 @@
 """A text with its lemmas and layers as CoNLL-U, a file of tokens at a time."""
 
-from pathlib import Path
+from collections.abc import Iterator
 
 from lmsql.corpus.layers.alignment import Passage
 from lmsql.corpus.texts import Text
@@ -9,19 +9,18 @@ from lmsql.engine.base import Row
 from lmsql.engine.relations import Files, relation
 
 
-def write_conllu(text: Text, path: Path) -> None:
+def conllu_lines(text: Text) -> Iterator[bytes]:
     engine, words = text.session.duckdb, annotated_words(text)
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        for stored in text.table("tokens").paths:
-            sentences = relation(
-                "layers/conllu",
-                sentences=text.table("sentences"),
-                selection=text.selection,
-                documents=text.table("documents"),
-                words=words,
-                **engine.row(relation("corpus/sentence_span", rows=Files([stored]))),
-            )
-            file.writelines(map(_lines, engine.frame(sentences).iter_rows(named=True)))
+    for stored in text.table("tokens").paths:
+        sentences = relation(
+            "layers/conllu",
+            sentences=text.table("sentences"),
+            selection=text.selection,
+            documents=text.table("documents"),
+            words=words,
+            **engine.row(relation("corpus/sentence_span", rows=Files([stored]))),
+        )
+        yield "".join(map(_lines, engine.frame(sentences).iter_rows(named=True))).encode()
 
 
 def _lines(sentence: Row) -> str:

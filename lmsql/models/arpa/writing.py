@@ -1,63 +1,57 @@
 """A model as an ARPA file. Each shard of each order is worked out alone, and written in turn."""
 
-import gzip
 import io
-from collections.abc import Mapping
-from contextlib import closing
+from collections.abc import Callable, Generator
 from functools import reduce
-from pathlib import Path
 
 import polars as pl
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import notice
+from lmsql.core.settings import Reading, TokenizerName, Unit
 from lmsql.core.symbols import FIRST_WORD
-from lmsql.engine.relations import Files, Source, relation
+from lmsql.engine.relations import relation
 from lmsql.models.arpa.format import ESCAPE, LOOKALIKE, SPELLINGS, Note
+from lmsql.models.interface import LanguageModel
 from lmsql.models.ngram.estimates import Estimates
-from lmsql.models.ngram.estimators import Family
-from lmsql.models.ngram.stored_ngrams import stored_order, stored_unigrams
+from lmsql.models.ngram.shards import Sharded, Shards, together
+from lmsql.models.ngram.stored_ngrams import stored_shards
 from lmsql.storage.entries import Model
 
 # An error in the last place moves a probability by 1 part in 10 million.
 DECIMALS = 7
 KENLM_ORDERS = range(2, 7)
-# Higher levels take three times as long for a tenth less.
-GZIP_LEVEL = 3
-
-# An order and a shard.
-Piece = tuple[int, int]
 
 
-def write_arpa(estimates: Estimates, path: Path, *, compressed: bool) -> None:
+def arpa_blocks(
+    source: LanguageModel, packed: Callable[[bytes], bytes]
+) -> Generator[bytes, None, None]:
+    """The file, with each block passed through `packed`. Any refusal comes before the first."""
+    estimates = source.ngram_estimates()
     session, model = estimates.session, estimates.model
     _check_expressible(estimates)
-    stored, weights = _probabilities(estimates)
-    backoffs = _backoffs(estimates, weights)
+    shards = Shards(session, estimates.shards, "Estimating")
+    stored = stored_shards(estimates, shards)
+    backoffs = {n: _backoffs(model, shards, stored[n + 1], n) for n in range(1, model.order)}
     spellings = _spellings(estimates)
 
-    def packed(text: bytes) -> bytes:
-        # Gzip members that follow one another are one gzip file.
-        return gzip.compress(text, GZIP_LEVEL, mtime=0) if compressed else text
-
-    def spell(piece: Piece) -> bytes:
+    def spell(piece: tuple[int, int]) -> bytes:
         n, shard = piece
         entries = relation(
             "arpa/entries",
-            stored=stored[piece],
-            backoffs=backoffs.get(piece),
-            is_top=n == model.order,
+            stored=stored[n][shard],
+            backoffs=backoffs[n][shard] if n < model.order else None,
             decimals=DECIMALS,
             n=n,
         )
         opening = f"\n\\{n}-grams:\n".encode() if shard == 0 else b""
         return packed(opening + _lines(session.engine.frame(entries), spellings, n))
 
-    texts = session.duckdb.in_turn(spell, sorted(stored), "Writing")
-    with path.open("wb") as file, closing(texts):
-        file.write(packed(_header(model).encode()))
-        file.writelines(texts)
-        file.write(packed(b"\n\\end\\\n"))
+    # The unigrams have a line for <s> even where an imported file had none.
+    yield packed(_header(model, [shards.size(stored[1]), *model.ngrams[1:]]).encode())
+    pieces = [(n, shard) for n, table in stored.items() for shard in range(len(table))]
+    yield from session.duckdb.in_turn(spell, pieces, "Writing")
+    yield packed(b"\n\\end\\\n")
     _mention_limits(model)
 
 
@@ -65,7 +59,7 @@ def _check_expressible(estimates: Estimates) -> None:
     model = estimates.model
     if not estimates.estimator.is_probability:
         raise _refusal(model, f"{model.smoothing} gives scores, and ARPA holds probabilities")
-    if estimates.estimator.family is Family.SINGLE_ORDER and model.order > 1:
+    if estimates.never_backs_off:
         raise _refusal(
             model,
             f"{model.smoothing} never backs off, and ARPA gives every unseen n-gram a share of "
@@ -80,45 +74,13 @@ def _refusal(model: Model, reason: str) -> LmsqlError:
     )
 
 
-def _probabilities(estimates: Estimates) -> tuple[dict[Piece, Files], dict[Piece, Path]]:
-    """Each shard's n-grams with their probabilities, and its histories with their weights."""
-    engine, scratch = estimates.session.duckdb, estimates.session.store.scratch()
-    unigrams = scratch.file("stored_1")
-    engine.write(stored_unigrams(estimates), unigrams)
-    stored, weights = {(1, 0): Files([unigrams])}, {}
-
-    def compute(shard: int) -> None:
-        lower = stored[1, 0]
-        for n in range(2, estimates.model.order + 1):
-            path = scratch.file(f"stored_{n}", shard)
-            engine.write(stored_order(estimates, estimates.order(n, shard), lower), path)
-            lower = stored[n, shard] = Files([path])
-            weights[n, shard] = scratch.file(f"weights_{n}", shard)
-            engine.write(relation("arpa/backoffs", stored=lower, n=n), weights[n, shard])
-
-    engine.each(compute, range(estimates.shards), "Estimating")
-    return stored, weights
-
-
-def _backoffs(estimates: Estimates, weights: Mapping[Piece, Path]) -> dict[Piece, Source]:
+def _backoffs(model: Model, shards: Shards, above: Sharded, n: int) -> Sharded:
     """A weight is found in the shard of its n-gram's last word, and moves to the n-gram's own."""
-    engine, model, shards = estimates.session.duckdb, estimates.model, estimates.shards
-    workers = min(engine.workers, shards)
-    backoffs: dict[Piece, Source] = {}
-    for n in range(1, model.order):
-        rows = Files([weights[n + 1, shard] for shard in range(shards)])
-        if engine.rows(relation("arpa/zero_backoffs", backoffs=rows, outcomes=model.outcomes)):
-            raise _refusal(model, "a history's backoff weight is 0, which has no logarithm")
-        if n == 1 or shards == 1:
-            backoffs[n, 0] = rows
-        else:
-            marked = [
-                relation("counts/with_shard", rows=Files(rows.paths[first::workers]), shards=shards)
-                for first in range(workers)
-            ]
-            dealt = engine.scatter(marked, "Sharding")
-            backoffs |= {(n, shard): files for shard, files in dealt.items()}
-    return backoffs
+    weights = shards.written([relation("arpa/backoffs", stored=rows, n=n + 1) for rows in above])
+    zeros = relation("arpa/zero_backoffs", backoffs=together(weights), outcomes=model.outcomes)
+    if shards.session.duckdb.rows(zeros):
+        raise _refusal(model, "a history's backoff weight is 0, which has no logarithm")
+    return shards.dealt(weights) if n > 1 else [together(weights)]
 
 
 def _spellings(estimates: Estimates) -> pl.Series:
@@ -157,14 +119,17 @@ def _sort_keys(n: int, ids: int) -> list[pl.Expr]:
     ]
 
 
-def _header(model: Model) -> str:
+def _header(model: Model, sizes: list[int]) -> str:
     note = Note(model.tokenizer, model.reading).line()
-    return f"{note}\n\\data\\\n" + "".join(
-        f"ngram {n}={size}\n" for n, size in enumerate(model.ngrams, 1)
-    )
+    return f"{note}\n\\data\\\n" + "".join(f"ngram {n}={size}\n" for n, size in enumerate(sizes, 1))
 
 
 def _mention_limits(model: Model) -> None:
+    if model.reading != Reading(Unit.FORM) or model.tokenizer.name != TokenizerName.WHITESPACE:
+        notice(
+            "Other toolkits need text with this model's tokens: "
+            f"lmsql export TEXT FILE.txt --like {model.name}"
+        )
     if model.order not in KENLM_ORDERS:
         notice("KenLM, as it is usually built, reads only orders 2 to 6. lmsql reads this file.")
     if not model.boundaries:

@@ -13,6 +13,7 @@ from lmsql.engine.relations import Relation, Source, relation
 from lmsql.models.histories import Item
 from lmsql.models.interface import Contexts, Followers, LanguageModel
 from lmsql.models.ngram.estimates import Estimates
+from lmsql.models.ngram.merging import Weighted
 
 if TYPE_CHECKING:
     from lmsql.models.index.lookup import Lookup
@@ -67,8 +68,11 @@ class IndexedModel(LanguageModel):
     def explain(self, history: Sequence[Item], outcome: Item, word: str) -> Relation:
         return self.in_sql.explain(history, outcome, word)
 
-    def ngram_estimates(self) -> Estimates:
-        return self.in_sql.ngram_estimates()
+    def ngram_estimates(self, *, in_one_query: bool = False) -> Estimates:
+        return self.in_sql.ngram_estimates(in_one_query=in_one_query)
+
+    def weighted_ngrams(self) -> list[Weighted]:
+        return self.in_sql.weighted_ngrams()
 
     def sentences_seen(self, text: Text) -> int:
         return self.in_sql.sentences_seen(text)

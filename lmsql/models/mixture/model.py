@@ -6,7 +6,6 @@ side by side in the columns p1, p2 and so on.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NoReturn
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import notice
@@ -16,6 +15,8 @@ from lmsql.engine.relations import Relation, Source, relation
 from lmsql.models.histories import Item
 from lmsql.models.interface import Contexts, LanguageModel
 from lmsql.models.mixture.caches import caches_after_contexts, caches_in_text, reach
+from lmsql.models.ngram.estimates import Estimates
+from lmsql.models.ngram.merging import Weighted, merged, merged_in_one_query
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,11 +43,31 @@ class Mixture(LanguageModel):
             "explaining/components", distributions=distributions, id=outcome_id, word=word
         )
 
-    def ngram_estimates(self) -> NoReturn:
-        raise LmsqlError(
-            f"'{self.name}' is a mixture: each component backs off in its own way, so no one "
-            "list of n-grams holds it. Use its components, or `predict` and `score` on it."
-        )
+    def ngram_estimates(self, *, in_one_query: bool = False) -> Estimates:
+        merge = merged_in_one_query if in_one_query else merged
+        return merge(self.session, self.entry, self.weighted_ngrams())
+
+    def weighted_ngrams(self) -> list[Weighted]:
+        if self.caches:
+            raise LmsqlError(
+                f"'{self.name}' mixes in caches, whose probabilities change with the text just "
+                "read, so no list of n-grams holds it. Mix its models again without --cache."
+            )
+
+        def inside(member: LanguageModel, weight: float, model: Weighted) -> Weighted:
+            words = relation(
+                "merging/member_words",
+                own_ids=self._own_ids(member),
+                words=model.words,
+                sharers=self.entry.sharers(member.entry),
+            )
+            return Weighted(model.estimates, weight * model.weight, words)
+
+        return [
+            inside(member, component.weight, model)
+            for member, component in zip(self.members, self.entry.components, strict=True)
+            for model in member.weighted_ngrams()
+        ]
 
     def sentences_seen(self, text: Text) -> int:
         return max(member.sentences_seen(text) for member in self.members)
@@ -92,9 +113,12 @@ class Mixture(LanguageModel):
         rows = relation("mixing/text_members", predictions=predictions, members=members)
         return caches_in_text(self.entry, rows, read, sentences)
 
+    def _own_ids(self, member: LanguageModel) -> Relation:
+        return relation("mixing/own_ids", vocabulary=self.vocabulary, own=member.vocabulary)
+
     def _components_after(self, contexts: Contexts) -> Relation:
         def asked(member: LanguageModel) -> dict[str, object]:
-            ids = relation("mixing/own_ids", vocabulary=self.vocabulary, own=member.vocabulary)
+            ids = self._own_ids(member)
             own = relation("mixing/own_contexts", contexts=contexts.rows, own_ids=ids)
             rows = member.after(replace(contexts, rows=own))
             return {"rows": rows, "ids": ids, "sharers": self.entry.sharers(member.entry)}

@@ -1,5 +1,6 @@
 """From a text to a model's vocabulary and its counts at every order."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from lmsql.core.errors import LmsqlError
@@ -8,8 +9,9 @@ from lmsql.core.symbols import symbols_for
 from lmsql.corpus.shift import Shift, shards_for
 from lmsql.corpus.texts import Text
 from lmsql.engine.base import WriteShard
-from lmsql.engine.relations import Relation, Source, numbered, relation
+from lmsql.engine.relations import Relation, Source, numbered, relation, stacked
 from lmsql.models.ngram.settings import CountSettings
+from lmsql.models.ngram.shards import together
 from lmsql.storage.entries import Tables
 from lmsql.storage.folders import Folder
 
@@ -18,12 +20,17 @@ from lmsql.storage.folders import Folder
 class Counts:
     """`tables` holds `vocabulary`, and `counts_1` up to the order."""
 
-    text: Text
+    texts: Sequence[Text]
     counting: CountSettings
     outcomes: int
     tables: Tables
     # What `fit` has worked out from the counts, by top order and whether they are adjusted.
     summaries: dict[tuple[int, bool], tuple[Source, list[int]]] = field(default_factory=dict)
+
+    @property
+    def text(self) -> Text:
+        """The first, which is read as all the others are."""
+        return self.texts[0]
 
     def up_to(self, order: int) -> "Counts":
         """The counts of a lower order, with no counting: every order keeps its raw counts."""
@@ -32,18 +39,23 @@ class Counts:
         return replace(self, counting=replace(self.counting, order=order), tables=tables)
 
 
-def count(text: Text, counting: CountSettings, folder: Folder) -> Counts:
-    session, order = text.session, counting.order
-    tables = {"vocabulary": session.write(_vocabulary(text, counting), folder, "vocabulary")}
-    vocabulary = session.files(text.label, tables["vocabulary"])
-    shift = Shift.of(text, counting.reading, vocabulary, order, counting.has_boundaries)
+def count(text: Text, counting: CountSettings, folder: Folder, *more: Text) -> Counts:
+    """`more` are further texts, which have the first one's tokenizer."""
+    session, order, texts = text.session, counting.order, [text, *more]
+    label, tokens = label_of_all(texts), sum(each.sizes.tokens for each in texts)
+    tables = {"vocabulary": session.write(_vocabulary(texts, counting), folder, "vocabulary")}
+    vocabulary = session.files(label, tables["vocabulary"])
+    shifts = [
+        Shift.of(each, counting.reading, vocabulary, order, counting.has_boundaries)
+        for each in texts
+    ]
     # The shifted rows, and the counts of each order.
     copies = 1 + (order - 1) * text.tokenizer.ngram_growth
-    needed = text.sizes.tokens * order * shift.bytes_an_id * copies
-    session.store.require_room(needed if order > 1 else 0, f"Training on {text.label}")
-    shard_count = shards_for(text.sizes.tokens)
-    dealt = shift.shards(shard_count)
-    nothing = relation("common/no_rows", rows=shift.rows())
+    needed = tokens * order * shifts[0].bytes_an_id * copies
+    session.store.require_room(needed if order > 1 else 0, f"Training on {label}")
+    shard_count = shards_for(tokens)
+    dealt = [shift.shards(shard_count) for shift in shifts]
+    nothing = relation("common/no_rows", rows=shifts[0].rows())
 
     def counts(n: int, source: Source) -> Relation:
         if n == order:
@@ -51,21 +63,27 @@ def count(text: Text, counting: CountSettings, folder: Folder) -> Counts:
         return relation("counts/lower_order", above=source, n=n)
 
     def count_shard(shard: int | None, write: WriteShard) -> None:
-        source = dealt.get(shard, nothing)
+        source = together([each[shard] for each in dealt if shard in each] or [nothing])
         for n in range(order, 1, -1):
             source = write(counts(n, source), f"counts_{n}")
 
     if order > 1:
         tables |= session.engine.write_ngrams(folder, shard_count, count_shard, "Counting")
-    above = session.files(text.label, tables["counts_2"]) if order > 1 else shift.rows()
+        above: Source = session.files(label, tables["counts_2"])
+    else:
+        above = together([shift.rows() for shift in shifts])
     tables["counts_1"] = session.write(counts(1, above), folder, "counts_1")
 
-    unigrams = session.files(text.label, tables["counts_1"])
+    unigrams = session.files(label, tables["counts_1"])
     sizes = session.engine.row(
         relation("counts/vocabulary_sizes", vocabulary=vocabulary, unigrams=unigrams)
     )
-    _check_counted(text, counting, sizes["predictions"], sizes["unknown"])
-    return Counts(text, counting, sizes["outcomes"], tables)
+    _check_counted(label, counting, sizes["predictions"], sizes["unknown"])
+    return Counts(texts, counting, sizes["outcomes"], tables)
+
+
+def label_of_all(texts: Sequence[Text]) -> str:
+    return ", ".join(text.label for text in texts)
 
 
 def lexicon_of(word_counts: Source, counting: CountSettings) -> Relation:
@@ -82,19 +100,23 @@ def lexicon_of(word_counts: Source, counting: CountSettings) -> Relation:
     return relation("counts/lexicon", by_frequency=by_frequency, size=size)
 
 
-def _vocabulary(text: Text, counting: CountSettings) -> Relation:
-    lexicon = lexicon_of(text.word_counts(counting.reading), counting)
+def _vocabulary(texts: Sequence[Text], counting: CountSettings) -> Relation:
+    word_counts, *others = (text.word_counts(counting.reading) for text in texts)
+    if others:
+        each = stacked("each_text", [word_counts, *others])
+        word_counts = relation("counts/pooled_words", word_counts=each)
+    lexicon = lexicon_of(word_counts, counting)
     symbols = symbols_for(
         boundaries=counting.has_boundaries, open_vocabulary=counting.open_vocabulary
     )
     return relation("counts/with_symbols", "vocabulary", lexicon=lexicon, symbols=symbols)
 
 
-def _check_counted(text: Text, counting: CountSettings, predictions: int, unknown: int) -> None:
+def _check_counted(label: str, counting: CountSettings, predictions: int, unknown: int) -> None:
     if not predictions:
-        raise LmsqlError(f"'{text.label}' holds only punctuation. Use --punctuation keep.")
+        raise LmsqlError(f"'{label}' holds only punctuation. Use --punctuation keep.")
     if unknown and not counting.open_vocabulary:
         raise LmsqlError(
             f"--closed-vocabulary has no <UNK> for the {counted(unknown, 'token')} of "
-            f"'{text.label}' outside the lexicon. Leave it out, or widen the vocabulary."
+            f"'{label}' outside the lexicon. Leave it out, or widen the vocabulary."
         )

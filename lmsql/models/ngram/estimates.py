@@ -6,7 +6,7 @@ from functools import cached_property
 
 from lmsql.corpus.shift import Shift, shards_for
 from lmsql.corpus.texts import Text
-from lmsql.engine.relations import Files, Relation, Source, relation
+from lmsql.engine.relations import Relation, Source, relation
 from lmsql.engine.session import Session
 from lmsql.models.ngram.estimators import Estimator, Family, estimator_of
 from lmsql.storage.entries import DataFile, Model, in_shard, shard_count
@@ -19,6 +19,11 @@ class Order:
     n: int
     estimates: Source
     weights: Source
+
+    @classmethod
+    def of(cls, n: int, estimates: Source) -> "Order":
+        weights = relation("scoring/weights", f"weights_{n}", estimates=estimates, n=n)
+        return cls(n, estimates, weights)
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,16 @@ class Estimates:
         return self.model.smoothing is not None
 
     @property
+    def never_backs_off(self) -> bool:
+        """Whether it has lower orders that an unseen n-gram makes no use of."""
+        return self.estimator.family is Family.SINGLE_ORDER and self.model.order > 1
+
+    @cached_property
+    def predictions(self) -> Relation:
+        """One row: the length of its text."""
+        return relation("counts/predictions", "text_length", unigrams=self.order(1).estimates)
+
+    @property
     def shards(self) -> int:
         return shard_count(self._files(self.model.order))
 
@@ -52,7 +67,7 @@ class Estimates:
         files = self.session.files(self.model.name, self.model.tables["vocabulary"])
         return relation("common/stored", "vocabulary", files=files)
 
-    def stored(self, n: int, shard: int | None = None) -> Files:
+    def stored(self, n: int, shard: int | None = None) -> Source:
         files = self._files(n)
         chosen = files if shard is None else in_shard(files, shard)
         return self.session.files(self.model.name, chosen)
@@ -68,9 +83,7 @@ class Estimates:
         """With `wanted`, only the histories that those predictions have."""
         key = (n, shard, wanted) if n > 1 else (n, None, None)
         if key not in self._built:
-            estimates = self._estimates(*key)
-            weights = relation("scoring/weights", f"weights_{n}", estimates=estimates, n=n)
-            self._built[key] = Order(n, estimates, weights)
+            self._built[key] = Order.of(n, self._estimates(*key))
         return self._built[key]
 
     def _estimates(self, n: int, shard: int | None, wanted: Source | None) -> Relation:

@@ -8,6 +8,7 @@ from lmsql.core.symbols import SYMBOLS
 from lmsql.engine.relations import Relation, relation, values
 from lmsql.models.histories import Item, Word, usable_history
 from lmsql.models.ngram.estimates import Estimates
+from lmsql.storage.entries import Origin
 
 
 class Form(StrEnum):
@@ -49,7 +50,10 @@ def explanation(
         ngrams=[" ".join(spelt[-n:]) for n in range(1, top + 1)],
         family=estimator.family,
         unseen_weight=estimator.unseen_weight,
-        is_whole=[estimates.has_counts and not each.get("threshold") for each in model.parameters],
+        is_whole=[
+            estimates.has_counts and not (each.get("threshold") or each.get("pruned"))
+            for each in model.parameters
+        ],
     )
     form = _FORMS.get(model.smoothing, Form.SCALED)
     arithmetic = relation(
@@ -59,7 +63,7 @@ def explanation(
         form=form,
         added=model.parameters[0]["lambda"] if form is Form.ADDED else None,
         outcomes=model.outcomes,
-        imported=not estimates.has_counts,
+        imported=model.origin is Origin.IMPORTED,
         top=top,
     )
     return relation(

@@ -8,10 +8,11 @@ from lmsql.core.notices import notice
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked
 from lmsql.engine.session import Session
-from lmsql.models.ngram.counting import Counts
+from lmsql.models.ngram.counting import Counts, label_of_all
 from lmsql.models.ngram.estimates import Estimates
 from lmsql.models.ngram.jelinek_mercer import fit_lambdas
 from lmsql.models.ngram.settings import SmoothingSettings
+from lmsql.models.ngram.training_texts import TrainingText, recorded
 from lmsql.storage.entries import Json, Model, Origin
 
 _FALLBACKS = {
@@ -115,6 +116,7 @@ def _unfitted(name: str, counts: Counts, smoother: SmoothingSettings) -> Model:
         "vocabulary_size": counting.options["vocabulary_size"],
         "unknown_token": counting.unknown_word,
     }
+    source, sentences = recorded(label_of_all(counts.texts), [*map(TrainingText.of, counts.texts)])
     return Model(
         name=name,
         origin=Origin.TRAINED,
@@ -125,10 +127,9 @@ def _unfitted(name: str, counts: Counts, smoother: SmoothingSettings) -> Model:
         boundaries=counting.has_boundaries,
         open_vocabulary=counting.open_vocabulary,
         outcomes=counts.outcomes,
-        source=text.provenance(),
+        source=source,
         options=smoother.given() | {key: each for key, each in lexicon.items() if each is not None},
         ngrams=[],
         parameters=[],
-        # A part may be dropped or redrawn, so the model holds on to its list of sentences.
-        tables={**counts.tables, **(text.part.tables if text.part else {})},
+        tables={**counts.tables, **sentences},
     )

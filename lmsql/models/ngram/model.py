@@ -11,6 +11,7 @@ from lmsql.models.ngram.estimates import Estimates
 from lmsql.models.ngram.explanation import explanation
 from lmsql.models.ngram.followers import SqlFollowers
 from lmsql.models.ngram.guesses import guessed
+from lmsql.models.ngram.training_texts import sentences_among, training_texts
 
 
 class NgramModel(LanguageModel):
@@ -18,7 +19,7 @@ class NgramModel(LanguageModel):
     def _estimates(self) -> Estimates:
         return Estimates(self.session, self.entry, detailed=False)
 
-    def ngram_estimates(self) -> Estimates:
+    def ngram_estimates(self, *, in_one_query: bool = False) -> Estimates:
         return Estimates(self.session, self.entry)
 
     @property
@@ -73,22 +74,7 @@ class NgramModel(LanguageModel):
         return explanation(self.ngram_estimates(), items, self.ids_of(items), word)
 
     def sentences_seen(self, text: Text) -> int:
-        source = self.entry.source
-        if source.get("corpus") != text.corpus.id and (
-            source.get("corpus_sentences") != text.corpus.sizes.sentences
-            or source["fingerprint"] != text.fingerprint
-        ):
-            return 0
-        if text.voice and source.get("voice", text.voice) != text.voice:
-            return 0
-        part = self.entry.tables.get("sentences")
-        seen = relation(
-            "evaluation/seen_sentences",
-            sentences=text.sentences,
-            last=source["corpus_sentences"],
-            trained=part and self.session.files(self.name, part),
-        )
-        return int(self.session.engine.row(seen)["sentences"])
+        return sentences_among(text, training_texts(self.entry))
 
     def guesses(self, text: Text) -> Source:
         return guessed(self._estimates, text)

@@ -2,6 +2,7 @@
 
 from lmsql.engine.relations import Relation, Source, relation, stacked
 from lmsql.models.ngram.estimates import Estimates, Order
+from lmsql.models.ngram.shards import Sharded, Shards
 
 
 def stored_unigrams(estimates: Estimates) -> Relation:
@@ -25,6 +26,17 @@ def stored_order(estimates: Estimates, order: Order, lower: Source) -> Relation:
         outcomes=estimates.model.outcomes,
         n=order.n,
     )
+
+
+def stored_shards(estimates: Estimates, shards: Shards) -> dict[int, Sharded]:
+    """The same for every order, worked out a shard at a time. The unigrams are one shard."""
+    stored = {1: shards.written([stored_unigrams(estimates)])}
+    for n in range(2, estimates.model.order + 1):
+        lower = stored[n - 1] * (shards.count if n == 2 else 1)
+        stored[n] = shards.written(
+            [stored_order(estimates, estimates.order(n, k), rows) for k, rows in enumerate(lower)]
+        )
+    return stored
 
 
 def stored_ngrams(estimates: Estimates) -> list[Relation]:

@@ -5,11 +5,12 @@ from dataclasses import replace as changed
 from typing import Unpack
 
 from lmsql.core.choices import Smoothing
-from lmsql.core.errors import require
+from lmsql.core.errors import LmsqlError, require
 from lmsql.core.frames import DataFrame
+from lmsql.core.notices import counted, warn
 from lmsql.core.settings import Punctuation, Reading, choose
 from lmsql.core.weights import Weights, parse_weights
-from lmsql.corpus.load.opening import Input, label_of, open_text
+from lmsql.corpus.load.opening import Input, flattened, label_of, open_text, stored_tokenizers
 from lmsql.corpus.query_tokens import typed_words
 from lmsql.corpus.texts import Text
 from lmsql.corpus.word_lists import listed_words
@@ -24,15 +25,17 @@ from lmsql.models.ngram.settings import (
     file_options,
     parse_thresholds,
 )
-from lmsql.models.scoring_checks import dev_text
+from lmsql.models.ngram.training_texts import TrainingText, sentences_among
+from lmsql.models.scoring_checks import as_read_by, dev_text
 from lmsql.storage.entries import Model
+from lmsql.text.options import LoadOptions
 
 
 def train(
     session: Session,
     model: str,
-    text: Input,
-    *,
+    text: Input | Sequence[Input],
+    *more: Input,
     order: int = 3,
     smoothing: str = "modified-kneser-ney",
     lambda_: float | None = None,
@@ -43,8 +46,9 @@ def train(
     replace: bool = False,
     **options: Unpack[TrainOptions],
 ) -> DataFrame:
-    """Train and store an n-gram model. Returns a row per order, with its parameters.
+    """Train and store an n-gram model, on one text or on several together.
 
+    Returns a row per order, with its parameters.
     `options` are `min_word_count`, `vocabulary_size`, `vocabulary`, `closed_vocabulary`,
     `no_boundaries`, `unknown_token`, `unit`, `punctuation`, and those that read a file.
     """
@@ -60,11 +64,11 @@ def train(
     counting = CountSettings.of(order, options)
     smoother.check_order(order)
     session.claim(model, Model, replace)
-    source = open_text(session, text, loading)
-    counting = with_lexicon(counting, source)
+    source, *others = _read_alike(session, flattened([text, *more]), loading)
+    counting = with_lexicon(counting, source, *others)
     held_out = None if dev is None else dev_text(session, dev, loading, source.tokenizer)
     folder = session.new_folder()
-    trained = fit(model, count(source, counting, folder), smoother, held_out)
+    trained = fit(model, count(source, counting, folder, *others), smoother, held_out)
     if smoother.prune and any(smoother.prune):
         trained = pruned(session, trained, smoother.prune, folder)
     session.commit(lambda manifest: manifest.holding(trained, replace=replace))
@@ -72,11 +76,38 @@ def train(
     return order_table(trained)
 
 
-def with_lexicon(counting: CountSettings, text: Text) -> CountSettings:
+def _read_alike(session: Session, names: Sequence[Input], loading: LoadOptions) -> list[Text]:
+    """The texts, all with the tokenizer of the first that is stored, if any is."""
+    require(bool(names), "Name a text to train on: train kn3 book:train.")
+    inherited = next(iter(stored_tokenizers(session, names)), None)
+    opened = [open_text(session, name, loading, inherited) for name in names]
+    first = next((text for text in opened if text.is_stored), opened[0])
+    texts: list[Text] = []
+    for text in opened:
+        if text.tokenizer.name != first.tokenizer.name:
+            raise LmsqlError(
+                f"'{first.label}' has the {first.tokenizer.name} tokenizer, and '{text.label}' the "
+                f"{text.tokenizer.name} tokenizer. Add them with the same --tokenizer."
+            )
+        if differing := text.tokenizer.differences(first.tokenizer):
+            warn(
+                f"'{text.label}' has another --{differing[0]} than '{first.label}'. It keeps its "
+                f"sentences, and gets the tokens that '{first.label}' would."
+            )
+        if repeated := sentences_among(text, [*map(TrainingText.of, texts)]):
+            warn(
+                f"{counted(repeated, 'sentence')} of '{text.label}' also came in an earlier text. "
+                "Counting twice upsets the discounts; to weight a text, use `lmsql mix`."
+            )
+        texts.append(as_read_by(first.tokenizer, text))
+    return texts
+
+
+def with_lexicon(counting: CountSettings, text: Text, *more: Text) -> CountSettings:
     """Add the options that are read with the text's own tokenizer."""
     vocabulary, unknown_token = counting.options["vocabulary"], counting.options["unknown_token"]
     if vocabulary is not None:
-        listed = listed_words(vocabulary, [text], counting.reading)
+        listed = listed_words(vocabulary, [text, *more], counting.reading)
         counting = changed(counting, listed=listed)
     if unknown_token is not None:
         words = typed_words(

@@ -26,10 +26,10 @@ def kenlm():
     return run
 
 
-def queried(kenlm, arpa, text):
+def queried(kenlm, arpa, text, within=1e-5):
     summary = kenlm("query", "-v", "summary", arpa, stdin=text)
     figures = re.findall(r"Perplexity \w+ OOVs:\s+(\S+)", summary)
-    return pytest.approx(tuple(map(float, figures)), rel=1e-5)
+    return pytest.approx(tuple(map(float, figures)), rel=within)
 
 
 def perplexities(db, model, text):
@@ -85,3 +85,24 @@ def test_a_file_from_irstlm_gives_kenlm_s_perplexity(kenlm, db, data):
     arpa, text = data / "arpa" / "irstlm.arpa", data / "tokenized" / "test.txt"
     db.import_("irstlm", arpa)
     assert perplexities(db, "irstlm", text) == queried(kenlm, arpa, text)
+
+
+@pytest.mark.parametrize("punctuation", ["keep", "drop"])
+def test_a_text_exported_like_a_model_gives_its_perplexity(kenlm, books, tmp_path, punctuation):
+    books.train("reader", "frankenstein:train", punctuation=punctuation, replace=True)
+    books.export("reader", tmp_path / "model.arpa")
+    books.export("monte-cristo:dev", tmp_path / "dev.txt", like="reader")
+    expected = queried(kenlm, tmp_path / "model.arpa", tmp_path / "dev.txt")
+    assert perplexities(books, "reader", "monte-cristo:dev") == expected
+
+
+def test_a_mixture_of_two_novels_and_its_pruned_form_score_in_query(kenlm, books, tmp_path):
+    books.train("shelley", "frankenstein:train")
+    books.train("dumas", "monte-cristo:train")
+    books.mix("novels", "shelley", "dumas", weights="0.6,0.4")
+    books.prune("few", "novels", size=80_000)
+    books.export("frankenstein:dev", tmp_path / "dev.txt", like="novels")
+    for model, within in [("novels", 0.01), ("few", 1e-5)]:
+        books.export(model, tmp_path / "model.arpa.gz")
+        expected = queried(kenlm, tmp_path / "model.arpa.gz", tmp_path / "dev.txt", within)
+        assert perplexities(books, model, "frankenstein:dev") == expected

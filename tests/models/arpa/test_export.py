@@ -125,16 +125,6 @@ def test_what_arpa_cannot_hold_is_refused_with_the_reason(exported, tmp_path, op
     assert (tmp_path / "model.arpa").read_text() == "earlier"
 
 
-def test_a_mixture_has_no_ngrams_to_export_or_list(tea, tmp_path):
-    tea.train("two", "tea", order=2)
-    tea.train("three", "tea")
-    tea.mix("mixed", "two", "three", weights="0.5,0.5")
-    with pytest.raises(LmsqlError, match="is a mixture"):
-        tea.export("mixed", tmp_path / "mixed.arpa")
-    with pytest.raises(LmsqlError, match="is a mixture"):
-        tea.sql("from probabilities('mixed')")
-
-
 @pytest.mark.parametrize(("name", "target"), [("tea", "tea.arpa"), ("model", "model.txt")])
 def test_the_suffix_must_suit_what_is_exported(tea, tmp_path, name, target):
     tea.train("model", "tea")

@@ -148,12 +148,6 @@ def test_an_impossible_word_is_explained(coins, caplog):
     assert "a smoothed model that has <UNK>" in caplog.text
 
 
-def test_a_mixture_has_no_stored_ngrams(two):
-    two.mix("both", "drinks", "pets")
-    with pytest.raises(LmsqlError, match="'both' is a mixture"):
-        two.sql("from probabilities('both')")
-
-
 @pytest.mark.parametrize(
     ("arguments", "code", "cause"),
     [

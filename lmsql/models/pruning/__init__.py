@@ -1,0 +1,1 @@
+"""Making a model smaller, by dropping the n-grams that matter least."""
