@@ -7,7 +7,8 @@ select
     ngrams.word as mixture_word,
     predicted.own_id as word,
     predicted.part,
-    frequency
+    frequency,
+    sightings
 from {{ ngrams }} as ngrams
 {% for k in range(1, n) %}
 inner join {{ words }} as back{{ k }} on back{{ k }}.id = ngrams.h{{ k }}

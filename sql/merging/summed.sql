@@ -13,6 +13,7 @@ select
     sum(term) as share,
 {% endif %}
     0e0 as handed_down,
-    max(frequency) as frequency
+    max(frequency) as frequency,
+    max(sightings) as sightings
 from {{ terms }}
 group by {{ ngram(n) }}

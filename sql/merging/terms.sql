@@ -5,5 +5,6 @@ select
 {% endfor %}
     mixture_word as word,
     frequency,
+    sightings,
     {{ weight }} * part * probability_{{ top }} as term
 from {{ steps }}

@@ -4,7 +4,6 @@ with paired as (
     select
         {{ history(n, "stored") }},
         stored.word,
-        stored.occurrences,
         greatest(stored.probability, 1e-100) as p,
         greatest(below.probability, 1e-100) as q
     from {{ stored }} as stored
@@ -24,8 +23,12 @@ reweighted as (
     inner join unlisted using ({{ history(n) }})
 )
 
+-- A model overrates what it has seen once, and longer n-grams most, so a first sighting counts for
+-- little. The two fractions did best on the held-out part of a novel.
 select
     {{ ngram(n) }},
-    frequency * (p * ln(p / (new_weight * q)) + p_left * ln(weight / new_weight)) as loss
+    frequency
+    * (p * ln(p / (new_weight * q)) + p_left * ln(weight / new_weight))
+    * (1 - (1 - {{ 0.3 if n == 2 else 0.01 }}) / greatest(sightings, 1)) as loss
 from reweighted
-inner join {{ frequencies }} using ({{ history(n) }})
+inner join {{ evidence }} using ({{ ngram(n) }})

@@ -33,7 +33,7 @@ class Weighted:
 
 
 def merged(session: Session, whole: Model, models: Sequence[Weighted]) -> Estimates:
-    """In scratch files. Each row also has its n-gram's `frequency` in the models with counts."""
+    """In scratch files. Each row also has the `frequency` and `sightings` that pruning reads."""
     activity = f"Listing the n-grams of {whole.name}"
     session.store.require_room(sum(whole.ngrams) * _SCRATCH_PER_NGRAM, activity)
     for model in (each.estimates for each in models if each.estimates.never_backs_off):

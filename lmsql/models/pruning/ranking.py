@@ -37,7 +37,7 @@ class Ranking:
     def of(cls, estimates: Estimates, shards: Shards, uncounted: float) -> "Ranking":
         """`uncounted` is the weight of the models in it that have no counts."""
         stored = stored_shards(estimates, shards)
-        frequencies = _history_frequencies(estimates, shards, stored, uncounted)
+        evidence = _evidence(estimates, shards, stored, uncounted)
         worths: dict[int, Sharded] = {}
         for n in range(estimates.model.order, 1, -1):
             above = worths.get(n + 1)
@@ -48,7 +48,7 @@ class Ranking:
                     "pruning/losses",
                     stored=rows,
                     lower=stored[n - 1][shard if n > 2 else 0],
-                    frequencies=frequencies[n][shard],
+                    evidence=evidence[n][shard],
                     n=n,
                 )
                 claims = [table[shard] for table in longer]
@@ -76,30 +76,28 @@ def _beginnings(n: int, worths: Source) -> Relation:
     return relation("pruning/beginnings", ngrams=worths, n=n)
 
 
-def _history_frequencies(
-    estimates: Estimates, shards: Shards, stored: Orders, uncounted: float
-) -> Orders:
+def _evidence(estimates: Estimates, shards: Shards, stored: Orders, uncounted: float) -> Orders:
     """Kneser-Ney's lower orders do not say how common a history is, so counts are preferred."""
     chances = _chances(shards, stored) if uncounted else {}
 
-    def frequencies(n: int, shard: int) -> Source:
+    def of_shard(n: int, shard: int) -> Source:
         order = estimates.order(n, shard)
         if estimates.has_counts:
             return relation(
-                "pruning/counted_histories",
-                weights=order.weights,
+                "pruning/counted_evidence",
+                estimates=order.estimates,
                 predictions=estimates.predictions,
                 n=n,
             )
         return relation(
-            "pruning/merged_histories",
+            "pruning/merged_evidence",
             estimates=order.estimates,
             chances=chances[n][shard] if chances else None,
             uncounted=uncounted,
             n=n,
         )
 
-    return {n: [frequencies(n, shard) for shard in range(shards.count)] for n in stored if n > 1}
+    return {n: [of_shard(n, shard) for shard in range(shards.count)] for n in stored if n > 1}
 
 
 def _chances(shards: Shards, stored: Orders) -> Orders:

@@ -1,0 +1,17 @@
+-- One row per n-gram of a merged model: how often it was seen, and how often its history comes.
+-- Components with counts know that. For the others, the history's probability stands in.
+with counted as (
+    select {{ history(n) }}, sum(frequency) as frequency
+    from {{ estimates }}
+    group by {{ history(n) }}
+)
+
+select
+    {{ ngram(n) }},
+    sightings,
+    counted.frequency{% if chances %} + {{ uncounted }} * coalesce(chance, 0){% endif %} as frequency
+from {{ estimates }}
+inner join counted using ({{ history(n) }})
+{% if chances %}
+left join {{ chances }} using ({{ history(n) }})
+{% endif %}
