@@ -44,8 +44,8 @@ def merged(session: Session, whole: Model, models: Sequence[Weighted]) -> Estima
     shards = Shards(session, shards_for(max(whole.ngrams)), activity)
     orders = _orders(shards, whole.order, models)
     above = [shards.size(orders[n]) for n in range(2, whole.order + 1)]
-    model = replace(whole, smoothing=None, ngrams=[whole.outcomes + whole.boundaries, *above])
-    return WorkedOut(session, model, orders_given=orders)
+    entry = replace(whole, ngrams=[whole.outcomes + whole.boundaries, *above])
+    return WorkedOut(session, entry, orders_given=orders)
 
 
 def merged_in_one_query(session: Session, whole: Model, models: Sequence[Weighted]) -> Estimates:

@@ -137,7 +137,7 @@ def _entry(name: str, whole: Model, estimates: Estimates, tables: Tables, asked:
     for n in range(2, whole.order + 1):
         size = relation("common/row_count", rows=session.files(name, tables[f"estimates_{n}"]))
         ngrams.append(session.engine.row(size)["row_count"])
-    parameters = [
+    parameters: list[Json] = [
         {**own, "pruned": own.get("pruned", 0) + had - has}
         for own, had, has in zip(whole.parameters, before.ngrams, ngrams, strict=True)
     ]

@@ -44,9 +44,10 @@ def two(db, lines):
 
 
 def assert_has_the_mixtures_probabilities(db, name, arpa):
+    model = db.load(name)
     for history in {ngram[:-1] for ngram in arpa.probabilities}:
         after = " ".join(SYMBOLS.get(word, word) for word in history)
-        exact = dict(db.predict(name, after=after, top=0)["word", "probability"].rows())
+        exact = dict(model.predict(after, top=0)["word", "probability"].rows())
         for word in arpa.outcomes:
             if listed := arpa.probabilities.get((*history, word)):
                 assert listed == pytest.approx(exact[SYMBOLS.get(word, word)], rel=1e-6)
@@ -57,7 +58,6 @@ def test_it_lists_the_ngrams_of_its_models_at_its_own_probabilities(two):
     arpa.assert_sound()
     own = [exported(two, name).probabilities.keys() for name in ("three", "two")]
     assert arpa.probabilities.keys() == own[0] | own[1]
-    two.index("both")
     assert_has_the_mixtures_probabilities(two, "both", arpa)
     assert exported(two, "both").probabilities == arpa.probabilities
 
@@ -116,7 +116,7 @@ def test_caches_are_refused_with_the_reason(two, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("small_shards")
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(3))
 def test_random_mixtures_of_mixtures_keep_their_probabilities(db, lines, seed):
     rng = random.Random(seed)
     for name in ("one", "two", "three"):

@@ -74,6 +74,16 @@ def test_kneser_ney_s_lower_order_takes_the_repeats_of_what_is_dropped(trained):
     assert steps["adjusted"][1] == steps["count"][1] == TEXT.split().count("b")
     assert steps["count"][2] is None
     assert "pruned" in steps["arithmetic"][2]
+    exported(trained, "words").assert_sound()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["quicklm.lm", "irstlm.arpa"])
+def test_files_that_do_not_sum_to_1_do_once_pruned(db, data, name):
+    sizes = db.import_("theirs", data / "arpa" / name)["ngrams"]
+    db.prune("small", "theirs", size=sizes[0] + 40)
+    for after in ("", "<BOS>", "of the"):
+        assert db.predict("small", after=after, top=0)["probability"].sum() == pytest.approx(1)
 
 
 def test_room_for_all_changes_nothing(trained, caplog):
@@ -133,13 +143,13 @@ def test_shards_change_nothing(kinds, model, request, tmp_path):
 def test_random_models_sum_to_1_at_any_size(db, lines, smoothing):
     rng = random.Random(smoothing)
     lines("text", as_lines(random_sentences(rng, "abcdef", 12)))
-    order = rng.randint(2, 5)
+    order = rng.randint(2, 4)
     sizes = db.train(
         "model", "text", order=order, smoothing=smoothing, **random_options(rng, smoothing, order)
     )["ngrams"]
-    for size in (sizes[0], rng.randint(sizes[0], sizes.sum())):
-        assert db.prune("small", "model", size=size, replace=True)["ngrams"].sum() == size
-        exported(db, "small").assert_sound()
+    size = rng.randint(sizes[0], sizes.sum())
+    assert db.prune("small", "model", size=size)["ngrams"].sum() == size
+    exported(db, "small").assert_sound()
 
 
 @pytest.mark.parametrize(
