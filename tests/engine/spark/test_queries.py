@@ -40,6 +40,12 @@ def test_a_model_trained_on_either_engine_scores_alike_on_the_other(db, spark, s
         assert expected["perplexity"].item() == math.inf
 
 
+def test_several_texts_train_alike_and_a_pruned_model_scores_alike(db, spark, both):
+    assert_alike(spark.train("theirs", "seen", "unseen"), db.train("ours", "seen", "unseen"))
+    db.prune("small", "theirs", size=400)
+    both(lambda engine: engine.perplexity("small", "unseen"))
+
+
 def test_counts_are_equal_and_lie_in_their_shards(db, spark, monkeypatch):
     monkeypatch.setattr("lmsql.corpus.shift.TOKENS_PER_SHARD", 100)
     options = {"order": 3, "vocabulary_size": 6, "punctuation": "break"}
