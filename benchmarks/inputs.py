@@ -1,7 +1,8 @@
 """Inputs made once from the data folder, and kept in the cache."""
 
+import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ from benchmarks.harness import Settings
 from benchmarks.processes import Command, lmsql, run
 
 _HOLD_OUT_EVERY = 10
+_DOCUMENT_WORDS = 100
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,33 @@ def tokenized_volume(settings: Settings, number: int) -> Path:
         with _tokenized(settings, [_volume(settings.data, number)]) as sentences:
             sentences.rename(path)
     return path
+
+
+def short_documents(settings: Settings, numbers: Sequence[int] = (2,)) -> Path:
+    """Volumes as JSON Lines of `id`, `source` and `text`, like a crawl: 10M tokens a volume.
+
+    A document has about 100 tokens with spaces between, and a sentence a line.
+    """
+    path = settings.cache / f"documents-{'-'.join(map(str, numbers))}.jsonl"
+    if not path.exists():
+        draft = path.with_suffix(".part")
+        texts = ((n, text) for n in numbers for text in _documents(tokenized_volume(settings, n)))
+        with draft.open("w", encoding="utf-8") as file:
+            for id_, (number, text) in enumerate(texts, 1):
+                record = {"id": id_, "source": f"volume-{number}", "text": text}
+                print(json.dumps(record, ensure_ascii=False), file=file)
+        draft.rename(path)
+    return path
+
+
+def _documents(sentences: Path) -> Iterator[str]:
+    held, words = [], 0
+    with sentences.open(encoding="utf-8", newline="\n") as lines:
+        for line in lines:
+            held.append(line)
+            if (words := words + line.count(" ") + 1) >= _DOCUMENT_WORDS:
+                yield "".join(held).rstrip("\n")
+                held, words = [], 0
 
 
 @contextmanager
