@@ -16,7 +16,7 @@ SCRIPT = Path(__file__).with_name("sentence_script.py")
 
 
 def building(settings: Settings) -> list[Benchmark]:
-    arpa, binary = _peer_models(settings)
+    arpa, binary = peer_models(settings)
     warehouse = trained(settings.cache, tokenized_library(settings))
     build = lmsql("index", "model", "--format", "json", *warehouse)
     ours = Side(
@@ -32,8 +32,8 @@ def building(settings: Settings) -> list[Benchmark]:
 
 def scoring(settings: Settings) -> list[Benchmark]:
     """KenLM always reads the text. lmsql is timed reading it, and with it already stored."""
-    query, binary = kenlm.install(settings.cache).query, _peer_models(settings)[1]
-    warehouse, benchmarks = _indexed(settings), []
+    query, binary = kenlm.install(settings.cache).query, peer_models(settings)[1]
+    warehouse, benchmarks = indexed(settings), []
     for size, text, at_most in (
         ("10M", tokenized_volume(settings, settings.volumes % 5 + 1), 1),
         ("1M", tokenized_library(settings).test, 2.5),
@@ -63,13 +63,13 @@ def sentence(settings: Settings) -> list[Benchmark]:
             name, {"score": [python, SCRIPT, name, model, text]}, json.loads, times_itself=True
         )
 
-    ours = side("lmsql", sys.executable, _indexed(settings)[-1])
+    ours = side("lmsql", sys.executable, indexed(settings)[-1])
     python = peer_python(settings.cache / "modules", "kenlm", kenlm.VERSION)
-    peer = side("kenlm", python, _peer_models(settings)[1])
+    peer = side("kenlm", python, peer_models(settings)[1])
     return [Benchmark("Score sentences one by one, from Python", ours, peer, at_most=20)]
 
 
-def _peer_models(settings: Settings) -> tuple[Path, Path]:
+def peer_models(settings: Settings) -> tuple[Path, Path]:
     text, programs = tokenized_library(settings), kenlm.install(settings.cache)
     arpa, binary = text.train.with_name("model.arpa"), text.train.with_name("model.binary")
     if not (arpa.exists() and binary.exists()):
@@ -79,7 +79,7 @@ def _peer_models(settings: Settings) -> tuple[Path, Path]:
     return arpa, binary
 
 
-def _indexed(settings: Settings) -> Command:
+def indexed(settings: Settings) -> Command:
     warehouse = trained(settings.cache, tokenized_library(settings))
     run(lmsql("index", "model", *warehouse), settings.cache)
     return warehouse

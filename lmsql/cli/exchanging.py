@@ -19,6 +19,9 @@ def export(
     ctx: Context,
     name: AnyName,
     file: Annotated[Path, Argument(metavar="FILE", help="Its suffix picks the format.")],
+    original: Annotated[
+        bool, Option("--original", help="Write a table's records as they came.")
+    ] = False,
 ) -> None:
     """Write a corpus, part or model to a file.
 
@@ -28,7 +31,7 @@ def export(
 
     Example: lmsql export frankenstein:train train.txt
     """
-    run(ctx, lambda db: db.export(name, file))
+    run(ctx, lambda db: db.export(name, file, **forwarded(ctx)))
 
 
 class ImportCommand(Command):

@@ -19,6 +19,8 @@ def replacing(path: Path) -> Iterator[Path]:
         yield draft
         sync_file(draft)
         draft.replace(target)
+    except BrokenPipeError:
+        raise
     except OSError as error:
         raise LmsqlError(
             f"Cannot write {path}: {error.strerror or error}. "

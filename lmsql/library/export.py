@@ -24,11 +24,19 @@ TEXT_WRITERS = {
 }
 
 
-def export(session: Session, name: str, file: Location) -> DataFrame:
+def export(session: Session, name: str, file: Location, *, original: bool = False) -> DataFrame:
     """Write a text's tokens to `.txt`, with their layers to `.conllu`, or its documents to `.jsonl`
     or `.parquet`; or a model to `.arpa` or `.arpa.gz`.
+
+    `original` writes a table's records as they came.
     """
     path = Path(file).expanduser()
+    if original:
+        from lmsql.corpus.original_export import write_original
+
+        text = Text.of(session, *session.manifest.text(name))
+        write_original(text, None if file == "-" else session.output(path))
+        return known_frame({"name": "varchar", "file": "varchar"}, [[text.label, str(path)]])
     ending = path.name.lower()
     require(
         path.suffix.lower() in TEXT_WRITERS or ending.endswith(ARPA_SUFFIXES),

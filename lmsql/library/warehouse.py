@@ -26,6 +26,7 @@ from lmsql.library import check, cluster, export, inventory, report, sql, subset
 from lmsql.library.argument_types import explaining_types
 from lmsql.models import predict, prob, score
 from lmsql.models.arpa import import_
+from lmsql.models.filter.filter import filter_
 from lmsql.models.generate import generate
 from lmsql.models.index import index
 from lmsql.models.mixture import mix
@@ -50,6 +51,8 @@ def _command(
                 closing(self._session(either_engine)) as session,
             ):
                 return function(session, *args, **kwargs)
+        except BrokenPipeError:
+            raise
         except OSError as error:
             place = f" ({error.filename})" if error.filename else ""
             raise LmsqlError(
@@ -121,6 +124,7 @@ class Warehouse:
     predict = _command(predict.predict)
     generate = _command(generate.generate)
     score = _command(score.score, either_engine=True)
+    filter = _command(filter_, either_engine=True)
     perplexity = _command(perplexity.perplexity, either_engine=True)
     tune = _command(tune.tune)
     curve = _command(curve.curve)

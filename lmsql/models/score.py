@@ -5,7 +5,7 @@ from typing import Unpack
 from lmsql.core.choices import ScoreUnit
 from lmsql.core.errors import UsageError, require
 from lmsql.core.frames import DataFrame
-from lmsql.core.notices import notice, warn
+from lmsql.core.notices import notice
 from lmsql.core.settings import choose
 from lmsql.corpus.load.opening import Input, typed_text
 from lmsql.corpus.texts import Text
@@ -19,12 +19,12 @@ from lmsql.models.scoring_checks import (
     require_probabilities,
     scorable,
     warn_if_incomparable,
+    warn_if_junk_is_cheap,
 )
 from lmsql.models.text_scores import explain_zeros, in_words, text_for, totals
 from lmsql.text.options import Loading, LoadOptions
 
 _TOP = 20
-_LEARNS_UNK = {"min_word_count", "vocabulary_size", "unknown_token"}
 # Rounded, since the order of a sum's terms must not break a tie.
 _COSTLIEST_FIRST = "round(bits, 6) desc, count desc, word, is_oov"
 
@@ -88,16 +88,8 @@ def score(
     whole = session.engine.row(totals(predictions))
     if whole["zeros"]:
         explain_zeros(predictions, scorer, subject, whole["zeros"])
-    if (
-        whole["oov"]
-        and unit is ScoreUnit.DOCUMENT
-        and not rival
-        and _LEARNS_UNK & {*scorer.entry.options}
-    ):
-        warn(
-            f"'{scorer.name}' counted its rare words as <UNK>, so unknown words are cheap and junk "
-            "can score best. To filter documents, train with the whole vocabulary."
-        )
+    if whole["oov"] and unit is ScoreUnit.DOCUMENT and not rival:
+        warn_if_junk_is_cheap(scorer)
     return result
 
 

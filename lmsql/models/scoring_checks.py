@@ -19,6 +19,7 @@ from lmsql.text.tokenize.tokenizer import Tokenizer
 
 # The name of a model that is only tried, and never stored.
 UNNAMED = ""
+_LEARNS_UNK = {"min_word_count", "vocabulary_size", "unknown_token"}
 
 
 def dev_text(session: Session, location: Input, options: LoadOptions, tokenizer: Tokenizer) -> Text:
@@ -110,6 +111,14 @@ def _as_read_by(tokenizer: Tokenizer, text: Text) -> Text:
     if needs_retokenizing(tokenizer, text.tokenizer):
         return retokenized(text, replace(tokenizer, segment=text.tokenizer.segment))
     return under_rules(text, tokenizer.rules)
+
+
+def warn_if_junk_is_cheap(model: LanguageModel) -> None:
+    if _LEARNS_UNK & {*model.entry.options}:
+        warn(
+            f"'{model.name}' counted its rare words as <UNK>, so unknown words are cheap and junk "
+            "can score best. To filter documents, train with the whole vocabulary."
+        )
 
 
 def warn_if_incomparable(session: Session, models: Sequence[LanguageModel]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from lmsql.text.documents.document_stream import METADATA, Item
+from lmsql.text.documents.document_stream import METADATA, RECORDS, Item
 from lmsql.text.documents.metadata_sheet import Sheet
 from lmsql.text.documents.reading import read_documents, typed_document
 from lmsql.text.formats.layer_rows import layer_rows
@@ -35,6 +35,8 @@ class Batch:
     sentences: pl.DataFrame
     # A row for each token, if the sentences came with any layer.
     layers: pl.DataFrame | None = None
+    # The documents that are rows of a table, if those are kept: document, row, format, block.
+    records: pl.DataFrame | None = None
 
 
 @dataclass(frozen=True)
@@ -71,10 +73,12 @@ def batches_of(
         sentences = _sentences(pieces, spans, before, tokenizer)
         if "forms" not in pieces:
             warned = warned or tokenizer.warn_if_unsuited(sentences["text"])
-        documents = _documents(sheet.joined(endings) if sheet else endings, before)
+        documents, metadata, records = _documents(
+            sheet.joined(endings) if sheet else endings, before
+        )
         has_layers = "layers" in pieces and tokenizer.has_lemmas
         layers = layer_rows(pieces["layers"], sentences) if has_layers else None
-        batch = Batch(*documents, sentences, layers)
+        batch = Batch(documents, metadata, sentences, layers, records)
         before = _Progress(
             before.documents + len(endings), sentences["sentence"][-1], sentences["paragraph"][-1]
         )
@@ -91,16 +95,21 @@ def _spans(pieces: pl.DataFrame, tokenizer: Tokenizer) -> pl.DataFrame:
     return segment(pieces["text"], tokenizer)
 
 
-def _documents(endings: pl.DataFrame, before: _Progress) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _documents(
+    endings: pl.DataFrame, before: _Progress
+) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame | None]:
     frame = endings.with_columns(
         document=pl.int_range(pl.len(), dtype=pl.Int64) + before.documents + 1
     )
-    further = {
-        name.removeprefix(METADATA): name for name in frame.columns if name.startswith(METADATA)
-    }
+
+    def table(prefix: str) -> pl.DataFrame:
+        own = {name.removeprefix(prefix): name for name in frame.columns if name.startswith(prefix)}
+        return frame.select("document", **own)
+
     return (
         frame.select("document", "id", "source", "title", "chapter", "checksum", "tail"),
-        frame.select("document", **further),
+        table(METADATA),
+        table(RECORDS).drop_nulls("row") if RECORDS + "row" in frame else None,
     )
 
 

@@ -92,6 +92,8 @@ class Loading:
 
     tokenizer: Tokenizer
     options: LoadOptions
+    # Whether a table's rows are also kept as they came, which only a stored corpus has use for.
+    keeps_records: bool = False
 
     @classmethod
     def of(cls, options: LoadOptions, inherited: Tokenizer | None = None) -> "Loading":

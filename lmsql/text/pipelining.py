@@ -1,10 +1,13 @@
 """Lets two stages of a load run at once."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 import polars as pl
+
+from lmsql.core.interrupts import awaited
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -23,3 +26,17 @@ def pipelined(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterato
             yield from done
         if running:
             yield running.result()
+
+
+def in_threads(
+    work: Callable[[Item], Outcome], items: Iterable[Item], threads: int
+) -> Iterator[Outcome]:
+    """Like `map`. It takes only a few items ahead, so their number does not bear on memory."""
+    with ThreadPoolExecutor(threads) as pool:
+        running: deque[Future[Outcome]] = deque()
+        for item in items:
+            running.append(pool.submit(work, item))
+            while running and (len(running) > threads or running[0].done()):
+                yield awaited(running.popleft())
+        while running:
+            yield awaited(running.popleft())

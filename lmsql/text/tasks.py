@@ -1,7 +1,7 @@
 """A load divided into tasks that other machines can read, each without the others."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, groupby, pairwise
@@ -12,9 +12,9 @@ from lmsql.core.errors import LmsqlError
 from lmsql.text.batches import Batch, batches_of
 from lmsql.text.documents.document_stream import Item
 from lmsql.text.documents.reading import Load, is_table
-from lmsql.text.documents.table_rows import Surveyed
+from lmsql.text.documents.table_rows import Frame, Surveyed
 from lmsql.text.options import Loading
-from lmsql.text.slicing import sliced, starts_of_runs
+from lmsql.text.slicing import sliced
 from lmsql.text.sources.decoding import NoTextError
 from lmsql.text.sources.finding import STANDARD_INPUT, Source, printable
 from lmsql.text.sources.remarks import Remarks
@@ -53,18 +53,22 @@ class Task:
         if not self.tables:
             remarks = self.load.remarks
             yield from self.load.files(
-                replace(_seen(each), remarks=remarks) for each in self.sources
+                replace(seen(each), remarks=remarks) for each in self.sources
             )
         for source, table in zip(self.sources, self.tables, strict=False):
             # The survey has already made its remarks.
             frames = _frames(replace(source, remarks=Remarks()), loading, lambda _: None)
-            yield from table.documents((frame.cells for frame in frames), loading)
+            yield from table.documents((Frame.of(each, loading) for each in frames), loading)
 
 
 def shared_files(given: Sequence[object], load: Load) -> list[Source] | None:
+    return shared(load.sources(given))
+
+
+def shared(sources: Iterable[object]) -> list[Source] | None:
     """The sources, by paths that hold anywhere. None if only this process can read one."""
     files = []
-    for source in load.sources(given):
+    for source in sources:
         if not isinstance(source, Source) or source.stored or source.path == STANDARD_INPUT:
             return None
         files.append(replace(source, resolved=Path(source.path).resolve(), remarks=Remarks()))
@@ -73,13 +77,13 @@ def shared_files(given: Sequence[object], load: Load) -> list[Source] | None:
 
 def divided(files: list[Source], task_bytes: int, load: Load, distribute: Distribute) -> list[Task]:
     """In reading order."""
-    size = max(task_bytes, sum(map(_size, files)) // _MOST_TASKS)
+    size = task_size(files, task_bytes)
     large = [each for each in files if _size(each) > size]
     parts = distribute(partial(_sliced, load.loading, size), large, "Slicing large files")
     slices = dict(zip(large, parts, strict=True))
     tasks = []
     for are_tables, sources in groupby(files, is_table):
-        runs = _runs([part for each in sources for part in slices.get(each, [each])], size)
+        runs = runs_of([part for each in sources for part in slices.get(each, [each])], size)
         if are_tables:
             tasks += _table_tasks(runs, load, distribute)
         else:
@@ -87,18 +91,22 @@ def divided(files: list[Source], task_bytes: int, load: Load, distribute: Distri
     return tasks
 
 
+def task_size(files: list[Source], task_bytes: int) -> int:
+    return max(task_bytes, sum(map(_size, files)) // _MOST_TASKS)
+
+
 def _size(source: Source) -> int:
     return source.place.stat().st_size
 
 
-def _runs(sources: list[Source], size: int) -> list[list[Source]]:
+def runs_of(sources: list[Source], size: int) -> list[list[Source]]:
     """Small files go together, and a slice alone."""
     starts = set(starts_of_runs((size if each.slice else _size(each) for each in sources), size))
     starts |= {place for place, each in enumerate(sources) if each.slice}
     return [sources[start:end] for start, end in pairwise([*sorted(starts), len(sources)])]
 
 
-def _seen(source: Source) -> Source:
+def seen(source: Source) -> Source:
     if not source.place.exists():
         raise LmsqlError(
             f"The executors cannot see {source.place}. Put it on a shared file system, or add it "
@@ -108,7 +116,7 @@ def _seen(source: Source) -> Source:
 
 
 def _sliced(loading: Loading, size: int, source: Source) -> list[Source]:
-    return sliced(_seen(source), loading, size)
+    return sliced(seen(source), loading, size)
 
 
 def _frames(source: Source, loading: Loading, observe: Callable[[bytes], None]) -> Iterator[Table]:
@@ -127,7 +135,7 @@ class _Findings:
 
 def _surveys(loading: Loading, run: list[Source]) -> list[_Findings]:
     found = []
-    for source in map(_seen, run):
+    for source in map(seen, run):
         digest, survey, remarks = hashlib.sha256(), Survey(), Remarks()
         try:
             for frame in _frames(replace(source, remarks=remarks), loading, digest.update):

@@ -48,6 +48,7 @@ def add(
     else:
         session.claim(name, Corpus, replace)
     loading = Loading.of(options, earlier.tokenizer if earlier else None)
+    loading = changed(loading, keeps_records=True)
     folder = session.new_folder()
     start = merged(session, earlier, folder) if earlier else Corpus.empty(name, loading.tokenizer)
     session.store.require_room(_STORED_PER_BYTE * _text_bytes(inputs), f"Adding {name}")

@@ -90,6 +90,8 @@ def write_tables(
             write("documents", batch.documents.with_columns(document))
         if batch.metadata.width > 1:
             write("metadata", batch.metadata.with_columns(document))
+        if batch.records is not None and batch.records.height:
+            write("records", batch.records.with_columns(document))
         return codes.len()
 
     def coded(batch: Batch) -> tuple[Batch, pl.Series]:

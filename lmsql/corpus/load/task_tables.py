@@ -86,6 +86,7 @@ def _final(shared: Folder, work: tuple[Draft, Sequence[DataFile]]) -> Tables:
         if draft.tail is None
         else [document, pl.lit(draft.tail).alias("tail")],
         "metadata": [document],
+        "records": [document],
     }
     return {
         name: [

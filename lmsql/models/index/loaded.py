@@ -14,6 +14,7 @@ from lmsql.core.errors import LmsqlError, UsageError
 from lmsql.core.symbols import BOS
 from lmsql.engine.session import check_top
 from lmsql.models.histories import typed_items
+from lmsql.models.index.hash_table import Numbers
 from lmsql.models.index.lookup import BREAK
 from lmsql.models.index.opening import files_read, ids_among, open_lookup, spellings
 from lmsql.models.index.typed_text import TypedText
@@ -64,14 +65,19 @@ class LoadedModel:
     def score_many(self, sentences: Iterable[str | None]) -> pl.Series:
         """The `score` of each, far faster than one by one. A missing text gets null."""
         texts = _texts(sentences)
-        sums = np.zeros(len(texts))
-        for start in range(0, len(texts), _BATCH):
-            stream, owners = self._typed.many(texts[start : start + _BATCH].fill_null(""))
-            probabilities = self._lookup.stream(stream, self._entry.order)[0][1:]
-            with np.errstate(divide="ignore"):
-                logs = np.where(stream[1:] == BREAK, 0, np.log10(probabilities))
-            sums[start : start + _BATCH] = np.bincount(owners, logs)
-        return pl.Series("log10_probability", sums).scatter(texts.is_null().arg_true(), None)
+        sums = pl.Series("log10_probability", self._totals(texts)[0])
+        return sums.scatter(texts.is_null().arg_true(), None)
+
+    def perplexity_many(self, texts: Iterable[str | None]) -> pl.Series:
+        """Each as `score --by document` gives it. A missing or blank text gets null."""
+        if not self._is_probability:
+            raise no_perplexity(self.name)
+        given = _texts(texts)
+        sums, predictions = self._totals(given)
+        with np.errstate(invalid="ignore", over="ignore"):
+            found = pl.Series("perplexity", 10 ** (-sums / predictions), nan_to_null=True)
+        is_blank = ~given.str.contains(f"[^{self._entry.tokenizer.spaces}]").fill_null(False)
+        return found.scatter(is_blank.arg_true(), None)
 
     def predict(self, after: str = "", *, top: int = 10) -> pl.DataFrame:
         """The likeliest words after a history: `word` and `probability`. `top=0` gives all."""
@@ -88,6 +94,19 @@ class LoadedModel:
             .sort("probability", "word", descending=[True, False])
         )
         return (ranked.head(top) if top else ranked).collect()
+
+    def _totals(self, texts: pl.Series) -> tuple[Numbers, Numbers]:
+        """Each text's log10 probability, and how many predictions that is of."""
+        sums, predictions = np.zeros((2, len(texts)))
+        for start in range(0, len(texts), _BATCH):
+            stream, owners = self._typed.many(texts[start : start + _BATCH].fill_null(""))
+            probabilities = self._lookup.stream(stream, self._entry.order)[0][1:]
+            is_predicted = stream[1:] != BREAK
+            with np.errstate(divide="ignore"):
+                logs = np.where(is_predicted, np.log10(probabilities), 0)
+            sums[start : start + _BATCH] = np.bincount(owners, logs)
+            predictions[start : start + _BATCH] = np.bincount(owners, is_predicted)
+        return sums, predictions
 
     def _scored(self, text: str) -> tuple[float, int]:
         stream = self._typed.one(_text(text))

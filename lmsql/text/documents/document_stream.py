@@ -11,6 +11,8 @@ from lmsql.text.tokenize.tokenizer import Tokenizer
 
 # In a frame of endings, this opens the name of each column of metadata.
 METADATA = "metadata:"
+# And this each column of the table `records`.
+RECORDS = "records:"
 
 
 @dataclass(frozen=True, slots=True)

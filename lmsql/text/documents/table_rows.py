@@ -8,11 +8,11 @@ import hashlib
 import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import IO
+from typing import IO, NamedTuple
 
 import polars as pl
 
-from lmsql.text.documents.document_stream import METADATA, Piece, Rows, pieces
+from lmsql.text.documents.document_stream import METADATA, RECORDS, Piece, Rows, pieces
 from lmsql.text.options import Loading
 from lmsql.text.sources import decoding
 from lmsql.text.sources.finding import Source, printable
@@ -21,10 +21,34 @@ from lmsql.text.tables.column_types import Columns, Survey, has_text, with_named
 from lmsql.text.tables.columnar import memory_frames
 from lmsql.text.tables.kinds import Kind
 from lmsql.text.tables.reading import stream_table
-from lmsql.text.tables.table import as_text
+from lmsql.text.tables.table import Table, as_text
 
 # A text of more blocks than this is read in pieces, as a file is.
 _LONG_BLOCKS = 2
+
+
+class Frame(NamedTuple):
+    """Some rows of a table. If they are kept as they came, `packed` has them, in that format."""
+
+    cells: pl.DataFrame
+    format: str = ""
+    packed: bytes = b""
+
+    @classmethod
+    def of(cls, rows: Table, loading: Loading) -> "Frame":
+        if not (loading.keeps_records and rows.original):
+            return cls(rows.cells)
+        original = rows.original()
+        return cls(rows.cells, original.format, original.packed())
+
+    def record_columns(self, is_kept: pl.Series) -> list[pl.Series]:
+        """The first document carries the block, and each knows its row in it."""
+        rows = is_kept.arg_true().cast(pl.Int32)
+        if not self.packed or rows.is_empty():
+            return []
+        once = pl.DataFrame({RECORDS + "format": [self.format], RECORDS + "block": [self.packed]})
+        filled = (column.extend_constant(None, len(rows) - 1) for column in once)
+        return [rows.alias(RECORDS + "row"), *filled]
 
 
 @dataclass(frozen=True)
@@ -36,15 +60,15 @@ class Surveyed:
     columns: Columns
     first: int = 1
 
-    def documents(self, frames: Iterable[pl.DataFrame], loading: Loading) -> Iterator[Piece | Rows]:
+    def documents(self, frames: Iterable[Frame], loading: Loading) -> Iterator[Piece | Rows]:
         first = self.first
-        for cells in frames:
-            if self.columns.text in cells:
-                yield from self._rows(cells, first, loading)
-            first += cells.height
+        for frame in frames:
+            if self.columns.text in frame.cells:
+                yield from self._rows(frame, first, loading)
+            first += frame.cells.height
 
-    def _rows(self, cells: pl.DataFrame, first: int, loading: Loading) -> Iterator[Piece | Rows]:
-        columns, spaces = self.columns, loading.tokenizer.spaces
+    def _rows(self, frame: Frame, first: int, loading: Loading) -> Iterator[Piece | Rows]:
+        cells, columns, spaces = frame.cells, self.columns, loading.tokenizer.spaces
         is_kept = has_text(cells[columns.text], loading)
         numbers = (is_kept.arg_true().cast(pl.Int64) + first).cast(pl.String)
         cells = cells.filter(is_kept)
@@ -72,7 +96,7 @@ class Surveyed:
             for header, name in columns.metadata.items()
             if header in cells
         ]
-        rows = Rows(bodies, documents.hstack(metadata))
+        rows = Rows(bodies, documents.hstack(metadata + frame.record_columns(is_kept)))
         block, start = decoding.BLOCK_BYTES, 0
         for row in (texts["whole"].str.len_bytes() > _LONG_BLOCKS * block).arg_true():
             yield rows.slice(start, row - start)
@@ -89,8 +113,9 @@ class TableDocuments:
 
     def __init__(self, spool: IO[bytes], loading: Loading, remarks: Remarks) -> None:
         self._spool, self._loading, self._remarks = spool, loading, remarks
-        # Each with where its frames start in the spool, and their sizes.
-        self._tables: list[tuple[Surveyed, int, list[int]]] = []
+        # Each with where its frames start in the spool, and for each frame the size of its cells,
+        # and the format and size of its records.
+        self._tables: list[tuple[Surveyed, int, list[tuple[int, str, int]]]] = []
         self._kinds: dict[str, Kind] = {}
 
     def hold(self, source: object, first: int) -> int:
@@ -114,7 +139,10 @@ class TableDocuments:
             frame.cells.write_ipc_stream(written, compression="lz4")
             if not isinstance(source, Source):
                 digest.update(written.getvalue())
-            sizes.append(self._spool.write(written.getvalue()))
+            _, format_, packed = Frame.of(frame, self._loading)
+            sizes.append(
+                (self._spool.write(written.getvalue()), format_, self._spool.write(packed))
+            )
         columns = Columns.of(survey, name, self._loading, self._kinds, self._remarks)
         self._tables.append((Surveyed(path, digest.hexdigest(), columns, first), start, sizes))
         return survey.rows
@@ -122,5 +150,9 @@ class TableDocuments:
     def documents(self) -> Iterator[Piece | Rows]:
         for table, start, sizes in self._tables:
             self._spool.seek(start)
-            frames = (pl.read_ipc_stream(self._spool.read(size)) for size in sizes)
+            read = self._spool.read
+            frames = (
+                Frame(pl.read_ipc_stream(read(cells)), format_, read(packed))
+                for cells, format_, packed in sizes
+            )
             yield from table.documents(frames, self._loading)

@@ -73,11 +73,15 @@ def with_encoding(
 
 
 def decode(
-    blocks: Iterator[bytes], name: str, given: str | None, remarks: Remarks = AT_ONCE
+    blocks: Iterator[bytes],
+    name: str,
+    given: str | None,
+    remarks: Remarks = AT_ONCE,
+    errors: str = "strict",
 ) -> Iterator[str]:
     """The text, without a byte order mark and otherwise untouched."""
     blocks, encoding = with_encoding(blocks, name, given)
-    texts = _decode_strictly(blocks, name, encoding)
+    texts = _decoded(blocks, name, encoding, errors)
     opening = next(texts)
     if "\0" in opening[:_OPENING]:
         raise _binary(name)
@@ -103,8 +107,8 @@ def _detect(data: bytes, name: str) -> str:
     return "ascii" if encoding.lower() == "windows-1252" and data.isascii() else encoding
 
 
-def _decode_strictly(blocks: Iterable[bytes], name: str, encoding: str) -> Iterator[str]:
-    decoder = codecs.getincrementaldecoder(encoding)()
+def _decoded(blocks: Iterable[bytes], name: str, encoding: str, errors: str) -> Iterator[str]:
+    decoder = codecs.getincrementaldecoder(encoding)(errors)
     read = 0
     try:
         for block in chain(blocks, [b""]):

@@ -92,10 +92,7 @@ class Columns:
         own = survey.kinds
         id_ = _named(loading.options.get("id_column"), "id", survey, name)
         title = find_column("title", own)
-        text = _named(loading.options.get("text_column"), "text", survey, name)
-        if text is None:
-            text = _only_prose(survey, id_, title, name)
-            _remark_on_guess(text, survey, name, remarks)
+        text = _text_column(survey, name, loading, remarks)
         if title == text or (title and own[title].is_nested):
             title = None
         if not survey.texts[text]:
@@ -110,6 +107,22 @@ class Columns:
             kinds.setdefault(column, Kind()).join(own[header])
         check_width(len(kinds), name)
         return cls(text, id_, title, metadata, kinds)
+
+
+def text_column_of(frame: Table, loading: Loading, remarks: Remarks) -> str:
+    """For a reader that cannot wait for all the rows, and judges by these."""
+    survey = Survey()
+    survey.learn(with_named_columns(frame, loading), loading)
+    return _text_column(survey, frame.name, loading, remarks)
+
+
+def _text_column(survey: Survey, name: str, loading: Loading, remarks: Remarks) -> str:
+    text = _named(loading.options.get("text_column"), "text", survey, name)
+    if text is None:
+        id_ = _named(loading.options.get("id_column"), "id", survey, name)
+        text = _only_prose(survey, id_, find_column("title", survey.kinds), name)
+        _remark_on_guess(text, survey, name, remarks)
+    return text
 
 
 def _named(given: str | None, default: str, survey: Survey, name: str) -> str | None:

@@ -1,6 +1,7 @@
 """Parquet and Arrow files and frames in memory, whose columns already have types."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -8,10 +9,13 @@ from typing import Any
 import polars as pl
 
 from lmsql.core.errors import LmsqlError
+from lmsql.text.records.blocks import TypedRows
 from lmsql.text.tables import table
 from lmsql.text.tables.names import headers_of
 from lmsql.text.tables.table import Table, check_width
 
+# Rows as Polars has them, and as they came.
+_Rows = tuple[pl.DataFrame, Any]
 _ARROW_FILE = b"ARROW1"
 # Polars panics at the name of a nested field that is not UTF-8.
 _DAMAGE = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, UnicodeError)
@@ -26,7 +30,9 @@ def parquet_frames(path: Path, name: str, row_groups: range | None = None) -> It
             groups = map(file.metadata.row_group, range(file.num_row_groups))
             sizes = (group.total_byte_size // max(group.num_rows, 1) for group in groups)
             batches = file.iter_batches(_rows_a_frame(max(sizes, default=0)), row_groups)
-            yield from _numbered(map(_frame, batches), name)
+            if not file.metadata.num_rows:  # Its columns are still of use.
+                batches = [file.schema_arrow.empty_table()]
+            yield from _numbered(((polars_frame(each), each) for each in batches), name)
     except (pa.ArrowException, *_DAMAGE) as error:
         raise LmsqlError(
             f"Cannot read {name}: it is damaged or not a Parquet file. Write it again."
@@ -51,12 +57,12 @@ def arrow_frames(path: Path, name: str) -> Iterator[Table]:
         ) from error
 
 
-def _validated(batch: Any) -> Iterator[pl.DataFrame]:
+def _validated(batch: Any) -> Iterator[_Rows]:
     batch.validate(full=True)  # Arrow trusts a file's offsets, and a damaged one would crash it.
-    return _slices(_frame(batch))
+    return _slices(polars_frame(batch), batch)
 
 
-def _frame(batch: Any) -> pl.DataFrame:
+def polars_frame(batch: Any) -> pl.DataFrame:
     """Polars has no repeated names, no 256-bit decimals and few zones such as +05:30."""
     import pyarrow as pa
 
@@ -67,7 +73,7 @@ def _frame(batch: Any) -> pl.DataFrame:
         elif pa.types.is_timestamp(column.type) and (column.type.tz or "").startswith(("+", "-")):
             column = column.cast(pa.timestamp(column.type.unit, "UTC"))
         columns.append(column)
-    return pl.DataFrame(pa.record_batch(columns, headers_of(batch.schema.names)))
+    return pl.DataFrame(pa.table(columns, headers_of(batch.schema.names)))
 
 
 def memory_frames(data: object, name: str) -> Iterator[Table]:
@@ -79,23 +85,35 @@ def memory_frames(data: object, name: str) -> Iterator[Table]:
     frame = data if isinstance(data, pl.DataFrame) else pl.DataFrame(data)
     if pl.Object in frame.dtypes:
         raise LmsqlError(f"Cannot read {name}: a column holds Python objects. Drop or convert it.")
-    return _numbered(_slices(frame), name)
+    return _numbered(_slices(frame, data if hasattr(data, "to_batches") else frame), name)
 
 
-def _slices(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    return frame.iter_slices(_rows_a_frame(int(frame.estimated_size()) // max(frame.height, 1)))
+def _slices(frame: pl.DataFrame, original: Any) -> Iterator[_Rows]:
+    rows = _rows_a_frame(int(frame.estimated_size()) // max(frame.height, 1))
+    for start in range(0, frame.height, rows):
+        yield frame.slice(start, rows), original.slice(start, rows)
+
+
+def _as_came(original: Any) -> TypedRows:
+    import pyarrow as pa
+
+    return TypedRows(
+        original.to_arrow() if isinstance(original, pl.DataFrame) else pa.table(original)
+    )
 
 
 def _rows_a_frame(row_bytes: int) -> int:
     return max(1, min(table.FRAME_ROWS, table.FRAME_CHARACTERS // max(row_bytes, 1)))
 
 
-def _numbered(frames: Iterable[pl.DataFrame], name: str) -> Iterator[Table]:
+def _numbered(frames: Iterable[_Rows], name: str) -> Iterator[Table]:
     first = 1
-    for frame in frames:
+    for frame, original in frames:
         check_width(frame.width, name)
         named = frame.rename(dict(zip(frame.columns, headers_of(frame.columns), strict=True)))
         cells = named.cast({pl.selectors.categorical() | pl.selectors.enum(): pl.String})
         rows = pl.int_range(first, first + cells.height, eager=True)
-        yield Table(name, cells, rows, "row", frozenset(cells.columns))
+        yield Table(
+            name, cells, rows, "row", frozenset(cells.columns), original=partial(_as_came, original)
+        )
         first += cells.height

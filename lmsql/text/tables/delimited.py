@@ -5,11 +5,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 
 from lmsql.core.errors import LmsqlError
 from lmsql.text.options import Quoting, TableOptions
+from lmsql.text.records.blocks import Style
 from lmsql.text.sources.finding import Source
 from lmsql.text.sources.lines import INNER_CR, MAX_LINE_CHARACTERS, split_lines
 from lmsql.text.sources.remarks import Remark
@@ -35,13 +36,13 @@ _SPANNING = Remark(
 
 
 @dataclass
-class _BadQuotesError(Exception):
+class BadQuotesError(Exception):
     line: int
     fault: str
     may_close_later: bool = False
 
     @classmethod
-    def of(cls, line: int, error: csv.Error) -> "_BadQuotesError":
+    def of(cls, line: int, error: csv.Error) -> "BadQuotesError":
         """The csv module has one class of error, so its wording tells them apart."""
         if "expected after" in str(error):
             return cls(line, "closes in the middle of a cell")
@@ -98,14 +99,38 @@ class _Dialect:
                     held, width, has_lf = None, len(row[1]) or width, has_lf or last[-1] == "\n"
                     yield row
         except csv.Error as error:
-            raise _BadQuotesError.of(line, error) from error
+            raise BadQuotesError.of(line, error) from error
         if held:
             yield held
+
+
+@dataclass(frozen=True)
+class Delimited:
+    """A file whose dialect is settled. `rows` parses lines that follow a number of others."""
+
+    lines: Iterator[str]
+    skipped: int
+    style: Style
+    rows: Callable[[Iterable[str], int], Iterator[Row]]
 
 
 def delimited_frames(
     blocks: Iterable[str], source: Source, options: TableOptions
 ) -> Iterator[Table]:
+    file = delimited(blocks, source, options)
+    rows = file.rows(file.lines, file.skipped)
+    try:
+        for frame in grid_frames(rows, source, "line", options.get("header_row"), file.style):
+            yield replace(frame, semicolons=file.style.separator == ";")
+    except BadQuotesError as error:
+        option = " If no cell is quoted, give --quoting none." * source.remarks.has_options
+        raise LmsqlError(
+            f"Cannot read {source.name}: a quotation mark in the row on line {error.line:,} "
+            f"{error.fault}. {_REQUOTE}{option}"
+        ) from error
+
+
+def delimited(blocks: Iterable[str], source: Source, options: TableOptions) -> Delimited:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
     name, header_row = source.name, options.get("header_row")
     lines = split_lines(blocks, name)
@@ -131,21 +156,11 @@ def delimited_frames(
     if stray and not dialect.quoted:
         source.remarks.add(_UNQUOTED, name, f"line {stray + skipped:,}")
     judge = _Judge(dialect, sample, source)
-    rows = dialect.rows(
-        chain(sample, lines),
-        skipped,
-        (lambda *_: None) if quoting else judge.quoted,
-        judge.inner_cr,
-    )
-    try:
-        for frame in grid_frames(rows, source, "line", header_row):
-            yield replace(frame, semicolons=dialect.separator == ";")
-    except _BadQuotesError as error:
-        option = " If no cell is quoted, give --quoting none." * source.remarks.has_options
-        raise LmsqlError(
-            f"Cannot read {name}: a quotation mark in the row on line {error.line:,} "
-            f"{error.fault}. {_REQUOTE}{option}"
-        ) from error
+    on_quoted = (lambda *_: None) if quoting else judge.quoted
+    rows = partial(dialect.rows, on_quoted=on_quoted, on_inner_cr=judge.inner_cr)
+    line_end = "\r\n" if sample and sample[0].endswith("\r\n") else "\n"
+    style = Style(dialect.separator, dialect.quoted, line_end)
+    return Delimited(chain(sample, lines), skipped, style, rows)
 
 
 class _Judge:
@@ -163,7 +178,7 @@ class _Judge:
         if doubt is Doubt.STRONG and not is_usual and not self._quotes_cells:
             has_options = self._source and self._source.remarks.has_options
             option = " (if it is one cell, give --quoting csv)" if has_options else ""
-            raise _BadQuotesError(row[0], f"encloses what looks like several rows or cells{option}")
+            raise BadQuotesError(row[0], f"encloses what looks like several rows or cells{option}")
         if doubt is not Doubt.FAINT or not self._quotes_cells:
             self._remark(replace(_SPANNING, warns=not self._quotes_cells), row[0])
 
@@ -180,7 +195,7 @@ class _Judge:
         """Whether the sample shows that the file's writer quotes cells."""
         doubts: dict[int, Doubt] = {}
         needs_quotes = re.compile(f"[\r\n{re.escape(self._dialect.separator)}]").search
-        with suppress(_BadQuotesError):
+        with suppress(BadQuotesError):
             rows = self._dialect.rows(
                 self._sample, 0, lambda row, doubt: doubts.update({row[0]: doubt})
             )
@@ -194,7 +209,7 @@ def _stray_quote(dialect: _Dialect, sample: list[str], is_whole: bool) -> int | 
     """The line of the first quotation mark that does not seem to open a cell."""
     try:
         list(dialect.rows(sample, 0, _Judge(dialect, sample).quoted))
-    except _BadQuotesError as error:
+    except BadQuotesError as error:
         return None if error.may_close_later and not is_whole else error.line
     return None
 
@@ -211,7 +226,7 @@ def _fit(
 ) -> tuple[bool, int, float, int]:
     """Best is a header of several cells, near the top, with rows of as many cells under it."""
     rows = []
-    with suppress(_BadQuotesError):
+    with suppress(BadQuotesError):
         for line, cells in dialect.rows(sample):
             if filled(cells) and line >= (header_row or 0):
                 rows.append(cells)

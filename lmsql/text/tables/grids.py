@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain, dropwhile, islice, zip_longest
 
 import polars as pl
 
 from lmsql.core.errors import LmsqlError
+from lmsql.text.records.blocks import Grid, Style
 from lmsql.text.sources.finding import Source
 from lmsql.text.sources.remarks import Remark
 from lmsql.text.tables import table
@@ -19,6 +21,7 @@ Row = tuple[int, Sequence[str]]
 # The header is sought among this many rows that are not empty.
 OPENING_ROWS = 40
 _TITLE_ROWS = 4
+_PLAIN = Style()
 
 _NUMBER = re.compile(r"\s*-?[\d.,]+\s*")
 _LOWER_HEADER = Remark(
@@ -50,28 +53,41 @@ def header_index(rows: Sequence[Sequence[str]]) -> int:
     return 0
 
 
-def grid_frames(
+def headed(
     rows: Iterator[Row], source: Source, unit: str, header_row: int | None
-) -> Iterator[Table]:
-    """At least one frame, unless there is not even a header."""
-    name, opening, size = source.name, [], 0
-    if header_row:
-        rows = dropwhile(lambda row: row[0] < header_row, rows)
-    for row in islice((row for row in rows if filled(row[1])), OPENING_ROWS):
-        check_width(len(filled(row[1])), name)
-        opening.append(row)
-        if (size := size + sum(map(len, row[1]))) > 4 * table.FRAME_CHARACTERS:
-            break
+) -> tuple[Sequence[str], Iterator[Row]]:
+    """The header, which is empty if there are no rows at all, and the rows under it."""
+    read, opening, size = [], [], 0
+    for row in dropwhile(lambda row: row[0] < (header_row or 0), rows):
+        places = filled(row[1])
+        # A sheet may have a million empty rows.
+        if places or (opening and row[1] and len(read) < table.FRAME_ROWS):
+            read.append(row)
+        if places:
+            check_width(len(places), source.name)
+            opening.append(row)
+            size += sum(map(len, row[1]))
+            if len(opening) == OPENING_ROWS or size > 4 * table.FRAME_CHARACTERS:
+                break
     if not opening:
-        return
+        return [], rows
     if header_row == 0:
-        opening.insert(0, (0, [""] * max(len(cells) for _, cells in opening)))
+        return [""] * max(len(cells) for _, cells in opening), chain(read, rows)
     index = header_index([cells for _, cells in opening]) if header_row is None else 0
     line, header = opening[index]
     if index:
         titles = listed([header[place] for place in filled(header)[:3]])
-        source.remarks.add(_LOWER_HEADER, name, f"{unit} {line:,} with {titles}")
-    rows = chain(opening[index + 1 :], rows)
+        source.remarks.add(_LOWER_HEADER, source.name, f"{unit} {line:,} with {titles}")
+    return header, chain((row for row in read if row[0] > line), rows)
+
+
+def grid_frames(
+    rows: Iterator[Row], source: Source, unit: str, header_row: int | None, style: Style = _PLAIN
+) -> Iterator[Table]:
+    """At least one frame, unless there is not even a header."""
+    header, rows = headed(rows, source, unit, header_row)
+    if not header:
+        return
     while True:
         lines, held, size = [], [], 0
         for line, cells in islice(rows, table.FRAME_ROWS):
@@ -80,18 +96,35 @@ def grid_frames(
             held.append(tuple(cells))
             if (size := size + len("".join(cells)) + len(cells)) >= table.FRAME_CHARACTERS:
                 break
-        frame = _frame(header, held, pl.Series(lines, dtype=pl.Int64), name, unit)
-        yield replace(frame, assumes_header=header_row is None)
+        frame = grid_frame(header, held, pl.Series(lines, dtype=pl.Int64), source.name, unit)
+        original = partial(_as_came, header, held, style, header_row != 0, lines, frame.lines)
+        yield replace(frame, assumes_header=header_row is None, original=original)
         if size < table.FRAME_CHARACTERS and len(lines) < table.FRAME_ROWS:
             return
 
 
-def _frame(
+def _as_came(
+    header: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    style: Style,
+    has_header: bool,
+    lines: list[int],
+    kept: pl.Series,
+) -> Grid:
+    by_line = dict(zip(lines, rows, strict=True))
+    return Grid.of(header, [by_line[line] for line in kept], style, has_header)
+
+
+def names_of(header: Sequence[str]) -> list[str]:
+    titles = (" ".join(title.split()) for title in header)
+    return headers_of(title or f"column_{place}" for place, title in enumerate(titles, 1))
+
+
+def grid_frame(
     header: Sequence[str], rows: Sequence[Sequence[str]], lines: pl.Series, name: str, unit: str
 ) -> Table:
     columns = list(zip_longest(header, *rows, fillvalue=""))
-    titles = [" ".join(column[0].split()) for column in columns]
-    names = headers_of(title or f"column_{place}" for place, title in enumerate(titles, 1))
+    names = names_of([column[0] for column in columns])
     kept = [place for place, column in enumerate(columns) if any(map(str.strip, column))]
     kept = kept or [0]
     check_width(len(kept), name)

@@ -27,11 +27,15 @@ def with_column_at(frame: Table, path: str) -> Table:
     if values is None:
         is_bytes = not keys and frame.cells[header].dtype == pl.Binary
         return _with(frame, as_text(frame.cells[header])) if is_bytes else frame
-    texts = [_BETWEEN.join(_texts(value, keys)) or None for value in values]
+    texts = [text_at(value, keys) for value in values]
     if keys and not any(texts):
         return frame
     column = pl.Series(headers_of([path])[0] if keys else header, texts, pl.String)
     return replace(_with(frame, column), values={**frame.values, header: values})
+
+
+def text_at(value: Any, keys: list[str]) -> str | None:
+    return _BETWEEN.join(_texts(value, keys)) or None
 
 
 def text_paths(frame: Table) -> list[str]:

@@ -103,4 +103,5 @@ def _whole(stream: Iterable[Table], name: str) -> Table:
         textual=frozenset().union(*(frame.textual for frame in frames)),
         nested=frozenset().union(*(frame.nested for frame in frames)),
         values={},
+        original=None,
     )

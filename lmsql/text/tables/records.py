@@ -4,12 +4,14 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
 import polars as pl
 
 from lmsql.core.errors import LmsqlError
+from lmsql.text.records.blocks import JsonLines
 from lmsql.text.sources.finding import Source
 from lmsql.text.sources.lines import split_lines
 from lmsql.text.sources.remarks import Remark
@@ -19,9 +21,9 @@ from lmsql.text.tables.table import Table, check_width
 
 MAX_JSON_CHARACTERS = 200_000_000
 
-# A row's place, its size in characters, and its value.
-_Record = tuple[int, int, Any]
-_DECODER = json.JSONDecoder(parse_constant=lambda _: None)
+# A row's place, its size in characters, its value, and its own text if it had a line to itself.
+_Record = tuple[int, int, Any, str | None]
+DECODER = json.JSONDecoder(parse_constant=lambda _: None)
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 _ONE_LIST = Remark("Read only the list of objects in {files}, each as a row")
 
@@ -44,14 +46,17 @@ def json_frames(blocks: Iterator[str], source: Source, text_column: str | None) 
     if not text or text.isspace():
         return iter([])
     try:
-        value = _DECODER.decode(text)
+        value = DECODER.decode(text)
     except (ValueError, RecursionError) as error:
         if getattr(error, "msg", "") == "Extra data" and text.lstrip().startswith("{"):
             return json_lines_frames(held, name)
         raise _malformed(name, getattr(error, "lineno", 1), error) from error
     rows = _rows_of(value, source, text_column)
-    mean = len(text) // max(len(rows), 1)
-    return _frames(((place, mean, row) for place, row in enumerate(rows, 1)), name, "record")
+    return object_frames(rows, name, len(text) // max(len(rows), 1))
+
+
+def object_frames(rows: Iterable[Any], name: str, mean_size: int = 0) -> Iterator[Table]:
+    return _frames(((n, mean_size, row, None) for n, row in enumerate(rows, 1)), name, "record")
 
 
 def _rows_of(value: Any, source: Source, text_column: str | None) -> list[Any]:
@@ -92,37 +97,48 @@ def _line_records(lines: Iterable[str], name: str) -> Iterator[_Record]:
                     "If the whole file is one list, name it .json or give --input-format json."
                 )
             try:
-                value, end = _DECODER.raw_decode(line)
-                if end < len(line):
-                    raise json.JSONDecodeError("Extra data", line, end)
+                value = parsed(line)
             except (ValueError, RecursionError) as error:
                 raise _malformed(name, number, error) from error
-            yield number, end, value
+            yield number, len(line), value, line
+
+
+def parsed(line: str) -> Any:
+    """The value of a line that has no spaces around it."""
+    value, end = DECODER.raw_decode(line)
+    if end < len(line):
+        raise json.JSONDecodeError("Extra data", line, end)
+    return value
+
+
+def json_fault(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"{error.msg.removesuffix(' at').lower()} at character {error.colno:,}"
+    return "nested too deeply" if isinstance(error, RecursionError) else "a number is too long"
 
 
 def _malformed(name: str, line: int, error: Exception) -> LmsqlError:
-    cause = "nested too deeply" if isinstance(error, RecursionError) else "a number is too long"
-    if isinstance(error, json.JSONDecodeError):
-        cause = f"{error.msg.removesuffix(' at').lower()} at character {error.colno:,}"
     return LmsqlError(
-        f"Cannot read {name}: line {line:,} is not valid JSON ({cause}). Correct or remove it."
+        f"Cannot read {name}: line {line:,} is not valid JSON ({json_fault(error)}). "
+        "Correct or remove it."
     )
 
 
 def _frames(records: Iterator[_Record], name: str, unit: str) -> Iterator[Table]:
     headers: dict[str, str] = {}
     while True:
-        places, rows, size = [], [], 0
-        for place, length, row in islice(records, table.FRAME_ROWS):
+        places, rows, lines, size = [], [], [], 0
+        for place, length, row, line in islice(records, table.FRAME_ROWS):
             if type(row) is not dict:
                 if row is not None and not isinstance(row, str):
                     raise LmsqlError(
                         f"Cannot read {name}: {unit} {place:,} is not an object. "
                         'Write each as {"text": "…"}.'
                     )
-                row = {"text": row}
+                row, line = {"text": row}, None
             places.append(place)
             rows.append(row)
+            lines.append(line)
             if (size := size + length) >= table.FRAME_CHARACTERS:
                 break
         if not rows:
@@ -131,7 +147,13 @@ def _frames(records: Iterator[_Record], name: str, unit: str) -> Iterator[Table]
         check_width(len(keys), name)
         titles = (key.encode(errors="replace").decode() for key in keys)
         headers = dict(zip(keys, headers_of(titles), strict=True))
-        yield _frame(rows, headers, Table(name, pl.DataFrame(), pl.Series(places), unit))
+        original = partial(_as_lines, rows, lines)
+        empty = Table(name, pl.DataFrame(), pl.Series(places), unit, original=original)
+        yield _frame(rows, headers, empty)
+
+
+def _as_lines(rows: list[dict[str, Any]], lines: list[str | None]) -> JsonLines:
+    return JsonLines([line or _encode(row) for row, line in zip(rows, lines, strict=True)])
 
 
 def _frame(rows: list[dict[str, Any]], headers: dict[str, str], places: Table) -> Table:

@@ -1,11 +1,13 @@
 """A table's cells, or some rows of them, and where each row stands in its file."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 import polars as pl
 
 from lmsql.core.errors import LmsqlError
+from lmsql.text.records.blocks import Storable
 from lmsql.text.tables.names import find_column, require_column
 from lmsql.text.tables.numbers import NUMBER, present, to_numbers
 
@@ -32,6 +34,8 @@ class Table:
     values: dict[str, list[Any]] = field(default_factory=dict)
     # Whether its first row was taken for the header, for want of --header-row.
     assumes_header: bool = False
+    # Gives the same rows as they came, before any name or cell was tidied.
+    original: Callable[[], Storable] | None = None
 
     def place(self, row: int) -> str:
         """'line 7 of a.csv', for a row counted from 0."""

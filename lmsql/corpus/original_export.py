@@ -1,0 +1,68 @@
+"""`export --original`: the rows of the tables that a text was added from, as they came."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import polars as pl
+
+from lmsql.core.errors import LmsqlError, require
+from lmsql.core.notices import counted, notice
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import relation
+from lmsql.storage.folders import read_stored
+from lmsql.text.records.blocks import Records, unpacked
+from lmsql.text.records.writing import format_of, record_writer
+
+
+def write_original(text: Text, path: Path | None) -> None:
+    """To a file in the format of its suffix, or to standard output in their own."""
+    require(
+        path is None or format_of(path) is not None,
+        "--original writes a table. End the file's name in .jsonl, .csv, .tsv or .parquet.",
+    )
+    engine = text.session.engine
+    documents = relation("corpus/units", sentences=text.sentences, columns="document")
+    wanted = engine.frame(documents)["document"].sort()
+    _require_records(text, wanted)
+    with record_writer(path) as writer:
+        for records in _records(text, wanted):
+            writer.write(records, f"'{text.label}'")
+    if text.selection:
+        divided = relation(
+            "corpus/divided_documents", sentences=text.table("sentences"), selection=text.selection
+        )
+        if count := engine.row(divided)["documents"]:
+            notice(
+                f"'{text.label}' has only some sentences of {counted(count, 'document')}, "
+                "whose records were written whole."
+            )
+
+
+def _require_records(text: Text, wanted: pl.Series) -> None:
+    lacking = len(wanted)
+    if "records" in text.corpus.tables:
+        query = relation(
+            "corpus/without_records", sentences=text.sentences, records=text.table("records")
+        )
+        lacking = text.session.engine.row(query)["documents"]
+    if lacking:
+        share = "" if lacking == len(wanted) else f"{lacking:,} of "
+        raise LmsqlError(
+            f"There are no original records for {share}the {counted(len(wanted), 'document')} of "
+            f"'{text.label}': they are not rows of a table, or an earlier lmsql stored them. "
+            "Add the table again, or export without --original."
+        )
+
+
+def _records(text: Text, wanted: pl.Series) -> Iterator[Records]:
+    """A block's documents may go on into the next file."""
+    block: tuple[str, bytes] = ("", b"")
+    for path in text.table("records").paths:
+        stored = read_stored(path)
+        for rows in stored.with_columns(run=pl.col("format").cum_count()).partition_by("run"):
+            if rows["format"][0] is not None:
+                block = rows["format"][0], rows["block"][0]
+            start, end = wanted.search_sorted(rows["document"].gather([0, -1]) + pl.Series([0, 1]))
+            if start < end:
+                chosen = rows.filter(pl.col("document").is_in(wanted[start:end].implode()))
+                yield unpacked(*block).take(chosen["row"].to_list())

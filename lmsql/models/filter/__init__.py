@@ -1,0 +1,1 @@
+"""Scoring records as they pass, and keeping those that a model likes."""

@@ -1,0 +1,200 @@
+"""A run of records, in each format that can be written again."""
+
+from __future__ import annotations
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass, replace
+from typing import TYPE_CHECKING, Self
+
+import polars as pl
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+JSON_LINES, CSV, TSV, PARQUET, TEXT = ".jsonl", ".csv", ".tsv", ".parquet", ".txt"
+
+
+class Records(ABC):
+    @property
+    @abstractmethod
+    def format(self) -> str:
+        """The suffix of a file of them."""
+
+    @abstractmethod
+    def take(self, rows: Sequence[int]) -> Self: ...
+
+    @abstractmethod
+    def with_fields(self, fields: pl.DataFrame) -> Self:
+        """Each record with a row of the frame after its own fields."""
+
+    @abstractmethod
+    def arrow(self) -> pa.Table:
+        """On the way to another format."""
+
+
+class Storable(Records):
+    @abstractmethod
+    def packed(self) -> bytes:
+        """What a corpus stores, and `unpacked` reads. warehouse/README.md describes it."""
+
+
+@dataclass(frozen=True)
+class JsonLines(Storable):
+    """Each object's own text, so that no number, escape or repeated key can change."""
+
+    lines: Sequence[str]
+
+    @property
+    def format(self) -> str:
+        return JSON_LINES
+
+    def take(self, rows: Sequence[int]) -> Self:
+        return replace(self, lines=[self.lines[row] for row in rows])
+
+    def with_fields(self, fields: pl.DataFrame) -> Self:
+        added = zip(self.lines, fields.write_ndjson().split("\n"), strict=False)
+        return replace(
+            self, lines=[more if x == "{}" else f"{x[:-1]},{more[1:]}" for x, more in added]
+        )
+
+    def arrow(self) -> pa.Table:
+        import pyarrow as pa
+
+        objects = [json.loads(line) for line in self.lines]
+        names = dict.fromkeys(name for each in objects for name in each)
+        return pa.table({name: [each.get(name) for each in objects] for name in names})
+
+    def packed(self) -> bytes:
+        return "\n".join(self.lines).encode(errors="backslashreplace")
+
+
+@dataclass(frozen=True)
+class Style:
+    """How a CSV or TSV file is written."""
+
+    separator: str = ","
+    quoted: bool = True
+    line_end: str = "\n"
+
+
+@dataclass(frozen=True)
+class Grid(Storable):
+    """Rows of text cells, all of one width. The header is None if the file has none."""
+
+    header: Sequence[str] | None
+    rows: Sequence[Sequence[str]]
+    style: Style
+
+    @classmethod
+    def of(
+        cls, header: Sequence[str], rows: Sequence[Sequence[str]], style: Style, has_header: bool
+    ) -> Grid:
+        """Short rows are filled up, and empty cells beyond the header are left off."""
+        wide = (row for row in rows if any(map(str.strip, row[len(header) :])))
+        width = max(map(len, wide), default=len(header))
+        first, *rest = (
+            row if len(row) == width else [*row, *[""] * width][:width] for row in (header, *rows)
+        )
+        return cls(first if has_header else None, rest, style)
+
+    @property
+    def format(self) -> str:
+        return TSV if self.style.separator == "\t" else CSV
+
+    def take(self, rows: Sequence[int]) -> Self:
+        return replace(self, rows=[self.rows[row] for row in rows])
+
+    def with_fields(self, fields: pl.DataFrame) -> Self:
+        rows = [(*row, *more) for row, more in zip(self.rows, _cells(fields), strict=True)]
+        return replace(self, header=self.header and [*self.header, *fields.columns], rows=rows)
+
+    def arrow(self) -> pa.Table:
+        import pyarrow as pa
+
+        titles = self.header or [""] * max(map(len, self.rows), default=0)
+        columns = [pa.array([row[n] for row in self.rows], pa.string()) for n in range(len(titles))]
+        return pa.table(columns, [each or f"column_{n}" for n, each in enumerate(titles, 1)])
+
+    def packed(self) -> bytes:
+        return json.dumps([self.header, self.rows, astuple(self.style)]).encode()
+
+
+@dataclass(frozen=True)
+class TypedRows(Storable):
+    """Those of Parquet, Arrow or a frame. Polars would change some of their types."""
+
+    table: pa.Table
+
+    @property
+    def format(self) -> str:
+        return PARQUET
+
+    def take(self, rows: Sequence[int]) -> Self:
+        import pyarrow as pa
+
+        if len(rows) == self.table.num_rows:
+            return self
+        return replace(self, table=self.table.take(pa.array(rows, pa.int64())))
+
+    def with_fields(self, fields: pl.DataFrame) -> Self:
+        import pyarrow as pa
+
+        table = self.table
+        for each in fields:
+            kind = pa.string() if each.dtype == pl.String else pa.float64()
+            table = table.append_column(each.name, each.to_arrow().cast(kind))
+        return replace(self, table=table)
+
+    def arrow(self) -> pa.Table:
+        return self.table
+
+    def packed(self) -> bytes:
+        import pyarrow as pa
+
+        sink = pa.BufferOutputStream()
+        with pa.ipc.new_stream(sink, self.table.schema) as stream:
+            stream.write_table(self.table)
+        return bytes(sink.getvalue())
+
+
+@dataclass(frozen=True)
+class TextLines(Records):
+    """Lines with their ends. Added fields follow the text, each after a tab."""
+
+    lines: Sequence[str]
+
+    @property
+    def format(self) -> str:
+        return TEXT
+
+    def take(self, rows: Sequence[int]) -> Self:
+        return replace(self, lines=[self.lines[row] for row in rows])
+
+    def with_fields(self, fields: pl.DataFrame) -> Self:
+        lines = [
+            "\t".join([text := line.rstrip("\r\n"), *more]) + line[len(text) :]
+            for line, more in zip(self.lines, _cells(fields), strict=True)
+        ]
+        return replace(self, lines=lines)
+
+    def arrow(self) -> pa.Table:
+        import pyarrow as pa
+
+        return pa.table({"text": pa.array([x.rstrip("\r\n") for x in self.lines], pa.string())})
+
+
+def unpacked(format_: str, packed: bytes) -> Records:
+    if format_ == JSON_LINES:
+        return JsonLines(packed.decode().split("\n"))
+    if format_ == PARQUET:
+        import pyarrow as pa
+
+        return TypedRows(pa.ipc.open_stream(packed).read_all())
+    header, rows, style = json.loads(packed)
+    return Grid(header, rows, Style(*style))
+
+
+def _cells(fields: pl.DataFrame) -> list[tuple[str, ...]]:
+    return fields.cast(pl.String).fill_null("").rows()

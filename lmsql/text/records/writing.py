@@ -1,0 +1,205 @@
+"""Writing records to a file or to standard output, in their own format or in another."""
+
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from importlib import import_module
+from pathlib import Path
+from typing import IO, Any
+
+import polars as pl
+
+from lmsql.core.errors import LmsqlError, require
+from lmsql.core.files import replacing
+from lmsql.text.records.blocks import (
+    CSV,
+    JSON_LINES,
+    PARQUET,
+    TSV,
+    Grid,
+    JsonLines,
+    Records,
+    Style,
+    TextLines,
+    TypedRows,
+)
+from lmsql.text.sources.archives import COMPRESSIONS
+from lmsql.text.sources.finding import Source
+from lmsql.text.tables.columnar import polars_frame
+from lmsql.text.tables.table import as_text
+
+# The format that a file's suffix asks for.
+FORMATS = {**{each: each for each in (JSON_LINES, CSV, TSV, PARQUET)}, ".ndjson": JSON_LINES}
+_NOT_WRITTEN = (".xlsx", ".xlsm", ".arrow", ".zip")
+
+
+def format_of(path: Path) -> str | None:
+    """None if its name asks for no format, so that records keep their own."""
+    suffix = Source(str(path), "").suffix
+    require(
+        suffix not in _NOT_WRITTEN,
+        f"Cannot write records to {path}. End its name in .jsonl, .csv, .tsv or .parquet.",
+    )
+    return FORMATS.get(suffix)
+
+
+@contextmanager
+def record_writer(path: Path | None, format_: str | None = None) -> Iterator["RecordWriter"]:
+    """Without a path it writes to standard output. A file appears only once it is whole."""
+    name = str(path or "standard output")
+    with ExitStack() as stack:
+        if path is None:
+            sys.stdout.flush()
+            file: IO[bytes] = sys.stdout.buffer
+        else:
+            format_ = format_of(path) or format_
+            # A pipe or a device, such as /dev/null, must not be replaced by a file.
+            is_special = path.exists() and not path.is_file()
+            draft = path if is_special else stack.enter_context(replacing(path))
+            module = COMPRESSIONS.get(path.suffix.lower())
+            with _writing(name):
+                opened = import_module(module).open(draft, "wb") if module else draft.open("wb")
+            file = stack.enter_context(opened)
+        writer = RecordWriter(file, name, format_, stack)
+        yield writer
+        writer.finish()
+
+
+@contextmanager
+def _writing(name: str) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise LmsqlError(
+            f"Cannot write {name}: {error.strerror or error}. "
+            "Check that where it leads is writable and has room."
+        ) from error
+
+
+class RecordWriter:
+    """The first records settle the file's columns, and its format unless one is asked for."""
+
+    def __init__(self, file: IO[bytes], name: str, format_: str | None, stack: ExitStack) -> None:
+        self._file, self._name, self._asked, self._stack = file, name, format_, stack
+        self._first: Records | None = None
+        self._parquet: Any = None
+
+    def write(self, records: Records, source: str, fields: pl.DataFrame | None = None) -> None:
+        """`source` is where they come from, and `fields` are added to them."""
+        records = self._converted(records, source) if self._asked else records
+        if fields is not None and fields.width:
+            records = records.with_fields(fields)
+        is_first, first = self._first is None, self._first or records.take([])
+        self._first = first
+        if type(records) is not type(first):
+            raise self._unlike(source, "format")
+        with _writing(self._name):
+            if isinstance(records, TypedRows):
+                self._write_parquet(records, source)
+            elif isinstance(records, Grid) and isinstance(first, Grid):
+                header = [records.header] if is_first and records.header else []
+                self._write(_delimited([*header, *self._rows(records, first, source)], first.style))
+            elif isinstance(records, JsonLines):
+                self._write("\n".join([*records.lines, ""]))
+            elif isinstance(records, TextLines):
+                self._write("".join(records.lines))
+
+    def write_broken(self, text: str) -> None:
+        """A line that is no record, byte for byte."""
+        if self._asked == PARQUET:
+            raise LmsqlError(f"{self._name} cannot hold a broken line. Name a .txt file instead.")
+        with _writing(self._name):
+            self._write(text)
+
+    def finish(self) -> None:
+        if self._first is None and self._asked == PARQUET:
+            self.write(JsonLines([]), "")
+        with _writing(self._name):
+            if self._parquet:
+                self._parquet.close()
+            self._file.flush()
+
+    def _write(self, text: str) -> None:
+        self._file.write(text.encode(errors="surrogateescape"))
+        if self._file is getattr(sys.stdout, "buffer", None):
+            self._file.flush()
+
+    def _rows(self, records: Grid, first: Grid, source: str) -> Sequence[Sequence[str]]:
+        """In the order of the first header."""
+        own, wanted = list(records.header or []), list(first.header or [])
+        if own == wanted or not records.rows:
+            return records.rows
+        if not set(own) <= set(wanted) or len(set(own)) < len(own):
+            raise self._unlike(source, "columns")
+        places = [own.index(name) if name in own else None for name in wanted]
+        return [["" if n is None else row[n] for n in places] for row in records.rows]
+
+    def _write_parquet(self, records: TypedRows, source: str) -> None:
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        table = records.table
+        require(
+            not self._file.isatty(),
+            "Parquet cannot be shown on a terminal. Name a file for it, or choose JSON Lines.",
+        )
+        try:
+            self._parquet = self._parquet or self._stack.enter_context(
+                pq.ParquetWriter(self._file, table.schema, compression="zstd")
+            )
+            if not table.num_rows:
+                return
+            if table.schema != (schema := self._parquet.schema):
+                table = pa.concat_tables(
+                    [schema.empty_table(), table], promote_options="permissive"
+                )
+            if table.schema != schema:
+                raise self._unlike(source, "columns or types")
+            self._parquet.write_table(table)
+        except pa.ArrowException as error:
+            raise self._unfit(source) from error
+
+    def _converted(self, records: Records, source: str) -> Records:
+        if records.format == self._asked:
+            return records
+        import pyarrow as pa
+
+        try:
+            table = records.arrow()
+            if self._asked == PARQUET:
+                return TypedRows(table)
+            frame = polars_frame(table)
+            if self._asked == JSON_LINES:
+                spelt = frame.with_columns(as_text(x) for x in frame if x.dtype == pl.Binary)
+                return JsonLines(spelt.write_ndjson().split("\n")[:-1])
+            rows = pl.DataFrame([as_text(each).fill_null("") for each in frame]).rows()
+        except (pa.ArrowException, pl.exceptions.PolarsError, OverflowError, UnicodeError) as error:
+            raise self._unfit(source) from error
+        return Grid(table.column_names, rows, Style("\t" if self._asked == TSV else ","))
+
+    def _unlike(self, source: str, what: str) -> LmsqlError:
+        return LmsqlError(
+            f"Cannot write {self._name}: records of {source} differ in their {what} from those "
+            "before them. Write a .jsonl file, which can hold any."
+        )
+
+    def _unfit(self, source: str) -> LmsqlError:
+        return LmsqlError(
+            f"Cannot write {self._name}: a field of {source} has values that one column cannot "
+            "hold, such as numbers and text. Keep the format that the records came in."
+        )
+
+
+def _delimited(rows: Sequence[Sequence[str]], style: Style) -> str:
+    """The csv module would quote a lone CR only where it ends the lines."""
+    marks = re.escape(style.separator) + '"' * style.quoted
+    needs_quotes = re.compile(f"[\r\n{marks}]").search
+
+    def line(cells: Sequence[str]) -> str:
+        written = ('"' + x.replace('"', '""') + '"' if needs_quotes(x) else x for x in cells)
+        return style.separator.join(written) + style.line_end
+
+    return "".join(map(line, rows))
