@@ -14,7 +14,7 @@ from lmsql.text.documents.document_stream import Item
 from lmsql.text.documents.reading import Load, is_table
 from lmsql.text.documents.table_rows import Frame, Surveyed
 from lmsql.text.options import Loading
-from lmsql.text.slicing import sliced
+from lmsql.text.slicing import sliced, starts_of_runs
 from lmsql.text.sources.decoding import NoTextError
 from lmsql.text.sources.finding import STANDARD_INPUT, Source, printable
 from lmsql.text.sources.remarks import Remarks
