@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Context, Option, Typer
 
 from lmsql.cli.options import AnyName, ModelName, Replace
-from lmsql.cli.shared import Command, forwarded, option_group, run
+from lmsql.cli.shared import Command, Common, connected, forwarded, option_group, run
 from lmsql.core.options import PUNCTUATION_HELP, UNIT_HELP
 from lmsql.core.settings import Punctuation, Segment, TokenizerName, Unit
 from lmsql.text.options import LoadOptions
@@ -31,7 +31,10 @@ def export(
 
     Example: lmsql export frankenstein:train train.txt
     """
-    run(ctx, lambda db: db.export(name, file, **forwarded(ctx)))
+    if str(file) == "-" and not ctx.obj[Common].show_sql:
+        connected(ctx).export(name, file, **forwarded(ctx))
+    else:
+        run(ctx, lambda db: db.export(name, file, **forwarded(ctx)))
 
 
 class ImportCommand(Command):

@@ -7,24 +7,28 @@ import polars as pl
 
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.notices import counted, notice
+from lmsql.core.options import Location
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation
 from lmsql.storage.folders import read_stored
 from lmsql.text.records.blocks import Records, unpacked
-from lmsql.text.records.writing import format_of, record_writer
+from lmsql.text.records.writing import format_asked, format_of, record_writer
 
 
-def write_original(text: Text, path: Path | None) -> None:
-    """To a file in the format of its suffix, or to standard output in their own."""
+def write_original(text: Text, file: Location, format: str | None = None) -> None:
+    """To a file in the format of its suffix, or for `-` to standard output, by default in their own."""
+    session = text.session
+    path = None if str(file) == "-" else Path(file).expanduser()
     require(
         path is None or format_of(path) is not None,
         "--original writes a table. End the file's name in .jsonl, .csv, .tsv or .parquet.",
     )
-    engine = text.session.engine
+    asked, engine = format_asked(format, path), session.engine
     documents = relation("corpus/units", sentences=text.sentences, columns="document")
+    session.explain(documents)
     wanted = engine.frame(documents)["document"].sort()
     _require_records(text, wanted)
-    with record_writer(path) as writer:
+    with record_writer(path, asked) as writer:
         for records in _records(text, wanted):
             writer.write(records, f"'{text.label}'")
     if text.selection:

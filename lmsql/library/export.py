@@ -35,7 +35,7 @@ def export(session: Session, name: str, file: Location, *, original: bool = Fals
         from lmsql.corpus.original_export import write_original
 
         text = Text.of(session, *session.manifest.text(name))
-        write_original(text, None if file == "-" else session.output(path))
+        write_original(text, file)
         return known_frame({"name": "varchar", "file": "varchar"}, [[text.label, str(path)]])
     ending = path.name.lower()
     require(

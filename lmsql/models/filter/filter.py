@@ -64,7 +64,7 @@ def filter_(
     from lmsql.models.filter.sorting import Sorter
     from lmsql.text.records.batch import RecordReading
     from lmsql.text.records.reading import record_sources
-    from lmsql.text.records.writing import record_writer
+    from lmsql.text.records.writing import format_asked, record_writer
     from lmsql.text.sources.remarks import Remarks
 
     rules = Rules(
@@ -77,7 +77,7 @@ def filter_(
         unchanged=unchanged,
     )
     kept_path, rejected_path = _paths(output, rejected)
-    asked_format = _format(format, kept_path)
+    asked_format = format_asked(format, kept_path)
     models = _models(session, model, against)
     loading = Loading.of(
         {
@@ -165,20 +165,3 @@ def _paths(output: Location | None, rejected: Location | None) -> tuple[Path | N
         "--output and --rejected name the same file. Give each its own.",
     )
     return kept, other
-
-
-def _format(name: str | None, path: Path | None) -> str | None:
-    from lmsql.text.records.writing import FORMATS, format_of
-
-    if name is None:
-        return None
-    require(
-        f".{name}" in FORMATS,
-        f"`filter` writes records, as jsonl, csv or tsv, and not as {name}. Without --format they "
-        "keep their own.",
-    )
-    require(
-        path is None or format_of(path) in (None, FORMATS[f".{name}"]),
-        f"--format {name} contradicts the suffix of {path}. Leave --format out.",
-    )
-    return FORMATS[f".{name}"]

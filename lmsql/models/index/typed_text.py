@@ -83,7 +83,8 @@ class TypedText:
         if self._reading.punctuation is not Punctuation.KEEP:
             breaks = self._reading.punctuation is Punctuation.BREAK
             known[words["is_punctuation"].to_numpy()] = BREAK if breaks else _DROPPED
-        ids = forms.replace_strict(distinct, known, return_dtype=pl.Int64).to_numpy()
+        # With nothing to replace, Polars ignores the type that is asked for.
+        ids = forms.replace_strict(distinct, known, return_dtype=pl.Int64).cast(pl.Int64).to_numpy()
         return ids[ids != _DROPPED], places[ids != _DROPPED]
 
     def _learned(self, chunks: list[str]) -> list[Sequence[int]]:

@@ -44,6 +44,22 @@ def format_of(path: Path) -> str | None:
     return FORMATS.get(suffix)
 
 
+def format_asked(name: str | None, path: Path | None) -> str | None:
+    """The format that --format names, which must agree with the file's suffix."""
+    if name is None:
+        return None
+    require(
+        f".{name}" in FORMATS,
+        f"Records are written as jsonl, csv or tsv, and not as {name}. Without --format they keep "
+        "their own.",
+    )
+    require(
+        path is None or format_of(path) in (None, FORMATS[f".{name}"]),
+        f"--format {name} contradicts the suffix of {path}. Leave --format out.",
+    )
+    return FORMATS[f".{name}"]
+
+
 @contextmanager
 def record_writer(path: Path | None, format_: str | None = None) -> Iterator["RecordWriter"]:
     """Without a path it writes to standard output. A file appears only once it is whole."""

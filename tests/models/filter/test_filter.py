@@ -45,8 +45,8 @@ def test_a_perplexity_is_that_of_score_by_document(db, file, tmp_path, loading, 
     expected = dict(db.score("model", source, by="document")["id", "perplexity"].rows())
     db.filter("model", source, output=tmp_path / "out.jsonl")
     found = [each["perplexity"] for each in records((tmp_path / "out.jsonl").read_text())]
-    wanted = [expected.get(str(row)) for row in range(1, len(texts) + 1)]
-    assert found == pytest.approx([None if x == math.inf else x for x in wanted], rel=1e-12)
+    wanted = [expected.get(str(row), math.inf) for row in range(1, len(texts) + 1)]
+    assert found == [None if x == math.inf else pytest.approx(x, rel=1e-12) for x in wanted]
 
 
 def test_a_threshold_divides_the_records_in_their_order(cli, model, crawl, tmp_path, small_batches):

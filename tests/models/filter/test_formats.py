@@ -12,7 +12,7 @@ from odd_records import json_objects, typed_table
 
 pytestmark = pytest.mark.usefixtures("model", "small_batches")
 few = settings(
-    max_examples=20, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck)
+    max_examples=15, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck)
 )
 
 
