@@ -1,5 +1,7 @@
 """`filter` against a Python loop over json and kenlm.Model, and its memory on a longer input."""
 
+import json
+import sys
 from pathlib import Path
 
 from benchmarks import kenlm
@@ -10,6 +12,7 @@ from benchmarks.inputs import short_documents
 from benchmarks.processes import Command, lmsql, shell
 
 SCRIPT = Path(__file__).with_name("filter_script.py")
+MEMORY_SCRIPT = Path(__file__).with_name("own_memory_script.py")
 MOST = "500"
 # Counts the records and sums their last field. KenLM's floats may tip a record over the threshold.
 _TALLY: Command = [
@@ -20,28 +23,28 @@ _TALLY: Command = [
 ]
 
 
-def prepare(settings: Settings) -> list[Benchmark]:
-    documents, warehouse = short_documents(settings), indexed(settings)
-
-    def ours(name: str, copies: int) -> Side:
-        command = lmsql("filter", "model", *[documents] * copies, "--max-perplexity", MOST)
-        return _side(name, [*command, *warehouse])
-
+def speed(settings: Settings) -> list[Benchmark]:
+    documents = short_documents(settings)
+    ours = lmsql("filter", "model", documents, "--max-perplexity", MOST, *indexed(settings))
     python = peer_python(settings.cache / "modules", "kenlm", kenlm.VERSION)
-    peer = _side(
-        "json and kenlm", [python, "-P", SCRIPT, peer_models(settings)[1], documents, MOST]
-    )
+    # -P, since the kenlm.py beside the script would hide the package.
+    peer: Command = [python, "-P", SCRIPT, peer_models(settings)[1], documents, MOST]
     job = "Filter 10M tokens of short documents by perplexity"
-    return [
-        Benchmark(job, ours("lmsql filter", 1), peer, tolerance=1e-4, at_most=1),
-        Benchmark(
-            "Filter 50M tokens against 10M. The peaks include the index's mapped pages",
-            ours("filter 50M", 5),
-            ours("filter 10M", 1),
-            tolerance=None,
-            at_most=5,
-        ),
-    ]
+    sides = _side("lmsql filter", ours), _side("json and kenlm", peer)
+    return [Benchmark(job, *sides, tolerance=1e-4, at_most=1)]
+
+
+def memory(settings: Settings) -> list[Benchmark]:
+    """The usual peak counts the pages of the index, which the system can take back."""
+    warehouse = indexed(settings)
+
+    def side(name: str, documents: Path) -> Side:
+        command = lmsql("filter", "model", documents, *warehouse)
+        return Side(name, {"filter": [sys.executable, MEMORY_SCRIPT, *command]}, json.loads)
+
+    more = side("filter 50M", short_documents(settings, range(1, 6)))
+    fewer = side("filter 10M", short_documents(settings))
+    return [Benchmark("Filter's own memory, on 50M tokens and on 10M", more, fewer, None)]
 
 
 def _side(name: str, command: Command) -> Side:

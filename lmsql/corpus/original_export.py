@@ -16,7 +16,7 @@ from lmsql.text.records.writing import format_asked, format_of, record_writer
 
 
 def write_original(text: Text, file: Location, format: str | None = None) -> None:
-    """To a file in the format of its suffix, or for `-` to standard output, by default in their own."""
+    """In the format of the file's suffix. On standard output, `-`, they keep their own."""
     session = text.session
     path = None if str(file) == "-" else Path(file).expanduser()
     require(

@@ -100,7 +100,7 @@ def filter_(
     with ExitStack() as stack:
         stack.enter_context(without_repeats())
         stack.callback(remarks.tell)  # After a failure too, which a wrong guess may have caused.
-        rejected_to = rejected_path and stack.enter_context(record_writer(rejected_path))
+        rejected_to = stack.enter_context(record_writer(rejected_path)) if rejected_path else None
         kept_to = stack.enter_context(record_writer(kept_path, asked_format))
         scorer = Scorer(load(session, model), load(session, against) if against else None)
         batches = scored_batches(session, files, reading, scorer)

@@ -97,7 +97,8 @@ def _path(fields: dict[str, Any], column: str) -> list[str] | None:
 
 def _text_field(lines: Sequence[str], source: Source, reading: RecordReading) -> str | None:
     """As `add` chooses it, from the first objects. None if no line is one."""
-    asked, sample = reading.loading.options.get("text_column"), []
+    asked = reading.loading.options.get("text_column")
+    sample: list[dict[str, Any]] = []
     for line in filter(is_object, lines):
         fields = _object(line.strip())
         if (path := _path(fields, asked or "text")) and len(path) == 1:

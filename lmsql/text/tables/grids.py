@@ -57,7 +57,9 @@ def headed(
     rows: Iterator[Row], source: Source, unit: str, header_row: int | None
 ) -> tuple[Sequence[str], Iterator[Row]]:
     """The header, which is empty if there are no rows at all, and the rows under it."""
-    read, opening, size = [], [], 0
+    read: list[Row] = []
+    opening: list[Row] = []
+    size = 0
     for row in dropwhile(lambda row: row[0] < (header_row or 0), rows):
         places = filled(row[1])
         # A sheet may have a million empty rows.
