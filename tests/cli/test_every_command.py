@@ -76,6 +76,8 @@ def test_showing_the_sql_of_a_write_changes_nothing(cli, trained, command):
         ("split tea --shares 70/20", 2, "add up to 90"),
         ("ngrams tea --output words.doc", 2, ".csv"),
         ("score model", 2, "--text"),
+        ("filter model tea", 1, "reads files"),
+        ("export tea tea.jsonl --original", 1, "no original records"),
         ("trian", 2, "train"),
     ],
 )

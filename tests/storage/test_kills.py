@@ -20,6 +20,7 @@ pytestmark = [pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL"
 
 WRITES = {
     "add": "add new more.txt --tokenizer whitespace",
+    "add a table": "add rows more.jsonl",
     "append": "add book more.txt --append",
     "replace": "add book more.txt --replace --tokenizer whitespace",
     "split": "split book --seed 1 --replace",
@@ -52,6 +53,8 @@ class Scene:
         for name in ("book.txt", "more.txt"):
             said = (" ".join(rng.choices(words, weights, k=20)) for _ in range(lines))
             (folder / name).write_text("\n".join(said))
+        rows = ({"text": line} for line in (folder / "more.txt").read_text().split("\n"))
+        (folder / "more.jsonl").write_text("\n".join(map(json.dumps, rows)))
         db = lmsql.connect(folder / "original")
         db.add("book", folder / "book.txt", tokenizer="whitespace")
         db.split("book", shares="90/10")

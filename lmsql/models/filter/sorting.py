@@ -40,7 +40,7 @@ class Sorter:
             self.rejected_to.write_broken(broken.text)
             start, self.broken = end, self.broken + 1
             if self.broken <= _FAULTS_NAMED:
-                warn(f"Rejected: {broken.fault}.")
+                warn(f"{broken.fault}, so it was rejected.")
         self._write(self.rejected_to, scored, failed[start:])
 
     def tell(self, model: str, remedy_for_zeros: str) -> None:

@@ -17,7 +17,7 @@ from lmsql.text.tables import table
 
 Item = TypeVar("Item")
 
-BAD_BYTES = "is not valid in the file's encoding, which --encoding names"
+BAD_BYTES = "has bytes that are not of the file's encoding (see --encoding)"
 
 
 @dataclass(frozen=True)
@@ -48,10 +48,10 @@ class RecordReading:
     takes_broken: bool = False
 
     def broken(self, source: Source, line: int, fault: str, text: str, before: int) -> Broken:
-        fault = f"line {line:,} of {source.name} {fault}"
+        fault = f"Line {line:,} of {source.name} {fault}"
         if not self.takes_broken:
             raise LmsqlError(
-                f"Stopped: {fault}. Correct it, or give --rejected FILE to set such records aside."
+                f"{fault}. Correct it, or give --rejected FILE to set such records aside."
             )
         return Broken(before, ended(text), fault)
 

@@ -6,6 +6,7 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
+from itertools import groupby
 from typing import TYPE_CHECKING, Self
 
 import polars as pl
@@ -136,7 +137,11 @@ class TypedRows(Storable):
 
         if len(rows) == self.table.num_rows:
             return self
-        return replace(self, table=self.table.take(pa.array(rows, pa.int64())))
+        # Arrow's own `take` lacks some types, such as the strings that Polars writes.
+        runs = [list(run) for _, run in groupby(enumerate(rows), lambda each: each[1] - each[0])]
+        slices = [self.table.slice(run[0][1], len(run)) for run in runs]
+        table = pa.concat_tables(slices) if slices else self.table.schema.empty_table()
+        return replace(self, table=table.combine_chunks())
 
     def with_fields(self, fields: pl.DataFrame) -> Self:
         import pyarrow as pa

@@ -17,6 +17,8 @@ from lmsql.text.tables.nested import text_at
 from lmsql.text.tables.records import DECODER, json_fault, object_frames, parsed
 
 _SPACES = re.compile(r"[ \t\r\n]*")
+# The first line of a list of objects, or of an object that is spread over lines.
+_ONE_VALUE = re.compile(r"\s*(?:\[\s*\{|[\[{]\s*$)")
 # The objects from which a text field is guessed.
 _SAMPLED = 1000
 
@@ -37,9 +39,9 @@ def json_batches(
     """`runs` are lines, each run with the number of its first."""
     column, added = None, frozenset(reading.added)
     for first, run in runs:
-        if first == 1 and source.opens and source.suffix == ".json" and not is_object(run[0]):
+        if first == 1 and source.opens and _ONE_VALUE.match(run[0]):
             raise LmsqlError(
-                f"Cannot filter {source.name}: its first line is not a whole object. Save it as "
+                f"Cannot filter {source.name}: it is one JSON value, not many. Save it as "
                 "JSON Lines, with an object a line."
             )
         column = column or _text_field(run, source, reading)

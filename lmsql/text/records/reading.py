@@ -22,11 +22,12 @@ from lmsql.text.records.batch import (
 from lmsql.text.records.blocks import CSV, JSON_LINES, PARQUET, TEXT, TSV, TextLines, TypedRows
 from lmsql.text.records.delimited import delimited_batches
 from lmsql.text.records.json_lines import is_object, json_batches
+from lmsql.text.sources.decoding import NoTextError
 from lmsql.text.sources.finding import Source, Tally, find_sources
 from lmsql.text.sources.lines import split_lines
 from lmsql.text.sources.remarks import Remark, Remarks
 from lmsql.text.tables import SUFFIXES
-from lmsql.text.tables.column_types import text_column_of
+from lmsql.text.tables.column_types import NoColumnError, text_column_of
 from lmsql.text.tables.nested import with_column_at
 from lmsql.text.tables.reading import stream_table
 from lmsql.text.tables.table import as_text
@@ -36,7 +37,9 @@ _FORMATS = {
     **dict.fromkeys([CSV, TSV], CSV),
     **dict.fromkeys([PARQUET, ".arrow"], PARQUET),
 }
+# A column called `text`, beside others.
 _HEADER = re.compile(r'(?i)(?:^|[,;\t])"?text"?(?:[,;\t]\S|(?<=[,;\t]text)\s*$)')
+_BINARY = Remark("Skipped what is not text: {files}")
 _TAKEN_FOR_JSON = Remark(
     "Read {files} as JSON Lines, since the first line is an object",
     "--input-format text scores the lines as they stand.",
@@ -82,6 +85,16 @@ def record_sources(
 
 
 def record_batches(source: Source, reading: RecordReading) -> Iterator[RecordBatch]:
+    """A source with no text is an error if it was named, and skipped if it was found."""
+    try:
+        yield from _batches(source, reading)
+    except NoTextError as error:
+        if not source.in_folder or isinstance(error, NoColumnError):
+            raise
+        source.remarks.add(_BINARY, source.name)
+
+
+def _batches(source: Source, reading: RecordReading) -> Iterator[RecordBatch]:
     format_ = format_read(source)
     if format_ == PARQUET:
         return _typed_batches(source, reading)

@@ -4,7 +4,6 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from importlib import import_module
 from pathlib import Path
 from typing import IO, Any
 
@@ -24,10 +23,9 @@ from lmsql.text.records.blocks import (
     TextLines,
     TypedRows,
 )
-from lmsql.text.sources.archives import COMPRESSIONS
+from lmsql.text.records.conversion import UnfitError, converted
+from lmsql.text.sources.archives import COMPRESSIONS, compressed
 from lmsql.text.sources.finding import Source
-from lmsql.text.tables.columnar import polars_frame
-from lmsql.text.tables.table import as_text
 
 # The format that a file's suffix asks for.
 FORMATS = {**{each: each for each in (JSON_LINES, CSV, TSV, PARQUET)}, ".ndjson": JSON_LINES}
@@ -73,11 +71,10 @@ def record_writer(path: Path | None, format_: str | None = None) -> Iterator["Re
             # A pipe or a device, such as /dev/null, must not be replaced by a file.
             is_special = path.exists() and not path.is_file()
             draft = path if is_special else stack.enter_context(replacing(path))
-            module = COMPRESSIONS.get(path.suffix.lower())
             with _writing(name):
-                opened = import_module(module).open(draft, "wb") if module else draft.open("wb")
-            file = stack.enter_context(opened)
-        writer = RecordWriter(file, name, format_, stack)
+                file = stack.enter_context(draft.open("wb"))
+        packing = path.suffix.lower() if path and path.suffix.lower() in COMPRESSIONS else None
+        writer = RecordWriter(file, name, format_, packing, stack)
         yield writer
         writer.finish()
 
@@ -98,14 +95,20 @@ def _writing(name: str) -> Iterator[None]:
 class RecordWriter:
     """The first records settle the file's columns, and its format unless one is asked for."""
 
-    def __init__(self, file: IO[bytes], name: str, format_: str | None, stack: ExitStack) -> None:
-        self._file, self._name, self._asked, self._stack = file, name, format_, stack
+    def __init__(
+        self, file: IO[bytes], name: str, format_: str | None, packing: str | None, stack: ExitStack
+    ) -> None:
+        self._file, self._name, self._asked = file, name, format_
+        self._packing, self._stack = packing, stack
         self._first: Records | None = None
         self._parquet: Any = None
 
     def write(self, records: Records, source: str, fields: pl.DataFrame | None = None) -> None:
         """`source` is where they come from, and `fields` are added to them."""
-        records = self._converted(records, source) if self._asked else records
+        try:
+            records = converted(records, self._asked) if self._asked else records
+        except UnfitError as error:
+            raise self._unfit(source) from error
         if fields is not None and fields.width:
             records = records.with_fields(fields)
         is_first, first = self._first is None, self._first or records.take([])
@@ -136,12 +139,14 @@ class RecordWriter:
         with _writing(self._name):
             if self._parquet:
                 self._parquet.close()
+            elif not self._first:
+                self._write("")  # A compressed file of nothing has some bytes.
             self._file.flush()
 
     def _write(self, text: str) -> None:
-        self._file.write(text.encode(errors="surrogateescape"))
-        if self._file is getattr(sys.stdout, "buffer", None):
-            self._file.flush()
+        block = text.encode(errors="surrogateescape")
+        self._file.write(compressed(block, self._packing) if self._packing else block)
+        self._file.flush()
 
     def _rows(self, records: Grid, first: Grid, source: str) -> Sequence[Sequence[str]]:
         """In the order of the first header."""
@@ -162,6 +167,7 @@ class RecordWriter:
             not self._file.isatty(),
             "Parquet cannot be shown on a terminal. Name a file for it, or choose JSON Lines.",
         )
+        require(not self._packing, f"Parquet is compressed already. Leave {self._packing} out.")
         try:
             self._parquet = self._parquet or self._stack.enter_context(
                 pq.ParquetWriter(self._file, table.schema, compression="zstd")
@@ -178,24 +184,6 @@ class RecordWriter:
         except pa.ArrowException as error:
             raise self._unfit(source) from error
 
-    def _converted(self, records: Records, source: str) -> Records:
-        if records.format == self._asked:
-            return records
-        import pyarrow as pa
-
-        try:
-            table = records.arrow()
-            if self._asked == PARQUET:
-                return TypedRows(table)
-            frame = polars_frame(table)
-            if self._asked == JSON_LINES:
-                spelt = frame.with_columns(as_text(x) for x in frame if x.dtype == pl.Binary)
-                return JsonLines(spelt.write_ndjson().split("\n")[:-1])
-            rows = pl.DataFrame([as_text(each).fill_null("") for each in frame]).rows()
-        except (pa.ArrowException, pl.exceptions.PolarsError, OverflowError, UnicodeError) as error:
-            raise self._unfit(source) from error
-        return Grid(table.column_names, rows, Style("\t" if self._asked == TSV else ","))
-
     def _unlike(self, source: str, what: str) -> LmsqlError:
         return LmsqlError(
             f"Cannot write {self._name}: records of {source} differ in their {what} from those "
@@ -204,8 +192,8 @@ class RecordWriter:
 
     def _unfit(self, source: str) -> LmsqlError:
         return LmsqlError(
-            f"Cannot write {self._name}: a field of {source} has values that one column cannot "
-            "hold, such as numbers and text. Keep the format that the records came in."
+            f"Cannot write {self._name}: a field of {source} has values that this format cannot "
+            "hold, such as both numbers and text. Keep the format that the records came in."
         )
 
 

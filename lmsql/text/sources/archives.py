@@ -30,6 +30,8 @@ FREE_BYTES = 64 << 20
 NESTING = 3
 COPIED_BYTES = 8 << 30
 
+# Higher levels take several times as long for little gain. With no date, each run is alike.
+_PACKING = {".gz": {"compresslevel": 3, "mtime": 0}, ".xz": {"preset": 1}}
 _BLOCK_BYTES = 1 << 20
 _UTF8_NAME = 0x800
 
@@ -87,6 +89,11 @@ def unpacked(
         packed = io.BufferedReader(_Watched(stream, name, "whole file", own.earn))
         stream = stack.enter_context(import_module(COMPRESSIONS[suffix]).open(packed))
         yield io.BufferedReader(_Watched(stream, name, f"{suffix} file", (shared or own).spend))
+
+
+def compressed(block: bytes, suffix: str) -> bytes:
+    """In each of these formats, compressed blocks that follow one another are one file."""
+    return bytes(import_module(COMPRESSIONS[suffix]).compress(block, **_PACKING.get(suffix, {})))
 
 
 def copy(stream: IO[bytes], file: IO[bytes], name: str) -> None:

@@ -136,14 +136,14 @@ def test_a_broken_record_stops_it_unless_it_can_be_rejected(cli, model, tmp_path
     before = sorted(tmp_path.iterdir())
     ran = cli("filter", "model", source, "--output", out)
     assert ran.code == 1
-    assert f"line 4 of {source}" in ran.err
+    assert f"Line 4 of {source}" in ran.err
     assert fault in ran.err
     assert (out.read_text(), sorted(tmp_path.iterdir())) == ("earlier", before)
 
     options = "--rejected", rest, "--max-perplexity", 10, "--unchanged"
     ran = cli("filter", "model", source, "--output", out, *options)
     assert (out.read_bytes(), rest.read_bytes()) == (good, junk + line + b"\n" + junk)
-    assert "line 4" in ran.err
+    assert "Line 4" in ran.err
 
 
 def test_impossible_records_are_told_of(cli, model, crawl):

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 
+import polars as pl
 import pyarrow.parquet as pq
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -90,11 +91,11 @@ def test_the_text_is_found_as_add_finds_it(cli, file):
 
 def test_bad_rows_of_a_csv_spoil_only_themselves(cli, file, tmp_path):
     source = file('id,text\n1,"We\nlike"\n2,a,b\n3,"stray\n4,tea\n5,"a, b"\n6\n', "in.csv")
-    assert "line 4 of" in cli("filter", "model", source).err
+    assert "Line 4 of" in cli("filter", "model", source).err
     ran = cli("filter", "model", source, "--unchanged", "--rejected", tmp_path / "rest.csv")
     assert ran.out == 'id,text\n1,"We\nlike"\n4,tea\n5,"a, b"\n6,\n'
     assert (tmp_path / "rest.csv").read_text() == 'id,text\n2,a,b\n3,"stray\n'
-    assert "line 5 of" in ran.err
+    assert "Line 5 of" in ran.err
 
 
 def test_a_folder_of_tables_becomes_one_table(cli, file, tmp_path):
@@ -121,3 +122,31 @@ def test_the_suffix_of_the_output_can_ask_for_another_format(cli, crawl, file, t
         "numbers and text" in cli("filter", "model", mixed, "--output", tmp_path / "m.parquet").err
     )
     assert not (tmp_path / "m.parquet").exists()
+
+
+def test_polars_own_arrow_file_is_filtered(cli, tmp_path):
+    frame = pl.DataFrame({"text": ["zork", "We like tea.", "blip"], "raw": [[b"\xff"]] * 3})
+    frame.write_ipc(source := tmp_path / "in.arrow")
+    cli(
+        "filter",
+        "model",
+        source,
+        "--keep",
+        "head",
+        "--unchanged",
+        "--output",
+        tmp_path / "o.parquet",
+    )
+    assert pl.read_parquet(tmp_path / "o.parquet").equals(frame[1])
+    assert "cannot hold" in cli("filter", "model", source, "--format", "jsonl").err
+
+
+def test_what_holds_no_records_is_skipped_in_a_folder_and_refused_by_name(cli, file, tmp_path):
+    (tmp_path / "lines").mkdir()
+    file("tea", "lines/a.txt")
+    picture = file("PNG\0\0\0\1\2\0\0" * 50, "lines/b.png")
+    ran = cli("filter", "model", tmp_path / "lines", "--unchanged")
+    assert (ran.out, "b.png" in ran.err) == ("tea\n", True)
+    assert "looks binary" in cli("filter", "model", picture).err
+    assert "Save it as JSON Lines" in cli("filter", "model", file('[{"text": "a"}]', "a.json")).err
+    assert "Cannot filter" in cli("filter", "model", file("<p>a</p>", "a.html")).err
