@@ -29,6 +29,9 @@ def export(
     like: Annotated[
         str | None, Option(metavar="MODEL", help="Write a text's tokens as this model reads them.")
     ] = None,
+    original: Annotated[
+        bool, Option("--original", help="Write a table's records as they came.")
+    ] = False,
 ) -> None:
     """Write a corpus, part or model to a file.
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 
 from lmsql.core.errors import LmsqlError, require
@@ -23,12 +22,10 @@ from lmsql.models.scoring_checks import tokenized_alike
 from lmsql.report.output import print_text
 from lmsql.storage.disk_space import require_room
 from lmsql.storage.entries import Model
-from lmsql.text.sources.archives import COMPRESSIONS
+from lmsql.text.sources.archives import COMPRESSIONS, compressed
 
 _FORMATS = ("txt", "conllu", "jsonl", "parquet", "arpa")
 _SCRATCH_PER_NGRAM = 25
-# Higher levels take three times as long for a tenth less. With no date, each run is alike.
-_PACKING = {".gz": {"compresslevel": 3, "mtime": 0}, ".xz": {"preset": 1}}
 
 
 @dataclass(frozen=True)
@@ -39,11 +36,7 @@ class _Destination:
     compression: str = ""
 
     def packed(self, block: bytes) -> bytes:
-        """In each of these formats, compressed blocks that follow one another are one file."""
-        if not self.compression:
-            return block
-        module = import_module(COMPRESSIONS[self.compression])
-        return bytes(module.compress(block, **_PACKING.get(self.compression, {})))
+        return compressed(block, self.compression) if self.compression else block
 
     def require_room(self, size: float, name: str) -> None:
         if self.path:
@@ -68,6 +61,7 @@ def export(
     unit: str | None = None,
     punctuation: str | None = None,
     like: str | None = None,
+    original: bool = False,
     format: str | None = None,
 ) -> DataFrame:
     """Write a text's tokens to `.txt`, with their layers to `.conllu`, or its documents to `.jsonl`
@@ -75,7 +69,18 @@ def export(
 
     The file `-` is standard output, where a text is `txt` unless `format` says otherwise. A `.txt`
     file has tokens as written, or by `unit` and `punctuation`, or as the model `like` reads them.
+    `original` writes a table's records as they came.
     """
+    if original:
+        from lmsql.corpus.original_export import write_original
+
+        require(
+            (unit, punctuation, like) == (None, None, None),
+            "--original changes no text. Leave --unit, --punctuation and --like out.",
+        )
+        text = Text.of(session, *session.manifest.text(name))
+        write_original(text, file, format)
+        return _written(text.label, file)
     is_model = isinstance(session.manifest.find(name), Model)
     destination = _destination(session, file, format, is_model)
     require(
@@ -100,6 +105,10 @@ def export(
         text = tokenized_alike(model, open_text(session, name, {}, model.tokenizer))
         lines = partial(token_lines, reading=model.reading, escape=(LOOKALIKE, ESCAPE))
         label = _export_text(text, destination, lines)
+    return _written(label, file)
+
+
+def _written(label: str, file: Location) -> DataFrame:
     written = str(Path(file).expanduser())
     return known_frame({"name": "varchar", "file": "varchar"}, [[label, written]])
 

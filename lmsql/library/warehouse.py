@@ -26,6 +26,7 @@ from lmsql.library import check, cluster, export, inventory, report, sql, subset
 from lmsql.library.argument_types import explaining_types
 from lmsql.models import predict, prob, score
 from lmsql.models.arpa import import_
+from lmsql.models.filter.filter import filter_
 from lmsql.models.generate import generate
 from lmsql.models.index import index
 from lmsql.models.mixture import mix
@@ -125,6 +126,7 @@ class Warehouse:
     predict = _command(predict.predict)
     generate = _command(generate.generate)
     score = _command(score.score, either_engine=True)
+    filter = _command(filter_, either_engine=True)
     perplexity = _command(perplexity.perplexity, either_engine=True)
     tune = _command(tune.tune)
     curve = _command(curve.curve)
@@ -151,7 +153,7 @@ def connect(
     """Open a warehouse: by default `LMSQL_WAREHOUSE`, else `./warehouse`. A write creates it.
 
     With `engine="spark"`, a master's URL or a session of your own, `add`, `split`, `ngrams`,
-    `train`, `score` and `perplexity` run on Spark. Every other method runs on DuckDB.
+    `train`, `score`, `filter` and `perplexity` run on Spark. Every other method runs on DuckDB.
     """
     given = {"memory_limit": memory_limit, "threads": threads}
     with explaining_types(connect, [warehouse], given):
