@@ -182,6 +182,8 @@ class FileMacros:
         session = self._session
         if "pattern" in macro.parameters:
             raise LmsqlError("Only lmsql can read a pattern. Use `lmsql sql`.")
+        if "against" in macro.parameters:
+            raise LmsqlError("Only lmsql can place shared runs in their text. Use `lmsql sql`.")
         if "after" in macro.parameters:
             model = open_model(session, call["model"])
             outcomes = distribution(model, _typed_context(model))

@@ -17,6 +17,10 @@ from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, relation
 from lmsql.engine.session import Session, ranked
 from lmsql.engine.sql_files import documentation
+from lmsql.evaluation.overlap import overlap
+from lmsql.evaluation.overlap.findings import N
+from lmsql.evaluation.overlap.spans import quoted_runs, runs
+from lmsql.evaluation.text_pairs import comparable
 from lmsql.models.kinds import open_model
 from lmsql.models.ngram.stored_ngrams import probabilities
 from lmsql.models.predict import RANKING, next_words
@@ -112,6 +116,20 @@ def _matches(session: Session, text: Text, pattern: str) -> Relation:
     return relation("catalog/matches", spans=spans, quoted=quoted)
 
 
+def _check_pair(session: Session, text: Text, against: Text, *rest: str) -> Sequence[object]:
+    return [*comparable(text, against), *rest]
+
+
+def _overlap(
+    session: Session, text: Text, against: Text, n: str, unit: str, punctuation: str
+) -> Relation:
+    require(n.isdecimal(), f"overlap() takes a whole number of words, not '{n}'.")
+    reading = Reading.of(unit, punctuation)
+    overlap.check_settings(reading, int(n))
+    pair = overlap.paired(text, None if text.label == against.label else against, reading, int(n))
+    return quoted_runs(pair, runs(pair))
+
+
 _WORD_LIST = {"unit": "word", "punctuation": "break"}
 
 MACROS = {
@@ -126,6 +144,13 @@ MACROS = {
             check=_check_sides,
         ),
         Macro("matches", {"text": None, "pattern": None}, _matches, texts=("text",)),
+        Macro(
+            "overlap",
+            {"text": None, "against": None, "n": str(N), "unit": "word", "punctuation": "drop"},
+            _overlap,
+            texts=("text", "against"),
+            check=_check_pair,
+        ),
         Macro("probabilities", {"model": None}, _probabilities),
         Macro("predict", {"model": None, "after": ""}, _predict),
         Macro(

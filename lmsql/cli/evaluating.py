@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
-from lmsql.cli.options import Lambda, Order, PunctuationOption, Seed, TextName, UnitOption
+from lmsql.cli.options import Lambda, Order, PunctuationOption, Replace, Seed, TextName, UnitOption
 from lmsql.cli.shared import TextCommand, forwarded, on_either_engine, run
 from lmsql.core.choices import (
     ClassifyMethod,
@@ -50,6 +50,10 @@ def overlap(
     by: Annotated[
         OverlapUnit, Option(help="One row in all, or one for each place that shares words.")
     ] = OverlapUnit.TEXT,
+    save: Annotated[
+        str | None, Option(metavar="PART", help="Keep the documents that share no run, as a part.")
+    ] = None,
+    replace: Replace = False,
     unit: UnitOption = Unit.WORD,
     punctuation: Annotated[
         Punctuation, Option(metavar="keep|drop", help="Whether marks must match too.")
@@ -60,6 +64,26 @@ def overlap(
     Example: lmsql overlap frankenstein:test --against frankenstein:train
     """
     run(ctx, lambda db: db.overlap(text, **forwarded(ctx)))
+
+
+@app.command(cls=on_either_engine(TextCommand))
+def dedup(
+    ctx: Context,
+    text: TextName,
+    threshold: Annotated[
+        float, Option(help="How alike a copy must be: the Jaccard index of word 5-grams.")
+    ] = 0.8,
+    save: Annotated[
+        str | None, Option(metavar="PART", help="Keep the other documents, as a part.")
+    ] = None,
+    replace: Replace = False,
+    seed: Seed = 0,
+) -> None:
+    """Find the documents that repeat an earlier one, exactly or nearly.
+
+    Example: lmsql dedup crawl --threshold 0.8 --save unique
+    """
+    run(ctx, lambda db: db.dedup(text, **forwarded(ctx)))
 
 
 @app.command(cls=TextCommand)

@@ -101,6 +101,7 @@ class OverlapUnit(StrEnum):
     TEXT = "text"
     DOCUMENT = "document"
     SENTENCE = "sentence"
+    SPAN = "span"
 
 
 class ClassifyUnit(StrEnum):

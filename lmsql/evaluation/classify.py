@@ -20,6 +20,7 @@ from lmsql.evaluation.delta import WORDS, Delta
 from lmsql.evaluation.equal_samples import ShuffledText, all_word_counts
 from lmsql.evaluation.labels import document_labels, split_by_label
 from lmsql.evaluation.overlap import findings as overlap
+from lmsql.evaluation.overlap.pair import Pair
 from lmsql.evaluation.text_pairs import open_pair
 from lmsql.models.ngram.counting import count, lexicon_of
 from lmsql.models.ngram.fitting import fit
@@ -138,7 +139,8 @@ def _smoother(smoothing: str | None, lambda_: float | None, order: int) -> Smoot
 
 
 def _warn_if_seen(subject: Text, training: Text) -> None:
-    found = overlap.findings(subject, training, Reading(punctuation=Punctuation.DROP), overlap.N)
+    pair = Pair.of(subject, training, Reading(punctuation=Punctuation.DROP), overlap.N)
+    found = overlap.findings(pair, seeks_short_documents=False)
     seen = relation("classify/seen_documents", totals=overlap.totals(found, by_document=True))
     if documents := subject.session.engine.row(seen)["documents"]:
         warn(

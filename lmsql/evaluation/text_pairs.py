@@ -15,8 +15,11 @@ def open_pair(
     """A file is tokenized as the other text was, if that one is stored."""
     stored = stored_tokenizers(session, [second, first])
     inherited = stored[0] if stored else None
-    one = open_text(session, first, options, inherited)
-    other = open_text(session, second, options, inherited)
+    return comparable(*(open_text(session, each, options, inherited) for each in (first, second)))
+
+
+def comparable(one: Text, other: Text) -> tuple[Text, Text]:
+    """Both by the same rules. Tokens of different kinds are refused."""
     ours, theirs = one.tokenizer, other.tokenizer
     remedy = "Give one of them as a file, which is then cut like the other."
     if ours.token_kind != theirs.token_kind:

@@ -20,7 +20,7 @@ from lmsql.engine.cluster import Cluster
 from lmsql.engine.session import Session
 from lmsql.evaluation import classify, perplexity, rerank
 from lmsql.evaluation.metrics import bleu, classification, edit_distance, regression, spans
-from lmsql.evaluation.overlap import overlap
+from lmsql.evaluation.overlap import dedup, overlap
 from lmsql.evaluation.tuning import curve, tune
 from lmsql.library import check, cluster, export, inventory, report, sql, subset, trends
 from lmsql.library.argument_types import explaining_types
@@ -125,6 +125,7 @@ class Warehouse:
     tune = _command(tune.tune)
     curve = _command(curve.curve)
     overlap = _command(overlap.overlap)
+    dedup = _command(dedup.dedup, either_engine=True)
     classify = _command(classify.classify)
     rerank = _command(rerank.rerank)
     metrics_classification = _command(classification.classification)

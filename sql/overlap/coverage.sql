@@ -1,11 +1,6 @@
 -- One row per sentence that a shared n-gram touches.
-with extents as (
-    select sentence, words, cast(sum(words) over (order by sentence) as bigint) as last_place
-    from {{ lengths }}
-),
-
 -- Shared n-grams overlap, so each counts only the words after the end of the one before.
-touches as (
+with touches as (
     select
         *,
         greatest(place - {{ n }}, lag(place, 1, 0) over (order by place)) as covered_before
@@ -27,5 +22,5 @@ select
         (first_sentence <> last_sentence, last_sentence <> sentence, occurrences, place)
     ) as source
 from spread
-inner join extents using (sentence)
+inner join {{ lengths }} using (sentence)
 group by sentence

@@ -1,6 +1,18 @@
 -- One row per sentence of the first text. It is a duplicate if all its n-grams are shared; or,
--- being too short for any, if it lies inside a shared one or is a sentence of the second text.
-with measured as (
+-- being too short for any, if it has a twin or lies inside a shared one. Its twin is the same
+-- sentence in the second text, or the place that has the whole of its short document.
+with twins as (
+    select first_sentence as sentence, against_first as twin, 1 as choice from {{ same_sentences }}
+{% if whole_documents %}
+    union all
+    select sentence, against_first, 2
+    from {{ sentences }}
+    inner join {{ whole_documents }} using (document)
+    semi join {{ lengths }} using (sentence)
+{% endif %}
+),
+
+measured as (
     select
         document,
         sentence,
@@ -16,7 +28,7 @@ with measured as (
     from {{ sentences }}
     left join {{ lengths }} using (sentence)
     left join {{ coverage }} using (sentence)
-    left join {{ twins }} using (sentence)
+    left join (select sentence, arg_min(twin, choice) as twin from twins group by sentence) using (sentence)
 )
 
 select

@@ -5,5 +5,5 @@ with runs as (
     from {{ sentences }}
 )
 
-select sentence, min(sentence) over (partition by document, left_out) as opening
+select document, sentence, min(sentence) over (partition by document, left_out) as opening
 from runs

@@ -1,1 +1,1 @@
-"""Text that two corpora share."""
+"""Text that two corpora share, and documents that one repeats."""

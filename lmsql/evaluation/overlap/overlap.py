@@ -1,15 +1,21 @@
 """The `overlap` command."""
 
+import os
 from typing import Unpack
 
 from lmsql.core.choices import OverlapUnit
 from lmsql.core.errors import require
 from lmsql.core.frames import DataFrame
+from lmsql.core.notices import notice, warn
 from lmsql.core.settings import Punctuation, Reading, choose
 from lmsql.corpus.load.opening import Input
-from lmsql.engine.relations import relation
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import Relation, relation
 from lmsql.engine.session import Session
+from lmsql.evaluation.overlap import spans
+from lmsql.evaluation.overlap.clean_part import CleanPart
 from lmsql.evaluation.overlap.findings import N, findings, totals
+from lmsql.evaluation.overlap.pair import Pair
 from lmsql.evaluation.text_pairs import open_pair
 from lmsql.text.options import LoadOptions
 
@@ -23,6 +29,8 @@ def overlap(
     against: Input,
     n: int = N,
     by: str = "text",
+    save: str | None = None,
+    replace: bool = False,
     unit: str = "word",
     punctuation: str = "drop",
     **options: Unpack[LoadOptions],
@@ -30,17 +38,56 @@ def overlap(
     """Count the sentences and n-grams of a text that occur in another.
 
     By document or by sentence, the rows are those that share words, and say where in both texts.
+    By span, they are the longest shared runs. `save` names a part for the documents with none.
     """
     breakdown, reading = choose(OverlapUnit, by), Reading.of(unit, punctuation)
+    check_settings(reading, n)
+    ours, theirs = open_pair(session, text, against, options)
+    clean = CleanPart.claim(ours, save, replace)
+    is_self = text is against or _are_one(text, against, ours, theirs)
+    pair = paired(ours, None if is_self else theirs, reading, n)
+    if breakdown is OverlapUnit.SPAN:
+        runs = spans.runs(pair)
+        result = session.answer(spans.quoted_runs(pair, runs))
+    else:
+        runs, result = None, session.answer(_counted(pair, breakdown))
+    if clean:
+        clean.save(runs or spans.runs(pair), {"against": theirs.label, "n": n})
+    return result
+
+
+def check_settings(reading: Reading, n: int) -> None:
     require(2 <= n <= LONGEST_NGRAM, f"-n must be from 2 to {LONGEST_NGRAM}, not {n}.")
     require(
         reading.punctuation is not Punctuation.BREAK,
         "A copied passage runs on over its marks. Use --punctuation drop or keep.",
     )
-    ours, theirs = open_pair(session, text, against, options)
-    found = findings(ours, theirs, reading, n)
+
+
+def paired(text: Text, against: Text | None, reading: Reading, n: int) -> Pair:
+    """As `Pair.of`, and says what it means to set a text against itself."""
+    if against is None and text.sizes.documents == 1:
+        warn(
+            f"'{text.label}' is one document, which is not matched with itself, so nothing can "
+            "be found. Add it with --chapters, or compare two parts of it."
+        )
+    elif against is None:
+        notice(f"'{text.label}' is set against itself, so each document is sought in the others.")
+    return Pair.of(text, against, reading, n)
+
+
+def _are_one(text: Input, against: Input, ours: Text, theirs: Text) -> bool:
+    """Whether two names are for one stored text, or for one file."""
+    if ours.is_stored or theirs.is_stored:
+        return ours.is_stored == theirs.is_stored and ours.label == theirs.label
+    paths = [os.path.realpath(e) for e in (text, against) if isinstance(e, str | os.PathLike)]
+    return len(paths) == 2 and paths[0] == paths[1]
+
+
+def _counted(pair: Pair, breakdown: OverlapUnit) -> Relation:
+    ours, theirs, found = pair.ours.text, pair.theirs.text, findings(pair)
     if breakdown is OverlapUnit.TEXT:
-        return session.answer(totals(found, by_document=False))
+        return totals(found, by_document=False)
     located = relation(
         "overlap/located",
         findings=found,
@@ -48,12 +95,10 @@ def overlap(
         against_documents=theirs.table("documents"),
     )
     if breakdown is OverlapUnit.SENTENCE:
-        rows = relation("overlap/by_sentence", located=located, sentences=ours.sentences)
-    else:
-        rows = relation(
-            "overlap/by_document",
-            located=located,
-            totals=totals(found, by_document=True),
-            documents=ours.table("documents"),
-        )
-    return session.answer(rows)
+        return relation("overlap/by_sentence", located=located, sentences=ours.sentences)
+    return relation(
+        "overlap/by_document",
+        located=located,
+        totals=totals(found, by_document=True),
+        documents=ours.table("documents"),
+    )

@@ -1,0 +1,78 @@
+"""Documents that are alike: MinHash proposes pairs, and each is then measured."""
+
+from collections.abc import Sequence
+
+from lmsql.core.settings import Unit
+from lmsql.corpus.shift import shards_for
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import Files, Relation, Source, relation, stacked
+
+SHINGLE_WORDS = 5
+BANDS = 32
+MOST_BINS = 8
+# How often a pair that is just at the threshold may share no bucket.
+MISSED = 1e-4
+
+
+def chance_of_missing(similarity: float, bins: int) -> float:
+    """That two documents differ somewhere in every band."""
+    return (1 - similarity**bins) ** BANDS
+
+
+def bins_for(threshold: float) -> int:
+    """As many bins to a band as the threshold allows: each one keeps unlike documents apart."""
+    allowed = range(1, MOST_BINS + 1)
+    return max((k for k in allowed if chance_of_missing(threshold, k) <= MISSED), default=1)
+
+
+def similar_pairs(text: Text, threshold: float, seed: int) -> Relation:
+    """Pairs of a document and an `earlier` one, whose `similarity` reaches the threshold."""
+    session = text.session
+    shingles, shards = _shingles(text, seed)
+    buckets = [
+        relation("dedup/buckets", shingles=shard, bands=BANDS, bins=bins_for(threshold))
+        for shard in shards
+    ]
+    candidates = session.reused(
+        relation("dedup/candidates", buckets=session.engine.combined(buckets, "Hashing"))
+    )
+
+    def confirmed(pairs: Relation) -> Source:
+        return session.reused(
+            relation("dedup/confirmed", pairs=pairs, shingles=shingles, threshold=threshold)
+        )
+
+    # A copy's earliest candidate is usually its original, and then one check is enough.
+    earliest = relation("dedup/earliest_pairs", candidates=candidates)
+    at_once = confirmed(earliest)
+    others = relation(
+        "dedup/other_pairs", candidates=candidates, earliest_pairs=earliest, confirmed=at_once
+    )
+    return stacked("similar_pairs", [at_once, confirmed(others)])
+
+
+def _shingles(text: Text, seed: int) -> tuple[Source, Sequence[Source]]:
+    """The shingles of the whole text, and the same in shards of whole documents."""
+    session = text.session
+    codes = session.reused(
+        relation("dedup/codes", spellings=text.spellings(Unit.WORD), seed=str(seed))
+    )
+
+    def of(shard: object) -> Relation:
+        return relation(
+            "dedup/shingles",
+            tokens=text.tokens().stream,
+            codes=codes,
+            sentences=text.sentences,
+            shard=shard,
+            n=SHINGLE_WORDS,
+        )
+
+    count = session.engine.pieces(shards_for(text.sizes.tokens))
+    if count == 1:
+        whole = session.reused(of(None))
+        return whole, [whole]
+    size = text.corpus.sizes.sentences // count + 1
+    ranges = relation("dedup/shards", sentences=text.sentences, sentences_per_shard=size)
+    files = session.engine.gather(list(map(of, session.engine.rows(ranges))), "Reading 5-grams")
+    return files, [Files([path]) for path in files.paths]
