@@ -11,6 +11,7 @@ from pathlib import Path
 
 from benchmarks import (
     billion,
+    dedup,
     estimators,
     exploring,
     generation,
@@ -56,6 +57,7 @@ BENCHMARKS: dict[str, Callable[[Settings], Sequence[Benchmark]]] = {
     "loading": loading.prepare,
     "tune": tuning.prepare,
     "overlap": overlap.prepare,
+    "dedup": dedup.prepare,
     "exploring": exploring.prepare,
     "change": exploring.change,
     "annotate": grammar.annotating,

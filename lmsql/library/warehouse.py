@@ -148,7 +148,7 @@ def connect(
     """Open a warehouse: by default `LMSQL_WAREHOUSE`, else `./warehouse`. A write creates it.
 
     With `engine="spark"`, a master's URL or a session of your own, `add`, `split`, `ngrams`,
-    `train`, `score` and `perplexity` run on Spark. Every other method runs on DuckDB.
+    `train`, `score`, `perplexity` and `dedup` run on Spark. Every other method runs on DuckDB.
     """
     given = {"memory_limit": memory_limit, "threads": threads}
     with explaining_types(connect, [warehouse], given):

@@ -80,6 +80,7 @@ def test_a_macro_has_the_columns_that_it_documents(written, call):
         ("score('nk', 'book')", "no such call"),
         ("score('kn', 'letters')", "only words"),
         ("predict('stems', 'we')", "Only lmsql"),
+        ("overlap('long', 'longer')", "Only lmsql"),
         ("keywords('book', 'letters')", "cannot be compared"),
         ("score('french', 'book')", "Only lmsql can read that text"),
     ],

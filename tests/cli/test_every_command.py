@@ -51,7 +51,9 @@ def test_the_shown_sql_gives_the_same_result(cli, trained, command):
     assert piped == [pytest.approx(row) for row in cli(*command.split(), "--format", "json").json]
 
 
-@pytest.mark.parametrize("command", ["train other tea", "split tea", "drop tea", "add new -"])
+@pytest.mark.parametrize(
+    "command", ["train other tea", "split tea", "drop tea", "add new -", "dedup tea --save unique"]
+)
 def test_showing_the_sql_of_a_write_changes_nothing(cli, trained, command):
     before = sorted(trained.path.rglob("*")), trained.list().rows()
     assert "select" in cli(*command.split(), "--show-sql", stdin="Some text.").out
@@ -75,6 +77,8 @@ def test_showing_the_sql_of_a_write_changes_nothing(cli, trained, command):
         ("train new tea --smoothing magic", 2, "add-lambda"),
         ("split tea --shares 70/20", 2, "add up to 90"),
         ("ngrams tea --output words.doc", 2, ".csv"),
+        ("dedup tea --threshold 80", 2, "at most 1"),
+        ("overlap tea --against tea --save a/b", 2, "letters"),
         ("score model", 2, "--text"),
         ("trian", 2, "train"),
     ],

@@ -17,12 +17,13 @@ def test_loading_in_tasks_stores_what_one_process_does(db, file, monkeypatch):
 
 def test_the_sql_shown_for_sharded_work_stands_alone(db, file, small_shards):
     db.add("text", file(TEXT))
+    db.add("same", file(TEXT))
     db.train("model", "text")
     db.mix("cached", "model", cache=True, weights=[0.2] * 5)
     for command in (
         lambda db: db.score("cached", "text"),
         lambda db: db.ngrams("text", 2),
-        lambda db: db.overlap("text", against="text", n=3),
+        lambda db: db.overlap("text", against="same", n=3),
     ):
         assert_frame_equal(db.sql(db.show_sql(command)), command(db))
 

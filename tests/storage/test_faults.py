@@ -56,6 +56,7 @@ def stocked(db, lines, file):
         ("add book more.txt --append", 100_000),
         ("train model book --order 5 --replace", 400_000),
         ("split book", 0),
+        ("dedup book --save unique", 0),
         ("drop model", 0),
     ],
 )

@@ -23,6 +23,7 @@ WRITES = {
     "append": "add book more.txt --append",
     "replace": "add book more.txt --replace --tokenizer whitespace",
     "split": "split book --seed 1 --replace",
+    "dedup": "dedup book --save unique",
     "train": "train model book --order 4 --replace",
     "index": "index model",
     "drop": "drop book",

@@ -56,9 +56,10 @@ def test_changes_to_one_corpus_are_all_kept(tea, file):
         ["split", "tea"],
         ["split", "tea", "--prefix", "b"],
         ["add", "tea", file("x"), "--append"],
+        ["dedup", "tea", "--save", "unique"],
     ]
-    assert [each.returncode for each in raced(tea, commands)] == [0, 0, 0]
-    assert tea.list().height == 7
+    assert [each.returncode for each in raced(tea, commands)] == [0, 0, 0, 0]
+    assert tea.list().height == 8
     assert tea.show("tea")["tokens"].item() == 15
 
 

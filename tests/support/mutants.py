@@ -50,7 +50,7 @@ CHOSEN = {
     "mixing/blocks.sql": ("min(coalesce(lead_in, 0))", "max(coalesce(lead_in, 0))"),
     "mixing/lexicon.sql": ("- 1 +", "- 2 +"),
     "overlap/by_document.sql": ("sum(shared_words)", "-sum(shared_words)"),
-    "overlap/shared_ngrams.sql": ("count(*)", "-count(*)"),
+    "overlap/sources.sql": ("count(*)", "-count(*)"),
     "tuning/copied_sentences.sql": ("count(*) as sentences", "1000 * count(*) as sentences"),
 }
 _NOT_SQL = re.compile(r"--.*|\{\{.*?\}\}|\{%.*?%\}|'[^'\n]*'")

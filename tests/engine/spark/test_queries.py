@@ -1,10 +1,12 @@
 """Each call runs on both engines, and the results must agree."""
 
 import math
+import random
 
 import polars as pl
 import pytest
 from clusters import assert_alike, files_of, on_spark, stored
+from documents import edited, page, table
 
 from lmsql import LmsqlError
 from lmsql.core.choices import Smoothing
@@ -45,8 +47,8 @@ def test_counts_are_equal_and_lie_in_their_shards(db, spark, monkeypatch):
     options = {"order": 3, "vocabulary_size": 6, "punctuation": "break"}
     spark.train("theirs", "seen", **options)
     db.train("ours", "seen", **options)
-    for table in ("vocabulary", "counts_1", "counts_2", "counts_3"):
-        assert_alike(*(stored(db, name, table).sort(pl.all()) for name in ("theirs", "ours")))
+    for each in ("vocabulary", "counts_1", "counts_2", "counts_3"):
+        assert_alike(*(stored(db, name, each).sort(pl.all()) for name in ("theirs", "ours")))
     files = files_of(db, "theirs", "counts_3")
     assert [each.shard for each in files] == list(range(16))
     for each in files:
@@ -146,3 +148,13 @@ def test_a_cache_mixture_is_refused_by_name_before_any_work(db, spark, monkeypat
     for command in (spark.perplexity, spark.score):
         with pytest.raises(LmsqlError, match=r"'cached' mixes in cache:.*--engine duckdb"):
             command("cached", "no-such-file.txt")
+
+
+def test_dedup_finds_and_saves_the_same_documents(db, spark, both):
+    draw = random.Random(0)
+    originals = [page(draw, draw.randint(10, 80)) for _ in range(20)]
+    pages = [edited(draw, draw.choice(originals), draw.randint(0, 3)) for _ in range(60)]
+    db.add("crawl", table(*pages, "Café ${x}!", "* *", "café ${x}", "?", "* *"))
+    found = both(lambda db: db.dedup("crawl", threshold=0.6))
+    spark.dedup("crawl", threshold=0.6, save="unique")
+    assert db.show("crawl:unique")["documents"].item() == 65 - found.height

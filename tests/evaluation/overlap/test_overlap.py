@@ -79,7 +79,7 @@ def test_shards_agree_with_sets_of_ngrams(db, lines, small_shards, seed):
     assert found.row(0) == (len(ngrams), sum(each in running for each in ngrams))
 
 
-@pytest.mark.parametrize("by", ["text", "document", "sentence"])
+@pytest.mark.parametrize("by", ["text", "document", "sentence", "span"])
 def test_the_shown_sql_gives_the_same_result(cli, tea, lines, by):
     lines("other", "we like tea\nyou do not want cold soup\n")
     command = ["overlap", "tea", "--against", "other", "-n", 4, "--by", by]
