@@ -12,6 +12,8 @@ BANDS = 32
 MOST_BINS = 8
 # How often a pair that is just at the threshold may share no bucket.
 MISSED = 1e-4
+# Pages of one template are all candidates for each other, and each check reads two of them.
+MOST_FURTHER_CHECKS = 12
 
 
 def chance_of_missing(similarity: float, bins: int) -> float:
@@ -46,7 +48,11 @@ def similar_pairs(text: Text, threshold: float, seed: int) -> Relation:
     earliest = relation("dedup/earliest_pairs", candidates=candidates)
     at_once = confirmed(earliest)
     others = relation(
-        "dedup/other_pairs", candidates=candidates, earliest_pairs=earliest, confirmed=at_once
+        "dedup/other_pairs",
+        candidates=candidates,
+        earliest_pairs=earliest,
+        confirmed=at_once,
+        most=MOST_FURTHER_CHECKS,
     )
     return stacked("similar_pairs", [at_once, confirmed(others)])
 
