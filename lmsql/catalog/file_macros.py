@@ -182,7 +182,7 @@ class FileMacros:
         session = self._session
         if "pattern" in macro.parameters:
             raise LmsqlError("Only lmsql can read a pattern. Use `lmsql sql`.")
-        if "against" in macro.parameters:
+        if macro.name == "overlap":
             raise LmsqlError("Only lmsql can place shared runs in their text. Use `lmsql sql`.")
         if "after" in macro.parameters:
             model = open_model(session, call["model"])

@@ -116,17 +116,15 @@ def _matches(session: Session, text: Text, pattern: str) -> Relation:
     return relation("catalog/matches", spans=spans, quoted=quoted)
 
 
-def _check_pair(session: Session, text: Text, against: Text, *rest: str) -> Sequence[object]:
-    return [*comparable(text, against), *rest]
+def _check_pair(session: Session, a: Text, b: Text, *rest: str) -> Sequence[object]:
+    return [*comparable(a, b), *rest]
 
 
-def _overlap(
-    session: Session, text: Text, against: Text, n: str, unit: str, punctuation: str
-) -> Relation:
+def _overlap(session: Session, a: Text, b: Text, n: str, unit: str, punctuation: str) -> Relation:
     require(n.isdecimal(), f"overlap() takes a whole number of words, not '{n}'.")
     reading = Reading.of(unit, punctuation)
     overlap.check_settings(reading, int(n))
-    pair = overlap.paired(text, None if text.label == against.label else against, reading, int(n))
+    pair = overlap.paired(a, None if a.label == b.label else b, reading, int(n))
     return quoted_runs(pair, runs(pair))
 
 
@@ -146,9 +144,9 @@ MACROS = {
         Macro("matches", {"text": None, "pattern": None}, _matches, texts=("text",)),
         Macro(
             "overlap",
-            {"text": None, "against": None, "n": str(N), "unit": "word", "punctuation": "drop"},
+            {"a": None, "b": None, "n": str(N), "unit": "word", "punctuation": "drop"},
             _overlap,
-            texts=("text", "against"),
+            texts=("a", "b"),
             check=_check_pair,
         ),
         Macro("probabilities", {"model": None}, _probabilities),
