@@ -52,7 +52,15 @@ def test_the_shown_sql_gives_the_same_result(cli, trained, command):
 
 
 @pytest.mark.parametrize(
-    "command", ["train other tea", "split tea", "drop tea", "add new -", "dedup tea --save unique"]
+    "command",
+    [
+        "train other tea",
+        "prune small model --size 20",
+        "split tea",
+        "drop tea",
+        "add new -",
+        "dedup tea --save unique",
+    ],
 )
 def test_showing_the_sql_of_a_write_changes_nothing(cli, trained, command):
     before = sorted(trained.path.rglob("*")), trained.list().rows()

@@ -26,6 +26,7 @@ WRITES = {
     "dedup": "dedup book --save unique",
     "train": "train model book --order 4 --replace",
     "index": "index model",
+    "prune": "prune model model --size 1100 --replace",
     "drop": "drop book",
 }
 
