@@ -20,7 +20,7 @@ from lmsql.engine.cluster import Cluster
 from lmsql.engine.session import Session
 from lmsql.evaluation import classify, perplexity, rerank
 from lmsql.evaluation.metrics import bleu, classification, edit_distance, regression, spans
-from lmsql.evaluation.overlap import overlap
+from lmsql.evaluation.overlap import dedup, overlap
 from lmsql.evaluation.tuning import curve, tune
 from lmsql.library import check, cluster, export, inventory, report, sql, subset, trends
 from lmsql.library.argument_types import explaining_types
@@ -131,6 +131,7 @@ class Warehouse:
     tune = _command(tune.tune)
     curve = _command(curve.curve)
     overlap = _command(overlap.overlap)
+    dedup = _command(dedup.dedup, either_engine=True)
     classify = _command(classify.classify)
     rerank = _command(rerank.rerank)
     metrics_classification = _command(classification.classification)
@@ -153,7 +154,7 @@ def connect(
     """Open a warehouse: by default `LMSQL_WAREHOUSE`, else `./warehouse`. A write creates it.
 
     With `engine="spark"`, a master's URL or a session of your own, `add`, `split`, `ngrams`,
-    `train`, `score`, `filter` and `perplexity` run on Spark. Every other method runs on DuckDB.
+    `train`, `score`, `perplexity`, `filter` and `dedup` run on Spark. The rest run on DuckDB.
     """
     given = {"memory_limit": memory_limit, "threads": threads}
     with explaining_types(connect, [warehouse], given):

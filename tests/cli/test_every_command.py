@@ -53,7 +53,14 @@ def test_the_shown_sql_gives_the_same_result(cli, trained, command):
 
 @pytest.mark.parametrize(
     "command",
-    ["train other tea", "prune small model --size 20", "split tea", "drop tea", "add new -"],
+    [
+        "train other tea",
+        "prune small model --size 20",
+        "split tea",
+        "drop tea",
+        "add new -",
+        "dedup tea --save unique",
+    ],
 )
 def test_showing_the_sql_of_a_write_changes_nothing(cli, trained, command):
     before = sorted(trained.path.rglob("*")), trained.list().rows()
@@ -78,6 +85,8 @@ def test_showing_the_sql_of_a_write_changes_nothing(cli, trained, command):
         ("train new tea --smoothing magic", 2, "add-lambda"),
         ("split tea --shares 70/20", 2, "add up to 90"),
         ("ngrams tea --output words.doc", 2, ".csv"),
+        ("dedup tea --threshold 80", 2, "at most 1"),
+        ("overlap tea --against tea --save a/b", 2, "letters"),
         ("score model", 2, "--text"),
         ("filter model tea", 1, "reads files"),
         ("export tea tea.jsonl --original", 1, "no original records"),

@@ -57,6 +57,7 @@ def stocked(db, lines, file):
         ("train model book --order 5 --replace", 400_000),
         ("prune small model --size 20000", 100_000),
         ("split book", 0),
+        ("dedup book --save unique", 0),
         ("drop model", 0),
     ],
 )
