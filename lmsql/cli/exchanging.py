@@ -45,7 +45,8 @@ def export(
     Example: lmsql export frankenstein:train train.txt
     """
     common: Common = ctx.obj[Common]
-    options = forwarded(ctx) | {"format": common.format if file == "-" else None}
+    options = forwarded(ctx)
+    options["format"] = common.format if file == "-" else None
     if file == "-" and not common.show_sql:
         require(not common.output, "The export goes to standard output. Leave --output out.")
         connected(ctx).export(name, file, **options)
