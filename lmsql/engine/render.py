@@ -118,7 +118,7 @@ def _environment() -> Environment:
         UNK=symbols.UNK,
         FIRST_WORD=symbols.FIRST_WORD,
     )
-    for name in ("ngram", "series", "within_sentence", "weighted_sum", "passes", "erfc"):
+    for name in re.findall(r"{% macro (\w+)", read_sql_file("macros.jinja")):
         environment.globals[name] = partial(_call_macro, name)
     return environment
 

@@ -4,6 +4,7 @@
 {% if not token_ids %}
 with stream as (
     select sentence, position, token, word from {{ tokens }}
+    {{ in_stored_order() }}
 ),
 {% elif streaming %}
 -- lag() over () streams the tokens in their stored order, ten times as fast as a window for
@@ -16,6 +17,7 @@ stream as (
     select sentence, position, token, ids[token + 1] as word
     from {{ tokens }}
     cross join lookup
+    {{ in_stored_order() }}
 ),
 {% else %}
 with stream as (

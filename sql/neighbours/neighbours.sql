@@ -17,6 +17,7 @@ stream as (
     select sentence, position, case when token = 0 then 0 else ids[token] end as id
     from {{ tokens }}
     cross join lookup
+    {{ in_stored_order() }}
 ),
 
 beside as (

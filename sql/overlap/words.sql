@@ -2,9 +2,13 @@
 -- in a list.
 with lookup as (
     select list(id order by token) as ids from {{ token_ids }}
+),
+
+stream as (
+    select sentence, position, ids[token + 1] as word
+    from {{ tokens }}
+    cross join lookup
+    {{ in_stored_order() }}
 )
 
-select sentence, position, ids[token + 1] as word
-from {{ tokens }}
-cross join lookup
-where ids[token + 1] is not null
+select * from stream where word is not null

@@ -1,8 +1,10 @@
 import itertools
 from contextlib import closing
 
+import polars as pl
 import pytest
 
+from lmsql import LmsqlError
 from lmsql.core.settings import Reading
 from lmsql.corpus.shift import Shift
 from lmsql.corpus.texts import Text
@@ -41,3 +43,28 @@ def test_a_huge_text_is_sharded_to_the_same_counts(db, file, small_shards, monke
     monkeypatch.setattr(f"lmsql.corpus.shift.{limit}", 2)
     assert usual.height
     assert db.ngrams("text", 3, top=0, punctuation="drop").equals(usual)
+
+
+REORDERINGS = {
+    "two words swapped": lambda rows: [rows[1], rows[0], *rows[2:]],
+    "a word skipped": lambda rows: [rows[0], *rows[2:]],
+    "sentences reversed": lambda rows: sorted(rows, key=lambda row: (-row[0], row[1])),
+}
+STREAMING = {
+    "ngrams": lambda db: db.ngrams("text", 2, punctuation="drop"),
+    "train": lambda db: db.train("model", "text"),
+    "collocates": lambda db: db.collocates("text", "the"),
+    "overlap": lambda db: db.overlap("text", against="text", n=2),
+}
+
+
+@pytest.mark.parametrize("reordering", REORDERINGS)
+@pytest.mark.parametrize("command", STREAMING)
+def test_tokens_that_come_out_of_order_stop_the_count(db, file, command, reordering):
+    db.add("text", file(PROSE))
+    (path,) = db.path.rglob("tokens*.parquet")
+    stored = pl.read_parquet(path)
+    reordered = pl.DataFrame(REORDERINGS[reordering](stored.rows()), stored.schema, orient="row")
+    reordered.write_parquet(path)
+    with pytest.raises(LmsqlError, match="out of their stored order"):
+        STREAMING[command](db)
