@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
+from lmsql.cli.completion import text_names
 from lmsql.cli.options import (
     PATTERN_HELP,
     Cql,
@@ -58,7 +59,9 @@ def trends(
     unit: UnitOption = Unit.WORD,
     punctuation: PunctuationOption = Punctuation.BREAK,
 ) -> None:
-    """Follow words through a text or over time; with none, list those that rise and fall.
+    """Follow words through a text or over time.
+
+    With no pattern, list those that rise and fall.
 
     --output FILE.svg, .png or .html draws the chart.
 
@@ -78,7 +81,10 @@ def _plot(table: DataFrame) -> str:
 @app.command(cls=TextCommand)
 def cluster(
     ctx: Context,
-    texts: Annotated[list[str], Argument(metavar="TEXT...", help="Corpora, parts or files.")],
+    texts: Annotated[
+        list[str],
+        Argument(metavar="TEXT...", autocompletion=text_names, help="Corpora, parts or files."),
+    ],
     group_by: GroupBy = None,
     label: Annotated[
         str | None, Option(metavar="COLUMN", help="What to name and colour by, such as author.")

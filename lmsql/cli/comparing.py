@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option, Typer
 
+from lmsql.cli.completion import text_names
 from lmsql.cli.options import (
     TEXT_HELP,
     GroupBy,
@@ -35,8 +36,11 @@ app = Typer()
 @app.command(cls=TextCommand)
 def keywords(
     ctx: Context,
-    a: Annotated[str, Argument(metavar="A", help=TEXT_HELP)],
-    b: Annotated[str | None, Argument(metavar="B", help="The text to set it against.")] = None,
+    a: Annotated[str, Argument(metavar="A", autocompletion=text_names, help=TEXT_HELP)],
+    b: Annotated[
+        str | None,
+        Argument(metavar="B", autocompletion=text_names, help="The text to set it against."),
+    ] = None,
     group_by: GroupBy = None,
     n: Annotated[int, Option("-n", help="How many words in a row.")] = 1,
     top: Annotated[
@@ -67,7 +71,10 @@ def keywords(
 @app.command(cls=TextCommand)
 def compare(
     ctx: Context,
-    texts: Annotated[list[str], Argument(metavar="TEXT...", help="Corpora, parts or files.")],
+    texts: Annotated[
+        list[str],
+        Argument(metavar="TEXT...", autocompletion=text_names, help="Corpora, parts or files."),
+    ],
     group_by: GroupBy = None,
     section: Annotated[
         Section | None,

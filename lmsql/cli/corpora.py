@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
+from lmsql.cli.completion import text_names
 from lmsql.cli.options import AnyName, Replace, Seed
 from lmsql.cli.shared import Command, TextCommand, forwarded, on_either_engine, run
 from lmsql.core.choices import SplitUnit, SubsetUnit
@@ -88,7 +89,9 @@ def check(ctx: Context) -> None:
 @app.command(cls=on_either_engine(Command))
 def split(
     ctx: Context,
-    text: Annotated[str, Argument(metavar="TEXT", help="A stored corpus or part.")],
+    text: Annotated[
+        str, Argument(metavar="TEXT", autocompletion=text_names, help="A stored corpus or part.")
+    ],
     shares: Annotated[
         str, Option(metavar="A/B/C", help="Percentages for train/dev/test, or train/test.")
     ] = "80/10/10",
@@ -111,7 +114,9 @@ def split(
 @app.command(cls=Command)
 def subset(
     ctx: Context,
-    corpus: Annotated[str, Argument(metavar="CORPUS", help="A stored corpus or part.")],
+    corpus: Annotated[
+        str, Argument(metavar="CORPUS", autocompletion=text_names, help="A stored corpus or part.")
+    ],
     part: Annotated[str, Argument(metavar="PART", help="A name for the new part.")],
     where: Annotated[str, Option(metavar="SQL", help="A condition on the columns of documents.")],
     by: Annotated[

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
+from lmsql.cli.completion import any_names, text_names
 from lmsql.cli.options import Lambda, Order, PunctuationOption, Replace, Seed, TextName, UnitOption
 from lmsql.cli.shared import TextCommand, forwarded, on_either_engine, run
 from lmsql.core.choices import (
@@ -24,7 +25,11 @@ def perplexity(
     ctx: Context,
     names: Annotated[
         list[str],
-        Argument(metavar="MODEL... TEXT...", help="Models, then corpora, parts or files."),
+        Argument(
+            metavar="MODEL... TEXT...",
+            autocompletion=any_names,
+            help="Models, then corpora, parts or files.",
+        ),
     ],
     interval: Annotated[
         bool, Option("--interval", help="Add 95% bounds, and differences from the first model.")
@@ -45,7 +50,9 @@ def perplexity(
 def overlap(
     ctx: Context,
     text: TextName,
-    against: Annotated[str, Option(metavar="TEXT", help="The text to look in.")],
+    against: Annotated[
+        str, Option(metavar="TEXT", autocompletion=text_names, help="The text to look in.")
+    ],
     n: Annotated[int, Option("-n", help="How many words in a row make a shared n-gram.")] = 8,
     by: Annotated[
         OverlapUnit, Option(help="One row in all, or one for each place that shares words.")
@@ -79,7 +86,7 @@ def dedup(
     replace: Replace = False,
     seed: Seed = 0,
 ) -> None:
-    """Find the documents that repeat an earlier one, exactly or nearly.
+    """Find exact and near copies of earlier documents.
 
     Example: lmsql dedup crawl --threshold 0.8 --save unique
     """
@@ -90,7 +97,12 @@ def dedup(
 def classify(
     ctx: Context,
     text: TextName,
-    train: Annotated[str, Option(metavar="TEXT", help="The labelled documents to learn from.")],
+    train: Annotated[
+        str,
+        Option(
+            metavar="TEXT", autocompletion=text_names, help="The labelled documents to learn from."
+        ),
+    ],
     label: Annotated[str, Option(metavar="COLUMN", help="The column that holds their labels.")],
     method: Annotated[
         ClassifyMethod, Option(help="A model of each label, or Delta on the commonest words.")

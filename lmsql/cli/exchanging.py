@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
+from lmsql.cli.completion import model_names
 from lmsql.cli.options import AnyName, ModelName, Replace
 from lmsql.cli.shared import Command, Common, connected, forwarded, option_group, run
 from lmsql.core.errors import require
@@ -27,7 +28,12 @@ def export(
         Punctuation | None, Option(help=f"{PUNCTUATION_HELP} [default: keep]")
     ] = None,
     like: Annotated[
-        str | None, Option(metavar="MODEL", help="Write a text's tokens as this model reads them.")
+        str | None,
+        Option(
+            metavar="MODEL",
+            autocompletion=model_names,
+            help="Write a text's tokens as this model reads them.",
+        ),
     ] = None,
     original: Annotated[
         bool, Option("--original", help="Write a table's records as they came.")

@@ -112,7 +112,7 @@ def collocates(
     unit: UnitOption = Unit.WORD,
     punctuation: PunctuationOption = Punctuation.DROP,
 ) -> None:
-    """List the words that occur unusually often near a word, phrase or pattern.
+    """List the words that are unusually common near a pattern.
 
     Example: lmsql collocates frankenstein cottage --window 3 --stopwords en
     """

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
+from lmsql.cli.completion import model_names
 from lmsql.cli.options import ModelName
 from lmsql.cli.shared import (
     Command,
@@ -54,6 +55,7 @@ def filter_(
         str | None,
         Option(
             metavar="MODEL",
+            autocompletion=model_names,
             help="Add the cross-entropy difference from this one; buckets go by it.",
         ),
     ] = None,

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
+from lmsql.cli.completion import text_names
 from lmsql.cli.options import TextName, Top, UnitOption
 from lmsql.cli.shared import Command, TextCommand, forwarded, run
 from lmsql.core.choices import NameType
@@ -19,7 +20,9 @@ app = Typer()
 @app.command(cls=Command)
 def annotate(
     ctx: Context,
-    corpus: Annotated[str, Argument(metavar="CORPUS", help="A stored corpus.")],
+    corpus: Annotated[
+        str, Argument(metavar="CORPUS", autocompletion=text_names, help="A stored corpus.")
+    ],
     model: Annotated[
         str | None,
         Option(
@@ -47,13 +50,16 @@ def sketch(
         str | None, Option(metavar="TAG", help="Only its uses as one part of speech, such as NOUN.")
     ] = None,
     against: Annotated[
-        str | None, Option(metavar="TEXT", help="Set another text's uses beside them.")
+        str | None,
+        Option(
+            metavar="TEXT", autocompletion=text_names, help="Set another text's uses beside them."
+        ),
     ] = None,
     top: Annotated[int, Option(help="How many rows to show for each relation; 0 is all.")] = 5,
     min_count: Annotated[int, Option(help="Leave out companions seen less often.")] = 1,
     unit: UnitOption = Unit.LEMMA,
 ) -> None:
-    """List a word's modifiers, subjects, objects and other companions.
+    """List a word's modifiers, subjects, objects and the like.
 
     Example: lmsql sketch frankenstein creature --pos NOUN
     """

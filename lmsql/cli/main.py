@@ -23,12 +23,13 @@ from lmsql.cli import (
     tuning,
 )
 from lmsql.cli.messages import Messages, say
+from lmsql.cli.overview import Program
 from lmsql.core.errors import LmsqlError, UsageError
 from lmsql.core.notices import logger
 
 FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
 
-app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+app = typer.Typer(cls=Program, rich_markup_mode=None, pretty_exceptions_enable=False)
 for group in (
     corpora,
     exchanging,

@@ -58,7 +58,7 @@ def classification(
     confusion: Annotated[bool, Option("--confusion", help="Show the confusion matrix.")] = False,
     exact_labels: ExactLabels = False,
 ) -> None:
-    """Precision, recall and F1 of each label, and their averages.
+    """Precision, recall and F1 of labels.
 
     Example: lmsql metrics classification results.csv --gold author --predicted guess
     """
@@ -78,7 +78,7 @@ def spans(
     ],
     exact_labels: ExactLabels = False,
 ) -> None:
-    """Precision, recall and F1 of entities tagged in BIO, IOB1 or BIOES.
+    """Score entities tagged in BIO, IOB1 or BIOES.
 
     Example: lmsql metrics spans tags.conll
     """
@@ -142,7 +142,7 @@ def edit_distance(
     per_line: Annotated[bool, Option("--per-line", help="Give a row for each line.")] = False,
     alignment: Annotated[bool, Option("--alignment", help="Show the edits themselves.")] = False,
 ) -> None:
-    """Levenshtein distance, and the word or character error rate.
+    """Levenshtein distance, and the error rate.
 
     Example: lmsql metrics edit-distance said.txt heard.txt --alignment
     """

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
+from lmsql.cli.completion import model_names, text_names
 from lmsql.cli.options import (
     TEXT_HELP,
     History,
@@ -81,11 +82,18 @@ def generate(
 def score(
     ctx: Context,
     model: ModelName,
-    source: Annotated[str | None, Argument(metavar="TEXT", help=TEXT_HELP)] = None,
+    source: Annotated[
+        str | None, Argument(metavar="TEXT", autocompletion=text_names, help=TEXT_HELP)
+    ] = None,
     text: Annotated[str | None, Option(metavar="WORDS", help="Score these words.")] = None,
     by: Annotated[ScoreUnit, Option(help="What a row is.")] = ScoreUnit.SENTENCE,
     against: Annotated[
-        str | None, Option(metavar="MODEL", help="Add the cross-entropy difference from this one.")
+        str | None,
+        Option(
+            metavar="MODEL",
+            autocompletion=model_names,
+            help="Add the cross-entropy difference from this one.",
+        ),
     ] = None,
     save: Annotated[
         str | None,

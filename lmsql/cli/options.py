@@ -4,14 +4,19 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from lmsql.cli.completion import any_names, model_names, text_names
 from lmsql.core.choices import Smoothing
 from lmsql.core.options import PUNCTUATION_HELP, UNIT_HELP
 from lmsql.core.settings import Punctuation, Unit
 
 TEXT_HELP = "A corpus, a part such as book:train, or a file; perhaps with @speech or @narration."
-TextName = Annotated[str, Argument(metavar="TEXT", help=TEXT_HELP)]
-ModelName = Annotated[str, Argument(metavar="MODEL", help="The model's name.")]
-AnyName = Annotated[str, Argument(metavar="NAME", help="A corpus, part or model.")]
+TextName = Annotated[str, Argument(metavar="TEXT", autocompletion=text_names, help=TEXT_HELP)]
+ModelName = Annotated[
+    str, Argument(metavar="MODEL", autocompletion=model_names, help="The model's name.")
+]
+AnyName = Annotated[
+    str, Argument(metavar="NAME", autocompletion=any_names, help="A corpus, part or model.")
+]
 
 PATTERN_HELP = "A phrase, in which * stands for a word or part of one; or with --cql, a pattern."
 PatternArgument = Annotated[str, Argument(metavar="PATTERN", help=PATTERN_HELP)]

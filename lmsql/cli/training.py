@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
+from lmsql.cli.completion import model_names, text_names
 from lmsql.cli.options import (
     DEV_HELP,
     SMOOTHING_HELP,
@@ -32,7 +33,9 @@ class TrainCommand(Command):
 def train(
     ctx: Context,
     model: ModelName,
-    text: Annotated[list[str], Argument(metavar="TEXT...", help=TEXT_HELP)],
+    text: Annotated[
+        list[str], Argument(metavar="TEXT...", autocompletion=text_names, help=TEXT_HELP)
+    ],
     order: Order = 3,
     smoothing: Annotated[
         Smoothing, Option(metavar="NAME", help=SMOOTHING_HELP)
@@ -41,7 +44,10 @@ def train(
     weights: OrderWeights = None,
     discount: Discount = None,
     dev: Annotated[
-        str | None, Option(metavar="TEXT", help=f"{DEV_HELP}, to fit jelinek-mercer on.")
+        str | None,
+        Option(
+            metavar="TEXT", autocompletion=text_names, help=f"{DEV_HELP}, to fit jelinek-mercer on."
+        ),
     ] = None,
     prune: Annotated[
         str | None,
@@ -60,13 +66,19 @@ def train(
 def mix(
     ctx: Context,
     model: ModelName,
-    components: Annotated[list[str], Argument(metavar="COMPONENT...", help="The models to mix.")],
+    components: Annotated[
+        list[str],
+        Argument(metavar="COMPONENT...", autocompletion=model_names, help="The models to mix."),
+    ],
     weights: Annotated[
         str | None,
         Option(metavar="W,...", help="One for each component, summing to 1. [default: equal]"),
     ] = None,
     dev: Annotated[
-        str | None, Option(metavar="TEXT", help=f"{DEV_HELP}, to fit the weights on.")
+        str | None,
+        Option(
+            metavar="TEXT", autocompletion=text_names, help=f"{DEV_HELP}, to fit the weights on."
+        ),
     ] = None,
     cache: Annotated[
         bool, Option("--cache", help="Add four components that predict from the text just read.")
@@ -84,7 +96,12 @@ def mix(
 def prune(
     ctx: Context,
     new: Annotated[str, Argument(metavar="NEW", help="The smaller model's name.")],
-    model: Annotated[str, Argument(metavar="MODEL", help="A trained, imported or mixed model.")],
+    model: Annotated[
+        str,
+        Argument(
+            metavar="MODEL", autocompletion=model_names, help="A trained, imported or mixed model."
+        ),
+    ],
     size: Annotated[
         int | None, Option(metavar="N", help="Keep at most this many n-grams, unigrams included.")
     ] = None,

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Context, Option, Typer
 
+from lmsql.cli.completion import text_names
 from lmsql.cli.options import (
     DEV_HELP,
     SMOOTHING_HELP,
@@ -28,7 +29,9 @@ from lmsql.report.terminal.screen import Screen
 
 app = Typer()
 
-Dev = Annotated[str, Option(metavar="TEXT", help=f"{DEV_HELP}, to measure on.")]
+Dev = Annotated[
+    str, Option(metavar="TEXT", autocompletion=text_names, help=f"{DEV_HELP}, to measure on.")
+]
 _ROWS_ON_A_SCREEN = 20
 
 
