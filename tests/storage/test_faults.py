@@ -45,6 +45,7 @@ def stocked(db, lines, file):
     lines("book", text)
     db.train("model", "book")
     file(text, "more.txt")
+    file("\n".join(f'{{"text": "{line}"}}' for line in text.split("\n")), "more.jsonl")
     return db
 
 
@@ -53,7 +54,10 @@ def stocked(db, lines, file):
     ("command", "room"),
     [
         ("add more more.txt", 0),
+        ("add rows more.jsonl", 100_000),
         ("add book more.txt --append", 100_000),
+        ("index model", 400_000),
+        ("overlap book --against book --save apart", 0),
         ("train model book --order 5 --replace", 400_000),
         ("prune small model --size 20000", 100_000),
         ("split book", 0),
@@ -69,10 +73,19 @@ def test_a_full_disk_gives_an_error_and_changes_nothing(stocked, tmp_path, comma
 
 
 @pytest.mark.usefixtures("_mounts")
+def test_a_full_disk_leaves_no_part_of_a_layer(tea, pipeline):
+    before = files(tea.path)
+    ran = run(tea, "annotate", "tea", "--model", pipeline, through=cramped(tea.path))
+    assert_refused(ran, "No space left")
+    assert files(tea.path) == before
+
+
+@pytest.mark.usefixtures("_mounts")
 @pytest.mark.parametrize(
     "command",
     [
         *(f"export book out/old.{suffix}" for suffix in ("txt", "jsonl", "parquet")),
+        "filter model more.jsonl --output out/old.jsonl",
         "export model out/old.arpa",
         "export model out/old.arpa.zst",
         *(

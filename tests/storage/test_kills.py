@@ -30,6 +30,8 @@ WRITES = {
     "prune": "prune model model --size 1100 --replace",
     "drop": "drop book",
 }
+if THOROUGH and (PIPELINE := os.environ.get("LMSQL_SPACY_MODEL")):
+    WRITES["annotate"] = f"annotate few --model {PIPELINE}"
 
 # From the commit lock on, the process dies just before its nth call on the file system.
 DIE_AT = """
@@ -59,6 +61,8 @@ class Scene:
         (folder / "more.jsonl").write_text("\n".join(map(json.dumps, rows)))
         db = lmsql.connect(folder / "original")
         db.add("book", folder / "book.txt", tokenizer="whitespace")
+        (folder / "few.txt").write_text("We like tea.")
+        db.add("few", folder / "few.txt")
         db.split("book", shares="90/10")
         db.train("model", "book:train", order=2)
         self.old = state(db)

@@ -72,6 +72,28 @@ def test_changes_to_one_corpus_are_all_kept(tea, file):
     assert tea.show("tea")["tokens"].item() == 15
 
 
+def test_text_that_is_appended_while_the_rest_is_tagged_is_kept(tea, file, pipeline):
+    (tagger,) = held(tea, [["annotate", "tea", "--model", pipeline]])
+    tea.add("tea", file("we like milk"), append=True)
+    assert finish(tagger, "").returncode == 0
+    tagged = "select count(pos), count(*) from tokens"
+    assert tea.sql(tagged).row(0) == (14, 17)
+    tea.annotate("tea", model=pipeline)
+    assert tea.sql(tagged).row(0) == (17, 17)
+
+
+def test_rows_that_rivals_append_all_come_back_as_they_came(db, file, tmp_path):
+    records = [f'{{"id": {k}, "text": "row {k}"}}' for k in range(3)]
+    first, *rest = (file(record, f"{k}.jsonl") for k, record in enumerate(records))
+    db.add("rows", first)
+    ran = raced(db, [["add", "rows", path, "--append"] for path in rest])
+    kept = [record for record, each in zip(records[1:], ran, strict=True) if not each.returncode]
+    assert kept
+    assert all("Run this again" in each.stderr for each in ran if each.returncode)
+    db.export("rows", tmp_path / "out.jsonl", original=True)
+    assert sorted((tmp_path / "out.jsonl").read_text().splitlines()) == [records[0], *kept]
+
+
 def test_a_reader_keeps_its_answer_while_its_corpus_is_replaced(tea, lines):
     expected = finish(start(tea, "ngrams", "tea", "--format", "csv")).stdout
     # It has its snapshot, and has read no data, when it makes the engine's scratch folder.

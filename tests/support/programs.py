@@ -50,6 +50,7 @@ def state(db):
         rows = db.predict(name, after="we") if kind == "model" else db.ngrams(name, 2)
         answers[name] = rows.select(rows.columns[:2]).rows()
     answers["indexes"] = db.check().filter(kind="index")["name", "status"].rows()
+    answers["layers"] = db.sql("select count(pos) from tokens").item()
     return answers
 
 
