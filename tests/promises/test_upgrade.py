@@ -1,4 +1,4 @@
-"""A warehouse of format 1 under today's commands, and today's warehouses under the first release."""
+"""A format 1 warehouse under today's commands, and today's warehouses under the first release."""
 
 import io
 import json

@@ -51,5 +51,7 @@ def spellings(root: Path, model: Model) -> pl.Series:
 def ids_among(known: pl.Series, words: pl.Series) -> Ids:
     """The id of each word, given `spellings`. Text that spells a symbol is a word."""
     lexicon = known.to_frame("word").with_row_index("id")[FIRST_WORD:]
+    if len(words) * 10 < len(known):  # Far quicker than a join to the whole vocabulary.
+        lexicon = lexicon.filter(pl.col("word").is_in(words.cast(pl.String).implode()))
     found = words.to_frame("word").join(lexicon, on="word", how="left", maintain_order="left")
     return found["id"].fill_null(UNK).to_numpy().astype(np.intp)

@@ -1,28 +1,32 @@
 """Strings as streams of a model's ids, read exactly as `score --text` reads them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
 import polars as pl
 
 from lmsql.core.settings import Punctuation, Segment
-from lmsql.core.symbols import EOS, FIRST_WORD
+from lmsql.core.symbols import EOS, FIRST_WORD, UNK
 from lmsql.models.index.hash_table import Ids
 from lmsql.models.index.lookup import BREAK
 from lmsql.models.index.opening import ids_among
 from lmsql.storage.entries import Model
 from lmsql.text.language.lemmas import describe_as
 from lmsql.text.tokenize.segments import segment
+from lmsql.text.tokenize.short_text import Described, short_reader
 from lmsql.text.tokenize.tokenizer import check_typed
 
 # Text that no rule of any language divides: the only marks that could end a sentence close it.
-_ONE_SENTENCE = re.compile(r"""[\w ,'’“”"()—-]*[.!?]*['’”")]* *""")
+_ONE_SENTENCE = r"""[\w ,'’“”"()—{}-]*[.!?]*['’”")]* *"""
 _ONE_LINE = re.compile(r"[^\r\n]*")
 _MOST_CHUNKS, _LONGEST_CHUNK, _PRIMED_WORDS = 500_000, 100, 100_000
 # An id that is taken out of the stream, under `--punctuation drop`.
 _DROPPED = -2
+# Only so many words are kept in a dict. In a larger vocabulary, any other must be looked for.
+_MOST_LISTED, _UNLISTED = 1_000_000, -3
 
 
 class TypedText:
@@ -30,9 +34,13 @@ class TypedText:
         self._reading, self._spellings = model.reading, spellings
         self._tokenizer = model.tokenizer.for_unit(model.reading.unit)
         self._end = EOS if model.boundaries else BREAK
-        self._simple = _ONE_SENTENCE if self._tokenizer.segment is Segment.SENTENCE else _ONE_LINE
-        # The ids of what stands between two spaces. A call of the tokenizer takes a millisecond,
-        # and a sentence's lookups a twentieth of that.
+        # In some languages, a colon or a semicolon ends a sentence.
+        one = re.compile(_ONE_SENTENCE.format(";:" if self._tokenizer.language == "en" else ""))
+        self._simple = one if self._tokenizer.segment is Segment.SENTENCE else _ONE_LINE
+        marks = {Punctuation.BREAK: BREAK, Punctuation.DROP: _DROPPED}
+        self._mark = marks.get(model.reading.punctuation)
+        self._unlisted = UNK if len(spellings) <= _MOST_LISTED else _UNLISTED
+        # The ids of what stands between two spaces, which take longer to find than to score.
         self._chunks: dict[str, Sequence[int]] = {}
 
     def one(self, text: str) -> list[int]:
@@ -80,24 +88,39 @@ class TypedText:
         distinct = forms.unique()
         words = describe_as(distinct, self._tokenizer, self._reading.unit)
         known = ids_among(self._spellings, words[self._reading.unit])
-        if self._reading.punctuation is not Punctuation.KEEP:
-            breaks = self._reading.punctuation is Punctuation.BREAK
-            known[words["is_punctuation"].to_numpy()] = BREAK if breaks else _DROPPED
+        if self._mark:
+            known[words["is_punctuation"].to_numpy()] = self._mark
         # With nothing to replace, Polars ignores the type that is asked for.
         ids = forms.replace_strict(distinct, known, return_dtype=pl.Int64).cast(pl.Int64).to_numpy()
         return ids[ids != _DROPPED], places[ids != _DROPPED]
 
     def _learned(self, chunks: list[str]) -> list[Sequence[int]]:
         known = self._chunks if len(self._chunks) < _MOST_CHUNKS else {}
-        new = [chunk for chunk in chunks if chunk not in known]
-        if not known:
-            words = self._spellings[FIRST_WORD:_PRIMED_WORDS]
-            new += pl.concat([words, words.str.to_titlecase()]).unique().to_list()
-        ids, places = self._ids(
-            pl.Series(new, dtype=pl.String).str.strip_chars(self._tokenizer.spaces)
-        )
-        listed, bounds = ids.tolist(), np.searchsorted(places, np.arange(len(new) + 1)).tolist()
-        found = {chunk: tuple(listed[bounds[k] : bounds[k + 1]]) for k, chunk in enumerate(new)}
-        known.update({chunk: each for chunk, each in found.items() if len(chunk) <= _LONGEST_CHUNK})
+        found = {chunk: self._of_short(chunk) for chunk in chunks if chunk not in known}
+        if left := [chunk for chunk, ids in found.items() if ids is None]:
+            if not known and self._reading.unit.is_derived:
+                left += self._spellings[FIRST_WORD:_PRIMED_WORDS].to_list()
+            ids, places = self._ids(pl.Series(left).str.strip_chars(self._tokenizer.spaces))
+            listed, ends = ids.tolist(), np.searchsorted(places, np.arange(len(left) + 1)).tolist()
+            found |= {chunk: tuple(listed[ends[k] : ends[k + 1]]) for k, chunk in enumerate(left)}
+        known |= {chunk: ids or () for chunk, ids in found.items() if len(chunk) <= _LONGEST_CHUNK}
         self._chunks = known
-        return [found[chunk] if chunk in found else known[chunk] for chunk in chunks]
+        return [found[chunk] or () if chunk in found else known[chunk] for chunk in chunks]
+
+    def _of_short(self, chunk: str) -> tuple[int, ...] | None:
+        if (words := self._read_short(chunk)) is None:
+            return None
+        ids = [
+            self._mark if is_mark and self._mark else self._listed.get(word, self._unlisted)
+            for word, is_mark in words
+        ]
+        return None if _UNLISTED in ids else tuple(id_ for id_ in ids if id_ != _DROPPED)
+
+    @cached_property
+    def _read_short(self) -> Callable[[str], Described | None]:
+        return short_reader(self._tokenizer, self._reading.unit)
+
+    @cached_property
+    def _listed(self) -> dict[str, int]:
+        words = self._spellings[FIRST_WORD:_MOST_LISTED].to_list()
+        return {word: id_ for id_, word in enumerate(words, FIRST_WORD)}

@@ -19,6 +19,8 @@ PIECES = [
         "the",
         "The",
         "oven",
+        "oven;",
+        "so:",
         "Dr.",
         "Mr.",
         "I.",
@@ -183,3 +185,10 @@ def test_a_read_only_warehouse_gets_a_temporary_index(tea, monkeypatch, caplog):
     assert tea.load("model").perplexity("we like tea") == pytest.approx(2.971265)
     assert "read-only" in caplog.text
     assert not list(tea.path.glob("data/*/index*"))
+
+
+def test_a_vocabulary_too_large_to_list_scores_the_same(tea, model, monkeypatch):
+    expected = model.score_many(["we like tea", "we like milk"]).to_list()
+    monkeypatch.setattr("lmsql.models.index.typed_text._MOST_LISTED", 4)
+    large = tea.load(model.name)
+    assert [large.score("we like tea"), large.score("we like milk")] == pytest.approx(expected)
