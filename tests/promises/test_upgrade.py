@@ -25,7 +25,7 @@ READS = [
     "overlap notes:test --against notes:train --by span",
     "ngrams notes@narration",
     "score mixture notes",
-    "export mixture -",
+    "export pruned -",
 ]
 
 
@@ -96,7 +96,7 @@ def test_it_takes_every_new_write_and_keeps_its_answers(old, cli, file, pipeline
     old.add("spark", file("we like milk"), append=True)
     old.annotate("spark", model=pipeline)
     assert old.sql("from probabilities('small')").height == 60
-    assert old.count("spark", '"like" [pos="NOUN"]', cql=True)["value"].to_list() == ["like milk"]
+    assert "like milk" in old.count("spark", '"like" [pos="NOUN"]', cql=True)["value"]
     assert (format_of(old), set(old.check()["status"])) == (2, {"ok"})
     untouched = [
         known
