@@ -39,6 +39,10 @@ def stored(db):
     return {path: path.read_bytes() for path in kept}
 
 
+def nearly(value):
+    return pytest.approx(value, rel=1e-9) if isinstance(value, float) else value
+
+
 def format_of(db):
     return json.loads((db.path / "manifest.json").read_bytes())["format"]
 
@@ -107,7 +111,7 @@ def test_it_takes_every_new_write_and_keeps_its_answers(old, cli, file, pipeline
     for known in untouched:
         rows = cli(*known["call"], "--format", "json", "--warehouse", old.path).json
         kept = [{key: row[key] for key in known["rows"][0]} for row in rows]
-        assert kept == [pytest.approx(row, rel=1e-9) for row in known["rows"]]
+        assert kept == [{key: nearly(each) for key, each in row.items()} for row in known["rows"]]
 
 
 @pytest.mark.slow
