@@ -66,12 +66,14 @@ def _documents(text: Text) -> Iterator[DataFrame]:
         yield engine.frame(
             relation("corpus/exported_documents", documents=documents, left_out=left_out)
         )
+    tell_of_divided_documents(text, "and only those were written")
+
+
+def tell_of_divided_documents(text: Text, outcome: str) -> None:
     if text.selection:
         divided = relation(
             "corpus/divided_documents", sentences=text.table("sentences"), selection=text.selection
         )
-        if count := engine.row(divided)["documents"]:
-            notice(
-                f"'{text.label}' has only some sentences of {counted(count, 'document')}, "
-                "and only those were written."
-            )
+        if count := text.session.engine.row(divided)["documents"]:
+            documents = counted(count, "document")
+            notice(f"'{text.label}' has only some sentences of {documents}, {outcome}.")

@@ -6,8 +6,9 @@ from pathlib import Path
 import polars as pl
 
 from lmsql.core.errors import LmsqlError, require
-from lmsql.core.notices import counted, notice
+from lmsql.core.notices import counted
 from lmsql.core.options import Location
+from lmsql.corpus.export import tell_of_divided_documents
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation
 from lmsql.storage.folders import read_stored
@@ -31,15 +32,7 @@ def write_original(text: Text, file: Location, format: str | None = None) -> Non
     with record_writer(path, asked) as writer:
         for records in _records(text, wanted):
             writer.write(records, f"'{text.label}'")
-    if text.selection:
-        divided = relation(
-            "corpus/divided_documents", sentences=text.table("sentences"), selection=text.selection
-        )
-        if count := engine.row(divided)["documents"]:
-            notice(
-                f"'{text.label}' has only some sentences of {counted(count, 'document')}, "
-                "whose records were written whole."
-            )
+    tell_of_divided_documents(text, "whose records were written whole")
 
 
 def _require_records(text: Text, wanted: pl.Series) -> None:
