@@ -41,7 +41,7 @@ def delimited_batches(source: Source, reading: RecordReading) -> Iterator[Record
     kept = [place for place, title in enumerate(header) if title not in replaced]
     column = find_column(options.get("text_column") or "text", names)
     # The first batch is empty, so that a file with no rows keeps its header.
-    for run in chain([[]], runs((row for row in rows if row[1]), _size)):
+    for run in chain([[]], runs((row for row in rows if filled(row[1])), _size)):
         good: list[Sequence[str]] = []
         broken = []
         for line, cells in run:

@@ -45,7 +45,13 @@ def test_every_cell_of_a_csv_comes_through(model, file, tmp_path, rows, separato
     csv.writer(text, delimiter=separator).writerows(rows)
     model.filter("model", file(text.getvalue(), "in.csv"), output=tmp_path / "out", quoting="csv")
     with (tmp_path / "out").open(newline="", encoding="utf-8") as written:
-        assert [row[:-1] for row in csv.reader(written, delimiter=separator)] == rows
+        found = [row[:-1] for row in csv.reader(written, delimiter=separator)]
+    assert found == [row for row in rows if "".join(row).strip()]
+
+
+def test_the_empty_rows_of_a_spreadsheet_are_no_records(cli, file):
+    source = file("id,text\n1,tea\n   \n,\n2,\n,\n", "in.csv")
+    assert cli("filter", "model", source, "--unchanged").out == "id,text\n1,tea\n2,\n"
 
 
 def test_parquet_keeps_its_types(model, tmp_path):
