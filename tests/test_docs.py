@@ -18,7 +18,8 @@ ROOT = Path(__file__).parents[1]
 BLOCK = re.compile(r"(?<=```console\n).*?(?=^```)", re.DOTALL | re.MULTILINE)
 STEP = re.compile(r"^\$ (.*\n(?:    .*\n)*?(?<!\\\n))((?:(?!\$ ).*\n)*)", re.MULTILINE)
 HEADER = re.compile(r"^.*(?=\n─)", re.MULTILINE)
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+LINK = re.compile(r"\]\((?!http)([\w./-]*)#?([\w-]*)\)")
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def run_line(cli, line):
@@ -65,6 +66,23 @@ def test_the_commands_of_a_page_print_what_it_shows(
 
 def test_every_command_is_in_the_reference():
 
-    reference = (ROOT / "docs" / "commands.md").read_text()
+    reference = (ROOT / "docs" / "reference" / "commands.md").read_text()
     missing = [name for name in typer.main.get_command(app).commands if f"`{name}" not in reference]
     assert not missing
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
+def test_every_link_leads_somewhere_and_the_readme_leads_to_every_page():
+    broken = []
+    for page in [*PAGES, ROOT / "warehouse" / "README.md"]:
+        for path, anchor in LINK.findall(page.read_text()):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert not broken
+    listed = {ROOT / path for path, _ in LINK.findall(PAGES[0].read_text())}
+    assert set(PAGES[1:]) <= listed

@@ -1,4 +1,4 @@
-"""Each limit of docs/limits.md at its real value, in a process with little memory and CPU time."""
+"""Each documented limit at its real value, in a process with little memory and CPU time."""
 
 import gzip
 import io

@@ -6,7 +6,7 @@ from pathlib import Path
 from lmsql.core.choices import Smoothing
 
 ROOT = Path(__file__).parents[1]
-PAGE = (ROOT / "docs" / "smoothing.md").read_text()
+PAGE = (ROOT / "docs" / "reference" / "smoothing.md").read_text()
 
 
 def blocks(language):

@@ -43,7 +43,9 @@ def test_an_unknown_keyword_gets_a_suggestion(tea):
 
 
 def test_the_example_in_the_docs_runs(tmp_path, monkeypatch):
-    page = (Path(__file__).parents[2] / "docs" / "library.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "reference" / "library.md").read_text(
+        encoding="utf-8"
+    )
     monkeypatch.chdir(tmp_path)
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
     assert lmsql.connect().list()["name"].to_list() == ["reviews", "reviews:good", "bigram"]

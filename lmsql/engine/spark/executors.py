@@ -67,5 +67,5 @@ def require_ready(context: SparkContext, scratch: Path, warehouse: Path, tag: st
     for theirs in {version for _, version in reports} - {ours}:
         raise LmsqlError(
             f"The executors' Python has {f'lmsql {theirs}' if theirs else 'no lmsql'}, and needs "
-            f"{ours}. Set PYSPARK_PYTHON to one that has it; docs/scaling.md shows how."
+            f"{ours}. Set PYSPARK_PYTHON to one that has it; docs/reference/scaling.md shows how."
         )

@@ -18,7 +18,7 @@ from lmsql.text.tokenize.spaces import ASCII_SPACE, BLANK, SPACE_FORM, WHITE_SPA
 if TYPE_CHECKING:
     import polars as pl
 
-# The newest version of the rules for sentences, tokens and words. docs/text.md lists each one.
+# The newest version of the rules for sentences, tokens and words. See docs/reference/text.md.
 RULES = 2
 
 
