@@ -118,7 +118,8 @@ def compare(
     ):
         _check_drawable(common.suffix, section)
         check_drawing(common.format, common.output)
-        _draw(connected(ctx).compare(texts, **forwarded(ctx)), section, common.output)
+        comparison = connected(ctx).compare(texts, lookup=not section, **forwarded(ctx))
+        _draw(comparison, section, common.output)
         return
     run(ctx, command)
     if is_for_reading(ctx) and not (section or common.output or common.show_sql):

@@ -5,18 +5,20 @@ from functools import cached_property
 from typing import Unpack
 
 from lmsql.compare import method_notes
+from lmsql.compare.command_lines import CommandLines
 from lmsql.compare.comparison import Comparison
 from lmsql.compare.cross_perplexity import COLUMNS, HeldOutModels
 from lmsql.compare.findings import findings
 from lmsql.compare.further_sections import FURTHER, FurtherSections
 from lmsql.compare.keyword_sections import PHRASE_LENGTHS, KeywordSections
-from lmsql.compare.section_sql import script
+from lmsql.compare.section_sql import Scripts
 from lmsql.compare.sides import open_sides, warn_if_overlapping
+from lmsql.compare.word_lookup import word_lookup
 from lmsql.compare.word_sections import SMALLEST_CHUNK, SMALLEST_WINDOW, WordSections
 from lmsql.core.choices import Section
 from lmsql.core.errors import require
 from lmsql.core.frames import DataFrame
-from lmsql.core.notices import notice
+from lmsql.core.notices import notice, recording
 from lmsql.core.options import Location
 from lmsql.core.settings import Punctuation, Reading, choose
 from lmsql.corpus.load.opening import Input, flattened
@@ -45,13 +47,15 @@ def compare(
     seed: int = 0,
     unit: str = "word",
     punctuation: str | None = None,
+    lookup: bool = False,
     **options: Unpack[LoadOptions],
 ) -> Comparison:
     """Compare texts, or the groups that `group_by`, a column or SQL expression, makes of one.
 
     Returns a table per section, or only the one named. `after` is the history for the next
     words: by default "the", or in another language the commonest word. `terms` are followed
-    through each text, and `stopwords` are left out of the lists.
+    through each text, and `stopwords` are left out of the lists. `lookup` adds what the report's
+    search needs.
     """
     check_top(top)
     wanted = [choose(Section, section)] if section else list(Section)
@@ -62,38 +66,62 @@ def compare(
     counting = CountSettings.of(
         order, {"unit": unit, "punctuation": punctuation or Punctuation.KEEP}
     )
-    sides = open_sides(session, flattened(texts), group_by, options)
-    if group_by is None:
-        warn_if_overlapping(list(sides.values()))
-    stopped = stop_list(stopwords, list(sides.values()), listing) if stopwords else None
-    words = WordSections(session, sides, listing, top, stopped)
-    further = FurtherSections(sides, listing, followed)
-    work = _Sections(words, HeldOutModels(session, sides, counting, seed), further, after)
+    given = {"group_by": group_by, "after": after, "top": top, "terms": ",".join(followed) or None}
+    given |= {"stopwords": stopwords, "order": order, "seed": seed, "unit": unit}
+    usual = compare.__kwdefaults__ or {}
+    chosen = {name: value for name, value in given.items() if value != usual[name]}
+    typed = CommandLines(session, flattened(texts), {**chosen, "punctuation": punctuation}, options)
+    with recording() as said:
+        sides = open_sides(session, typed.inputs, group_by, options)
+        if group_by is None:
+            warn_if_overlapping(list(sides.values()))
+        stopped = stop_list(stopwords, list(sides.values()), listing) if stopwords else None
+        words = WordSections(session, sides, listing, top, stopped)
+        further = FurtherSections(sides, listing, followed)
+        work = _Sections(words, HeldOutModels(session, sides, counting, seed), further, after)
+        tables, skipped = _tables(work, wanted)
+    scripts = Scripts(session, typed.additions(sides.values(), listing))
+    comparison = Comparison(
+        tables,
+        texts=list(sides),
+        after=work.after,
+        sql={name: scripts.of(work.answers[name]) for name in tables},
+        methods={name: method_notes.METHODS[name] for name in tables},
+        skipped=skipped,
+        commands={name: typed.of_section(name) for name in tables},
+        unit=listing.unit,
+        grouping=f"{typed.first_name} by {group_by}" if group_by else "",
+    )
+    comparison.warnings = list(map(typed.without_folders, said.warnings))
+    comparison.notices = list(map(typed.without_folders, said.notices))
+    comparison.lookup = word_lookup(words) if lookup else None
+    return comparison
+
+
+def _tables(
+    work: "_Sections", wanted: Sequence[Section]
+) -> tuple[dict[str, DataFrame], dict[str, str]]:
+    """Of all the sections those that apply, or else the one wanted; and why any is empty."""
+    words, first = work.words, next(iter(work.words.texts.values()))
+    section = wanted[0] if len(wanted) == 1 else None
     if not section:
         wanted = [name for name in wanted if name not in FURTHER or work.applies(name)]
-    if after is not None:
-        opening_words(after, next(iter(sides.values())), listing)
+    if work.given_after is not None:
+        opening_words(work.given_after, first, words.reading)
     if section:
-        session.explain(lambda: work.query(section))
+        work.session.explain(lambda: work.query(section))
     # The findings are shown first, but computed last, from the other sections.
     for name in wanted[1:]:
         work.table(name)
     tables = {name.value: work.table(name) for name in wanted}
     if Section.TRENDS in tables:
-        _mention_absent(tables[Section.TRENDS], next(iter(sides.values())), listing)
+        _mention_absent(tables[Section.TRENDS], first, words.reading)
     skipped = {name: work.why_empty(name) for name, table in tables.items() if table.is_empty()}
     for reason in dict.fromkeys([*skipped.values(), *_missing_measures(words, wanted)]):
         notice(reason)
-    if section in _RANKED and top and _is_truncated(tables[section], top):
-        notice(f"Showing the top {top:,} of each list. --top 0 shows them all.")
-    return Comparison(
-        tables,
-        texts=list(sides),
-        after=work.after,
-        sql={name: script(work.statements[name], session.log) for name in tables},
-        methods={name: method_notes.METHODS[name] for name in tables},
-        skipped=skipped,
-    )
+    if section in _RANKED and words.top and _is_truncated(tables[section], words.top):
+        notice(f"Showing the top {words.top:,} of each list. --top 0 shows them all.")
+    return tables, skipped
 
 
 class _Sections:
@@ -112,7 +140,8 @@ class _Sections:
             words.session, words.texts, words.reading, words.top, words.stopwords
         )
         self.tables: dict[str, DataFrame] = {}
-        self.statements: dict[str, list[str]] = {}
+        # The statements that gave each table's rows.
+        self.answers: dict[str, list[str]] = {}
 
     @cached_property
     def after(self) -> str:
@@ -128,7 +157,9 @@ class _Sections:
         if name not in self.tables:
             start = len(self.session.log)
             self.tables[name] = self._computed(name)
-            self.statements[name] = [] if name == Section.FINDINGS else self.session.log[start:]
+            ran = [] if name == Section.FINDINGS else self.session.log[start:]
+            # Quotations take a query for each text. Any other section ends in its one query.
+            self.answers[name] = ran if name == Section.KEYWORD_CONTEXTS else ran[-1:]
         return self.tables[name]
 
     def query(self, name: str) -> Relation | None:

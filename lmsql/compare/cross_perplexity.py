@@ -34,7 +34,8 @@ COLUMNS = {
     | dict.fromkeys(["perplexity", "perplexity_known"], "double")
     | dict.fromkeys(["predictions", "oov", "training_tokens"], "bigint"),
     "perplexity_gap": _PAIR
-    | {"word": "varchar", "count": "bigint", "bits": "double", "share": "double"},
+    | {"word": "varchar", "count": "bigint"}
+    | dict.fromkeys(["bits", "share", "bits_per_token"], "double"),
 }
 
 

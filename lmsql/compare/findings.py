@@ -31,7 +31,7 @@ def findings(table: Callable[[str], DataFrame], after: str, speech: DataFrame | 
     """`table` gives a section by its name."""
     sides = table("summary").to_dicts()
     differences = [
-        *_keywords(table("keywords"), len(sides)),
+        *_keywords(table("keywords"), [side["text"] for side in sides]),
         *_sentences(sides),
         *_diversity(sides),
         *(_speech(speech.to_dicts()) if speech is not None else []),
@@ -72,15 +72,18 @@ def _sizes(sides: list[Row]) -> str:
     ).replace("There are 1 word ", "There is 1 word ", 1)
 
 
-def _keywords(keywords: DataFrame, texts: int) -> Iterator[str]:
+def _keywords(keywords: DataFrame, texts: Sequence[str]) -> Iterator[str]:
+    named = _NAMED_WORDS if len(texts) < 4 else 2
     lists = [
-        (rows["text"][0], _listed(rows["word"].head(_NAMED_WORDS if texts < 4 else 2).to_list()))
+        (rows["text"][0], _listed(rows["word"].head(named).to_list()))
         for rows in keywords.partition_by("text", maintain_order=True)
     ]
     if lists:
         (first, words), *others = lists
         rest = "".join(f"; of {name}, {theirs}" for name, theirs in others)
         yield f"The words most typical of {first}: {words}{rest}."
+        if lacking := [text for text in texts if text not in dict(lists)]:
+            yield f"No word stands out as typical of {_joined(lacking, 'or')}."
 
 
 def _sentences(sides: list[Row]) -> Iterator[str]:
@@ -184,5 +187,5 @@ def _listed(words: Sequence[str]) -> str:
     return _joined([f"“{word}”" for word in words])
 
 
-def _joined(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+def _joined(items: Sequence[str], link: str = "and") -> str:
+    return f" {link} ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

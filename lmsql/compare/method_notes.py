@@ -59,7 +59,8 @@ METHODS = {
     ),
     "keyword_positions": (
         f"Each text is cut into {BLOCKS} equal blocks in reading order, and every "
-        "keyword is counted in each."
+        "keyword is counted in each. Shades are uses per token, and a word has one scale in all "
+        "the texts, so a longer text is no darker for its length."
     ),
     "keyword_contexts": (
         f"Up to {CONTEXTS} uses of each keyword and key phrase in each text, spread "
@@ -80,7 +81,8 @@ METHODS = {
     "perplexity_gap": (
         "For each word or mark of a text's held-out sentences, the bits that it costs the other "
         "text's model, less what it costs the text's own, summed over its uses. Share is its part "
-        "of the whole gap between the two models."
+        "of the whole gap between the two models. The texts hold out unequal amounts, so the bars "
+        "divide those bits by the number of tokens tested, and share one scale."
     ),
     "distances": (
         "Jensen-Shannon divergence compares the rates of all words: 0 bits for the same rates, 1 "

@@ -86,6 +86,9 @@ class WordSections:
     def _by_side(self, template: str, **arguments: object) -> Relation:
         return relation(template, None, sides=self.sides, **arguments)
 
+    def ranks(self, stopwords: Source | None) -> Relation:
+        return relation("compare/word_ranks", rates=self.listed_rates, stopwords=stopwords)
+
     def usual_history(self) -> str:
         """The word "the" in English, and the commonest word in other languages."""
         found = self.session.engine.rows(relation("compare/usual_history", rates=self.rates))
@@ -110,7 +113,7 @@ class WordSections:
             "compare/frequencies",
             rates=self.listed_rates,
             keywords=values("key_words", {"word": "varchar"}, [[word] for word in keywords]),
-            stopwords=self.stopwords,
+            ranks=self.ranks(self.stopwords),
             most=COMMON_WORDS,
         )
 

@@ -3,20 +3,46 @@
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 
 from lmsql.core.escaping import one_line
 
 logger = logging.getLogger("lmsql")
 
 
+@dataclass(frozen=True)
+class Said:
+    notices: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+_records: ContextVar[tuple[Said, ...]] = ContextVar("records", default=())
+
+
 def notice(message: str) -> None:
     """Say what was done on the user's behalf."""
+    for said in _records.get():
+        said.notices.append(one_line(message))
     logger.info(one_line(message))
 
 
 def warn(message: str) -> None:
     """Say why a result may mislead."""
+    for said in _records.get():
+        said.warnings.append(one_line(message))
     logger.warning(one_line(message))
+
+
+@contextmanager
+def recording() -> Iterator[Said]:
+    """Keep what this call says, whatever the logger's level and whatever other threads say."""
+    said = Said()
+    token = _records.set((*_records.get(), said))
+    try:
+        yield said
+    finally:
+        _records.reset(token)
 
 
 @contextmanager

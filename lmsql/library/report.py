@@ -32,6 +32,6 @@ def report(
     )
     require("section" not in options, "The page holds every section. Leave `section` out.")
     check_drawing(None, path)
-    comparison = compare(session, *texts, **options)
+    comparison = compare(session, *texts, **{"lookup": True, **options})
     write_page(comparison, session.output(path))
     return comparison

@@ -1,8 +1,9 @@
-"""Lets two stages of a load run at once."""
+"""Lets two stages of a load run at once. Work keeps its caller's context, and so its notices."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from typing import TypeVar
 
 import polars as pl
@@ -22,7 +23,7 @@ def pipelined(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterato
         running: Future[Outcome] | None = None
         for item in items:
             done = [running.result()] if running else []
-            running = pool.submit(work, item)
+            running = pool.submit(copy_context().run, work, item)
             yield from done
         if running:
             yield running.result()
@@ -35,7 +36,7 @@ def in_threads(
     with ThreadPoolExecutor(threads) as pool:
         running: deque[Future[Outcome]] = deque()
         for item in items:
-            running.append(pool.submit(work, item))
+            running.append(pool.submit(copy_context().run, work, item))
             while running and (len(running) > threads or running[0].done()):
                 yield awaited(running.popleft())
         while running:

@@ -1,16 +1,7 @@
 -- One row per text and listed word, used or not: the commonest words, and the keywords.
-with weights as (
-    select word, row_number() over (order by round(sum(rate), 12) desc, word) as rank
-    from {{ rates }}
-{% if stopwords %}
-    where word not in (select word from {{ stopwords }})
-{% endif %}
-    group by word
-),
-
-listed_words as (
+with listed_words as (
     select word, rank
-    from weights
+    from {{ ranks }}
     where rank <= {{ most }} or word in (select word from {{ keywords }})
 )
 

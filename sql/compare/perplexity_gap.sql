@@ -1,5 +1,6 @@
 -- One row per pair, and word of a text's held-out sentences that costs another text's model more
 -- bits than it costs the text's own, with its share of the whole gap between the two.
+-- Texts hold out unequal amounts, so only `bits_per_token` compares across them.
 with own as (
     select tested_on, sentence, position, spelt.word, scored.probability
     from {{ scored }} as scored
@@ -23,13 +24,14 @@ costs as (
 shares as (
     select
         *,
+        bits / sum(count) over pair as bits_per_token,
         row_number() over (pair order by bits desc, word) as rank,
         case when sum(bits) over pair > 0 then bits / sum(bits) over pair end as share
     from costs
     window pair as (partition by trained_on, tested_on)
 )
 
-select trained_on, tested_on, word, count, bits, share
+select trained_on, tested_on, word, count, bits, share, bits_per_token
 from shares
 inner join {{ pairs }} using (trained_on, tested_on)
 where bits > 0

@@ -16,6 +16,7 @@ parted as (
         line,
 {% if has_value %}
         value,
+        uses,
 {% endif %}
         document,
         sentence,
@@ -46,6 +47,9 @@ select
     before,
     match,
     after
+{% endif %}
+{% if has_value %}
+    , uses as count
 {% endif %}
 {% for column, name in columns %}
     , added{{ loop.index }} as {{ name }}

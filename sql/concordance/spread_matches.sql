@@ -8,6 +8,6 @@ with numbered as (
     inner join {{ phrases }} using (value)
 )
 
-select value, sentence, opens, last_sentence, closes, row_number() over (order by phrase, place) as line
+select value, uses, sentence, opens, last_sentence, closes, row_number() over (order by phrase, place) as line
 from numbered
 where (2 * place * {{ most }} + uses) // (2 * uses) > (2 * (place - 1) * {{ most }} + uses) // (2 * uses)

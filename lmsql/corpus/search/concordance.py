@@ -118,12 +118,13 @@ def contexts(
         for length in sorted(set(map(len, distinct)))
     ]
     listed = [[number, " ".join(phrase)] for number, phrase in enumerate(distinct, 1)]
-    shown = relation(
-        "concordance/spread_matches",
-        matches=stacked("uses", by_length),
-        phrases=values("phrases", {"phrase": "integer", "value": "varchar"}, listed),
-        most=most,
-    )
+    numbered = values("phrases", {"phrase": "integer", "value": "varchar"}, listed)
+    return spread_lines(text, stacked("uses", by_length), numbered, most)
+
+
+def spread_lines(text: Text, matches: Source, phrases: Source, most: int) -> DataFrame:
+    """Up to `most` of the matches of each `value` in `phrases`, with the `count` of them all."""
+    shown = relation("concordance/spread_matches", matches=matches, phrases=phrases, most=most)
     return text.session.engine.frame(quoted_lines(text, shown, WIDTH, has_value=True))
 
 

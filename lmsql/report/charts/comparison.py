@@ -11,6 +11,7 @@ from lmsql.core.errors import LmsqlError, UsageError
 from lmsql.core.escaping import one_line
 from lmsql.report.charts import panels
 from lmsql.report.charts.drawing import Chart, layer, quantity
+from lmsql.report.charts.labels import fitted
 from lmsql.report.charts.panels import bars, colour_of, heading, lines, matrix, number
 from lmsql.report.charts.scatter import scatters
 from lmsql.report.charts.trends import MOST_PANELS, Axis, lines_with_bands
@@ -20,6 +21,9 @@ Drawing = Callable[[pl.DataFrame, Sequence[str]], list[Chart]]
 _WIDE = 800
 _BARS = 20
 _BLOCKS = 50
+_NAME_WIDTH = 180
+_SYMBOLS = {"<EOS>": "(sentence end)"}
+_OF_TEXTS = ("text", "text_a", "text_b", "trained_on", "tested_on")
 
 
 def section_chart(comparison: Comparison, name: str) -> Chart:
@@ -41,12 +45,14 @@ def section_panels(comparison: Comparison, name: str, *, narrow: bool = False) -
     table = _drawable(comparison[name])
     if table.is_empty():
         return []
+    # Two names may share a title.
+    names = fitted([one_line(text) for text in comparison.texts], _NAME_WIDTH)
+    table = table.with_columns(pl.col(each).replace(names) for each in _OF_TEXTS if each in table)
     if name == "frequencies":
         keywords = list(comparison["keywords"]["word"]) if "keywords" in comparison else []
         width = panels.WIDTH if narrow or len(comparison.texts) > 2 else _WIDE
         return scatters(table, [one_line(word) for word in keywords], width)
-    texts = [one_line(text) for text in comparison.texts]
-    return _DRAWINGS[name](table, texts) if name in _DRAWINGS else []
+    return _DRAWINGS[name](table, list(names.values())) if name in _DRAWINGS else []
 
 
 def _drawable(table: pl.DataFrame) -> pl.DataFrame:
@@ -61,6 +67,13 @@ def _drawable(table: pl.DataFrame) -> pl.DataFrame:
 
 def _lines(title: Chart, x: Chart, y: Chart, table: pl.DataFrame, _: Sequence[str]) -> list[Chart]:
     return [lines(table, title, x, y)]
+
+
+def _sentence_lengths(table: pl.DataFrame, _: Sequence[str]) -> list[Chart]:
+    """Each point stands in the middle of its bin."""
+    title = heading("Sentences by their length", "In bins of 1–4 words, 5–9, 10–14 and so on")
+    x, y = number("words", "words in the sentence"), number("share", "share of sentences", ".0%")
+    return [lines(table.with_columns(pl.col("words") + 2), title, x, y)]
 
 
 def _ranked(
@@ -90,10 +103,10 @@ def _summary(table: pl.DataFrame, _: Sequence[str]) -> list[Chart]:
 
 def _positions(table: pl.DataFrame, texts: Sequence[str]) -> list[Chart]:
     """Two texts show the same keywords. With more, each shows those most its own."""
-    count = pl.col("count")
+    rate = pl.col("per_thousand_tokens")
     table = table.with_columns(
-        owned=count.sum().over("text", "word") / count.sum().over("word"),
-        shade=count / count.max().over("text", "word"),
+        owned=rate.sum().over("text", "word") / rate.sum().over("word"),
+        shade=rate / rate.max().over("word"),
     )
     table = table.sort(pl.col("text") != texts[0], "owned", "word", descending=[False, True, False])
     drawn = []
@@ -108,11 +121,11 @@ def _positions(table: pl.DataFrame, texts: Sequence[str]) -> list[Chart]:
         strip = layer(
             rows.sort("row", "start").to_dicts(),
             {"type": "bar", "color": colour_of(place), "height": 16, "aria": False},
-            x={**number("start", None, ".0%"), "scale": {"domain": [0, 1]}},
+            x={**number("start", "from start to end", ".0%"), "scale": {"domain": [0, 1]}},
             x2={"field": "end"},
             opacity={**shade, "scale": {"domain": [0, 1], "range": [0.08, 1]}},
         )
-        title = heading(text, "From start to end; darkest where the word is densest")
+        title = heading(text, "Uses per token; a word has one scale in every text")
         if words.len():
             drawn.append(panels.in_rows(title, [strip, panels.row_labels(words.to_list())]))
     return drawn
@@ -129,14 +142,20 @@ def _crossed(
 
 def _gaps(table: pl.DataFrame, texts: Sequence[str]) -> list[Chart]:
     """For each text, its costliest words under the model that predicts it worst."""
-    table = table.drop_nulls("bits")
+    table = table.drop_nulls("bits_per_token").with_columns(
+        pl.col("word").replace(_SYMBOLS), bits=pl.col("bits_per_token")
+    )
+    worst = {
+        text: max(models, key=lambda rows: rows["bits"].sum()).head(_BARS)
+        for text in texts
+        if (models := table.filter(tested_on=text).partition_by("trained_on"))
+    }
+    largest = max((max(rows["bits"]) for rows in worst.values()), default=0)
     drawn = []
     for place, text in enumerate(texts):
-        if models := table.filter(tested_on=text).partition_by("trained_on"):
-            worst = max(models, key=lambda rows: rows["bits"].sum())
-            title = heading(text, f"Extra bits under the model of {worst['trained_on'][0]}")
-            rows = worst.select("word", "bits").head(_BARS)
-            drawn.append(bars(rows, title, colour_of(place), max(table["bits"]), ",.0f"))
+        if (rows := worst.get(text)) is not None:
+            title = heading(text, f"Extra bits per token; model of {rows['trained_on'][0]}")
+            drawn.append(bars(rows["word", "bits"], title, colour_of(place), largest, ".3f"))
     return drawn
 
 
@@ -167,6 +186,7 @@ def _parts_of_speech(table: pl.DataFrame, texts: Sequence[str]) -> list[Chart]:
 def _trends(table: pl.DataFrame, texts: Sequence[str]) -> list[Chart]:
     """A panel for each term, with a line for each text."""
     axis = Axis.of(None, BINS)
+    table = panels.with_short_names(table, ["text"], panels.WIDTH // 3)
     return [
         {
             "title": heading(own["term"][0], "With 95% intervals"),
@@ -179,12 +199,7 @@ def _trends(table: pl.DataFrame, texts: Sequence[str]) -> list[Chart]:
 _APART = dict.fromkeys(("color", "shape", "opacity"), "independent")
 _DRAWINGS: dict[str, Drawing] = {
     "summary": _summary,
-    "sentence_lengths": partial(
-        _lines,
-        heading("Sentences by their length", "In bins of 5 words"),
-        number("words", "words in the sentence"),
-        number("share", "share of sentences", ".0%"),
-    ),
+    "sentence_lengths": _sentence_lengths,
     "rank_frequency": partial(
         _lines,
         heading("Rank against frequency", "Zipf's law is a straight line"),

@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from lmsql.report.charts.drawing import COLOURS, Chart, layer, quantity
+from lmsql.report.charts.labels import fitted
 
 WIDTH = 320
 # The page's script makes a button of each mark with this role whose description it has uses of.
@@ -15,6 +16,7 @@ CLICKABLE = {"ariaRoleDescription": "keyword"}
 _DASHES = [[1, 0], [7, 3], [2, 2], [9, 3, 2, 3], [4, 5]]
 _SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down"]
 _LABEL_WIDTH = 100
+_LEGEND_WIDTH = 140
 _MARKERS = 8
 
 
@@ -38,6 +40,12 @@ def heading(text: str, subtitle: str, width: int = WIDTH) -> Chart:
     }
 
 
+def with_short_names(table: pl.DataFrame, columns: Sequence[str], pixels: int) -> pl.DataFrame:
+    """The names in those columns, cut to fit and still unlike each other."""
+    names = [name for column in columns for name in table[column].unique(maintain_order=True)]
+    return table.with_columns(pl.col(columns).replace(fitted(names, pixels)))
+
+
 def number(field: str, title: str | None, number_format: str = ",d", *, log: bool = False) -> Chart:
     axis: dict[str, Any] = {"format": number_format, "tickCount": 5, "labelSeparation": 6}
     if log:
@@ -48,11 +56,12 @@ def number(field: str, title: str | None, number_format: str = ",d", *, log: boo
 
 def lines(table: pl.DataFrame, title: Chart, x: Chart, y: Chart) -> Chart:
     """A line for each text, told apart by its dashes and by the shapes along it."""
+    table = with_short_names(table, ["text"], _LEGEND_WIDTH)
     texts = table["text"].unique(maintain_order=True).to_list()
     points = table.select("text", x["field"], y["field"])
     from_end = pl.len() - 1 - pl.int_range(pl.len())
     marked = points.filter((from_end % (pl.len() // _MARKERS + 1) == 0).over("text"))
-    legend = {"columns": 2, "labelLimit": 140, "symbolSize": 90}
+    legend = {"columns": 2, "labelLimit": _LEGEND_WIDTH, "symbolSize": 90}
 
     def by_text(looks: Sequence[object], legend: Chart | None = None) -> Chart:
         scale = {"domain": texts, "range": list(islice(cycle(looks), len(texts)))}
@@ -83,14 +92,15 @@ def lines(table: pl.DataFrame, title: Chart, x: Chart, y: Chart) -> Chart:
 
 def row_labels(labels: Sequence[str], limit: int = _LABEL_WIDTH) -> Chart:
     """Labels to the left of rows 0, 1, 2 and so on. Unlike an axis's, they can be clicked."""
-    rows = [{"row": row, "label": label} for row, label in enumerate(labels)]
+    short = fitted(labels, limit)
+    rows = [{"row": row, "label": short[label], "whole": label} for row, label in enumerate(labels)]
     look = {"align": "right", "dx": -6, "fontSize": 13, "limit": limit}
     return layer(
         rows,
         {"type": "text", **look, **CLICKABLE},
         x={"value": 0},
         text={"field": "label"},
-        description={"field": "label"},
+        description={"field": "whole"},
     )
 
 
@@ -127,6 +137,7 @@ def bars(
 
 def matrix(cells: pl.DataFrame, title: Chart, axes: tuple[str, str], number_format: str) -> Chart:
     """A shaded grid of (row, column, value), with the figures wherever they fit."""
+    cells = with_short_names(cells, cells.columns[:2], _LABEL_WIDTH + 20)
     rows = [dict(zip(("row", "column", "value"), each, strict=True)) for each in cells.rows()]
     names = list(dict.fromkeys(name for each in cells.rows() for name in each[:2]))
     side = WIDTH - 50 if len(names) <= 6 else 42 * len(names)

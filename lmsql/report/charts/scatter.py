@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from lmsql.report.charts.drawing import Chart, layer, quantity
+from lmsql.report.charts.labels import text_width
 from lmsql.report.charts.panels import CLICKABLE, WIDTH, colour_of, heading, shape_of
 
 Box = tuple[float, float, float, float]
@@ -143,7 +144,7 @@ def _placed(words: pl.DataFrame, scale: _Scale, width: int, height: int) -> list
             continue
         if len(label) > _LONGEST_LABEL:
             label = label[: _LONGEST_LABEL - 1] + "…"
-        half = _half_width(label)
+        half = text_width(label, _FONT) / 2 + 1
         away = -1 if above else 1
         beside, over = away * (half + 5), away * 11
         steps = [(beside, 0.0), (0, over), (-beside, 0), (0, -over)]
@@ -161,12 +162,6 @@ def _placed(words: pl.DataFrame, scale: _Scale, width: int, height: int) -> list
                 )
                 break
     return labels
-
-
-def _half_width(label: str) -> float:
-    ems = (0.3 if c in "fijlrt'’" else 0.85 if c in "mw" else 0.57 for c in label)
-    wide = sum(0.45 for c in label if c >= "\u2e80")
-    return (sum(ems) + wide) * _FONT / 2 + 1
 
 
 def _overlap(one: Box, other: Box) -> bool:

@@ -6,21 +6,17 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from lmsql.compare.keyword_sections import BLOCKS
+from lmsql.compare.trends.samples import BINS
 from lmsql.core.escaping import one_line
 from lmsql.report.cells import show_spaces
+from lmsql.report.page.column_notes import heading_of, meaning_of
 from lmsql.report.plain_values import to_text
 
 MOST_ROWS = 600
-_HEADINGS = {
-    "g2": "G²",
-    "count_a": "count here",
-    "count_b": "count elsewhere",
-    "dispersion_a": "dispersion here",
-    "dispersion_b": "dispersion elsewhere",
-    "jensen_shannon": "Jensen-Shannon",
-    "burrows_delta": "Burrows's Delta",
-    "oov": "unknown words",
-}
+# Sections whose rows grow with the number of texts, and mean little in part.
+_MOST_ROWS_OF = {"keyword_positions": 3_000, "perplexity_gap": 3_000}
+_DECIMALS = {"jensen_shannon": 3, "bits_per_token": 4}
 _ORDINALS = {"chapter", "sentence", "block"}
 
 
@@ -37,6 +33,7 @@ class Cell:
 class Column:
     heading: str
     kind: str
+    meaning: str = ""
 
 
 @dataclass(frozen=True)
@@ -47,28 +44,42 @@ class Table:
     left_out: int
 
 
-def page_tables(table: pl.DataFrame, keywords: Collection[str]) -> list[Table]:
-    """A table for each text, where a text has several rows."""
+def page_tables(table: pl.DataFrame, keywords: Collection[str], section: str = "") -> list[Table]:
+    """A table for each text, where a text has several rows. `keywords` become buttons."""
     if table.is_empty():
         return []
+    if section == "keyword_positions":
+        table = _a_row_per_word(table)
+    most = _MOST_ROWS_OF.get(section, MOST_ROWS)
     # Standard errors serve the findings, and would push the summary past the margin.
     table = table.drop(name for name in table.columns if name.endswith("_error"))
     if "quote" in table.columns:
         first = ["text", "kind", "quote"]
         table = table.select(*first, *table.drop(*first, "rank").columns)
     if "text" not in table.columns or (table["text"].is_unique().all() and "word" not in table):
-        return [_table("", table, keywords, MOST_ROWS)]
+        return [_table("", table, keywords, most, section)]
     parts = table.partition_by("text", maintain_order=True)
-    most = max(MOST_ROWS // len(parts), 1)
-    return [_table(part["text"][0], part.drop("text"), keywords, most) for part in parts]
+    most = max(most // len(parts), 1)
+    return [_table(part["text"][0], part.drop("text"), keywords, most, section) for part in parts]
 
 
-def _table(caption: str, table: pl.DataFrame, keywords: Collection[str], most: int) -> Table:
+def _a_row_per_word(positions: pl.DataFrame) -> pl.DataFrame:
+    rows = []
+    for own in positions.partition_by("text", "word", maintain_order=True):
+        counts = dict(own["block", "count"].rows())
+        blocks = " ".join(str(counts.get(block, 0)) for block in range(1, BLOCKS + 1))
+        rows.append((own["text"][0], own["word"][0], own["count"].sum(), blocks))
+    return pl.DataFrame(rows, schema=["text", "word", "count", "blocks"], orient="row")
+
+
+def _table(
+    caption: str, table: pl.DataFrame, keywords: Collection[str], most: int, section: str
+) -> Table:
     shown = [column for column in table.head(most) if column.null_count() < len(column)]
     columns = [
-        Column(_HEADINGS.get(each.name, each.name.replace("_", " ")), _kind(each)) for each in shown
+        Column(heading_of(each.name), _kind(each), meaning_of(each.name, section)) for each in shown
     ]
-    rows = list(zip(*(_cells(column, keywords) for column in shown), strict=True))
+    rows = list(zip(*(_cells(column, keywords, section) for column in shown), strict=True))
     return Table(one_line(caption), columns, rows, table.height - len(rows))
 
 
@@ -76,11 +87,15 @@ def _kind(column: pl.Series) -> str:
     return "number" if column.dtype.is_numeric() else "quote" if column.name == "quote" else "name"
 
 
-def _cells(column: pl.Series, keywords: Collection[str]) -> list[Cell]:
+def _cells(column: pl.Series, keywords: Collection[str], section: str) -> list[Cell]:
+    if (section, column.name) == ("sentence_lengths", "words"):
+        return [Cell(f"{max(edge, 1)}–{edge + 4}", edge) for edge in column]
+    if (section, column.name) == ("trends", "period"):
+        return [Cell(f"{100 * (k - 1) // BINS}–{100 * k // BINS}%", k) for k in column]
     if column.dtype.is_numeric():
         return [_figure(column, each) for each in column]
     texts = [to_text(each) for each in column]
-    if column.name == "quote":
+    if column.name in ("quote", "blocks"):
         return [Cell(flowing(text)) for text in texts]
     words = [one_line(text) for text in texts]
     return [
@@ -110,4 +125,4 @@ def _figure(column: pl.Series, value: float | None) -> Cell:
         ("perplexity", "mean", "median")
     ):
         return Cell(f"{value:z,.1f}", value)
-    return Cell(f"{value:z,.{3 if name == 'jensen_shannon' else 2}f}", value)
+    return Cell(f"{value:z,.{_DECIMALS.get(name, 2)}f}", value)

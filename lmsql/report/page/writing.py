@@ -2,21 +2,20 @@
 
 import base64
 import hashlib
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
 import jinja2
-import polars as pl
 
 from lmsql.compare.comparison import Comparison
 from lmsql.core.escaping import one_line, printable
 from lmsql.core.files import replacing
 from lmsql.report.charts.comparison import section_panels
 from lmsql.report.charts.drawing import as_svg
-from lmsql.report.page.tables import Table, flowing, page_tables
+from lmsql.report.page.embedded_data import known_words, packed
+from lmsql.report.page.tables import Table, page_tables
 
 # In the order of the page.
 _TITLES = {
@@ -50,11 +49,24 @@ _FOLDED = {
     "next_words",
     "perplexity_gap",
 }
-# Uses and SQL grow with the square of the number of texts. The more texts, the less of each.
-_MOST_USES = 3_000
-_MOST_SQL = 120_000
-# The folders of a quoted path to a Parquet file, which would name the author's home.
-_FOLDERS = re.compile(r"'(?:/|\\\\|[A-Za-z]:[/\\])(?:[^']|'')*[/\\](?=[^'/\\]*\.parquet')")
+# Sections whose charts are labelled with words, which open the lookup.
+_OF_WORDS = {
+    "frequencies",
+    "keywords",
+    "key_phrases",
+    "keyword_positions",
+    "next_words",
+    "perplexity_gap",
+}
+_UNITS = {
+    "word": "Words are counted in lower case.",
+    "form": "Words are counted as they are written, so “The” is not “the”.",
+    "lemma": "Every “word” here is a lemma: “went” and “goes” count as “go”.",
+    "stem": "Every “word” here is a stem: “loved” and “loving” count as “love”.",
+    "pos": "Every “word” here is a universal part of speech, such as NOUN.",
+    "tag": "Every “word” here is one of the tagger's own tags.",
+}
+_END = "<EOS> is the end of a sentence, which a model must predict as it does a word."
 
 
 @dataclass(frozen=True)
@@ -67,9 +79,12 @@ class _Section:
     phone_chart: str
     tables: list[Table]
     folded: bool
-    skipped: str
+    has_words: bool
+    remarks: list[str]
+    meanings: dict[str, str]
     method: str
-    sql: str
+    command: str
+    has_sql: bool
 
 
 def write_page(comparison: Comparison, path: Path) -> None:
@@ -80,17 +95,25 @@ def write_page(comparison: Comparison, path: Path) -> None:
 
 def _page(comparison: Comparison) -> str:
     style, script = _asset("page.css"), _asset("page.js")
-    uses = _uses(comparison)
+    words = known_words(comparison)
     findings = list(comparison["findings"]["finding"]) if "findings" in comparison else []
     jinja = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
-    jinja.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     return jinja.from_string(_asset("page.html")).render(
+        title=_title(comparison),
+        unit=_UNITS[comparison.unit],
+        warnings=list(dict.fromkeys(comparison.warnings)),
+        notices=[
+            each
+            for each in dict.fromkeys(comparison.notices)
+            if each not in comparison.skipped.values()
+        ],
+        has_lookup=comparison.lookup is not None,
         texts=[one_line(text) for text in comparison.texts],
         findings=[one_line(finding) for finding in findings],
-        sections=[_section(comparison, name, uses) for name in _TITLES if name in comparison],
-        uses=list(uses.items()),
+        sections=[_section(comparison, name, words) for name in _TITLES if name in comparison],
+        data=packed(comparison, [name for name in _TITLES if name in comparison]),
         style=style,
         script=script,
         style_hash=_hash(style),
@@ -108,48 +131,44 @@ def _section(comparison: Comparison, name: str, keywords: Collection[str]) -> _S
     phone_chart = ""
     if name == "frequencies" and len(charts) == 1:
         phone_chart = as_svg(section_panels(comparison, name, narrow=True)[0])
+    tables = page_tables(table, keywords, name)
+    columns = [column for each in tables for column in each.columns]
     return _Section(
         name=name,
         title=title,
         charts=charts,
         phone_chart=phone_chart,
-        tables=page_tables(table, keywords),
+        tables=tables,
         folded=bool(charts) and (name in _FOLDED or len(comparison.texts) > 3),
-        skipped=printable(comparison.skipped.get(name, "")),
+        has_words=name in _OF_WORDS,
+        remarks=_remarks(comparison, name),
+        meanings={column.heading: column.meaning for column in columns if column.meaning},
         method=printable(comparison.methods.get(name, "")),
-        sql=_shareable(comparison.sql.get(name, ""), name, _MOST_SQL // len(comparison.texts)),
+        command=one_line(comparison.commands.get(name, "")),
+        has_sql=bool(comparison.sql.get(name)),
     )
 
 
-def _shareable(sql: str, name: str, most: int) -> str:
-    sql = printable(_FOLDERS.sub("'…/", sql))
-    if len(sql) <= most:
-        return sql
-    start = sql[:most].rpartition("\n")[0]
-    return f"{start}\n\n-- Cut short. `lmsql compare --section {name} --show-sql` prints it all."
+def _remarks(comparison: Comparison, name: str) -> list[str]:
+    """What a reader could not tell from the section's chart and table."""
+    table = comparison[name]
+    if table.is_empty():
+        return [printable(comparison.skipped.get(name, "Nothing was found for this section."))]
+    remarks = [_END] if "word" in table and "<EOS>" in table["word"] else []
+    if name in ("keywords", "key_phrases"):
+        remarks += [
+            f"{one_line(text)}: no {'word' if name == 'keywords' else 'phrase'} is commoner here "
+            "than in the rest by more than chance allows."
+            for text in comparison.texts
+            if text not in table["text"]
+        ]
+    return remarks
 
 
-def _uses(comparison: Comparison) -> dict[str, list[tuple[int, str, str, str, str]]]:
-    """For each keyword: the place of the text, where in it, and the words around the match."""
-    table = comparison.get("keyword_contexts")
-    if table is None or table.is_empty():
-        return {}
-    most = max(_MOST_USES // table.n_unique(["text", "word"]), 1)
-    table = table.with_columns(several=pl.col("document").n_unique().over("text") > 1)
-    uses: dict[str, list[tuple[int, str, str, str, str]]] = {}
-    for row in table.filter(pl.int_range(pl.len()).over("text", "word") < most).to_dicts():
-        where = [f"document {row['document']}"] if row["several"] else []
-        where += [f"{part} {row[part]}" for part in ("chapter", "sentence") if row[part]]
-        before, match, after = (flowing(row[part] or "") for part in ("before", "match", "after"))
-        use = (
-            comparison.texts.index(row["text"]),
-            one_line(", ".join(where)),
-            before,
-            match,
-            after,
-        )
-        uses.setdefault(one_line(row["word"]), []).append(use)
-    return uses
+def _title(comparison: Comparison) -> str:
+    *first, last = comparison.texts
+    listed = f"{', '.join(first)} and {last}" if len(first) < 4 else f"{len(first) + 1} texts"
+    return one_line(comparison.grouping or listed)
 
 
 def _asset(name: str) -> str:

@@ -1,0 +1,6 @@
+-- The files of one table of a corpus, as the warehouse's manifest lists them.
+set variable {{ variable }} = (
+    select [{{ warehouse ~ "/" }} || path for path in corpus ->> {{ "$.tables." ~ table ~ "[*].path" }}]
+    from read_text({{ warehouse ~ "/manifest.json" }}), unnest(content -> '$.corpora[*]') as corpora (corpus)
+    where (corpus ->> 'name') = {{ corpus }}
+)
