@@ -12,7 +12,7 @@ from lmsql.compare.findings import findings
 from lmsql.compare.further_sections import FURTHER, FurtherSections
 from lmsql.compare.keyword_sections import PHRASE_LENGTHS, KeywordSections
 from lmsql.compare.section_sql import Scripts
-from lmsql.compare.sides import open_sides, warn_if_overlapping
+from lmsql.compare.sides import open_sides, warn_if_overlapping, warn_if_unlike
 from lmsql.compare.word_lookup import word_lookup
 from lmsql.compare.word_sections import SMALLEST_CHUNK, SMALLEST_WINDOW, WordSections
 from lmsql.core.choices import Section
@@ -80,6 +80,7 @@ def compare(
         further = FurtherSections(sides, listing, followed)
         work = _Sections(words, HeldOutModels(session, sides, counting, seed), further, after)
         tables, skipped = _tables(work, wanted)
+        warn_if_unlike(sides, tables)
     scripts = Scripts(session, typed.additions(sides.values(), listing))
     comparison = Comparison(
         tables,

@@ -1,25 +1,16 @@
 import math
-import random
 import statistics
 from collections import Counter
 
 import polars as pl
 import pytest
+from comparisons import WORDS, babble
 from polars.testing import assert_frame_equal
 
 from lmsql.compare.further_sections import FURTHER
 from lmsql.compare.sides import MOST_TEXTS
 from lmsql.core.choices import Section
 from lmsql.core.errors import LmsqlError, UsageError
-
-WORDS = [f"w{number}" for number in range(300)]
-
-
-def babble(seed, sentences, length=12, words=WORDS):
-    """Lines of words drawn by Zipf's law."""
-    draw, weights = random.Random(seed), [1 / rank for rank in range(1, len(words) + 1)]
-    drawn = (draw.choices(words, weights, k=length + draw.randint(-3, 3)) for _ in range(sentences))
-    return "".join(" ".join(each) + "\n" for each in drawn)
 
 
 @pytest.fixture
@@ -292,3 +283,29 @@ def test_stop_words_leave_the_lists(section, file):
     assert set(section("keywords", *texts, stopwords=file("cat"))["word"]) == {"dog"}
     assert "cat" not in section("next_words", *texts, stopwords=file("cat"))["word"]
     assert "cat" not in section("frequencies", *texts, stopwords=file("cat"))["word"]
+
+
+def test_stored_texts_in_unlike_scripts_get_warnings(db, file):
+    chinese = ["我们喜欢" + chr(0x4E00 + k) for k in range(300)]
+    db.add("zh", file(babble(1, 500, words=chinese)), language="en", segment="line")
+    db.add("en", file(babble(2, 500)), language="en", segment="line")
+    unspaced, unlike = db.compare("en", "zh").warnings
+    assert "without spaces" in unspaced
+    assert unlike.startswith("'en' and 'zh' have hardly a word in common.")
+
+
+def test_the_gap_and_the_positions_are_given_per_token(db, lines):
+    lines("a", babble(1, 100))
+    lines("b", babble(2, 400, words=WORDS[::-1]))
+    comparison = db.compare("a", "b", lookup=True)
+    gaps = comparison["perplexity_gap"].join(
+        comparison["cross_perplexity"], on=["trained_on", "tested_on"]
+    )
+    assert list(gaps["bits_per_token"]) == pytest.approx(list(gaps["bits"] / gaps["predictions"]))
+    rows = comparison["keyword_positions"].join(comparison["summary"], on="text")
+    expected = 1000 * rows["count"] / (rows["tokens"] / 50)
+    assert list(rows["per_thousand_tokens"]) == pytest.approx(list(expected))
+    # The report's lookup has every word, in 20 cells for each text.
+    looked_up = comparison.lookup.counts.explode("cells", "counts").filter(pl.col("cells") < 20)
+    totals = dict(looked_up.group_by("word").agg(pl.sum("counts")).rows())
+    assert totals == Counter(babble(1, 100).split())

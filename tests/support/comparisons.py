@@ -1,12 +1,21 @@
-"""A comparison of made-up figures, for any names and words."""
+"""Made-up texts, and a comparison of made-up figures for any names and words."""
 
 import itertools
+import random
 
 import polars as pl
 
 from lmsql.compare.comparison import Comparison
 
 AWKWARD = ["</script>", "{{x}}", "<b>", "a\x1b[31m", "__proto__", "constructor", "'\"&", "<!--"]
+WORDS = [f"w{number}" for number in range(300)]
+
+
+def babble(seed, sentences, length=12, words=WORDS):
+    """Lines of words drawn by Zipf's law."""
+    draw, weights = random.Random(seed), [1 / rank for rank in range(1, len(words) + 1)]
+    drawn = (draw.choices(words, weights, k=length + draw.randint(-3, 3)) for _ in range(sentences))
+    return "".join(" ".join(each) + "\n" for each in drawn)
 
 
 def made_up(texts, words):
@@ -29,10 +38,12 @@ def made_up(texts, words):
         "frequencies": table("text word per_million", ((t, w, 9.0 * n) for t, _, w, n in uses)),
         "keywords": keys,
         "key_phrases": keys,
-        "keyword_positions": table("text block word count", uses),
+        "keyword_positions": table(
+            "text block word count per_thousand_tokens", ((*use, use[3] / 2) for use in uses)
+        ),
         "keyword_contexts": table(
-            "text word document chapter sentence before match after",
-            ((t, w, t, None, r, f"in {t} ", w, " ends") for t, r, w, _ in uses),
+            "text word document chapter sentence before match after count",
+            ((t, w, t, None, r, f"in {t} ", w, " ends", n) for t, r, w, n in uses),
         ),
         "speech": table("text share", ((text, 0.4) for text in texts)),
         "parts_of_speech": table("text pos share", ((t, w, 1 / n) for t, _, w, n in uses)),
@@ -49,7 +60,8 @@ def made_up(texts, words):
             ((a, b, 90.0 if a == b else float("inf")) for a, b in pairs),
         ),
         "perplexity_gap": table(
-            "trained_on tested_on word bits", ((a, b, words[0], 7.0) for a, b in pairs if a != b)
+            "trained_on tested_on word bits bits_per_token",
+            ((a, b, words[0], 7.0, 0.1) for a, b in pairs if a != b),
         ),
         "distances": table(
             "text_a text_b jensen_shannon burrows_delta",
@@ -59,7 +71,7 @@ def made_up(texts, words):
             "text kind rank quote", ((t, "most", r, w) for t, r, w, _ in uses)
         ),
     }
-    sql = f"select '{words[0]}' from read_parquet('/home/o''neil/data/tokens-0.parquet')"
+    sql = f"select '{words[0]}';\n\nselect 2;"
     return Comparison(
         tables,
         texts=texts,
