@@ -76,6 +76,13 @@ def concordance(
     across: Annotated[
         bool, Option("--across", help="Let the context, and a phrase, run over sentence ends.")
     ] = False,
+    only: Annotated[
+        str | None, Option(metavar="COLUMN=VALUE", help="Search only the documents with a value.")
+    ] = None,
+    skip: Annotated[int, Option(metavar="N", help="Leave out the first lines.")] = 0,
+    numbered: Annotated[
+        bool, Option("--numbered", help="Add each line's number, and the count of all matches.")
+    ] = False,
     unit: UnitOption = Unit.WORD,
     punctuation: PunctuationOption = Punctuation.BREAK,
 ) -> None:
@@ -92,6 +99,29 @@ def concordance(
         print_text(aligned_lines(lines, screen))
     else:
         run(ctx, lambda db: db.concordance(text, phrase, **forwarded(ctx)))
+
+
+@app.command(cls=TextCommand)
+def read(
+    ctx: Context,
+    text: TextName,
+    sentence: Annotated[int, Option(metavar="N", help="Start at this sentence.")] = 1,
+    document: Annotated[
+        int | None, Option(metavar="N", help="Start at this document instead.")
+    ] = None,
+    top: Top = 20,
+    mark: Annotated[
+        str | None, Option(metavar="PATTERN", help="Add the characters that each match spans.")
+    ] = None,
+    cql: Cql = False,
+    unit: UnitOption = Unit.WORD,
+    punctuation: PunctuationOption = Punctuation.BREAK,
+) -> None:
+    """Read on from a sentence, such as one that a concordance names.
+
+    Example: lmsql read frankenstein --sentence 700 --top 5
+    """
+    run(ctx, lambda db: db.read(text, **forwarded(ctx)))
 
 
 @app.command(cls=TextCommand)

@@ -19,6 +19,7 @@ from lmsql.cli import (
     metrics,
     models,
     querying,
+    serving,
     training,
     tuning,
 )
@@ -44,6 +45,7 @@ for group in (
     evaluating,
     tuning,
     metrics,
+    serving,
 ):
     app.add_typer(group.app)
 

@@ -5,8 +5,9 @@ from typing import Any
 from typer.core import TyperGroup
 
 JOBS = {
+    "Work in a browser": "serve",
     "Compare books": "compare keywords trends cluster classify",
-    "Study a corpus": "ngrams concordance collocates count annotate sketch entities",
+    "Study a corpus": "ngrams concordance read collocates count annotate sketch entities",
     "Build a model": "train tune mix prune index import",
     "Use and judge a model": "prob predict generate score perplexity curve rerank metrics",
     "Clean a data set": "filter dedup overlap",

@@ -6,12 +6,24 @@ from contextlib import contextmanager
 
 from lmsql.core.escaping import one_line
 
+# Each is told a step's description, how much of it is done, and of how much. They replace the bar.
+watchers: list[Callable[[str, int, int | None], None]] = []
+
 
 @contextmanager
 def progress(description: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
     """Yield a function that advances the bar. Without a total it counts up."""
-    if not sys.stderr.isatty():
-        yield lambda _: None
+    if watchers or not sys.stderr.isatty():
+        done = 0
+
+        def advance(steps: int) -> None:
+            nonlocal done
+            done += steps
+            for watcher in watchers:
+                watcher(description, done, total)
+
+        advance(0)
+        yield advance
         return
 
     from rich.console import Console

@@ -36,7 +36,7 @@ def store_lemmas(session: Session, corpora: Sequence[Corpus]) -> None:
         and _lacks_some(corpus)
         and session.manifest.holds(corpus)
     }
-    if not lacking:
+    if not (lacking and session.stores_lemmas):
         return
     with suppress(LmsqlError, OSError), closing(Store(session.store.root)) as store:
         folder = store.stage()

@@ -36,6 +36,7 @@ class Session:
         self.derived: dict[str, Files] = {}
         self._kept: dict[Hashable, Relation | Files] = {}
         self.has_read_input = False
+        self.stores_lemmas = True
         self.log: list[str] = []
 
     def close(self) -> None:

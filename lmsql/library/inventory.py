@@ -11,7 +11,7 @@ from lmsql.storage.entries import Corpus
 from lmsql.storage.manifest import Manifest
 
 _NAME_COLUMNS = {"name": "varchar", "kind": "varchar"}
-_LIST_COLUMNS = {
+LIST_COLUMNS = {
     **_NAME_COLUMNS,
     **{size: SIZE_COLUMNS[size] for size in ("documents", "sentences", "tokens")},
     "n": "bigint",
@@ -22,15 +22,19 @@ _LIST_COLUMNS = {
 
 def list_(session: Session) -> DataFrame:
     """Every corpus, part and model in the warehouse."""
-    described = []
-    for corpus in session.manifest.corpora:
-        described += [describe_corpus(corpus), *(describe_part(corpus, p) for p in corpus.parts)]
-    described += map(describe_model, session.manifest.models)
-    rows = [[each.get(column) for column in _LIST_COLUMNS] for each in described]
-    result = session.answer_known(_LIST_COLUMNS, rows)
+    rows = listed(session.manifest)
+    result = session.answer_known(LIST_COLUMNS, rows)
     if not rows:
         notice(f"Nothing is stored in {session.store.root}. Start with `lmsql add NAME FILE`.")
     return result
+
+
+def listed(manifest: Manifest) -> list[list[object]]:
+    described = []
+    for corpus in manifest.corpora:
+        described += [describe_corpus(corpus), *(describe_part(corpus, p) for p in corpus.parts)]
+    described += map(describe_model, manifest.models)
+    return [[each.get(column) for column in LIST_COLUMNS] for each in described]
 
 
 def show(session: Session, name: str) -> DataFrame:

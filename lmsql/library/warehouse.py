@@ -15,7 +15,7 @@ from lmsql.core.limits import Limits
 from lmsql.corpus import ngrams, split
 from lmsql.corpus.layers import annotate
 from lmsql.corpus.load import add
-from lmsql.corpus.search import collocates, concordance, count, entities, sketch
+from lmsql.corpus.search import collocates, concordance, count, entities, read, sketch
 from lmsql.engine.cluster import Cluster
 from lmsql.engine.session import Session
 from lmsql.evaluation import classify, perplexity, rerank
@@ -106,6 +106,7 @@ class Warehouse:
     catalog = _command(file.catalog)
     ngrams = _command(ngrams.ngrams, either_engine=True)
     concordance = _command(concordance.concordance)
+    read = _command(read.read)
     collocates = _command(collocates.collocates)
     count = _command(count.count)
     annotate = _command(annotate.annotate)

@@ -54,6 +54,9 @@ select
 {% for column, name in columns %}
     , added{{ loop.index }} as {{ name }}
 {% endfor %}
+{% if among %}
+    , line, (select count(*) from {{ among }}) as matches
+{% endif %}
 from parted
 left join (
     select

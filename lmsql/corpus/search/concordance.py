@@ -1,6 +1,7 @@
 """The `concordance` command: matches in their original context."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Unpack
 
 from lmsql.core.choices import Sort
@@ -8,7 +9,7 @@ from lmsql.core.errors import LmsqlError, UsageError, require
 from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice
 from lmsql.core.settings import Punctuation, Reading
-from lmsql.corpus.document_columns import require_column, sort_values
+from lmsql.corpus.document_columns import document_values, require_column, sort_values
 from lmsql.corpus.load.opening import Input, open_text
 from lmsql.corpus.search.neighbours import Neighbours
 from lmsql.corpus.search.patterns import Series, Test, Token
@@ -40,6 +41,9 @@ def concordance(
     sample: int | None = None,
     seed: int = 0,
     across: bool = False,
+    only: str | None = None,
+    skip: int = 0,
+    numbered: bool = False,
     unit: str = "word",
     punctuation: str = "break",
     **options: Unpack[LoadOptions],
@@ -49,6 +53,8 @@ def concordance(
     `*` stands for a word or part of one; with `cql`, the phrase is a pattern in the query language.
     `sort` is position, left, right or a column of the documents, and `columns` adds some of those.
     `sample` draws that many matches. `across` lets the context and a phrase pass a sentence's end.
+    `only`, as in "author=madison", keeps some documents. `skip` leaves out the first lines, and
+    `numbered` adds each one's `line`, and how many `matches` there are in all.
     """
     check_top(top)
     require(
@@ -56,7 +62,10 @@ def concordance(
         f"--width must be 0 (the whole sentence) or up to {_WIDEST:,} characters, not {width}.",
     )
     require(sample is None or 1 <= sample < 2**62, f"--sample must be 1 or more, not {sample}.")
+    require(0 <= skip < 2**62, f"--skip must be a count of lines, not {skip}.")
     reading, source = Reading.of(unit, punctuation), open_text(session, text, options)
+    if only is not None:
+        source = _only(source, only)
     named = columns.split(",") if isinstance(columns, str) else columns or []
     added = [require_column(source, name) for name in named if name.strip()]
     query = Query.of(source, phrase, reading, cql=cql, across=across)
@@ -65,9 +74,15 @@ def concordance(
         drawn = relation("concordance/sample", matches=matches, size=sample, seed=seed)
     keyed, order_by = _sorted(source, drawn, sort, reading)
     # The default of `top` must not cut a larger sample short.
-    first = ranked(keyed, order_by, sample if sample and top == TOP else top)
+    most = sample if sample and top == TOP else top
+    first = ranked(keyed, order_by, most and most + skip)
     shown = relation("concordance/first_matches", ranked=first, order_by=order_by)
-    lines = session.answer(quoted_lines(source, shown, width, columns=added, across=across))
+    if skip:
+        shown = relation("concordance/later_lines", shown=shown, skip=skip)
+    among = matches if numbered else None
+    lines = session.answer(
+        quoted_lines(source, shown, width, columns=added, across=across, among=among)
+    )
     if (total := query.report(matches)) > lines.height:
         showing = f"{lines.height:,} of {total:,} matches"
         notice(
@@ -76,6 +91,16 @@ def concordance(
             else f"Showing {showing}. --top 0 shows them all."
         )
     return lines
+
+
+def _only(text: Text, only: str) -> Text:
+    name, equals, value = only.partition("=")
+    require(bool(equals), f"--only takes COLUMN=VALUE, as in author=madison, not '{only}'.")
+    column, values = document_values(text, require_column(text, name))
+    sentences = relation("concordance/only", sentences=text.sentences, values=values, value=value)
+    if not text.session.engine.row(relation("common/row_count", rows=sentences))["row_count"]:
+        raise LmsqlError(f"No document of '{text.label}' has the {column} '{value}'.")
+    return replace(text, label=f"{text.label} where {only}", part=None, selection=sentences)
 
 
 def _sorted(text: Text, matches: Source, sort: str, reading: Reading) -> tuple[Source, str]:

@@ -11,6 +11,7 @@ from lmsql.text.tokenize.spaces import BLANK, WHITE_SPACE
 
 Span = tuple[int, int]
 _OWN_COLUMNS = ("before", "match", "after")
+_NUMBERS = ("line", "matches")
 
 
 def quoted_lines(
@@ -21,16 +22,21 @@ def quoted_lines(
     has_value: bool = False,
     columns: Sequence[str] = (),
     across: bool = False,
+    among: Source | None = None,
 ) -> Relation:
-    """One row per match in `shown`, with some `columns` of its document."""
+    """One row per match in `shown`, with some `columns` of its document.
+
+    With `among`, all the matches, a row also has its `line` and their number.
+    """
     # Room for the indentation that a line break's space replaces.
     reach = width and 4 * width + 200
     spans, quoted = written_spans(text, shown)
     if across:
         sentences = text.table("sentences")
         spans = relation("concordance/passages", spans=spans, sentences=sentences, reach=reach)
+    own = _OWN_COLUMNS + _NUMBERS * (among is not None)
     added = [
-        (identifier(name), identifier(f"meta_{name}" if name in _OWN_COLUMNS else name))
+        (identifier(name), identifier(f"meta_{name}" if name in own else name))
         for name in dict.fromkeys(columns)
         if name not in ("document", "chapter")
     ]
@@ -43,6 +49,7 @@ def quoted_lines(
         width=width,
         reach=reach,
         has_value=has_value,
+        among=among,
     )
 
 

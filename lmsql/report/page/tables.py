@@ -93,7 +93,7 @@ def _cells(column: pl.Series, keywords: Collection[str], section: str) -> list[C
     if (section, column.name) == ("trends", "period"):
         return [Cell(f"{100 * (k - 1) // BINS}–{100 * k // BINS}%", k) for k in column]
     if column.dtype.is_numeric():
-        return [_figure(column, each) for each in column]
+        return [figure(column, each) for each in column]
     texts = [to_text(each) for each in column]
     if column.name in ("quote", "blocks"):
         return [Cell(flowing(text)) for text in texts]
@@ -109,7 +109,7 @@ def flowing(text: str) -> str:
     return one_line(text.replace("\r", "").replace("\n", " ").replace("\t", " "))
 
 
-def _figure(column: pl.Series, value: float | None) -> Cell:
+def figure(column: pl.Series, value: float | None) -> Cell:
     name = column.name
     if value is None or math.isnan(value):
         return Cell("")

@@ -1,0 +1,66 @@
+"""The warehouse as a browser gets it: SQL that a user typed is confined, and only reads."""
+
+from dataclasses import dataclass
+
+from lmsql.catalog.macros import MACROS
+from lmsql.catalog.on_demand import Catalog
+from lmsql.core.frames import DataFrame
+from lmsql.corpus.document_columns import columns_of
+from lmsql.corpus.texts import Text
+from lmsql.engine import confinement, user_sql
+from lmsql.engine.session import Session, known_frame
+from lmsql.library import inventory, subset
+from lmsql.library.warehouse import Warehouse, _command
+from lmsql.storage.store import MANIFEST
+
+
+@dataclass(frozen=True)
+class Features:
+    """What a corpus has, which decides what can be asked of it."""
+
+    columns: list[str]
+    layers: list[str]
+    language: str
+
+
+def _features(session: Session, corpus: str) -> Features:
+    text = Text.of(session, session.manifest.corpus(corpus))
+    columns = [each for each in columns_of(text) if each not in ("corpus", "text")]
+    return Features(columns, [each.name for each in text.corpus.layers], text.tokenizer.language)
+
+
+def _stored(session: Session) -> DataFrame:
+    return known_frame(inventory.LIST_COLUMNS, inventory.listed(session.manifest))
+
+
+def _confine(session: Session, script: str) -> None:
+    engine, store = session.duckdb, session.store
+    engine.is_reusable = session.stores_lemmas = False
+    confinement.confine(engine.connection, [store.root / "data", store.scratch().path.parent])
+    confinement.require_reading(engine.connection, script, MACROS)
+
+
+def _sql(session: Session, query: str, *, most_rows: int | None = None) -> DataFrame:
+    session.explain(query)
+    _confine(session, query)
+    return Catalog(session).run(query, most_rows=most_rows)
+
+
+def _subset(session: Session, corpus: str, part: str, *, where: str, by: str) -> DataFrame:
+    if user_sql.is_expression(where):  # Else `subset` refuses it, and says why.
+        _confine(session, f"select ({where}\n)")
+    return subset.subset(session, corpus, part, where=where, by=by)
+
+
+class Served(Warehouse):
+    stored = _command(_stored)
+    features = _command(_features)
+    sql = _command(_sql)  # type: ignore[assignment]
+    subset = _command(_subset)  # type: ignore[assignment]
+
+    def version(self) -> int:
+        """It differs after any write, by any process."""
+        try:
+            return hash((self.path / MANIFEST).read_bytes())
+        except OSError:
+            return 0

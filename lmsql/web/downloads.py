@@ -1,0 +1,47 @@
+"""A table as a file that a spreadsheet opens."""
+
+import re
+from io import BytesIO
+
+import polars as pl
+
+from lmsql.core.errors import require
+from lmsql.report import writers
+from lmsql.report.formats import SUFFIXES
+
+MOST_ROWS = 100_000
+# One more than a download holds, which shows that there are too many.
+TOO_MANY = MOST_ROWS + 1
+MEDIA_TYPES = {
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "svg": "image/svg+xml",
+    "sql": "text/plain",
+}
+_LIKE_A_FORMULA = r"^(\s*[=+\-@][\s\S])"
+
+
+def as_file(table: pl.DataFrame, suffix: str) -> bytes:
+    require(
+        table.height <= MOST_ROWS,
+        f"A download holds up to {MOST_ROWS:,} rows, and this has more. Narrow it, or run its "
+        "command with --output FILE.csv, and with --top 0 if it has a --top.",
+    )
+    file = BytesIO()
+    writers.write(_without_formulas(table) if suffix == "csv" else table, SUFFIXES[f".{suffix}"], file)
+    return file.getvalue()
+
+
+def _without_formulas(table: pl.DataFrame) -> pl.DataFrame:
+    """CSV cannot say that a cell is text, so one that looks like a formula gets an apostrophe."""
+    texts = (pl.String, pl.Categorical, pl.Enum)
+    return pl.DataFrame(
+        {
+            re.sub(_LIKE_A_FORMULA, r"'\1", column.name): (
+                column.alias("").cast(pl.String).str.replace(_LIKE_A_FORMULA, "'$1")
+                if isinstance(column.dtype, texts)
+                else column
+            )
+            for column in table
+        }
+    )

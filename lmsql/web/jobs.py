@@ -1,0 +1,135 @@
+"""Work that pages wait for. Each job has a worker to itself, so none holds up another."""
+
+import asyncio
+import secrets
+import shutil
+import tempfile
+import time
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lmsql.core.errors import LmsqlError
+from lmsql.library.served import Served
+from lmsql.web.workers import Progress, Task, Worker
+
+MOST_AT_ONCE = 5
+_FEWEST_WORKERS, _MOST_IDLE = 2, 3
+_MOST_KEPT = 200
+# A page that is open asks after its jobs twice a second.
+_ABANDONED_SECONDS = 5
+
+
+@dataclass
+class Job:
+    """One with a `title` writes, and so goes on when its page is closed."""
+
+    title: str = ""
+    key: Hashable = None
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    started: float = field(default_factory=time.monotonic)
+    asked_after: float = field(default_factory=time.monotonic)
+    progress: Progress | None = None
+    outcome: bytes | LmsqlError | None = None
+    worker: Worker | None = None
+    ended: asyncio.Event = field(default_factory=asyncio.Event)
+
+    @property
+    def seconds(self) -> int:
+        return int(time.monotonic() - self.started)
+
+    async def wait(self, seconds: float) -> None:
+        self.asked_after = time.monotonic() + seconds
+        try:
+            await asyncio.wait_for(self.ended.wait(), seconds)
+        except TimeoutError:
+            return
+
+    def cancel(self) -> None:
+        if self.outcome is None:
+            whole = " A text or model is stored whole or not at all." if self.title else ""
+            self.outcome = LmsqlError(f"Cancelled.{whole}")
+            if self.worker:
+                self.worker.stop()
+            self.ended.set()
+
+
+class Jobs:
+    def __init__(self, db: Served) -> None:
+        self._db = db
+        self.scratch = Path(tempfile.mkdtemp(prefix="lmsql-"))
+        self._idle = [Worker(db, self.scratch) for _ in range(_FEWEST_WORKERS)]
+        self._jobs: dict[str, Job] = {}
+        self._running: set[asyncio.Task[None]] = set()
+        self._places = asyncio.Semaphore(MOST_AT_ONCE)
+
+    def close(self) -> None:
+        for worker in filter(None, [*self._idle, *(job.worker for job in self._jobs.values())]):
+            worker.stop()
+        shutil.rmtree(self.scratch, ignore_errors=True)
+
+    def find(self, id_: str) -> Job | None:
+        return self._jobs.get(id_)
+
+    def forget(self, job: Job) -> None:
+        job.cancel()
+        self._jobs.pop(job.id, None)
+
+    def writing(self) -> list[Job]:
+        return [job for job in self._jobs.values() if job.title and job.outcome is None]
+
+    def start(
+        self, task: Task, *, title: str = "", key: Hashable = None, files: Path | None = None
+    ) -> Job:
+        """A job with the same `key` stands in, unless it failed. `files` go when the job ends."""
+        for job in self._jobs.values():
+            if key is not None and job.key == key and not isinstance(job.outcome, LmsqlError):
+                return job
+        for old in [each for each in self._jobs.values() if each.ended.is_set()][:-_MOST_KEPT]:
+            self.forget(old)
+        job = Job(title, key)
+        self._jobs[job.id] = job
+        running = asyncio.create_task(self._run(job, task, files))
+        self._running.add(running)
+        running.add_done_callback(self._running.discard)
+        return job
+
+    async def _run(self, job: Job, task: Task, files: Path | None) -> None:
+        async with self._places:
+            if job.outcome is None:
+                job.worker = worker = self._take()
+                work = asyncio.create_task(
+                    asyncio.to_thread(worker.run, task, lambda step: setattr(job, "progress", step))
+                )
+                try:
+                    while not (await asyncio.wait([work], timeout=1))[0]:
+                        self._keep_one_ready()
+                        if not job.title and time.monotonic() - job.asked_after > _ABANDONED_SECONDS:
+                            job.cancel()
+                except asyncio.CancelledError:  # The server is stopping.
+                    job.cancel()
+                    raise
+                job.worker = None
+                job.outcome = work.result() if job.outcome is None else job.outcome
+                self._give_back(worker)
+        if files:
+            shutil.rmtree(files, ignore_errors=True)
+        job.ended.set()
+
+    def _take(self) -> Worker:
+        """The one that worked last, which has the most already loaded."""
+        while self._idle:
+            if (worker := self._idle.pop()).is_alive:
+                return worker
+        return Worker(self._db, self.scratch)
+
+    def _keep_one_ready(self) -> None:
+        if not self._idle and len(self._running) < _MOST_IDLE:
+            self._idle.append(Worker(self._db, self.scratch))
+
+    def _give_back(self, worker: Worker) -> None:
+        if worker.is_alive:
+            self._idle.append(worker)
+        if len(self._idle) > _MOST_IDLE:
+            self._idle.pop(0).stop()
+        self._keep_one_ready()

@@ -1,0 +1,158 @@
+"""What an address asks for, and the page of panels that a screen makes of it."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any
+from urllib.parse import urlencode
+
+import polars as pl
+
+from lmsql.core.errors import LmsqlError, require, suggest
+from lmsql.library.served import Features, Served
+from lmsql.web.calls import Call
+
+Row = Mapping[str, Any]
+# The address that each cell of a row leads to, by column.
+Links = Callable[[Row], Mapping[str, str | None]]
+
+
+def address(path: str, /, **given: object) -> str:
+    query = urlencode({name: value for name, value in given.items() if value not in (None, "")})
+    return f"/{path}?{query}" if query else f"/{path}"
+
+
+def search_for(text: str, word: str, unit: str | None = None, **more: object) -> str:
+    """The search for a word or phrase as results spell it, which a tokenizer might cut anew."""
+    if re.fullmatch(r"\w+(?:[ ']\w+)*", word) and unit in (None, "word", "form"):
+        return address("search", text=text, q=word, unit=unit, **more)
+    return address("search", text=text, q=exactly(word, unit), cql=1, **more)
+
+
+def exactly(words: str, unit: str | None = None) -> str:
+    """In the query language."""
+    escaped = (re.sub(r'(["\\])', r"\\\1", each) for each in words.split(" "))
+    return " ".join(f'[{unit or "word"}=="{each}"]' for each in escaped)
+
+
+@dataclass(frozen=True)
+class View:
+    """Names are checked here, since the library would take an unknown one for a file's."""
+
+    db: Served
+    screen: str
+    given: Mapping[str, str]
+
+    def get(self, name: str) -> str | None:
+        value = self.given.get(name, "")
+        return value if value.strip() else None
+
+    def number(self, name: str, least: int = 0, most: int = 10**12) -> int | None:
+        if (value := self.get(name)) is None:
+            return None
+        require(
+            re.fullmatch(r"[0-9]{1,13}", value) is not None and least <= int(value) <= most,
+            f"'{name}' takes a whole number from {least:,} to {most:,}, not '{value}'.",
+        )
+        return int(value)
+
+    def text(self, name: str = "text") -> str | None:
+        """A stored corpus or part, perhaps with @speech or @narration."""
+        value = self.get(name)
+        if value is not None:
+            _require_among(re.sub("@(speech|narration)$", "", value), self.texts, "text")
+        return value
+
+    def model(self) -> str | None:
+        if (value := self.get("model")) is not None:
+            _require_among(value, self.models, "model")
+        return value
+
+    def column(self, name: str, text: str) -> str | None:
+        """A column of the text's documents, and never an SQL expression."""
+        if (value := self.get(name)) is not None:
+            _require_among(value, self.features(text).columns, "column")
+        return value
+
+    def but(self, **changes: object) -> str:
+        """This view's address, with some changes."""
+        return address(self.screen, **{**self.given, **changes})
+
+    def features(self, text: str) -> Features:
+        return _features(self.db, self.version, corpus_of(text))
+
+    @cached_property
+    def version(self) -> int:
+        return self.db.version()
+
+    @cached_property
+    def stored(self) -> pl.DataFrame:
+        return _stored(self.db, self.version)
+
+    @property
+    def texts(self) -> list[str]:
+        return self.names("corpus", "part")
+
+    @property
+    def models(self) -> list[str]:
+        return self.names("model")
+
+    def names(self, *kinds: str) -> list[str]:
+        return [name for name, kind in self.stored["name", "kind"].rows() if kind in kinds]
+
+    def size(self, text: str, of: str) -> int:
+        return int(self.stored.filter(name=text)[of][0])
+
+
+def corpus_of(text: str) -> str:
+    return re.split("[:@]", text)[0]
+
+
+@lru_cache(1)
+def _stored(db: Served, _version: int) -> pl.DataFrame:
+    return db.stored()
+
+
+@lru_cache(100)
+def _features(db: Served, _version: int, corpus: str) -> Features:
+    return db.features(corpus)
+
+
+def _require_among(name: str, known: Sequence[str], noun: str) -> None:
+    if name not in known:
+        raise LmsqlError(f"There is no {noun} named '{name}'.{suggest(name, known)}")
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One call's result. `whole` gives all its rows, for a download, if `call` gives only some.
+
+    `chart` draws the result, and `details` gives the template what else it needs of it.
+    """
+
+    name: str
+    title: str
+    call: Call
+    whole: Call | None = None
+    note: str = ""
+    template: str = "table"
+    columns: Sequence[str] = ()
+    headings: Mapping[str, str] = field(default_factory=dict)
+    links: Links = lambda _: {}
+    chart: Callable[[Any], Mapping[str, Any] | None] | None = None
+    draws_itself: bool = False
+    details: Callable[[Any], Mapping[str, object]] = lambda _: {}
+
+
+@dataclass(frozen=True)
+class Page:
+    """The first panel comes with the page if it is quick, and the page then fetches the others."""
+
+    title: str
+    panels: Sequence[Panel] = ()
+    context: Mapping[str, object] = field(default_factory=dict)
+
+    def panel(self, name: str) -> Panel:
+        _require_among(name, [each.name for each in self.panels], "table")
+        return next(each for each in self.panels if each.name == name)

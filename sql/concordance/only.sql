@@ -1,0 +1,4 @@
+-- One row per sentence of the documents that have a value.
+select sentence
+from {{ sentences }}
+where document in (select document from {{ values }} where cast(value as varchar) = {{ value }})

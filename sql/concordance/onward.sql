@@ -1,0 +1,8 @@
+-- One row per sentence that is read: the first few from a sentence or a document on.
+select sentence
+from {{ sentences }}
+where {{ column | sql }} >= {{ start }}
+order by sentence
+{% if top %}
+limit {{ top }}
+{% endif %}

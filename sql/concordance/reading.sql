@@ -1,0 +1,20 @@
+-- One row per sentence that is read. A mark is the characters before a match's start and its end.
+select
+    document,
+    title,
+    chapter,
+    paragraph,
+    sentence,
+    text
+{% if spans %}
+    , coalesce(marks, []) as marks
+{% endif %}
+from {{ sentences }}
+inner join (select document, title, chapter from {{ documents }}) as documents using (document)
+{% if spans %}
+left join (
+    select sentence, list_sort(list([starts, ends])) as marks from {{ spans }} group by sentence
+) as marked using (sentence)
+{% endif %}
+where sentence in (select sentence from {{ onward }})
+order by sentence
