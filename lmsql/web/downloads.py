@@ -28,7 +28,9 @@ def as_file(table: pl.DataFrame, suffix: str) -> bytes:
         "command with --output FILE.csv, and with --top 0 if it has a --top.",
     )
     file = BytesIO()
-    writers.write(_without_formulas(table) if suffix == "csv" else table, SUFFIXES[f".{suffix}"], file)
+    writers.write(
+        _without_formulas(table) if suffix == "csv" else table, SUFFIXES[f".{suffix}"], file
+    )
     return file.getvalue()
 
 

@@ -104,7 +104,10 @@ class Jobs:
                 try:
                     while not (await asyncio.wait([work], timeout=1))[0]:
                         self._keep_one_ready()
-                        if not job.title and time.monotonic() - job.asked_after > _ABANDONED_SECONDS:
+                        if (
+                            not job.title
+                            and time.monotonic() - job.asked_after > _ABANDONED_SECONDS
+                        ):
                             job.cancel()
                 except asyncio.CancelledError:  # The server is stopping.
                     job.cancel()

@@ -40,6 +40,10 @@ class Message:
     is_warning: bool = False
 
     @property
+    def is_about_length(self) -> bool:
+        return self.text.startswith("Showing ")
+
+    @property
     def for_a_page(self) -> str:
         """A download does what --top does."""
         return re.sub(r" --top \d+ shows [^.]*\.", "", self.text)

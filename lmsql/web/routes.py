@@ -86,7 +86,10 @@ class Workbench:
         return self._jobs.start(task, key=None if view.screen == "sql" else key)
 
     async def _download(self, request: Request) -> Response:
-        view, panel, suffix = self._view(request), *map(request.path_params.get, ("panel", "suffix"))
+        view, panel, suffix = (
+            self._view(request),
+            *map(request.path_params.get, ("panel", "suffix")),
+        )
         if suffix not in MEDIA_TYPES:
             raise HTTPException(404, _NO_PAGE)
         job = self._jobs.start(partial(tasks.download, view.screen, view.given, str(panel), suffix))
@@ -115,7 +118,9 @@ class Workbench:
             shutil.rmtree(folder)
             raise
         task = partial(tasks.change, calls, folder, said)
-        return RedirectResponse(f"/jobs/{self._jobs.start(task, title=title, files=folder).id}", 303)
+        return RedirectResponse(
+            f"/jobs/{self._jobs.start(task, title=title, files=folder).id}", 303
+        )
 
     def _calls(self, name: str, form: FormData, folder: Path, said: list[str]) -> changes.Change:
         fields = View(self._db, name, {k: v for k, v in form.items() if isinstance(v, str)})

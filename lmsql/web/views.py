@@ -11,6 +11,8 @@ import polars as pl
 
 from lmsql.core.errors import LmsqlError, require, suggest
 from lmsql.library.served import Features, Served
+from lmsql.text.language.codes import base_language
+from lmsql.text.language.stopwords import stop_words
 from lmsql.web.calls import Call
 
 Row = Mapping[str, Any]
@@ -82,6 +84,11 @@ class View:
     def features(self, text: str) -> Features:
         return _features(self.db, self.version, corpus_of(text))
 
+    def stopwords(self, text: str) -> str | None:
+        """The text's language, if it has a list."""
+        language = base_language(self.features(text).language)
+        return language if stop_words(language) else None
+
     @cached_property
     def version(self) -> int:
         return self.db.version()
@@ -128,7 +135,8 @@ def _require_among(name: str, known: Sequence[str], noun: str) -> None:
 class Panel:
     """One call's result. `whole` gives all its rows, for a download, if `call` gives only some.
 
-    `chart` draws the result, and `details` gives the template what else it needs of it.
+    Of the result, `divided` makes tables by their captions, `chart` a drawing, and `details` what
+    else the template needs. A call that `draws_itself` takes a file for its chart.
     """
 
     name: str
@@ -140,9 +148,17 @@ class Panel:
     columns: Sequence[str] = ()
     headings: Mapping[str, str] = field(default_factory=dict)
     links: Links = lambda _: {}
+    divided: Callable[[pl.DataFrame], Mapping[str, pl.DataFrame]] = lambda table: {"": table}
     chart: Callable[[Any], Mapping[str, Any] | None] | None = None
     draws_itself: bool = False
     details: Callable[[Any], Mapping[str, object]] = lambda _: {}
+
+
+def by_column(name: str) -> Callable[[pl.DataFrame], Mapping[str, pl.DataFrame]]:
+    """For `Panel.divided`: a table for each value."""
+    return lambda table: {
+        part[name][0]: part for part in table.partition_by(name, maintain_order=True)
+    }
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
 -- One row per sentence of the documents that have a value.
 select sentence
 from {{ sentences }}
-where document in (select document from {{ values }} where cast(value as varchar) = {{ value }})
+where document in (select document from {{ values }} where trim(cast(value as varchar)) = {{ value }})

@@ -97,7 +97,9 @@ def _only(text: Text, only: str) -> Text:
     name, equals, value = only.partition("=")
     require(bool(equals), f"--only takes COLUMN=VALUE, as in author=madison, not '{only}'.")
     column, values = document_values(text, require_column(text, name))
-    sentences = relation("concordance/only", sentences=text.sentences, values=values, value=value)
+    sentences = relation(
+        "concordance/only", sentences=text.sentences, values=values, value=value.strip()
+    )
     if not text.session.engine.row(relation("common/row_count", rows=sentences))["row_count"]:
         raise LmsqlError(f"No document of '{text.label}' has the {column} '{value}'.")
     return replace(text, label=f"{text.label} where {only}", part=None, selection=sentences)

@@ -1,9 +1,7 @@
 """Scored sentences on a terminal, each token shaded by how much it surprised the model."""
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 from io import StringIO
-from typing import TypedDict
 
 import polars as pl
 from rich.console import Console

@@ -1,0 +1,61 @@
+"""SQL: a console that reads the warehouse, with its relations listed."""
+
+import re
+
+from lmsql.catalog.macros import MACROS
+from lmsql.catalog.views import views
+from lmsql.core.errors import require
+from lmsql.engine.render import literal
+from lmsql.web.calls import call
+from lmsql.web.downloads import TOO_MANY
+from lmsql.web.views import Page, Panel, Row, View, address, search_for
+
+MOST_ROWS, LONGEST_QUERY = 500, 10_000
+_OF_WORDS = re.compile(r"word|ngram|w\d")
+
+
+def page(view: View) -> Page:
+    corpora = view.names("corpus")
+    example = (
+        f"select w2, count\nfrom bigrams\nwhere corpus = {literal(next(iter(corpora), ''))} "
+        "and w1 = 'the'\norder by count desc\nlimit 10"
+    )
+    context = {
+        "views": views().values(),
+        "macros": MACROS.values(),
+        "example": example,
+        "longest": LONGEST_QUERY,
+    }
+    if (query := view.get("q")) is None:
+        return Page("SQL", context=context)
+    require(
+        len(query) <= LONGEST_QUERY,
+        f"The console takes up to {LONGEST_QUERY:,} characters. For more, use `lmsql sql --file`.",
+    )
+    query = query.replace("\r\n", "\n")
+    named = [name for name in corpora if literal(name) in query] or corpora
+
+    def links(row: Row) -> dict[str, str | None]:
+        """Where the row, or else the query, names one corpus."""
+        text = row.get("corpus", named[0] if len(named) == 1 else None)
+        if text not in corpora:
+            return {}
+        found: dict[str, str | None] = {
+            column: search_for(text, value)
+            for column, value in row.items()
+            if _OF_WORDS.fullmatch(column) and isinstance(value, str)
+        }
+        if isinstance(sentence := row.get("sentence"), int) and sentence > 0:
+            found["sentence"] = address("read", text=text, at=sentence)
+        return found
+
+    result = Panel(
+        "result",
+        "Result",
+        call("sql", query).with_unlisted(most_rows=MOST_ROWS + 1),
+        whole=call("sql", query).with_unlisted(most_rows=TOO_MANY),
+        template="result",
+        links=links,
+        details=lambda _: {"most": MOST_ROWS},
+    )
+    return Page("SQL", [result], context)

@@ -1,0 +1,48 @@
+"""Read: a place in a text, with a search's matches marked."""
+
+import polars as pl
+
+from lmsql.web.calls import call
+from lmsql.web.views import Page, Panel, View
+
+SENTENCES_A_PAGE = 40
+# Sentences before the one that a line of the concordance opens.
+LEAD = 6
+
+
+def page(view: View) -> Page:
+    text = view.text() or next(iter(view.texts), None)
+    if text is None:
+        return Page("Read")
+    text, at = text.partition("@")[0], view.number("at", 1)
+    start = view.number("sentence", 1) or (at and max(at - LEAD, 1))
+    marking = {name: view.get(name) for name in ("unit", "punctuation")}
+    passage = call(
+        "read",
+        text,
+        sentence=start,
+        document=view.number("document", 1),
+        top=SENTENCES_A_PAGE,
+        mark=view.get("q"),
+        cql=bool(view.get("cql")),
+        **marking,
+    )
+
+    def details(table: pl.DataFrame) -> dict[str, object]:
+        first, last = table["sentence"][0], table["sentence"][-1]
+        end = view.size(text.partition(":")[0], "sentences")
+        has_more = table.height == SENTENCES_A_PAGE and last < end
+        return {
+            "text": text,
+            "at": at,
+            "place": f"Sentences {first:,} to {last:,} of {end:,}",
+            "earlier": max(first - SENTENCES_A_PAGE, 1) if first > 1 else None,
+            "later": last + 1 if has_more else None,
+            "documents": [
+                document.partition_by("paragraph", maintain_order=True)
+                for document in table.partition_by("document", maintain_order=True)
+            ],
+        }
+
+    panel = Panel("passage", text, passage, template="passage", details=details)
+    return Page(f"Reading {text}", [panel], {"text": text})

@@ -1,0 +1,67 @@
+"""Texts: what is stored; and for one text, its documents and commonest words."""
+
+from lmsql.core.notices import counted
+from lmsql.engine.relations import identifier
+from lmsql.engine.render import literal
+from lmsql.web import uploads
+from lmsql.web.calls import call
+from lmsql.web.downloads import TOO_MANY
+from lmsql.web.views import Page, Panel, Row, View, address, corpus_of, search_for
+
+DOCUMENTS_A_PAGE = 25
+
+
+def page(view: View) -> Page:
+    if (text := view.text()) is None:
+        stored = Panel("stored", "What is stored", call("list"), links=_opening)
+        context = {"text": None, "most_bytes": uploads.MOST_BYTES, "too_large": uploads.TOO_LARGE}
+        return Page("Texts", [] if view.stored.is_empty() else [stored], context)
+    text = text.partition("@")[0]
+    sizes = [counted(view.size(text, f"{of}s"), of) for of in ("document", "sentence", "token")]
+    context = {"text": text, "sizes": sizes, "features": view.features(text)}
+    return Page(text, [_documents(view, text), _words(view, text)], context)
+
+
+def _opening(row: Row) -> dict[str, str | None]:
+    if row["kind"] == "model":
+        return {"name": address("models", model=row["name"])}
+    own = address("texts", text=row["name"])
+    return {"name": own, "documents": own, "sentences": address("read", text=row["name"])}
+
+
+def _documents(view: View, text: str) -> Panel:
+    corpus, _, part = text.partition(":")
+    skip, total = view.number("skip") or 0, view.size(text, "documents")
+    columns = ", ".join(
+        name if name.isascii() and name.isidentifier() else identifier(name)
+        for name in view.features(text).columns
+    )
+    own = f"corpus = {literal(corpus)}"
+    if part:
+        sentences = f"select sentence from parts where {own} and part = {literal(part)}"
+        own += f" and document in (select document from sentences where {own} and sentence in ({sentences}))"
+    query = f"select {columns} from documents where {own} order by document"
+    return Panel(
+        "documents",
+        "Documents and their metadata",
+        call("sql", f"{query} limit {DOCUMENTS_A_PAGE} offset {skip}"),
+        whole=call("sql", query).with_unlisted(most_rows=TOO_MANY),
+        links=lambda row: dict.fromkeys(
+            ("document", "title"), address("read", text=corpus_of(text), document=row["document"])
+        ),
+        details=lambda table: {"pager": (skip, table.height, total, DOCUMENTS_A_PAGE)},
+    )
+
+
+def _words(view: View, text: str) -> Panel:
+    stopwords = view.stopwords(text)
+    words = call("ngrams", text, top=15, stopwords=stopwords)
+    return Panel(
+        "words",
+        "Commonest words",
+        words,
+        whole=words.but(top=TOO_MANY),
+        note="Without stop words." if stopwords else "",
+        headings={"ngram": "word"},
+        links=lambda row: dict.fromkeys(("ngram", "count"), search_for(text, row["ngram"])),
+    )
