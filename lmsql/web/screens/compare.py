@@ -6,7 +6,7 @@ import polars as pl
 
 from lmsql.compare.comparison import Comparison
 from lmsql.core.settings import Unit, choose
-from lmsql.evaluation.delta import FEWEST_ITEMS
+from lmsql.compare.clusters.styles import FEWEST_ITEMS
 from lmsql.report.charts.comparison import section_chart
 from lmsql.report.charts.drawing import Chart
 from lmsql.web.calls import call

@@ -39,7 +39,8 @@ def _documents(view: View, text: str) -> Panel:
     own = f"corpus = {literal(corpus)}"
     if part:
         sentences = f"select sentence from parts where {own} and part = {literal(part)}"
-        own += f" and document in (select document from sentences where {own} and sentence in ({sentences}))"
+        documents = f"select document from sentences where {own} and sentence in ({sentences})"
+        own += f" and document in ({documents})"
     query = f"select {columns} from documents where {own} order by document"
     return Panel(
         "documents",
