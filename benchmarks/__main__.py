@@ -30,6 +30,7 @@ from benchmarks import (
     starting,
     stored,
     tuning,
+    workbench,
 )
 from benchmarks.errors import BenchmarkError
 from benchmarks.harness import DEFAULT_CACHE, Benchmark, Settings, measure
@@ -66,6 +67,7 @@ BENCHMARKS: dict[str, Callable[[Settings], Sequence[Benchmark]]] = {
     "annotate": grammar.annotating,
     "patterns": grammar.patterns,
     "report": report.prepare,
+    "workbench": workbench.prepare,
     "nltk": nltk_peer.prepare,
 }
 # Each takes as long as all the others, so it runs only when it is named.

@@ -9,7 +9,7 @@ from lmsql.core.errors import require
 from lmsql.report import writers
 from lmsql.report.formats import SUFFIXES
 
-MOST_ROWS = 100_000
+MOST_ROWS, MOST_BYTES = 100_000, 200_000_000
 # One more than a download holds, which shows that there are too many.
 TOO_MANY = MOST_ROWS + 1
 MEDIA_TYPES = {
@@ -23,9 +23,9 @@ _LIKE_A_FORMULA = r"^(\s*[=+\-@][\s\S])"
 
 def as_file(table: pl.DataFrame, suffix: str) -> bytes:
     require(
-        table.height <= MOST_ROWS,
-        f"A download holds up to {MOST_ROWS:,} rows, and this has more. Narrow it, or run its "
-        "command with --output FILE.csv, and with --top 0 if it has a --top.",
+        table.height <= MOST_ROWS and table.estimated_size() <= MOST_BYTES,
+        f"A download holds up to {MOST_ROWS:,} rows and {MOST_BYTES // 10**6} MB, and this has more. "
+        "Narrow it, or run its command with --output FILE.csv and any --top set to 0.",
     )
     file = BytesIO()
     writers.write(

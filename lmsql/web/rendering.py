@@ -21,9 +21,12 @@ _ROUNDED = {
     *("count", "count_a", "count_b", "history_count", "documents", "sentences", "tokens", "words"),
     *("per_million", "low", "high", "g2", "log_ratio", "log_odds_z", "q_value", "log_dice", "pmi"),
     *("dispersion_a", "dispersion_b", "predictions", "perplexity", "perplexity_known", "ngrams"),
-    *("types", "forms", "oov", "cross_entropy", "distance"),
+    *("adjusted", "history_adjusted", "types", "forms", "oov", "cross_entropy", "distance"),
 }
 _MEANINGS = {
+    "count_a": "Uses in this text or group.",
+    "count_b": "Uses in the other.",
+    "log_ratio": "How much commoner it is in the first, in doublings: 1 is twice, and 3 eight times.",
     "log_dice": "How much of the two words' uses they share, up to 14. One less is half as much.",
     "history_count": "How many times the words before it occur in training.",
     "oov": "Tokens that the model never saw in training.",
@@ -45,8 +48,9 @@ class Message:
 
     @property
     def for_a_page(self) -> str:
-        """A download does what --top does."""
-        return re.sub(r" --top \d+ shows [^.]*\.", "", self.text)
+        """A download does what --top does, and a box what some other flags do."""
+        text = re.sub(r" --top \d+ shows [^.]*\.", "", self.text)
+        return text.replace("add --cql", "tick “Pattern”").replace(". --all ", ". “Bursts too” ")
 
 
 @dataclass(frozen=True)

@@ -69,6 +69,9 @@ class Server:
             Private(self._workbench.app(), self._keys),
             log_level="warning" if os.environ.get("LMSQL_DEBUG") else "critical",
             lifespan="off",
+            http="h11",
+            # An address may hold a long query, and so may the address of the page before it.
+            h11_max_incomplete_event_size=2**20,
             ws="none",
             proxy_headers=False,
             server_header=False,

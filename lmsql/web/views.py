@@ -147,6 +147,7 @@ class Panel:
     template: str = "table"
     columns: Sequence[str] = ()
     headings: Mapping[str, str] = field(default_factory=dict)
+    defines_columns: bool = False
     links: Links = lambda _: {}
     divided: Callable[[pl.DataFrame], Mapping[str, pl.DataFrame]] = lambda table: {"": table}
     chart: Callable[[Any], Mapping[str, Any] | None] | None = None

@@ -3,7 +3,8 @@ select
     {{ number }} as text_number,
     document,
     own.id,
-    coalesce(own.title, own.id) as name,
+    -- A book's chapters share its title.
+    if(count(*) over (partition by own.title) > 1, own.id, coalesce(own.title, own.id)) as name,
 {% if is_labelled %}
     own.label,
 {% else %}

@@ -3,6 +3,9 @@ select
     document,
     title,
     chapter,
+{% if has_headings %}
+    heading,
+{% endif %}
     paragraph,
     sentence,
     text
@@ -10,7 +13,7 @@ select
     , coalesce(marks, []) as marks
 {% endif %}
 from {{ sentences }}
-inner join (select document, title, chapter from {{ documents }}) as documents using (document)
+inner join (select document, title, chapter{{ ", heading" | sql if has_headings else "" | sql }} from {{ documents }}) as documents using (document)
 {% if spans %}
 left join (
     select sentence, list_sort(list([starts, ends])) as marks from {{ spans }} group by sentence

@@ -30,6 +30,8 @@ from lmsql.engine.relations import Sql
 MOST_CONDITIONS = 50
 # A match of a pattern with * or + is cut to this many tokens.
 LONGEST_MATCH = 500
+# A phrase takes a join for each token, which past this many is slower than one expression.
+_LONGEST_ROW = 4
 
 # The column of a sentence's edges, which are spelt as tokens before its first and after its last.
 _EDGES = "edges"
@@ -65,6 +67,7 @@ class Compiled:
             'in "monster|fiend".',
         )
         self.tests = list(dict.fromkeys(t for c in self._conditions for t in patterns.tests_in(c)))
+        self.in_a_row = [] if skips_marks else _in_a_row(pattern, self.tests)
         self.labels: list[Label] = []
         self.groups = 0
         self.regex = self._regex(pattern, ())
@@ -157,6 +160,14 @@ class Compiled:
                 return f"({self._regex(item, before)})"
         spelt = self._spelt(self._spelling(pattern))
         return f"{spelt}(?:{self._mark})*" if self._skips_marks else spelt
+
+
+def _in_a_row(pattern: Pattern, tests: Sequence[Test]) -> list[Sql]:
+    """The condition of each token, if the pattern is a short phrase with no gap in it."""
+    items = pattern.items if isinstance(pattern, Series) else (pattern,)
+    conditions = [item.condition for item in items if isinstance(item, Token)]
+    met = [Sql(in_sql(each, tests)) for each in conditions if isinstance(each, Test | Joined)]
+    return met if len(met) == len(items) <= _LONGEST_ROW else []
 
 
 def in_sql(condition: Condition, tests: Sequence[Test]) -> str:

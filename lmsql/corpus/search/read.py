@@ -6,6 +6,7 @@ from typing import Unpack
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.frames import DataFrame
 from lmsql.core.settings import Reading
+from lmsql.corpus.document_columns import columns_of
 from lmsql.corpus.load.opening import Input, open_text
 from lmsql.corpus.search.queries import Query
 from lmsql.corpus.search.quoting import written_spans
@@ -47,11 +48,13 @@ def read(
         matches = Query.of(passage, mark, reading, cql=cql).search.matches()
         shown = relation("concordance/first_matches", ranked=matches, order_by="sentence, opens")
         spans, _ = written_spans(source, shown)
+    has_headings = "heading" in columns_of(source)
     table = session.answer(
         relation(
             "concordance/reading",
             sentences=source.table("sentences"),
-            documents=source.table("documents"),
+            documents=source.documents() if has_headings else source.table("documents"),
+            has_headings=has_headings,
             onward=onward,
             spans=spans,
         )

@@ -37,6 +37,16 @@ class Search:
         places = relation("patterns/places", sentences=self.text.table("sentences"))
         if self.across:
             tokens = relation("patterns/as_documents", tested=tokens, places=places)
+        if compiled.in_a_row:
+            found = relation("patterns/in_a_row", tested=tokens, conditions=compiled.in_a_row)
+        else:
+            found = self._by_expression(tokens)
+        if self.across:
+            return relation("patterns/as_sentences", matches=found, places=places)
+        return relation("patterns/in_one_sentence", matches=found)
+
+    def _by_expression(self, tokens: Relation) -> Relation:
+        compiled = self.compiled
         sentences = relation(
             "corpus/text_sentences",
             sentences=self.text.table("sentences"),
@@ -49,9 +59,7 @@ class Search:
         found = relation("patterns/matches", "pattern_matches", spelt=spelt, **shared)
         if compiled.varies:
             found = relation("patterns/outermost", spans=found, within="sentence")
-        if self.across:
-            return relation("patterns/as_sentences", matches=found, places=places)
-        return relation("patterns/in_one_sentence", matches=found)
+        return found
 
     def values(self, unit: Unit, matches: Source) -> Relation:
         """The matches with a column `value`: their words, or those that the labels name."""

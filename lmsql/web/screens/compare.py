@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from lmsql.compare.comparison import Comparison
-from lmsql.core.settings import Unit, choose
 from lmsql.compare.clusters.styles import FEWEST_ITEMS
+from lmsql.compare.comparison import Comparison
+from lmsql.core.errors import require
+from lmsql.core.settings import Unit, choose
 from lmsql.report.charts.comparison import section_chart
 from lmsql.report.charts.drawing import Chart
 from lmsql.web.calls import call
@@ -29,6 +30,7 @@ def page(view: View) -> Page:
     context = {"a": a, "b": b or other, "by": by, "columns": columns, "corpus": corpus_of(a)}
     if not (b or by):
         return Page("Compare", context=context)
+    require(a != b, "Choose two different texts, or the groups of one.")
     unit = view.get("unit") and choose(Unit, view.given["unit"]).value
     stopwords = view.stopwords(a) if view.get("stop") else None
     sides = _Sides(view, (a, b) if b else (a,), by, unit, stopwords)
@@ -68,7 +70,7 @@ class _Sides:
             a, b = self.texts
             return {
                 f"Typical of {a}": table.filter(pl.col("g2") > 0),
-                f"Typical of {b} ": table.filter(pl.col("g2") <= 0).reverse(),
+                f"Typical of {b}": table.filter(pl.col("g2") <= 0).reverse(),
             }
 
         counts = ("count_a", "count_b")
@@ -77,9 +79,10 @@ class _Sides:
             "Keywords",
             keywords,
             whole=keywords.but(top=0),
-            note="" if self.by else f"“Here” is {self.texts[0]}, and so are positive figures.",
+            note="" if self.by else f"Positive figures lean toward {self.texts[0]}.",
             columns=("word", *counts, "log_ratio", "g2", "q_value"),
             headings={} if self.by else dict(zip(counts, self.texts, strict=True)),
+            defines_columns=True,
             links=links,
             divided=by_column("label") if self.by else by_side,
         )

@@ -10,7 +10,7 @@ from lmsql.web.calls import call
 from lmsql.web.downloads import TOO_MANY
 from lmsql.web.views import Page, Panel, Row, View, address, search_for
 
-MOST_ROWS, LONGEST_QUERY = 500, 10_000
+MOST_ROWS, LONGEST_QUERY = 500, 50_000
 _OF_WORDS = re.compile(r"word|ngram|w\d")
 
 
@@ -24,7 +24,6 @@ def page(view: View) -> Page:
         "views": views().values(),
         "macros": MACROS.values(),
         "example": example,
-        "longest": LONGEST_QUERY,
     }
     if (query := view.get("q")) is None:
         return Page("SQL", context=context)

@@ -31,7 +31,7 @@ class Shaded:
 
 def page(view: View) -> Page:
     model = view.model() or next(iter(view.models), None)
-    context = {"model": model, "smoothings": list(Smoothing), "longest": LONGEST_TYPED}
+    context = {"model": model, "smoothings": list(Smoothing)}
     context["to_train_on"] = next((name for name in view.texts if name.endswith(":train")), None)
     if model is None:
         return Page("Models", context=context)
@@ -50,7 +50,13 @@ def page(view: View) -> Page:
     if text := view.text():
         scores = ("text", "predictions", "oov", "zeros", "perplexity", "perplexity_known")
         panels.append(
-            Panel("perplexity", "Perplexity", call("perplexity", model, text), columns=scores)
+            Panel(
+                "perplexity",
+                "Perplexity",
+                call("perplexity", model, text),
+                columns=scores,
+                defines_columns=True,
+            )
         )
     return Page(model, panels, context)
 

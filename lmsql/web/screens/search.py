@@ -53,6 +53,7 @@ class _Search:
         column = (
             None if sort in (None, "position", "left", "right") else view.column("sort", self.text)
         )
+        column = column or ("heading" if "heading" in view.features(self.text).columns else None)
         options = {"sort": sort, "columns": column, "only": view.get("only"), "sample": sample}
         lines = self._call("concordance", **options, seed=view.number("seed"))
         lines = lines.but(punctuation=view.get("punctuation"))
@@ -110,7 +111,7 @@ class _Search:
             "trend",
             f"Trend by {by}" if by else "Trend",
             trend,
-            note=self._scope,
+            note=f"{'' if by else 'The band is a 95% interval.'} {self._scope}",
             template="chart",
             columns=("period", "count", "per_million", "low", "high"),
             headings={"period": by or f"part of {BINS}"},
@@ -135,6 +136,7 @@ class _Search:
             whole=near.but(window=WINDOW, top=TOO_MANY),
             note=f"{note}. {self._scope}",
             columns=("word", "count", "log_dice"),
+            defines_columns=True,
             links=links,
         )
 
