@@ -96,7 +96,8 @@ class Scripts:
             first, *rest = (self._scratch[path] for path in paths)
             return f"(from {' union all from '.join([first, *rest])})" if rest else first
         if paths[0] in self._unstored:
-            return f"read_parquet(getvariable({literal(_variable(*self._unstored[paths[0]]))}){scan[2]})"
+            variable = literal(_variable(*self._unstored[paths[0]]))
+            return f"read_parquet(getvariable({variable}){scan[2]})"
         if all(path.is_relative_to(self._root / "data") for path in paths):
             inside = [path.relative_to(self._root.parent) for path in paths]
             return literal(Files(inside, ragged="union_by_name" in scan[2]))

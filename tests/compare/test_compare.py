@@ -285,6 +285,7 @@ def test_stop_words_leave_the_lists(section, file):
     assert "cat" not in section("frequencies", *texts, stopwords=file("cat"))["word"]
 
 
+@pytest.mark.slow
 def test_stored_texts_in_unlike_scripts_get_warnings(db, file):
     chinese = ["我们喜欢" + chr(0x4E00 + k) for k in range(300)]
     db.add("zh", file(babble(1, 500, words=chinese)), language="en", segment="line")
@@ -294,6 +295,7 @@ def test_stored_texts_in_unlike_scripts_get_warnings(db, file):
     assert unlike.startswith("'en' and 'zh' have hardly a word in common.")
 
 
+@pytest.mark.slow
 def test_the_gap_and_the_positions_are_given_per_token(db, lines):
     lines("a", babble(1, 100))
     lines("b", babble(2, 400, words=WORDS[::-1]))

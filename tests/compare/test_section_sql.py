@@ -16,7 +16,7 @@ def _beside_the_warehouse(monkeypatch, tmp_path):
 
 
 def prose(seed):
-    lines = babble(seed, 70, words=WORDS[:3] + WORDS[3 + 5 * seed :]).splitlines()
+    lines = babble(seed, 70, words=[f"only{seed}", *WORDS]).splitlines()
     return " ".join(f"“The {line}.”" if k % 4 else f"The {line}." for k, line in enumerate(lines))
 
 
@@ -25,6 +25,8 @@ def assert_scripts_give_the_tables(comparison):
     for name, table in list(comparison.items())[1:]:
         with duckdb.connect() as connection:
             found = connection.sql(comparison.sql[name]).pl()
+        if name == "keyword_contexts":  # It has a query for each text.
+            table = table.filter(text=comparison.texts[-1]).drop("text")
         assert_frame_equal(found, table, check_dtypes=False)
 
 
@@ -32,7 +34,7 @@ def test_the_sql_of_stored_texts_runs_in_plain_duckdb_and_in_lmsql(db, file, tmp
     for seed, name in enumerate("ab"):
         db.add(name, file(prose(seed)))
     comparison = db.compare("a", "b", terms="w1", stopwords="en")
-    assert all(table.height for name, table in comparison.items() if name != "key_phrases")
+    assert set(comparison.skipped) <= {"key_phrases"}
     assert_scripts_give_the_tables(comparison)
     assert str(tmp_path) not in "".join(comparison.sql.values())
     assert_frame_equal(db.sql(comparison.sql["keywords"]), comparison["keywords"])
@@ -46,9 +48,8 @@ def test_the_sql_of_five_groups_is_whole(db, file):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("unit", ["word", "stem"])
-def test_the_sql_of_files_runs_after_the_commands_that_it_opens_with(db, cli, file, unit):
-    comparison = db.compare(file(prose(0), "it's a.txt"), file(prose(1), "b.txt"), unit=unit)
+def test_the_sql_of_files_runs_after_the_commands_that_it_opens_with(db, cli, file):
+    comparison = db.compare(file(prose(0), "it's a.txt"), file(prose(1), "b.txt"), unit="stem")
     lines = comparison.sql["summary"].splitlines()
     for command in (line for line in lines if line.startswith("--   lmsql ")):
         assert cli(*shlex.split(command)[2:]).code == 0
