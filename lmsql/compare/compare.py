@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Unpack
 
 from lmsql.compare import method_notes
+from lmsql.compare.caveats import warn_of_caveats
 from lmsql.compare.command_lines import CommandLines
 from lmsql.compare.comparison import Comparison
 from lmsql.compare.cross_perplexity import COLUMNS, HeldOutModels
@@ -12,7 +13,7 @@ from lmsql.compare.findings import findings
 from lmsql.compare.further_sections import FURTHER, FurtherSections
 from lmsql.compare.keyword_sections import PHRASE_LENGTHS, KeywordSections
 from lmsql.compare.section_sql import Scripts
-from lmsql.compare.sides import open_sides, warn_if_overlapping, warn_if_unlike
+from lmsql.compare.sides import open_sides, warn_if_overlapping
 from lmsql.compare.word_lookup import word_lookup
 from lmsql.compare.word_sections import SMALLEST_CHUNK, SMALLEST_WINDOW, WordSections
 from lmsql.core.choices import Section
@@ -80,7 +81,7 @@ def compare(
         further = FurtherSections(sides, listing, followed)
         work = _Sections(words, HeldOutModels(session, sides, counting, seed), further, after)
         tables, skipped = _tables(work, wanted)
-        warn_if_unlike(sides, tables)
+        warn_of_caveats(sides, tables)
     scripts = Scripts(session, typed.additions(sides.values(), listing))
     comparison = Comparison(
         tables,

@@ -82,8 +82,13 @@ def _keywords(keywords: DataFrame, texts: Sequence[str]) -> Iterator[str]:
         (first, words), *others = lists
         rest = "".join(f"; of {name}, {theirs}" for name, theirs in others)
         yield f"The words most typical of {first}: {words}{rest}."
-        if lacking := [text for text in texts if text not in dict(lists)]:
-            yield f"No word stands out as typical of {_joined(lacking, 'or')}."
+        yield from none_typical(keywords, texts, "word")
+
+
+def none_typical(keywords: DataFrame, texts: Sequence[str], noun: str) -> Iterator[str]:
+    """A sentence on the texts that have no row, if there are any."""
+    if lacking := [text for text in texts if text not in keywords["text"]]:
+        yield f"No {noun} stands out as typical of {_joined(lacking, 'or')}."
 
 
 def _sentences(sides: list[Row]) -> Iterator[str]:

@@ -92,6 +92,7 @@ class Keyness:
             measures=self.measures,
             fewest_uses=FEWEST_USES,
             level=LEVEL,
+            by_side=self.by_side,
             n=self.counting.n,
         )
 

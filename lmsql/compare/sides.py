@@ -5,9 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from lmsql.compare.findings import FEWEST_WORDS
 from lmsql.core.errors import LmsqlError, require
-from lmsql.core.frames import DataFrame
 from lmsql.core.notices import counted, warn
 from lmsql.corpus.load.opening import Input, open_text, short_label, stored_tokenizers
 from lmsql.corpus.load.rule_versions import under_oldest_rules
@@ -20,8 +18,6 @@ from lmsql.text.tokenize.tokenizer import RULES, Words
 
 # Every text's model reads every text, so across corpora the work grows with the square of this.
 MOST_TEXTS = 12
-# Texts whose Jensen-Shannon divergence passes this have hardly a word in common.
-_UNLIKE_BITS = 0.8
 
 
 def open_sides(
@@ -91,30 +87,6 @@ def warn_if_overlapping(texts: Sequence[Text]) -> None:
                 f"'{first.label}' and '{second.label}' overlap: {counted(shared, 'sentence')} on "
                 "both sides, which understates their differences. Compare parts that share none."
             )
-
-
-def warn_if_unlike(sides: Mapping[str, Text], tables: Mapping[str, DataFrame]) -> None:
-    """Say what the tables show to be wrong with the texts. A file was checked as it was read."""
-    if (words := tables.get("rank_frequency")) is not None:
-        for name, text in sides.items():
-            if text.is_stored and text.tokenizer.warn_if_unsuited(words.filter(text=name)["word"]):
-                break
-    if "distances" not in tables or "summary" not in tables:
-        return
-    long = {
-        name for name, size in tables["summary"]["text", "words"].rows() if size >= FEWEST_WORDS
-    }
-    unlike = [
-        f"'{a}' and '{b}'"
-        for a, b, bits in tables["distances"]["text_a", "text_b", "jensen_shannon"].rows()
-        if {a, b} <= long and bits > _UNLIKE_BITS
-    ]
-    if unlike:
-        others = f" (and {counted(len(unlike) - 1, 'other pair')})" * (len(unlike) > 1)
-        warn(
-            f"{unlike[0]}{others} have hardly a word in common. If their languages differ, the "
-            "findings describe the languages, and not the texts."
-        )
 
 
 def _shared_sentences(first: Text, second: Text) -> int:

@@ -311,3 +311,11 @@ def test_the_gap_and_the_positions_are_given_per_token(db, lines):
     looked_up = comparison.lookup.counts.explode("cells", "counts").filter(pl.col("cells") < 20)
     totals = dict(looked_up.group_by("word").agg(pl.sum("counts")).rows())
     assert totals == Counter(babble(1, 100).split())
+
+
+def test_a_model_that_has_read_the_other_text_gets_a_warning(section, caplog):
+    section("cross_perplexity", babble(1, 500), "w1 w2\n" + babble(1, 500))
+    assert "'a' and 'b' seem to share passages" in caplog.text
+    caplog.clear()
+    section("cross_perplexity", babble(1, 500), babble(2, 500))
+    assert "share passages" not in caplog.text

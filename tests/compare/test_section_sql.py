@@ -30,9 +30,11 @@ def assert_scripts_give_the_tables(comparison):
         assert_frame_equal(found, table, check_dtypes=False)
 
 
+@pytest.mark.slow
 def test_the_sql_of_stored_texts_runs_in_plain_duckdb_and_in_lmsql(db, file, tmp_path):
     for seed, name in enumerate("ab"):
-        db.add(name, file(prose(seed)))
+        documents = pl.DataFrame({"text": prose(seed).split("“")})
+        db.add(name, documents)
     comparison = db.compare("a", "b", terms="w1", stopwords="en")
     assert set(comparison.skipped) <= {"key_phrases"}
     assert_scripts_give_the_tables(comparison)

@@ -66,6 +66,8 @@ _MEANINGS = {
     "jensen_shannon": "0 bits if all words have the same rates, and 1 if no word is in both.",
     "burrows_delta": "The distance in style, by the commonest words. Lower is closer.",
     "kind": "Whether the sentence is among the most or the least typical of its text.",
+    "document": "The document that the sentence is in.",
+    "chapter": "Its chapter.",
     "sentence": "Its number, counting from the start.",
     "score": "How much commoner its words are here than in the other texts, in doublings.",
     "speech_words": "Words in quotation marks, or after a dash of dialogue.",

@@ -10,6 +10,7 @@ from pathlib import Path
 import jinja2
 
 from lmsql.compare.comparison import Comparison
+from lmsql.compare.findings import none_typical
 from lmsql.core.escaping import one_line, printable
 from lmsql.core.files import replacing
 from lmsql.report.charts.comparison import section_panels
@@ -66,7 +67,7 @@ _UNITS = {
     "pos": "Every “word” here is a universal part of speech, such as NOUN.",
     "tag": "Every “word” here is one of the tagger's own tags.",
 }
-_END = "<EOS> is the end of a sentence, which a model must predict as it does a word."
+_END = "<EOS> is the end of a sentence, which a model must predict just as it must a word."
 
 
 @dataclass(frozen=True)
@@ -156,12 +157,8 @@ def _remarks(comparison: Comparison, name: str) -> list[str]:
         return [printable(comparison.skipped.get(name, "Nothing was found for this section."))]
     remarks = [_END] if "word" in table and "<EOS>" in table["word"] else []
     if name in ("keywords", "key_phrases"):
-        remarks += [
-            f"{one_line(text)}: no {'word' if name == 'keywords' else 'phrase'} is commoner here "
-            "than in the rest by more than chance allows."
-            for text in comparison.texts
-            if text not in table["text"]
-        ]
+        noun = "word" if name == "keywords" else "phrase"
+        remarks += map(one_line, none_typical(table, comparison.texts, noun))
     return remarks
 
 

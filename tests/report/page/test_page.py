@@ -62,7 +62,7 @@ def test_the_novels_report_answers_for_any_word_and_every_label(opened, books, n
     page = opened(novels)
     assert page.locator("h2").first.inner_text() == "Findings"
     assert str(books.path) not in page.content() + "".join(novels.sql.values())
-    labels = page.locator("#frequencies .wide text[aria-label]")
+    labels = page.locator("#frequencies .wide text[aria-label]:not([font-style=italic])")
     page.wait_for_selector("#frequencies .wide text[data-word]")
     assert labels.count() == page.locator("#frequencies .wide text[data-word]").count() > 50
 
@@ -118,8 +118,8 @@ def test_the_terminals_warnings_come_before_the_findings(opened, db, file, caplo
 
 
 def test_groups_take_their_texts_name_and_one_with_no_keywords_says_so(opened, db, file):
-    plain, odd = babble(1, 200), babble(2, 200).replace("w9 ", "tea ")
-    rows = zip(["ann", "bob", "cy"], [plain, plain, odd], strict=True)
+    endings = {"ann": "", "bob": "", "cy": "tea tea"}
+    rows = [(author, babble(k, 2) + end) for author, end in endings.items() for k in range(30)]
     papers = file("\n".join(json.dumps({"author": a, "text": t}) for a, t in rows), "papers.jsonl")
     comparison = db.compare(papers, group_by="author", tokenizer="whitespace")
     page = opened(comparison)
@@ -129,9 +129,8 @@ def test_groups_take_their_texts_name_and_one_with_no_keywords_says_so(opened, d
     )
     assert page.inner_text("#about").startswith("ann, bob, cy.")
     assert set(comparison["keywords"]["text"]) == {"cy"}
-    remarks = page.locator("#keywords .remark").all_inner_texts()
-    assert [each.partition(" is ")[0] for each in remarks] == ["ann: no word", "bob: no word"]
-    assert "No word stands out as typical of ann or bob." in page.inner_text("#findings")
+    for place in ("#keywords", "#findings"):
+        assert "No word stands out as typical of ann or bob." in page.inner_text(place)
 
 
 def test_the_gap_explains_its_symbol_and_no_table_is_cut(opened, novels):
