@@ -285,6 +285,7 @@ def test_stop_words_leave_the_lists(section, file):
     assert "cat" not in section("frequencies", *texts, stopwords=file("cat"))["word"]
 
 
+@pytest.mark.slow
 def test_stored_texts_in_unlike_scripts_get_warnings(db, file):
     chinese = ["我们喜欢" + chr(0x4E00 + k) for k in range(300)]
     db.add("zh", file(babble(1, 500, words=chinese)), language="en", segment="line")
@@ -294,6 +295,7 @@ def test_stored_texts_in_unlike_scripts_get_warnings(db, file):
     assert unlike.startswith("'en' and 'zh' have hardly a word in common.")
 
 
+@pytest.mark.slow
 def test_the_gap_and_the_positions_are_given_per_token(db, lines):
     lines("a", babble(1, 100))
     lines("b", babble(2, 400, words=WORDS[::-1]))
@@ -309,3 +311,11 @@ def test_the_gap_and_the_positions_are_given_per_token(db, lines):
     looked_up = comparison.lookup.counts.explode("cells", "counts").filter(pl.col("cells") < 20)
     totals = dict(looked_up.group_by("word").agg(pl.sum("counts")).rows())
     assert totals == Counter(babble(1, 100).split())
+
+
+def test_a_model_that_has_read_the_other_text_gets_a_warning(section, caplog):
+    section("cross_perplexity", babble(1, 500), "w1 w2\n" + babble(1, 500))
+    assert "'a' and 'b' seem to share passages" in caplog.text
+    caplog.clear()
+    section("cross_perplexity", babble(1, 500), babble(2, 500))
+    assert "share passages" not in caplog.text
