@@ -3,6 +3,7 @@ import itertools
 import json
 import logging
 import os
+import shutil
 import sys
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -162,3 +163,17 @@ def pipeline():
     if not folder:
         pytest.skip("LMSQL_SPACY_MODEL does not name an English spaCy pipeline")
     return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium, or the Firefox that LMSQL_FIREFOX names, such as firefox-esr."""
+    firefox = os.environ.get("LMSQL_FIREFOX")
+    if not (program := shutil.which(firefox or "chromium")):
+        pytest.skip(f"{firefox or 'chromium'} is not on the PATH")
+    api = pytest.importorskip("playwright.sync_api")
+    with api.sync_playwright() as playwright:
+        if firefox:
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+        else:
+            yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])

@@ -24,8 +24,8 @@ _LIKE_A_FORMULA = r"^(\s*[=+\-@][\s\S])"
 def as_file(table: pl.DataFrame, suffix: str) -> bytes:
     require(
         table.height <= MOST_ROWS and table.estimated_size() <= MOST_BYTES,
-        f"A download holds up to {MOST_ROWS:,} rows and {MOST_BYTES // 10**6} MB, and this has more. "
-        "Narrow it, or run its command with --output FILE.csv and any --top set to 0.",
+        f"A download holds up to {MOST_ROWS:,} rows and {MOST_BYTES // 10**6} MB, and this has "
+        "more. Narrow it, or run its command with --output FILE.csv and any --top set to 0.",
     )
     file = BytesIO()
     writers.write(

@@ -26,7 +26,7 @@ _ROUNDED = {
 _MEANINGS = {
     "count_a": "Uses in this text or group.",
     "count_b": "Uses in the other.",
-    "log_ratio": "How much commoner it is in the first, in doublings: 1 is twice, and 3 eight times.",
+    "log_ratio": "How much commoner it is in the first, in doublings: 1 is twice, 3 eight times.",
     "log_dice": "How much of the two words' uses they share, up to 14. One less is half as much.",
     "history_count": "How many times the words before it occur in training.",
     "oov": "Tokens that the model never saw in training.",

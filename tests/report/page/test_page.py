@@ -1,5 +1,4 @@
 import json
-import shutil
 
 import pytest
 from comparisons import AWKWARD, babble, made_up
@@ -12,16 +11,6 @@ pytestmark = pytest.mark.slow
 
 WORDS = ["tea", "soup", "bread", "cake", "jam"]
 DESKTOP, PHONE = 1280, 375
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    if not chromium:
-        pytest.skip("chromium is not on the PATH")
-    api = pytest.importorskip("playwright.sync_api")
-    with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
 
 
 @pytest.fixture

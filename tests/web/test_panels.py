@@ -1,0 +1,140 @@
+"""What panels show and download, without a server."""
+
+import csv
+import html
+import io
+import re
+import shlex
+from urllib.parse import parse_qsl, urlsplit
+
+import openpyxl
+import pytest
+
+from lmsql.core.errors import LmsqlError
+from lmsql.library.served import Served
+from lmsql.web import downloads, tasks
+from lmsql.web.screens import page_of
+from lmsql.web.uploads import corpus_names
+from lmsql.web.views import View
+
+
+@pytest.fixture
+def served(shelf):
+    return Served(shelf.path, shelf.limits)
+
+
+def asked(address):
+    parts = urlsplit(address)
+    return parts.path.strip("/"), dict(parse_qsl(parts.query))
+
+
+def shown(db, address, panel):
+    return tasks.show(*asked(address), panel, db).decode()
+
+
+def count_links(page):
+    """Each number that leads to a search, with its address."""
+    found = re.findall(r'<td class="number"><a href="(/search[^"]*)">([\d,]+)</a>', page)
+    assert found
+    return [(int(count.replace(",", "")), html.unescape(link)) for link, count in found]
+
+
+def matches(db, address):
+    return int(re.search(r"<strong>(\d+) match", shown(db, address, "lines"))[1])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "address",
+    [
+        "/texts?text=letters&skip=25",
+        "/search?text=lighthouse&q=the&sort=right&skip=30",
+        "/search?text=parsed&q=dog",
+        "/read?text=lighthouse&at=9&q=the+lamp",
+        "/compare?a=letters&by=author",
+        "/models?sentence=-I+lit+the&word=lit&after=<BOS>+-I+&text=kitchen",
+    ],
+)
+def test_each_panels_command_and_sql_give_its_rows(served, shelf, cli, address):
+    screen, given = asked(address)
+    for panel in page_of(View(served, screen, given)).panels:
+        result = panel.call.with_unlisted().run(served)
+        table = result["frequencies"] if panel.name == "scatter" else result
+        printed = cli(*shlex.split(panel.call.but(format="json").line(str(shelf.path)))[1:]).json
+        assert printed == [
+            pytest.approx(row) if "marks" not in row else row for row in table.to_dicts()
+        ]
+        queried = shelf.sql(tasks.download(screen, given, panel.name, "sql", served).decode())
+        assert queried[:, :2].rows() == table[:, :2].rows()
+        assert table.height
+
+
+@pytest.mark.parametrize(
+    ("address", "panel"),
+    [
+        ("/search?text=lighthouse&q=the+l*", "counts"),
+        ("/search?text=letters&q=upon&by=author", "trend"),
+        pytest.param("/compare?a=kitchen&b=lighthouse&all=1", "keywords", marks=pytest.mark.slow),
+        ("/models?word=lamp&after=lit+the", "arithmetic"),
+    ],
+)
+def test_a_count_leads_to_that_many_lines(served, address, panel):
+    for count, link in count_links(shown(served, address, panel))[:3]:
+        assert matches(served, link) == count
+
+
+@pytest.mark.parametrize("tokenizer", ["words", "characters"])
+def test_a_shaded_words_arithmetic_ends_in_its_probability(db, file, tokenizer):
+    db.add("text", file("Mr. Li didn't go. Mr. Li did. We go."), tokenizer=tokenizer)
+    db.train("model", "text", smoothing="witten-bell")
+    served, sentence = (
+        Served(db.path, db.limits),
+        "Mr. Li didn't" if tokenizer == "words" else "e g",
+    )
+    page = shown(served, f"/models?sentence={sentence}", "surprise")
+    links = [asked(html.unescape(each))[1] for each in re.findall(r'href="(/models\?[^"]*)"', page)]
+    explained = [
+        db.prob("model", each["word"], after=each["after"])["probability"][0] for each in links
+    ]
+    scored = db.score("model", text=sentence, by="token")["probability"]
+    assert explained == pytest.approx(scored.to_list())
+
+
+def test_a_download_has_every_line_and_no_formula(served, monkeypatch):
+    def download(suffix):
+        return tasks.download("search", {"text": "letters", "q": "says"}, "lines", suffix, served)
+
+    assert len(list(csv.DictReader(io.StringIO(download("csv").decode())))) == 90
+    assert "' =sum(1) and @all." in download("csv").decode()
+    cells = [row[5] for row in openpyxl.load_workbook(io.BytesIO(download("xlsx"))).active.rows]
+    assert {cell.data_type for cell in cells} == {"s"}
+    assert " =sum(1) and @all." in [cell.value for cell in cells]
+    monkeypatch.setattr(downloads, "MOST_ROWS", 89)
+    with pytest.raises(LmsqlError, match="up to 89 rows"):
+        download("csv")
+
+
+@pytest.mark.parametrize(
+    ("address", "refusal"),
+    [
+        ("/search?q=a&text={file}", "no text named"),
+        ("/compare?a=kitchen&b={file}", "no text named"),
+        ("/models?text={file}", "no text named"),
+        ("/search?q=a&text=lighthose", "Did you mean 'lighthouse'"),
+        ("/compare?a=letters&by=(from read_text('{file}'))", "no column named"),
+        ("/search?text=letters&q=a&by=(from read_text('{file}'))", "no column named"),
+        ("/search?text=letters&q=a&only=(from read_text('{file}'))=1", "has no column"),
+        ("/search?q=a&skip=-1", "whole number"),
+        ("/models?sentence=" + "a" * 2001, "up to 2,000"),
+        ("/sql?q=" + "a" * 50_001, "up to 50,000"),
+    ],
+    ids=lambda each: each[:40],
+)
+def test_an_address_names_only_what_is_stored(served, file, address, refusal):
+    with pytest.raises(LmsqlError, match=refusal):
+        shown(served, address.format(file=file("a private file")), "lines")
+
+
+def test_files_get_names_that_differ():
+    sources = ["a/Vol. 1.txt", "b/vol 1.txt.gz", "c/Война и мир.epub", "?.txt", "gutenberg:84"]
+    assert corpus_names(sources) == ["Vol-1", "vol-1-2", "Война-и-мир", "text", "gutenberg-84"]

@@ -1,0 +1,198 @@
+"""Each screen's job, in a browser against a real server."""
+
+import pytest
+from workbench import ENDLESS, serving
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("workbench")]
+expect = pytest.importorskip("playwright.sync_api").expect
+expect.set_options(timeout=60_000)
+
+DROP = """([name, text]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], name));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a server's page. A request elsewhere, a dialog or anything logged fails the test."""
+    page, faults, origins = browser.new_page(), [], []
+    page.set_default_timeout(60_000)
+
+    def check(request):
+        if not request.url.removeprefix("blob:").startswith((f"{origins[-1]}/", "data:")):
+            faults.append(request.url)
+
+    page.on("request", check)
+    page.on("console", lambda message: faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(error.message))
+    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+
+    def open_page(server, path):
+        origins.append(server.origin)
+        page.goto(f"{server.origin}{path}{'&' if '?' in path else '?'}key={server.key}")
+        return page
+
+    yield open_page
+    page.close()
+    assert faults == []
+
+
+def press(page, name, role="button"):
+    page.get_by_role(role, name=name, exact=True).first.click()
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        press(page, f"Download {name}", "link")
+    return download.value.path().read_text()
+
+
+def test_an_empty_warehouse_leads_to_a_text_a_part_and_a_model(visit, db, markup):
+    with serving(db) as server:
+        page = visit(server, "/search")
+        press(page, "Add one first", "link")
+        expect(page.locator(".lead")).to_contain_text("Start by dropping a book")
+        page.wait_for_load_state()
+        notes = f"author,text\nann,We like tea. We like soup.\nbob,{markup} tea.\n"
+        page.evaluate(DROP, ["<b>notes.csv", notes])
+        expect(page.locator("main")).to_contain_text("The file '<b>notes.csv' is read under the")
+        press(page, "See its documents", "link")
+        expect(page.locator("#documents")).to_contain_text("bob")
+        page.get_by_label("Name of the part").fill("anns")
+        page.get_by_label("Filter").fill("author = 'ann'")
+        press(page, "Make the part")
+        expect(page.get_by_role("link", name="Search _b_notes:anns")).to_be_visible()
+        press(page, "Models", "link")
+        page.get_by_label("Name", exact=True).fill("mine")
+        page.locator("[action='/change/train'] [name=text]").select_option("_b_notes:anns")
+        press(page, "Train")
+        press(page, "Try mine", "link")
+        expect(page.locator("#next td").first).to_have_text("we")
+    assert db.show("mine")["tokens"][0] == 8
+
+
+def test_a_search_pages_sorts_samples_and_downloads(visit, server, shelf):
+    def lines(**options):
+        found = shelf.concordance("lighthouse", "the", **{"top": 30, **options})
+        return [each.strip() for each in found["after"]]
+
+    page = visit(server, "/search?text=lighthouse")
+    after, total = page.locator(".lines .after"), len(lines(top=0))
+    expect(page.locator("[name=q]")).to_be_focused()
+    page.keyboard.type("the\n")
+    expect(after).to_have_text(lines())
+    expect(page.locator("#counts td").nth(1)).to_have_text(str(total))
+    expect(page.locator("#trend svg")).to_be_visible()
+    expect(page.locator("#collocates")).to_contain_text("lamp")
+    press(page, "Next →", "link")
+    expect(after).to_have_text(lines(skip=30))
+    page.go_back()
+    expect(after).to_have_text(lines())
+    page.get_by_label("Sort by").select_option("right")
+    page.get_by_label("Sample").fill("5")
+    press(page, "Search")
+    expect(after).to_have_text(lines(sort="right", sample=5))
+    page.reload()
+    expect(after).to_have_text(lines(sort="right", sample=5))
+    page.locator("#lines summary").click()
+    expect(page.locator("#lines pre.command")).to_contain_text("the --sort right --sample 5")
+    expect(page.locator("#lines pre.sql")).to_contain_text("sql/concordance/lines.sql")
+    assert downloaded(page, "Concordance as CSV").count("\n") == 6
+    assert downloaded(page, "Trend as SVG").startswith("<svg")
+
+
+def test_a_pattern_has_help_and_a_parsed_text_a_sketch(visit, server):
+    page = visit(server, "/search?text=parsed")
+    press(page, '[pos="ADJ"]+ [pos="NOUN"]', "link")
+    expect(page.locator(".lines mark")).to_have_text("old dog")
+    visit(server, "/search?text=parsed&q=dog").locator("#sketch tr", has_text="old").get_by_role(
+        "link", name="1"
+    ).click()
+    expect(page.locator(".lines mark")).to_have_text("old dog")
+    visit(server, "/search?text=parsed&cql=1&q=[pos")
+    expect(page.locator("#lines .failure")).to_contain_text("pattern")
+
+
+def test_a_line_opens_its_place_by_keyboard_and_a_selection_its_search(visit, server):
+    page = visit(server, "/search?text=lighthouse&q=the+lamp")
+    page.locator(".lines a").nth(1).focus()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("#here")).to_contain_text("At dawn I put out the lamp")
+    expect(page.locator("#here")).to_be_in_viewport()
+    assert set(page.locator("article mark").all_inner_texts()) == {"the lamp"}
+    page.wait_for_load_state()
+    page.locator("#here mark").select_text()
+    press(page, "Search for “the lamp”", "link")
+    expect(page.locator("[name=q]")).to_have_value("the lamp")
+    expect(page.locator(".lines mark").first).to_have_text("the lamp")
+
+
+def test_two_texts_and_the_groups_of_one_are_compared(visit, server):
+    page = visit(server, "/compare?a=kitchen&b=lighthouse&all=1")
+    expect(page.locator("#keywords caption")).to_have_text(
+        ["Typical of kitchen", "Typical of lighthouse"]
+    )
+    page.locator("#scatter svg a text").get_by_text("lamp", exact=True).click()
+    expect(page).to_have_title("lamp in lighthouse · lmsql")
+    page.go_back()
+    page.wait_for_load_state()
+    page.locator("[name=a]").select_option("letters")
+    page.locator("[name=by]").select_option("author")
+    press(page, "Compare")
+    expect(page.locator("#tree svg")).to_contain_text("bob")
+    press(page, "whilst", "link")
+    expect(page.locator("#lines")).to_contain_text("90 matches")
+    expect(page.locator("form .message")).to_contain_text("Only where author is bob")
+
+
+def test_a_sentence_is_shaded_and_a_word_explained(visit, server, shelf):
+    page = visit(server, "/models")
+    page.get_by_label("A sentence").fill("I lit the zebra")
+    page.get_by_label("Perplexity on").select_option("kitchen")
+    press(page, "Score")
+    expect(page.locator(".shaded a")).to_have_text(["I", "lit", "the", "zebra", "<EOS>"])
+    expect(page.locator(".shaded .unknown")).to_have_text("zebra")
+    expect(page.locator(".shaded a").nth(2)).to_have_class("shade-0")
+    perplexity = shelf.perplexity("kn", "kitchen")["perplexity"][0]
+    expect(page.locator("#perplexity")).to_contain_text(f"{perplexity:.1f}")
+    page.locator(".shaded .unknown").click()
+    explained = shelf.prob("kn", "zebra", after="lit the", explain=True)
+    expect(page.locator("#arithmetic td").last).to_have_text(explained["arithmetic"][-1])
+    expect(page.locator("#next td").first).to_have_text("lamp")
+
+
+def test_the_console_runs_a_query_and_cancels_another(visit, server):
+    page = visit(server, "/sql")
+    page.locator(".relations summary", has_text="bigrams").click()
+    expect(page.locator(".relations dt:visible")).to_have_text(["corpus", "w1", "w2", "count"])
+    page.locator("textarea").fill("select name, documents\nfrom corpora where name = 'letters'")
+    page.locator("textarea").press("Control+Enter")
+    expect(page.locator("#result td")).to_have_text(["letters", "90"])
+    page.wait_for_load_state()
+    page.locator("textarea").fill(ENDLESS)
+    page.locator("textarea").press("Control+Enter")
+    expect(page.locator("#result [role=status]")).to_contain_text("Working")
+    press(page, "Cancel")
+    expect(page.locator("#result .failure")).to_have_text("Cancelled.")
+
+
+def test_markup_stays_text_and_every_screen_fits_a_dark_phone(visit, server, markup):
+    for path in [
+        "/texts?text=letters",
+        "/search?text=letters&q=onerror&by=author&sort=author",
+        "/read?text=letters&q=img",
+        "/compare?a=letters&by=author",
+        f"/models?sentence={markup}",
+        f"/sql?q=select '{markup}' as \"</textarea>{markup}\"",
+    ]:
+        page = visit(server, path)
+        page.set_viewport_size({"width": 360, "height": 700})
+        expect(page.locator(".waiting:visible")).to_have_count(0)
+        expect(page.locator("main img, main script, .failure:visible")).to_have_count(0)
+        assert "<img src=x onerror=alert(1)>" in page.locator("main").inner_text()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(26, 26, 26)")

@@ -1,0 +1,149 @@
+"""The guards of a real server, and its life beside the command line."""
+
+import os
+import signal
+import time
+
+import programs
+import psutil
+import pytest
+from workbench import ENDLESS, serving
+
+from lmsql.web.privacy import Keys
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("workbench")]
+
+PATHS = ["/", "/sql?q=select+1", "/texts/stored.csv", "/static/workbench.js", "/jobs/1", "/none"]
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+def is_running(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_it_listens_on_loopback_alone(server):
+    sockets = psutil.Process(server.process.pid).net_connections()
+    listening = [tuple(each.laddr) for each in sockets if each.status == psutil.CONN_LISTEN]
+    assert listening == [("127.0.0.1", server.port)]
+
+
+def test_nothing_is_served_without_the_secret(server):
+    for path in [*PATHS, "/?key=wrong", "/?key=%C3%A9"]:
+        answer = server.send("GET", path, secret=False)
+        assert (answer.status, "needs its secret" in answer.text) == (403, True)
+        assert server.key not in f"{answer.headers}{answer.html}"
+    assert server.send("GET", "/", headers={"Cookie": f"lmsql-{server.port}=no"}).status == 403
+    assert server.send("POST", "/change/drop", b"name=kn", secret=False).status == 403
+    opened = server.send("GET", f"/?key={server.key}", secret=False)
+    assert opened.status == 200
+    assert opened.headers["set-cookie"].endswith("HttpOnly; SameSite=Strict")
+    assert server.key not in opened.html
+
+
+def test_the_browsers_own_key_works_once():
+    keys = Keys(1)
+    key = keys.address_for_one_use().partition("key=")[2]
+    assert [keys.admit(key), keys.admit(key), keys.admit("")] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        ("Host", "other.invalid"),
+        ("Host", "127.0.0.1.other.invalid:{port}"),
+        ("Origin", "http://other.invalid"),
+        ("Origin", "http://127.0.0.1"),
+        ("Origin", "null"),
+        ("Sec-Fetch-Site", "same-site"),
+    ],
+)
+def test_another_host_or_origin_is_refused_even_with_the_secret(server, shelf, header):
+    headers = {header[0]: header[1].format(port=server.port)}
+    assert {server.send("GET", path, headers=headers).status for path in PATHS} == {403}
+    form = {**headers, "Content-Type": "application/x-www-form-urlencoded"}
+    assert server.send("POST", "/change/drop", b"name=kn", form).status == 403
+    assert "kn" in shelf.list()["name"]
+
+
+def test_the_console_neither_reads_files_nor_writes(server, file, tmp_path):
+    reading, copying = (
+        f"from read_text('{file('swordfish')}')",
+        f"copy (select 1) to '{tmp_path}/x'",
+    )
+    for path in ("/sql", "/sql/result.csv"):
+        assert "has no read_text()" in server.get(path, q=reading).text
+        assert "only queries that read" in server.get(path, q=copying).text
+    assert not (tmp_path / "x").exists()
+    assert "The first 500 rows" in server.get("/sql", q="from range(10000000000)").text
+    assert "up to 100,000 rows" in server.get("/sql/result.csv", q="from range(10000000000)").text
+
+
+def test_an_uploads_name_chooses_no_folder(server, shelf, tmp_path):
+    names = ["../" * 12 + f"{tmp_path}/up.txt", f"{tmp_path}/whole.txt", "..\\back.txt", ".."]
+    done = server.change("add", [(name, b"Some words.") for name in names], name="uploads")
+    assert "is read under the name 'up.txt'" in done.text
+    sources = shelf.sql("select source from documents where corpus = 'uploads'")["source"]
+    assert sorted(sources) == ["_.", "back.txt", "up.txt", "whole.txt"]
+    assert not list(tmp_path.iterdir())
+    assert "Done" in server.change("add", [("-", b"More.")], name="uploads", replace="1").text
+    assert "Done" in server.change("drop", name="uploads").text
+
+
+def test_bad_uploads_are_refused_and_store_nothing(server, shelf):
+    before = shelf.list().rows()
+    too_large = server.send("POST", "/change/add", headers={"Content-Length": "500000001"})
+    assert (too_large.status, "up to 500 MB" in too_large.text) == (413, True)
+    assert "Two files" in server.change("add", [("a/x.txt", b"A."), ("b/x.txt", b"B.")]).text
+    assert "at least one file" in server.change("add", name="none").text
+    assert "Not done" in server.change("add", [("kitchen.txt", b"It is taken.")]).text
+    assert shelf.list().rows() == before
+
+
+def test_a_write_from_the_command_line_shows_on_the_next_page(server, shelf, file):
+    for words in ("one fox", "two foxes and a fox"):
+        assert programs.run(shelf, "add", "late", file(words), "--replace").returncode == 0
+        assert words in server.get("/search", text="late", q="fox").text
+    shelf.drop("late")
+    assert "no text named 'late'" in server.get("/search", text="late", q="fox").text
+
+
+def test_long_work_holds_up_no_page_and_ends_when_it_is_left(server):
+    job = server.start("/sql/result", q=ENDLESS).job
+    assert "4 matches" in server.get("/search", text="lighthouse", q="the sea").text
+    time.sleep(7)
+    assert "Cancelled" in server.get(f"{job}/state").text
+
+
+def test_killing_the_server_in_a_write_loses_nothing(tea, file, tmp_path):
+    (temporary := tmp_path / "temporary").mkdir()
+    first, before = file("A first text.", "first.txt"), programs.state(tea)
+    with serving(tea, first, env={**os.environ, "TMPDIR": str(temporary)}) as server:
+        assert "Done" in server.change("add", [("kept.txt", b"It was stored.")]).text
+        folders = len(list((tea.path / "data").iterdir()))
+        server.post("add", [("long.txt", b"We like tea and soup. " * 2_000_000)])
+        until(lambda: len(list((tea.path / "data").iterdir())) > folders)
+        workers = psutil.Process(server.process.pid).children(recursive=True)
+        server.process.kill()
+        until(lambda: not any(map(is_running, workers)))
+    assert sorted(tea.list()["name"]) == ["first", "kept", "tea"]
+    assert programs.state(tea)["tea"] == before["tea"]
+    assert set(tea.check()["status"]) == {"ok"}
+    assert not list(temporary.rglob("long.txt"))
+
+    with serving(tea, first) as server:
+        assert "'first' is already stored" in server.start("/").text
+        taken = programs.run(tea, "serve", "--no-browser", "--port", server.port)
+        programs.assert_refused(taken, "another --port")
+        server.start("/sql/result", q=ENDLESS)
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(30) == 130
+        assert "Traceback" not in server.process.stderr.read()
