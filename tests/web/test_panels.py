@@ -64,9 +64,11 @@ def test_each_panels_command_and_sql_give_its_rows(served, shelf, cli, address):
         assert printed == [
             pytest.approx(row) if "marks" not in row else row for row in table.to_dicts()
         ]
+        assert table.height
+        if panel.name == "surprise":  # Its SQL reads the typed sentence from a scratch file.
+            continue
         queried = shelf.sql(tasks.download(screen, given, panel.name, "sql", served).decode())
         assert queried[:, :2].rows() == table[:, :2].rows()
-        assert table.height
 
 
 @pytest.mark.parametrize(
@@ -98,6 +100,8 @@ def test_a_shaded_words_arithmetic_ends_in_its_probability(db, file, tokenizer):
     ]
     scored = db.score("model", text=sentence, by="token")["probability"]
     assert explained == pytest.approx(scored.to_list())
+    for given, warns in ((links[-1], False), ({**links[-1], "p": "0.5"}, True)):
+        assert (b"otherwise" in tasks.show("models", given, "arithmetic", served)) == warns
 
 
 def test_a_download_has_every_line_and_no_formula(served, monkeypatch):

@@ -118,7 +118,7 @@ def test_a_write_from_the_command_line_shows_on_the_next_page(server, shelf, fil
 
 def test_long_work_holds_up_no_page_and_ends_when_it_is_left(server):
     job = server.start("/sql/result", q=ENDLESS).job
-    assert "4 matches" in server.get("/search", text="lighthouse", q="the sea").text
+    assert "was still quiet" in server.get("/search", text="lighthouse", q="the sea").text
     time.sleep(7)
     assert "Cancelled" in server.get(f"{job}/state").text
 

@@ -98,7 +98,7 @@ def _only(text: Text, only: str) -> Text:
     require(bool(equals), f"--only takes COLUMN=VALUE, as in author=madison, not '{only}'.")
     column, values = document_values(text, require_column(text, name))
     sentences = relation(
-        "concordance/only", sentences=text.sentences, values=values, value=value.strip()
+        "concordance/chosen_sentences", sentences=text.sentences, values=values, value=value.strip()
     )
     if not text.session.engine.row(relation("common/row_count", rows=sentences))["row_count"]:
         raise LmsqlError(f"No document of '{text.label}' has the {column} '{value}'.")

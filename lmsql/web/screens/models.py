@@ -69,10 +69,11 @@ def _surprise(view: View, model: str, typed: str) -> Panel:
                 yield Shaded(text)
             else:
                 probability = factor["probability"]
+                after = after.rstrip() if factor["form"] is None else after
                 bits = -math.log2(probability) if probability else math.inf
                 yield Shaded(
                     text,
-                    view.but(model=model, word=text, after=after),
+                    view.but(model=model, word=text, after=after, p=f"{probability:.6g}"),
                     shade_of(probability),
                     factor["is_oov"],
                     (view.given.get("word"), view.given.get("after")) == (text, after),
@@ -106,6 +107,15 @@ def _arithmetic(view: View, model: str, word: str, trained_on: str | None) -> Pa
     def shown(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
         return {"": table.drop("word", "share", "handed_down", "lower", strict=False)}
 
+    def details(table: pl.DataFrame) -> dict[str, object]:
+        """`p` is the word's probability in the sentence that it was clicked in."""
+        there = view.get("p")
+        if there in (None, f"{table['probability'][-1]:.6g}"):
+            return {}
+        return {
+            "caveat": f"In the sentence it has {there}: there the model reads its context otherwise."
+        }
+
     return Panel(
         "arithmetic",
         f"The arithmetic of “{word}”",
@@ -113,6 +123,7 @@ def _arithmetic(view: View, model: str, word: str, trained_on: str | None) -> Pa
         note="The last row gives the model's answer.",
         links=links,
         divided=shown,
+        details=details,
     )
 
 
@@ -125,7 +136,7 @@ def _next_words(view: View, model: str, typed: str, trained_on: str | None) -> P
         is_word = not row["word"].startswith("<")
         return {
             "word": search_for(trained_on, row["word"]) if trained_on and is_word else None,
-            "probability": view.but(model=model, word=row["word"], after=after),
+            "probability": view.but(model=model, word=row["word"], after=after, p=None),
         }
 
     predict = call("predict", model, after=after)
