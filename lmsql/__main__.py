@@ -23,6 +23,7 @@ def main() -> None:
 
     from lmsql.cli.main import FAILED, INTERRUPTED, exit_code
     from lmsql.cli.messages import say
+    from lmsql.core.errors import unexpected
 
     interrupted = False
 
@@ -43,7 +44,7 @@ def main() -> None:
         elif isinstance(error, SystemExit) or os.environ.get("LMSQL_DEBUG"):
             raise
         else:
-            say(f"Error: lmsql failed unexpectedly: {error!r}\nSet LMSQL_DEBUG=1 to see where.")
+            say(f"Error: {unexpected(error)}")
             code = FAILED
     if "pyspark" in sys.modules:  # Spark is stopped on the way out.
         sys.exit(code)

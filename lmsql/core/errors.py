@@ -19,6 +19,11 @@ def suggest(name: str, known: Iterable[str]) -> str:
     return f" Did you mean '{spellings[nearest[0]]}'?" if nearest else ""
 
 
+def unexpected(error: BaseException) -> str:
+    """What to say of a failure that is lmsql's own fault."""
+    return f"lmsql failed unexpectedly: {error!r}\nSet LMSQL_DEBUG=1 to see where."
+
+
 def require(condition: bool, message: str) -> None:
     """Refuse a request as wrong usage unless the condition holds."""
     if not condition:

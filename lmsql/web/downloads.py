@@ -16,17 +16,22 @@ MEDIA_TYPES = {
     "csv": "text/csv",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "svg": "image/svg+xml",
+    "html": "text/html",
     "sql": "text/plain",
 }
 _LIKE_A_FORMULA = r"^(\s*[=+\-@][\s\S])"
 
 
-def as_file(table: pl.DataFrame, suffix: str) -> bytes:
+def check_size(rows: int, size: float = 0) -> None:
     require(
-        table.height <= MOST_ROWS and table.estimated_size() <= MOST_BYTES,
+        rows <= MOST_ROWS and size <= MOST_BYTES,
         f"A download holds up to {MOST_ROWS:,} rows and {MOST_BYTES // 10**6} MB, and this has "
         "more. Narrow it, or run its command with --output FILE.csv and any --top set to 0.",
     )
+
+
+def as_file(table: pl.DataFrame, suffix: str) -> bytes:
+    check_size(table.height, table.estimated_size())
     file = BytesIO()
     writers.write(
         _without_formulas(table) if suffix == "csv" else table, SUFFIXES[f".{suffix}"], file

@@ -47,8 +47,8 @@ class Job:
 
     def cancel(self) -> None:
         if self.outcome is None:
-            whole = " A text or model is stored whole or not at all." if self.title else ""
-            self.outcome = LmsqlError(f"Cancelled.{whole}")
+            whole, again = "What was unfinished is not stored.", "Reload the page to ask again."
+            self.outcome = LmsqlError(f"Cancelled. {whole if self.title else again}")
             if self.worker:
                 self.worker.stop()
             self.ended.set()

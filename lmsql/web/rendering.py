@@ -21,9 +21,10 @@ _ROUNDED = {
     *("count", "count_a", "count_b", "history_count", "documents", "sentences", "tokens", "words"),
     *("per_million", "low", "high", "g2", "log_ratio", "log_odds_z", "q_value", "log_dice", "pmi"),
     *("dispersion_a", "dispersion_b", "predictions", "perplexity", "perplexity_known", "ngrams"),
-    *("adjusted", "history_adjusted", "types", "forms", "oov", "cross_entropy", "distance"),
+    *("bits", "adjusted", "history_adjusted", "types", "forms", "oov", "cross_entropy", "distance"),
 }
 _MEANINGS = {
+    "bits": "The surprise of all its uses together.",
     "count_a": "Uses in this text or group.",
     "count_b": "Uses in the other.",
     "log_ratio": "How much commoner it is in the first, in doublings: 1 is twice, 3 eight times.",

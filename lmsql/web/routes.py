@@ -18,7 +18,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, unexpected
 from lmsql.core.notices import Said
 from lmsql.library.served import Served
 from lmsql.web import changes, tasks, uploads
@@ -56,7 +56,7 @@ class Workbench:
             Route("/{screen}/{panel}.{suffix}", self._download),
             Route("/{screen}/{panel}", self._panel),
         ]
-        handlers = dict.fromkeys((LmsqlError, HTTPException), self._refusal)
+        handlers = dict.fromkeys((LmsqlError, HTTPException, Exception), self._refusal)
         return Starlette(routes=routes, exception_handlers=handlers)
 
     async def _page(self, request: Request) -> Response:
@@ -157,10 +157,13 @@ class Workbench:
         return View(self._db, screen, given)
 
     async def _refusal(self, request: Request, error: Exception) -> Response:
-        status, message = (
-            (error.status_code, error.detail) if isinstance(error, HTTPException) else (400, error)
-        )
-        return self._html("refusal", status, title="That did not work", message=str(message))
+        if isinstance(error, HTTPException):
+            status, message = error.status_code, error.detail
+        elif isinstance(error, LmsqlError):
+            status, message = 400, str(error)
+        else:
+            status, message = 500, unexpected(error)
+        return self._html("refusal", status, title="That did not work", message=message)
 
     def _html(self, template: str, status: int = 200, /, **context: object) -> Response:
         frame = {"screen": None, "view": None, "job": None, "writing": self._jobs.writing()}

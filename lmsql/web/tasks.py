@@ -3,13 +3,14 @@
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import chdir, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import polars as pl
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, require
 from lmsql.core.notices import logger
 from lmsql.library.served import Served
 from lmsql.report.charts.drawing import as_svg
@@ -39,10 +40,16 @@ def show(screen: str, given: Mapping[str, str], name: str, db: Served) -> bytes:
 
 
 def download(screen: str, given: Mapping[str, str], name: str, suffix: str, db: Served) -> bytes:
-    panel = page_of(View(db, screen, given)).panel(name)
+    page = page_of(View(db, screen, given))
+    if page.report and (name, suffix) == ("report", "html"):
+        return _report(page.report, db)
+    panel = page.panel(name)
+    require(suffix != "html", "Only a comparison has a report.")
     if suffix == "sql":
         return db.show_sql(panel.call.run).encode()
     if suffix != "svg":
+        if panel.rows_in_all:
+            downloads.check_size(panel.rows_in_all(panel.call.run(db)))
         return downloads.as_file(_table_of((panel.whole or panel.call).run(db)), suffix)
     if not (svg := _drawn(panel, db)[1]):
         raise LmsqlError("There is nothing to draw.")
@@ -64,6 +71,13 @@ def change(calls: Sequence[Call], folder: Path | None, said: Sequence[str], db: 
             {"call": call, "table": table, "error": error, "messages": messages, "command": command}
         )
     return render("panels/changed", steps=steps, said=said).encode()
+
+
+def _report(comparing: Call, db: Served) -> bytes:
+    with TemporaryDirectory() as folder:
+        file = Path(folder) / "report.html"
+        replace(comparing, command="report", arguments=(str(file), *comparing.arguments)).run(db)
+        return file.read_bytes()
 
 
 def _drawn(panel: Panel, db: Served) -> tuple[Any, str]:

@@ -133,7 +133,8 @@ def _require_among(name: str, known: Sequence[str], noun: str) -> None:
 
 @dataclass(frozen=True)
 class Panel:
-    """One call's result. `whole` gives all its rows, for a download, if `call` gives only some.
+    """One call's result. `whole` gives all its rows, for a download, if `call` gives only some;
+    `rows_in_all` may tell from those how many that would be.
 
     Of the result, `divided` makes tables by their captions, `chart` a drawing, and `details` what
     else the template needs. A call that `draws_itself` takes a file for its chart.
@@ -144,6 +145,7 @@ class Panel:
     call: Call
     whole: Call | None = None
     note: str = ""
+    rows_in_all: Callable[[pl.DataFrame], int] | None = None
     template: str = "table"
     columns: Sequence[str] = ()
     headings: Mapping[str, str] = field(default_factory=dict)
@@ -169,6 +171,8 @@ class Page:
     title: str
     panels: Sequence[Panel] = ()
     context: Mapping[str, object] = field(default_factory=dict)
+    # The `compare` whose offline report the page offers.
+    report: Call | None = None
 
     def panel(self, name: str) -> Panel:
         _require_among(name, [each.name for each in self.panels], "table")

@@ -14,7 +14,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from lmsql.core import progress
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, unexpected
 from lmsql.library.served import Served
 
 Task = Callable[[Served], bytes]
@@ -86,7 +86,7 @@ def _outcome(task: Task, db: Served) -> bytes | LmsqlError:
     except Exception as error:
         if os.environ.get("LMSQL_DEBUG"):
             traceback.print_exc()
-        return LmsqlError(f"lmsql failed unexpectedly: {error!r}\nSet LMSQL_DEBUG=1 to see where.")
+        return LmsqlError(unexpected(error))
 
 
 def _end_with_the_server(scratch: Path) -> None:

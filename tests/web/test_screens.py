@@ -126,7 +126,7 @@ def test_a_line_opens_its_place_by_keyboard_and_a_selection_its_search(visit, se
     page.wait_for_load_state()
     page.locator("#here mark").select_text()
     press(page, "Search for “the lamp”", "link")
-    expect(page.locator("[name=q]")).to_have_value("the lamp")
+    expect(page).to_have_title("the lamp in lighthouse · lmsql")
     expect(page.locator(".lines mark").first).to_have_text("the lamp")
 
 
@@ -135,6 +135,7 @@ def test_two_texts_and_the_groups_of_one_are_compared(visit, server):
     expect(page.locator("#keywords caption")).to_have_text(
         ["Typical of kitchen", "Typical of lighthouse"]
     )
+    assert "<h2>Findings</h2>" in downloaded(page, "the whole report")
     page.locator("#scatter svg a text").get_by_text("lamp", exact=True).click()
     expect(page).to_have_title("lamp in lighthouse · lmsql")
     page.go_back()
@@ -176,7 +177,7 @@ def test_the_console_runs_a_query_and_cancels_another(visit, server):
     page.locator("textarea").press("Control+Enter")
     expect(page.locator("#result [role=status]")).to_contain_text("Working")
     press(page, "Cancel")
-    expect(page.locator("#result .failure")).to_have_text("Cancelled.")
+    expect(page.locator("#result .failure")).to_contain_text("Cancelled.")
 
 
 def test_markup_stays_text_and_every_screen_fits_a_dark_phone(visit, server, markup):

@@ -35,7 +35,8 @@ def page(view: View) -> Page:
     stopwords = view.stopwords(a) if view.get("stop") else None
     sides = _Sides(view, (a, b) if b else (a,), by, unit, stopwords)
     panels = [sides.keywords(), sides.scatter(), *filter(None, [sides.tree()])]
-    return Page(f"{a} against {b}" if b else f"{a} by {by}", panels, context)
+    report = call("compare", *sides.texts, group_by=by, unit=unit, stopwords=stopwords)
+    return Page(f"{a} against {b}" if b else f"{a} by {by}", panels, context, report)
 
 
 @dataclass(frozen=True)

@@ -48,16 +48,7 @@ def page(view: View) -> Page:
         panels.append(_arithmetic(view, model, word, trained_on))
     panels.append(_next_words(view, model, typed, trained_on))
     if text := view.text():
-        scores = ("text", "predictions", "oov", "zeros", "perplexity", "perplexity_known")
-        panels.append(
-            Panel(
-                "perplexity",
-                "Perplexity",
-                call("perplexity", model, text),
-                columns=scores,
-                defines_columns=True,
-            )
-        )
+        panels += _on_a_text(model, text)
     return Page(model, panels, context)
 
 
@@ -112,9 +103,7 @@ def _arithmetic(view: View, model: str, word: str, trained_on: str | None) -> Pa
         there = view.get("p")
         if there in (None, f"{table['probability'][-1]:.6g}"):
             return {}
-        return {
-            "caveat": f"In the sentence it has {there}: there the model reads its context otherwise."
-        }
+        return {"caveat": f"In the sentence it has {there}, since its context is read otherwise."}
 
     return Panel(
         "arithmetic",
@@ -148,3 +137,16 @@ def _next_words(view: View, model: str, typed: str, trained_on: str | None) -> P
         note=f"After “{begun}”." if begun else "At the start of a sentence.",
         links=links,
     )
+
+
+def _on_a_text(model: str, text: str) -> list[Panel]:
+    def links(row: Row) -> dict[str, str | None]:
+        is_word = not row["word"].startswith("<")
+        return dict.fromkeys(("word", "count"), search_for(text, row["word"]) if is_word else None)
+
+    scores = ("text", "predictions", "oov", "zeros", "perplexity", "perplexity_known")
+    whole, words = call("perplexity", model, text), call("score", model, text, by="type", top=10)
+    return [
+        Panel("perplexity", "Perplexity", whole, columns=scores, defines_columns=True),
+        Panel("costliest", "The words that cost most", words, words.but(top=TOO_MANY), links=links),
+    ]

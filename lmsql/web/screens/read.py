@@ -3,7 +3,7 @@
 import polars as pl
 
 from lmsql.web.calls import call
-from lmsql.web.views import Page, Panel, View
+from lmsql.web.views import Page, Panel, View, corpus_of
 
 SENTENCES_A_PAGE = 40
 # Sentences before the one that a line of the concordance opens.
@@ -14,7 +14,7 @@ def page(view: View) -> Page:
     text = view.text() or next(iter(view.texts), None)
     if text is None:
         return Page("Read")
-    text, at = text.partition("@")[0], view.number("at", 1)
+    text, at = corpus_of(text), view.number("at", 1)
     start = view.number("sentence", 1) or (at and max(at - LEAD, 1))
     marking = {name: view.get(name) for name in ("unit", "punctuation")}
     passage = call(
@@ -30,14 +30,13 @@ def page(view: View) -> Page:
 
     def details(table: pl.DataFrame) -> dict[str, object]:
         first, last = table["sentence"][0], table["sentence"][-1]
-        end = view.size(text.partition(":")[0], "sentences")
-        has_more = table.height == SENTENCES_A_PAGE and last < end
+        end = view.size(text, "sentences")
         return {
             "text": text,
             "at": at,
             "place": f"Sentences {first:,} to {last:,} of {end:,}",
             "earlier": max(first - SENTENCES_A_PAGE, 1) if first > 1 else None,
-            "later": last + 1 if has_more else None,
+            "later": last + 1 if last < end else None,
             "documents": [
                 document.partition_by("paragraph", maintain_order=True)
                 for document in table.partition_by("document", maintain_order=True)

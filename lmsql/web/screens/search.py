@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 import polars as pl
 
@@ -58,7 +59,7 @@ class _Search:
         lines = self._call("concordance", **options, seed=view.number("seed"))
         lines = lines.but(punctuation=view.get("punctuation"))
 
-        def details(table: pl.DataFrame) -> dict[str, object]:
+        def details(table: pl.DataFrame) -> dict[str, Any]:
             total = table["matches"][0] if table.height else 0
             return {
                 "text": self.text,
@@ -73,6 +74,7 @@ class _Search:
             "Concordance",
             lines.but(top=LINES_A_PAGE, skip=skip or None, numbered=True),
             whole=lines.but(top=TOO_MANY),
+            rows_in_all=lambda table: details(table)["pager"][2],
             template="lines",
             details=details,
         )

@@ -78,7 +78,7 @@ async function download(link) {
   ).firstChild;
   const stop = new AbortController();
   waiting.lastChild.onclick = () => stop.abort();
-  link.closest(".source").after(waiting);
+  (link.closest(".source") ?? link.parentNode).after(waiting);
   try {
     const response = await fetch(link.href, { signal: stop.signal });
     if (!response.ok) await textOf(response);
