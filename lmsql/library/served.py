@@ -1,6 +1,7 @@
 """The warehouse as a browser gets it: SQL that a user typed is confined, and only reads."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from lmsql.catalog.macros import MACROS
 from lmsql.catalog.on_demand import Catalog
@@ -55,8 +56,9 @@ def _subset(session: Session, corpus: str, part: str, *, where: str, by: str) ->
 class Served(Warehouse):
     stored = _command(_stored)
     features = _command(_features)
-    sql = _command(_sql)  # type: ignore[assignment]
-    subset = _command(_subset)  # type: ignore[assignment]
+    # These take other keywords than the methods that they replace.
+    sql: Any = _command(_sql)
+    subset: Any = _command(_subset)
 
     def version(self) -> int:
         """It differs after any write, by any process."""

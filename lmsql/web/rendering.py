@@ -13,6 +13,7 @@ from lmsql.core.notices import counted
 from lmsql.report.cells import cells, show_spaces
 from lmsql.report.page.column_notes import heading_of, meaning_of
 from lmsql.report.page.tables import figure, flowing
+from lmsql.report.plain_values import values
 from lmsql.web.views import Links, Panel, address, search_for
 
 LONGEST_CELL = 500
@@ -85,8 +86,9 @@ def grid(table: pl.DataFrame, panel: Panel | None = None, *, as_is: bool = False
             columns.append([_shortened(each) for each in cells(column)])
     links: Links = panel.links if panel else lambda _: {}
     rows = []
-    for row, texts in zip(table.iter_rows(named=True), zip(*columns, strict=True), strict=False):
-        leads_to = links(row)
+    records = zip(*map(values, table), strict=True)
+    for record, texts in zip(records, zip(*columns, strict=True), strict=False):
+        leads_to = links(dict(zip(table.columns, record, strict=True)))
         rows.append(
             [
                 Cell(text, heading.is_number, leads_to.get(column.name))

@@ -81,7 +81,7 @@ class Workbench:
 
     def _showing(self, view: View, panel: str) -> Job:
         # The console may ask for random(), so only its answers are never used again.
-        key = (view.version, view.screen, panel, sorted(view.given.items()))
+        key = (view.version, view.screen, panel, frozenset(view.given.items()))
         task = partial(tasks.show, view.screen, view.given, panel)
         return self._jobs.start(task, key=None if view.screen == "sql" else key)
 

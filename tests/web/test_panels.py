@@ -139,6 +139,10 @@ def test_an_address_names_only_what_is_stored(served, file, address, refusal):
         shown(served, address.format(file=file("a private file")), "lines")
 
 
+def test_the_console_shows_values_that_python_cannot_hold(served):
+    assert "infinity" in shown(served, "/sql?q=select 'infinity'::timestamp as never", "result")
+
+
 def test_files_get_names_that_differ():
     sources = ["a/Vol. 1.txt", "b/vol 1.txt.gz", "c/Война и мир.epub", "?.txt", "gutenberg:84"]
     assert corpus_names(sources) == ["Vol-1", "vol-1-2", "Война-и-мир", "text", "gutenberg-84"]

@@ -128,8 +128,12 @@ class _Sides:
             return sum(view.size(name.partition("@")[0], "documents") for name in names)
 
         if documents(texts) < FEWEST_ITEMS and not self.by:
-            others = (e for e in view.names("corpus") if view.size(e, "documents") == 1)
-            texts, note = tuple(dict.fromkeys([*texts, *others])), "With the other whole books."
+            language = view.features(texts[0]).language
+            books = (e for e in view.names("corpus") if view.size(e, "documents") == 1)
+            others = (e for e in books if view.features(e).language == language)
+            named = set(map(corpus_of, texts))
+            texts = (*texts, *(each for each in others if each not in named))
+            note = "With the other whole books of that language."
         if documents(texts) < FEWEST_ITEMS:
             return None
         is_large = documents(texts) > MOST_LEAVES

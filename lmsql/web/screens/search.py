@@ -96,19 +96,20 @@ class _Search:
         trend = self._call("trends", by=by, bin=size, punctuation=self.view.get("punctuation"))
 
         def links(row: Row) -> dict[str, str | None]:
-            whole = {"sample": None, "only": None}
-            if by is None:
-                lines = self.view.but(**whole, sort=None, skip=row["earlier"])
+            """A category has lines of its own. A period's come after those of the earlier ones."""
+            if row["is_category"]:
+                lines = self.view.but(sample=None, only=f"{by}={row['period']}", skip=None)
             else:
-                only = None if size else f"{by}={row['period']}"
-                skip = row["earlier"] if size else None
-                lines = self.view.but(sample=None, only=only, sort=by, skip=skip)
+                lines = self.view.but(sample=None, only=None, sort=by, skip=row["earlier"])
             return {"count": lines if row["count"] else None}
 
         def small_chart(table: pl.DataFrame) -> Chart:
             return lines_with_bands(table, Axis.of(None, BINS), 290, 110)
 
-        count = pl.col("count")
+        def placed(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
+            count, is_category = pl.col("count"), table["period"].dtype == pl.String and not size
+            return {"": table.with_columns(earlier=count.cum_sum() - count, is_category=is_category)}
+
         return Panel(
             "trend",
             f"Trend by {by}" if by else "Trend",
@@ -118,7 +119,7 @@ class _Search:
             columns=("period", "count", "per_million", "low", "high"),
             headings={"period": by or f"part of {BINS}"},
             links=links,
-            divided=lambda table: {"": table.with_columns(earlier=count.cum_sum() - count)},
+            divided=placed,
             chart=small_chart,
             draws_itself=by is not None,
         )

@@ -18,8 +18,8 @@ def page(view: View) -> Page:
         return Page("Texts", [] if view.stored.is_empty() else [stored], context)
     text = text.partition("@")[0]
     sizes = [counted(view.size(text, f"{of}s"), of) for of in ("document", "sentence", "token")]
-    context = {"text": text, "sizes": sizes, "features": view.features(text)}
-    return Page(text, [_documents(view, text), _words(view, text)], context)
+    about = {"text": text, "sizes": sizes, "features": view.features(text)}
+    return Page(text, [_documents(view, text), _words(view, text)], about)
 
 
 def _opening(row: Row) -> dict[str, str | None]:
