@@ -78,7 +78,7 @@ def test_the_novels_report_answers_for_any_word_and_every_label(opened, books, n
     page.wait_for_selector("dialog", state="hidden")
 
     rare = look_up(page, "charnel")
-    assert rare.locator(".count").first.inner_text().startswith("1 use, ")
+    assert rare.locator(".count").first.inner_text().startswith("2 uses, ")
     assert "Only the commoner words are quoted" in rare.inner_text()
     page.keyboard.press("Escape")
     page.wait_for_selector("dialog", state="hidden")
