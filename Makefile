@@ -7,13 +7,14 @@ BIN := .venv/bin
 override TEXTS := $(value TEXTS)
 export TEXTS
 
-.PHONY: help demo test test-slow thorough mutants lint benchmark kenlm
+.PHONY: help demo test test-slow thorough held-files mutants lint benchmark kenlm
 
 help:
 	@echo 'make demo        compare two short texts; TEXTS="a.txt b.txt" takes your own'
 	@echo 'make test        run the quick tests; ARGS goes to pytest'
 	@echo 'make test-slow   run the rest: Spark, the browser, kills, limits, fuzzing and the docs'
 	@echo 'make thorough    run every kill, every limit and a long fuzz'
+	@echo 'make held-files  run the storage tests as on Windows, where an open file cannot be deleted'
 	@echo 'make mutants     break each file of sql/ in turn, and see that a test notices'
 	@echo 'make lint        check style, types and the direction of imports'
 	@echo 'make benchmark   time lmsql against its peers; ARGS="--help" says more'
@@ -30,6 +31,9 @@ test-slow: .venv/installed-dev
 
 thorough: .venv/installed-dev
 	LMSQL_THOROUGH=1 $(BIN)/python -m pytest -n 2 tests/storage tests/test_limits.py tests/test_fuzzing.py $(ARGS)
+
+held-files: .venv/installed-dev
+	LMSQL_HELD_FILES=1 $(BIN)/python -m pytest -n 2 tests/storage tests/models/index $(ARGS)
 
 mutants: .venv/installed-dev
 	$(BIN)/python tests/support/mutants.py $(ARGS)

@@ -4,11 +4,12 @@ import json
 import logging
 import os
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import held_files
 import pytest
 from treebanks import conllu
 
@@ -35,6 +36,12 @@ def _isolated(monkeypatch, caplog, tmp_path):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("LMSQL_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("LMSQL_GUTENBERG_MIRROR", "none")
+
+
+@pytest.fixture(autouse=True)
+def _held_files_if_asked():
+    with held_files.enforced() if os.environ.get("LMSQL_HELD_FILES") else nullcontext():
+        yield
 
 
 @pytest.fixture

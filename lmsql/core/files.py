@@ -3,10 +3,11 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lmsql.core.errors import LmsqlError
+from lmsql.core.held_files import patiently
 
 
 @contextmanager
@@ -18,7 +19,7 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.touch()
         yield draft
         sync_file(draft)
-        draft.replace(target)
+        patiently(lambda: draft.replace(target), path)
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -27,7 +28,7 @@ def replacing(path: Path) -> Iterator[Path]:
             "Check that its folder exists, is writable and has room."
         ) from error
     finally:
-        if draft.exists():
+        with suppress(OSError):
             draft.unlink()
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lmsql.core.held_files import delete_if_free
 from lmsql.core.settings import Reading
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files, Relation, Source, relation
@@ -143,4 +144,4 @@ class Shift:
 def _remove(paths: Iterable[Path]) -> None:
     """Scratch files as large as the text should not wait for the command's end."""
     for path in paths:
-        path.unlink()
+        delete_if_free(path)

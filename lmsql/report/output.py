@@ -10,6 +10,7 @@ from pathlib import Path
 from lmsql.core.errors import LmsqlError, UsageError, require, suggest
 from lmsql.core.files import replacing
 from lmsql.core.frames import Result
+from lmsql.core.held_files import require_free
 from lmsql.core.options import Location
 from lmsql.report.formats import CHART_SUFFIXES, SUFFIXES, BinaryFormat, Format
 from lmsql.report.terminal.screen import Screen
@@ -50,6 +51,7 @@ def _check_folder(output: Path) -> None:
             )
         if output.is_dir():
             raise LmsqlError(f"Cannot write {output}: it is a folder. Name a file.")
+        require_free(output)
     except OSError as error:
         raise LmsqlError(f"Cannot write {output}: {error.strerror}. Name another file.") from error
 

@@ -18,6 +18,8 @@ from lmsql.report.terminal.screen import Screen
 from lmsql.report.terminal.table import table_lines
 
 _LINES_A_WRITE = 1000
+# A byte order mark would tell Excel, but other programs take it for part of the first heading.
+_FOR_EXCEL = "This CSV is UTF-8, whose accents Excel garbles. For Excel, end the name in .xlsx."
 
 
 def as_text(result: Result, format: Format, screen: Screen | None = None) -> Iterator[str]:
@@ -61,7 +63,12 @@ def write(result: Result, format: Format | BinaryFormat, file: BinaryIO) -> None
                 # This is how Polars reports a full disk.
                 raise OSError(str(error)) from error
         case _:
-            file.writelines(chunk.encode() for chunk in as_text(result, format))
+            is_ascii = True
+            for chunk in as_text(result, format):
+                file.write(chunk.encode())
+                is_ascii = is_ascii and chunk.isascii()
+            if format is Format.CSV and not is_ascii:
+                notice(_FOR_EXCEL)
 
 
 def _title(screen: Screen | None, name: str) -> str:

@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -11,6 +11,8 @@ from filelock import FileLock, Timeout
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.files import replacing, sync_file, sync_folder
+from lmsql.core.held_files import delete_if_free, patiently
+from lmsql.core.notices import warn
 from lmsql.storage.disk_space import require_room
 from lmsql.storage.entries import DataFile
 from lmsql.storage.folders import Folder, new_id, own_paths, own_tables, sha256_of
@@ -32,7 +34,7 @@ class Store:
         self._temporary: Path | None = None
         self._uncommitted: list[Path] = []
         self._syncer = ThreadPoolExecutor(1)
-        self._syncs: list[Future[None]] = []
+        self._syncs: list[tuple[Path, Future[None]]] = []
         self._take_lease(shared)
         try:
             self.manifest = self._read()
@@ -80,13 +82,19 @@ class Store:
         path.mkdir(parents=True)
         return Folder(path, self.root, self._sync)
 
+    def discard(self, paths: Iterable[Path]) -> None:
+        """Delete staged files that will not be committed, once their syncs have let go of them."""
+        unwanted = set(paths)
+        wait([sync for path, sync in self._syncs if path in unwanted and not sync.cancel()])
+        self._syncs = [(path, sync) for path, sync in self._syncs if path not in unwanted]
+        for path in unwanted:
+            delete_if_free(path)
+
     def commit(self, change: Callable[[Manifest], Manifest]) -> None:
         """Apply a change to the newest manifest, which other writers may have changed."""
         lease = self._open_for_writing()
-        for sync in self._syncs:
-            # An intermediate file may have been deleted already.
-            with suppress(FileNotFoundError):
-                sync.result()
+        for _, sync in self._syncs:
+            sync.result()
         for folder in self._uncommitted:
             sync_folder(folder)
             sync_folder(folder.parent)
@@ -139,7 +147,7 @@ class Store:
         return True
 
     def _sync(self, path: Path) -> None:
-        self._syncs.append(self._syncer.submit(sync_file, path))
+        self._syncs.append((path, self._syncer.submit(sync_file, path)))
 
     def _take_lease(self, even_if_new: bool = False) -> None:
         # The lease comes before the snapshot, so that no file in the snapshot can be reclaimed.
@@ -177,7 +185,7 @@ class Store:
         path, backup = self.root / MANIFEST, self.root / BACKUP
         has_data = backup.exists() or bool(own_paths(self.root / "data"))
         try:
-            return Manifest.parse(path.read_bytes())
+            return Manifest.parse(patiently(path.read_bytes, path))
         except FileNotFoundError:
             if not has_data:
                 return Manifest()
@@ -194,15 +202,23 @@ class Store:
     def _write(self, manifest: Manifest) -> None:
         content = manifest.serialize()
         # Both are written before either is renamed, so a full disk changes nothing.
-        with replacing(self.root / BACKUP) as backup, replacing(self.root / MANIFEST) as draft:
-            backup.write_bytes(content)
-            draft.write_bytes(content)
+        is_committed = False
+        try:
+            with replacing(self.root / BACKUP) as backup:
+                backup.write_bytes(content)
+                with replacing(self.root / MANIFEST) as draft:
+                    draft.write_bytes(content)
+                is_committed = True
+        except LmsqlError:
+            if not is_committed:
+                raise
+            warn(f"The change is stored, but {BACKUP} could not be replaced. The next write will.")
         sync_folder(self.root)
 
     def _reclaim(self, lease: Lease) -> None:
         """Delete what the manifest no longer names, unless another command may need it."""
         for draft in own_paths(self.root, ".json") + own_paths(self.root, ".backup"):
-            draft.unlink()
+            delete_if_free(draft)
         # Listed before the leases are: a writer that starts in between is then not in the list.
         folders = own_paths(self.root / "data")
         if (held := lease.held_by_others()) is None:
@@ -210,6 +226,6 @@ class Store:
         named = {self.root / path for path in (*held, *(f.path for f in self.manifest.files()))}
         for folder in folders:
             for path in set(own_tables(folder)) - named:
-                path.unlink()
+                delete_if_free(path)
             if not any(folder.iterdir()):
                 folder.rmdir()

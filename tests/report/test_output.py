@@ -103,3 +103,13 @@ def test_importing_the_output_module_loads_no_heavy_library():
     code = "import sys, lmsql.report.output; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"polars", "rich", "xlsxwriter"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    ("word", "name", "is_told"),
+    [("café", "a.csv", True), ("cafe", "a.csv", False), ("café", "a.json", False)],
+)
+def test_a_csv_that_excel_would_garble_points_to_xlsx(tmp_path, caplog, word, name, is_told):
+    emit(pl.DataFrame({"word": [word]}), None, tmp_path / name)
+    assert ("For Excel, end the name in .xlsx" in caplog.text) is is_told
+    assert not (tmp_path / name).read_text("utf-8").startswith("\ufeff")

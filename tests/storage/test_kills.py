@@ -41,7 +41,8 @@ def count(event, arguments):
     global left, committing
     committing = committing or (event == "open" and str(arguments[0]).endswith("commit.lock"))
     if committing and event in ("open", "os.rename", "os.remove", "os.rmdir", "fcntl.flock"):
-        if ".py" not in str(arguments[0]) and not (left := left - 1):
+        is_code = ".py" in str(arguments[0]) or str(arguments[0]).startswith("/proc/")
+        if not is_code and not (left := left - 1):
             os.kill(os.getpid(), 9)
 sys.addaudithook(count)
 """

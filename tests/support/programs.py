@@ -4,16 +4,18 @@ import os
 import subprocess
 import sys
 
+import held_files
 import pytest
 
 # The long form of the tests that sample: every kill, and many more fuzzed inputs.
 THOROUGH = bool(os.environ.get("LMSQL_THOROUGH"))
 _IN_THE_FOREGROUND = "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler)"
+_MAIN = "from lmsql.__main__ import main; main()"
 
 
 def start(db, *arguments, prelude="", through=(), env=None, **options):
     """`prelude` is Python to run first, and `through` a command that runs the rest of its line."""
-    script = f"{_IN_THE_FOREGROUND}\n{prelude}\nfrom lmsql.__main__ import main\nmain()"
+    script = "\n".join([_IN_THE_FOREGROUND, held_files.prelude(), prelude, _MAIN])
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.DEVNULL}
     return subprocess.Popen(
         [*through, sys.executable, "-c", script, *map(str, arguments)],

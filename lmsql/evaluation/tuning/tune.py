@@ -106,8 +106,7 @@ def tune(
 
     chosen = fitted(model, counts, best.order, best.smoother, held_out)
     for n in range(best.order + 1, counting.order + 1):
-        for path in folder.path.glob(f"counts_{n}-*"):
-            path.unlink()
+        session.store.discard(folder.path.glob(f"counts_{n}-*"))
     is_stored = session.commit(lambda manifest: manifest.holding(chosen, replace=replace))
     announce_fallbacks(chosen)
     if is_stored:

@@ -33,6 +33,5 @@ def pruned(session: Session, model: Model, thresholds: tuple[int, ...], folder: 
         files = tables[f"estimates_{n}"]
         size = relation("common/row_count", rows=session.files(model.name, files))
         ngrams.append(session.engine.row(size)["row_count"])
-    for path in folder.path.glob("counts_*"):
-        path.unlink()
+    session.store.discard(folder.path.glob("counts_*"))
     return replace(estimates.model, tables=tables, ngrams=ngrams)

@@ -11,7 +11,7 @@ from lmsql.core.errors import LmsqlError
 from lmsql.text.formats import html
 from lmsql.text.formats.content import Content, LeftOut, Paragraph, check_size, one_line
 from lmsql.text.formats.xml.trees import xml_member
-from lmsql.text.sources.archives import open_zip, reading
+from lmsql.text.sources.archives import read_zip, reading
 from lmsql.text.sources.decoding import decode
 
 _KIND = "valid EPUB"
@@ -19,9 +19,8 @@ _ENCRYPTION = "META-INF/encryption.xml"
 
 
 def read(path: Path, name: str, rules: int) -> Content:
-    with path.open("rb") as file:
-        archive, _ = open_zip(file, name, None, _KIND)
-    with reading(name, _KIND):
+    with path.open("rb") as file, reading(name, _KIND):
+        archive = read_zip(file, name, _KIND)
         container = xml_member(archive, "META-INF/container.xml", name)
         place = container.findall(".//{*}rootfile")[0].get("full-path", "")
         package = xml_member(archive, place, name)

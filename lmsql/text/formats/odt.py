@@ -8,7 +8,7 @@ from lmsql.core.errors import LmsqlError
 from lmsql.text.formats.content import Content, LeftOut, Paragraph, one_line
 from lmsql.text.formats.note_marks import Run, Style, without_marks
 from lmsql.text.formats.xml.trees import Element, tag_of, xml_member
-from lmsql.text.sources.archives import open_zip, reading
+from lmsql.text.sources.archives import read_zip, reading
 
 _KIND = "valid ODT file"
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
@@ -23,9 +23,8 @@ _SPACES = re.compile(r"[ \t\r\n]+")
 
 
 def read(path: Path, name: str, rules: int) -> Content:
-    with path.open("rb") as file:
-        archive, _ = open_zip(file, name, None, _KIND)
-    with reading(name, _KIND):
+    with path.open("rb") as file, reading(name, _KIND):
+        archive = read_zip(file, name, _KIND)
         wanted = {"META-INF/manifest.xml", "styles.xml", "meta.xml"} & set(archive.namelist())
         parts = {}
         for member in sorted(wanted):

@@ -12,7 +12,7 @@ from zipfile import ZipFile
 from lmsql.text.formats.content import Content, LeftOut, Paragraph, check_size, one_line
 from lmsql.text.formats.note_marks import Run, Style, without_marks
 from lmsql.text.formats.xml.trees import Element, tag_of, xml_member
-from lmsql.text.sources.archives import open_zip, reading
+from lmsql.text.sources.archives import read_zip, reading
 
 _KIND = "DOCX file without a password"
 _MARKS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -33,11 +33,10 @@ _INHERITED = 10
 
 
 def read(path: Path, name: str, rules: int) -> Content:
-    with path.open("rb") as file:
-        archive, _ = open_zip(file, name, None, _KIND)
-    parts = [part for part in archive.infolist() if part.filename.endswith((".xml", ".rels"))]
-    check_size(sum(part.file_size for part in parts), name)
-    with reading(name, _KIND):
+    with path.open("rb") as file, reading(name, _KIND):
+        archive = read_zip(file, name, _KIND)
+        parts = [part for part in archive.infolist() if part.filename.endswith((".xml", ".rels"))]
+        check_size(sum(part.file_size for part in parts), name)
         package = _related(archive, "", name)
         document = xml_member(archive, package["officeDocument"], name, keep_blanks=False)
         [body] = document.findall("{*}body")

@@ -113,12 +113,22 @@ def copy(stream: IO[bytes], file: IO[bytes], name: str) -> None:
         ) from error
 
 
-def open_zip(
-    stream: IO[bytes], name: str, shared: Allowance | None, kind: str = "zip archive"
-) -> tuple["ZipFile", Allowance]:
-    """The archive outlives the stream: it stays open for as long as a member may be read."""
+def read_zip(
+    file: IO[bytes], name: str, kind: str, allowance: Allowance | None = None
+) -> "ZipFile":
+    """The archive can be read until its file is closed."""
     from zipfile import ZipFile
 
+    allowance = allowance or Allowance(name, file.seek(0, os.SEEK_END))
+    with reading(name, kind):
+        archive = ZipFile(file)
+    # zipfile never hands out more of a member than its stated size.
+    allowance.spend(sum(member.file_size for member in archive.infolist()))
+    return archive
+
+
+def open_zip(stream: IO[bytes], name: str, shared: Allowance | None) -> tuple["ZipFile", Allowance]:
+    """The archive outlives the stream: it stays open for as long as a member may be read."""
     with ExitStack() as stack:
         if stream.seekable():
             file: IO[bytes] = stack.enter_context(os.fdopen(os.dup(stream.fileno()), "rb"))
@@ -126,10 +136,7 @@ def open_zip(
             file = stack.enter_context(TemporaryFile())
             copy(stream, file, name)
         allowance = shared or Allowance(name, file.seek(0, os.SEEK_END))
-        with reading(name, kind):
-            archive = ZipFile(file)
-        # zipfile never hands out more of a member than its stated size.
-        allowance.spend(sum(member.file_size for member in archive.infolist()))
+        archive = read_zip(file, name, "zip archive", allowance)
         weakref.finalize(archive, stack.pop_all().close)
     return archive, allowance
 

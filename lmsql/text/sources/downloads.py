@@ -6,13 +6,14 @@ the mirrors, and wait two seconds between requests.
 
 import os
 import re
+import ssl
 import time
 from http.client import HTTPException
 from importlib.metadata import version
 from pathlib import Path
 from urllib.error import HTTPError, URLError
 from urllib.parse import urlsplit
-from urllib.request import BaseHandler, Request, build_opener
+from urllib.request import BaseHandler, HTTPSHandler, Request, build_opener
 
 from filelock import FileLock
 
@@ -83,6 +84,13 @@ def _download(number: int, stamp: Path) -> bytes:
         problem = "its answer broke off"
     except (OSError, ValueError) as error:
         cause = error.reason if isinstance(error, URLError) else error
+        if isinstance(cause, ssl.SSLCertVerificationError):
+            raise LmsqlError(
+                f"Cannot download gutenberg:{number}: this computer does not trust the certificate "
+                f"that came for {mirror} ({getattr(cause, 'verify_message', cause)}).\n"
+                "Check its clock. If your network inspects HTTPS, add the network's certificate to "
+                "the system's. Or save the book with a browser, and name the file."
+            ) from error
         problem = getattr(cause, "strerror", None) or str(cause)
     raise LmsqlError(
         f"Cannot download gutenberg:{number} from {mirror}: {problem}.\n"
@@ -100,9 +108,13 @@ def _pause(stamp: Path) -> None:
 
 def _get(url: str) -> bytes | None:
     """None if the mirror has no such file."""
+    import truststore
+
+    # The system's certificates: Python from python.org has none of its own on macOS.
+    secure = HTTPSHandler(context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
     request = Request(url, headers={"User-Agent": f"lmsql/{version('lmsql')}"})
     try:
-        with build_opener(_MirrorsOnly).open(request, timeout=TIMEOUT_SECONDS) as response:
+        with build_opener(_MirrorsOnly, secure).open(request, timeout=TIMEOUT_SECONDS) as response:
             promised = response.length or 0
             book: bytes = b"" if promised > BOOK_BYTES else response.read(BOOK_BYTES + 1)
     except HTTPError as error:

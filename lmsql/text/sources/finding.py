@@ -108,7 +108,7 @@ class Source:
             with self.open():
                 yield self.place
             return
-        with TemporaryDirectory(prefix="lmsql-") as folder:
+        with TemporaryDirectory(prefix="lmsql-", ignore_cleanup_errors=True) as folder:
             copy = Path(folder, "copy" + self.suffix)
             with self.open() as stream, copy.open("wb") as file:
                 archives.copy(stream, file, self.name)

@@ -8,6 +8,7 @@ from typing import Any
 
 import polars as pl
 
+from lmsql.core import held_files
 from lmsql.core.errors import LmsqlError
 from lmsql.text.records.blocks import TypedRows
 from lmsql.text.tables import table
@@ -43,8 +44,10 @@ def arrow_frames(path: Path, name: str) -> Iterator[Table]:
     """Arrow's file format, or its stream format, in which Hugging Face saves a data set."""
     import pyarrow as pa
 
+    # A mapping lasts as long as any frame, and would keep a temporary copy from being deleted.
+    opened = pa.OSFile if held_files.ARE_LOCKED else pa.memory_map
     try:
-        with pa.memory_map(str(path)) as file:
+        with opened(str(path)) as file:
             is_stream = file.read_at(len(_ARROW_FILE), 0) != _ARROW_FILE
             reader = pa.ipc.open_stream(file) if is_stream else pa.ipc.open_file(file)
             batches = (

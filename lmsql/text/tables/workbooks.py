@@ -9,7 +9,7 @@ from typing import Any
 
 from lmsql.core.errors import LmsqlError
 from lmsql.text.options import TableOptions
-from lmsql.text.sources.archives import open_zip, reading
+from lmsql.text.sources.archives import read_zip, reading
 from lmsql.text.sources.finding import Source
 from lmsql.text.sources.remarks import Remark
 from lmsql.text.tables.grids import Row, grid_frames
@@ -33,7 +33,7 @@ def workbook_frames(path: Path, source: Source, options: TableOptions) -> Iterat
     with reading(name, _KIND), path.open("rb") as file, warnings.catch_warnings():
         # They are about styles and extensions, which hold no cells.
         warnings.filterwarnings("ignore", module="openpyxl")
-        archive, _ = open_zip(file, name, None, _KIND)
+        archive = read_zip(file, name, _KIND)
         if sum(each.file_size for each in archive.infolist()) > MAX_EXPANDED_BYTES:
             raise LmsqlError(
                 f"Cannot read {name}: it expands to more than {MAX_EXPANDED_BYTES >> 30} GiB. "

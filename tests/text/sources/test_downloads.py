@@ -1,7 +1,10 @@
+import ssl
+import sys
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
 
 import pytest
+import trustme
 
 from lmsql.core.errors import LmsqlError
 from lmsql.text.sources import downloads
@@ -110,4 +113,34 @@ def test_a_mirror_must_be_a_web_address(read, monkeypatch):
 def test_a_typo_costs_no_download(read, mirror):
     with pytest.raises(LmsqlError, match="Give its number"):
         read("gutenberg:84", "gutenberg:frankenstein")
+    assert not mirror.requests
+
+
+@pytest.fixture
+def authority(mirror, monkeypatch):
+    """The mirror over HTTPS, for a Python that has no certificates of its own."""
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+
+    def accept():
+        connection, address = mirror.socket.accept()
+        return context.wrap_socket(connection, server_side=True), address
+
+    mirror.get_request = accept
+    monkeypatch.setenv("LMSQL_GUTENBERG_MIRROR", f"https://127.0.0.1:{mirror.server_port}")
+    monkeypatch.setattr(ssl.SSLContext, "load_default_certs", lambda *_: None)
+    return authority
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only here does a variable name the store")
+def test_a_certificate_that_the_system_trusts_is_trusted(read, authority, monkeypatch):
+    with authority.cert_pem.tempfile() as store:
+        monkeypatch.setenv("SSL_CERT_FILE", store)
+        assert read("gutenberg:84").texts == ["We like tea."]
+
+
+def test_any_other_is_refused_without_blaming_the_mirror(read, authority, mirror):
+    with pytest.raises(LmsqlError, match="does not trust the certificate") as refusal:
+        read("gutenberg:84")
+    assert "another mirror" not in str(refusal.value)
     assert not mirror.requests
