@@ -27,7 +27,11 @@ def parquet_frames(path: Path, name: str, row_groups: range | None = None) -> It
     import pyarrow.parquet as pq
 
     try:
-        with pq.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False) as file:
+        # Opened apart, since Arrow leaves open a file that it refuses.
+        with (
+            pa.OSFile(str(path)) as raw,
+            pq.ParquetFile(raw, buffer_size=1 << 20, pre_buffer=False) as file,
+        ):
             groups = map(file.metadata.row_group, range(file.num_row_groups))
             sizes = (group.total_byte_size // max(group.num_rows, 1) for group in groups)
             batches = file.iter_batches(_rows_a_frame(max(sizes, default=0)), row_groups)
