@@ -86,7 +86,7 @@ def grid(table: pl.DataFrame, panel: Panel | None = None, *, as_is: bool = False
             columns.append([_shortened(each) for each in cells(column)])
     links: Links = panel.links if panel else lambda _: {}
     rows = []
-    records = zip(*map(values, table), strict=True)
+    records = zip(*(values(column.alias("")) for column in table), strict=True)
     for record, texts in zip(records, zip(*columns, strict=True), strict=False):
         leads_to = links(dict(zip(table.columns, record, strict=True)))
         rows.append(

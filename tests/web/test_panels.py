@@ -140,7 +140,7 @@ def test_an_address_names_only_what_is_stored(served, file, address, refusal):
 
 
 def test_the_console_shows_values_that_python_cannot_hold(served):
-    assert "infinity" in shown(served, "/sql?q=select 'infinity'::timestamp as never", "result")
+    assert "infinity" in shown(served, "/sql?q=select 'infinity'::timestamp as \"^a$\"", "result")
 
 
 def test_files_get_names_that_differ():

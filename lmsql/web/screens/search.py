@@ -108,7 +108,9 @@ class _Search:
 
         def placed(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
             count, is_category = pl.col("count"), table["period"].dtype == pl.String and not size
-            return {"": table.with_columns(earlier=count.cum_sum() - count, is_category=is_category)}
+            return {
+                "": table.with_columns(earlier=count.cum_sum() - count, is_category=is_category)
+            }
 
         return Panel(
             "trend",
