@@ -3,12 +3,14 @@ import itertools
 import json
 import logging
 import os
+import shutil
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import held_files
 import pytest
 from treebanks import conllu
 
@@ -35,6 +37,12 @@ def _isolated(monkeypatch, caplog, tmp_path):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("LMSQL_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("LMSQL_GUTENBERG_MIRROR", "none")
+
+
+@pytest.fixture(autouse=True)
+def _held_files_if_asked():
+    with held_files.enforced() if os.environ.get("LMSQL_HELD_FILES") else nullcontext():
+        yield
 
 
 @pytest.fixture
@@ -162,3 +170,17 @@ def pipeline():
     if not folder:
         pytest.skip("LMSQL_SPACY_MODEL does not name an English spaCy pipeline")
     return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium, or the Firefox that LMSQL_FIREFOX names, such as firefox-esr."""
+    firefox = os.environ.get("LMSQL_FIREFOX")
+    if not (program := shutil.which(firefox or "chromium")):
+        pytest.skip(f"{firefox or 'chromium'} is not on the PATH")
+    api = pytest.importorskip("playwright.sync_api")
+    with api.sync_playwright() as playwright:
+        if firefox:
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+        else:
+            yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])

@@ -16,6 +16,7 @@ parted as (
         line,
 {% if has_value %}
         value,
+        uses,
 {% endif %}
         document,
         sentence,
@@ -47,9 +48,15 @@ select
     match,
     after
 {% endif %}
+{% if has_value %}
+    , uses as count
+{% endif %}
 {% for column, name in columns %}
     , added{{ loop.index }} as {{ name }}
 {% endfor %}
+{% if among %}
+    , line, (select count(*) from {{ among }}) as matches
+{% endif %}
 from parted
 left join (
     select

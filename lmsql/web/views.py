@@ -1,0 +1,179 @@
+"""What an address asks for, and the page of panels that a screen makes of it."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any
+from urllib.parse import urlencode
+
+import polars as pl
+
+from lmsql.core.errors import LmsqlError, require, suggest
+from lmsql.library.served import Features, Served
+from lmsql.text.language.codes import base_language
+from lmsql.text.language.stopwords import stop_words
+from lmsql.web.calls import Call
+
+Row = Mapping[str, Any]
+# The address that each cell of a row leads to, by column.
+Links = Callable[[Row], Mapping[str, str | None]]
+
+
+def address(path: str, /, **given: object) -> str:
+    query = urlencode({name: value for name, value in given.items() if value not in (None, "")})
+    return f"/{path}?{query}" if query else f"/{path}"
+
+
+def search_for(text: str, word: str, unit: str | None = None, **more: object) -> str:
+    """The search for a word or phrase as results spell it, which a tokenizer might cut anew."""
+    if re.fullmatch(r"\w+(?:[ ']\w+)*", word) and unit in (None, "word", "form"):
+        return address("search", text=text, q=word, unit=unit, **more)
+    return address("search", text=text, q=exactly(word, unit), cql=1, **more)
+
+
+def exactly(words: str, unit: str | None = None) -> str:
+    """In the query language."""
+    escaped = (re.sub(r'(["\\])', r"\\\1", each) for each in words.split(" "))
+    return " ".join(f'[{unit or "word"}=="{each}"]' for each in escaped)
+
+
+@dataclass(frozen=True)
+class View:
+    """Names are checked here, since the library would take an unknown one for a file's."""
+
+    db: Served
+    screen: str
+    given: Mapping[str, str]
+
+    def get(self, name: str) -> str | None:
+        value = self.given.get(name, "")
+        return value if value.strip() else None
+
+    def number(self, name: str, least: int = 0, most: int = 10**12) -> int | None:
+        if (value := self.get(name)) is None:
+            return None
+        require(
+            re.fullmatch(r"[0-9]{1,13}", value) is not None and least <= int(value) <= most,
+            f"'{name}' takes a whole number from {least:,} to {most:,}, not '{value}'.",
+        )
+        return int(value)
+
+    def text(self, name: str = "text") -> str | None:
+        """A stored corpus or part, perhaps with @speech or @narration."""
+        value = self.get(name)
+        if value is not None:
+            _require_among(re.sub("@(speech|narration)$", "", value), self.texts, "text")
+        return value
+
+    def model(self) -> str | None:
+        if (value := self.get("model")) is not None:
+            _require_among(value, self.models, "model")
+        return value
+
+    def column(self, name: str, text: str) -> str | None:
+        """A column of the text's documents, and never an SQL expression."""
+        if (value := self.get(name)) is not None:
+            _require_among(value, self.features(text).columns, "column")
+        return value
+
+    def but(self, **changes: object) -> str:
+        """This view's address, with some changes."""
+        return address(self.screen, **{**self.given, **changes})
+
+    def features(self, text: str) -> Features:
+        return _features(self.db, self.version, corpus_of(text))
+
+    def stopwords(self, text: str) -> str | None:
+        """The text's language, if it has a list."""
+        language = base_language(self.features(text).language)
+        return language if stop_words(language) else None
+
+    @cached_property
+    def version(self) -> int:
+        return self.db.version()
+
+    @cached_property
+    def stored(self) -> pl.DataFrame:
+        return _stored(self.db, self.version)
+
+    @property
+    def texts(self) -> list[str]:
+        return self.names("corpus", "part")
+
+    @property
+    def models(self) -> list[str]:
+        return self.names("model")
+
+    def names(self, *kinds: str) -> list[str]:
+        return [name for name, kind in self.stored["name", "kind"].rows() if kind in kinds]
+
+    def size(self, text: str, of: str) -> int:
+        return int(self.stored.filter(name=text)[of][0])
+
+
+def corpus_of(text: str) -> str:
+    return re.split("[:@]", text)[0]
+
+
+@lru_cache(1)
+def _stored(db: Served, _version: int) -> pl.DataFrame:
+    return db.stored()
+
+
+@lru_cache(100)
+def _features(db: Served, _version: int, corpus: str) -> Features:
+    return db.features(corpus)
+
+
+def _require_among(name: str, known: Sequence[str], noun: str) -> None:
+    if name not in known:
+        raise LmsqlError(f"There is no {noun} named '{name}'.{suggest(name, known)}")
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One call's result. `whole` gives all its rows, for a download, if `call` gives only some;
+    `rows_in_all` may tell from those how many that would be.
+
+    Of the result, `divided` makes tables by their captions, `chart` a drawing, and `details` what
+    else the template needs. A call that `draws_itself` takes a file for its chart.
+    """
+
+    name: str
+    title: str
+    call: Call
+    whole: Call | None = None
+    note: str = ""
+    rows_in_all: Callable[[pl.DataFrame], int] | None = None
+    template: str = "table"
+    columns: Sequence[str] = ()
+    headings: Mapping[str, str] = field(default_factory=dict)
+    defines_columns: bool = False
+    links: Links = lambda _: {}
+    divided: Callable[[pl.DataFrame], Mapping[str, pl.DataFrame]] = lambda table: {"": table}
+    chart: Callable[[Any], Mapping[str, Any] | None] | None = None
+    draws_itself: bool = False
+    details: Callable[[Any], Mapping[str, object]] = lambda _: {}
+
+
+def by_column(name: str) -> Callable[[pl.DataFrame], Mapping[str, pl.DataFrame]]:
+    """For `Panel.divided`: a table for each value."""
+    return lambda table: {
+        part[name][0]: part for part in table.partition_by(name, maintain_order=True)
+    }
+
+
+@dataclass(frozen=True)
+class Page:
+    """The first panel comes with the page if it is quick, and the page then fetches the others."""
+
+    title: str
+    panels: Sequence[Panel] = ()
+    context: Mapping[str, object] = field(default_factory=dict)
+    # The `compare` whose offline report the page offers.
+    report: Call | None = None
+
+    def panel(self, name: str) -> Panel:
+        _require_among(name, [each.name for each in self.panels], "table")
+        return next(each for each in self.panels if each.name == name)
