@@ -1,0 +1,1 @@
+"""Causal neural models, which `transformers` runs."""
