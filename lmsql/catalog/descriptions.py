@@ -7,6 +7,8 @@ from lmsql.text.tokenize.tokenizer import Tokenizer
 
 Description = dict[str, object]
 
+_OF_A_NETWORK = ("revision", "architecture", "parameters")
+
 
 def describe_corpus(corpus: Corpus) -> Description:
     return {
@@ -34,7 +36,8 @@ def describe_model(model: Model) -> Description:
         "origin": model.origin,
         "source": model.source["text"],
         "tokens": model.source.get("tokens"),
-        "n": model.order,
+        **{key: model.source[key] for key in _OF_A_NETWORK if key in model.source},
+        "n": model.order or None,
         "smoothing": model.smoothing,
         **model.options,
         "outcomes": model.outcomes,

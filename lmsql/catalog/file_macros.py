@@ -184,6 +184,8 @@ class FileMacros:
             raise LmsqlError("Only lmsql can read a pattern. Use `lmsql sql`.")
         if macro.name == "overlap":
             raise LmsqlError("Only lmsql can place shared runs in their text. Use `lmsql sql`.")
+        if "model" in call and open_model(session, call["model"]).networks:
+            raise LmsqlError("Only lmsql can run a neural model. Use `lmsql sql`.")
         if "after" in macro.parameters:
             model = open_model(session, call["model"])
             outcomes = distribution(model, _typed_context(model))

@@ -7,6 +7,7 @@ from typer import Argument, Context, Option, Typer
 
 from lmsql.cli.options import AnyName, ModelName, Replace
 from lmsql.cli.shared import Command, Common, connected, forwarded, option_group, run
+from lmsql.core.choices import ContextUnit
 from lmsql.core.errors import require
 from lmsql.core.options import PUNCTUATION_HELP, UNIT_HELP
 from lmsql.core.settings import Punctuation, Segment, TokenizerName, Unit
@@ -61,7 +62,13 @@ class ImportCommand(Command):
 def import_(
     ctx: Context,
     model: ModelName,
-    file: Annotated[Path, Argument(metavar="FILE", help="An ARPA file, plain or compressed.")],
+    file: Annotated[
+        Path,
+        Argument(
+            metavar="FILE",
+            help="An ARPA file, plain or compressed; or hf:NAME, a neural model's name or folder.",
+        ),
+    ],
     tokenizer: Annotated[
         TokenizerName | None,
         Option(help="How the model cuts what it scores. [default: whitespace]"),
@@ -76,11 +83,20 @@ def import_(
     punctuation: Annotated[
         Punctuation | None, Option(help=f"{PUNCTUATION_HELP} [default: keep]")
     ] = None,
+    context: Annotated[
+        ContextUnit | None,
+        Option(help="Where a neural model starts afresh. [default: sentence]"),
+    ] = None,
+    window: Annotated[
+        int | None,
+        Option(metavar="N", help="The most tokens that it reads at once. [default: up to 1,024]"),
+    ] = None,
     replace: Replace = False,
 ) -> None:
-    """Store an ARPA file from any toolkit as a model.
+    """Store an ARPA file from any toolkit, or a causal neural model.
 
     A file that lmsql wrote notes its tokenizer and reading options, which are then the defaults.
+    A neural model, such as hf:distilbert/distilgpt2, needs the extra `neural`.
 
     Example: lmsql import kenlm5 model.arpa.gz
     """

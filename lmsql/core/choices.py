@@ -133,6 +133,13 @@ class Prior(StrEnum):
     DOCUMENTS = "documents"
 
 
+class ContextUnit(StrEnum):
+    """Where a neural model starts afresh."""
+
+    SENTENCE = "sentence"
+    DOCUMENT = "document"
+
+
 class EditUnit(StrEnum):
     WORD = "word"
     CHARACTER = "character"

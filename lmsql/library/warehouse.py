@@ -22,10 +22,9 @@ from lmsql.evaluation import classify, perplexity, rerank
 from lmsql.evaluation.metrics import bleu, classification, edit_distance, regression, spans
 from lmsql.evaluation.overlap import dedup, overlap
 from lmsql.evaluation.tuning import curve, tune
-from lmsql.library import check, cluster, export, inventory, report, sql, subset, trends
+from lmsql.library import check, cluster, export, import_, inventory, report, sql, subset, trends
 from lmsql.library.argument_types import explaining_types
 from lmsql.models import predict, prob, score
-from lmsql.models.arpa import import_
 from lmsql.models.filter.filter import filter_
 from lmsql.models.generate import generate
 from lmsql.models.index import index

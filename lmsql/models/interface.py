@@ -84,6 +84,11 @@ class LanguageModel(ABC):
         return []
 
     @property
+    def networks(self) -> list[str]:
+        """The names of the neural models in it, which only this process can run."""
+        return []
+
+    @property
     def remedy_for_zeros(self) -> str:
         """What to tell a user to whose text it gave probability 0."""
         return "Mix it with a smoothed model that has <UNK>, and give that some weight."
@@ -151,4 +156,4 @@ class LanguageModel(ABC):
 
     def _recent(self, ids: Sequence[Word]) -> Sequence[Word]:
         # How far back a cache reads depends on the words, so its SQL decides.
-        return ids[::-1][: None if self.caches else self.entry.order - 1]
+        return ids[::-1][: None if self.caches or self.networks else self.entry.order - 1]

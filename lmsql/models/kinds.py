@@ -4,6 +4,7 @@ from lmsql.engine.session import Session
 from lmsql.models.index.model import IndexedModel
 from lmsql.models.interface import LanguageModel
 from lmsql.models.mixture.model import Mixture
+from lmsql.models.neural.model import NeuralModel
 from lmsql.models.ngram.model import NgramModel
 from lmsql.storage.entries import Model, Origin
 
@@ -17,6 +18,8 @@ def model_of(session: Session, entry: Model) -> LanguageModel:
         return IndexedModel(session, entry, model_of(session, entry.with_index(None)))
     if entry.origin is Origin.MIXED:
         return mixture_of(session, entry)
+    if entry.origin is Origin.NEURAL:
+        return NeuralModel(session, entry)
     return NgramModel(session, entry)
 
 

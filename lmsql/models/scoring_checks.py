@@ -52,6 +52,8 @@ def no_perplexity(name: str) -> LmsqlError:
 def require_engine_for(model: LanguageModel) -> None:
     for cache in model.caches:
         model.session.require_row_order(f"'{model.name}' mixes in {cache}", "a cache")
+    for network in model.networks:
+        model.session.require_row_order(f"'{network}' is a neural model", "one")
 
 
 def scorable(model: LanguageModel, text: Text) -> Text:
@@ -63,6 +65,12 @@ def scorable(model: LanguageModel, text: Text) -> Text:
             f"{_called(model.entry)} was trained on {share} "
             f"{counted(text.sizes.sentences, 'sentence')} of {text.label}, so it looks better "
             "than it is. Hold text out with `lmsql split`."
+        )
+    for network in model.networks:
+        warn(
+            f"'{network}' was trained elsewhere. If {text.label} is a famous book, or other text "
+            "from the web, it may be in its training data, and the model then looks better than "
+            "it is."
         )
     return text
 

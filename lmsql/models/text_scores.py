@@ -36,7 +36,7 @@ def explain_zeros(predictions: Source, model: LanguageModel, text: Text, zeros: 
         tokens=text.tokens(model.entry.reading.unit).stream,
         spellings=text.spellings(model.entry.reading.unit),
         boundaries=model.entry.boundaries,
-        n=model.entry.order,
+        n=max(model.entry.order, 1),
         top=3,
     )
     first = ", ".join(f'"{row["ngram"]}"' for row in text.session.engine.rows(impossible))

@@ -154,6 +154,8 @@ class Corpus:
         return next((part for part in self.parts if part.name.lower() == name.lower()), None)
 
 
+# The tables that list a neural model's files.
+CONFIG, WEIGHTS = "config", "weights"
 # The table that lists the files of a model's lookup index.
 INDEX = "index"
 
@@ -163,6 +165,7 @@ class Origin(StrEnum):
     IMPORTED = "imported"
     MIXED = "mixed"
     PRUNED = "pruned"
+    NEURAL = "neural"
 
 
 @dataclass(frozen=True)
@@ -180,7 +183,10 @@ class Component:
 
 @dataclass(frozen=True)
 class Model:
-    """`ngrams` and `parameters` have an item per order, from the unigrams up."""
+    """`ngrams` and `parameters` have an item per order, from the unigrams up.
+
+    A neural model has no n-grams, and its `order` is 0.
+    """
 
     name: str
     origin: Origin

@@ -32,7 +32,7 @@ def own_paths(folder: Path, suffix: str = "") -> list[Path]:
 
 def own_tables(folder: Path) -> list[Path]:
     """The files in one of lmsql's folders that have a name of `Folder.file`'s."""
-    pattern = re.compile(r"[\w-]+-\d+(-[0-9a-f]{16})?\.(parquet|bin|json)")
+    pattern = re.compile(r"[\w-]+-\d+(-[0-9a-f]{16})?\.(parquet|bin|json|safetensors)")
     return [path for path in folder.iterdir() if pattern.fullmatch(path.name)]
 
 

@@ -1,8 +1,7 @@
-"""The `import` command."""
+"""`import` of an ARPA file."""
 
 from dataclasses import replace as changed
 from pathlib import Path
-from typing import Unpack
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.frames import DataFrame
@@ -19,20 +18,15 @@ from lmsql.storage.entries import Model, Origin
 from lmsql.text.options import Loading, LoadOptions
 
 
-def import_(
+def import_arpa(
     session: Session,
     model: str,
     file: Location,
-    *,
-    unit: str | None = None,
-    punctuation: str | None = None,
-    replace: bool = False,
-    **options: Unpack[LoadOptions],
+    unit: str | None,
+    punctuation: str | None,
+    replace: bool,
+    options: LoadOptions,
 ) -> DataFrame:
-    """Store an ARPA file, plain or compressed, as a model. Returns a row per order.
-
-    Options that are not given are those that lmsql noted in the file, else `whitespace` and `form`.
-    """
     from lmsql.models.arpa.layout import Layout
     from lmsql.models.arpa.reading import parse, write_estimates, write_vocabulary
 

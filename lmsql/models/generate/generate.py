@@ -21,6 +21,8 @@ HOTTEST = 1000
 DEFAULT_CHARACTERS = 200
 # Bounds the rows that one step scores.
 _BATCH = 250
+# A network keeps much about each token of every sentence that is growing.
+_NEURAL_BATCH = 16
 
 
 def generate(
@@ -50,11 +52,12 @@ def generate(
     start = _opening(prompt, writer)
     sampler = Sampler(writer, float(temperature))
     sentences: list[list[int]] = []
+    batch = _NEURAL_BATCH if writer.networks else _BATCH
     with progress("Generating", count) as advance:
-        for first in range(0, count, _BATCH):
+        for first in range(0, count, batch):
             # Each sentence has its own random generator, so it does not depend on --count.
             streams = [
-                random.Random(f"{seed}:{at}") for at in range(first, min(count, first + _BATCH))
+                random.Random(f"{seed}:{at}") for at in range(first, min(count, first + batch))
             ]
             sentences += _continue(sampler, start, streams, max_tokens, bool(prompt.strip()))
             advance(len(streams))

@@ -31,7 +31,7 @@ def index(session: Session, model: str, *, drop: bool = False) -> DataFrame:
     elif files and session.engine.takes_local_rows and not any(map(session.store.fault_in, files)):
         notice(f"'{entry.name}' already has an index, and it is whole.")
     else:
-        _require_no_caches(session, entry)
+        _require_only_ngrams(session, entry)
         entry = _committed(session, _indexed(session, entry))
     size = sum(file.size for file in entry.index_files())
     return known_frame(_COLUMNS, [[entry.name, size, sum(entry.ngrams) if size else 0]])
@@ -43,7 +43,7 @@ def load(session: Session, model: str) -> LoadedModel:
 
     session.explain_no_sql("a loaded model answers from its index")
     entry = session.manifest.model(model)
-    _require_no_caches(session, entry)
+    _require_only_ngrams(session, entry)
     if not (files := entry.index_files()) or not session.store.has_all(files):
         if session.store.is_writable:
             notice(f"Building the index of '{entry.name}', once.")
@@ -54,8 +54,14 @@ def load(session: Session, model: str) -> LoadedModel:
     return LoadedModel(session.store.root, entry, open_model(session, model).is_probability)
 
 
-def _require_no_caches(session: Session, entry: Model) -> None:
-    for cache in model_of(session, entry).caches:
+def _require_only_ngrams(session: Session, entry: Model) -> None:
+    model = model_of(session, entry)
+    for network in model.networks:
+        raise LmsqlError(
+            f"'{network}' is a neural model, so no index can hold it, and `load` and `filter` need "
+            "one. Use `score`, which also scores --by document."
+        )
+    for cache in model.caches:
         raise LmsqlError(
             f"'{entry.name}' mixes in {cache}, which learns from the text as it is read, so no "
             "index can hold it. Use `score`, or mix the models without --cache."

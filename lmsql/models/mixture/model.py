@@ -28,6 +28,10 @@ class Mixture(LanguageModel):
         own = [each.name for each in self.entry.components if each.model is None]
         return own + [cache for member in self.members for cache in member.caches]
 
+    @property
+    def networks(self) -> list[str]:
+        return [name for member in self.members for name in member.networks]
+
     def scores(self, text: Text) -> Source:
         keys = ("sentence", "position", "word", "matched")
         blocks = [self._weighted(block, keys) for block in self.components_in(text)]

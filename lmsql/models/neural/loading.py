@@ -1,4 +1,4 @@
-"""From a folder of files to a network. Only the classes of `transformers` itself are ever run."""
+"""From files to a network. Only the classes of `transformers` itself are ever run."""
 
 import json
 from collections.abc import Iterator
@@ -9,25 +9,28 @@ from typing import Any
 
 import torch
 import transformers
+from safetensors.torch import load_file
 from transformers.models.auto.modeling_auto import MODEL_FOR_CAUSAL_LM_MAPPING_NAMES
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import counted
+from lmsql.models.neural.repository import EXAMPLE
 
-_LOCAL = {"local_files_only": True, "trust_remote_code": False}
+# By these a config can name code or kernels to download, or other files of weights.
+_NEVER_READ = ("auto_map", "implementation", "transformers_weights")
 
 
 def not_causal(label: str, cause: str) -> LmsqlError:
     return LmsqlError(
         f"{label} is not a causal language model: {cause}. Name one that predicts each token from "
-        "those before it, such as hf:distilbert/distilgpt2."
+        f"those before it, such as {EXAMPLE}."
     )
 
 
-def read_config(folder: Path, label: str) -> Any:
-    """It refuses what its config.json alone shows to be unusable."""
+def read_config(path: Path, label: str) -> Any:
+    """It refuses what a config.json alone shows to be unusable."""
     with _reading(label):
-        written = json.loads((folder / "config.json").read_bytes())
+        written = json.loads(path.read_bytes())
         kind, classes = written.get("model_type"), written.get("architectures") or []
         if kind not in transformers.CONFIG_MAPPING:
             if "auto_map" in written:
@@ -44,11 +47,7 @@ def read_config(folder: Path, label: str) -> Any:
             raise not_causal(label, f"it is a {classes[0] if classes else kind}")
         if written.get("quantization_config"):
             raise LmsqlError(f"{label} is quantized. Name the model that it was made from.")
-        config: Any = transformers.AutoConfig.from_pretrained(folder, **_LOCAL)
-    # A config may name kernels to download, and a file of weights in another format.
-    config._attn_implementation = config._experts_implementation = None
-    vars(config).pop("transformers_weights", None)
-    return config
+        return transformers.CONFIG_MAPPING[kind].from_dict(_harmless(written))
 
 
 def _may_be(causal: str, architecture: str) -> bool:
@@ -56,18 +55,26 @@ def _may_be(causal: str, architecture: str) -> bool:
     return architecture == causal or architecture.endswith(("ForCausalLM", "LMHeadModel"))
 
 
+def _harmless(settings: Any) -> Any:
+    if not isinstance(settings, dict):
+        return settings
+    kept = (key for key in settings if not any(part in key for part in _NEVER_READ))
+    return {key: _harmless(settings[key]) for key in kept}
+
+
 @lru_cache(maxsize=2)
-def load_module(folder: Path, revision: str, label: str) -> Any:
-    """It is kept for the next call, unless the folder then has another `revision`."""
-    config = read_config(folder, label)
+def load_module(config_file: Path, weights: tuple[Path, ...], label: str) -> Any:
+    """From a warehouse's files, which never change, so it is kept for the next call."""
+    config = read_config(config_file, label)
     with _reading(label):
-        module, found = transformers.AutoModelForCausalLM.from_pretrained(
-            folder,
-            config=config,
+        kind = getattr(transformers, MODEL_FOR_CAUSAL_LM_MAPPING_NAMES[config.model_type])
+        module, found = kind.from_pretrained(
+            None,
+            config=config.get_text_config() if kind.config_class is not type(config) else config,
+            state_dict={name: each for path in weights for name, each in load_file(path).items()},
             dtype=torch.float32,
-            use_safetensors=True,
+            local_files_only=True,
             output_loading_info=True,
-            **_LOCAL,
         )
     if missing := sorted(found["missing_keys"]):
         raise LmsqlError(

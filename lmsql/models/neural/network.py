@@ -8,12 +8,9 @@ from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 
+from lmsql.models.neural.tokens import Ids, Numbers
 from lmsql.models.neural.windows import Window
-
-Tokens = NDArray[np.int64]
-Numbers = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -29,7 +26,7 @@ class Network:
     module: Any
     threads: int
 
-    def scores(self, tokens: Tokens, batch: Sequence[Window]) -> Iterator[tuple[Numbers, Tokens]]:
+    def scores(self, tokens: Ids, batch: Sequence[Window]) -> Iterator[tuple[Numbers, Ids]]:
         """For each window: its predictions' probabilities, and how many tokens were likelier."""
         longest = batch[0].length
         # No token looks ahead, so padding on the right needs no mask.
@@ -62,6 +59,10 @@ class Network:
             probabilities = output.logits[:, -1].double().softmax(1).numpy()
         cache, rows = output.get("past_key_values"), {h: at for at, h in enumerate(histories)}
         return probabilities, Memory(rows, cache) if hasattr(cache, "reorder_cache") else None
+
+    @property
+    def outputs(self) -> int:
+        return len(self.module.get_output_embeddings().weight)
 
     def looks_ahead(self) -> bool:
         """Whether a later token changes an earlier prediction, as in BERT."""
