@@ -150,8 +150,10 @@ class FileMacros:
         if macro.texts == ("a", "b"):
             pairs = itertools.permutations(self._tokenizers.items(), 2)
             for ((a, a_unlike), first), ((b, b_unlike), second) in pairs:
-                if a.token_kind != b.token_kind:
-                    message = f"Tokens of the {a.name} and {b.name} tokenizers cannot be compared."
+                if not a.can_match(b):
+                    message = (
+                        f"Tokens of the {a.label} and {b.label} tokenizers cannot be compared."
+                    )
                     yield _refusal({}, {"a": first, "b": second}, message)
                 elif min(a.rules, b.rules) in a_unlike | b_unlike:
                     message = "Only lmsql can read these texts by the same rules. Use `lmsql sql`."
@@ -162,7 +164,7 @@ class FileMacros:
                 call, ours = ({"model": model.name}, {"text": number}), model.tokenizer
                 if model.reading.unit.is_tag:
                     continue
-                if ours.token_kind != theirs.token_kind:
+                if not (ours.can_match(theirs) or needs_retokenizing(ours, theirs)):
                     yield _refusal(*call, f"'{model.name}' scores only {ours.token_kind}s.")
                 elif needs_retokenizing(ours, theirs) or (
                     ours.name == theirs.name and ours.rules in unlike

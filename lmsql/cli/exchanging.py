@@ -37,8 +37,8 @@ def export(
 
     A .txt file has a sentence a line, with spaces between its tokens, and a .conllu file has
     their lemmas and layers too. A .jsonl or .parquet file has each document's exact text, and its
-    metadata as `documents` names and types it. A model or a mixture goes to .arpa. A further .gz,
-    .bz2, .xz or .zst compresses the file.
+    metadata as `documents` names and types it. A model or a mixture goes to .arpa, and the subword
+    tokenizer of a corpus or a model to .json. A further .gz, .bz2, .xz or .zst compresses the file.
 
     Standard output gets a model's ARPA, a text's lines, or with --format jsonl its documents.
 
@@ -65,7 +65,12 @@ def import_(
     file: Annotated[Path, Argument(metavar="FILE", help="An ARPA file, plain or compressed.")],
     tokenizer: Annotated[
         TokenizerName | None,
-        Option(help="How the model cuts what it scores. [default: whitespace]"),
+        Option(
+            parser=str,
+            metavar="NAME",
+            help="How the model cuts what it scores: words, whitespace, characters or hf:NAME. "
+            "[default: whitespace]",
+        ),
     ] = None,
     segment: Annotated[
         Segment | None, Option(help="What counts as a sentence. [default: line for whitespace]")

@@ -65,7 +65,12 @@ def option_group(group: type, *only: str) -> type[Any]:
     """A dataclass with an option for each flag of one of the library's groups, or for some."""
 
     def option(name: str, flag: Flag) -> tuple[str, Any, object]:
-        declared = Option(f"--{name.replace('_', '-')}", metavar=flag.metavar, help=flag.help)
+        declared = Option(
+            f"--{name.replace('_', '-')}",
+            metavar=flag.metavar,
+            help=flag.help,
+            parser=str if flag.is_open else None,
+        )
         kind = flag.kind | None if flag.default is None else flag.kind
         return name, Annotated[kind, declared], flag.default
 
@@ -156,7 +161,7 @@ def connected(ctx: typer.Context) -> "Warehouse":
     )
     if common.threads:
         # Polars sizes its pool once, when it is imported.
-        os.environ["POLARS_MAX_THREADS"] = str(common.threads)
+        os.environ["POLARS_MAX_THREADS"] = os.environ["RAYON_NUM_THREADS"] = str(common.threads)
     return db
 
 

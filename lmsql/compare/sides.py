@@ -14,6 +14,7 @@ from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
 from lmsql.evaluation.labels import Labelling
 from lmsql.text.options import LoadOptions
+from lmsql.text.tokenize.subwords.tokenizer import sharing_hint
 from lmsql.text.tokenize.tokenizer import RULES, Words
 
 # Every text's model reads every text, so across corpora the work grows with the square of this.
@@ -67,11 +68,11 @@ def _title(text: Text) -> str | None:
 def check_tokenized_alike(sides: Mapping[str, Text]) -> None:
     (first, ours), *others = [(name, text.tokenizer) for name, text in sides.items()]
     for name, theirs in others:
-        if ours.token_kind != theirs.token_kind:
+        if not ours.can_match(theirs):
             raise LmsqlError(
-                f"'{first}' uses the {ours.name} tokenizer and '{name}' the "
-                f"{theirs.name} tokenizer, so their tokens cannot be compared. "
-                "Give both the same --tokenizer."
+                f"'{first}' uses the {ours.label} tokenizer and '{name}' the "
+                f"{theirs.label} tokenizer, so their tokens cannot be compared. "
+                + (sharing_hint(first, ours) or "Give both the same --tokenizer.")
             )
         if differing := [f"--{option}" for option in ours.differences(theirs)]:
             warn(

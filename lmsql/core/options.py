@@ -15,6 +15,10 @@ from lmsql.core.settings import Punctuation, Unit
 Location = str | os.PathLike[str]
 
 UNIT_HELP = "What to count: word is in lower case, form as written, and pos and tag need a tagger."
+TOKENIZERS_HELP = (
+    "words, whitespace, characters, bpe:8000 to learn that many subwords, or hf:NAME for a "
+    "Hugging Face tokenizer."
+)
 PUNCTUATION_HELP = (
     "keep marks as tokens, break n-grams at them, or drop them so that neighbours meet."
 )
@@ -28,6 +32,8 @@ class Flag:
     kind: type = str
     metavar: str | None = None
     default: object = None
+    # Whether it takes other values than the choices of its `kind`, which the library then checks.
+    is_open: bool = False
 
 
 @cache

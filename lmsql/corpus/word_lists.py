@@ -14,7 +14,7 @@ from lmsql.core.options import Location
 from lmsql.core.settings import Punctuation, Reading, Segment, Unit
 from lmsql.corpus.load.opening import open_text
 from lmsql.corpus.texts import Text
-from lmsql.engine.relations import Relation, relation, stacked
+from lmsql.engine.relations import Relation, Source, relation, stacked
 from lmsql.storage.folders import read_stored
 from lmsql.text.tokenize.spaces import ASCII_SPACE
 from lmsql.text.tokenize.tokenizer import Tokenizer, Whitespace
@@ -46,11 +46,20 @@ def listed_words(file: Location, texts: Sequence[Text], reading: Reading) -> Rel
     )
 
 
+def every_word(text: Text, reading: Reading) -> Source | None:
+    """One row per word that the text's tokenizer can give, if there is an end to them."""
+    if (forms := text.tokenizer.for_unit(reading.unit).all_forms()) is None:
+        return None
+    words = _words(forms.to_frame("form").with_columns(entry="form"), text.tokenizer, reading)
+    written = text.session.store.scratch().write(words.select("word").drop_nulls(), "words", 0)
+    return text.session.files(text.label, [written])
+
+
 def _entries(lines: pl.Series, tokenizer: Tokenizer) -> pl.Series:
     """What stands between spaces, unless a space may be part of a token or a token itself."""
     import polars as pl
 
-    if tokenizer.space_token:
+    if not tokenizer.has_spaced_tokens:
         return lines
     phrases = lines.clear()
     if tokenizer.phrases:

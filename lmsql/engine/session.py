@@ -16,6 +16,7 @@ from lmsql.storage.entries import Corpus, DataFile, Model
 from lmsql.storage.folders import Folder
 from lmsql.storage.manifest import Manifest
 from lmsql.storage.store import Store
+from lmsql.text.tokenize.subwords.definition import Definition
 
 if TYPE_CHECKING:
     import polars as pl
@@ -35,6 +36,8 @@ class Session:
         # Tables worked out during this command, by the id of their corpus.
         self.derived: dict[str, Files] = {}
         self._kept: dict[Hashable, Relation | Files] = {}
+        # The subwords that it has learned, by their --tokenizer.
+        self.learned: dict[str, Definition] = {}
         self.has_read_input = False
         self.log: list[str] = []
 

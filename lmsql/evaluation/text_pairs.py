@@ -22,10 +22,10 @@ def comparable(one: Text, other: Text) -> tuple[Text, Text]:
     """Both by the same rules. Tokens of different kinds are refused."""
     ours, theirs = one.tokenizer, other.tokenizer
     remedy = "Give one of them as a file, which is then cut like the other."
-    if ours.token_kind != theirs.token_kind:
+    if not ours.can_match(theirs):
         raise LmsqlError(
-            f"'{one.label}' uses the {ours.name} tokenizer, and '{other.label}' the "
-            f"{theirs.name} tokenizer. {remedy}"
+            f"'{one.label}' uses the {ours.label} tokenizer, and '{other.label}' the "
+            f"{theirs.label} tokenizer. {remedy}"
         )
     if differing := [option for option in ours.differences(theirs) if option != "segment"]:
         warn(

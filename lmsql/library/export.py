@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from lmsql.core.errors import LmsqlError, require
+from lmsql.core.errors import LmsqlError, UsageError, require
 from lmsql.core.files import replacing
 from lmsql.core.frames import DataFrame
 from lmsql.core.options import Location
@@ -23,8 +23,9 @@ from lmsql.report.output import print_text
 from lmsql.storage.disk_space import require_room
 from lmsql.storage.entries import Model
 from lmsql.text.sources.archives import COMPRESSIONS, compressed
+from lmsql.text.tokenize.subwords.tokenizer import Subwords
 
-_FORMATS = ("txt", "conllu", "jsonl", "parquet", "arpa")
+_FORMATS = ("txt", "conllu", "jsonl", "parquet", "arpa", "json")
 _SCRATCH_PER_NGRAM = 25
 
 
@@ -65,7 +66,8 @@ def export(
     format: str | None = None,
 ) -> DataFrame:
     """Write a text's tokens to `.txt`, with their layers to `.conllu`, or its documents to `.jsonl`
-    or `.parquet`; or a model to `.arpa`. A further `.gz`, `.bz2`, `.xz` or `.zst` compresses.
+    or `.parquet`; a model to `.arpa`; or the subword tokenizer of either to `.json`. A further
+    `.gz`, `.bz2`, `.xz` or `.zst` compresses.
 
     The file `-` is standard output, where a text is `txt` unless `format` says otherwise. A `.txt`
     file has tokens as written, or by `unit` and `punctuation`, or as the model `like` reads them.
@@ -94,6 +96,8 @@ def export(
     )
     if destination.format == "arpa":
         label = _export_model(session, name, destination)
+    elif destination.format == "json":
+        label = _export_tokenizer(session, name, destination)
     elif is_model:
         raise LmsqlError(f"'{name}' is a model, not text. End the name in .arpa.")
     elif like is None:
@@ -153,6 +157,19 @@ def _export_model(session: Session, name: str, destination: _Destination) -> str
     destination.require_room(sum(size * (10 + 4 * n) for n, size in enumerate(ngrams, 1)), name)
     destination.write(arpa_blocks(model, destination.packed))
     return model.name
+
+
+def _export_tokenizer(session: Session, name: str, destination: _Destination) -> str:
+    owner = session.manifest.entry(name.partition(":")[0])
+    tokenizer = owner.tokenizer
+    if not (isinstance(tokenizer, Subwords) and tokenizer.definition):
+        raise UsageError(
+            f"Cannot export '{name}' to .json, which holds a subword tokenizer: it uses "
+            f"{tokenizer.name}. End the name in .txt, .conllu, .jsonl or .parquet for a corpus or "
+            "a part, and in .arpa for a model."
+        )
+    destination.write(destination.packed(block) for block in [tokenizer.definition.content()])
+    return owner.name
 
 
 def _export_text(

@@ -1,12 +1,11 @@
 """Checks on what a model is fitted to or scored on."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import counted, warn
 from lmsql.corpus.load.opening import Input, open_text
-from lmsql.corpus.load.retokenizing import retokenized
+from lmsql.corpus.load.retokenizing import cut_by
 from lmsql.corpus.load.rule_versions import sentences_differ, under_rules
 from lmsql.corpus.split import Role
 from lmsql.corpus.texts import Text
@@ -15,10 +14,12 @@ from lmsql.engine.session import Session
 from lmsql.models.interface import LanguageModel
 from lmsql.storage.entries import Model
 from lmsql.text.options import LoadOptions
+from lmsql.text.tokenize.subwords.tokenizer import Subwords
 from lmsql.text.tokenize.tokenizer import Tokenizer
 
 # The name of a model that is only tried, and never stored.
 UNNAMED = ""
+_BY_THE_BYTE = "`lmsql perplexity --bits-per-byte` compares them."
 _LEARNS_UNK = {"min_word_count", "vocabulary_size", "unknown_token"}
 
 
@@ -26,7 +27,8 @@ def dev_text(session: Session, location: Input, options: LoadOptions, tokenizer:
     """A text to fit or tune on."""
     text = open_text(session, location, options, tokenizer)
     refuse_test_part(text)
-    return as_read_by(tokenizer, text) if tokenizer.name == text.tokenizer.name else text
+    is_ours = isinstance(tokenizer, Subwords) or tokenizer.identity == text.tokenizer.identity
+    return as_read_by(tokenizer, text) if is_ours else text
 
 
 def refuse_test_part(text: Text) -> None:
@@ -72,18 +74,18 @@ def _called(model: Model, unnamed: str = "The model") -> str:
 
 
 def tokenized_alike(model: Model, text: Text) -> Text:
-    """A model's language, phrases and rules apply to anything. A stored text keeps its own kind
-    of tokenizer, so that an imported model can score it.
+    """A model's subwords, language, phrases and rules apply to anything. Else a stored text keeps
+    its own kind of tokenizer, so that an imported model can score it.
     """
     if model.reading.unit.is_tag:
         return text
     ours, theirs = model.tokenizer, text.tokenizer
-    if text.is_stored and ours.name != theirs.name:
+    if text.is_stored and ours.name != theirs.name and not isinstance(ours, Subwords):
         both = (
             f"{_called(model)} uses the {ours.name} tokenizer, and '{text.label}' the "
             f"{theirs.name} tokenizer."
         )
-        if ours.token_kind != theirs.token_kind:
+        if not ours.can_match(theirs):
             raise LmsqlError(f"{both} Score its file, or add it with --tokenizer {ours.name}.")
         warn(f"{both} Its stored tokens are scored as they are, and may differ from the model's.")
         return text
@@ -104,12 +106,14 @@ def tokenized_alike(model: Model, text: Text) -> Text:
 
 def needs_retokenizing(ours: Tokenizer, theirs: Tokenizer) -> bool:
     """Whether a model's options give other tokens in a stored text's sentences."""
+    if isinstance(ours, Subwords):
+        return ours.identity != theirs.identity
     return ours.name == theirs.name and bool(set(ours.differences(theirs)) - {"segment"})
 
 
 def as_read_by(tokenizer: Tokenizer, text: Text) -> Text:
     if needs_retokenizing(tokenizer, text.tokenizer):
-        return retokenized(text, replace(tokenizer, segment=text.tokenizer.segment))
+        return cut_by(text, tokenizer)
     return under_rules(text, tokenizer.rules)
 
 
@@ -121,9 +125,22 @@ def warn_if_junk_is_cheap(model: LanguageModel) -> None:
         )
 
 
-def warn_if_incomparable(session: Session, models: Sequence[LanguageModel]) -> None:
+def warn_if_incomparable(
+    session: Session, models: Sequence[LanguageModel], remedy: str = _BY_THE_BYTE
+) -> None:
+    """`remedy` is for models whose tokens are of different kinds."""
     if len(models) == 1:
         return
+    first = models[0]
+    for other in models[1:]:
+        ours, theirs = first.entry.tokenizer, other.entry.tokenizer
+        if not ours.can_match(theirs):
+            warn(
+                f"'{first.name}' uses the {ours.label} tokenizer and '{other.name}' the "
+                f"{theirs.label} tokenizer. They predict different tokens, so their perplexities "
+                f"are not comparable. {remedy}"
+            )
+            return
     if len({(model.entry.reading, model.entry.boundaries) for model in models}) > 1:
         warn(
             "These models predict different tokens, so their perplexities are not comparable. "

@@ -156,6 +156,8 @@ class Corpus:
 
 # The table that lists the files of a model's lookup index.
 INDEX = "index"
+# The table of a corpus or a model that lists the file of its subword tokenizer.
+TOKENIZER = "tokenizer"
 
 
 class Origin(StrEnum):

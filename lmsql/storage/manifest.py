@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from lmsql.core.errors import LmsqlError, require, suggest
-from lmsql.storage.entries import Corpus, DataFile, Json, Model, Origin, Part, as_json
+from lmsql.storage.entries import TOKENIZER, Corpus, DataFile, Json, Model, Origin, Part, as_json
 
 FORMAT = 2
 LONGEST_NAME = 100
@@ -27,6 +27,8 @@ def _checksum(content: Json) -> str:
 
 
 def _needs_format_2(entry: Corpus | Model) -> bool:
+    if TOKENIZER in entry.tables:
+        return True
     if isinstance(entry, Corpus):
         return entry.tokenizer.rules > 1 or bool(entry.layers)
     if entry.origin is Origin.PRUNED:

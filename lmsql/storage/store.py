@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import cache, partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -16,6 +17,8 @@ from lmsql.storage.entries import DataFile
 from lmsql.storage.folders import Folder, new_id, own_paths, own_tables, sha256_of
 from lmsql.storage.leases import Lease
 from lmsql.storage.manifest import Manifest
+from lmsql.storage.tokenizer_files import with_tokenizer_files
+from lmsql.text.tokenize.subwords.definition import Definition
 
 MANIFEST = "manifest.json"
 BACKUP = "manifest.backup"
@@ -91,7 +94,9 @@ class Store:
             sync_folder(folder)
             sync_folder(folder.parent)
         with self._commit_lock():
-            manifest = change(self._read())
+            newest = self._read()
+            write = cache(partial(self._tokenizer_file, newest))
+            manifest = with_tokenizer_files(change(newest), self.root, write)
             # From here the manifest may name these folders, so only `_reclaim` may delete them.
             self._uncommitted = []
             try:
@@ -138,6 +143,19 @@ class Store:
             return False
         return True
 
+    def _tokenizer_file(self, manifest: Manifest, definition: Definition) -> DataFile:
+        """A sound copy that is stored already, or else a new one."""
+        for file in manifest.files():
+            if file.sha256 == definition.sha256 and not self.fault_in(file):
+                return file
+        folder = self.stage().portable()
+        path = folder.file("tokenizer", extension=".json")
+        path.write_bytes(definition.content())
+        file = folder.seal(path)
+        sync_folder(folder.path)
+        sync_folder(folder.path.parent)
+        return file
+
     def _sync(self, path: Path) -> None:
         self._syncs.append(self._syncer.submit(sync_file, path))
 
@@ -177,7 +195,7 @@ class Store:
         path, backup = self.root / MANIFEST, self.root / BACKUP
         has_data = backup.exists() or bool(own_paths(self.root / "data"))
         try:
-            return Manifest.parse(path.read_bytes())
+            return with_tokenizer_files(Manifest.parse(path.read_bytes()), self.root)
         except FileNotFoundError:
             if not has_data:
                 return Manifest()

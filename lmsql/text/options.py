@@ -2,13 +2,13 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, TypedDict, TypeVar, cast
 
 from lmsql.core.errors import UsageError, require, suggest
-from lmsql.core.options import Flag, Location, switch
+from lmsql.core.options import TOKENIZERS_HELP, Flag, Location, switch
 from lmsql.core.settings import Segment, TokenizerName, choose
 from lmsql.text.language.codes import (
     UNCUT,
@@ -59,7 +59,12 @@ class LoadOptions(TableOptions, total=False):
 
     tokenizer: Annotated[
         str | None,
-        Flag("How a file's sentences are cut. [default: words, or a model's]", TokenizerName),
+        Flag(
+            f"How sentences are cut: {TOKENIZERS_HELP} [default: words, or a model's]",
+            TokenizerName,
+            "NAME",
+            is_open=True,
+        ),
     ]
     segment: Annotated[
         str | None, Flag("What a sentence is in a file. [default: sentence, or a model's]", Segment)
@@ -154,7 +159,9 @@ def _tokenizer(options: LoadOptions, default: Tokenizer) -> Tokenizer:
         from lmsql.text.tokenize.phrase_lists import read_phrases
 
         phrases = read_phrases(file)
-    return kind(segment, language, phrases, default.rules)
+    if name is None:
+        return replace(default, segment=segment, language=language, phrases=phrases)
+    return kind(segment, language, phrases, default.rules).chosen(name, default)
 
 
 def _language(given: str, kind: type[Tokenizer], default: Tokenizer) -> str:

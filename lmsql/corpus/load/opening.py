@@ -14,12 +14,15 @@ from lmsql.core.options import Location
 from lmsql.core.settings import Unit, Voice, choose
 from lmsql.corpus.layers.coverage import with_layers
 from lmsql.corpus.layers.given import given_layers
+from lmsql.corpus.load.retokenizing import cut_by, retokenized
+from lmsql.corpus.load.subword_learning import learned
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
 from lmsql.storage.entries import Corpus, Sizes, Tables
 from lmsql.storage.folders import Folder
 from lmsql.text.options import Loading, LoadOptions
+from lmsql.text.tokenize.subwords.tokenizer import Subwords
 from lmsql.text.tokenize.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
@@ -76,6 +79,9 @@ def _opened(
     loading = Loading.of(options, inherited)
     if isinstance(name, str) and session.manifest.find(name.partition(":")[0]):
         text = Text.of(session, *session.manifest.text(name))
+        if options.get("tokenizer") and isinstance(loading.tokenizer, Subwords):
+            refuse_retokenizing(text.corpus, {**options, "tokenizer": None})
+            return _in_subwords(text, loading.tokenizer)
         refuse_retokenizing(text.corpus, options)
         return text
 
@@ -98,6 +104,14 @@ def _opened(
         )
     empty = Corpus.empty(label, loading.tokenizer)
     return Text.of(session, load(session, empty, [name], loading, session.store.scratch()))
+
+
+def _in_subwords(text: Text, asked: Subwords) -> Text:
+    """A stored text can be cut into subwords for one command, so a part alone can teach them."""
+    own = text.tokenizer
+    if own.identity == asked.identity or (own.name == asked.name and not asked.definition):
+        return text
+    return cut_by(text, learned(replace(asked, language=own.language, rules=own.rules), text))
 
 
 def stored_tokenizers(session: Session, names: Iterable[Input]) -> list[Tokenizer]:
@@ -129,6 +143,19 @@ def load(
     session: Session, corpus: Corpus, sources: Sequence[Input], loading: Loading, folder: Folder
 ) -> Corpus:
     """The corpus, which may be empty, with the sources appended."""
+    loaded = _loaded(session, corpus, sources, loading, folder)
+    text = Text.of(session, loaded)
+    if (tokenizer := learned(corpus.tokenizer, text)) is corpus.tokenizer:
+        return loaded
+    cut = retokenized(text, tokenizer, folder.for_an_attempt()).retokenized
+    assert cut is not None
+    tables = {**loaded.tables, **cut.tables}
+    return replace(loaded, tokenizer=tokenizer, sizes=cut.sizes, tables=tables)
+
+
+def _loaded(
+    session: Session, corpus: Corpus, sources: Sequence[Input], loading: Loading, folder: Folder
+) -> Corpus:
     from lmsql.text.batches import read_batches
 
     if task_bytes := session.task_bytes:
@@ -163,11 +190,11 @@ def _grown(session: Session, corpus: Corpus, more: Tables) -> Corpus:
 
 def refuse_retokenizing(corpus: Corpus, options: LoadOptions) -> None:
     """A stored corpus is already tokenized, so an option that would change that cannot apply."""
-    asked = Loading.of(options, corpus.tokenizer).tokenizer.options()
+    differing = Loading.of(options, corpus.tokenizer).tokenizer.differences(corpus.tokenizer)
     for option, stored in corpus.tokenizer.options().items():
         spelt = f"--{option} {stored}" if isinstance(stored, str) else f"other --{option}"
         require(
-            options.get(option) is None or asked[option] == stored,
+            options.get(option) is None or option not in differing,
             f"'{corpus.name}' was added with {spelt}, and is already cut that way. "
             f"Leave --{option} out, or add the text again under another name.",
         )

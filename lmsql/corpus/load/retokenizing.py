@@ -20,13 +20,16 @@ if TYPE_CHECKING:
     from lmsql.text.batches import Batch
 
 
-def retokenized(text: Text, tokenizer: Tokenizer) -> Text:
-    """The sentences keep their numbers, so parts and documents still hold."""
+def retokenized(text: Text, tokenizer: Tokenizer, folder: Folder | None = None) -> Text:
+    """The sentences keep their numbers, so parts and documents still hold.
+
+    Without a `folder`, the new tables are scratch.
+    """
     from lmsql.corpus.load.table_writing import write_tables
     from lmsql.corpus.load.task_tables import merged
 
     session, paths = text.session, text.table("sentences").paths
-    empty, folder = Corpus.empty(text.label, tokenizer), session.store.scratch()
+    empty, folder = Corpus.empty(text.label, tokenizer), folder or session.store.scratch()
     if session.task_bytes and len(paths) > 1:
         work = partial(_drafted, session.store.scratch(), tokenizer)
         drafts = session.engine.distribute(work, list(enumerate(paths)), "Cutting")
@@ -34,6 +37,11 @@ def retokenized(text: Text, tokenizer: Tokenizer) -> Text:
     else:
         tables = write_tables(_batches(paths, tokenizer), folder, empty, [])
     return with_tokens(text, empty, tables)
+
+
+def cut_by(text: Text, tokenizer: Tokenizer) -> Text:
+    """The text's own sentences in the tokens of another kind of tokenizer."""
+    return retokenized(text, replace(tokenizer, segment=text.tokenizer.segment))
 
 
 def with_tokens(text: Text, empty: Corpus, tables: Tables) -> Text:

@@ -2,12 +2,14 @@
 
 import json
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
-from lmsql.core.errors import UsageError
+from lmsql.core.errors import LmsqlError
 from lmsql.core.settings import Reading
 from lmsql.core.symbols import BOS, EOS, UNK
 from lmsql.text.language.codes import UNCUT
+from lmsql.text.tokenize.subwords.definition import Definition
+from lmsql.text.tokenize.subwords.tokenizer import Subwords
 from lmsql.text.tokenize.tokenizer import RULES, Tokenizer, Words
 
 SPELLINGS = {BOS: "<s>", EOS: "</s>", UNK: "<unk>"}
@@ -16,6 +18,8 @@ LOOKALIKE = r"(?i)^\\*(?:</?s>|<unk>)$"
 ESCAPE = "\\"
 # KenLM accepts nothing before \data\ but blank lines and those that start with #.
 NOTE_START = "# lmsql "
+# The key of a subword tokenizer's whole definition, without which the words mean nothing.
+_SUBWORDS = "tokenizer.json"
 
 _LANGUAGE = re.compile(f"[a-z]{{2,3}}(?:{UNCUT})?")
 _PHRASE = re.compile(r"(?=\S)[^\t-\r\ud800-\udfff]+(?<=\S)")
@@ -30,6 +34,8 @@ class Note:
 
     def line(self) -> str:
         noted = {"tokenizing": self.tokenizer.to_json(), "reading": asdict(self.reading)}
+        if isinstance(self.tokenizer, Subwords) and self.tokenizer.definition:
+            return NOTE_START + json.dumps({**noted, _SUBWORDS: self.tokenizer.definition.packed()})
         return NOTE_START + json.dumps(noted)
 
     @classmethod
@@ -37,11 +43,14 @@ class Note:
         """None if it is damaged, or has settings that this version does not know."""
         try:
             noted = json.loads(line.removeprefix(NOTE_START))
-            note = cls(
-                Tokenizer.from_json(Words().options() | noted["tokenizing"]),
-                Reading.of(**asdict(Reading()) | noted["reading"]),
-            )
-        except (ValueError, TypeError, KeyError, RecursionError, UsageError):
+            tokenizer = Tokenizer.from_json(Words().options() | noted["tokenizing"])
+            if isinstance(tokenizer, Subwords):
+                if (whole := Definition.unpacked(noted[_SUBWORDS])) != tokenizer.definition:
+                    return None
+                tokenizer = replace(tokenizer, definition=whole)
+                tokenizer.tokenize_typed(["a"])  # It must load.
+            note = cls(tokenizer, Reading.of(**asdict(Reading()) | noted["reading"]))
+        except (ValueError, TypeError, KeyError, RecursionError, LmsqlError):
             return None
         return note if _is_sound(note.tokenizer) else None
 

@@ -45,6 +45,7 @@ def import_(
     if not outcomes:
         raise LmsqlError(f"Cannot import {file}: its only 1-gram is <s>. Check how it was made.")
     settings = _settings(layout.note, unit, punctuation, options)
+    words.check_made_by(settings.tokenizer)
     folder = session.new_folder()
     tables = write_estimates(session, layout, orders, folder)
     tables["vocabulary"] = write_vocabulary(session, words.vocabulary(settings), folder)
@@ -83,4 +84,5 @@ def _settings(
         reading = changed(reading, unit=choose(Unit, unit))
     if punctuation is not None:
         reading = changed(reading, punctuation=choose(Punctuation, punctuation))
-    return Note(Loading.of(options, note.tokenizer if note else None).tokenizer, reading)
+    tokenizer = Loading.of(options, note.tokenizer if note else None).tokenizer
+    return Note(tokenizer, tokenizer.reading(reading))

@@ -4,11 +4,14 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from lmsql.core.errors import require
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.settings import Unit
 from lmsql.core.symbols import BOS, EOS, FIRST_WORD, SYMBOLS
 from lmsql.models.arpa.format import ESCAPE, LOOKALIKE, SPELLINGS, Note
 from lmsql.models.arpa.layout import Layout, excerpt
+from lmsql.text.tokenize.subwords.tokenizer import Subwords
+from lmsql.text.tokenize.tokenizer import Tokenizer
 from lmsql.text.tokenize.vocabulary import describe
 
 _ID, _WORD, _SPELLING = pl.col("id"), pl.col("word"), pl.col("spelling")
@@ -52,6 +55,24 @@ class Words:
                 raise self.layout.fault(line, f"{excerpt(word)} is not among the 1-grams")
             columns["word" if k == n else f"h{n - k}"] = self.table["id"][places.to_physical()]
         return entries.select("line", "log_probability", "log_backoff", **columns)
+
+    def check_made_by(self, tokenizer: Tokenizer) -> None:
+        """Subwords mean nothing under another tokenizer than their own."""
+        if not isinstance(tokenizer, Subwords):
+            return
+        require(
+            tokenizer.definition is not None,
+            f"--tokenizer {tokenizer.name} learns from a text, and an ARPA file is none. "
+            "Give the tokenizer that cut the model's text: --tokenizer hf:tokenizer.json.",
+        )
+        spellings = self.table.filter(_ID >= FIRST_WORD, ~_SPELLING.str.contains(LOOKALIKE))
+        foreign = spellings.join(tokenizer.codec.by_id.to_frame("spelling"), "spelling", "anti")
+        if foreign.height:
+            warn(
+                f"{tokenizer.name} never gives {counted(foreign.height, 'word')} of the file, such "
+                f"as {excerpt(foreign.sort('id')['spelling'][0])}. Check that it is the tokenizer "
+                "that cut the model's text."
+            )
 
     def vocabulary(self, settings: Note) -> pl.DataFrame:
         """`id` and `word`, in the form that the model's tokenizer gives them."""

@@ -9,7 +9,7 @@ import polars as pl
 from lmsql.core.symbols import FIRST_WORD, UNK
 from lmsql.models.index.hash_table import Ids
 from lmsql.models.index.lookup import BREAK, Lookup, Member, MixedLookup, NgramLookup
-from lmsql.storage.entries import INDEX, DataFile, Model
+from lmsql.storage.entries import INDEX, TOKENIZER, DataFile, Model
 from lmsql.storage.folders import read_stored
 
 
@@ -34,9 +34,10 @@ def open_lookup(root: Path, model: Model) -> Lookup:
 
 
 def files_read(model: Model) -> Iterator[DataFile]:
-    """All that `open_lookup` and `spellings` need."""
+    """All that `open_lookup`, `spellings` and the tokenizer need."""
     yield from model.tables["vocabulary"]
     yield from model.tables.get(INDEX, [])
+    yield from model.tables.get(TOKENIZER, [])
     for each in model.components:
         yield from files_read(each.model) if each.model else ()
 

@@ -21,6 +21,9 @@ from lmsql.models.mixture.weight_fitting import fit_weights
 from lmsql.models.scoring_checks import dev_text, scorable
 from lmsql.storage.entries import Component, Model, Origin
 from lmsql.text.options import LoadOptions
+from lmsql.text.tokenize.subwords.tokenizer import sharing_hint
+
+_SAME_OPTIONS = "Train or import them with the same options."
 
 
 def mix(
@@ -89,11 +92,17 @@ def _check_mixable(session: Session, models: Sequence[Model]) -> None:
                 f"'{model.name}' uses {model.smoothing}, which gives scores and not "
                 "probabilities, so it cannot be mixed. Train it with another --smoothing."
             )
+        if model.tokenizer.identity != first.tokenizer.identity:
+            raise LmsqlError(
+                f"'{first.name}' has --tokenizer {first.tokenizer.label} and '{model.name}' has "
+                f"--tokenizer {model.tokenizer.label}, so they predict different tokens. "
+                + (sharing_hint(first.name, first.tokenizer) or _SAME_OPTIONS)
+            )
         for ours, theirs in zip(_conventions(first), _conventions(model), strict=True):
             if ours != theirs:
                 raise LmsqlError(
                     f"'{first.name}' has {ours} and '{model.name}' has {theirs}, so they predict "
-                    "different tokens. Train or import them with the same options."
+                    f"different tokens. {_SAME_OPTIONS}"
                 )
         if model.tokenizer.phrases != first.tokenizer.phrases:
             raise LmsqlError(
@@ -114,7 +123,7 @@ def _check_mixable(session: Session, models: Sequence[Model]) -> None:
 
 
 def _conventions(model: Model) -> list[str]:
-    options = {"tokenizer": model.tokenizer.name, **asdict(model.reading)}
+    options = asdict(model.tokenizer.reading(model.reading))
     boundaries = "sentence boundaries" if model.boundaries else "--no-boundaries"
     return [*(f"--{option} {value}" for option, value in options.items()), boundaries]
 

@@ -121,7 +121,7 @@ def _unfitted(name: str, counts: Counts, smoother: SmoothingSettings) -> Model:
         name=name,
         origin=Origin.TRAINED,
         tokenizer=text.tokenizer,
-        reading=counting.reading,
+        reading=text.tokenizer.reading(counting.reading),
         order=counting.order,
         smoothing=smoother.smoothing,
         boundaries=counting.has_boundaries,

@@ -13,7 +13,7 @@ from lmsql.core.weights import Weights, parse_weights
 from lmsql.corpus.load.opening import Input, flattened, label_of, open_text, stored_tokenizers
 from lmsql.corpus.query_tokens import typed_words
 from lmsql.corpus.texts import Text
-from lmsql.corpus.word_lists import listed_words
+from lmsql.corpus.word_lists import every_word, listed_words
 from lmsql.engine.session import Session, known_frame
 from lmsql.models.ngram.counting import count
 from lmsql.models.ngram.fitting import announce_fallbacks, fit
@@ -29,6 +29,7 @@ from lmsql.models.ngram.training_texts import TrainingText, sentences_among
 from lmsql.models.scoring_checks import as_read_by, dev_text
 from lmsql.storage.entries import Model
 from lmsql.text.options import LoadOptions
+from lmsql.text.tokenize.subwords.tokenizer import Subwords
 
 
 def train(
@@ -84,7 +85,9 @@ def _read_alike(session: Session, names: Sequence[Input], loading: LoadOptions) 
     first = next((text for text in opened if text.is_stored), opened[0])
     texts: list[Text] = []
     for text in opened:
-        if text.tokenizer.name != first.tokenizer.name:
+        if text.tokenizer.name != first.tokenizer.name and not isinstance(
+            first.tokenizer, Subwords
+        ):
             raise LmsqlError(
                 f"'{first.label}' has the {first.tokenizer.name} tokenizer, and '{text.label}' the "
                 f"{text.tokenizer.name} tokenizer. Add them with the same --tokenizer."
@@ -109,6 +112,9 @@ def with_lexicon(counting: CountSettings, text: Text, *more: Text) -> CountSetti
     if vocabulary is not None:
         listed = listed_words(vocabulary, [text, *more], counting.reading)
         counting = changed(counting, listed=listed)
+    elif counting.options["min_word_count"] == 1 and counting.options["vocabulary_size"] is None:
+        # A model knows the subwords that its text lacks too, so that no text is unknown to it.
+        counting = changed(counting, listed=every_word(text, counting.reading))
     if unknown_token is not None:
         words = typed_words(
             unknown_token, text.tokenizer, Reading(counting.reading.unit, Punctuation.KEEP)

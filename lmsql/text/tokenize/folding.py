@@ -56,6 +56,8 @@ _MAY_HOLD_VARIANT = r"[^\x00-\x7f’“”—À-ÿА-я]"
 
 def folded(forms: pl.Series, tokenizer: Tokenizer) -> pl.Series:
     """Each string is a form, or several with spaces between."""
+    if not tokenizer.folds_case:
+        return forms
     if tokenizer.folds_variants:
         doubtful = forms.str.contains(_MAY_HOLD_VARIANT)
         if doubtful.any():

@@ -21,6 +21,8 @@ IDEOGRAPHIC = (
 UNSPACED = f"{IDEOGRAPHIC}\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff"
 # The token that stands for a run of white space.
 SPACE_FORM = "▁"
+# In prose, this is one space.
+LINE_BREAK = r"[ \t]*[\r\n][ \t\r\n]*"
 # Only for Python, which alone can look ahead.
 LINE_END = r"(?:\r\n|\n|\r(?!\n))"
 

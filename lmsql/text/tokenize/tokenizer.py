@@ -10,8 +10,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from lmsql.core.errors import UsageError, require
-from lmsql.core.settings import Segment, TokenizerName, Unit, choose
+from lmsql.core.errors import UsageError, require, suggest
+from lmsql.core.settings import Reading, Segment, TokenizerName, Unit, choose
 from lmsql.text.language.codes import UNSPACED_LANGUAGES
 from lmsql.text.tokenize.spaces import ASCII_SPACE, BLANK, SPACE_FORM, WHITE_SPACE
 
@@ -31,16 +31,21 @@ class Tokenizer(ABC):
     # Stored text never changes, so a corpus or model keeps to the rules that it began with.
     rules: int = RULES
 
-    name: ClassVar[TokenizerName]
     # What a token is. Texts and models can be compared only if they agree on it.
     token_kind: ClassVar[str] = "word"
     # Whether a token can have a lemma and a stem, so that a treebank's own tokens will do.
     has_lemmas: ClassVar[bool] = True
+    # Whether spaces only stand between tokens, and are not themselves tokens or parts of them.
+    has_spaced_tokens: ClassVar[bool] = True
+    # Whether a token's word is in lower case. Otherwise it is the form.
+    folds_case: ClassVar[bool] = True
     # Whether the text is taken as it stands, a Project Gutenberg licence included.
     is_verbatim: ClassVar[bool] = False
     # The characters that cannot begin or end a sentence, and those that part its tokens.
     spaces: ClassVar[str] = BLANK
     separators: ClassVar[str] = BLANK
+    # A pattern for what it reads as one space.
+    one_space: ClassVar[str] = f"[{WHITE_SPACE}]+"
     # The token for a run of separators, if they have one.
     space_token: ClassVar[str | None] = None
     # A pattern for the tokens that have no letter or digit, and yet are not punctuation.
@@ -57,20 +62,52 @@ class Tokenizer(ABC):
         )
 
     @property
+    @abstractmethod
+    def name(self) -> str:
+        """The value of --tokenizer."""
+
+    @property
+    def identity(self) -> str:
+        """Equal for two that cut alike, given the same options. A name may not be enough."""
+        return self.name
+
+    @property
+    def label(self) -> str:
+        """Its name in a message that must tell it from another."""
+        return self.name
+
+    @property
     def folds_variants(self) -> bool:
         """Whether ﬁ and fi give one word. A character must stay one character."""
         return self.rules >= 2 and self.token_kind == "word"
 
     @staticmethod
     def named(name: str) -> type[Tokenizer]:
-        return _KINDS[choose(TokenizerName, name)]
+        from lmsql.text.tokenize.subwords.tokenizer import Subwords
+
+        if str(name).partition(":")[0] == "bpe" or str(name).startswith("hf:"):
+            return Subwords
+        require(
+            name in list(_KINDS),
+            f"'{name}' is not one of {', '.join(_KINDS)}, bpe:SIZE or hf:NAME."
+            + suggest(str(name), _KINDS),
+        )
+        return _KINDS[name]
+
+    def chosen(self, given: str, inherited: Tokenizer) -> Tokenizer:
+        """With whatever its name holds beyond its kind. `inherited` is a model's or a corpus's."""
+        return self
 
     @staticmethod
     def from_json(stored: Mapping[str, Any]) -> Tokenizer:
         settings = {"rules": 1, **stored}
-        kind, segment = Tokenizer.named(settings.pop("tokenizer")), settings.pop("segment")
+        kind, segment = Tokenizer.named(settings["tokenizer"]), settings.pop("segment")
         phrases = tuple((phrase, canonical) for phrase, canonical in settings.pop("phrases", ()))
-        return kind(choose(Segment, segment), phrases=phrases, **settings)
+        return kind(choose(Segment, segment), phrases=phrases, **kind.fields_from_json(settings))
+
+    @staticmethod
+    def fields_from_json(settings: Mapping[str, Any]) -> dict[str, Any]:
+        return {key: each for key, each in settings.items() if key != "tokenizer"}
 
     def to_json(self) -> dict[str, Any]:
         """What the manifest and an ARPA file's note hold. Format 1 has no `rules`."""
@@ -83,13 +120,21 @@ class Tokenizer(ABC):
 
     def differences(self, other: Tokenizer) -> list[str]:
         """The options in which another differs."""
-        theirs = other.options()
-        return [option for option, value in self.options().items() if theirs[option] != value]
+        ours, theirs = ({**each.options(), "tokenizer": each.identity} for each in (self, other))
+        return [option for option, value in ours.items() if theirs[option] != value]
+
+    def can_match(self, other: Tokenizer) -> bool:
+        """Whether the two have tokens of one kind, so that their texts and models can meet."""
+        return self.token_kind == other.token_kind
+
+    def reading(self, asked: Reading) -> Reading:
+        """What a model records, where several units are one and the same."""
+        return asked
 
     @property
     def splits_at_spaces(self) -> bool:
         """Whether what stands between two spaces gets the same tokens in any sentence."""
-        return not (self.phrases or self.space_token or self.language in UNSPACED_LANGUAGES)
+        return self.has_spaced_tokens and not (self.phrases or self.language in UNSPACED_LANGUAGES)
 
     def for_unit(self, unit: Unit) -> Tokenizer:
         """The tokenizer for what is typed or listed. Tags such as PRP$ stand between spaces."""
@@ -107,7 +152,7 @@ class Tokenizer(ABC):
         import polars as pl
 
         check_typed("".join(texts))
-        texts = [text if self.space_token else text.strip(ASCII_SPACE) for text in texts]
+        texts = [text.strip(ASCII_SPACE) if self.has_spaced_tokens else text for text in texts]
         filled = list(filter(None, texts))
         forms = iter(self.tokenize(pl.Series(filled)).to_list() if filled else [])
         return [next(forms) if text else [] for text in texts]
@@ -123,6 +168,14 @@ class Tokenizer(ABC):
     def spell(self, tokens: Sequence[str]) -> str:
         """Tokens as a message quotes them."""
         return " ".join(tokens)
+
+    def readable(self, forms: pl.Series) -> pl.Series:
+        """The text that each form stands for."""
+        return forms
+
+    def all_forms(self) -> pl.Series | None:
+        """Every form that it can give, if there is an end to them."""
+        return None
 
     def may_depend_on_rules(self, sentences: pl.Series) -> pl.Series:
         """False for each sentence that has the same forms under every version of the rules."""
@@ -191,6 +244,7 @@ class Characters(Tokenizer):
     name = TokenizerName.CHARACTERS
     token_kind = "character"
     has_lemmas = False
+    has_spaced_tokens = False
     separators = WHITE_SPACE
     space_token = SPACE_FORM
     # Spaces and vowel signs must outlive `--punctuation drop`, or the words lose their shape.
@@ -213,8 +267,10 @@ class Characters(Tokenizer):
         return {"normalized": True, "replaced": [(f"[{WHITE_SPACE}]+", SPACE_FORM)], "token": "."}
 
 
-_KINDS: dict[TokenizerName, type[Tokenizer]] = {
-    kind.name: kind for kind in (Words, Whitespace, Characters)
+_KINDS: dict[str, type[Tokenizer]] = {
+    Words.name: Words,
+    Whitespace.name: Whitespace,
+    Characters.name: Characters,
 }
 
 

@@ -1,0 +1,1 @@
+"""Tokens that are pieces of words, from Hugging Face's `tokenizers`."""

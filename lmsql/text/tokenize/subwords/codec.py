@@ -1,0 +1,95 @@
+"""Between text and subwords. A subword's form is its spelling in the tokenizer's vocabulary."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from itertools import chain
+
+import numpy as np
+import polars as pl
+import tokenizers
+
+from lmsql.core.errors import LmsqlError
+from lmsql.text.tokenize.spaces import ASCII_SPACE
+from lmsql.text.tokenize.subwords.definition import Definition
+
+# Spaces part the tokens of n-grams and of ARPA, so a form has Unicode's pictures in their place.
+_PICTURES = {ord(space): 0x2400 + ord(space) for space in ASCII_SPACE}
+# For a sentence of which a tokenizer leaves nothing.
+_NOTHING = "\ufffd"
+# The library keeps much about each token, so it gets few sentences at once.
+_BATCH = 2000
+
+
+def parsed(content: bytes, origin: str) -> tokenizers.Tokenizer:
+    try:
+        return tokenizers.Tokenizer.from_buffer(content)
+    except Exception as error:  # The library has no class of its own.
+        raise LmsqlError(
+            f"Cannot read {origin} as a tokenizer ({str(error)[:200]}). "
+            "Give a tokenizer.json that Hugging Face's `tokenizers` wrote."
+        ) from None
+
+
+class Codec:
+    def __init__(self, definition: Definition) -> None:
+        self.library = parsed(definition.content(), "the stored tokenizer.json")
+        # Text that spells a special token, such as <|endoftext|>, stays text.
+        self.library.encode_special_tokens = True
+        vocabulary = self.library.get_vocab()
+        forms: list[str | None] = [None] * (max(vocabulary.values()) + 1)
+        # The vocabulary's spelling of each form that differs from it.
+        self._respelt: dict[str, str] = {}
+        for token, id_ in sorted(vocabulary.items(), key=lambda item: item[1]):
+            form = token.translate(_PICTURES) or "␀"
+            if form != token:
+                while form in vocabulary or form in self._respelt:
+                    form += "␀"
+                self._respelt[form] = token
+            forms[id_] = form
+        # Each form at the place of the tokenizer's own id for it.
+        self.by_id = pl.Series("form", forms, pl.String)
+
+    @cached_property
+    def ordinary_forms(self) -> pl.Series:
+        """All but the special tokens, such as [CLS] and [UNK]."""
+        added = self.library.get_added_tokens_decoder()
+        special = [id_ for id_, token in added.items() if token.special]
+        return self.by_id.clone().scatter(special, None).drop_nulls()
+
+    def forms(self, sentences: pl.Series) -> pl.Series:
+        """A list for each sentence."""
+        starts = range(0, len(sentences), _BATCH)
+        batches = [self._forms(sentences[start : start + _BATCH].to_list()) for start in starts]
+        return pl.concat(batches) if batches else pl.Series(dtype=pl.List(pl.String))
+
+    def text(self, forms: Sequence[str]) -> str:
+        """Bytes that make no character become U+FFFD."""
+        tokens = [self._respelt.get(form, form) for form in forms] if self._respelt else [*forms]
+        decoder = self.library.decoder
+        return str(decoder.decode(tokens)) if decoder and tokens else " ".join(tokens)
+
+    def each_as_text(self, forms: pl.Series) -> pl.Series:
+        return pl.Series([self.text([form]) for form in forms], dtype=pl.String)
+
+    def _forms(self, sentences: list[str]) -> pl.Series:
+        try:
+            encoded = self.library.encode_batch_fast(sentences, add_special_tokens=False)
+        except Exception as error:  # As from a vocabulary that lacks its own unknown token.
+            raise LmsqlError(
+                f"The tokenizer cannot cut this text ({error}). Use another --tokenizer."
+            ) from None
+        nothing = [len(self.by_id)]
+        ids = [each.ids or nothing for each in encoded]
+        flat = np.fromiter(chain.from_iterable(ids), np.int64)
+        rows = pl.DataFrame(
+            {
+                "sentence": np.repeat(np.arange(len(ids)), [len(each) for each in ids]),
+                "form": pl.concat([self.by_id, pl.Series([_NOTHING])]).gather(flat),
+            }
+        )
+        return rows.group_by("sentence", maintain_order=True).agg("form")["form"]
+
+
+@lru_cache(maxsize=8)
+def codec_of(definition: Definition) -> Codec:
+    return Codec(definition)

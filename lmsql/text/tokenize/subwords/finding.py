@@ -1,0 +1,77 @@
+"""The `tokenizer.json` that `hf:NAME` names: on disk, or else on Hugging Face's hub."""
+
+import os
+import re
+from functools import cache
+from pathlib import Path
+
+from lmsql.core.errors import LmsqlError, require
+from lmsql.text.tokenize.subwords.definition import MOST_BYTES, Definition
+
+FILE = "tokenizer.json"
+_HUB_NAME = re.compile(r"(?:\w[\w.-]*/)?\w[\w.-]*(?<!\.json)", re.ASCII)
+_FROM_DISK = f"give a {FILE} on disk: --tokenizer hf:PATH."
+
+
+def is_on_disk(name: str) -> bool:
+    return os.path.exists(os.path.expanduser(name))  # noqa: PTH110, PTH111
+
+
+def definition_of(name: str) -> Definition:
+    require(
+        bool(name),
+        f"Name a tokenizer after hf:, such as hf:openai-community/gpt2, or {_FROM_DISK}",
+    )
+    if is_on_disk(name):
+        path = Path(name).expanduser()
+        return _read(path / FILE if path.is_dir() else path)
+    if not _HUB_NAME.fullmatch(name):
+        raise LmsqlError(
+            f"There is no file or folder '{name}', and it cannot be a name on Hugging Face's hub. "
+            "Check the path, or give a name such as hf:openai-community/gpt2."
+        )
+    return _read(_downloaded(name))
+
+
+def _read(path: Path) -> Definition:
+    """Written anew, so that one tokenizer has one hash, and without what would alter a text."""
+    from lmsql.text.tokenize.subwords.codec import parsed
+
+    try:
+        with path.open("rb") as file:
+            content = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise LmsqlError(f"Cannot read {path}: {error.strerror}. Give a {FILE}.") from None
+    if len(content) > MOST_BYTES:
+        raise LmsqlError(f"{path} has over {MOST_BYTES >> 20} MB, so it is no {FILE}. Give one.")
+    tokenizer = parsed(content, str(path))
+    if not tokenizer.get_vocab_size():
+        raise LmsqlError(f"The tokenizer {path} has no vocabulary. Give one that was trained.")
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    tokenizer.post_processor = None
+    if getattr(tokenizer.model, "dropout", None):
+        tokenizer.model.dropout = None
+    return Definition.of(tokenizer.to_str().encode())
+
+
+@cache
+def _downloaded(name: str) -> Path:
+    """That one file alone, through the hub's own cache and settings."""
+    from huggingface_hub import errors, hf_hub_download
+
+    try:
+        return Path(hf_hub_download(name, FILE))
+    except errors.GatedRepoError:
+        cause = "it is gated. Accept its terms there and run `hf auth login`"
+    except (errors.RepositoryNotFoundError, errors.HFValidationError):
+        cause = "there is no public model of that name, nor a file here. Check the name"
+    except errors.RemoteEntryNotFoundError:
+        cause = f"it has no {FILE}. Name another"
+    except errors.LocalEntryNotFoundError:
+        cause = "the hub cannot be reached. Check the connection and HF_HUB_OFFLINE"
+    except (errors.HTTPError, OSError) as error:
+        cause = f"{str(error).strip().splitlines()[0].rstrip('.')}. Check the name"
+    raise LmsqlError(
+        f"Cannot get the tokenizer '{name}' from Hugging Face: {cause}, or {_FROM_DISK}"
+    )
