@@ -158,6 +158,8 @@ class Corpus:
 CONFIG, WEIGHTS = "config", "weights"
 # The table that lists the files of a model's lookup index.
 INDEX = "index"
+# The table of a corpus or a model that lists the file of its subword tokenizer.
+TOKENIZER = "tokenizer"
 
 
 class Origin(StrEnum):
