@@ -1,20 +1,14 @@
 """The `tokenizer.json` that `hf:NAME` names: on disk, or else on Hugging Face's hub."""
 
-import os
-import re
 from functools import cache
 from pathlib import Path
 
 from lmsql.core.errors import LmsqlError, require
+from lmsql.text.sources.hub import HubError, hub_file, is_hub_name, is_on_disk
 from lmsql.text.tokenize.subwords.definition import MOST_BYTES, Definition
 
 FILE = "tokenizer.json"
-_HUB_NAME = re.compile(r"(?:\w[\w.-]*/)?\w[\w.-]*(?<!\.json)", re.ASCII)
 _FROM_DISK = f"give a {FILE} on disk: --tokenizer hf:PATH."
-
-
-def is_on_disk(name: str) -> bool:
-    return os.path.exists(os.path.expanduser(name))  # noqa: PTH110, PTH111
 
 
 def definition_of(name: str) -> Definition:
@@ -25,7 +19,7 @@ def definition_of(name: str) -> Definition:
     if is_on_disk(name):
         path = Path(name).expanduser()
         return _read(path / FILE if path.is_dir() else path)
-    if not _HUB_NAME.fullmatch(name):
+    if not is_hub_name(name):
         raise LmsqlError(
             f"There is no file or folder '{name}', and it cannot be a name on Hugging Face's hub. "
             "Check the path, or give a name such as hf:openai-community/gpt2."
@@ -57,21 +51,12 @@ def _read(path: Path) -> Definition:
 
 @cache
 def _downloaded(name: str) -> Path:
-    """That one file alone, through the hub's own cache and settings."""
-    from huggingface_hub import errors, hf_hub_download
-
+    """That one file alone."""
     try:
-        return Path(hf_hub_download(name, FILE))
-    except errors.GatedRepoError:
-        cause = "it is gated. Accept its terms there and run `hf auth login`"
-    except (errors.RepositoryNotFoundError, errors.HFValidationError):
-        cause = "there is no public model of that name, nor a file here. Check the name"
-    except errors.RemoteEntryNotFoundError:
-        cause = f"it has no {FILE}. Name another"
-    except errors.LocalEntryNotFoundError:
-        cause = "the hub cannot be reached. Check the connection and HF_HUB_OFFLINE"
-    except (errors.HTTPError, OSError) as error:
-        cause = f"{str(error).strip().splitlines()[0].rstrip('.')}. Check the name"
-    raise LmsqlError(
-        f"Cannot get the tokenizer '{name}' from Hugging Face: {cause}, or {_FROM_DISK}"
-    )
+        if path := hub_file(name, FILE):
+            return path
+        raise HubError(f"it has no {FILE}. Name another")
+    except HubError as cause:
+        raise LmsqlError(
+            f"Cannot get the tokenizer '{name}' from Hugging Face: {cause}, or {_FROM_DISK}"
+        ) from None

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from lmsql.core.errors import require
 from lmsql.core.settings import Reading, Unit
+from lmsql.text.sources.hub import is_on_disk
 from lmsql.text.tokenize.spaces import LINE_BREAK
 from lmsql.text.tokenize.subwords.definition import Definition
 from lmsql.text.tokenize.tokenizer import Tokenizer
@@ -72,7 +73,7 @@ class Subwords(Tokenizer):
         from lmsql.text.tokenize.subwords import finding
 
         named = replace(self, given=given)
-        is_file = given.startswith("hf:") and finding.is_on_disk(given[3:])
+        is_file = given.startswith("hf:") and is_on_disk(given[3:])
         if isinstance(inherited, Subwords) and inherited.given == given and not is_file:
             return replace(named, definition=inherited.definition)
         if given.startswith("hf:"):
