@@ -32,6 +32,9 @@ def perplexity(
     accuracy: Annotated[
         bool, Option("--accuracy", help="Add top-1 and top-5 next-word accuracy.")
     ] = False,
+    bits_per_byte: Annotated[
+        bool, Option("--bits-per-byte", help="Add the measure that crosses tokenizers.")
+    ] = False,
     seed: Seed = 0,
 ) -> None:
     """Measure how well models predict texts.

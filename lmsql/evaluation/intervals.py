@@ -2,11 +2,12 @@
 documents or blocks are resampled.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass
 
 from lmsql.core.notices import counted, notice, warn
 from lmsql.corpus.texts import Text
-from lmsql.engine.relations import Relation, Source, relation, stacked
+from lmsql.engine.relations import Relation, Source, relation, stacked, values
 
 RESAMPLES = 1999
 # With fewer documents than this their variance is unreliable, so blocks are resampled.
@@ -17,8 +18,21 @@ FEWEST_BLOCKS = 10
 MOST_UNITS = 200
 
 
-def margins(text: Text, scores: Mapping[int, Source], first: int, seed: int) -> Relation | None:
-    """Half-widths for each model, and for its difference from `first`; None if too short."""
+@dataclass(frozen=True)
+class Resampling:
+    """How some rows of a result, which are all of the same sentences, are resampled together."""
+
+    places: Sequence[int]
+    # The place of the first model's row for that text, which the others are paired with.
+    first: int
+    # One row per sentence, with the unit that it is drawn in.
+    units: Relation
+    count: int
+    seed: int
+
+
+def resampling(text: Text, places: Sequence[int], first: int, seed: int) -> Resampling | None:
+    """None if the text is too short."""
     sizes = text.sizes
     if sizes.documents >= FEWEST_DOCUMENTS:
         by, total, count = "document", sizes.documents, min(sizes.documents, MOST_UNITS)
@@ -42,12 +56,24 @@ def margins(text: Text, scores: Mapping[int, Source], first: int, seed: int) -> 
         units=count,
         total=total,
     )
-    costs = [
-        relation("evaluation/unit_costs", scored=scored, units=units, place=place)
-        for place, scored in scores.items()
-    ]
-    paired = [place for place in scores if place != first and first in scores]
-    return bootstrap(stacked("all_costs", costs), count, seed, first, paired)
+    return Resampling(places, first, units, count, seed)
+
+
+def margins(
+    groups: Sequence[Resampling], wanted: Container[int], costs: Callable[[int, Source], Relation]
+) -> Relation:
+    """Half-widths for the rows at the `wanted` places, and for their differences from the first.
+
+    `costs` takes a place and the units, and gives what each unit costs in that row.
+    """
+    columns = {"place": "bigint", "known": "boolean", "paired": "boolean", "margin": "double"}
+    found = [values("no_margins", columns, [])]
+    for group in groups:
+        if places := [place for place in group.places if place in wanted]:
+            every = stacked("all_costs", [costs(place, group.units) for place in places])
+            paired = places[1:] if places[0] == group.first else []
+            found.append(bootstrap(every, group.count, group.seed, group.first, paired))
+    return stacked("margins", found)
 
 
 def bootstrap(

@@ -7,11 +7,13 @@ from lmsql.core.errors import require
 from lmsql.core.frames import DataFrame
 from lmsql.core.notices import warn
 from lmsql.corpus.load.opening import Input, flattened, open_text
+from lmsql.corpus.load.retokenizing import cut_by
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked, values
 from lmsql.engine.session import Session
+from lmsql.evaluation.bits_per_byte import with_bits_per_byte
 from lmsql.evaluation.evaluation_log import log_test_use
-from lmsql.evaluation.intervals import margins
+from lmsql.evaluation.intervals import Resampling, margins, resampling
 from lmsql.models.interface import LanguageModel
 from lmsql.models.kinds import model_of
 from lmsql.models.scoring_checks import (
@@ -31,6 +33,7 @@ def perplexity(
     *names: Input | Sequence[Input],
     interval: bool = False,
     accuracy: bool = False,
+    bits_per_byte: bool = False,
     seed: int = 0,
     **options: Unpack[LoadOptions],
 ) -> DataFrame:
@@ -38,12 +41,13 @@ def perplexity(
 
     `interval` adds 95% bounds, and each model's paired difference from the first. `accuracy` adds
     how often the word that came was the model's first guess, or among its first five.
+    `bits_per_byte` adds the measure that crosses tokenizers, and each model cuts the text its way.
     """
     models, locations = _models_and_texts(session, flattened(names))
     for model in models:
         require_probabilities(model)
         require_engine_for(model)
-    pairs = _pairs(session, models, locations, options)
+    pairs = _pairs(session, models, locations, options, bits_per_byte)
     scores = [model.scores(text) for model, text in pairs]
     figures = [
         relation(
@@ -56,42 +60,49 @@ def perplexity(
         for place, (each, (model, text)) in enumerate(zip(scores, pairs, strict=True))
     ]
     rows = stacked("perplexities", figures)
-    if interval:
-        rows = _with_intervals(rows, pairs, scores, len(locations), seed)
+    texts = len(locations)
+    groups = _resampled(pairs, texts, seed) if interval else None
+    if groups is not None:
+        rows = _with_intervals(rows, groups, scores, texts)
     if accuracy:
         rows = relation("evaluation/with_accuracy", rows=rows, accuracies=_accuracies(pairs))
+    if bits_per_byte:
+        rows = with_bits_per_byte(rows, pairs, scores, texts, groups)
     result = session.answer(relation("common/in_place", rows=rows))
     for each, (model, text), zeros in zip(scores, pairs, result["zeros"], strict=True):
         if zeros:
             explain_zeros(each, model, text, zeros)
     for row in result.filter(predictions=0).iter_rows(named=True):
         warn(f"{row['text']} has only punctuation, which '{row['model']}' does not predict.")
-    warn_if_incomparable(session, models)
+    warn_if_incomparable(session, models, by_the_byte=bits_per_byte)
     measured = zip(pairs, result["perplexity"], strict=True)
     log_test_use(session, [(model.name, text, figure) for (model, text), figure in measured])
     return result
 
 
-def _with_intervals(
-    rows: Relation,
-    pairs: list[tuple[LanguageModel, Text]],
-    scores: list[Source],
-    texts: int,
-    seed: int,
-) -> Relation:
+def _resampled(pairs: list[tuple[LanguageModel, Text]], texts: int, seed: int) -> list[Resampling]:
     # Rows can be paired only if their models divide the text into the same sentences.
-    groups: dict[tuple[int, str], dict[int, Source]] = {}
+    groups: dict[tuple[int, str], list[int]] = {}
     for place, (_, text) in enumerate(pairs):
-        groups.setdefault((place % texts, text.corpus.id), {})[place] = scores[place]
+        groups.setdefault((place % texts, text.corpus.id), []).append(place)
     found = [
-        margins(pairs[min(group)][1], group, first, seed) for (first, _), group in groups.items()
+        resampling(pairs[places[0]][1], places, first, seed)
+        for (first, _), places in groups.items()
     ]
-    columns = {"place": "bigint", "known": "boolean", "paired": "boolean", "margin": "double"}
+    return list(filter(None, found))
+
+
+def _with_intervals(
+    rows: Relation, groups: list[Resampling], scores: list[Source], texts: int
+) -> Relation:
+    def costs(place: int, units: Source) -> Relation:
+        return relation("evaluation/unit_costs", scored=scores[place], units=units, place=place)
+
     return relation(
         "evaluation/with_intervals",
         rows=rows,
-        margins=stacked("margins", [values("no_margins", columns, []), *filter(None, found)]),
-        several=len(pairs) > texts,
+        margins=margins(groups, range(len(scores)), costs),
+        several=len(scores) > texts,
         texts=texts,
     )
 
@@ -119,22 +130,33 @@ def _models_and_texts(
     return [model_of(session, each) for each in models], names[len(models) :]
 
 
-def _serves(text: Text, tokenizer: Tokenizer) -> bool:
+def _serves(text: Text, tokenizer: Tokenizer, recuts: bool) -> bool:
     """Standard input cannot be read twice, so it must do for every version of the rules."""
-    return text.is_stored or (text.label == "-" and not tokenizer.differences(text.tokenizer))
+    ours = text.tokenizer
+    if text.is_stored or (text.label == "-" and not tokenizer.differences(ours)):
+        return True
+    return recuts and not ours.can_match(tokenizer) and ours.finds_same_sentences(tokenizer)
 
 
 def _pairs(
-    session: Session, models: list[LanguageModel], locations: list[Input], options: LoadOptions
+    session: Session,
+    models: list[LanguageModel],
+    locations: list[Input],
+    options: LoadOptions,
+    recuts: bool,
 ) -> list[tuple[LanguageModel, Text]]:
-    """A file is read once for each tokenizer that the models have."""
+    """A file is read once for each tokenizer that the models have.
+
+    If it `recuts`, any text's sentences serve models of every kind of token, and can be paired.
+    """
     texts: dict[tuple[Tokenizer, int], Text] = {}
     for place, location in enumerate(locations):
         opened = None
         for tokenizer in dict.fromkeys(model.entry.tokenizer for model in models):
-            if opened is None or not _serves(opened, tokenizer):
+            if opened is None or not _serves(opened, tokenizer, recuts):
                 opened = open_text(session, location, options, tokenizer)
-            texts[tokenizer, place] = opened
+            is_foreign = recuts and not tokenizer.can_match(opened.tokenizer)
+            texts[tokenizer, place] = cut_by(opened, tokenizer) if is_foreign else opened
     pairs = [
         (m, texts[m.entry.tokenizer, place]) for m in models for place in range(len(locations))
     ]

@@ -12,6 +12,7 @@ from lmsql.core.symbols import UNK
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, values
 from lmsql.engine.session import Session
+from lmsql.models.decoding_check import first_loss
 from lmsql.models.histories import Item, Word
 from lmsql.models.ngram.estimates import Estimates
 from lmsql.models.ngram.merging import Weighted
@@ -125,6 +126,10 @@ class LanguageModel(ABC):
 
         If it cannot rank its words, it says so and returns None.
         """
+
+    def what_it_loses(self, text: Text, scores: Source) -> str | None:
+        """Why its `scores` of a text do not pay for every byte of it, or None if they do."""
+        return first_loss(self.entry, self.vocabulary, text, scores)
 
     def followers(self, temperature: float) -> Followers | None:
         """A quicker way to sample than from all of `after`, if it has one."""

@@ -19,7 +19,6 @@ from lmsql.text.tokenize.tokenizer import Tokenizer
 
 # The name of a model that is only tried, and never stored.
 UNNAMED = ""
-_BY_THE_BYTE = "`lmsql perplexity --bits-per-byte` compares them."
 _LEARNS_UNK = {"min_word_count", "vocabulary_size", "unknown_token"}
 
 
@@ -126,12 +125,13 @@ def warn_if_junk_is_cheap(model: LanguageModel) -> None:
 
 
 def warn_if_incomparable(
-    session: Session, models: Sequence[LanguageModel], remedy: str = _BY_THE_BYTE
+    session: Session, models: Sequence[LanguageModel], *, by_the_byte: bool = False
 ) -> None:
-    """`remedy` is for models whose tokens are of different kinds."""
+    """`by_the_byte` says that the result has the column by which they can be compared."""
     if len(models) == 1:
         return
     first = models[0]
+    remedy = "Compare bits_per_byte." if by_the_byte else "Use `lmsql perplexity --bits-per-byte`."
     for other in models[1:]:
         ours, theirs = first.entry.tokenizer, other.entry.tokenizer
         if not ours.can_match(theirs):

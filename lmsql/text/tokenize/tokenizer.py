@@ -8,6 +8,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from lmsql.core.errors import UsageError, require, suggest
@@ -126,6 +127,11 @@ class Tokenizer(ABC):
     def can_match(self, other: Tokenizer) -> bool:
         """Whether the two have tokens of one kind, so that their texts and models can meet."""
         return self.token_kind == other.token_kind
+
+    def finds_same_sentences(self, other: Tokenizer) -> bool:
+        """Whether the two divide any file into the same sentences."""
+        facts = attrgetter("segment", "language", "phrases", "rules", "spaces", "is_verbatim")
+        return bool(facts(self) == facts(other))
 
     def reading(self, asked: Reading) -> Reading:
         """What a model records, where several units are one and the same."""

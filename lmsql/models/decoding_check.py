@@ -1,0 +1,82 @@
+"""Whether a model's predictions spell a text exactly. Only then has it paid for every byte."""
+
+from collections.abc import Iterator
+from os.path import commonprefix
+from typing import Any
+from unicodedata import is_normalized
+
+from lmsql.core.notices import counted
+from lmsql.core.settings import Punctuation, Unit
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import Source, relation
+from lmsql.storage.entries import Model
+from lmsql.text.tokenize.spaces import LINE_BREAK
+
+_TOKENS_AT_ONCE = 2_000_000
+_QUOTED = 15
+_ANY_TEXT = "--tokenizer bpe:8000 can spell any text."
+_FOR_UNKNOWN = {
+    "word": _ANY_TEXT,
+    "character": "Give `train` a --vocabulary FILE that has them, or --tokenizer bpe:256 for bytes.",
+    "subword": "Train it on a tokenizer of bytes, such as bpe:8000, and do not limit its vocabulary.",
+}
+
+
+def first_loss(model: Model, vocabulary: Source, text: Text, scores: Source) -> str | None:
+    """Why the predictions do not give the text back, with the remedy. None if they do."""
+    if model.reading.unit.is_tag:
+        return "it predicts tags, and not the text. Train it with --unit form."
+    if text.voice:
+        return f"{text.voice} is only some of each sentence. Leave @{text.voice} out."
+    if not model.boundaries:
+        return "it does not predict where a sentence ends. Train it without --no-boundaries."
+    unknown, first_unknown = 0, None
+    for sentence, written, words in _predicted(vocabulary, text, scores):
+        if None in words:
+            unknown, first_unknown = unknown + words.count(None), first_unknown or sentence
+        elif (decoded := model.tokenizer.join(words)) != written:
+            return f"in sentence {sentence}, {_difference(written, decoded)}. {_remedy(model)}"
+    if not unknown:
+        return None
+    kind = model.tokenizer.token_kind
+    return (
+        f"it does not know {counted(unknown, kind)}, the first in sentence {first_unknown}, and "
+        f"<UNK> pays for no spelling. {_FOR_UNKNOWN[kind]}"
+    )
+
+
+def _predicted(vocabulary: Source, text: Text, scores: Source) -> Iterator[tuple[Any, ...]]:
+    """Each sentence's number, its text, and the words predicted in it, with None for <UNK>."""
+    import polars as pl
+
+    engine = text.session.engine
+    span = engine.row(relation("bytes/sentence_span", sentences=text.sentences))
+    step = (span["last"] - span["first"]) // (text.sizes.tokens // _TOKENS_AT_ONCE + 1) + 1
+    for first in range(span["first"], span["last"] + 1, step):
+        within = {"first": first, "last": first + step - 1}
+        sentences = engine.frame(relation("bytes/written", sentences=text.sentences, **within))
+        words = engine.frame(
+            relation("bytes/predicted", scored=scores, vocabulary=vocabulary, **within)
+        )
+        lists = words.group_by("sentence", maintain_order=True).agg("word")
+        rows = sentences.join(lists, "sentence", "left", maintain_order="left")
+        yield from rows.with_columns(
+            pl.col("text").str.replace_all(LINE_BREAK, " "), pl.col("word").fill_null([])
+        ).iter_rows()
+
+
+def _difference(written: str, decoded: str) -> str:
+    at = len(commonprefix([written, decoded]))
+    around = slice(max(at - _QUOTED, 0), at + _QUOTED)
+    ours, theirs = written[around], decoded[around]
+    # A letter and its accent look the same whether they are one character or two.
+    quote = repr if is_normalized("NFC", ours) else ascii
+    return f"{quote(ours)} comes back as {quote(theirs)}"
+
+
+def _remedy(model: Model) -> str:
+    if model.reading.punctuation is not Punctuation.KEEP:
+        return "Train it with --punctuation keep."
+    if model.tokenizer.token_kind == "character" and model.reading.unit is not Unit.FORM:
+        return "Train it with --unit form."
+    return _ANY_TEXT
