@@ -91,7 +91,7 @@ def _tokens(text: Text, corpora: list[str]) -> Relation:
         corpora=corpora,
         stride=STRIDE,
         words=annotated_words(text),
-        speech=speech(text),
+        speech=speech(text) if text.tokenizer.has_plain_forms else None,
         sentences=text.sentences,
     )
 

@@ -25,7 +25,9 @@ class FurtherSections:
         texts = self.texts.values()
         if name is Section.PARTS_OF_SPEECH:
             return not any(sentences_without(text, Unit.POS) for text in texts)
-        return bool(self.terms) if name is Section.TRENDS else not any(t.voice for t in texts)
+        if name is Section.TRENDS:
+            return bool(self.terms)
+        return all(text.tokenizer.has_plain_forms and not text.voice for text in texts)
 
     def speech(self) -> Relation:
         each = []

@@ -79,6 +79,7 @@ def opening_words(after: str, text: Text, reading: Reading) -> list[str]:
         bool(words) and None not in words,
         f"--after '{after}' needs words, and punctuation counts only with --punctuation keep.",
     )
+    text.tokenizer.mention_spacing(after)
     return [word for word in words if word is not None]
 
 

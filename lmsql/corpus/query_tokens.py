@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, require
 from lmsql.core.options import Location
 from lmsql.core.settings import Punctuation, Reading
 from lmsql.corpus.texts import Text
@@ -45,6 +45,11 @@ def stop_list(given: Location, texts: Sequence[Text], reading: Reading) -> Relat
     """One row per stop word, from a file or else a language's list."""
     from lmsql.text.language.stopwords import stop_lists, stop_words, with_capitals
 
+    require(
+        texts[0].tokenizer.has_plain_forms,
+        f"'{texts[0].label}' is cut into subwords, and --stopwords lists whole words. Leave it out, "
+        "or add the text with --tokenizer words.",
+    )
     if Path(given).is_file():
         return listed_words(given, texts, reading)
     listed = stop_words(os.fspath(given))

@@ -1,7 +1,7 @@
 """Whether a model's predictions spell a text exactly. Only then has it paid for every byte."""
 
 from collections.abc import Iterator
-from os.path import commonprefix
+from itertools import zip_longest
 from typing import Any
 from unicodedata import is_normalized
 
@@ -17,8 +17,8 @@ _QUOTED = 15
 _ANY_TEXT = "--tokenizer bpe:8000 can spell any text."
 _FOR_UNKNOWN = {
     "word": _ANY_TEXT,
-    "character": "Give `train` a --vocabulary FILE that has them, or --tokenizer bpe:256 for bytes.",
-    "subword": "Train it on a tokenizer of bytes, such as bpe:8000, and do not limit its vocabulary.",
+    "character": "Train it with a --vocabulary FILE that lists all, or on bytes: bpe:256.",
+    "subword": "Train it with its whole vocabulary, on a tokenizer of bytes such as bpe:8000.",
 }
 
 
@@ -66,7 +66,7 @@ def _predicted(vocabulary: Source, text: Text, scores: Source) -> Iterator[tuple
 
 
 def _difference(written: str, decoded: str) -> str:
-    at = len(commonprefix([written, decoded]))
+    at = next(at for at, (a, b) in enumerate(zip_longest(written, decoded)) if a != b)
     around = slice(max(at - _QUOTED, 0), at + _QUOTED)
     ours, theirs = written[around], decoded[around]
     # A letter and its accent look the same whether they are one character or two.

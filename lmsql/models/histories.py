@@ -27,6 +27,12 @@ def typed_items(typed: str, model: Model) -> list[Item]:
     return items
 
 
+def mention_spacing(after: str, model: Model) -> None:
+    """A history of several words that opens with a capital is taken to start a sentence."""
+    if not (after[:1].isupper() and " " in after.strip()) or after.endswith(" "):
+        model.tokenizer.mention_spacing(after)
+
+
 def usable_history(ids: Sequence[Word], model: Model) -> list[int]:
     """The ids that the model conditions on, nearest first: up to a boundary or a break.
 

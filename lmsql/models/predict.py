@@ -7,7 +7,7 @@ from lmsql.core.notices import notice
 from lmsql.core.symbols import UNK
 from lmsql.engine.relations import Relation, relation
 from lmsql.engine.session import Session
-from lmsql.models.histories import Item, Word, typed_items
+from lmsql.models.histories import Item, Word, mention_spacing, typed_items
 from lmsql.models.interface import Contexts, LanguageModel
 from lmsql.models.kinds import open_model
 
@@ -22,6 +22,7 @@ def predict(session: Session, model: str, *, after: str = "", top: int = 10) -> 
 
 def next_words(session: Session, name: str, after: str) -> Relation:
     model = open_model(session, name)
+    mention_spacing(after, model.entry)
     history = known_ids(model, typed_items(after, model.entry))
     return relation(
         "scoring/next_words", distribution=distribution(model, model.contexts([history]))

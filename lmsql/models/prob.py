@@ -5,7 +5,7 @@ from lmsql.core.frames import DataFrame
 from lmsql.core.symbols import BOS, SYMBOLS
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
-from lmsql.models.histories import typed_items
+from lmsql.models.histories import mention_spacing, typed_items
 from lmsql.models.kinds import open_model
 from lmsql.models.predict import SYMBOLS_HINT, distribution, known_ids
 
@@ -16,6 +16,9 @@ def prob(
     """The probability of one word after a history. `explain` gives a row per order or component."""
     asked = open_model(session, model)
     history, outcome = typed_items(after, asked.entry), typed_items(word, asked.entry)
+    mention_spacing(after, asked.entry)
+    if not after.endswith("<BOS>"):
+        asked.entry.tokenizer.mention_spacing(word)
     require(
         len(outcome) == 1 and outcome != [None],
         f"'{word}' is not one token that '{model}' counts. Give one word, with the words before "

@@ -1,6 +1,6 @@
 """A subword tokenizer is a file of each corpus and model that has it: its table `tokenizer`.
 
-A commit stores the file, and a snapshot tells each tokenizer where it is, so no command does either.
+A commit stores the file, and a snapshot tells each tokenizer where it is, so commands need not.
 """
 
 from collections.abc import Callable

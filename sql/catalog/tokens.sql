@@ -21,7 +21,9 @@ select
     dep,
     head,
     entity,
-    speech.sentence is not null as is_speech
+    {% if speech %}speech.sentence is not null{% else %}cast(null as boolean){% endif %} as is_speech
 from {{ words }}
 left join {{ sentences }} using (sentence)
+{% if speech %}
 left join {{ speech }} as speech using (sentence, position)
+{% endif %}

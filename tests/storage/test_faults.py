@@ -59,6 +59,7 @@ def stocked(db, lines, file):
         ("index model", 400_000),
         ("overlap book --against book --save apart", 0),
         ("train model book --order 5 --replace", 400_000),
+        ("train model book --tokenizer bpe:500 --replace", 100_000),
         ("prune small model --size 20000", 100_000),
         ("split book", 0),
         ("dedup book --save unique", 0),

@@ -26,6 +26,8 @@ WRITES = {
     "split": "split book --seed 1 --replace",
     "dedup": "dedup book --save unique",
     "train": "train model book --order 4 --replace",
+    "add subwords": "add new more.txt --tokenizer bpe:300",
+    "train subwords": "train model book:train --tokenizer bpe:300 --replace",
     "index": "index model",
     "prune": "prune model model --size 1100 --replace",
     "drop": "drop book",

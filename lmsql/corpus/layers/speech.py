@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from lmsql.core.errors import LmsqlError
 from lmsql.engine.relations import Relation, relation
 
 if TYPE_CHECKING:
@@ -49,6 +50,11 @@ def passages(text: Text) -> Relation:
 def speech(text: Text) -> Relation:
     """One row per token of speech in the text's whole corpus: `sentence` and `position`."""
     tokenizer, sentences = text.tokenizer, text.table("sentences")
+    if not tokenizer.has_plain_forms:
+        raise LmsqlError(
+            f"Speech is found by its marks, and the subwords of {tokenizer.name} may split a mark "
+            "or join it to another. Use words or characters, or leave @speech and @narration out."
+        )
     paragraphs = passages(text)
     marks = relation(
         "speech/marks",

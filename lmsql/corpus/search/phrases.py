@@ -60,6 +60,7 @@ class Phrase:
             f"The phrase has {len(words):,} tokens. Shorten it to {LONGEST_PHRASE} or fewer.",
         )
         phrase._warn_of_dropped_marks(typed)
+        text.tokenizer.mention_spacing(typed)
         return phrase
 
     @classmethod
@@ -67,6 +68,11 @@ class Phrase:
         cls, text: Text, reading: Reading, typed: Sequence[str], across: bool = False
     ) -> list[Phrase]:
         """As `typed`, unchecked, for many at once."""
+        require(
+            text.tokenizer.has_plain_forms or "*" not in "".join(typed),
+            f"'{text.label}' is cut into subwords, so * cannot stand for part of a word. Match their "
+            'spellings with --cql, as in "Ġmon.*", or add the text with --tokenizer words.',
+        )
         star = next((each for each in _STAND_INS if each not in "".join(typed)), _STAND_INS[0])
         spelt = [each.replace("*", star) for each in typed]
         wholes = parts = typed_lists(spelt, text.tokenizer, unbroken(reading))

@@ -6,11 +6,14 @@ from difflib import SequenceMatcher
 from itertools import groupby
 
 from lmsql.corpus.texts import Text
+from lmsql.engine.base import Row
 from lmsql.engine.relations import Relation, Source, identifier, relation, values
+from lmsql.engine.session import known_frame
 from lmsql.text.tokenize.spaces import BLANK, WHITE_SPACE
 
 Span = tuple[int, int]
 _OWN_COLUMNS = ("before", "match", "after")
+_EDGE_COLUMNS = {"line": "bigint", "is_start": "boolean", "edge": "bigint"}
 
 
 def quoted_lines(
@@ -50,7 +53,7 @@ def written_spans(text: Text, shown: Relation, *, realigns: bool = True) -> tupl
     """Each match's characters in its sentence, and those sentences.
 
     Unless it `realigns`, nothing runs, and a sentence whose tokens have other letters than its text
-    is quoted by its tokens.
+    is quoted by its tokens. Subwords are always realigned, since their forms are no quotation.
     """
     session, tokenizer = text.session, text.tokenizer
     spelling = {
@@ -60,6 +63,8 @@ def written_spans(text: Text, shown: Relation, *, realigns: bool = True) -> tupl
     }
     matches = session.reused(shown)
     sides = relation("concordance/sides", "match_sides", shown=matches)
+    if not tokenizer.has_plain_forms:
+        return _by_tokenizer(text, matches, sides)
     letters = session.reused(
         relation(
             "concordance/token_letters",
@@ -85,6 +90,34 @@ def written_spans(text: Text, shown: Relation, *, realigns: bool = True) -> tupl
     return spans, quoted
 
 
+def _by_tokenizer(text: Text, matches: Source, sides: Source) -> tuple[Relation, Source]:
+    """As `written_spans`, where only the tokenizer knows which characters a token stands for."""
+    session = text.session
+    quoted = relation("concordance/as_written", sentences=text.table("sentences"), sides=sides)
+    shown = session.engine.rows(
+        relation("concordance/sides_by_sentence", quoted=quoted, sides=sides)
+    )
+    found = text.tokenizer.spans([sentence["text"] for sentence in shown])
+    rows = [
+        [*edge, sentence["sentence"]]
+        for sentence, spans in zip(shown, found, strict=True)
+        for edge in _edges(sentence["sides"], spans)
+    ]
+    columns = {**_EDGE_COLUMNS, "sentence": "bigint"}
+    edges: Source = values("edges", columns, rows)
+    if session.engine.takes_local_rows:
+        written = session.store.scratch().write(known_frame(columns, rows), "edges", 0)
+        edges = session.files(text.label, [written])
+    spans = relation("concordance/spans", shown=matches, quoted=quoted, edges=edges, realigned=None)
+    return spans, quoted
+
+
+def _edges(sides: Sequence[Row], spans: Sequence[Span]) -> Iterator[list[object]]:
+    for side in sides:
+        start, end = spans[side["position"] - 1]
+        yield [side["line"], side["is_start"], start if side["is_start"] else end]
+
+
 def _any_of(characters: str, *, negated: bool = False) -> str:
     """A character class for RE2, escaped so that the SQL holds nothing invisible."""
     return "[" + "^" * negated + "".join(rf"\x{{{ord(each):x}}}" for each in characters) + "]"
@@ -92,14 +125,12 @@ def _any_of(characters: str, *, negated: bool = False) -> str:
 
 def _realigned(text: Text, respelt: Relation) -> Source | None:
     """The edges of matches in sentences whose tokens have other letters than their text."""
-    rows = []
-    for sentence in text.session.engine.rows(respelt):
-        spans = token_spans(sentence["original"], sentence["forms"])
-        for side in sentence["sides"]:
-            start, end = spans[side["position"] - 1]
-            rows.append([side["line"], side["is_start"], start if side["is_start"] else end])
-    columns = {"line": "bigint", "is_start": "boolean", "edge": "bigint"}
-    return values("realigned", columns, rows) if rows else None
+    rows = [
+        edge
+        for sentence in text.session.engine.rows(respelt)
+        for edge in _edges(sentence["sides"], token_spans(sentence["original"], sentence["forms"]))
+    ]
+    return values("realigned", _EDGE_COLUMNS, rows) if rows else None
 
 
 def token_spans(written: str, forms: Sequence[str]) -> list[Span]:

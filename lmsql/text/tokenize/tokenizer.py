@@ -45,8 +45,8 @@ class Tokenizer(ABC):
     # The characters that cannot begin or end a sentence, and those that part its tokens.
     spaces: ClassVar[str] = BLANK
     separators: ClassVar[str] = BLANK
-    # A pattern for what it reads as one space.
-    one_space: ClassVar[str] = f"[{WHITE_SPACE}]+"
+    # Whether forms are spelt with the text's own characters, so that SQL can find them in it.
+    has_plain_forms: ClassVar[bool] = True
     # The token for a run of separators, if they have one.
     space_token: ClassVar[str | None] = None
     # A pattern for the tokens that have no letter or digit, and yet are not punctuation.
@@ -178,6 +178,14 @@ class Tokenizer(ABC):
     def readable(self, forms: pl.Series) -> pl.Series:
         """The text that each form stands for."""
         return forms
+
+    def spans(self, sentences: Sequence[str]) -> list[list[tuple[int, int]]]:
+        """Where each token starts and ends. Only a tokenizer without plain forms is asked."""
+        raise NotImplementedError
+
+    def mention_spacing(self, typed: str) -> None:
+        """Tell a user whose words are read as other tokens than in the middle of a sentence."""
+        return
 
     def all_forms(self) -> pl.Series | None:
         """Every form that it can give, if there is an end to them."""

@@ -68,6 +68,12 @@ class Codec:
         decoder = self.library.decoder
         return str(decoder.decode(tokens)) if decoder and tokens else " ".join(tokens)
 
+    def offsets(self, sentence: str) -> list[tuple[int, int]]:
+        """The characters of each token. One that holds some bytes of a character has all of it."""
+        encoded = self.library.encode(sentence, add_special_tokens=False)
+        last = len(sentence) - 1
+        return [(min(start, last), end) for start, end in encoded.offsets] or [(0, len(sentence))]
+
     def each_as_text(self, forms: pl.Series) -> pl.Series:
         return pl.Series([self.text([form]) for form in forms], dtype=pl.String)
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from lmsql.core.errors import require
+from lmsql.core.notices import notice
 from lmsql.core.settings import Reading, Unit
 from lmsql.text.tokenize.spaces import LINE_BREAK
 from lmsql.text.tokenize.subwords.definition import Definition
@@ -32,7 +33,7 @@ class Subwords(Tokenizer):
     has_lemmas = False
     has_spaced_tokens = False
     folds_case = False
-    one_space = LINE_BREAK
+    has_plain_forms = False
     # A space is no mark, nor is some of a character's bytes.
     never_punctuation = r"^\s*$|[\x{FFFD}\p{M}]"
     token_length = 3
@@ -114,6 +115,35 @@ class Subwords(Tokenizer):
 
     def readable(self, forms: pl.Series) -> pl.Series:
         return self.codec.each_as_text(forms) if self.definition else forms
+
+    def spans(self, sentences: Sequence[str]) -> list[list[tuple[int, int]]]:
+        """A space that opens a token is left out, unless it is all of it."""
+        found = []
+        for sentence in sentences:
+            # Each character as the tokenizer reads it: a line break and its indent are one space.
+            starts = [match.start() for match in re.finditer(f"(?s){LINE_BREAK}|.", sentence)]
+            starts.append(len(sentence))
+            read = re.sub(LINE_BREAK, " ", sentence)
+            found.append(
+                [
+                    (starts[start + (read[start] == " " and end - start > 1)], starts[end])
+                    for start, end in self.codec.offsets(read)
+                ]
+            )
+        return found
+
+    def mention_spacing(self, typed: str) -> None:
+        bare, spaced = self.tokenize_typed([typed, f" {typed}"])
+        if typed[:1].isalnum() and bare != spaced:
+            notice(
+                f"A subword holds the space before it, so '{typed}' is read as at the start of a "
+                f"sentence or inside a word: {' '.join(bare)}. After a space, type ' {typed}'."
+            )
+        elif typed.endswith(" ") and bare != self.tokenize_typed([typed.rstrip()])[0]:
+            notice(
+                f"A subword holds the space before it, so the one that ends '{typed}' is a token "
+                "of its own. Leave it out to reach the next word."
+            )
 
     def all_forms(self) -> pl.Series:
         return self.codec.ordinary_forms
