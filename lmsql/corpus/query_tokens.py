@@ -47,8 +47,8 @@ def stop_list(given: Location, texts: Sequence[Text], reading: Reading) -> Relat
 
     require(
         texts[0].tokenizer.has_plain_forms,
-        f"'{texts[0].label}' is cut into subwords, and --stopwords lists whole words. Leave it out, "
-        "or add the text with --tokenizer words.",
+        f"'{texts[0].label}' is cut into subwords, and --stopwords lists whole words. Leave it "
+        "out, or add the text with --tokenizer words.",
     )
     if Path(given).is_file():
         return listed_words(given, texts, reading)

@@ -70,8 +70,8 @@ class Phrase:
         """As `typed`, unchecked, for many at once."""
         require(
             text.tokenizer.has_plain_forms or "*" not in "".join(typed),
-            f"'{text.label}' is cut into subwords, so * cannot stand for part of a word. Match their "
-            'spellings with --cql, as in "Ġmon.*", or add the text with --tokenizer words.',
+            f"'{text.label}' is cut into subwords, so * cannot stand for part of a word. Match "
+            'their spellings with --cql, as in "Ġmon.*", or add the text with --tokenizer words.',
         )
         star = next((each for each in _STAND_INS if each not in "".join(typed)), _STAND_INS[0])
         spelt = [each.replace("*", star) for each in typed]

@@ -75,7 +75,7 @@ class Codec:
         return [(min(start, last), end) for start, end in encoded.offsets] or [(0, len(sentence))]
 
     def each_as_text(self, forms: pl.Series) -> pl.Series:
-        return pl.Series([self.text([form]) for form in forms], dtype=pl.String)
+        return pl.Series([form and self.text([form]) for form in forms], dtype=pl.String)
 
     def _forms(self, sentences: list[str]) -> pl.Series:
         try:
