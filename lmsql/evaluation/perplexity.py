@@ -5,7 +5,7 @@ from typing import Unpack
 
 from lmsql.core.errors import require
 from lmsql.core.frames import DataFrame
-from lmsql.core.notices import warn
+from lmsql.core.notices import warn, without_repeats
 from lmsql.corpus.load.opening import Input, flattened, open_text
 from lmsql.corpus.load.retokenizing import cut_by
 from lmsql.corpus.texts import Text
@@ -28,6 +28,7 @@ from lmsql.text.options import LoadOptions
 from lmsql.text.tokenize.tokenizer import Tokenizer
 
 
+@without_repeats()
 def perplexity(
     session: Session,
     *names: Input | Sequence[Input],

@@ -69,9 +69,8 @@ def scorable(model: LanguageModel, text: Text) -> Text:
         )
     for network in model.networks:
         warn(
-            f"'{network}' was trained elsewhere. If {text.label} is a famous book, or other text "
-            "from the web, it may be in its training data, and the model then looks better than "
-            "it is."
+            f"If {text.label} is a famous book, it may be in the training data of '{network}', "
+            "which then looks better than it is."
         )
     return text
 

@@ -49,15 +49,17 @@ class Network:
         self, histories: Sequence[tuple[int, ...]], memory: Memory | None = None
     ) -> tuple[Numbers, Memory | None]:
         """A distribution after each of some equally long histories. The memory is used up."""
+        # transformers has renamed it, and a network ignores an argument that it does not know.
+        name = next(filter(self._takes, ("cache", "past_key_values")), "")
         with self._running():
             if memory and all(each[:-1] in memory.rows for each in histories):
                 memory.cache.reorder_cache(torch.tensor([memory.rows[h[:-1]] for h in histories]))
                 ids = torch.tensor([each[-1:] for each in histories])
-                output = self._forward(ids, 1, use_cache=True, past_key_values=memory.cache)
+                output = self._forward(ids, 1, use_cache=True, **{name: memory.cache})
             else:
                 output = self._forward(torch.tensor(histories), 1, use_cache=True)
             probabilities = output.logits[:, -1].double().softmax(1).numpy()
-        cache, rows = output.get("past_key_values"), {h: at for at, h in enumerate(histories)}
+        cache, rows = getattr(output, name, None), {h: at for at, h in enumerate(histories)}
         return probabilities, Memory(rows, cache) if hasattr(cache, "reorder_cache") else None
 
     @property
@@ -72,9 +74,12 @@ class Network:
 
     def _forward(self, ids: torch.Tensor, kept: int, **options: object) -> Any:
         """Its output has logits for the last `kept` places at least."""
-        if "logits_to_keep" in inspect.signature(self.module.forward).parameters:
+        if self._takes("logits_to_keep"):
             options["logits_to_keep"] = kept
         return self.module(input_ids=ids, **options)
+
+    def _takes(self, argument: str) -> bool:
+        return argument in inspect.signature(self.module.forward).parameters
 
     @contextmanager
     def _running(self) -> Iterator[None]:

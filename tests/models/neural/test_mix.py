@@ -29,13 +29,19 @@ def test_a_mixture_is_the_weighted_sum_and_outlives_its_parts(both, file):
     assert both.generate("mixed", count=2, max_tokens=3).height == 2
 
 
-def test_fitted_weights_beat_both_parts_and_the_network_reads_once(both, file, caplog):
-    dev = file("The keeper saw the sea. Zebras yawn by quiet jungles: 1,234!")
+def test_fitted_weights_beat_both_parts_and_the_network_reads_once(both, file, caplog, monkeypatch):
+    own = both.generate("net", temperature=0, max_tokens=8)["text"].item()
+    dev = file(f"The keeper saw the sea.\n\n{own}")
     weights = both.mix("mixed", "net", "kn", dev=dev)["weight"]
     assert weights.sum() == pytest.approx(1)
     caplog.clear()
+    from lmsql.models.neural.reader import Reader
+
+    readings, read = [], Reader.scores
+    monkeypatch.setattr(Reader, "scores", lambda *given: readings.append(1) or read(*given))
     net, kn, mixed = both.perplexity("net", "kn", "mixed", dev)["perplexity"]
-    assert mixed < min(net, kn)
+    assert mixed < 0.95 * min(net, kn)
+    assert len(readings) == 1
     assert caplog.text.count("starts afresh") == caplog.text.count("training data") == 1
     assert "not comparable" not in caplog.text
 

@@ -27,7 +27,7 @@ def test_each_sentence_gets_the_probabilities_of_transformers_alone(net, alone, 
     expected = np.concatenate(each).tolist()
     assert expected == logs(net.score("net", "story", by="token"))
     assert "starts afresh at each sentence" in caplog.text
-    assert "may be in its training data" in caplog.text
+    assert "may be in the training data of 'net'" in caplog.text
     assert expected == logs(net.sql("from score('net', 'story') order by sentence, position"))
     (row,) = net.perplexity("net", "story").to_dicts()
     assert (row["predictions"], row["oov"]) == (len(expected), 0)
