@@ -45,7 +45,7 @@ def main() -> None:
         add_novel(db, options.book, options.dev, options.test)
         db.add("letters", options.book, tokenizer="characters")
         db.split("letters", by="block")
-        db.train("characters", "letters:train", order=8)
+        db.train("characters", "letters:train", order=8, unit="form")
         db.train("subwords", "cristo:train", tokenizer="bpe:8000", order=5)
         names = ["characters", "subwords", *add_mixtures(db, ["sentence", "document"])]
         # The paired differences are from the first.

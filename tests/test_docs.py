@@ -33,6 +33,15 @@ def run_line(cli, line):
     return printed
 
 
+def in_words(page, number):
+    words = page.replace("─", "").split()
+    return [number(word) if re.fullmatch(r"-?\d+\.\d+(e-\d+)?", word) else word for word in words]
+
+
+def roughly(word):
+    return pytest.approx(float(word), rel=1e-3, abs=0 if "e" in word else 2e-6)
+
+
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name
 )
@@ -60,6 +69,9 @@ def test_the_commands_of_a_page_print_what_it_shows(
     if "$ lmsql annotate" in shown:
         # A tagger's arithmetic differs a little between processors, so only the columns must agree.
         actual, shown = (re.findall(r"\S+", " ".join(HEADER.findall(t))) for t in (actual, shown))
+    elif re.search(r"\$ lmsql import \w+ hf:", shown):
+        # So does a network's, in its last digits.
+        actual, shown = in_words(actual, float), in_words(shown, roughly)
     assert actual == shown
 
 

@@ -21,3 +21,19 @@ def test_distilgpt2_gives_the_log_probabilities_of_transformers_alone(db, file):
     logs = alone.after(alone.tokens("The United States of"))
     assert first["word"] == "ĠAmerica"
     assert np.log(first["probability"]) == pytest.approx(logs.max(), abs=1e-4)
+
+
+@pytest.mark.slow
+@pytest.mark.xdist_group("neural")
+def test_on_held_out_monte_cristo_the_mixture_beats_both_its_parts(db, data):
+    db.add("cristo", data / "books" / "monte-cristo.txt")
+    db.split("cristo", by="block")
+    for part in ("dev", "test"):
+        first = f"select sentence from parts where part = '{part}' order by sentence limit 25"
+        db.subset("cristo", f"{part}-sample", where=f"sentence in ({first})", by="sentence")
+    db.import_("gpt", f"hf:{NAME}")
+    db.train("kn3", "cristo:train", tokenizer=f"hf:{NAME}")
+    db.mix("both", "gpt", "kn3", dev="cristo:dev-sample")
+    rows = db.perplexity("both", "gpt", "kn3", "cristo:test-sample", bits_per_byte=True)
+    both, gpt, kn3 = rows["bits_per_byte"]
+    assert both < 0.95 * min(gpt, kn3)
