@@ -19,10 +19,12 @@ def prob(
     mention_spacing(after, asked.entry)
     if not after.endswith("<BOS>"):
         asked.entry.tokenizer.mention_spacing(word)
+    is_cut = len(outcome) > 1 and not asked.entry.tokenizer.has_plain_forms
     require(
         len(outcome) == 1 and outcome != [None],
         f"'{word}' is not one token that '{model}' counts. Give one word, with the words before "
         "it in --after; `lmsql score --text` takes a sentence."
+        + (f" Its subwords are {' '.join(map(str, outcome))}." if is_cut else "")
         + (f" {SYMBOLS_HINT}" if "s>" in word else ""),
     )
     require(

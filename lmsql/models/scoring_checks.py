@@ -85,7 +85,10 @@ def tokenized_alike(model: Model, text: Text) -> Text:
             f"{theirs.name} tokenizer."
         )
         if not ours.can_match(theirs):
-            raise LmsqlError(f"{both} Score its file, or add it with --tokenizer {ours.name}.")
+            raise LmsqlError(
+                f"{both} Score its file, or add it with --tokenizer {ours.name}. With "
+                "`perplexity --bits-per-byte`, each model cuts it anew."
+            )
         warn(f"{both} Its stored tokens are scored as they are, and may differ from the model's.")
         return text
     if ours.segment != theirs.segment:
