@@ -164,3 +164,10 @@ def test_dedup_finds_and_saves_the_same_documents(db, spark, both):
     found = both(lambda db: db.dedup("crawl", threshold=0.6))
     spark.dedup("crawl", threshold=0.6, save="unique")
     assert db.show("crawl:unique")["documents"].item() == 65 - found.height
+
+
+def test_subwords_and_bits_per_byte_are_alike(db, spark, both):
+    options = {"tokenizer": "bpe:300", "order": 2}
+    assert_alike(spark.train("theirs", "seen", **options), db.train("ours", "seen", **options))
+    rows = both(lambda engine: engine.perplexity("theirs", "unseen", bits_per_byte=True))
+    assert rows["bits_per_byte"].item() > 0
