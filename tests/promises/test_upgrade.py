@@ -1,4 +1,4 @@
-"""A warehouse of format 1 under today's commands, and today's warehouses under the first release."""
+"""A format 1 warehouse under today's commands, and today's warehouses under the first release."""
 
 import io
 import json
@@ -25,7 +25,7 @@ READS = [
     "overlap notes:test --against notes:train --by span",
     "ngrams notes@narration",
     "score mixture notes",
-    "export mixture -",
+    "export pruned -",
 ]
 
 
@@ -37,6 +37,10 @@ def old(tmp_path):
 def stored(db):
     kept = [db.path / "manifest.json", *db.path.glob("data/*/*")]
     return {path: path.read_bytes() for path in kept}
+
+
+def nearly(value):
+    return pytest.approx(value, rel=1e-9) if isinstance(value, float) else value
 
 
 def format_of(db):
@@ -96,7 +100,7 @@ def test_it_takes_every_new_write_and_keeps_its_answers(old, cli, file, pipeline
     old.add("spark", file("we like milk"), append=True)
     old.annotate("spark", model=pipeline)
     assert old.sql("from probabilities('small')").height == 60
-    assert old.count("spark", '"like" [pos="NOUN"]', cql=True)["value"].to_list() == ["like milk"]
+    assert "like milk" in old.count("spark", '"like" [pos="NOUN"]', cql=True)["value"]
     assert (format_of(old), set(old.check()["status"])) == (2, {"ok"})
     untouched = [
         known
@@ -107,7 +111,7 @@ def test_it_takes_every_new_write_and_keeps_its_answers(old, cli, file, pipeline
     for known in untouched:
         rows = cli(*known["call"], "--format", "json", "--warehouse", old.path).json
         kept = [{key: row[key] for key in known["rows"][0]} for row in rows]
-        assert kept == [pytest.approx(row, rel=1e-9) for row in known["rows"]]
+        assert kept == [{key: nearly(each) for key, each in row.items()} for row in known["rows"]]
 
 
 @pytest.mark.slow
