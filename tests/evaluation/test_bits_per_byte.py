@@ -37,7 +37,7 @@ def test_each_model_cuts_one_corpus_its_own_way(db, file, monkeypatch, caplog):
     [
         ({"unit": "word"}, LINES, "comes back as 'we like tea.'. Train it with --unit form"),
         ({"punctuation": "drop"}, LINES, "Train it with --punctuation keep"),
-        ({"boundaries": False}, LINES, "does not predict where a sentence ends"),
+        ({"no_boundaries": True}, LINES, "does not predict where a sentence ends"),
         ({}, LINES + "We  like", "in sentence 4, 'We  like' comes back as 'We like'"),
         ({}, "the\u0301", r"'the\u0301' comes back as 'th\xe9'"),
         ({}, LINES + "We like jam", "does not know 2 characters, the first in sentence 4"),

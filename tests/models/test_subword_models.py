@@ -43,8 +43,9 @@ def test_every_estimator_reads_subwords_as_it_reads_words(shared, smoothing, fil
 
 def test_no_text_is_unknown_and_the_outcomes_sum_to_one(shared):
     assert shared.score("model", text=NEW)["oov"].item() == 0
-    outcomes = shared.predict("model", after=" the", top=0)
-    assert outcomes.height == 290 + 2
+    shared.train("few", "story", tokenizer="bpe:260")
+    outcomes = shared.predict("few", after=" the", top=0)
+    assert outcomes.height == 260 + 2
     assert outcomes["probability"].sum() == pytest.approx(1)
 
 

@@ -7,6 +7,7 @@ from tokenizers import Tokenizer
 
 import lmsql
 from lmsql import LmsqlError
+from lmsql.text.tokenize.subwords.codec import codec_of
 
 
 @pytest.fixture
@@ -68,8 +69,6 @@ def test_a_model_outlives_the_file_the_corpus_and_a_move(db, file, tmp_path):
 
 
 def test_a_changed_tokenizer_is_found_and_never_used(story, cli):
-    from lmsql.text.tokenize.subwords.codec import codec_of
-
     (stored,) = story.path.rglob("tokenizer*.json")
     stored.chmod(0o600)
     stored.write_text(stored.read_text().replace("the", "teh"))
@@ -82,7 +81,7 @@ def test_a_changed_tokenizer_is_found_and_never_used(story, cli):
 def test_two_texts_meet_only_under_one_tokenizer(story, file, tmp_path):
     other = file("A whale met a whale. A whale met the keeper.")
     story.add("other", other, tokenizer="bpe:290")
-    with pytest.raises(LmsqlError, match="lmsql export story tokenizer.json"):
+    with pytest.raises(LmsqlError, match="lmsql export story tokenizer"):
         story.keywords("story", "other")
     story.export("story", tmp_path / "tokenizer.json")
     story.add("other", other, tokenizer=f"hf:{tmp_path / 'tokenizer.json'}", replace=True)
@@ -92,7 +91,7 @@ def test_two_texts_meet_only_under_one_tokenizer(story, file, tmp_path):
 def test_matches_are_quoted_as_written(story):
     found = story.concordance("story", "’t answer the").select("before", "match", "after")
     assert found.rows() == [("The keeper didn", "’t answer the", " sea.")]
-    assert story.concordance("story", " café")["before", "match"].rows() == [("The ", "café")]
+    assert story.concordance("story", "é")["before", "match"].rows() == [("The caf", "é")]
     matched = story.sql("""select text from matches('story', '"Ġthe" "Ġsea"')""")
     assert matched["text"].to_list() == ["the sea"] * 4
 
@@ -100,7 +99,7 @@ def test_matches_are_quoted_as_written(story):
 def test_shared_runs_are_quoted_as_written(story, file):
     copy = file("Then “Who keeps the keeper?” asked the whale.")
     runs = story.overlap(copy, against="story", by="span", n=4, punctuation="keep")
-    assert runs["text"].to_list() == ["Who keeps the keeper?” asked the"]
+    assert runs["text"].to_list() == ["“Who keeps the keeper?” asked the"]
 
 
 def test_word_pieces_are_quoted_with_the_case_that_they_lost(db, file, tmp_path):

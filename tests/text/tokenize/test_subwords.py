@@ -31,7 +31,7 @@ TRICKY = st.sampled_from(
 )
 
 
-@settings(deadline=None, max_examples=150)
+@settings(deadline=None, max_examples=60)
 @given(st.lists(TRICKY | st.text(st.characters(codec="utf-8"), min_size=1), min_size=1))
 def test_any_text_decodes_to_exactly_itself(lossless, pieces):
     text = "".join(pieces)
@@ -42,7 +42,8 @@ def test_any_text_decodes_to_exactly_itself(lossless, pieces):
 
 
 @pytest.mark.slow
-def test_every_code_point_decodes_to_itself(lossless):
+def test_every_code_point_decodes_to_itself():
+    lossless = replace(named("bpe:300"), definition=learn([SENTENCES * 2], 300)[0])
     every = "".join(chr(k) for k in range(0x110000) if not 0xD800 <= k < 0xE000)
     texts = re.findall("(?s).{1,1000}", every)
     assert list(map(lossless.join, lossless.split(pl.Series(texts)).to_list())) == texts

@@ -133,16 +133,16 @@ class Subwords(Tokenizer):
         return found
 
     def mention_spacing(self, typed: str) -> None:
-        bare, spaced = self.tokenize_typed([typed, f" {typed}"])
-        if typed[:1].isalnum() and bare != spaced:
-            notice(
-                f"A subword holds the space before it, so '{typed}' is read as at the start of a "
-                f"sentence or inside a word: {' '.join(bare)}. After a space, type ' {typed}'."
-            )
-        elif typed.endswith(" ") and bare != self.tokenize_typed([typed.rstrip()])[0]:
+        bare, spaced, trimmed = self.tokenize_typed([typed, f" {typed}", typed.rstrip(" ")])
+        if trimmed and bare != trimmed:
             notice(
                 f"A subword holds the space before it, so the one that ends '{typed}' is a token "
                 "of its own. Leave it out to reach the next word."
+            )
+        elif typed[:1].isalnum() and bare != spaced:
+            notice(
+                f"A subword holds the space before it, so '{typed}' is read as at the start of a "
+                f"sentence or inside a word: {' '.join(bare)}. After a space, type ' {typed}'."
             )
 
     def all_forms(self) -> pl.Series:
