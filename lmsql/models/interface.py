@@ -12,6 +12,7 @@ from lmsql.core.symbols import UNK
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, values
 from lmsql.engine.session import Session
+from lmsql.models.decoding_check import first_loss
 from lmsql.models.histories import Item, Word
 from lmsql.models.ngram.estimates import Estimates
 from lmsql.models.ngram.merging import Weighted
@@ -84,6 +85,11 @@ class LanguageModel(ABC):
         return []
 
     @property
+    def networks(self) -> list[str]:
+        """The names of the neural models in it, which only this process can run."""
+        return []
+
+    @property
     def remedy_for_zeros(self) -> str:
         """What to tell a user to whose text it gave probability 0."""
         return "Mix it with a smoothed model that has <UNK>, and give that some weight."
@@ -126,6 +132,10 @@ class LanguageModel(ABC):
         If it cannot rank its words, it says so and returns None.
         """
 
+    def what_it_loses(self, text: Text, scores: Source) -> str | None:
+        """Why its `scores` of a text do not pay for every byte of it, or None if they do."""
+        return first_loss(self.entry, self.vocabulary, text, scores)
+
     def followers(self, temperature: float) -> Followers | None:
         """A quicker way to sample than from all of `after`, if it has one."""
         return None
@@ -151,4 +161,4 @@ class LanguageModel(ABC):
 
     def _recent(self, ids: Sequence[Word]) -> Sequence[Word]:
         # How far back a cache reads depends on the words, so its SQL decides.
-        return ids[::-1][: None if self.caches else self.entry.order - 1]
+        return ids[::-1][: None if self.caches or self.networks else self.entry.order - 1]

@@ -1,8 +1,7 @@
-"""The `import` command."""
+"""`import` of an ARPA file."""
 
 from dataclasses import replace as changed
 from pathlib import Path
-from typing import Unpack
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.frames import DataFrame
@@ -19,20 +18,15 @@ from lmsql.storage.entries import Model, Origin
 from lmsql.text.options import Loading, LoadOptions
 
 
-def import_(
+def import_arpa(
     session: Session,
     model: str,
     file: Location,
-    *,
-    unit: str | None = None,
-    punctuation: str | None = None,
-    replace: bool = False,
-    **options: Unpack[LoadOptions],
+    unit: str | None,
+    punctuation: str | None,
+    replace: bool,
+    options: LoadOptions,
 ) -> DataFrame:
-    """Store an ARPA file, plain or compressed, as a model. Returns a row per order.
-
-    Options that are not given are those that lmsql noted in the file, else `whitespace` and `form`.
-    """
     from lmsql.models.arpa.layout import Layout
     from lmsql.models.arpa.reading import parse, write_estimates, write_vocabulary
 
@@ -45,6 +39,7 @@ def import_(
     if not outcomes:
         raise LmsqlError(f"Cannot import {file}: its only 1-gram is <s>. Check how it was made.")
     settings = _settings(layout.note, unit, punctuation, options)
+    words.check_made_by(settings.tokenizer)
     folder = session.new_folder()
     tables = write_estimates(session, layout, orders, folder)
     tables["vocabulary"] = write_vocabulary(session, words.vocabulary(settings), folder)
@@ -83,4 +78,5 @@ def _settings(
         reading = changed(reading, unit=choose(Unit, unit))
     if punctuation is not None:
         reading = changed(reading, punctuation=choose(Punctuation, punctuation))
-    return Note(Loading.of(options, note.tokenizer if note else None).tokenizer, reading)
+    tokenizer = Loading.of(options, note.tokenizer if note else None).tokenizer
+    return Note(tokenizer, tokenizer.reading(reading))
