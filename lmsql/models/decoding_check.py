@@ -28,6 +28,8 @@ def first_loss(model: Model, vocabulary: Source, text: Text, scores: Source) -> 
         return "it predicts tags, and not the text. Train it with --unit form."
     if text.voice:
         return f"{text.voice} is only some of each sentence. Leave @{text.voice} out."
+    if model.reading.punctuation is Punctuation.BREAK:
+        return f"it skips the marks and the ends of sentences. {_remedy(model)}"
     if not model.boundaries:
         return "it does not predict where a sentence ends. Train it without --no-boundaries."
     unknown, first_unknown = 0, None

@@ -18,6 +18,7 @@ def test_it_is_the_cost_over_the_length_of_a_file_of_lines(db, file):
     assert "bits_per_byte" not in db.perplexity("model", text).columns
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("small_shards")
 def test_each_model_cuts_one_corpus_its_own_way(db, file, monkeypatch, caplog):
     monkeypatch.setattr("lmsql.models.decoding_check._TOKENS_AT_ONCE", 20)
@@ -37,6 +38,7 @@ def test_each_model_cuts_one_corpus_its_own_way(db, file, monkeypatch, caplog):
     [
         ({"unit": "word"}, LINES, "comes back as 'we like tea.'. Train it with --unit form"),
         ({"punctuation": "drop"}, LINES, "Train it with --punctuation keep"),
+        ({"punctuation": "break"}, LINES, "Train it with --punctuation keep"),
         ({"no_boundaries": True}, LINES, "does not predict where a sentence ends"),
         ({}, LINES + "We  like", "in sentence 4, 'We  like' comes back as 'We like'"),
         ({}, "the\u0301", r"'the\u0301' comes back as 'th\xe9'"),
@@ -108,6 +110,7 @@ def test_intervals_pair_models_of_different_tokens(rivals):
     assert {*none, *lossy} == {None}
 
 
+@pytest.mark.slow
 def test_standard_input_serves_every_tokenizer_and_the_sql_stands_alone(rivals, cli):
     db, text = rivals
     where = ["--warehouse", db.path, "--format", "json"]

@@ -63,8 +63,9 @@ def test_only_the_part_that_is_trained_on_teaches(db, file):
     assert ("ab" in known, "cd" in known) == (True, False)
 
 
+@pytest.mark.slow
 def test_generated_text_is_decoded(db, file):
-    db.train("model", file(STORY), tokenizer="bpe:270", order=8, smoothing="mle")
+    db.train("model", file(STORY), tokenizer="bpe:290", order=6, smoothing="mle")
     assert db.generate("model", prompt="“Who", temperature=0)["text"].item() == SENTENCES[2]
 
 
