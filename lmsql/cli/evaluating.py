@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Context, Option, Typer
 
 from lmsql.cli.options import Lambda, Order, PunctuationOption, Replace, Seed, TextName, UnitOption
-from lmsql.cli.shared import TextCommand, forwarded, on_either_engine, run
+from lmsql.cli.shared import TextCommand, forwarded, on_either_engine, run, with_textbook
 from lmsql.core.choices import (
     ClassifyMethod,
     ClassifyUnit,
@@ -19,7 +19,7 @@ from lmsql.core.settings import Punctuation, Unit
 app = Typer()
 
 
-@app.command(cls=on_either_engine(TextCommand))
+@app.command(cls=with_textbook(on_either_engine(TextCommand)))
 def perplexity(
     ctx: Context,
     names: Annotated[

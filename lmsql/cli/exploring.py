@@ -14,7 +14,15 @@ from lmsql.cli.options import (
     Top,
     UnitOption,
 )
-from lmsql.cli.shared import TextCommand, connected, forwarded, on_either_engine, run, table_screen
+from lmsql.cli.shared import (
+    TextCommand,
+    connected,
+    forwarded,
+    on_either_engine,
+    run,
+    table_screen,
+    with_textbook,
+)
 from lmsql.core.choices import Association, Side, Sort
 from lmsql.core.settings import Punctuation, Unit
 from lmsql.report.output import print_text
@@ -22,7 +30,7 @@ from lmsql.report.output import print_text
 app = Typer()
 
 
-@app.command(cls=on_either_engine(TextCommand))
+@app.command(cls=with_textbook(on_either_engine(TextCommand)))
 def ngrams(
     ctx: Context,
     text: TextName,

@@ -20,6 +20,7 @@ from lmsql.cli.shared import (
     on_either_engine,
     run,
     table_screen,
+    with_textbook,
 )
 from lmsql.core.choices import ScoreUnit
 from lmsql.report.output import emit, print_text
@@ -30,7 +31,7 @@ app = Typer()
 SHADED_SENTENCES = 20
 
 
-@app.command(cls=Command)
+@app.command(cls=with_textbook(Command))
 def prob(
     ctx: Context,
     model: ModelName,
@@ -47,7 +48,7 @@ def prob(
     run(ctx, lambda db: db.prob(model, word, **forwarded(ctx)))
 
 
-@app.command(cls=Command)
+@app.command(cls=with_textbook(Command))
 def predict(ctx: Context, model: ModelName, after: History = "", top: Top = 10) -> None:
     """List the likeliest next words.
 

@@ -13,6 +13,7 @@ from typer import Option
 from typer.core import TyperCommand
 
 from lmsql.core.choices import EngineName
+from lmsql.core.errors import require
 from lmsql.core.frames import Result
 from lmsql.core.options import Flag, flags_of
 from lmsql.report.charts import drawing
@@ -84,6 +85,13 @@ class EngineOptions:
     ] = None
 
 
+@dataclass(frozen=True)
+class ShortForm:
+    textbook: Annotated[
+        bool, Option("--textbook", help="With --show-sql: a short query, in words.")
+    ] = False
+
+
 class Command(TyperCommand):
     """A command that takes, after its own options, those of each dataclass in `groups`."""
 
@@ -113,6 +121,11 @@ def on_either_engine(command: type[Command]) -> type[Command]:
     return type(command.__name__, (command,), {"groups": (*command.groups, EngineOptions)})
 
 
+def with_textbook(command: type[Command]) -> type[Command]:
+    """The same kind of command, with --textbook."""
+    return type(command.__name__, (command,), {"groups": (*command.groups, ShortForm)})
+
+
 @cache
 def _options_of(group: type[Any]) -> list[Any]:
     holder = typer.Typer(add_completion=False)
@@ -128,7 +141,7 @@ def forwarded(ctx: typer.Context) -> dict[str, Any]:
     names = {each.name for each in ctx.command.params if each.param_type_name == "option"}
     keywords = {name: value for name, value in ctx.params.items() if name in names}
     for group, options in ctx.obj.items():
-        if group not in (Common, EngineOptions):
+        if group not in (Common, EngineOptions, ShortForm):
             keywords |= asdict(options)
     return keywords
 
@@ -174,8 +187,10 @@ def run(
     """
     common: Common = ctx.obj[Common]
     db = connected(ctx)
+    textbook = ctx.obj.get(ShortForm, ShortForm()).textbook
+    require(common.show_sql or not textbook, "--textbook is a form of the SQL. Add --show-sql.")
     if common.show_sql:
-        emit_text(db.show_sql(command) + "\n", common.output)
+        emit_text(db.show_sql(command, textbook=textbook) + "\n", common.output)
         return None
     if chart and common.output and common.suffix in CHART_SUFFIXES:
         check_drawing(common.format, common.output)

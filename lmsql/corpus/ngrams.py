@@ -12,6 +12,7 @@ from lmsql.core.symbols import LARGEST_ORDER, symbols_for
 from lmsql.corpus.load.opening import Input, open_text
 from lmsql.corpus.query_tokens import stop_list, typed_words
 from lmsql.corpus.shift import Shift, shards_for
+from lmsql.corpus.textbook import ngrams_in_words
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation
 from lmsql.engine.session import Session, check_top
@@ -67,8 +68,9 @@ def ngrams(
     stopped = stop_list(stopwords, [source], reading) if stopwords else None
     size = len(prefix) + 1 if n is None else n
     counting = Counting(size, reading, boundaries, prefix, stopped, min_count)
-    counts = spelt_counts(source, counting, top=top and top + 1, sharded=True)
     words = source.sizes.tokens if reading.punctuation is Punctuation.KEEP else source.sizes.words
+    session.explain_in_words(lambda: ngrams_in_words(source, counting, words, top))
+    counts = spelt_counts(source, counting, top=top and top + 1, sharded=True)
     rates = relation("counts/ngram_rates", spelt=counts, n=size, size=words)
     return session.answer_ranked(rates, "count desc, ngram", top)
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemBytecodeCache, FunctionLoader, StrictUndefined
 from jinja2.bccache import Bucket
@@ -139,12 +140,22 @@ def _local_names(template: str) -> list[str]:
     return _LOCAL_NAME.findall(read_sql_file(f"{template}.sql"))
 
 
+class Step(NamedTuple):
+    name: str
+    relation: Relation
+    body: str
+
+    @property
+    def with_its_file(self) -> str:
+        return f"-- sql/{self.relation.template}.sql\n{self.body}"
+
+
 class _Steps:
     """The relations that a statement depends on, each once, under names that do not collide."""
 
     def __init__(self, in_place_of: Substitution) -> None:
         self._in_place_of = cache(in_place_of)
-        self.definitions: list[str] = []
+        self.definitions: list[Step] = []
         self._names: dict[Relation, Sql] = {}
         self._taken: set[str] = set()
 
@@ -163,24 +174,29 @@ class _Steps:
         if not isinstance(value, Relation):
             return value
         if value not in self._names:
-            body = _FILLED_LINE.sub("    ", f"-- sql/{value.template}.sql\n{self.body(value)}")
+            body = self.body(value)
             name, copy = value.name, 1
             while name in self._taken:
                 copy += 1
                 name = f"{value.name}_v{copy}"
             self._taken.add(name)
             self._names[value] = Sql(name)
-            self.definitions.append(f"{name} as (\n{body}\n)")
+            self.definitions.append(Step(name, value, body))
         return self._names[value]
+
+
+def steps(relation: Relation, in_place_of: Substitution = lambda source: source) -> list[Step]:
+    """The relation, after all that it depends on."""
+    found = _Steps(in_place_of)
+    last = Step(relation.name, relation, found.body(relation))
+    return [*found.definitions, last]
 
 
 def statement(relation: Relation, in_place_of: Substitution = lambda source: source) -> Sql:
     """One self-contained query. An engine may put a table of its own in place of any source."""
-    steps = _Steps(in_place_of)
-    body = f"-- sql/{relation.template}.sql\n{steps.body(relation)}"
-    if not steps.definitions:
-        return Sql(body)
-    body, continues = _LEADING_WITH.subn(r"\1", body)
-    return Sql(
-        "with " + ",\n\n".join(steps.definitions) + ("," if continues else "") + "\n\n" + body
-    )
+    *earlier, last = steps(relation, in_place_of)
+    if not earlier:
+        return Sql(last.with_its_file)
+    named = [f"{e.name} as (\n{_FILLED_LINE.sub('    ', e.with_its_file)}\n)" for e in earlier]
+    body, continues = _LEADING_WITH.subn(r"\1", last.with_its_file)
+    return Sql("with " + ",\n\n".join(named) + ("," if continues else "") + "\n\n" + body)

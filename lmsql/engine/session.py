@@ -127,6 +127,9 @@ class Session:
     def explain(self, sql: Relation | str | Callable[[], Relation | None]) -> None:
         """Offer the one query that gives the command's answer. See `ShowingSession`."""
 
+    def explain_in_words(self, short_form: Callable[[], str]) -> None:
+        """Offer the query that `--textbook` shows."""
+
     def explain_no_sql(self, instead: str) -> None:
         self.explain(f"-- No SQL runs: {instead}.\nselect null where false")
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
+from lmsql.core.errors import UsageError
 from lmsql.core.limits import Limits
 from lmsql.engine.duck import DuckEngine
 from lmsql.engine.relations import Relation
@@ -44,3 +45,19 @@ class ShowingSession(Session):
         if (query := sql() if callable(sql) else sql) is not None:
             self.log[:] = [query if isinstance(query, str) else statement(query)]
             raise Explained
+
+
+class TextbookSession(ShowingSession):
+    """`--textbook`: a command stops at its short form, or is refused for having none."""
+
+    def explain_in_words(self, short_form: Callable[[], str]) -> None:
+        super().explain(short_form())
+
+    def explain(self, sql: Relation | str | Callable[[], Relation | None]) -> None:
+        raise no_short_form()
+
+
+def no_short_form() -> UsageError:
+    return UsageError(
+        "Only ngrams, prob, predict and perplexity have a textbook form. Leave textbook out."
+    )

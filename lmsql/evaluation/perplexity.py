@@ -21,6 +21,7 @@ from lmsql.models.scoring_checks import (
     warn_if_incomparable,
 )
 from lmsql.models.text_scores import explain_zeros, totals
+from lmsql.models.textbook.answers import perplexity_in_words
 from lmsql.storage.entries import Model
 from lmsql.text.options import LoadOptions
 from lmsql.text.tokenize.tokenizer import Tokenizer
@@ -44,6 +45,9 @@ def perplexity(
         require_probabilities(model)
         require_engine_for(model)
     pairs = _pairs(session, models, locations, options)
+    session.explain_in_words(
+        lambda: perplexity_in_words(pairs, interval=interval, accuracy=accuracy)
+    )
     scores = [model.scores(text) for model, text in pairs]
     figures = [
         relation(

@@ -75,25 +75,30 @@ class Warehouse:
     limits: Limits
     _cluster: Cluster | None = field(default=None, repr=False)
     _shown: list[str] | None = field(default=None, repr=False)
+    _textbook: bool = field(default=False, repr=False)
 
-    def show_sql(self, command: Callable[["Warehouse"], object]) -> str:
+    def show_sql(self, command: Callable[["Warehouse"], object], *, textbook: bool = False) -> str:
         """The SQL of a call, as in `db.show_sql(lambda db: db.ngrams("book", 2))`.
 
         A query is not run. A command that writes is run on scratch files, and stores nothing.
+        `textbook` gives the short form of `ngrams`, `prob`, `predict` or `perplexity`.
         """
-        from lmsql.engine.showing import Explained
+        from lmsql.engine.showing import Explained, no_short_form
 
         statements: list[str] = []
         with suppress(Explained):
-            command(replace(self, _shown=statements))
+            command(replace(self, _shown=statements, _textbook=textbook))
+            if textbook:
+                raise no_short_form()
         return "\n\n".join(f"{each.strip().rstrip(';')};" for each in statements)
 
     def _session(self, either_engine: bool) -> Session:
         if self._shown is None:
             return Session(self.path, self.limits, self._cluster if either_engine else None)
-        from lmsql.engine.showing import ShowingSession
+        from lmsql.engine.showing import ShowingSession, TextbookSession
 
-        return ShowingSession(self.path, self.limits, self._shown)
+        kind = TextbookSession if self._textbook else ShowingSession
+        return kind(self.path, self.limits, self._shown)
 
     add = _command(add.add, either_engine=True)
     show = _command(inventory.show)

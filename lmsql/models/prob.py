@@ -8,6 +8,7 @@ from lmsql.engine.session import Session
 from lmsql.models.histories import typed_items
 from lmsql.models.kinds import open_model
 from lmsql.models.predict import SYMBOLS_HINT, distribution, known_ids
+from lmsql.models.textbook.answers import prob_in_words
 
 
 def prob(
@@ -27,6 +28,9 @@ def prob(
     )
     *ids, outcome_id = known_ids(asked, history + outcome)
     spelt = word.strip() if word.strip() in SYMBOLS else str(outcome[0])
+    session.explain_in_words(
+        lambda: prob_in_words(asked, history + outcome, spelt, explain=explain)
+    )
     if explain:
         return session.answer(asked.explain(history, outcome[0], spelt))
     outcomes = distribution(asked, asked.contexts([ids]))

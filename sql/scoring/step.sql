@@ -1,5 +1,6 @@
 -- One row per prediction, carried up one order. Every estimator is scored by this query.
 -- `matched` is the highest order so far that has seen the n-gram.
+{% from "smoothing/joining_orders.sql" import joined %}
 {% set below = ("below.probability_" ~ (n - 1)) | sql %}
 select
     below.*,
@@ -12,15 +13,13 @@ select
     weights.handed_down as handed_down_{{ n }},
 {% endif %}
     case when seen.share is null then matched_{{ n - 1 }} else {{ n }} end as matched_{{ n }},
-{% if family == "interpolating" %}
-    coalesce(seen.share, 0) + coalesce(weights.handed_down, 1) * {{ below }} as probability_{{ n }}
-{% elif family == "backing-off" %}
-    coalesce(seen.share, coalesce(weights.handed_down, 1) * {{ below }}) as probability_{{ n }}
+{% if family != "single-order" %}
+    {{ joined(family, "seen.share", "weights.handed_down", below) | sql }} as probability_{{ n }}
 {% else %}
     -- Only the longest history at hand is used.
     case
         when below.h{{ n - 1 }} is null then {{ below }}
-        else coalesce(seen.share, 0) + coalesce(weights.handed_down, {{ unseen_weight }}) * probability_0
+        else {{ joined(family, "seen.share", "weights.handed_down", "probability_0", unseen_weight) | sql }}
     end as probability_{{ n }}
 {% endif %}
 from {{ lower }} as below

@@ -2,12 +2,12 @@
 -- what matters is in how many contexts an n-gram occurs, and not how often. "Francisco" is
 -- common, but nearly always follows "San".
 {# counts/lower_order.sql groups the order above with this, and stores it as `adjusted`. #}
-{% macro count_continuations(n) %}
+{% macro count_continuations(n, start=BOS) %}
 {% if n == 1 %}
     count(*)
 {% else %}
     -- No word comes before <BOS>, so an n-gram that starts with it keeps its own count.
-    case when h{{ n - 1 }} = {{ BOS }} then cast(sum(count) as bigint) else count(*) end
+    case when h{{ n - 1 }} = {{ start }} then cast(sum(count) as bigint) else count(*) end
 {% endif %}
 {% endmacro %}
 {% if stored is defined %}

@@ -8,13 +8,13 @@ import typer
 
 import lmsql
 from lmsql.cli.main import app
-from lmsql.cli.shared import Common, EngineOptions
+from lmsql.cli.shared import Common, EngineOptions, ShortForm
 from lmsql.core.options import flags_of
 from lmsql.models.ngram.settings import CountSettings, TrainOptions
 from lmsql.text.options import LoadOptions
 
 # These go to `connect`, or decide how a result is printed.
-SHARED = {each.name for group in (Common, EngineOptions) for each in fields(group)}
+SHARED = {each.name for group in (Common, EngineOptions, ShortForm) for each in fields(group)}
 
 
 def commands(group, prefix=""):

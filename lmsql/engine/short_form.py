@@ -1,0 +1,141 @@
+"""Lays a relation out for `--textbook`: a note a step, no unread columns, and filled lines.
+
+It only joins and drops whole lines, and no value spans two, so a user's words stay as they are.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from lmsql.engine.relations import Relation
+from lmsql.engine.render import Step, steps
+
+WIDTH = 100
+_INDENT = "    "
+_COLUMN = re.compile(r"\s+(?!\)|end\b)\S.* as (\w+),?")
+_CLOSES = re.compile(r"\)|end\b")
+_STARTS_A_LINE = re.compile(r"(union|select|left join|\w+ as \()")
+# What only Spark and Parquet need. A string is matched first, and stays.
+_NOISE = re.compile(
+    r"('[^']*')|cast\((sum\(\w+\)) as bigint\)|\b([\d.]+?)(?:\.0)?e0\b|\b(\w+) as \4\b"
+)
+
+
+class _Spacing(Enum):
+    """From the easiest to read to the shortest."""
+
+    WITH_NOTES = auto()
+    WITHOUT_NOTES = auto()
+    CLOSED_ON_LAST_LINE = auto()
+    OPENED_ON_FIRST_LINE = auto()
+
+
+@dataclass
+class _Block:
+    """A line, those that are indented under it, and the line that closes them."""
+
+    opening: str
+    inner: list["_Block"] = field(default_factory=list)
+    closing: str = ""
+
+    @property
+    def flat(self) -> str:
+        line = self.opening
+        for piece in filter(None, [*(each.flat for each in self.inner), self.closing]):
+            line += piece if line.endswith("(") or piece.startswith(")") else f" {piece}"
+        return line
+
+
+def short_form(relation: Relation, most_lines: int | None = None) -> str:
+    """One query. It is set more tightly if that brings it within `most_lines`.
+
+    A step's note is its argument `note`, or else the first line of its file.
+    """
+    found = steps(relation)
+    bodies = _without_unread_columns(found)
+    layouts = [list(_laid_out(found, bodies, spacing)) for spacing in _Spacing]
+    fitting = (lines for lines in layouts if most_lines is None or len(lines) <= most_lines)
+    return "\n".join(next(fitting, layouts[0]))
+
+
+def stacked_forms(queries: Sequence[str]) -> str:
+    """The rows of each query in turn."""
+    return queries[0] if len(queries) == 1 else "(\n" + "\n) union all (\n".join(queries) + "\n)"
+
+
+def _without_unread_columns(found: Sequence[Step]) -> list[list[str]]:
+    """Each step's lines. The files that the commands run have columns for every estimator."""
+    bodies: list[list[str]] = []
+    for step in reversed(found):
+        lines = [
+            _NOISE.sub(lambda noise: noise[noise.lastindex or 0], line)
+            for line in step.body.split("\n")
+            if line.strip() and not line.lstrip().startswith("--")
+        ]
+        is_borrowed = not step.relation.template.startswith("textbook/")
+        for place in reversed(range(len(lines))):
+            others = "\n".join(lines[place + 1 :] + [line for each in bodies for line in each])
+            column = _COLUMN.fullmatch(lines[place])
+            if is_borrowed and column and not re.search(rf"\b{column[1]}\b", others):
+                if not lines.pop(place).endswith(","):
+                    lines[place - 1] = lines[place - 1].removesuffix(",")
+        bodies.insert(0, lines)
+    return bodies
+
+
+def _laid_out(found: Sequence[Step], bodies: list[list[str]], spacing: _Spacing) -> Iterator[str]:
+    noted = set()
+    for place, (step, body) in enumerate(zip(found, bodies, strict=True)):
+        note = step.relation.arguments.get("note", step.body.partition("\n")[0].lstrip("- "))
+        if spacing is _Spacing.WITH_NOTES and note not in noted:
+            noted.add(note)
+            yield f"-- {note}"
+        if step is found[-1]:
+            yield from _filled(_blocks(body), "")
+            continue
+        opening = f"{'' if place else 'with '}{step.name} as ("
+        block = _Block(opening, _blocks(body), ")" if step is found[-2] else "),")
+        if len(block.flat) <= WIDTH:
+            yield block.flat
+        elif spacing in (_Spacing.WITH_NOTES, _Spacing.WITHOUT_NOTES):
+            yield from [opening, *_filled(block.inner, _INDENT), block.closing]
+        else:
+            hangs = spacing is _Spacing.OPENED_ON_FIRST_LINE
+            *lines, last = _filled(block.inner, _INDENT, opening if hangs else "")
+            yield from [*([] if hangs else [opening]), *lines, last + block.closing]
+
+
+def _blocks(lines: Sequence[str]) -> list[_Block]:
+    blocks: list[_Block] = []
+    depths = [len(line) - len(line.lstrip(" ")) for line in lines]
+    starts = [place for place, depth in enumerate(depths) if depth <= depths[0]]
+    for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
+        line = lines[start].strip(" ")
+        if blocks and _CLOSES.match(line):
+            blocks[-1].closing = line
+        else:
+            blocks.append(_Block(line, _blocks(lines[start + 1 : end])))
+    return blocks
+
+
+def _filled(blocks: Sequence[_Block], indent: str, opening: str = "") -> list[str]:
+    """As many whole blocks on a line as fit, the first of them after `opening` if it does."""
+    lines, is_open = [opening] if opening else [], bool(opening)
+    for place, block in enumerate(blocks):
+        is_open &= not (place and _STARTS_A_LINE.match(block.opening))
+        lead = (lines[-1] + ("" if lines[-1].endswith("(") else " ")) if is_open else indent
+        if is_open and len(lead + block.flat) <= WIDTH:
+            lines[-1] = lead + block.flat
+        elif len(indent + block.flat) <= WIDTH or not block.inner:
+            lines.append(indent + block.flat)
+            is_open = True
+        else:
+            head = (lead if is_open and not place else indent) + block.opening
+            lines[len(lines) - (is_open and not place) :] = (
+                [head, *_filled(block.inner, indent + _INDENT), indent + block.closing]
+                if block.closing
+                else _filled(block.inner, indent + _INDENT, head)
+            )
+            is_open = False
+    return lines

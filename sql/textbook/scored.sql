@@ -1,0 +1,2 @@
+-- One row per prediction.
+select word, p{{ n }} as probability from {{ steps }}

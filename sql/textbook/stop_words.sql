@@ -1,0 +1,2 @@
+-- The words to leave out.
+select unnest([{{ listed }}]) as word
