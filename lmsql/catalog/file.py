@@ -29,8 +29,11 @@ def catalog(session: Session, file: Location, *, replace: bool = False) -> DataF
         raise LmsqlError(f"{path} holds more than a catalog. Name another file, or pass --replace.")
     store_lemmas(session, session.manifest.corpora)  # It changes the manifest.
     session.store.refresh()
-    corpora = session.manifest.corpora
-    commands = [each for view in views().values() for each in view.definition(session, corpora)]
+    commands = [
+        each
+        for view in views().values()
+        for each in view.definition(session, view.entries(session))
+    ]
     commands += _status(session) + FileMacros(session).definitions()
     session.explain(";\n\n".join(commands))
     with replacing(path) as draft:

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from lmsql.catalog.macros import MACROS, Macro
+from lmsql.catalog.macros import BOOLEANS, BY_BOUNDARIES, MACROS, Macro
 from lmsql.catalog.views import commenting
 from lmsql.core.errors import LmsqlError
 from lmsql.core.layers import COLUMNS
@@ -133,7 +133,8 @@ class FileMacros:
             "model": [model.name for model in self._session.manifest.models],
             "n": [str(n) for n in range(1, LARGEST_ORDER + 1)],
             "unit": list(Unit),
-            "punctuation": list(Punctuation),
+            "punctuation": [*Punctuation, *[BY_BOUNDARIES] * ("boundaries" in macro.parameters)],
+            "boundaries": list(BOOLEANS),
         }
         deciding = {name: choices[name] for name in macro.parameters if name in choices}
         for chosen in itertools.product(*deciding.values()):
@@ -184,6 +185,8 @@ class FileMacros:
             raise LmsqlError("Only lmsql can read a pattern. Use `lmsql sql`.")
         if macro.name == "overlap":
             raise LmsqlError("Only lmsql can place shared runs in their text. Use `lmsql sql`.")
+        if macro.name == "score_text":
+            raise LmsqlError("Only lmsql can cut a string into sentences. Use `lmsql sql`.")
         if "after" in macro.parameters:
             model = open_model(session, call["model"])
             outcomes = distribution(model, _typed_context(model))

@@ -1,14 +1,14 @@
 """The table macros that SQL sees. Each is the query of the command of the same name."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lmsql.compare.keyness import Keyness
 from lmsql.compare.keywords import RANKING as BY_KEYNESS
 from lmsql.compare.sides import check_tokenized_alike, warn_if_overlapping
 from lmsql.core.errors import require
 from lmsql.core.settings import Reading
-from lmsql.corpus.load.opening import stored_text
+from lmsql.corpus.load.opening import stored_text, typed_text
 from lmsql.corpus.load.rule_versions import under_oldest_rules
 from lmsql.corpus.ngrams import Counting, spelt_counts
 from lmsql.corpus.search.queries import Query
@@ -26,6 +26,10 @@ from lmsql.models.ngram.stored_ngrams import probabilities
 from lmsql.models.predict import RANKING, next_words
 from lmsql.models.scoring_checks import scorable
 from lmsql.models.text_scores import in_words
+
+BOOLEANS = ("false", "true")
+# The punctuation of `ngrams` unless one is named: break, or keep where there are boundaries.
+BY_BOUNDARIES = "auto"
 
 
 @dataclass(frozen=True)
@@ -72,8 +76,19 @@ def _counting(macro: str, n: str, unit: str, punctuation: str) -> Counting:
     return Counting(int(n), Reading.of(unit, punctuation))
 
 
-def _ngrams(session: Session, text: Text, n: str, unit: str, punctuation: str) -> Relation:
-    counts = spelt_counts(text, _counting("ngrams", n, unit, punctuation))
+def _ngrams(
+    session: Session, text: Text, n: str, unit: str, punctuation: str, boundaries: str
+) -> Relation:
+    require(boundaries in BOOLEANS, f"`boundaries` is true or false, not '{boundaries}'.")
+    is_bounded = boundaries == "true"
+    if punctuation == BY_BOUNDARIES:
+        punctuation = "keep" if is_bounded else "break"
+    require(
+        not (is_bounded and punctuation == "break"),
+        "punctuation := 'break' leaves boundaries out. Use 'keep' or 'drop'.",
+    )
+    counting = replace(_counting("ngrams", n, unit, punctuation), boundaries=is_bounded)
+    counts = spelt_counts(text, counting)
     return relation("catalog/ngrams", counts=counts, n=int(n))
 
 
@@ -107,6 +122,11 @@ def _score(session: Session, model: str, text: Text) -> Relation:
     return relation("catalog/score", predictions=predictions)
 
 
+def _read_string(session: Session, model: str, text: str) -> Sequence[object]:
+    entry = session.manifest.model(model)
+    return [model, typed_text(session, text, entry.tokenizer, entry.reading.unit)]
+
+
 def _matches(session: Session, text: Text, pattern: str) -> Relation:
     # The macro takes no phrase, so a bare word can only mean that word.
     pattern = f'"{pattern}"' if pattern.isalnum() else pattern
@@ -128,15 +148,24 @@ def _overlap(session: Session, a: Text, b: Text, n: str, unit: str, punctuation:
     return quoted_runs(pair, runs(pair))
 
 
-_WORD_LIST = {"unit": "word", "punctuation": "break"}
-
 MACROS = {
     macro.name: macro
     for macro in [
-        Macro("ngrams", {"text": None, "n": "1", **_WORD_LIST}, _ngrams, texts=("text",)),
+        Macro(
+            "ngrams",
+            {
+                "text": None,
+                "n": "1",
+                "unit": "word",
+                "punctuation": BY_BOUNDARIES,
+                "boundaries": "false",
+            },
+            _ngrams,
+            texts=("text",),
+        ),
         Macro(
             "keywords",
-            {"a": None, "b": None, "n": "1", **_WORD_LIST},
+            {"a": None, "b": None, "n": "1", "unit": "word", "punctuation": "break"},
             _keywords,
             texts=("a", "b"),
             check=_check_sides,
@@ -158,5 +187,6 @@ MACROS = {
             texts=("text",),
             check=_check_scorable,
         ),
+        Macro("score_text", {"model": None, "text": None}, _score, check=_read_string),
     ]
 }

@@ -1,9 +1,9 @@
 """Defines, in an engine, the views and macros that a user's statement names."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from lmsql.catalog.corpus_filters import CorpusFilters
 from lmsql.catalog.macros import MACROS, Macro
+from lmsql.catalog.name_filters import NameFilters
 from lmsql.catalog.views import View, commenting, views
 from lmsql.core.errors import LmsqlError, require, suggest
 from lmsql.core.frames import DataFrame
@@ -12,18 +12,21 @@ from lmsql.engine import user_sql
 from lmsql.engine.render import literal, quoted, render, statement
 from lmsql.engine.session import Session
 
-# A statement that has one of these looks at the catalog itself, so it needs all of it.
-_INTROSPECTION = ("show", "information_schema", "duckdb_", "sqlite_", "pg_", "pragma", "query")
+# With this, a statement may read any view, by a name that it works out.
+_BY_A_STRING = "query"
+# A statement that has one of these looks at the catalog itself, so it needs every name in it.
+_INTROSPECTION = ("show", "information_schema", "duckdb_", "sqlite_", "pg_", "pragma", _BY_A_STRING)
 
 
 class Catalog:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._connection = session.duckdb.connection
-        # The corpora that each defined view has been needed for, in lower case; None for all.
+        # The corpora or models that each defined view has been needed for; None for all.
         # They only grow, since a view or macro of the user's may rest on it.
         self._views: dict[str, set[str] | None] = {}
         self._calls: dict[str, dict[tuple[str, ...], str]] = {}
+        self._may_have_own_tables = False
 
     def refresh(self) -> None:
         """Catch up with what other commands have stored. Tables that the user made stay."""
@@ -33,6 +36,24 @@ class Catalog:
             for name, needed in self._views.items():
                 self._define_view(views()[name], needed)
 
+    def register(self, frames: Mapping[str, object]) -> None:
+        """Let queries read frames in memory. One that is named like a view takes its place."""
+        names = [name.lower() for name in frames if isinstance(name, str) and name]
+        require(
+            len(set(names)) == len(frames),
+            "Each of `tables` needs a name of its own, whatever its case, as in {'mine': frame}.",
+        )
+        for name, frame in frames.items():
+            user_sql.register(self._connection, name, frame)
+            self._may_have_own_tables = True
+
+    def own_tables(self) -> list[tuple[str, str]]:
+        """The name and kind of each table or view that the user has made."""
+        if not self._may_have_own_tables:
+            return []
+        found = self._connection.execute(render("catalog/own_tables")).fetchall()
+        return [(name, kind) for name, kind in found if name not in self._views]
+
     def run(
         self, script: str, parameters: user_sql.Parameters = None, most_rows: int | None = None
     ) -> DataFrame:
@@ -40,7 +61,8 @@ class Catalog:
         literal(script)  # It refuses what is not UTF-8.
         queries = user_sql.statements(self._connection, script)
         require(bool(queries), 'The query is empty. Try: lmsql sql "select * from corpora"')
-        self._session.duckdb.is_reusable &= user_sql.only_reads(self._connection, script)
+        if not user_sql.only_reads(self._connection, script):
+            self._session.duckdb.is_reusable, self._may_have_own_tables = False, True
         for query in queries:
             mentions = self.prepare(query, parameters)
             try:
@@ -53,17 +75,49 @@ class Catalog:
         """Define the views and macros that some SQL names."""
         mentions = list(user_sql.mentions(query))
         names = {mention.name for mention in mentions if mention.may_be_table}
-        filters = CorpusFilters(self._connection, query, parameters)
-        if names & set(views()):
-            filters.warn_of_unknown(self._session.manifest)
-        if needs_all := any(name.startswith(_INTROSPECTION) for name in names):
-            names |= {*views(), *MACROS}
-        for name in names & set(views()):
-            self._provide(views()[name], None if needs_all else filters.corpora_read(name))
-        for name in names & set(MACROS):
+        looks_at_all = any(name.startswith(_INTROSPECTION) for name in names)
+        self._provide_views(
+            mentions, NameFilters(self._connection, query, parameters), looks_at_all
+        )
+        for name in MACROS if looks_at_all else names & set(MACROS):
             calls = [each.call for each in mentions if each.name == name and each.call]
             self._define(MACROS[name], calls, parameters)
         return mentions
+
+    def _provide_views(
+        self, mentions: list[user_sql.Mention], filters: NameFilters, looks_at_all: bool
+    ) -> None:
+        """A table of the user's keeps its name, so that a new view breaks no script."""
+        tables = [each for each in mentions if each.may_be_table]
+        # `probabilities` is both a view and a macro.
+        read = {e.name for e in tables if not (e.is_created or (e.call and e.name in MACROS))}
+        created = {each.name for each in tables if each.is_created} - read
+        for name in created & set(self._views):
+            self._execute([f"drop view if exists {name}"])
+            del self._views[name]
+        if not (looks_at_all or read & set(views())):
+            return
+        taken = created | {name.lower() for name, _ in self.own_tables()}
+        ours = [view for view in views().values() if view.name not in taken]
+        if any(view.name in read and view.key == "corpus" for view in ours):
+            filters.warn_of_unknown(self._session.manifest)
+        for view in ours:
+            if any(name.startswith(_BY_A_STRING) for name in read):
+                self._provide(view, None)
+            elif view.name in read:
+                needed = filters.names_read(view.name, view.key)
+                if view.key == "model":
+                    self._check_models(needed or set())
+                self._provide(view, needed)
+            elif looks_at_all:
+                self._provide(view, set())
+
+    def _check_models(self, names: set[str]) -> None:
+        """A filter on a name that no model has gives no rows, and no error."""
+        stored = [model.name for model in self._session.manifest.models]
+        for name in sorted(names.difference(stored)):
+            hint = suggest(name, stored) or " `lmsql list` shows what is stored."
+            warn(f"No model is named '{name}'.{hint}")
 
     def _provide(self, view: View, needed: set[str] | None) -> None:
         defined = self._views.get(view.name, set())
@@ -73,21 +127,17 @@ class Catalog:
             self._views[view.name] = wider
 
     def _define_view(self, view: View, needed: set[str] | None) -> None:
-        """A damaged corpus is left out, so that the view still works for the others."""
-        corpora = [
-            corpus
-            for corpus in self._session.manifest.corpora
-            if needed is None or corpus.name.lower() in needed or view.has_columns_of(corpus)
-        ]
+        """A damaged corpus or model is left out, so that the view still works for the others."""
+        entries = view.entries(self._session, needed)
         try:
-            self._execute(view.definition(self._session, corpora))
+            self._execute(view.definition(self._session, entries))
         except LmsqlError:
             fault_in = self._session.store.fault_in
-            damaged = [each.name for each in corpora if any(map(fault_in, each.files()))]
+            damaged = [each.name for each in entries if any(map(fault_in, each.files()))]
             if not damaged:
                 raise
             warn(f"`{view.name}` leaves out what is damaged: {', '.join(damaged)}.")
-            sound = [each for each in corpora if each.name not in damaged]
+            sound = [each for each in entries if each.name not in damaged]
             self._execute(view.definition(self._session, sound))
 
     def _define(self, macro: Macro, calls: list[str], parameters: user_sql.Parameters) -> None:

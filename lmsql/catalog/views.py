@@ -1,4 +1,4 @@
-"""The views that SQL sees: corpora, models, documents, sentences, parts, tokens and n-grams."""
+"""The views that SQL sees: what is stored, its texts, their n-grams, and the probabilities."""
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -7,6 +7,8 @@ from functools import cache, partial
 
 from lmsql.catalog.descriptions import describe_corpus, describe_model
 from lmsql.catalog.pooled_corpora import STRIDE, pooled
+from lmsql.core.errors import LmsqlError
+from lmsql.core.notices import warn
 from lmsql.core.settings import Reading
 from lmsql.corpus.layers.speech import speech
 from lmsql.corpus.lemmas import store_lemmas
@@ -17,7 +19,9 @@ from lmsql.engine.relations import Relation, Sql, relation, values
 from lmsql.engine.render import render, statement
 from lmsql.engine.session import Session
 from lmsql.engine.sql_files import documentation
-from lmsql.storage.entries import Corpus
+from lmsql.models.kinds import model_of
+from lmsql.models.ngram.stored_ngrams import probabilities
+from lmsql.storage.entries import Corpus, Model
 from lmsql.storage.evaluations import recorded
 
 
@@ -28,13 +32,28 @@ class View:
     # Each column's type and comment.
     columns: dict[str, list[str]]
 
-    def definition(self, session: Session, corpora: Sequence[Corpus]) -> list[str]:
-        """The statements that create the view and its comments, over these corpora."""
+    @property
+    def key(self) -> str:
+        """The column that says whose rows they are."""
+        return "model" if self.name == "probabilities" else "corpus"
+
+    def entries(self, session: Session, names: set[str] | None = None) -> list[Corpus | Model]:
+        """The corpora or models that it must read to have the rows of some names, or of all."""
+        stored = session.manifest.models if self.key == "model" else session.manifest.corpora
+        wanted = None if names is None else set(map(str.lower, names))
+        return [
+            e
+            for e in stored
+            if wanted is None or e.name.lower() in wanted or self._has_columns_of(e)
+        ]
+
+    def definition(self, session: Session, entries: Sequence[Corpus | Model]) -> list[str]:
+        """The statements that create the view and its comments, over these corpora or models."""
         create = render(
             "catalog/view",
             view=self.name,
             columns=[(Sql(name), Sql(kind)) for name, (kind, _) in self.columns.items()],
-            branches=[statement(branch) for branch in self._branches(session, corpora)],
+            branches=[statement(branch) for branch in self._branches(session, entries)],
         )
         columns = [
             commenting("column", f"{self.name}.{column}", comment)
@@ -42,11 +61,15 @@ class View:
         ]
         return [create, commenting("view", self.name, self.comment), *columns]
 
-    def has_columns_of(self, corpus: Corpus) -> bool:
+    def _has_columns_of(self, entry: Corpus | Model) -> bool:
         """Whether the corpus shapes the view even where none of its rows is read."""
-        return self.name == "documents" and any(t.startswith("metadata") for t in corpus.tables)
+        return self.name == "documents" and any(t.startswith("metadata") for t in entry.tables)
 
-    def _branches(self, session: Session, corpora: Sequence[Corpus]) -> Iterator[Relation]:
+    def _branches(self, session: Session, entries: Sequence[Corpus | Model]) -> Iterator[Relation]:
+        if self.key == "model":
+            yield from _probabilities(session, [e for e in entries if isinstance(e, Model)])
+            return
+        corpora = [each for each in entries if isinstance(each, Corpus)]
         if self.name == "tokens":
             store_lemmas(session, corpora)
             yield from itertools.starmap(_tokens, pooled(session, corpora))
@@ -94,6 +117,17 @@ def _tokens(text: Text, corpora: list[str]) -> Relation:
         speech=speech(text),
         sentences=text.sentences,
     )
+
+
+def _probabilities(session: Session, models: Sequence[Model]) -> Iterator[Relation]:
+    for entry in models:
+        try:
+            with session.duckdb.standing_alone():
+                rows = probabilities(model_of(session, entry).ngram_estimates(in_one_query=True))
+        except LmsqlError as error:
+            warn(f"`probabilities` leaves out '{entry.name}': {error}")
+        else:
+            yield relation("catalog/model_probabilities", model=entry.name, probabilities=rows)
 
 
 def _ngrams(n: int, text: Text) -> Iterator[Relation]:

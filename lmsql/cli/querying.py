@@ -22,9 +22,10 @@ def sql(
 ) -> None:
     """Run SQL on the warehouse, or open a shell.
 
-    The views are corpora, models, documents, sentences, parts, tokens, unigrams, bigrams, trigrams
-    and evaluations. The macros are ngrams(text, n), keywords(a, b), probabilities(model),
-    predict(model, after) and score(model, text).
+    The views are corpora, models, documents, sentences, parts, tokens, unigrams, bigrams, trigrams,
+    probabilities and evaluations. The macros are ngrams(text, n), keywords(a, b),
+    matches(text, pattern), overlap(a, b), probabilities(model), predict(model, after),
+    score(model, text) and score_text(model, string).
 
     Example: lmsql sql "select w2, count from bigrams where w1 = 'the' order by count desc limit 5"
     """

@@ -63,16 +63,19 @@ class TextInWords:
         """Whether some tokens do not count, and yet part their neighbours. Their word is null."""
         return self.reading.punctuation is Punctuation.BREAK or self.text.voice is not None
 
-    def words(self, name: str, *, least: int = 1, vocabulary: Relation | None = None) -> Relation:
+    def words(
+        self, prefix: str = "", *, least: int = 1, vocabulary: Relation | None = None
+    ) -> Relation:
         """A word that is seen under `least` times, or is not in `vocabulary`, becomes <UNK>."""
         text, punctuation = self.text, self.reading.punctuation
         voice = ["is_speech" if text.voice is Voice.SPEECH else "not is_speech"] * bool(text.voice)
         mark = f"(is_punctuation and {voice[0]})" if voice else "is_punctuation"
+        part = text.part and text.part.name
+        tokens = relation("textbook/text", f"{prefix}text", corpus=text.corpus.name, part=part)
         return relation(
             "textbook/words",
-            name,
-            corpus=text.corpus.name,
-            part=text.part and text.part.name,
+            f"{prefix}words",
+            tokens=tokens,
             unit=self.reading.unit,
             counted=voice + ["not is_punctuation"] * (punctuation is Punctuation.BREAK),
             dropped=mark if punctuation is Punctuation.DROP else None,
@@ -87,11 +90,14 @@ class TextInWords:
         given = {"boundaries": self.boundaries, "has_gaps": self.has_gaps}
         return relation("textbook/shifted", name, words=words, n=n, **given)
 
-    def is_whole(self, n: int) -> Sql | None:
-        """The condition that a row of the shift has an n-gram, unless all do. One <BOS> counts."""
+    def is_whole(self, n: int, given: int = 0) -> Sql | None:
+        """The condition that a row of the shift has an n-gram, unless all do. One <BOS> counts.
+
+        The first `given` words are tested elsewhere.
+        """
         if self.boundaries:
             return Sql(f"h{n - 2} <> '<BOS>'") if n > 2 else None
-        history = columns(n)[: -1 if self.has_gaps else min(n - 1, 1)]
+        history = columns(n)[given : -1 if self.has_gaps else min(n - 1, 1)]
         return Sql(f"{' || '.join(history)} is not null") if history else None
 
 
@@ -104,10 +110,10 @@ def ngrams_in_words(text: Text, counting: Counting, size: int, top: int) -> str:
         stopped = sorted(row["word"] for row in rows)
     query = relation(
         "textbook/ngrams",
-        shifted=source.shifted(source.words("words"), n),
+        shifted=source.shifted(source.words(), n),
         n=n,
         columns=columns(n),
-        whole=source.is_whole(n),
+        whole=source.is_whole(n, len(counting.after)),
         after=list(counting.after),
         stop_words=relation("textbook/stop_words", listed=stopped) if stopped else None,
         min_count=counting.min_count,

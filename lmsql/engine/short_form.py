@@ -22,13 +22,22 @@ _NOISE = re.compile(
 )
 
 
-class _Spacing(Enum):
-    """From the easiest to read to the shortest."""
+class _Brackets(Enum):
+    """Where a step that takes several lines opens and closes."""
 
-    WITH_NOTES = auto()
-    WITHOUT_NOTES = auto()
+    ON_LINES_OF_THEIR_OWN = auto()
     CLOSED_ON_LAST_LINE = auto()
-    OPENED_ON_FIRST_LINE = auto()
+    RUN_ON = auto()
+
+
+# Whether there are notes, and the brackets: from the easiest to read to the shortest.
+_LAYOUTS = [
+    (True, _Brackets.ON_LINES_OF_THEIR_OWN),
+    (True, _Brackets.CLOSED_ON_LAST_LINE),
+    (False, _Brackets.ON_LINES_OF_THEIR_OWN),
+    (False, _Brackets.CLOSED_ON_LAST_LINE),
+    (False, _Brackets.RUN_ON),
+]
 
 
 @dataclass
@@ -38,6 +47,12 @@ class _Block:
     opening: str
     inner: list["_Block"] = field(default_factory=list)
     closing: str = ""
+
+    @property
+    def pieces(self) -> list["_Block"]:
+        """Its lines with no indentation."""
+        inner = [piece for each in self.inner for piece in each.pieces]
+        return [_Block(self.opening), *inner, *[_Block(self.closing)] * bool(self.closing)]
 
     @property
     def flat(self) -> str:
@@ -54,7 +69,7 @@ def short_form(relation: Relation, most_lines: int | None = None) -> str:
     """
     found = steps(relation)
     bodies = _without_unread_columns(found)
-    layouts = [list(_laid_out(found, bodies, spacing)) for spacing in _Spacing]
+    layouts = [list(_laid_out(found, bodies, *layout)) for layout in _LAYOUTS]
     fitting = (lines for lines in layouts if most_lines is None or len(lines) <= most_lines)
     return "\n".join(next(fitting, layouts[0]))
 
@@ -77,33 +92,46 @@ def _without_unread_columns(found: Sequence[Step]) -> list[list[str]]:
         for place in reversed(range(len(lines))):
             others = "\n".join(lines[place + 1 :] + [line for each in bodies for line in each])
             column = _COLUMN.fullmatch(lines[place])
-            if is_borrowed and column and not re.search(rf"\b{column[1]}\b", others):
-                if not lines.pop(place).endswith(","):
-                    lines[place - 1] = lines[place - 1].removesuffix(",")
+            is_unread = is_borrowed and column and not re.search(rf"\b{column[1]}\b", others)
+            if is_unread and not lines.pop(place).endswith(","):
+                lines[place - 1] = lines[place - 1].removesuffix(",")
         bodies.insert(0, lines)
     return bodies
 
 
-def _laid_out(found: Sequence[Step], bodies: list[list[str]], spacing: _Spacing) -> Iterator[str]:
+def _laid_out(
+    found: Sequence[Step], bodies: list[list[str]], has_notes: bool, brackets: _Brackets
+) -> Iterator[str]:
     noted = set()
     for place, (step, body) in enumerate(zip(found, bodies, strict=True)):
         note = step.relation.arguments.get("note", step.body.partition("\n")[0].lstrip("- "))
-        if spacing is _Spacing.WITH_NOTES and note not in noted:
+        if has_notes and note not in noted:
             noted.add(note)
             yield f"-- {note}"
         if step is found[-1]:
-            yield from _filled(_blocks(body), "")
+            blocks = _blocks(body)
+            if brackets is _Brackets.RUN_ON:
+                yield from _run_on(blocks)
+            else:
+                yield from _filled(blocks, "")
             continue
         opening = f"{'' if place else 'with '}{step.name} as ("
         block = _Block(opening, _blocks(body), ")" if step is found[-2] else "),")
         if len(block.flat) <= WIDTH:
             yield block.flat
-        elif spacing in (_Spacing.WITH_NOTES, _Spacing.WITHOUT_NOTES):
+        elif brackets is _Brackets.ON_LINES_OF_THEIR_OWN:
             yield from [opening, *_filled(block.inner, _INDENT), block.closing]
+        elif brackets is _Brackets.CLOSED_ON_LAST_LINE:
+            *lines, last = _filled(block.inner, _INDENT)
+            yield from [opening, *lines, last + block.closing]
         else:
-            hangs = spacing is _Spacing.OPENED_ON_FIRST_LINE
-            *lines, last = _filled(block.inner, _INDENT, opening if hangs else "")
-            yield from [*([] if hangs else [opening]), *lines, last + block.closing]
+            *lines, last = _run_on([_Block(opening, block.inner)])
+            yield from [*lines, last + block.closing]
+
+
+def _run_on(blocks: Sequence[_Block]) -> list[str]:
+    first, *rest = (piece for block in blocks for piece in block.pieces)
+    return _filled(rest, _INDENT, first.opening)
 
 
 def _blocks(lines: Sequence[str]) -> list[_Block]:

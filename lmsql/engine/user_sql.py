@@ -9,6 +9,7 @@ from typing import Any
 
 import duckdb
 
+from lmsql.core.errors import UsageError
 from lmsql.core.frames import DataFrame
 from lmsql.core.interrupts import interruptibly
 from lmsql.engine.failures import reworded
@@ -21,6 +22,10 @@ _AS_TEXT = re.compile(r"\b(INTERVAL|UNION|BIGNUM|BIT|VARIANT|GEOMETRY|UUID|TIME 
 
 _OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
 _CLAUSES = {"select": False, "where": False, "by": False, "from": True, "join": True, "table": True}
+_CREATING = re.compile(
+    r"create (or replace )?(temp\w* )?(table|view)( if not exists)?|alter \w+ \S+ rename to"
+)
+_MOST_BEFORE_A_NAME = 10
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,8 @@ class Mention:
     call: str | None
     # False where it can only be a column, as `tokens` is in `select tokens from corpora`.
     may_be_table: bool
+    # Whether it is the name that the statement gives to a table or view.
+    is_created: bool
 
 
 def statements(connection: duckdb.DuckDBPyConnection, script: str) -> list[str]:
@@ -88,6 +95,7 @@ def mentions(query: str) -> Iterator[Mention]:
     encoded = query.encode()
     tokens = list(_tokens(encoded))
     takes_tables = [True]  # The present clause, at each depth of brackets.
+    before: list[str] = []
     for index, (_, token) in enumerate(tokens):
         if token.startswith("("):
             takes_tables.append(takes_tables[-1])
@@ -95,7 +103,10 @@ def mentions(query: str) -> Iterator[Mention]:
             takes_tables.pop()
         elif name := re.match(r"""["']?(\w+)""", token):
             takes_tables[-1] = _CLAUSES.get(name[0].lower(), takes_tables[-1])
-            yield Mention(name[1].lower(), _call(encoded, tokens, index + 1), takes_tables[-1])
+            is_created = bool(_CREATING.fullmatch(" ".join(before)))
+            call = _call(encoded, tokens, index + 1)
+            yield Mention(name[1].lower(), call, takes_tables[-1] or is_created, is_created)
+            before = [*before, name[0].lower()][:_MOST_BEFORE_A_NAME]
 
 
 def _tokens(query: bytes) -> Iterator[tuple[int, str]]:
@@ -142,6 +153,17 @@ def keeping_row_order(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
         yield
     finally:
         keep(False)
+
+
+def register(connection: duckdb.DuckDBPyConnection, name: str, frame: object) -> None:
+    """Let queries read a frame in memory, until the connection closes."""
+    try:
+        connection.register(name, frame)
+    except duckdb.Error as error:
+        raise UsageError(
+            f"The table '{name}' is a {type(frame).__name__} that SQL cannot read. "
+            "Give a Polars, pandas or Arrow frame with at least one column."
+        ) from error
 
 
 def execute(connection: duckdb.DuckDBPyConnection, command: str, remedy: str = "") -> None:

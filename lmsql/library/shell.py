@@ -8,7 +8,6 @@ from lmsql.catalog.views import views
 from lmsql.core.errors import LmsqlError, suggest
 from lmsql.core.frames import DataFrame
 from lmsql.engine.relations import identifier
-from lmsql.engine.render import render
 from lmsql.engine.session import Session, known_frame
 
 
@@ -26,17 +25,19 @@ class Shell:
             [view.name, "view", view.comment] for view in views().values()
         ]
         rows += [[f"{m.name}({m.signature})", "macro", m.comment] for m in MACROS.values()]
-        rows += [[name, kind.removeprefix("base "), None] for name, kind in self._own_tables()]
+        rows += [
+            [name, kind.removeprefix("base "), None] for name, kind in self._catalog.own_tables()
+        ]
         return known_frame(dict.fromkeys(("name", "kind", "comment"), "varchar"), rows)
 
     def describe(self, name: str) -> DataFrame:
         """A relation's columns, with their types and comments."""
-        known = [*views(), *MACROS, *(name for name, _ in self._own_tables())]
+        known = [*views(), *MACROS, *(name for name, _ in self._catalog.own_tables())]
         found = next((each for each in known if each.lower() == name.lower()), None)
         if found is None:
             raise LmsqlError(f"There is no relation named '{name}'.{suggest(name, known)}")
         rows: list[list[str | None]]
-        if found in MACROS:
+        if found in MACROS and found not in views():
             rows = [[column, *facts] for column, facts in MACROS[found].columns.items()]
         else:
             comments = views()[found].columns if found in views() else {}
@@ -53,11 +54,7 @@ class Shell:
         columns = [name for view in views().values() for name in view.columns]
         columns += [name for macro in MACROS.values() for name in macro.columns]
         names = [*manifest.text_names(), *(model.name for model in manifest.models)]
-        own = [name for name, _ in self._own_tables()]
+        own = [name for name, _ in self._catalog.own_tables()]
         with suppress(LmsqlError):
             columns += self.describe("documents")["column"].to_list()
         return sorted({*views(), *MACROS, *columns, *names, *own})
-
-    def _own_tables(self) -> list[tuple[str, str]]:
-        found = self._session.duckdb.connection.execute(render("catalog/own_tables")).fetchall()
-        return [(name, kind) for name, kind in found if name not in views()]

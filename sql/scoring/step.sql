@@ -19,7 +19,7 @@ select
     -- Only the longest history at hand is used.
     case
         when below.h{{ n - 1 }} is null then {{ below }}
-        else {{ joined(family, "seen.share", "weights.handed_down", "probability_0", unseen_weight) | sql }}
+        else {{ joined(family, "seen.share", "weights.handed_down", "probability_0", unseen_weight) | indent | sql }}
     end as probability_{{ n }}
 {% endif %}
 from {{ lower }} as below

@@ -16,6 +16,6 @@ from {{ order.rows }}
 where {{ order.whole }}
 {% endif %}
 {% if not adjusted %}
-group by {{ order.columns }}
+group by {% if named %}history, word{% else %}{{ order.columns }}{% endif +%}
 {% endif %}
 {% endfor %}

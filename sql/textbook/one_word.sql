@@ -6,7 +6,6 @@ select
 {% if shown is not none %}
     {{ shown }} as word,
 {% endif %}
-    {{ joined(family, share, "max(handed_down)", below, unseen_weight) | sql }}
-    as probability
+    {{ joined(family, share, "max(handed_down)", below, unseen_weight) | sql }} as probability
 from {{ estimates }}
 where history = [{{ history }}]

@@ -9,7 +9,7 @@ select
 {% endif %}
 {% if only_if %}
     case when {{ only_if }}
-        then {{ formula }}
+        then {{ formula | indent | sql }}
         else p{{ n - 1 }}
     end as p{{ n }}
 {% else %}

@@ -1,6 +1,5 @@
--- The words of the text{% if boundaries %}, and one more to end each sentence{% endif %}.
+-- Its words{% if boundaries %}, and one more to end each sentence{% endif %}.
 {% set spelt = ("coalesce(" ~ unit ~ ", '_')" if unit.is_tag else unit) | sql %}
-{% set chosen %}where corpus = {{ corpus }}{% if part %} and part = {{ part }}{% endif %}{% endset %}
 {% set word %}
 {% if least > 1 %}
 case when count(*) over (partition by {{ spelt }}) < {{ least }} then '<UNK>' else {{ spelt }} end
@@ -18,9 +17,10 @@ select
 {% else %}
     {{ word | trim | sql }}{% if word | trim != "word" %} as word{% endif +%}
 {% endif %}
-from tokens{% if part %} join parts using (corpus, sentence){% endif +%}
-{{ chosen | sql }}{% if dropped %} and not {{ dropped | sql }}{% endif +%}
+from {{ tokens }}
+{% if dropped %}
+where not {{ dropped | sql }}
+{% endif %}
 {% if boundaries %}
-union all select sentence, null, '<EOS>' from {% if part %}parts{% else %}sentences{% endif +%}
-{{ chosen | sql }}
+union select sentence, null, '<EOS>' from {{ tokens }}
 {% endif %}

@@ -80,7 +80,7 @@ def _perplexity(model: LanguageModel, text: Text) -> Relation:
     training, entry, n = Training.of(model), model.entry, model.entry.order
     tested = TextInWords(text, entry.reading, entry.boundaries)
     tested.check(symbols_of(entry))
-    words = tested.words("tested_words", vocabulary=training.vocabulary)
+    words = tested.words("tested_", vocabulary=training.vocabulary)
     floor = relation(
         "textbook/floor",
         "order_0",

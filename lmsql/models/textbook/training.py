@@ -46,8 +46,8 @@ class Training:
     @cached_property
     def words(self) -> Relation:
         if self.least:
-            return self.text.words("words", least=self.least)
-        return self.text.words("words", vocabulary=self.vocabulary)
+            return self.text.words(least=self.least)
+        return self.text.words(vocabulary=self.vocabulary)
 
     @cached_property
     def vocabulary(self) -> Relation:

@@ -1,4 +1,4 @@
-"""What a user's query says of the column `corpus`, read from DuckDB's parse tree."""
+"""What a user's query says of the columns `corpus` and `model`, read from DuckDB's parse tree."""
 
 import json
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ Node = dict[str, Any]
 _PLAIN_JOINS = ("REGULAR", "CROSS", "NATURAL")
 
 
-class CorpusFilters:
+class NameFilters:
     def __init__(
         self, connection: duckdb.DuckDBPyConnection, query: str, parameters: Parameters
     ) -> None:
@@ -28,35 +28,35 @@ class CorpusFilters:
     def warn_of_unknown(self, manifest: Manifest) -> None:
         """A filter on a name that no corpus has gives no rows, and no error."""
         stored = [corpus.name for corpus in manifest.corpora]
-        named = {name for node in self._nodes for _, names in self._test(node) for name in names}
-        for name in sorted(named.difference(stored)):
+        tests = (test for node in self._nodes for test in self._test(node, "corpus"))
+        for name in sorted({name for _, names in tests for name in names}.difference(stored)):
             warn(f"No corpus is named '{name}'.{_remedy(name, stored)}")
 
-    def corpora_read(self, view: str) -> set[str] | None:
-        """The only corpora, in lower case, whose rows of a view can matter; None if any may."""
+    def names_read(self, view: str, column: str) -> set[str] | None:
+        """The only values of the column whose rows of a view can matter; None if any may."""
         limits: dict[int, list[str]] = {}
         for node in self._nodes:
             if node.get("type") == "SELECT_NODE" and not node.get("sample"):
                 for condition in _conjuncts(node.get("where_clause")):
-                    for qualifiers, names in self._test(condition):
-                        tables = _limited(node["from_table"], qualifiers)
+                    for qualifiers, names in self._test(condition, column):
+                        tables = _limited(node["from_table"], qualifiers, column)
                         limits.update(dict.fromkeys(map(id, tables), names))
         uses = [id(node) for node in self._nodes if str(node.get("table_name")).lower() == view]
         if not uses or not all(use in limits for use in uses):
             return None
-        return {name.lower() for use in uses for name in limits[use]}
+        return {name for use in uses for name in limits[use]}
 
-    def _test(self, node: Node) -> Iterator[tuple[list[str], list[str]]]:
-        """For `corpus = …` or `corpus in (…)`: the column's qualifiers, and the names."""
+    def _test(self, node: Node, column: str) -> Iterator[tuple[list[str], list[str]]]:
+        """For `column = …` or `column in (…)`: the column's qualifiers, and the names."""
         if node.get("type") == "COMPARE_EQUAL" and "left" in node:
             operands = sorted([node["left"], node["right"]], key=lambda x: "column_names" not in x)
         elif node.get("type") == "COMPARE_IN":
             operands = node["children"]
         else:
             return
-        *qualifiers, column = (name.lower() for name in operands[0].get("column_names", [""]))
+        *qualifiers, tested = (name.lower() for name in operands[0].get("column_names", [""]))
         names = [name for each in operands[1:] if isinstance(name := self._constant(each), str)]
-        if column == "corpus" and len(names) == len(operands) - 1:
+        if tested == column and len(names) == len(operands) - 1:
             yield qualifiers, names
 
     def _constant(self, node: Node) -> object:
@@ -88,8 +88,8 @@ def _conjuncts(condition: Node | None) -> list[Node]:
     return [condition] if condition else []
 
 
-def _limited(source: Node, qualifiers: list[str]) -> Iterator[Node]:
-    """The tables of a `from` clause that a condition on `corpus` surely limits."""
+def _limited(source: Node, qualifiers: list[str], column: str) -> Iterator[Node]:
+    """The tables of a `from` clause that a condition on the column surely limits."""
     if source.get("sample") or source.get("column_name_alias"):
         return
     if source["type"] == "BASE_TABLE":
@@ -97,14 +97,14 @@ def _limited(source: Node, qualifiers: list[str]) -> Iterator[Node]:
             yield source
     elif source.get("join_type") in ("INNER", "LEFT") and source["ref_type"] in _PLAIN_JOINS:
         left, right = source["left"], source["right"]
-        shares_corpus = "corpus" in map(str.lower, source["using_columns"])
+        is_shared = column in map(str.lower, source["using_columns"])
         tables = [side for side in (left, right) if side["type"] == "BASE_TABLE"]
-        if shares_corpus and any(any(_limited(table, qualifiers)) for table in tables):
+        if is_shared and any(any(_limited(table, qualifiers, column)) for table in tables):
             qualifiers = []
         for side, other in ((left, right), (right, left)):
-            # A bare `corpus` may be the column that a join on the other side uses.
-            if qualifiers or shares_corpus or other["type"] != "JOIN":
-                yield from _limited(side, qualifiers)
+            # A bare name may be the column that a join on the other side uses.
+            if qualifiers or is_shared or other["type"] != "JOIN":
+                yield from _limited(side, qualifiers, column)
 
 
 def _remedy(name: str, stored: list[str]) -> str:

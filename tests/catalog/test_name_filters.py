@@ -4,7 +4,7 @@ import duckdb
 import polars as pl
 import pytest
 
-from lmsql.catalog.corpus_filters import CorpusFilters
+from lmsql.catalog.name_filters import NameFilters
 from lmsql.engine.session import Session
 from lmsql.library.shell import Shell
 from lmsql.storage.store import Store
@@ -41,7 +41,9 @@ def three(db, lines):
 @pytest.mark.parametrize(("query", "corpora"), QUERIES.items())
 def test_a_view_is_narrowed_only_where_no_other_row_can_matter(query, corpora):
     with duckdb.connect() as connection:
-        assert CorpusFilters(connection, query, {"name": "b"}).corpora_read("tokens") == corpora
+        assert (
+            NameFilters(connection, query, {"name": "b"}).names_read("tokens", "corpus") == corpora
+        )
 
 
 @pytest.mark.slow
