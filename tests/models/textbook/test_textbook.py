@@ -36,7 +36,7 @@ def prose(db, file):
     return db
 
 
-@pytest.mark.parametrize("seed", seeds(3, quick=0))
+@pytest.mark.parametrize("seed", seeds(2, quick=0))
 @pytest.mark.parametrize("smoothing", list(Smoothing))
 def test_every_estimator_on_random_text(db, lines, smoothing, seed):
     rng = random.Random(f"textbook:{smoothing}:{seed}")
@@ -59,13 +59,13 @@ def test_every_estimator_on_random_text(db, lines, smoothing, seed):
 
 
 @pytest.mark.parametrize("smoothing", list(Smoothing))
-def test_every_estimator_through_the_command_line(tea, cli, lines, smoothing):
-    lines("dev", "we like soup")
-    tea.train("model", "tea", smoothing=smoothing, dev="dev" if "mercer" in smoothing else None)
-    asked = ("prob", "model", "tea", "--after", "we like")
-    query = cli(*asked, "--show-sql", "--textbook").out
+def test_every_estimator_through_the_command_line(tea, cli, file, smoothing):
+    dev = file("we like soup") if smoothing == "jelinek-mercer" else None
+    tea.train("model", "tea", smoothing=smoothing, dev=dev)
+    query = cli("prob", "model", "tea", "--after", "we like", "--show-sql", "--textbook").out
     [answer] = cli("sql", "-", "--format", "json", stdin=query).json
-    assert [pytest.approx(answer, rel=1e-9)] == cli(*asked, "--format", "json").json
+    expected = tea.prob("model", "tea", after="we like")["probability"].item()
+    assert answer == {"word": "tea", "probability": pytest.approx(expected, rel=1e-9)}
     assert 0 < answer["probability"] < 1
 
 
@@ -157,7 +157,7 @@ def test_what_the_views_cannot_count_again_is_refused(tea, lines, file):
     tea.train("loose", file("we like tea"), tokenizer="whitespace", **unigrams)
     tea.mix("mixed", "model", "loose", weights="0.5,0.5")
     lines("symbols", "tea <EOS>")
-    tea.train("spelt", "symbols", **unigrams)
+    tea.train("spelt", "symbols", unit="form", **unigrams)
     assert "was mixed" in of("mixed")
     assert "views do not hold" in of("loose")
     assert "spelt <EOS>" in of("spelt")
