@@ -1,12 +1,11 @@
 """Checks on what a model is fitted to or scored on."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import counted, warn
 from lmsql.corpus.load.opening import Input, open_text
-from lmsql.corpus.load.retokenizing import retokenized
+from lmsql.corpus.load.retokenizing import cut_by
 from lmsql.corpus.load.rule_versions import sentences_differ, under_rules
 from lmsql.corpus.split import Role
 from lmsql.corpus.texts import Text
@@ -15,6 +14,7 @@ from lmsql.engine.session import Session
 from lmsql.models.interface import LanguageModel
 from lmsql.storage.entries import Model
 from lmsql.text.options import LoadOptions
+from lmsql.text.tokenize.subwords.tokenizer import Subwords
 from lmsql.text.tokenize.tokenizer import Tokenizer
 
 # The name of a model that is only tried, and never stored.
@@ -26,7 +26,8 @@ def dev_text(session: Session, location: Input, options: LoadOptions, tokenizer:
     """A text to fit or tune on."""
     text = open_text(session, location, options, tokenizer)
     refuse_test_part(text)
-    return as_read_by(tokenizer, text) if tokenizer.name == text.tokenizer.name else text
+    is_ours = isinstance(tokenizer, Subwords) or tokenizer.identity == text.tokenizer.identity
+    return as_read_by(tokenizer, text) if is_ours else text
 
 
 def refuse_test_part(text: Text) -> None:
@@ -52,6 +53,8 @@ def no_perplexity(name: str) -> LmsqlError:
 def require_engine_for(model: LanguageModel) -> None:
     for cache in model.caches:
         model.session.require_row_order(f"'{model.name}' mixes in {cache}", "a cache")
+    for network in model.networks:
+        model.session.require_row_order(f"'{network}' is a neural model", "one")
 
 
 def scorable(model: LanguageModel, text: Text) -> Text:
@@ -64,6 +67,11 @@ def scorable(model: LanguageModel, text: Text) -> Text:
             f"{counted(text.sizes.sentences, 'sentence')} of {text.label}, so it looks better "
             "than it is. Hold text out with `lmsql split`."
         )
+    for network in model.networks:
+        warn(
+            f"If {text.label} is a famous book, it may be in the training data of '{network}', "
+            "which then looks better than it is."
+        )
     return text
 
 
@@ -72,18 +80,18 @@ def _called(model: Model, unnamed: str = "The model") -> str:
 
 
 def tokenized_alike(model: Model, text: Text) -> Text:
-    """A model's language, phrases and rules apply to anything. A stored text keeps its own kind
-    of tokenizer, so that an imported model can score it.
+    """A model's subwords, language, phrases and rules apply to anything. Else a stored text keeps
+    its own kind of tokenizer, so that an imported model can score it.
     """
     if model.reading.unit.is_tag:
         return text
     ours, theirs = model.tokenizer, text.tokenizer
-    if text.is_stored and ours.name != theirs.name:
+    if text.is_stored and ours.name != theirs.name and not isinstance(ours, Subwords):
         both = (
             f"{_called(model)} uses the {ours.name} tokenizer, and '{text.label}' the "
             f"{theirs.name} tokenizer."
         )
-        if ours.token_kind != theirs.token_kind:
+        if not ours.can_match(theirs):
             raise LmsqlError(f"{both} Score its file, or add it with --tokenizer {ours.name}.")
         warn(f"{both} Its stored tokens are scored as they are, and may differ from the model's.")
         return text
@@ -104,12 +112,14 @@ def tokenized_alike(model: Model, text: Text) -> Text:
 
 def needs_retokenizing(ours: Tokenizer, theirs: Tokenizer) -> bool:
     """Whether a model's options give other tokens in a stored text's sentences."""
+    if isinstance(ours, Subwords):
+        return ours.identity != theirs.identity
     return ours.name == theirs.name and bool(set(ours.differences(theirs)) - {"segment"})
 
 
 def as_read_by(tokenizer: Tokenizer, text: Text) -> Text:
     if needs_retokenizing(tokenizer, text.tokenizer):
-        return retokenized(text, replace(tokenizer, segment=text.tokenizer.segment))
+        return cut_by(text, tokenizer)
     return under_rules(text, tokenizer.rules)
 
 
@@ -121,9 +131,23 @@ def warn_if_junk_is_cheap(model: LanguageModel) -> None:
         )
 
 
-def warn_if_incomparable(session: Session, models: Sequence[LanguageModel]) -> None:
+def warn_if_incomparable(
+    session: Session, models: Sequence[LanguageModel], *, by_the_byte: bool = False
+) -> None:
+    """`by_the_byte` says that the result has the column by which they can be compared."""
     if len(models) == 1:
         return
+    first = models[0]
+    remedy = "Compare bits_per_byte." if by_the_byte else "Use `lmsql perplexity --bits-per-byte`."
+    for other in models[1:]:
+        ours, theirs = first.entry.tokenizer, other.entry.tokenizer
+        if not ours.can_match(theirs):
+            warn(
+                f"'{first.name}' uses the {ours.label} tokenizer and '{other.name}' the "
+                f"{theirs.label} tokenizer. They predict different tokens, so their perplexities "
+                f"are not comparable. {remedy}"
+            )
+            return
     if len({(model.entry.reading, model.entry.boundaries) for model in models}) > 1:
         warn(
             "These models predict different tokens, so their perplexities are not comparable. "
