@@ -127,6 +127,10 @@ def _read_string(session: Session, model: str, text: str) -> Sequence[object]:
     return [model, typed_text(session, text, entry.tokenizer, entry.reading.unit)]
 
 
+def _score_text(session: Session, model: str, text: Text) -> Relation:
+    return ranked(_score(session, model, text), "sentence, position", 0)
+
+
 def _matches(session: Session, text: Text, pattern: str) -> Relation:
     # The macro takes no phrase, so a bare word can only mean that word.
     pattern = f'"{pattern}"' if pattern.isalnum() else pattern
@@ -187,6 +191,6 @@ MACROS = {
             texts=("text",),
             check=_check_scorable,
         ),
-        Macro("score_text", {"model": None, "text": None}, _score, check=_read_string),
+        Macro("score_text", {"model": None, "text": None}, _score_text, check=_read_string),
     ]
 }

@@ -76,7 +76,7 @@ def test_score_text_gives_what_the_command_does(db, file):
     db.add("book", file("We like tea. Don't we?"))
     db.train("model", "book", order=2)
     typed = "We don’t like 'jam'. Tea?"
-    scored = db.sql("from score_text('model', $typed) order by all", {"typed": typed})
+    scored = db.sql("from score_text('model', $typed)", {"typed": typed})
     assert scored.columns == db.sql("from score('model', 'book')").columns
     assert_frame_equal(scored, db.score("model", text=typed, by="token").select(scored.columns))
     assert scored["sentence"].max() == 2

@@ -70,7 +70,7 @@ def _counted_text(model: LanguageModel) -> Text:
     session, entry, source = model.session, model.entry, model.entry.source
     if entry.origin is not Origin.TRAINED:
         raise no_short_form(
-            f"'{entry.name}' was {entry.origin}, and not counted from a text",
+            f"'{entry.name}' is {entry.origin}, and has no one text to count",
             "Ask a model that `lmsql train` made",
         )
     if "texts" in source:
@@ -81,6 +81,11 @@ def _counted_text(model: LanguageModel) -> Text:
     if corpus is None:
         raise no_short_form(
             f"the views do not hold '{source['text']}' as '{entry.name}' counted it", _AGAIN
+        )
+    if not entry.reading.unit.is_tag and not entry.tokenizer.can_match(corpus.tokenizer):
+        raise no_short_form(
+            f"'{entry.name}' cut '{corpus.name}' into other tokens than the views hold",
+            "Add the text with the model's --tokenizer and train on that",
         )
     part, listed = None, entry.tables.get("sentences")
     if listed:

@@ -158,13 +158,25 @@ def test_what_the_views_cannot_count_again_is_refused(tea, lines, file):
     tea.mix("mixed", "model", "loose", weights="0.5,0.5")
     lines("symbols", "tea <EOS>")
     tea.train("spelt", "symbols", unit="form", **unigrams)
-    assert "was mixed" in of("mixed")
+    assert "is mixed" in of("mixed")
     assert "views do not hold" in of("loose")
     assert "spelt <EOS>" in of("spelt")
     assert "lmsql add" in refusal(lambda db: db.ngrams(file("we like tea")))
     assert "--interval" in refusal(lambda db: db.perplexity("model", "tea", interval=True))
     tea.add("tea", file("more tea"), append=True)
     assert "has changed" in of("model")
+
+
+@pytest.mark.slow
+def test_characters_and_subwords(prose, file):
+    for tokenizer in ("characters", "bpe:300"):
+        prose.add("cut", file(PROSE), tokenizer=tokenizer, replace=True)
+        prose.train("model", "cut", replace=True)
+        agreed(prose, lambda db: db.ngrams("cut", 2))
+        agreed(prose, lambda db: db.predict("model", after="We like", top=0), "word")
+    prose.train("recut", "book", tokenizer="bpe:300")
+    with pytest.raises(LmsqlError, match="other tokens than the views hold"):
+        prose.show_sql(lambda db: db.predict("recut"), textbook=True)
 
 
 def test_other_commands_have_no_short_form_and_store_nothing(tea, cli):
