@@ -19,6 +19,8 @@ PIECES = [
         "the",
         "The",
         "oven",
+        "oven;",
+        "so:",
         "Dr.",
         "Mr.",
         "I.",
@@ -98,7 +100,7 @@ def test_any_text_scores_as_it_does_in_a_table(db, file, options):
 def test_the_example_of_the_docs_runs(db, monkeypatch):
     db.train("kn3", EXAMPLES / "kitchen.txt")
     monkeypatch.chdir(db.path.parent)
-    page = (EXAMPLES.parent / "docs" / "lookup-index.md").read_text()
+    page = (EXAMPLES.parent / "docs" / "reference" / "lookup-index.md").read_text()
     exec(page.split("```python")[1].split("```")[0], names := {})
     assert names["model"].score("the oven") > names["model"].score("oven the")
 
@@ -183,3 +185,10 @@ def test_a_read_only_warehouse_gets_a_temporary_index(tea, monkeypatch, caplog):
     assert tea.load("model").perplexity("we like tea") == pytest.approx(2.971265)
     assert "read-only" in caplog.text
     assert not list(tea.path.glob("data/*/index*"))
+
+
+def test_a_vocabulary_too_large_to_list_scores_the_same(tea, model, monkeypatch):
+    expected = model.score_many(["we like tea", "we like milk"]).to_list()
+    monkeypatch.setattr("lmsql.models.index.typed_text._MOST_LISTED", 4)
+    large = tea.load(model.name)
+    assert [large.score("we like tea"), large.score("we like milk")] == pytest.approx(expected)
