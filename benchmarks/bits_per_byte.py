@@ -1,4 +1,4 @@
-"""The table of docs/neural.md: n-gram models, distilgpt2 and their mixtures on Monte Cristo."""
+"""Bits per byte of n-gram models, distilgpt2 and their mixtures on Monte Cristo."""
 
 import argparse
 from collections.abc import Sequence
