@@ -67,8 +67,16 @@ def compare(
     counting = CountSettings.of(
         order, {"unit": unit, "punctuation": punctuation or Punctuation.KEEP}
     )
-    given = {"group_by": group_by, "after": after, "top": top, "terms": ",".join(followed) or None}
-    given |= {"stopwords": stopwords, "order": order, "seed": seed, "unit": unit}
+    given = {
+        "group_by": group_by,
+        "after": after,
+        "top": top,
+        "terms": ",".join(followed) or None,
+        "stopwords": stopwords,
+        "order": order,
+        "seed": seed,
+        "unit": unit,
+    }
     usual = compare.__kwdefaults__ or {}
     chosen = {name: value for name, value in given.items() if value != usual[name]}
     typed = CommandLines(session, flattened(texts), {**chosen, "punctuation": punctuation}, options)

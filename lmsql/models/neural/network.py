@@ -31,8 +31,8 @@ class Network:
         longest = batch[0].length
         # No token looks ahead, so padding on the right needs no mask.
         padded = np.zeros((len(batch), longest + 1), np.int64)
-        for row, window in zip(padded, batch, strict=True):
-            row[: window.length + 1] = tokens[window.start : window.stop]
+        for row, window in enumerate(batch):
+            padded[row, : window.length + 1] = tokens[window.start : window.stop]
         kept = longest + 1 - min(window.first - window.start for window in batch)
         with self._running():
             ids = torch.from_numpy(padded)

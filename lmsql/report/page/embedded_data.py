@@ -21,7 +21,8 @@ _BETWEEN_STATEMENTS = ";\n\n"
 
 def known_words(comparison: Comparison) -> set[str]:
     """The words and phrases that the page can say something about."""
-    tables = [comparison.get("keyword_contexts"), comparison.lookup and comparison.lookup.counts]
+    counts = comparison.lookup.counts if comparison.lookup else None
+    tables = [comparison.get("keyword_contexts"), counts]
     return {one_line(word) for table in tables if table is not None for word in table["word"]}
 
 

@@ -38,6 +38,6 @@ def hub_file(name: str, file: str) -> Path | None:
         cause = "there is no public model of that name, nor a file here. Check the name"
     except errors.LocalEntryNotFoundError:
         cause = "the hub cannot be reached. Check the connection and HF_HUB_OFFLINE"
-    except (errors.HTTPError, OSError) as error:
+    except (errors.HTTPError, OSError) as error:  # type: ignore[attr-defined]
         cause = f"{str(error).strip().splitlines()[0].rstrip('.')}. Check the name"
     raise HubError(cause)
