@@ -27,7 +27,7 @@ def prepare(settings: Settings) -> list[Benchmark]:
 
 def _against_the_command(name: str, add: Command, extent: str) -> Benchmark:
     """A page comes with its concordance, and then fetches the panels that make it `whole`."""
-    pages = {"pages": [sys.executable, "-P", SCRIPT, extent, *PHRASES]}
+    pages: dict[str, Command] = {"pages": [sys.executable, "-P", SCRIPT, extent, *PHRASES]}
     commands = {each: lmsql("concordance", "text", each, *AS_ON_THE_PAGE) for each in PHRASES}
     with_panels = ", with their counts, trends and collocates" if extent == "whole" else ""
     return Benchmark(

@@ -32,6 +32,7 @@ def last_count(phrases: list[str]) -> int:
 
 with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
     try:
+        assert server.stdout
         address = urlsplit(server.stdout.readline().strip())
         connection = HTTPConnection(address.netloc)
         last_count(["night", "a man", "water"])

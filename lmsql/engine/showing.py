@@ -54,10 +54,10 @@ class TextbookSession(ShowingSession):
         super().explain(short_form())
 
     def explain(self, sql: Relation | str | Callable[[], Relation | None]) -> None:
-        raise no_short_form()
+        raise not_for_this_command()
 
 
-def no_short_form() -> UsageError:
+def not_for_this_command() -> UsageError:
     return UsageError(
         "Only ngrams, prob, predict and perplexity have a textbook form. Leave textbook out."
     )

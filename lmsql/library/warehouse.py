@@ -82,13 +82,13 @@ class Warehouse:
         A query is not run. A command that writes is run on scratch files, and stores nothing.
         `textbook` gives the short form of `ngrams`, `prob`, `predict` or `perplexity`.
         """
-        from lmsql.engine.showing import Explained, no_short_form
+        from lmsql.engine.showing import Explained, not_for_this_command
 
         statements: list[str] = []
         with suppress(Explained):
             command(replace(self, _shown=statements, _textbook=textbook))
             if textbook:
-                raise no_short_form()
+                raise not_for_this_command()
         return "\n\n".join(f"{each.strip().rstrip(';')};" for each in statements)
 
     def _session(self, either_engine: bool) -> Session:
