@@ -126,7 +126,7 @@ def _items(styles: Styles) -> list[dict[str, str]]:
     }
     items = []
     for label, name in rows:
-        full = name if label in ("", name) else f"{label}: {name}"
+        full = name if label in ("", name, name.rpartition("#")[0]) else f"{label}: {name}"
         short = full if len(full) <= _LONGEST_NAME else full[: _LONGEST_NAME - 1] + "…"
         items.append(
             {"name": name, "full_name": short, "kind": label if label in coloured else _OTHER}
