@@ -41,7 +41,7 @@ def keywords(method):
     return found
 
 
-@pytest.mark.parametrize("name", [name for name in COMMANDS if name != "sql"])
+@pytest.mark.parametrize("name", [name for name in COMMANDS if name not in ("sql", "serve")])
 def test_every_option_is_a_keyword_with_the_same_default(db, name):
     options = {
         each.opts[0].lstrip("-").replace("-", "_").replace("lambda", "lambda_"): each.default

@@ -198,7 +198,8 @@ def test_overlapping_sides_get_a_warning(pair, caplog):
 def test_a_keyword_at_the_very_end_is_in_the_last_block(pair, lines):
     lines("c", "we like soup , and jam\n" * 200)
     blocks = pair.compare("c", "b", section="keyword_positions", top=1)["keyword_positions"]
-    assert blocks.filter(word="jam").rows() == [("c", "jam", block, 4) for block in range(1, 51)]
+    rate = pytest.approx(1000 / 6)
+    assert blocks.filter(word="jam").rows() == [("c", "jam", k, 4, rate) for k in range(1, 51)]
 
 
 def test_each_of_three_texts_is_set_against_the_others(pair, lines):
@@ -206,7 +207,8 @@ def test_each_of_three_texts_is_set_against_the_others(pair, lines):
     table = pair.compare("a", "b", "c", section="keywords", top=1)["keywords"]
     assert table["text", "word"].rows() == [("a", "tea"), ("b", "bread"), ("c", "jam")]
     blocks = pair.compare("a", "b", "c", section="keyword_positions", top=1)["keyword_positions"]
-    assert blocks.filter(word="tea").rows() == [("a", "tea", block, 4) for block in range(1, 51)]
+    rate = pytest.approx(1000 / 6)
+    assert blocks.filter(word="tea").rows() == [("a", "tea", k, 4, rate) for k in range(1, 51)]
 
 
 def test_the_second_texts_keywords_are_those_of_the_swapped_command(pair):

@@ -17,7 +17,8 @@ def command_names():
         yield from [f"{name}-{each}" for each in getattr(command, "commands", ())] or [name]
 
 
-@pytest.mark.parametrize("command", list(command_names()))
+# The workbench is a front on the library, as the command line is.
+@pytest.mark.parametrize("command", [name for name in command_names() if name != "serve"])
 def test_every_command_is_a_documented_and_typed_method(db, command):
     method = getattr(db, "import_" if command == "import" else command.replace("-", "_"))
     signature = inspect.signature(method)
