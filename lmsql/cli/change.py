@@ -83,7 +83,11 @@ def cluster(
     ctx: Context,
     texts: Annotated[
         list[str],
-        Argument(metavar="TEXT...", autocompletion=text_names, help="Corpora, parts or files."),
+        Argument(
+            metavar="TEXT...",
+            autocompletion=text_names,
+            help="Corpora, parts or files. With --group-by corpus, each corpus is one leaf.",
+        ),
     ],
     group_by: GroupBy = None,
     label: Annotated[

@@ -38,7 +38,11 @@ def perplexity(
         bool, Option("--accuracy", help="Add top-1 and top-5 next-word accuracy.")
     ] = False,
     bits_per_byte: Annotated[
-        bool, Option("--bits-per-byte", help="Add the measure that crosses tokenizers.")
+        bool,
+        Option(
+            "--bits-per-byte",
+            help="Add the measure that compares character, subword and neural models.",
+        ),
     ] = False,
     seed: Seed = 0,
 ) -> None:

@@ -44,6 +44,10 @@ def filter_(
     max_perplexity: Annotated[
         float | None, Option(metavar="X", help="Keep the records whose perplexity is at most this.")
     ] = None,
+    min_perplexity: Annotated[
+        float | None,
+        Option(metavar="X", help="And at least this: a page that repeats itself may score best."),
+    ] = None,
     buckets: Annotated[
         bool,
         Option("--buckets", help="Add `bucket`: the best third is head, then middle and tail."),

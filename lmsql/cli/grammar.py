@@ -49,6 +49,10 @@ def sketch(
     pos: Annotated[
         str | None, Option(metavar="TAG", help="Only its uses as one part of speech, such as NOUN.")
     ] = None,
+    relation: Annotated[
+        str | None,
+        Option(metavar="NAMES", help="Only these relations. Adjectives are modifier,predicate."),
+    ] = None,
     against: Annotated[
         str | None,
         Option(

@@ -1,6 +1,6 @@
 """Warnings that a comparison's own tables call for."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from lmsql.compare.findings import FEWEST_WORDS
 from lmsql.core.frames import DataFrame
@@ -20,6 +20,8 @@ def warn_of_caveats(sides: Mapping[str, Text], tables: Mapping[str, DataFrame]) 
         for name, text in sides.items():
             if text.is_stored and text.tokenizer.warn_if_unsuited(words.filter(text=name)["word"]):
                 break
+    if (keywords := tables.get("keywords")) is not None:
+        warn_of_stops(keywords["word", "text"].rows())
     long = {name for name, text in sides.items() if text.sizes.words >= FEWEST_WORDS}
     if (distances := tables.get("distances")) is not None:
         rows = distances["text_a", "text_b", "jensen_shannon"].rows()
@@ -36,6 +38,17 @@ def warn_of_caveats(sides: Mapping[str, Text], tables: Mapping[str, DataFrame]) 
             "seem to share passages: a model of one predicts the other far better than the "
             "other's own model does. `lmsql overlap` finds them.",
         )
+
+
+def warn_of_stops(keywords: Iterable[tuple[str, object]]) -> None:
+    """Of words that are typical of one side with a stop, and of another without it."""
+    sides = dict(keywords)
+    bare = [word for word, side in sides.items() if word and sides.get(f"{word}.", side) != side]
+    _warn_of(
+        [(f"{word}.", word) for word in bare],
+        "differ only in a stop, which may be the editions' doing and not the authors'. "
+        "--stopwords FILE leaves words out.",
+    )
 
 
 def _warn_of(pairs: list[tuple[str, str]], fault: str) -> None:

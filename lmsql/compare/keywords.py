@@ -2,6 +2,7 @@
 
 from typing import Unpack
 
+from lmsql.compare.caveats import warn_of_stops
 from lmsql.compare.keyness import FEWEST_PARTS, LEVEL, SMALLEST_BLOCK, Keyness, why_none_holds
 from lmsql.compare.sides import groups_of, open_sides, warn_if_overlapping
 from lmsql.core.errors import LmsqlError, require
@@ -72,6 +73,8 @@ def keywords(
     rows = session.reused(keyness.listed(level, or_untested=True))
     shown = relation("keywords/balanced", keywords=rows, top=top) if top else rows
     table = session.answer(ranked(shown, RANKING, 0))
+    if top:
+        warn_of_stops(zip(table["word"], table["g2"] > 0, strict=True))
     tally = session.engine.row(relation("keywords/tally", keywords=rows))
     if tally["listed"] and not tally["tested"]:
         warn(f"The texts are too short to test, so q_value is empty. {_TOO_SHORT}")

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lmsql.core.notices import counted, notice
 from lmsql.core.options import Location
 from lmsql.core.settings import Punctuation, Reading, Segment, Unit
 from lmsql.corpus.load.opening import open_text
@@ -26,16 +27,23 @@ if TYPE_CHECKING:
 _SYMBOLS = ["<s>", "</s>", "<unk>", "<S>", "</S>", "<UNK>", "<BOS>", "<EOS>"]
 
 
-def listed_words(file: Location, texts: Sequence[Text], reading: Reading) -> Relation:
-    """One row per word in a file, whatever stands between them, as the first text reads it."""
+def listed_words(
+    file: Location, texts: Sequence[Text], reading: Reading, *, is_lexicon: bool = False
+) -> Relation:
+    """One row per word in a file, whatever stands between them, as the first text reads it.
+
+    A lexicon may have to match a recogniser's, so what was changed in it is said.
+    """
     import polars as pl
 
     session, tokenizer = texts[0].session, texts[0].tokenizer.for_unit(reading.unit)
     listing = open_text(session, Path(file), {}, Whitespace(Segment.LINE))
     lines = pl.concat(read_stored(path)["text"] for path in listing.table("sentences").paths)
-    entries = _words(
-        _forms(_entries(lines.unique(), tokenizer), tokenizer, reading), tokenizer, reading
-    )
+    listed = _entries(lines.unique(), tokenizer)
+    forms = _forms(listed, tokenizer, reading)
+    entries = _words(forms, tokenizer, reading)
+    if is_lexicon and tokenizer.token_kind == "word":
+        _mention_changes(listing.label, lines, listed, tokenizer, forms)
     written = session.store.scratch().write(entries, "entries", 0)
     return relation(
         "counts/word_list",
@@ -53,6 +61,24 @@ def every_word(text: Text, reading: Reading) -> Source | None:
     words = _words(forms.to_frame("form").with_columns(entry="form"), text.tokenizer, reading)
     written = text.session.store.scratch().write(words.select("word").drop_nulls(), "words", 0)
     return text.session.files(text.label, [written])
+
+
+def _mention_changes(
+    name: str, lines: pl.Series, listed: pl.Series, tokenizer: Tokenizer, forms: pl.DataFrame
+) -> None:
+    if not lines.str.strip_chars().is_in(listed.implode()).all():
+        notice(
+            f"Some lines of {name} have several words, and all were taken. Of a pronouncing "
+            "dictionary, give only the first column."
+        )
+    entries = forms.drop_nulls().unique()["entry"]
+    if split := sorted(set(entries.filter(entries.is_duplicated()))):
+        worded = [each for each in split if each[0].isalpha() and each[-1].isalpha()] or split
+        notice(
+            f"The {tokenizer.name} tokenizer cuts up {counted(len(split), 'word')} of {name}, such "
+            f"as '{worded[0]}', so the vocabulary has their pieces. To keep them whole, add the "
+            "text with --tokenizer whitespace."
+        )
 
 
 def _entries(lines: pl.Series, tokenizer: Tokenizer) -> pl.Series:

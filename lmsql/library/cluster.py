@@ -46,7 +46,6 @@ def cluster(
     wanted, names, file = choose(ClusterSection, section), flattened(texts), chart_path(chart)
     delta = Delta(Reading.of(unit, punctuation), choose(DeltaMeasure, measure), words, cull)
     require(bool(names), "Name a text whose documents to cluster, or several.")
-    require(group_by is None or len(names) == 1, "--group-by takes the groups of one text.")
     require(wanted is ClusterSection.MATRIX or not counts, "--counts goes with --section matrix.")
     require(
         not file or wanted not in (ClusterSection.DISTANCES, ClusterSection.MATRIX),

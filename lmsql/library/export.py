@@ -9,6 +9,7 @@ from pathlib import Path
 from lmsql.core.errors import LmsqlError, UsageError, require
 from lmsql.core.files import replacing
 from lmsql.core.frames import DataFrame
+from lmsql.core.notices import notice
 from lmsql.core.options import Location
 from lmsql.core.settings import Reading, Unit
 from lmsql.corpus.export import json_lines, token_lines, write_parquet
@@ -176,6 +177,8 @@ def _export_text(
     text: Text, destination: _Destination, lines: Callable[[Text], Iterator[bytes]]
 ) -> str:
     destination.require_room(text.sizes.tokens * 1.5, text.label)
+    if destination.format in ("jsonl", "parquet") and "records" in text.corpus.tables:
+        notice("These are lmsql's documents. --original writes the records as they came.")
     if destination.path and destination.format == "parquet":
         with replacing(destination.path) as draft:
             write_parquet(text, draft)

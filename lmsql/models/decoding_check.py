@@ -77,6 +77,8 @@ def _difference(written: str, decoded: str) -> str:
 
 
 def _remedy(model: Model) -> str:
+    if model.tokenizer.token_kind == "word":
+        return f"A model of words loses case and spacing. {_ANY_TEXT}"
     if model.reading.punctuation is not Punctuation.KEEP:
         return "Train it with --punctuation keep."
     if model.tokenizer.token_kind == "character" and model.reading.unit is not Unit.FORM:

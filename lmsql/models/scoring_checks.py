@@ -141,7 +141,8 @@ def warn_if_incomparable(
     if len(models) == 1:
         return
     first = models[0]
-    remedy = "Compare bits_per_byte." if by_the_byte else "Use `lmsql perplexity --bits-per-byte`."
+    remedy = "Compare bits_per_byte" if by_the_byte else "Use `lmsql perplexity --bits-per-byte`"
+    remedy += ", which models of characters and subwords have."
     for other in models[1:]:
         ours, theirs = first.entry.tokenizer, other.entry.tokenizer
         if not ours.can_match(theirs):

@@ -1,5 +1,5 @@
 -- One row per sentence of a sample from all through a text, of about `most` characters at most.
--- The hash keeps a text's own rhythm, such as a question and then its answer, out of the choice.
+-- Steps of the golden ratio keep a text's own rhythm, such as question and answer, out of the choice.
 with whole as (
     select sum(length(text)) as characters from {{ sentences }}
 )
@@ -7,4 +7,4 @@ with whole as (
 select text
 from {{ sentences }}
 cross join whole
-where md5_number_lower(cast(sentence as varchar)) % characters < {{ most }}
+where (sentence * 0.6180339887498949e0) % 1 * characters < {{ most }}

@@ -4,8 +4,9 @@ with ranked as (
     from {{ confirmed }}
 )
 
-select document, id, earlier as duplicate_of, similarity
+select ranked.document, own.id, earlier as duplicate_of, similarity, repeated.id as duplicate_of_id
 from ranked
-inner join {{ documents }} as documents using (document)
+inner join {{ documents }} as own on own.document = ranked.document
+inner join {{ documents }} as repeated on repeated.document = earlier
 where choice = 1
-order by document
+order by ranked.document

@@ -5,12 +5,12 @@ with moments as (
         {{ words(n) }},
         cast(sum(count) as bigint) as pooled,
         any_value(parts) as all_parts,
-        all_parts - count(*) as without,
+        all_parts - count(rate) as without,
         sum(rate) / all_parts as mean,
         -- Anything under the floor is rounding error.
         sqrt(greatest(sum(rate * rate) / all_parts - mean * mean, 1e-12 * mean * mean)) as deviation
     from {{ uses }}
-    cross join (select count(*) as parts from {{ part_sizes }}) as whole
+    cross join (select count(*) as parts from {{ part_sizes }} where is_tested) as whole
     group by {{ words(n) }}
 ),
 
@@ -18,7 +18,7 @@ z_scores as (
     select {{ words(n) }}, all_parts, without, (rate - mean) / deviation as z, -mean / deviation as z_of_none
     from {{ uses }}
     inner join moments using ({{ words(n) }})
-    where pooled >= {{ fewest_uses }}
+    where pooled >= {{ fewest_uses }} and rate is not null
 ),
 
 cumulants as (

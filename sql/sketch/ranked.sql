@@ -25,6 +25,9 @@ weighed as (
 chosen as (
     select * from weighed
     where {{ uses }} >= {{ min_count }}
+{% if relations %}
+        and list_contains({{ relations }}, relation)
+{% endif %}
 {% if top %}
     qualify row_number() over (partition by relation order by round({{ strength }}, 9) desc, {{ uses }} desc, word) <= {{ top }}
 {% endif %}

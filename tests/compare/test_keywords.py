@@ -233,3 +233,23 @@ def test_a_books_own_chapters_have_no_keywords(books, data, size):
         table = books.keywords(f"{name}:in{seed}", f"{name}:out{seed}", top=0)
         assert (table["g2"].abs() > 15.13).sum() > 20
         assert (table["q_value"] < 0.05).sum() <= 2
+
+
+def test_a_title_page_does_not_hide_the_heroine(db):
+    chapters = [repeated(emma=3 + k % 2, x=200) for k in range(20)]
+    db.add("a", pl.DataFrame({"text": chapters}))
+    db.add("titled", pl.DataFrame({"text": ["emma by by by by by", *chapters]}))
+    db.add("b", pl.DataFrame({"text": [repeated(x=204)] * 20}))
+    plain, titled = (db.keywords(name, "b", top=0) for name in ("a", "titled"))
+    assert row(titled, "emma")["count_a"] == row(plain, "emma")["count_a"] + 1
+    assert row(titled, "emma")["q_value"] == pytest.approx(row(plain, "emma")["q_value"])
+    assert row(titled, "emma")["q_value"] < 0.001
+    assert row(titled, "by")["q_value"] == 1
+
+
+def test_editions_that_differ_in_a_stop_get_a_warning(db, file, caplog):
+    a, b = (file(f"We met {title} Lee there. " * 200) for title in ("Mr.", "Mr"))
+    for command in (db.keywords, lambda *texts: db.compare(*texts, section="keywords")):
+        caplog.clear()
+        command(a, b)
+        assert "'mr.' and 'mr' differ only in a stop" in caplog.text

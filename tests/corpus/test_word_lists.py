@@ -45,3 +45,25 @@ def test_a_listed_phrase_stays_whole(db, file):
 def test_stop_words_are_read_the_same_way(db, file):
     kept = db.ngrams(file("Mr. Lee's #snow and snow"), n=1, stopwords=file("mr.\n<s>\n#snow\nand"))
     assert set(kept["ngram"]) == {"lee's", "snow"}
+
+
+def test_what_the_tokenizer_changes_in_a_lexicon_is_said(db, file, caplog):
+    def said(listed, **options):
+        caplog.clear()
+        db.train(
+            "m",
+            file("uh-huh tea"),
+            order=1,
+            smoothing="add-lambda",
+            vocabulary=file(listed),
+            replace=True,
+            **options,
+        )
+        return caplog.text
+
+    assert "cuts up 2 words" in said("tea\nuh-huh\ngoin'\n", punctuation="drop")
+    assert "such as 'uh-huh'" in caplog.text
+    assert "several words" in said("TEA T IY1\n")
+    assert "cuts up" not in said("tea\nuh-huh\ngoin'\n", tokenizer="whitespace")
+    assert "several words" not in caplog.text
+    assert lexicon(db) == {"tea", "uh-huh", "goin'"}

@@ -122,11 +122,12 @@ def test_a_manifest_that_cannot_be_written_takes_the_new_files_with_it(tea, monk
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    before = files(tea.path), state(tea)
+    # Reading the state stores the lemmas, so it comes first.
+    before = state(tea), files(tea.path)
     monkeypatch.setattr("pathlib.Path.write_bytes", full)
     with pytest.raises(LmsqlError, match="No space left"):
         tea.train("model", "tea")
-    assert (files(tea.path), state(tea)) == before
+    assert (state(tea), files(tea.path)) == before
 
 
 @pytest.mark.parametrize("format", ["table", "json"])

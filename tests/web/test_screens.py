@@ -136,8 +136,8 @@ def test_two_texts_and_the_groups_of_one_are_compared(visit, server):
         ["Typical of kitchen", "Typical of lighthouse"]
     )
     assert "<h2>Findings</h2>" in downloaded(page, "the whole report")
-    page.locator("#scatter svg a text").get_by_text("lamp", exact=True).click()
-    expect(page).to_have_title("lamp in lighthouse · lmsql")
+    page.locator("#scatter svg a text").get_by_text("sea", exact=True).click()
+    expect(page).to_have_title("sea in lighthouse · lmsql")
     page.go_back()
     page.wait_for_load_state()
     page.locator("[name=a]").select_option("letters")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from lmsql.core.errors import LmsqlError, UsageError, suggest
-from lmsql.core.notices import counted, notice
+from lmsql.core.notices import counted, notice, warn
 from lmsql.corpus.document_columns import document_values
 from lmsql.corpus.texts import Text
 from lmsql.corpus.typed_values import TypedValues
@@ -52,6 +52,8 @@ def periods_of(text: Text, by: str, bin: Bin) -> Periods:
     kind = _kind(typed, bin)
     values = typed.dates(only_years=bin not in (None, "month")) if kind == "date" else typed.rows
     rows = relation("trends/periods", values=values, kind=kind, bin=bin)
+    if name == "heading" and text.session.engine.frame(rows)["period"].is_duplicated().any():
+        warn("Chapters with the same heading, as in two volumes, are joined. Use --by chapter.")
     return Periods(name, kind, bin, text.session.reused(rows))
 
 

@@ -103,7 +103,7 @@ class Phrase:
         may_cross = not matches or _SENTENCE_END.search(self._spelt)
         if not (may_cross and self._mention_across()) and not matches:
             notice(f"'{self._spelt}' does not occur in '{self.text.label}'.{self._hint()}")
-        self._mention_abbreviated()
+        self._mention_abbreviated(matches)
 
     def _condition(self, word: Word) -> Condition | None:
         unit, keeps_marks = self.reading.unit, self.reading.punctuation is Punctuation.KEEP
@@ -125,6 +125,10 @@ class Phrase:
         return int(self.search.tally()["matches"])
 
     def _hint(self) -> str:
+        spelt = [word.spelt for word in self.words]
+        if set(spelt[1::2]) == {","} and all(map(str.isalpha, spelt[::2])):
+            either = "|".join(spelt[::2])
+            return f' For any one of those words, seek the pattern "{either}" with --cql.'
         typed = [[word.spelt] for word in self.words if not word.regex]
         near = relation(
             "patterns/near_words",
@@ -173,7 +177,7 @@ class Phrase:
                 )
                 return
 
-    def _mention_abbreviated(self) -> None:
+    def _mention_abbreviated(self, matches: int) -> None:
         """An abbreviation's period is part of its token, so "mr" does not find "Mr."."""
 
         def stopped(word: Word) -> Word:
@@ -182,9 +186,14 @@ class Phrase:
             found = typed_words(f"{longer.capitalize()} X", self.text.tokenizer, reading)
             return Word(longer) if found[:1] == [longer] and not word.regex else word
 
-        mended = replace(self, words=[stopped(word) for word in self.words])
-        if mended.words != list(self.words) and (count := mended._count()):
-            notice(f"With its stop, '{mended._spelt}' occurs {counted(count, 'time')}.")
+        def bare(word: Word) -> Word:
+            is_short = word.spelt.endswith(".") and word.spelt[:-1].isalpha()
+            return Word(word.spelt[:-1]) if is_short and not matches else word
+
+        for how, respelt in (("With", stopped), ("Without", bare)):
+            mended = replace(self, words=list(map(respelt, self.words)))
+            if mended.words != list(self.words) and (count := mended._count()):
+                notice(f"{how} its stop, '{mended._spelt}' occurs {counted(count, 'time')}.")
 
 
 def unbroken(reading: Reading) -> Reading:

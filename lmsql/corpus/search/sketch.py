@@ -1,10 +1,11 @@
 """The `sketch` command: a word's companions, by grammatical relation."""
 
+from collections.abc import Sequence
 from typing import Unpack
 
 from lmsql.core.errors import require
 from lmsql.core.frames import DataFrame
-from lmsql.core.notices import notice
+from lmsql.core.notices import notice, some
 from lmsql.core.settings import Punctuation, Reading, Unit, choose
 from lmsql.corpus.layers.coverage import require_layer
 from lmsql.corpus.load.opening import Input, open_text
@@ -13,7 +14,8 @@ from lmsql.corpus.search.phrases import Phrase, Word
 from lmsql.corpus.search.queries import check_pos
 from lmsql.corpus.texts import Text
 from lmsql.corpus.tokens import annotated_words
-from lmsql.engine.relations import Relation, relation
+from lmsql.engine.relations import Relation, Source, stacked
+from lmsql.engine.relations import relation as query
 from lmsql.engine.session import Session, check_top
 from lmsql.text.options import LoadOptions
 
@@ -24,6 +26,7 @@ def sketch(
     word: str,
     *,
     pos: str | None = None,
+    relation: str | None = None,
     against: Input | None = None,
     top: int = 5,
     min_count: int = 1,
@@ -33,6 +36,7 @@ def sketch(
     """A word's modifiers, subjects, objects and so on: the `top` of each relation, by logDice.
 
     `pos` takes only its uses as one part of speech, and `against` sets another text's beside them.
+    `relation` keeps only those named, with commas between.
     """
     check_top(top)
     require(min_count >= 1, f"--min-count must be 1 or more, not {min_count}.")
@@ -44,22 +48,38 @@ def sketch(
         pos = pos and check_pos(each, pos)
     lists = [session.reused(_companions(each, word, spelling, pos)) for each in texts]
 
+    wanted = _relations(session, lists, relation) if relation is not None else None
+
     def strongest(most: int) -> Relation:
         other = lists[1] if len(lists) > 1 else None
-        return relation(
-            "sketch/ranked", companions=lists[0], against=other, top=most, min_count=min_count
+        return query(
+            "sketch/ranked",
+            companions=lists[0],
+            against=other,
+            top=most,
+            min_count=min_count,
+            relations=wanted,
         )
 
     table = session.answer(strongest(top))
-    total = session.engine.row(relation("common/row_count", rows=strongest(0)))["row_count"]
+    total = session.engine.row(query("common/row_count", rows=strongest(0)))["row_count"]
     if total > table.height:
         notice(f"Showing the top {top:,} of each relation. --top 0 shows all {total:,} rows.")
     elif not total:
         notice(
             f"'{word}' has no companions here"
-            + (", with these options." if pos or min_count > 1 else ".")
+            + (", with these options." if pos or wanted or min_count > 1 else ".")
         )
     return table
+
+
+def _relations(session: Session, lists: Sequence[Source], typed: str) -> list[str]:
+    wanted = [each.strip().lower() for each in typed.split(",")]
+    rows = session.engine.frame(stacked("all_companions", lists))
+    found = sorted(set(rows["relation"]))
+    if found and (absent := [name for name in wanted if name not in found]):
+        notice(f"The word has no relation {some(absent)} here. It has {', '.join(found)}.")
+    return wanted
 
 
 def _companions(text: Text, typed: str, unit: Unit, pos: str | None) -> Relation:
@@ -74,12 +94,12 @@ def _companions(text: Text, typed: str, unit: Unit, pos: str | None) -> Relation
         f"sketch takes one word, not '{typed}'. For a phrase, use `lmsql collocates`.",
     )
     sought = [each[0] or "" for each in spellings]
-    uses = text.session.engine.rows(relation("sketch/uses", words=words, unit=unit, sought=sought))
+    uses = text.session.engine.rows(query("sketch/uses", words=words, unit=unit, sought=sought))
     word = next((each for each in sought if any(row["word"] == each for row in uses)), sought[-1])
     kinds = [f"{row['pos']} {row['count']:,}" for row in uses if row["word"] == word and row["pos"]]
     if not uses:
         Phrase(text, Reading(unit), [Word(word)]).report(0)
     elif len(kinds) > 1 and not pos:
         notice(f"In '{text.label}', '{word}' is {', '.join(kinds)}. --pos takes one of them.")
-    links = relation("sketch/links", words=words, unit=unit)
-    return relation("sketch/companions", links=links, word=word, pos=pos)
+    links = query("sketch/links", words=words, unit=unit)
+    return query("sketch/companions", links=links, word=word, pos=pos)

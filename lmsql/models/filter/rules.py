@@ -36,6 +36,7 @@ class Rules:
     has_rival: bool
     has_buckets: bool
     max_perplexity: float | None
+    min_perplexity: float | None
     max_difference: float | None
     keep: tuple[str, ...] | None
     prefix: str
@@ -45,6 +46,10 @@ class Rules:
         require(
             self.max_perplexity is None or self.max_perplexity > 0,
             f"--max-perplexity must be above 0, not {self.max_perplexity}.",
+        )
+        require(
+            self.min_perplexity is None or self.min_perplexity <= (self.max_perplexity or math.inf),
+            "--min-perplexity must be a number, and no more than --max-perplexity.",
         )
         if self.max_difference is not None:
             require(self.has_rival, "--max-difference compares two models. Add --against MODEL.")
@@ -68,6 +73,8 @@ class Rules:
         for name, most in ((PERPLEXITY, self.max_perplexity), (DIFFERENCE, self.max_difference)):
             if most is not None:
                 passes &= scores[name] <= float(most)
+        if self.min_perplexity is not None:
+            passes &= scores[PERPLEXITY] >= float(self.min_perplexity)
         if self.keep is not None:
             passes &= scores[BUCKET].is_in(self.keep)
         return passes.fill_null(False)

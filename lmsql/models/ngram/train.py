@@ -110,7 +110,7 @@ def with_lexicon(counting: CountSettings, text: Text, *more: Text) -> CountSetti
     """Add the options that are read with the text's own tokenizer."""
     vocabulary, unknown_token = counting.options["vocabulary"], counting.options["unknown_token"]
     if vocabulary is not None:
-        listed = listed_words(vocabulary, [text, *more], counting.reading)
+        listed = listed_words(vocabulary, [text, *more], counting.reading, is_lexicon=True)
         counting = changed(counting, listed=listed)
     elif counting.options["min_word_count"] == 1 and counting.options["vocabulary_size"] is None:
         # A model knows the subwords that its text lacks too, so that no text is unknown to it.

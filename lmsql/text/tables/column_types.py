@@ -134,6 +134,8 @@ def _named(given: str | None, default: str, survey: Survey, name: str) -> str | 
 
 def _only_prose(survey: Survey, id_: str | None, title: str | None, name: str) -> str:
     prose = [header for header, kind in survey.kinds.items() if kind.may_be_prose and header != id_]
+    if survey.paths:
+        prose = [header for header in prose if not survey.kinds[header].only_stamps]
     candidates = [header for header in prose if header != title] or prose
     no_header = " If it has no header, give --header-row 0." if survey.assumes_header else ""
     if not candidates:

@@ -13,6 +13,8 @@ from lmsql.text.tables.table import Table
 # Leading zeros, a telephone's plus, or more digits than an integer holds.
 _CODE = r"^-?0[0-9]|^\+[0-9 ]{7,}$|^[-+]?[0-9]{19}"
 _DAY = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
+# A moment with its zone, or a web address.
+_STAMP = rf"^\s*(?:{_DAY}[T ][0-9:.]+ ?(?:Z|UTC|[-+][0-9:]+)?|https?://\S+)?\s*$"
 # Nested JSON that is deeper or wider than this stays JSON text.
 _MAX_DEPTH, _MAX_FIELDS = 8, 100
 _SCALARS = {bool: pl.Boolean, int: pl.Int64, float: pl.Float64, str: pl.String}
@@ -45,6 +47,7 @@ class Kind:
     fitting: list[str] = field(default_factory=lambda: list(_KINDS))
     has_values: bool = False
     has_words: bool = False  # Some cell is more than digits and signs.
+    only_stamps: bool = True  # No cell is more than a time or a web address.
     shape: Any = None  # Of nested JSON: a scalar's type, or a list or dict of shapes.
     regular: bool = True
     verbatim: bool = False  # Its format declares it text, so its padding is no slip of typing.
@@ -72,12 +75,14 @@ class Kind:
                 and not _KINDS[kind][1](values).has_nulls()
             ]
         self.has_words = self.has_words or bool(cells.str.contains(r"\p{L}").any())
+        self.only_stamps = self.only_stamps and bool(cells.str.contains(_STAMP).all())
 
     def join(self, other: "Kind") -> None:
         """Allow only what the same column of another table allows too."""
         self.fitting = [kind for kind in self.fitting if kind in other.fitting]
         self.has_values |= other.has_values
         self.has_words |= other.has_words
+        self.only_stamps &= other.only_stamps
         self.verbatim |= other.verbatim
         self.regular &= other.regular
         if self.regular:

@@ -110,3 +110,16 @@ def test_most_books_lie_nearest_to_their_authors_others(db, data):
         nearest = db.cluster("books", label="author", measure=measure)
         assert nearest["label"].is_duplicated().sum() == 62
         assert abs((nearest["label"] == nearest["nearest_label"]).sum() - expected) <= 2
+
+
+def test_groups_reach_across_texts_and_may_be_the_corpora(db, texts):
+    for name, author in (("one", "ann"), ("two", "bo"), ("three", "<b>")):
+        own = db.sql(
+            "select text, author from documents where corpus = 'c' and author = $a", {"a": author}
+        )
+        db.add(name, own)
+    options = {"section": "distances", "measure": "burrows"}
+    expected = sorted(db.cluster("c", group_by="author", **options)["distance"])
+    for column in ("author", "corpus"):
+        found = db.cluster("one", "two", "three", group_by=column, **options)
+        assert sorted(found["distance"]) == pytest.approx(expected)

@@ -134,3 +134,13 @@ def test_expressions_and_sorting_read_typed_dates_too(db):
     db.add("c", dated("1/2/1875", "12/25/1861", "n.d.", "March 1880"))
     assert db.trends("c", "tea", by="year(date) // 10")["period"].to_list() == [186, 187, 188]
     assert db.concordance("c", "tea", sort="date")["document"].to_list() == [2, 1, 4, 3]
+
+
+def test_chapters_that_share_a_heading_are_joined_with_a_warning(db, file, caplog):
+    chapters = [f"CHAPTER {number}\n\n{'We like tea. ' * 200}\n\n" for number in ("I", "II", "III")]
+    db.add("one", file("".join(chapters)), chapters=True)
+    assert db.trends("one", "tea", by="heading")["count"].to_list() == [200] * 3
+    assert "same heading" not in caplog.text
+    db.add("two", file("".join(chapters * 2)), chapters=True)
+    assert db.trends("two", "tea", by="heading")["count"].to_list() == [400] * 3
+    assert "same heading" in caplog.text

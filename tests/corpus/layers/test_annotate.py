@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import polars as pl
 import pytest
 
@@ -94,7 +96,8 @@ def test_the_tags_are_as_good_as_spacys_own(db, pud, pipeline):
         "select list(form order by position), list(pos order by position) from tokens "
         "group by sentence order by sentence"
     ).rows()
-    docs = spacy.load(pipeline).pipe(gold["text"])
+    folders = [each.parent for each in Path(pipeline).glob("*/config.cfg")]
+    docs = spacy.load(folders[0] if folders else pipeline).pipe(gold["text"])
     theirs = [([t.text for t in doc], [t.pos_ for t in doc]) for doc in docs]
 
     def placed(text, forms, tags):

@@ -57,3 +57,15 @@ def test_a_variant_is_found_and_quoted_as_written(db, file, written, typed):
     text = file(f"The ﬁne #x_y 1\u202f000 ({written}) is here")
     found = db.concordance(text, typed, encoding="utf-8").select("before", "match", "after")
     assert found.rows() == [("The ﬁne #x_y 1\u202f000 (", written.replace("\n", " "), ") is here")]
+
+
+@pytest.mark.parametrize(
+    ("typed", "hint"),
+    [
+        ("Mr. Lee", "Without its stop, 'mr lee' occurs 1 time"),
+        ("tea,soup", 'the pattern "tea|soup" with --cql'),
+    ],
+)
+def test_another_editions_stop_and_a_list_of_words_get_a_hint(db, file, caplog, typed, hint):
+    assert db.concordance(file("We gave Mr Lee tea and soup."), typed).is_empty()
+    assert hint in caplog.text

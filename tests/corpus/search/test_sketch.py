@@ -54,3 +54,10 @@ def test_what_is_missing_is_named(tea, tagged, caplog):
     tagged("c", UD)
     assert tea.sketch("c", "barnz", unit="word").is_empty()
     assert "Did you mean 'barns'?" in caplog.text
+
+
+def test_some_relations_can_be_asked_for(db, tagged, caplog):
+    tagged("c", UD)
+    found = db.sketch("c", "dogs", relation="Modifier, predicate,objekt")
+    assert set(found["word"]) == {"old", "loud"}
+    assert "no relation 'objekt' here. It has and/or, modifier" in caplog.text

@@ -14,7 +14,7 @@ TEN = "one two three four five six seven eight nine ten"
 
 
 def copies(db, *texts, **options):
-    return db.dedup(table(*texts), **options).drop("id").rows()
+    return db.dedup(table(*texts), **options).drop("id", "duplicate_of_id").rows()
 
 
 def assert_exact(rows, pages, threshold):
@@ -26,7 +26,9 @@ def assert_exact(rows, pages, threshold):
 def test_case_marks_and_sentence_ends_make_no_difference(db):
     texts = [TEN, "Other words.", "ONE, two three. Four five six!\n\nSeven eight nine ten?"]
     rows = db.dedup(pl.DataFrame({"id": ["a", "b", "c"], "text": texts}))
-    assert rows.to_dicts() == [{"document": 3, "id": "c", "duplicate_of": 1, "similarity": 1}]
+    assert rows.to_dicts() == [
+        {"document": 3, "id": "c", "duplicate_of": 1, "similarity": 1, "duplicate_of_id": "a"}
+    ]
 
 
 def test_similarity_is_of_sets_and_the_threshold_itself_counts(db):

@@ -209,3 +209,11 @@ def test_endless_input_streams_and_a_closed_pipe_ends_quietly(model, tmp_path):
         assert process.stderr.read() == b""
         source.kill()
     assert not list(tmp_path.glob("rest*")) + list(tmp_path.glob(".lmsql*"))
+
+
+def test_a_floor_drops_the_records_that_score_too_well(cli, model, crawl):
+    scored = records(cli("filter", "model", crawl).out)
+    least = sorted(each["perplexity"] for each in scored)[2]
+    ran = cli("filter", "model", crawl, "--min-perplexity", least)
+    assert records(ran.out) == [scored[1], scored[3]]
+    assert cli("filter", "model", crawl, "--min-perplexity", 9, "--max-perplexity", 8).code == 2

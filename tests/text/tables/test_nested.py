@@ -81,3 +81,10 @@ def test_a_json_file_of_one_object_is_a_row_if_the_path_starts_at_its_top(read, 
     assert not told.text
     assert read(path, text_column="content").documents.height == 2
     assert "'messages' and not 'meta', 'source'" in told.text
+
+
+@pytest.mark.parametrize("stamp", ["2024-05-01T10:00:00Z", "https://example.org/a"])
+def test_a_time_or_an_address_is_not_taken_for_the_text_beside_nested_text(db, file, stamp):
+    crawl = file(json.dumps({"at": stamp, "page": {"body": "We like tea."}}), "crawl.jsonl")
+    with pytest.raises(LmsqlError, match=r"--text-column.*page\.body"):
+        db.add("crawl", crawl)
