@@ -1,4 +1,4 @@
 -- One row per sentence: its length in UTF-8. A line break inside it is one space, and its end,
 -- which <EOS> pays for, is one byte.
-select sentence, strlen(regexp_replace(text, {{ line_break }}, ' ', 'g')) + 1 as bytes
+select sentence, bit_length(regexp_replace(text, {{ line_break }}, ' ', 'g')) // 8 + 1 as bytes
 from {{ sentences }}

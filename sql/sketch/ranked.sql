@@ -26,7 +26,7 @@ chosen as (
     select * from weighed
     where {{ uses }} >= {{ min_count }}
 {% if relations %}
-        and list_contains({{ relations }}, relation)
+        and relation in ({{ relations }})
 {% endif %}
 {% if top %}
     qualify row_number() over (partition by relation order by round({{ strength }}, 9) desc, {{ uses }} desc, word) <= {{ top }}

@@ -169,5 +169,6 @@ def test_dedup_finds_and_saves_the_same_documents(db, spark, both):
 def test_subwords_and_bits_per_byte_are_alike(db, spark, both):
     options = {"tokenizer": "bpe:300", "order": 2}
     assert_alike(spark.train("theirs", "seen", **options), db.train("ours", "seen", **options))
-    rows = both(lambda engine: engine.perplexity("theirs", "unseen", bits_per_byte=True))
+    asked = {"bits_per_byte": True, "interval": True}
+    rows = both(lambda engine: engine.perplexity("theirs", "unseen", **asked))
     assert rows["bits_per_byte"].item() > 0
