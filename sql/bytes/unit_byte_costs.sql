@@ -15,4 +15,4 @@ sums as (
 
 select {{ place }} as place, false as known, unit, bytes as predictions, nats
 from sums
-qualify min(least) over () > 0
+where (select min(least) from sums) > 0
