@@ -10,6 +10,8 @@ import polars as pl
 import lmsql
 
 NETWORK = "hf:distilbert/distilgpt2"
+# Characters read a run of spaces as one, so they cannot give such a sentence back.
+WIDE_GAP = r"\S  +\S"
 
 
 def add_novel(db: lmsql.Warehouse, book: Path, dev: int, test: int) -> None:
@@ -17,7 +19,9 @@ def add_novel(db: lmsql.Warehouse, book: Path, dev: int, test: int) -> None:
     db.add("cristo", book)
     db.split("cristo", by="block")
     for part, size in (("dev", dev), ("test", test)):
-        first = f"select sentence from parts where part = '{part}' order by sentence limit {size}"
+        first = f"""select sentence from parts inner join sentences using (sentence)
+            where part = '{part}' and not regexp_matches(text, '{WIDE_GAP}')
+            order by sentence limit {size}"""
         db.subset("cristo", f"{part}-sample", where=f"sentence in ({first})", by="sentence")
 
 
