@@ -3,9 +3,11 @@
 import copy
 import logging
 from collections.abc import Sequence
+from inspect import getdoc
 from typing import Annotated
 
 import typer
+from typer.models import CommandInfo
 
 from lmsql.cli import (
     change,
@@ -69,16 +71,26 @@ def lmsql(
 
 
 def _for(arguments: Sequence[str]) -> typer.Typer:
-    """The program with only the command that is named: Typer takes time over every option."""
+    """The program with only what these arguments need: Typer takes time over every option."""
+    commands, families = {}, []
     for group in app.registered_groups:
         assert group.typer_instance is not None
+        families += group.typer_instance.registered_groups
         for command in group.typer_instance.registered_commands:
             assert command.callback is not None
-            if (command.name or command.callback.__name__) in arguments[:1]:
-                alone = copy.copy(app)
-                alone.registered_groups, alone.registered_commands = [], [command]
-                return alone
-    return app
+            commands[command.name or command.callback.__name__] = command
+    if arguments and arguments[0] in commands:
+        needed, families = [commands[arguments[0]]], []
+    elif list(arguments) == ["--help"]:
+        needed = [
+            CommandInfo(name, callback=lambda: None, help=each.help or getdoc(each.callback))
+            for name, each in commands.items()
+        ]
+    else:
+        return app
+    smaller = copy.copy(app)
+    smaller.registered_groups, smaller.registered_commands = families, needed
+    return smaller
 
 
 def exit_code(arguments: Sequence[str]) -> int:

@@ -17,6 +17,7 @@ def test_help_lists_each_command_once_under_its_job(cli):
     printed = cli("--help").out
     assert printed.index("Compare books:") < printed.index("  keywords ") < printed.index("Study a")
     assert "..." not in printed.partition("\n")[2]
+    assert printed == cli().out
 
 
 @pytest.mark.slow
