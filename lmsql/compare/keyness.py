@@ -98,13 +98,16 @@ class Keyness:
 
     @cached_property
     def _part_counts(self) -> Source:
-        places = [offsets(text, number, self.labels) for number, text in enumerate(self.texts)]
-        divisions = relation(
-            "keywords/divisions",
-            offsets=stacked("all_offsets", places),
-            fewest_parts=FEWEST_PARTS,
-            smallest_block=SMALLEST_BLOCK,
-            chapter=CHAPTER,
+        # Both are kept so that the engine knows they are small, and does not hash the tokens.
+        places = [self.keep(offsets(text, i, self.labels)) for i, text in enumerate(self.texts)]
+        divisions = self.keep(
+            relation(
+                "keywords/divisions",
+                offsets=stacked("all_offsets", places),
+                fewest_parts=FEWEST_PARTS,
+                smallest_block=SMALLEST_BLOCK,
+                chapter=CHAPTER,
+            )
         )
         each = [
             relation(
