@@ -93,7 +93,7 @@ def test_lines_do_not_depend_on_blocks():
         ("t.jsonl", '{"text": "a"}\n[1]\n', "line 2 is not an object"),
         ("t.jsonl", '[\n{"text": "a"}\n]', "name it .json"),
         ("t.jsonl", '{"text": "a"}\n{"text": "\\ud83d"}\n', "line 2 .* surrogate"),
-        ("t.json", "[" * 5000, "nested too deeply"),
+        ("t.json", "[" * 1_000_000, "nested too deeply"),
         ("t.xlsx", "text", "not a valid XLSX"),
         ("t.parquet", "text", "not a Parquet"),
     ],
