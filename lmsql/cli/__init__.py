@@ -1,1 +1,1 @@
-"""Commands: parse the arguments, call one library function, print."""
+"""The command line: the program, and what its `commands` share."""

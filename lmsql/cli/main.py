@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 from typer.models import CommandInfo
 
-from lmsql.cli import (
+from lmsql.cli.commands import (
     change,
     comparing,
     corpora,

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Context, Option, Typer
 
+from lmsql.cli.commands.training import TrainCommand
 from lmsql.cli.completion import text_names
 from lmsql.cli.options import (
     DEV_HELP,
@@ -19,7 +20,6 @@ from lmsql.cli.options import (
     Top,
 )
 from lmsql.cli.shared import forwarded, run
-from lmsql.cli.training import TrainCommand
 from lmsql.core.choices import Axis, Smoothing
 from lmsql.core.escaping import one_line
 from lmsql.core.frames import DataFrame
