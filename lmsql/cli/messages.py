@@ -4,6 +4,7 @@ import logging
 import sys
 
 from lmsql.core.escaping import printable
+from lmsql.core.notices import is_warning
 
 
 def say(message: str) -> None:
@@ -12,4 +13,4 @@ def say(message: str) -> None:
 
 class Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        say(("Warning: " if record.levelno >= logging.WARNING else "") + record.getMessage())
+        say(("Warning: " if is_warning(record) else "") + record.getMessage())

@@ -27,6 +27,20 @@ def notice(message: str) -> None:
     logger.info(one_line(message))
 
 
+def guessed(message: str) -> None:
+    """Say what was guessed about a file, or left out of it.
+
+    It is a notice, logged at a warning's level, since Python shows nothing lower by default.
+    """
+    for said in _records.get():
+        said.notices.append(one_line(message))
+    logger.warning(one_line(message), extra={"is_guess": True})
+
+
+def is_warning(record: logging.LogRecord) -> bool:
+    return record.levelno >= logging.WARNING and not getattr(record, "is_guess", False)
+
+
 def warn(message: str) -> None:
     """Say why a result may mislead."""
     for said in _records.get():

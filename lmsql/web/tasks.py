@@ -11,7 +11,7 @@ from typing import Any
 import polars as pl
 
 from lmsql.core.errors import LmsqlError, require
-from lmsql.core.notices import logger
+from lmsql.core.notices import is_warning, logger
 from lmsql.library.served import Served
 from lmsql.report.charts.drawing import as_svg
 from lmsql.web import downloads
@@ -102,7 +102,7 @@ def _messages() -> Iterator[list[Message]]:
 
     class Keeping(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
-            messages.append(Message(record.getMessage(), record.levelno >= logging.WARNING))
+            messages.append(Message(record.getMessage(), is_warning(record)))
 
     logger.setLevel(logging.INFO)
     logger.addHandler(handler := Keeping())

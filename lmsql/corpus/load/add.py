@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from lmsql.core.errors import LmsqlError, require
-from lmsql.core.notices import notice, warn
+from lmsql.core.notices import guessed, notice, warn
 from lmsql.core.settings import Segment
 from lmsql.corpus.load.merging import merged
 from lmsql.corpus.load.opening import Input, flattened, load, refuse_retokenizing
@@ -71,7 +71,7 @@ def _mention_joined_lines(text: Text) -> None:
     if text.tokenizer.segment is Segment.SENTENCE and text.sizes.words == text.sizes.tokens:
         joined = relation("corpus/joined_lines", sentences=text.sentences)
         if text.session.engine.row(joined)["sentences"]:
-            notice(
+            guessed(
                 "The text has no punctuation, so its lines were joined into sentences. If each "
                 "line is one, add it again with --segment line."
             )

@@ -10,12 +10,12 @@ from pathlib import Path
 from pyspark import SparkContext
 
 from lmsql.core.errors import LmsqlError
-from lmsql.core.notices import logger
+from lmsql.core.notices import guessed, is_warning, logger, notice, warn
 from lmsql.engine.base import Item, Outcome
 from lmsql.engine.spark.failures import for_the_driver, within_the_wait
 
 _MOST_NOTICES = 1000
-Said = list[tuple[int, str]]
+Said = list[tuple[Callable[[str], None], str]]
 
 
 def distribute(
@@ -23,8 +23,8 @@ def distribute(
 ) -> list[Outcome]:
     """The outcomes in order. The tasks' notices and warnings are given here, once."""
     done = context.parallelize(items, tasks).map(partial(_listened_to, work)).collect()
-    for level, message in dict.fromkeys(each for _, said in done for each in said):
-        logger.log(level, message)
+    for say, message in dict.fromkeys(each for _, said in done for each in said):
+        say(message)
     return [outcome for outcome, _ in done]
 
 
@@ -38,7 +38,11 @@ def _listened_to(work: Callable[[Item], Outcome], item: Item) -> tuple[Outcome, 
         raise for_the_driver(error) from None
     finally:
         logger.removeHandler(listener)
-    return outcome, [(each.levelno, each.getMessage()) for each in listener.buffer]
+    return outcome, [(_said_by(each), each.getMessage()) for each in listener.buffer]
+
+
+def _said_by(record: logging.LogRecord) -> Callable[[str], None]:
+    return warn if is_warning(record) else guessed if record.levelno > logging.INFO else notice
 
 
 def require_ready(context: SparkContext, scratch: Path, warehouse: Path, tag: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from lmsql.core.notices import counted, notice, warn
+from lmsql.core.notices import counted, guessed, warn
 from lmsql.text.documents import double_spacing
 from lmsql.text.documents.document_stream import Ending, Piece, pieces
 from lmsql.text.documents.gutenberg import Trimmer
@@ -165,6 +165,6 @@ def _stated_sections(text: str, chapters: list[Chapter]) -> list["Section"]:
 def _tell_of_chapters(sections: list["Section"], source: Source) -> None:
     count = sum(section.chapter is not None for section in sections)
     if not count:
-        notice(f"Found no chapters in {source.name}, so it is one document.")
+        guessed(f"Found no chapters in {source.name}, so it is one document.")
     elif not source.in_folder:
-        notice(f"Found {counted(count, 'chapter')} in {source.name}.")
+        guessed(f"Found {counted(count, 'chapter')} in {source.name}.")

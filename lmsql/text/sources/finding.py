@@ -15,7 +15,7 @@ from typing import IO, BinaryIO
 
 from lmsql.core.errors import LmsqlError, require, suggest
 from lmsql.core.interrupts import interrupt_reads
-from lmsql.core.notices import counted, notice
+from lmsql.core.notices import counted, guessed
 from lmsql.text.sources import archives
 from lmsql.text.sources.archives import COMPRESSIONS, Allowance
 from lmsql.text.sources.clutter import about_the_others, is_housekeeping
@@ -138,7 +138,7 @@ class Tally:
         self.count += later.count
         self._names = [*self._names, *later._names][: self.SHOWN]
 
-    def tell(self, message: str, say: Callable[[str], None] = notice) -> None:
+    def tell(self, message: str, say: Callable[[str], None] = guessed) -> None:
         """Give the notice, with `{}` standing for '2 files', unless there are none."""
         if self.count:
             more = f" and {self.count - self.SHOWN:,} more" if self.count > self.SHOWN else ""

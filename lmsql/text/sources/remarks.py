@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from lmsql.core.notices import counted, notice, warn
+from lmsql.core.notices import counted, guessed, warn
 
 _SHOWN = 6
 
@@ -74,7 +74,7 @@ class Remarks:
         files, details = cases.described()
         what = remark.what.format(files=files, rows=counted(cases.rows, "row"))
         remedy = remark.option if self.has_options else remark.edit
-        say = warn if remark.warns else notice
+        say = warn if remark.warns else guessed
         say(f"{what}{details and ': '}{details}. {remedy}".rstrip())
 
 
