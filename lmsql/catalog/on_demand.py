@@ -127,18 +127,7 @@ class Catalog:
             self._views[view.name] = wider
 
     def _define_view(self, view: View, needed: set[str] | None) -> None:
-        """A damaged corpus or model is left out, so that the view still works for the others."""
-        entries = view.entries(self._session, needed)
-        try:
-            self._execute(view.definition(self._session, entries))
-        except LmsqlError:
-            fault_in = self._session.store.fault_in
-            damaged = [each.name for each in entries if any(map(fault_in, each.files()))]
-            if not damaged:
-                raise
-            warn(f"`{view.name}` leaves out what is damaged: {', '.join(damaged)}.")
-            sound = [each for each in entries if each.name not in damaged]
-            self._execute(view.definition(self._session, sound))
+        self._execute(view.definition(self._session, view.entries(self._session, needed)))
 
     def _define(self, macro: Macro, calls: list[str], parameters: user_sql.Parameters) -> None:
         """Each model has its own long query, so the macro gets a branch only for the calls made."""

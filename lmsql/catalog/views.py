@@ -7,7 +7,7 @@ from functools import cache, partial
 
 from lmsql.catalog.descriptions import describe_corpus, describe_model
 from lmsql.catalog.pooled_corpora import STRIDE, pooled
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import DamageError, LmsqlError
 from lmsql.core.notices import warn
 from lmsql.core.settings import Reading
 from lmsql.corpus.layers.speech import speech
@@ -49,11 +49,15 @@ class View:
 
     def definition(self, session: Session, entries: Sequence[Corpus | Model]) -> list[str]:
         """The statements that create the view and its comments, over these corpora or models."""
+        try:
+            branches = list(self._branches(session, entries))
+        except DamageError:
+            branches = self._branches_with_damage(session, entries)
         create = render(
             "catalog/view",
             view=self.name,
             columns=[(Sql(name), Sql(kind)) for name, (kind, _) in self.columns.items()],
-            branches=[statement(branch) for branch in self._branches(session, entries)],
+            branches=[statement(branch) for branch in branches],
         )
         columns = [
             commenting("column", f"{self.name}.{column}", comment)
@@ -64,6 +68,21 @@ class View:
     def _has_columns_of(self, entry: Corpus | Model) -> bool:
         """Whether the corpus shapes the view even where none of its rows is read."""
         return self.name == "documents" and any(t.startswith("metadata") for t in entry.tables)
+
+    def _branches_with_damage(
+        self, session: Session, entries: Sequence[Corpus | Model]
+    ) -> list[Relation]:
+        """The view still works for the sound entries."""
+        sound, failing = [], []
+        for entry in entries:
+            try:
+                list(self._branches(session, [entry]))
+                sound.append(entry)
+            except DamageError as error:
+                failing.append(
+                    relation("catalog/damaged", key=self.key, name=entry.name, message=str(error))
+                )
+        return [*failing, *self._branches(session, sound)]
 
     def _branches(self, session: Session, entries: Sequence[Corpus | Model]) -> Iterator[Relation]:
         if self.key == "model":
@@ -124,6 +143,8 @@ def _probabilities(session: Session, models: Sequence[Model]) -> Iterator[Relati
         try:
             with session.duckdb.standing_alone():
                 rows = probabilities(model_of(session, entry).ngram_estimates(in_one_query=True))
+        except DamageError:
+            raise
         except LmsqlError as error:
             warn(f"`probabilities` leaves out '{entry.name}': {error}")
         else:

@@ -12,6 +12,10 @@ class UsageError(LmsqlError):
     """The request itself is wrong, whatever the data. The command line exits with 2."""
 
 
+class DamageError(LmsqlError):
+    """A file of the warehouse is not as it was written. The message names it."""
+
+
 def suggest(name: str, known: Iterable[str]) -> str:
     """A sentence to append to an error, naming the nearest spelling; empty if none is near."""
     spellings = {each.lower(): each for each in known}

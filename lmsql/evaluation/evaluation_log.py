@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from lmsql.core.notices import counted, notice
+from lmsql.core.errors import DamageError
+from lmsql.core.notices import counted, notice, warn
 from lmsql.corpus.split import Role
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session
@@ -22,7 +23,11 @@ def log_test_use(session: Session, results: Sequence[tuple[str, Text, float | No
     ]
     if not uses:
         return
-    earlier = recorded(session.store.root)
+    try:
+        earlier = recorded(session.store.root)
+    except DamageError as error:  # No score depends on the log.
+        warn(f"Earlier uses of the test part cannot be counted. {error}")
+        earlier = []
     for label, part_file in dict.fromkeys((use.text, use.part_file) for use in uses):
         if times := len({use.evaluated_at for use in earlier if use.part_file == part_file}):
             notice(

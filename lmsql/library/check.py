@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
+from lmsql.core.errors import DamageError
 from lmsql.core.frames import DataFrame
 from lmsql.core.notices import counted, notice
 from lmsql.core.progress import progress
@@ -18,7 +19,7 @@ _COLUMNS = {"name": "varchar", "status": "varchar", "kind": "varchar", "problem"
 
 def check(session: Session) -> DataFrame:
     """Verify every file against its checksum. Each name's `status` is ok or damaged."""
-    session.explain_no_sql("check reads each file and compares its SHA-256 with the manifest's")
+    session.explain_no_sql("check reads each file and compares its checksum with the manifest's")
     store, files = session.store, list(dict.fromkeys(session.manifest.files()))
     faults = {}
     pool = ThreadPoolExecutor(session.limits.threads)
@@ -39,7 +40,10 @@ def check(session: Session) -> DataFrame:
         notice(f"Nothing is stored in {store.root}.")
     if not store.has_sound_backup():
         rows.append([BACKUP, DAMAGED, "backup", "no data is lost, and the next write renews it"])
-    recorded(store.root)  # It warns of a damaged log.
+    try:
+        recorded(store.root)
+    except DamageError as error:
+        rows.append(["evaluations", DAMAGED, "log", str(error)])
     return known_frame(_COLUMNS, rows)
 
 

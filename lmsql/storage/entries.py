@@ -16,12 +16,14 @@ Json = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class DataFile:
-    """An immutable Parquet file. Its path is relative to the warehouse."""
+    """An immutable file. Its path is relative to the warehouse."""
 
     path: str
     size: int
     sha256: str
     shard: int = 0
+    # Ten times as fast to verify as SHA-256. Files written in formats 1 and 2 lack it.
+    xxh3: str | None = None
 
 
 def shard_count(files: Sequence[DataFile]) -> int:

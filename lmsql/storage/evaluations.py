@@ -1,15 +1,21 @@
 """The log of each use of a test part. It stands apart from the manifest, a file to a use."""
 
 import json
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from datetime import datetime
 from pathlib import Path
 
-from lmsql.core.errors import LmsqlError
+import xxhash
+
+from lmsql.core.errors import DamageError, LmsqlError
 from lmsql.core.files import replacing
-from lmsql.core.notices import warn
-from lmsql.storage.folders import new_id, own_paths
+from lmsql.storage.folders import new_id
+
+# In formats 1 and 2 the name has no checksum.
+_NAME = re.compile(r"lmsql-[0-9a-f]{16}(-(?P<checksum>[0-9a-f]{16}))?\.json")
 
 
 @dataclass(frozen=True)
@@ -24,19 +30,34 @@ class Evaluation:
 
 def record(root: Path, evaluations: Sequence[Evaluation]) -> None:
     """A warehouse that cannot be written keeps no log."""
+    content = json.dumps([asdict(each) for each in evaluations]).encode()
+    name = f"{new_id()}-{xxhash.xxh3_64_hexdigest(content)}.json"
     with suppress(OSError, LmsqlError):
         (root / "evaluations").mkdir(exist_ok=True)
-        with replacing(root / "evaluations" / f"{new_id()}.json") as draft:
-            draft.write_text(json.dumps([asdict(each) for each in evaluations]), encoding="utf-8")
+        with replacing(root / "evaluations" / name) as draft:
+            draft.write_bytes(content)
 
 
 def recorded(root: Path) -> list[Evaluation]:
     found: list[Evaluation] = []
-    for path in own_paths(root / "evaluations", ".json"):
-        if path.name.startswith("."):  # Still being written.
+    for path in (root / "evaluations").glob("lmsql-*.json"):
+        if not (name := _NAME.fullmatch(path.name)):
             continue
         try:
-            found += [Evaluation(**each) for each in json.loads(path.read_bytes())]
+            found += _parsed(path.read_bytes(), name["checksum"])
         except (ValueError, TypeError):
-            warn(f"{path} is damaged, so it is left out of `evaluations`. It can be deleted.")
+            raise DamageError(
+                f"The log of evaluations is damaged: {path} has changed. Restore the file, or "
+                "delete it, which loses only the uses of a test part that it lists."
+            ) from None
     return sorted(found, key=lambda each: each.evaluated_at)
+
+
+def _parsed(content: bytes, checksum: str | None) -> list[Evaluation]:
+    if checksum not in (None, xxhash.xxh3_64_hexdigest(content)):
+        raise ValueError("its checksum does not match")
+    found = [Evaluation(**each) for each in json.loads(content)]
+    for each in found:  # Without a checksum, only the values' form can be checked.
+        datetime.fromisoformat(each.evaluated_at)
+        float(each.perplexity)
+    return found

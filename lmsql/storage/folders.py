@@ -9,7 +9,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lmsql.core.errors import LmsqlError
+import xxhash
+
+from lmsql.core.errors import DamageError, LmsqlError
 from lmsql.core.files import sync_file
 from lmsql.core.frames import DataFrame
 from lmsql.storage.entries import DataFile
@@ -39,6 +41,33 @@ def own_tables(folder: Path) -> list[Path]:
 def sha256_of(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def xxh3_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, xxhash.xxh3_64).hexdigest()  # type: ignore[arg-type]
+
+
+def fault_in(root: Path, file: DataFile) -> str | None:
+    """What is wrong with a file, having read all of it."""
+    path = root / file.path
+    try:
+        is_sound = xxh3_of(path) == file.xxh3 if file.xxh3 else sha256_of(path) == file.sha256
+    except FileNotFoundError:
+        return "is missing"
+    except OSError as error:
+        return f"cannot be read ({error.strerror})"
+    return None if is_sound else "has changed"
+
+
+def verified(root: Path, owner: str, file: DataFile) -> Path:
+    """The path of a file that matches its checksum. A scratch file has none."""
+    if file.sha256 and (fault := fault_in(root, file)):
+        raise DamageError(
+            f"'{owner}' is damaged: {root / file.path} {fault}. "
+            f"Restore the file, or `lmsql drop {owner}` and make it again."
+        )
+    return root / file.path
 
 
 def read_stored(path: Path, rows: int | None = None) -> DataFrame:
@@ -104,4 +133,5 @@ class Folder:
         if self.warehouse is None:
             return DataFile(str(path), size, "", shard)
         self.sync(path)
-        return DataFile(path.relative_to(self.warehouse).as_posix(), size, sha256_of(path), shard)
+        relative = path.relative_to(self.warehouse).as_posix()
+        return DataFile(relative, size, sha256_of(path), shard, xxh3_of(path))

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from lmsql.core.errors import LmsqlError, require, suggest
-from lmsql.storage.entries import TOKENIZER, Corpus, DataFile, Json, Model, Origin, Part, as_json
+from lmsql.storage.entries import Corpus, DataFile, Json, Model, Part, as_json
 
-FORMAT = 2
+FORMAT = 3
 LONGEST_NAME = 100
 
 
@@ -26,17 +26,6 @@ def _checksum(content: Json) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
-def _needs_format_2(entry: Corpus | Model) -> bool:
-    if TOKENIZER in entry.tables:
-        return True
-    if isinstance(entry, Corpus):
-        return entry.tokenizer.rules > 1 or bool(entry.layers)
-    if entry.origin is Origin.PRUNED:
-        return True
-    held = [each.model for each in entry.components if each.model]
-    return entry.tokenizer.rules > 1 or entry.reading.unit.is_tag or any(map(_needs_format_2, held))
-
-
 @dataclass(frozen=True)
 class Manifest:
     corpora: list[Corpus] = field(default_factory=list)
@@ -49,12 +38,15 @@ class Manifest:
         content = json.loads(stored)
         if not isinstance(content, dict) or not isinstance(content.get("format"), int):
             raise ValueError("it has no format version")
-        if content["format"] > FORMAT:
+        checksum = content.pop("checksum", None)
+        is_sound = checksum == _checksum(content)
+        # A flipped bit can raise the format too.
+        if content["format"] > FORMAT and (is_sound or checksum is None):
             raise LmsqlError(
                 f"This warehouse has format version {content['format']}, and this lmsql reads "
                 f"up to {FORMAT}. Upgrade lmsql."
             )
-        if content.pop("checksum", None) != _checksum(content):
+        if not is_sound:
             raise ValueError("its checksum does not match")
         return cls(
             [Corpus.from_json(corpus) for corpus in content["corpora"]],
@@ -62,9 +54,7 @@ class Manifest:
         )
 
     def serialize(self) -> bytes:
-        # The lowest format that holds the entries, so that older releases read what they can.
-        needed = 2 if any(map(_needs_format_2, self.entries())) else 1
-        content = {"format": needed, **as_json(self)}
+        content = {"format": FORMAT, **as_json(self)}
         # An item a line. Indenting would take the encoder that is written in Python, not C.
         checked = {**content, "checksum": _checksum(content)}
         return json.dumps(checked, separators=(",\n", ": ")).encode()

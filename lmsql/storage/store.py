@@ -10,13 +10,13 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import DamageError, LmsqlError
 from lmsql.core.files import replacing, sync_file, sync_folder
 from lmsql.core.held_files import delete_if_free, patiently
 from lmsql.core.notices import warn
 from lmsql.storage.disk_space import require_room
 from lmsql.storage.entries import DataFile
-from lmsql.storage.folders import Folder, new_id, own_paths, own_tables, sha256_of
+from lmsql.storage.folders import Folder, fault_in, new_id, own_paths, own_tables, verified
 from lmsql.storage.leases import Lease
 from lmsql.storage.manifest import Manifest
 from lmsql.storage.tokenizer_files import with_tokenizer_files
@@ -38,6 +38,9 @@ class Store:
         self._uncommitted: list[Path] = []
         self._syncer = ThreadPoolExecutor(1)
         self._syncs: list[tuple[Path, Future[None]]] = []
+        # A file that rots keeps its size and date, so no check outlasts the command.
+        self._verified: dict[DataFile, Path] = {}
+        self._met_damage = False
         self._take_lease(shared)
         try:
             self.manifest = self._read()
@@ -58,10 +61,18 @@ class Store:
         return self._lease is not None
 
     def refresh(self) -> bool:
-        """Take a new snapshot, and say whether it differs."""
+        """Take a new snapshot, and say whether it differs, or a file in use is or was damaged."""
         self._take_lease()
         earlier, self.manifest = self.manifest, self._read()
-        return self.manifest != earlier
+        stored = (file for file in self._verified if file.sha256)
+        if (
+            self.manifest == earlier
+            and not self._met_damage
+            and not any(map(self.fault_in, stored))
+        ):
+            return False
+        self._verified, self._met_damage = {}, False
+        return True
 
     def scratch(self) -> Folder:
         """A new folder that goes when the command ends: on the warehouse's disk if possible."""
@@ -115,16 +126,16 @@ class Store:
                     self._reclaim(lease)
 
     def paths(self, owner: str, files: Iterable[DataFile]) -> list[Path]:
-        """Where files are, having checked that each is there and of its recorded size."""
+        """Where files are. Each is verified against its checksum, once for the command."""
         paths = []
         for file in files:
-            path = self.root / file.path
-            if not self.has_all([file]):
-                raise LmsqlError(
-                    f"'{owner}' is damaged: {path} is missing or has changed. "
-                    f"Restore the file, or `lmsql drop {owner}` and make it again."
-                )
-            paths.append(path)
+            if file not in self._verified:
+                try:
+                    self._verified[file] = verified(self.root, owner, file)
+                except DamageError:
+                    self._met_damage = True
+                    raise
+            paths.append(self._verified[file])
         return paths
 
     def has_all(self, files: Iterable[DataFile]) -> bool:
@@ -133,13 +144,7 @@ class Store:
         return all(path.is_file() and path.stat().st_size == size for path, size in sizes)
 
     def fault_in(self, file: DataFile) -> str | None:
-        """What is wrong with a file, having read all of it."""
-        try:
-            return None if sha256_of(self.root / file.path) == file.sha256 else "has changed"
-        except FileNotFoundError:
-            return "is missing"
-        except OSError as error:
-            return f"cannot be read ({error.strerror})"
+        return fault_in(self.root, file)
 
     def has_sound_backup(self) -> bool:
         """A backup that is missing or a commit behind is sound: its writer was stopped early."""

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import lmsql
+from lmsql.storage.manifest import FORMAT
 
 HERE = Path(__file__).parent
 FIRST_RELEASE = "885669c"
@@ -82,14 +83,14 @@ def test_reading_changes_nothing(old, cli):
     assert stored(old) == before
 
 
-def test_an_index_changes_no_answer_and_no_format(old):
+def test_an_index_changes_no_answer(old):
     models = ["imported", "mercer", "pruned", "sharded", "spark2", "turing"]
     before = [old.score(model, "notes", by="token")["probability"].to_list() for model in models]
     for model, expected in zip(models, before, strict=True):
         old.index(model)
         found = old.score(model, "notes", by="token")["probability"].to_list()
         assert found == pytest.approx(expected, rel=1e-9)
-    assert (format_of(old), set(old.check()["status"])) == (1, {"ok"})
+    assert (format_of(old), set(old.check()["status"])) == (FORMAT, {"ok"})
 
 
 @pytest.mark.slow
@@ -101,7 +102,7 @@ def test_it_takes_every_new_write_and_keeps_its_answers(old, cli, file, pipeline
     old.annotate("spark", model=pipeline)
     assert old.sql("from probabilities('small')").height == 60
     assert "like milk" in old.count("spark", '"like" [pos="NOUN"]', cql=True)["value"]
-    assert (format_of(old), set(old.check()["status"])) == (2, {"ok"})
+    assert (format_of(old), set(old.check()["status"])) == (FORMAT, {"ok"})
     untouched = [
         known
         for known in ANSWERS["calls"]
@@ -115,19 +116,14 @@ def test_it_takes_every_new_write_and_keeps_its_answers(old, cli, file, pipeline
 
 
 @pytest.mark.slow
-def test_the_first_release_shares_a_warehouse_until_its_format_rises(old, file, first_release):
+def test_the_first_release_refuses_a_warehouse_once_its_format_rises(old, first_release):
+    assert first_release(old, "list").returncode == 0
     old.index("sharded")
-    old.add("tea", file("we like milk"), append=True)
-    old.train("milk", "tea", order=1, smoothing="mle")
-    (row,) = json.loads(first_release(old, "prob", "milk", "we").stdout)
-    assert row["probability"] == pytest.approx(4 / 21)
-    assert first_release(old, "drop", "mle").returncode == 0
-    assert old.check().filter(kind="index")["name", "status"].rows() == [("sharded", "ok")]
-
-    old.prune("small", "sharded", size=60)
     before = stored(old)
     for call in (["list"], ["drop", "tea"]):
         ran = first_release(old, *call)
         assert ran.returncode == 1
-        assert "format version 2, and this lmsql reads up to 1. Upgrade lmsql." in ran.stderr
+        assert (
+            f"format version {FORMAT}, and this lmsql reads up to 1. Upgrade lmsql." in ran.stderr
+        )
     assert stored(old) == before

@@ -50,7 +50,7 @@ def test_the_exit_code_and_the_message_name_the_damage(cli, stocked):
 
 
 @pytest.mark.parametrize("harm", [lambda path: path.unlink(), lambda path: flip(path, -1)])
-def test_the_others_stay_usable_and_the_damaged_one_can_be_dropped(db, stocked, harm, caplog):
+def test_the_others_stay_usable_and_the_damaged_one_can_be_dropped(db, stocked, harm):
     for path in stocked["tea"]:
         harm(path)
     with pytest.raises(LmsqlError, match="damaged"):
@@ -59,8 +59,8 @@ def test_the_others_stay_usable_and_the_damaged_one_can_be_dropped(db, stocked, 
         db.add("tea", __file__, append=True)
     assert db.perplexity("model", "coffee")["predictions"].item() == 4
     assert db.sql("select count(*) from tokens where corpus = 'coffee'").item() == 3
-    assert db.sql("select count(*) from tokens").item() == 3
-    assert "leaves out what is damaged: tea" in caplog.text
+    with pytest.raises(LmsqlError, match="'tea' is damaged"):
+        db.sql("select count(*) from tokens")
     db.drop("tea")
     assert damaged(db) == []
 

@@ -83,6 +83,8 @@ def check(ctx: Context) -> None:
         remedy = "Only indexes are, and `lmsql index MODEL` builds one again."
     if set(damaged["kind"]) == {"backup"}:
         remedy = "No data is lost, and the next command that stores or drops something renews it."
+    if set(damaged["kind"]) == {"log"}:
+        remedy = "No corpus or model is. Restore the file that is named, or delete it."
     raise LmsqlError(f"Damaged: {', '.join(damaged['name'])}. {remedy}")
 
 

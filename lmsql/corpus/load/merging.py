@@ -62,7 +62,8 @@ def _by_columns(session: Session, run: list[DataFile]) -> Runs:
         with (session.store.root / file.path).open("rb") as opened:
             return list(pl.read_parquet_schema(opened).items())
 
-    return [list(alike) for _, alike in groupby(run, columns)]
+    # A file that stands alone has not been verified, so it is not read.
+    return [list(alike) for _, alike in groupby(run, columns)] if len(run) > 1 else [run]
 
 
 def _joined(session: Session, run: list[DataFile], folder: Folder, table: str) -> DataFile:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Unpack
 
 from lmsql.core.choices import Sort
-from lmsql.core.errors import LmsqlError, UsageError, require
+from lmsql.core.errors import DamageError, LmsqlError, UsageError, require
 from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice
 from lmsql.core.settings import Punctuation, Reading
@@ -124,6 +124,8 @@ def _sorted(text: Text, matches: Source, sort: str, reading: Reading) -> tuple[S
     else:
         try:
             column = require_column(text, sort, tuple(Sort))
+        except DamageError:
+            raise
         except LmsqlError as error:
             raise UsageError(str(error)) from None
         keyed = relation(

@@ -1,7 +1,5 @@
 """Corpora and models that have different versions of the tokenizer's rules."""
 
-import json
-
 import duckdb
 import pytest
 
@@ -22,10 +20,6 @@ def both(db, file, first_rules):
     db.add("new", file(TAGGED))
     db.add("plain", file(PLAIN))
     return db
-
-
-def stored_format(db):
-    return json.loads((db.path / "manifest.json").read_bytes())["format"]
 
 
 def test_a_model_has_the_rules_of_its_text_and_show_gives_them(both):
@@ -90,16 +84,11 @@ def test_models_of_both_versions_score_standard_input(both, cli):
     assert {row["model"]: row["predictions"] for row in rows} == {"m": 3, "newer": 2}
 
 
-def test_a_mixture_reads_as_its_first_model_and_keeps_the_format_of_all(both, caplog):
+def test_a_mixture_reads_as_its_first_model(both, caplog):
     both.train("newer", "new", order=2)
     both.mix("mixed", "m", "newer")
     assert "The mixture reads text by version 1" in caplog.text
     assert "--segment" not in caplog.text
-    for name in ("newer", "new", "plain"):
-        both.drop(name)
-    assert stored_format(both) == 2
-    both.drop("mixed")
-    assert stored_format(both) == 1
 
 
 def test_an_arpa_file_notes_the_rules(both, tmp_path):

@@ -1,4 +1,3 @@
-import json
 import shutil
 
 import pytest
@@ -63,7 +62,6 @@ def test_a_model_outlives_the_file_the_corpus_and_a_move(db, file, tmp_path):
     db.drop("story")
     moved = lmsql.connect(shutil.move(db.path, tmp_path / "moved"))
     assert moved.score("model", text="The keeper slept.").equals(before)
-    assert json.loads((moved.path / "manifest.json").read_text())["format"] == 2
     moved.drop("model")
     assert not list(moved.path.rglob("tokenizer*.json"))
 

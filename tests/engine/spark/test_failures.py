@@ -74,10 +74,10 @@ def test_executors_that_never_come(tea, spark, context, monkeypatch):
             context.cancelAllJobs()
 
 
-def test_a_damaged_file_fails_the_job_with_a_short_error(tea, spark):
+def test_a_damaged_file_is_named_in_a_short_error(tea, spark):
     (tokens,) = tea.path.glob("data/*/tokens-*")
     tokens.write_bytes(b"x" * tokens.stat().st_size)
-    with pytest.raises(LmsqlError, match="The Spark job failed") as caught:
+    with pytest.raises(LmsqlError, match=tokens.name) as caught:
         spark.train("model", "tea")
     assert len(str(caught.value)) < 500
     assert len(list(tea.path.glob("data/*"))) == 1

@@ -68,7 +68,6 @@ def test_imports_share_the_weights_until_the_last_is_dropped(db, saved):
     db.import_("two", f"hf:{saved}", context="document")
     db.drop("one")
     (weights,) = db.path.rglob("*.safetensors")
-    assert json.loads((db.path / "manifest.json").read_text())["format"] == 2
     weights.write_bytes(weights.read_bytes()[:-1])
     assert db.check()["status"].to_list() == ["damaged"]
     with pytest.raises(LmsqlError, match="'two' is damaged"):

@@ -1,4 +1,3 @@
-import json
 import math
 import random
 
@@ -119,7 +118,6 @@ def test_it_works_wherever_a_model_does_and_outlives_its_source(kinds, model, ca
     exported(kinds, "both").assert_sound()
     assert kinds.show("smaller")["origin", "source", "prune_size"].row(0) == ("pruned", "small", 15)
     assert set(kinds.check()["status"]) == {"ok"}
-    assert json.loads((kinds.path / "manifest.json").read_text())["format"] == 2
 
 
 @pytest.mark.slow
