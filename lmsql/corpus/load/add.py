@@ -10,7 +10,7 @@ from dataclasses import replace as changed
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from lmsql.core.errors import LmsqlError, require
+from lmsql.core.errors import DamageError, LmsqlError, require
 from lmsql.core.notices import guessed, notice, warn
 from lmsql.core.settings import Segment
 from lmsql.corpus.load.merging import merged
@@ -82,7 +82,11 @@ def _mention_widened(session: Session, earlier: Corpus, longer: Corpus) -> None:
         documents = Text.of(session, corpus).documents()
         return session.duckdb.frame(relation("common/no_rows", rows=documents)).schema
 
-    before, after = types(earlier), types(longer)
+    try:
+        before, after = types(earlier), types(longer)
+    except DamageError as error:  # The append is stored, so a failure would invite a second one.
+        warn(f"The new text is stored, but {error}")
+        return
     for column, kind in before.items():
         if kind.is_numeric() and not after[column].is_numeric():
             warn(f"'{column}' is now text, since a new value is no number. Compare it by try_cast.")
