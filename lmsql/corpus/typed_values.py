@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from lmsql.core.errors import LmsqlError
-from lmsql.core.notices import notice
+from lmsql.core.notices import guessed
 from lmsql.engine.base import Row
 from lmsql.engine.relations import Relation, Source, relation
 from lmsql.engine.session import Session
@@ -64,5 +64,5 @@ class TypedValues:
                     f"only the years, or say which, as in \"strptime({name}, '%d/%m/%Y')\"."
                 )
             which, example = ("day", day_first) if day_first else ("month", month_first)
-            notice(f"Read '{name}' with the {which} first, as '{example}' must be.")
+            guessed(f"Read '{name}' with the {which} first, as '{example}' must be.")
         return relation("corpus/dates", values=self.rows, day_first=bool(day_first))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from lmsql.core.errors import LmsqlError
-from lmsql.core.notices import counted, notice
+from lmsql.core.notices import counted, guessed
 from lmsql.engine.relations import Files
 from lmsql.engine.session import Session
 from lmsql.text.options import TableOptions, checked
@@ -74,7 +74,7 @@ def complete_rows(table: Table, columns: Sequence[pl.Series]) -> pl.Series:
             f"Every row of {table.name} lacks a value in {names}. Fill it in, or use other columns."
         )
     if missing.any():
-        notice(
+        guessed(
             f"Dropped {counted(int(missing.sum()), 'row')} of {len(missing):,} with a missing "
             f"value in {names}, the first on {table.place(missing.arg_true()[0])}."
         )
@@ -99,7 +99,7 @@ def check_parts(parts: pl.Series, table: Table, fits: bool) -> None:
                 "Mark some, or leave --part-column out."
             )
     if unused := int((~parts.is_in(needed)).sum()):
-        notice(f"Left out {counted(unused, 'row')} outside {' and '.join(needed)}.")
+        guessed(f"Left out {counted(unused, 'row')} outside {' and '.join(needed)}.")
 
 
 def scratch_table(session: Session, rows: pl.DataFrame) -> Files:

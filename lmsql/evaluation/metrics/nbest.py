@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from lmsql.core.notices import notice, warn
+from lmsql.core.notices import guessed, warn
 from lmsql.evaluation.metrics import inputs
 from lmsql.text.tables import Table
 from lmsql.text.tables.table import as_text
@@ -25,7 +25,7 @@ def read_lists(table: Table) -> pl.DataFrame:
             columns["score"] = scores
             needed.append(scores)
         else:
-            notice(f"The column '{scores.name}' of {table.name} is empty, so it is not used.")
+            guessed(f"The column '{scores.name}' of {table.name} is empty, so it is not used.")
     if table.find("reference"):
         columns["reference"] = _references(table, ids)
     return pl.DataFrame(columns).filter(inputs.complete_rows(table, needed)).with_row_index("place")

@@ -5,7 +5,7 @@ import os
 import polars as pl
 
 from lmsql.core.errors import LmsqlError, require
-from lmsql.core.notices import counted, notice
+from lmsql.core.notices import counted, guessed
 from lmsql.evaluation.metrics import inputs
 from lmsql.text.options import TableOptions, checked
 from lmsql.text.sources.finding import STANDARD_INPUT
@@ -35,7 +35,7 @@ def paired(reference: object, hypothesis: object, options: TableOptions) -> pl.D
         )
     lopsided = filled[0].head(length) != filled[1].head(length)
     if lopsided.any():
-        notice(
+        guessed(
             f"Scored {counted(int(lopsided.sum()), 'line')} with one side empty, "
             f"the first being line {lopsided.arg_true()[0] + 1:,}."
         )

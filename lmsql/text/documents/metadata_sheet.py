@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from lmsql.core.errors import LmsqlError
-from lmsql.core.notices import counted, notice
+from lmsql.core.notices import counted, guessed
 from lmsql.text.documents.document_stream import METADATA
 from lmsql.text.sources.archives import COMPRESSIONS
 from lmsql.text.sources.finding import Tally
@@ -65,7 +65,7 @@ class Sheet:
         )
         if unused := [row for row in range(self._typed.height) if row not in self._used]:
             first = as_text(self._table.cells[self._key])[unused[0]] or ""
-            notice(
+            guessed(
                 f"No file matches {counted(len(unused), 'row')} of {name}; the first is "
                 f"'{first}' on {self._table.unit} {self._table.lines[unused[0]]:,}."
             )

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
@@ -16,6 +17,7 @@ DETECTED_BYTES = 32 << 20
 # Text has no NUL; git looks this far for one.
 _OPENING = 8000
 _UNICODE = ("ascii", "utf-8", "utf-16", "utf-32")
+_JSON = re.compile(rb'\s*(?:\[\s*)?\{\s*"')
 _GUESSED = Remark(
     "Guessed the encoding of {files}",
     "If letters come out wrong, name the right one with --encoding.",
@@ -100,6 +102,8 @@ def _remark_on(detected: str, name: str, remarks: Remarks) -> None:
 def _detect(data: bytes, name: str) -> str:
     import chardet
 
+    if _is_damaged_utf8(data):
+        return "utf-8"
     encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
     if encoding is None:
         raise _binary(name)
@@ -107,20 +111,42 @@ def _detect(data: bytes, name: str) -> str:
     return "ascii" if encoding.lower() == "windows-1252" and data.isascii() else encoding
 
 
+def _is_damaged_utf8(data: bytes) -> bool:
+    """Whether some bytes are not UTF-8 although most are. chardet would take all for Latin-1."""
+    valid = data.decode(errors="ignore")
+    bad_bytes = len(data) - len(valid.encode())
+    if not bad_bytes or b"\0" in data[:_OPENING]:
+        return False
+    good_bytes = len(data) - bad_bytes - len(valid.encode("ascii", "ignore"))
+    lines = data.splitlines()
+    accented = [line for line in lines if not line.isascii()]
+    bad_lines = sum(line.decode(errors="ignore").encode() != line for line in accented)
+    # JSON is UTF-8 by RFC 8259, and is often written with escapes, which leave no good bytes.
+    if _JSON.match(data) and (2 * bad_lines) ** 2 < len(lines):
+        return True
+    # Text in another encoding forms valid UTF-8 only by chance, in well under half of its bytes.
+    return good_bytes >= bad_bytes or 2 * bad_lines <= len(accented)
+
+
 def _decoded(blocks: Iterable[bytes], name: str, encoding: str, errors: str) -> Iterator[str]:
     decoder = codecs.getincrementaldecoder(encoding)(errors)
-    read = 0
+    read = line_feeds = 0
     try:
         for block in chain(blocks, [b""]):
             read += len(block)
-            yield decoder.decode(block, final=not block)
+            text = decoder.decode(block, final=not block)
+            line_feeds += text.count("\n")
+            yield text
     except UnicodeError as error:
         place = ""
         if isinstance(error, UnicodeDecodeError):
-            place = f" at byte {read - len(error.object) + error.start + 1:,}"
+            before = error.object[: error.start].decode(encoding, "replace")
+            line = 1 + (line_feeds + before.count("\n") or before.count("\r"))
+            place = f" at byte {read - len(error.object) + error.start + 1:,}, on line {line:,}"
         raise LmsqlError(
             f"Cannot read {name}: it is not valid {encoding}{place}. "
-            "Name its encoding with --encoding, such as windows-1252 or utf-16-le."
+            "Correct it or, if the whole file has another encoding, name that with --encoding, "
+            "such as windows-1252 or utf-16-le."
         ) from error
 
 

@@ -104,6 +104,7 @@ class Columns:
             remarks.add(_NO_TEXT, name, rows=skipped)
         metadata = column_names([header for header in own if header not in (text, id_, title)])
         for header, column in metadata.items():
+            own[header].settle(header, name, remarks)
             kinds.setdefault(column, Kind()).join(own[header])
         check_width(len(kinds), name)
         return cls(text, id_, title, metadata, kinds)

@@ -121,7 +121,7 @@ def delimited_frames(
     rows = file.rows(file.lines, file.skipped)
     try:
         for frame in grid_frames(rows, source, "line", options.get("header_row"), file.style):
-            yield replace(frame, semicolons=file.style.separator == ";")
+            yield replace(frame, separator=file.style.separator)
     except BadQuotesError as error:
         option = " If no cell is quoted, give --quoting none." * source.remarks.has_options
         raise LmsqlError(

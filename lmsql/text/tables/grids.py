@@ -15,12 +15,13 @@ from lmsql.text.sources.remarks import Remark
 from lmsql.text.tables import table
 from lmsql.text.tables.names import headers_of, listed
 from lmsql.text.tables.table import Table, check_width
+from lmsql.text.tables.totals import Totals, label_of
 
 # A row's line, and its cells.
 Row = tuple[int, Sequence[str]]
 # The header is sought among this many rows that are not empty.
 OPENING_ROWS = 40
-_TITLE_ROWS = 4
+_TITLE_ROWS = _TOTAL_ROWS = 4
 _PLAIN = Style()
 
 _NUMBER = re.compile(r"\s*-?[\d.,]+\s*")
@@ -29,6 +30,9 @@ _LOWER_HEADER = Remark(
     "--header-row names another row, or 0 for none.",
     "If that is wrong, put the header first.",
 )
+_MOVE_UP, _DELETE = "If it is data, move it higher up.", "If it is a row of totals, delete it."
+_TOTAL = Remark("Left out a row of totals at the end of {files}", _MOVE_UP, _MOVE_UP)
+_NO_TOTAL = Remark("Kept a row of {files} that does not sum up those above it", _DELETE, _DELETE)
 
 
 def filled(cells: Sequence[str]) -> list[int]:
@@ -90,19 +94,49 @@ def grid_frames(
     header, rows = headed(rows, source, unit, header_row)
     if not header:
         return
-    while True:
-        lines, held, size = [], [], 0
-        for line, cells in islice(rows, table.FRAME_ROWS):
-            lines.append(line)
-            # The garbage collector soon stops visiting a tuple of strings, but never a list.
-            held.append(tuple(cells))
-            if (size := size + len("".join(cells)) + len(cells)) >= table.FRAME_CHARACTERS:
-                break
+
+    def framed(run: Sequence[Row]) -> Table:
+        lines, held = [line for line, _ in run], [cells for _, cells in run]
         frame = grid_frame(header, held, pl.Series(lines, dtype=pl.Int64), source.name, unit)
         original = partial(_as_came, header, held, style, header_row != 0, lines, frame.lines)
-        yield replace(frame, assumes_header=header_row is None, original=original)
-        if size < table.FRAME_CHARACTERS and len(lines) < table.FRAME_ROWS:
-            return
+        return replace(frame, assumes_header=header_row is None, original=original)
+
+    totals, is_last = Totals(), False
+    closing: list[Row] = []
+    while not is_last:
+        run, size, carried = closing, 0, len(closing)
+        for line, cells in islice(rows, table.FRAME_ROWS):
+            # The garbage collector soon stops visiting a tuple of strings, but never a list.
+            run.append((line, tuple(cells)))
+            if (size := size + len("".join(cells)) + len(cells)) >= table.FRAME_CHARACTERS:
+                break
+        is_last = size < table.FRAME_CHARACTERS and len(run) - carried < table.FRAME_ROWS
+        closing = _pop_labelled(run)
+        frame = framed(run)
+        if closing or not is_last:
+            totals.add(frame.cells)
+        if is_last and closing:
+            kept = [row for row in closing if not _is_total(framed([row]), row, totals, source)]
+            frame = framed(run + kept) if kept else frame
+        yield frame
+
+
+def _pop_labelled(run: list[Row]) -> list[Row]:
+    """Take off the last rows that have labels such as "Total", and empty ones among them."""
+    labelled: list[Row] = []
+    while run and len(labelled) < _TOTAL_ROWS and (not filled(run[-1][1]) or label_of(run[-1][1])):
+        if filled((row := run.pop())[1]):
+            labelled.insert(0, row)
+    return labelled
+
+
+def _is_total(alone: Table, row: Row, totals: Totals, source: Source) -> bool:
+    label = label_of(row[1]) or ""
+    is_total = totals.are_in(alone.cells, label)
+    if is_total or alone.cells.width > 1:
+        remark = _TOTAL if is_total else _NO_TOTAL
+        source.remarks.add(remark, source.name, f"{label!r} on {alone.unit} {row[0]:,}")
+    return is_total
 
 
 def _as_came(

@@ -7,8 +7,9 @@ from typing import Any
 
 import polars as pl
 
-from lmsql.text.tables.numbers import NUMBER, present, to_numbers
-from lmsql.text.tables.table import Table
+from lmsql.text.sources.remarks import SIDE_FILE, Remarks
+from lmsql.text.tables.numbers import NUMBER, WHOLE, Ambiguity, present, to_numbers
+from lmsql.text.tables.table import AMBIGUOUS_NUMBER, Table
 
 # Leading zeros, a telephone's plus, or more digits than an integer holds.
 _CODE = r"^-?0[0-9]|^\+[0-9 ]{7,}$|^[-+]?[0-9]{19}"
@@ -25,9 +26,16 @@ def _moments(values: pl.Series) -> pl.Series:
     return spaced.str.to_datetime("%Y-%m-%d %H:%M:%S%.f", time_unit="us", strict=False)
 
 
+def _whole(values: pl.Series) -> pl.Series:
+    digits = values.str.replace("−", "-").str.replace_all("[^-0-9]", "")
+    return digits.cast(pl.Int64, strict=False)
+
+
 # Narrowest first: the pattern of a value, and its conversion, which gives null where it fails.
 _KINDS: dict[str, tuple[str, Callable[[pl.Series], pl.Series]]] = {
     "integer": ("^[-+]?[0-9]+$", lambda values: values.cast(pl.Int64)),
+    "whole point": (WHOLE["."], _whole),
+    "whole comma": (WHOLE[","], _whole),
     "plain": (
         r"^[-+]?[0-9]*\.?[0-9]+(?:[eE][-+]?[0-9]+)?$",
         lambda values: to_numbers(values, "."),
@@ -38,6 +46,7 @@ _KINDS: dict[str, tuple[str, Callable[[pl.Series], pl.Series]]] = {
     "date": (f"^{_DAY}$", lambda values: values.str.to_date("%Y-%m-%d", strict=False)),
     "moment": (f"^{_DAY}(?:[T ][0-9:.]+)?$", _moments),
 }
+_BY_DECIMAL_MARK = {".": ("whole point", "plain", "point"), ",": ("whole comma", "comma")}
 
 
 @dataclass
@@ -51,6 +60,7 @@ class Kind:
     shape: Any = None  # Of nested JSON: a scalar's type, or a list or dict of shapes.
     regular: bool = True
     verbatim: bool = False  # Its format declares it text, so its padding is no slip of typing.
+    ambiguity: Ambiguity = field(default_factory=Ambiguity)
 
     def learn(self, frame: Table, column: str) -> None:
         cells = frame.cells[column].drop_nulls()
@@ -64,7 +74,7 @@ class Kind:
         if column in frame.textual:
             self.fitting, self.verbatim = [], True
         if self.fitting:
-            values = present(cells.unique()).drop_nulls()
+            values = present(cells.unique(maintain_order=True)).drop_nulls()
             self.has_values |= not values.is_empty()
             is_code = values.str.contains(_CODE).any()
             self.fitting = [
@@ -74,13 +84,29 @@ class Kind:
                 and values.str.contains(_KINDS[kind][0]).all()
                 and not _KINDS[kind][1](values).has_nulls()
             ]
+            if self._fits_either_mark:
+                self.ambiguity.learn(values, frame.cells, frame.separator)
         self.has_words = self.has_words or bool(cells.str.contains(r"\p{L}").any())
         self.only_stamps = self.only_stamps and bool(cells.str.contains(_STAMP).all())
+
+    @property
+    def _fits_either_mark(self) -> bool:
+        return "point" in self.fitting and "comma" in self.fitting
+
+    def settle(self, column: str, table: str, remarks: Remarks) -> None:
+        """Choose the decimal mark, once all of one table's cells are seen."""
+        if self._fits_either_mark and self.ambiguity.examples:
+            allowed = _BY_DECIMAL_MARK.get(self.ambiguity.decimal_mark or "", ())
+            self.fitting = [kind for kind in self.fitting if kind in allowed]
+            if guess := self.ambiguity.guess:
+                remarks.add(AMBIGUOUS_NUMBER, table, f"read {guess} in '{column}'")
 
     def join(self, other: "Kind") -> None:
         """Allow only what the same column of another table allows too."""
         self.fitting = [kind for kind in self.fitting if kind in other.fitting]
         self.has_values |= other.has_values
+        if other.ambiguity.examples:
+            self.ambiguity = other.ambiguity
         self.has_words |= other.has_words
         self.only_stamps &= other.only_stamps
         self.verbatim |= other.verbatim
@@ -104,8 +130,7 @@ class Kind:
             return cells
         if self.regular and self.shape is not None and (dtype := _dtype(self.shape)) is not None:
             return cells.str.json_decode(dtype)
-        # 1,234 fits either decimal mark.
-        if self.has_values and self.fitting and self.fitting[:2] != ["point", "comma"]:
+        if self.has_values and self.fitting:
             return _KINDS[self.fitting[0]][1](present(cells))
         return cells if self.verbatim else cells.str.strip_chars()
 
@@ -123,6 +148,7 @@ def typed_cells(table: Table) -> pl.DataFrame:
     for cells in table.cells:
         kind = Kind()
         kind.learn(table, cells.name)
+        kind.settle(cells.name, table.name, SIDE_FILE)
         columns.append(kind.typed(cells))
     return pl.DataFrame(columns)
 

@@ -1,5 +1,7 @@
 """Numbers as spreadsheets write them."""
 
+from dataclasses import dataclass, field
+
 import polars as pl
 
 MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "."]
@@ -16,6 +18,73 @@ def _number(decimal: str, thousands: str) -> str:
 
 # The pattern of a number, by its decimal mark.
 NUMBER = {".": _number(".", ","), ",": _number(",", ".")}
+
+
+# Of a whole number, which may have thousands separators, by the decimal mark that it lacks.
+WHOLE = {
+    decimal: f"^[-+−]?(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{thousands}{_SPACERS}][0-9]{{3}})+)$"
+    for decimal, thousands in (".,", ",.")
+}
+_LONGEST = 40
+
+
+@dataclass
+class Ambiguity:
+    """Of a column that fits either decimal mark, as `1.250` and `1,250` do."""
+
+    # The first cell with each mark, and whether any cell has neither.
+    examples: dict[str, str] = field(default_factory=dict)
+    has_whole_numbers: bool = False
+    # The decimal mark that goes with the table's separator, and the one its other columns have.
+    usual: str = "."
+    shown: str | None = None
+
+    def learn(self, values: pl.Series, table: pl.DataFrame, separator: str) -> None:
+        """`separator` is empty unless the table is CSV or TSV."""
+        self.has_whole_numbers |= not values.str.contains("[.,]").all()
+        for mark in NUMBER.keys() - self.examples.keys():
+            if len(marked := values.filter(values.str.contains(mark, literal=True))):
+                self.examples[mark] = marked[0]
+                self.usual = "," if separator == ";" else "."
+                self.shown = _mark_shown(table) if separator else None
+
+    @property
+    def decimal_mark(self) -> str | None:
+        """None if nothing settles it."""
+        mark = self.shown or self.usual
+        if set(self.examples) <= {mark} or self.has_whole_numbers or self.shown == self.usual:
+            return mark
+        return "." if set(self.examples) == {"."} == {self.usual} else None
+
+    @property
+    def example(self) -> str:
+        return self.examples.get("," if self.usual == "." else ".") or self.examples[self.usual]
+
+    @property
+    def guess(self) -> str | None:
+        """How a cell is read, unless that is with the usual decimal mark."""
+        mark = self.decimal_mark
+        if not self.examples or (set(self.examples) == {mark} == {self.usual}):
+            return None
+        read = f"{to_numbers(pl.Series([self.example]), mark)[0]:g}" if mark else "text"
+        return f"{self.example!r} as {read}"
+
+
+def _mark_shown(table: pl.DataFrame) -> str | None:
+    """The decimal mark of the columns that fit only one, if they agree."""
+    marks = set()
+    for cells in table:
+        if not (cells.str.len_bytes() > _LONGEST).any():
+            values = present(cells)
+            fitting = [mark for mark in NUMBER if values.str.contains(NUMBER[mark]).all()]
+            marks.update(fitting if len(fitting) == 1 else [])
+    return marks.pop() if len(marks) == 1 else None
+
+
+def numbers_in(cells: pl.Series, decimal: str) -> pl.Series:
+    """Those of the cells that are numbers."""
+    values = present(cells.filter(cells.str.len_bytes() <= _LONGEST))
+    return to_numbers(values.filter(values.str.contains(NUMBER[decimal])), decimal)
 
 
 def present(cells: pl.Series) -> pl.Series:

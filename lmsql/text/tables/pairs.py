@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from lmsql.core.errors import LmsqlError
-from lmsql.core.notices import notice
+from lmsql.core.notices import guessed
 from lmsql.text.sources.decoding import NoTextError
 from lmsql.text.tables.reading import read_table
 from lmsql.text.tables.table import Table, as_text
@@ -67,5 +67,5 @@ def _unheaded(path: str | os.PathLike[str], group: str, term: str) -> tuple[Tabl
             f"Begin it with the header: {group},{term}"
         )
     first, columns = int(len(repeats) == 2 and repeats[1]), table.cells.columns
-    notice(f"{table.name} has no header `{group},{term}`, so column {first + 1} is the {group}.")
+    guessed(f"{table.name} has no header `{group},{term}`, so column {first + 1} is the {group}.")
     return table, columns.pop(first), columns

@@ -8,13 +8,19 @@ import polars as pl
 
 from lmsql.core.errors import LmsqlError
 from lmsql.text.records.blocks import Storable
+from lmsql.text.sources.remarks import AT_ONCE, Remark
 from lmsql.text.tables.names import find_column, require_column
-from lmsql.text.tables.numbers import NUMBER, present, to_numbers
+from lmsql.text.tables.numbers import NUMBER, Ambiguity, present, to_numbers
 
 # A streamed frame closes at either of these.
 FRAME_ROWS = 25_000
 FRAME_CHARACTERS = 2_000_000
 MAX_COLUMNS = 2_000
+
+_UNGROUP = "If that is wrong, save the numbers without thousands separators."
+AMBIGUOUS_NUMBER = Remark(
+    "A point or comma in {files} may mark decimals or thousands", _UNGROUP, _UNGROUP
+)
 
 
 @dataclass(frozen=True)
@@ -28,8 +34,8 @@ class Table:
     # Columns that the format itself declares to be text, and those that hold nested JSON.
     textual: frozenset[str] = frozenset()
     nested: frozenset[str] = frozenset()
-    # Semicolons separate the cells where the comma is the decimal mark.
-    semicolons: bool = False
+    # Of CSV or TSV. Semicolons separate the cells where the comma is the decimal mark.
+    separator: str = ""
     # The lists and dicts of nested columns, which `cells` has as JSON text.
     values: dict[str, list[Any]] = field(default_factory=dict)
     # Whether its first row was taken for the header, for want of --header-row.
@@ -65,16 +71,18 @@ class Table:
             raise self._bad(values, rarer, "has another decimal mark than the rest. Use only one")
         if len(marks) == 1:
             return to_numbers(values, marks[0])
-        usual = "," if self.semicolons else "."
-        doubtful = values.str.contains("." if self.semicolons else ",", literal=True)
-        if doubtful.any():
+        ambiguity = Ambiguity()
+        ambiguity.learn(values, self.cells, self.separator)
+        if (mark := ambiguity.decimal_mark) is None:
             raise self._bad(
                 values,
-                doubtful,
-                "may have a decimal mark or a thousands separator. "
-                f"Save it without thousands separators, and with '{usual}' before decimals",
+                values == ambiguity.example,
+                "may have a decimal mark or a thousands separator. Save it without "
+                f"thousands separators, and with '{ambiguity.usual}' before decimals",
             )
-        return to_numbers(values, usual)
+        if guess := ambiguity.guess:
+            AT_ONCE.add(AMBIGUOUS_NUMBER, self.name, f"read {guess} in '{cells.name}'")
+        return to_numbers(values, mark)
 
     def _bad(self, values: pl.Series, faulty: pl.Series, fault: str) -> LmsqlError:
         row = faulty.arg_true()[0]

@@ -110,7 +110,7 @@ def test_no_source_or_standard_input_twice_is_wrong_usage(read, sources):
 
 @pytest.mark.parametrize(
     "content",
-    ["I don’t know.".encode("cp1252"), "“So,” she said, “it’s a caf".encode() * 3 + b"\xe9 here."],
+    ["I don’t know.".encode("cp1252"), "Il était déjà là.".encode("latin-1")],
 )
 def test_a_guessed_encoding_is_named_with_its_option(load, told, content):
     text = load(content).text_of(1)
