@@ -49,7 +49,9 @@ def xxh3_of(path: Path) -> str:
 
 
 def fault_in(root: Path, file: DataFile) -> str | None:
-    """What is wrong with a file, having read all of it."""
+    """What is wrong with a file, having read all of it. A scratch file has no checksum."""
+    if not file.sha256:
+        return None
     path = root / file.path
     try:
         is_sound = xxh3_of(path) == file.xxh3 if file.xxh3 else sha256_of(path) == file.sha256
@@ -61,8 +63,8 @@ def fault_in(root: Path, file: DataFile) -> str | None:
 
 
 def verified(root: Path, owner: str, file: DataFile) -> Path:
-    """The path of a file that matches its checksum. A scratch file has none."""
-    if file.sha256 and (fault := fault_in(root, file)):
+    """The path of a file that matches its checksum."""
+    if fault := fault_in(root, file):
         raise DamageError(
             f"'{owner}' is damaged: {root / file.path} {fault}. "
             f"Restore the file, or `lmsql drop {owner}` and make it again."

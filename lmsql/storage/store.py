@@ -64,12 +64,8 @@ class Store:
         """Take a new snapshot, and say whether it differs, or a file in use is or was damaged."""
         self._take_lease()
         earlier, self.manifest = self.manifest, self._read()
-        stored = (file for file in self._verified if file.sha256)
-        if (
-            self.manifest == earlier
-            and not self._met_damage
-            and not any(map(self.fault_in, stored))
-        ):
+        faults = map(self.fault_in, self._verified)
+        if self.manifest == earlier and not self._met_damage and not any(faults):
             return False
         self._verified, self._met_damage = {}, False
         return True

@@ -22,6 +22,7 @@ from lmsql.models.index.hash_table import (
     Ids,
     Keys,
     Numbers,
+    block_checksums,
     extended,
     slot_width,
     word_keys,
@@ -113,13 +114,14 @@ class _Builder:
         estimates, folder = self._estimates, self._folder
         self._engine.each(self._spill, range(estimates.shards), f"Reading {self._model.name}")
         paths = [folder.file("index", 0, ".json"), folder.file("index_1", 0, ".bin")]
-        tables = [folder.seal(self._write_order(n)) for n in self._ranges]
+        tables = {path: folder.seal(path) for path in map(self._write_order, self._ranges)}
         unigrams = relation("index/unigrams", unigrams=estimates.unigrams, ids=len(self._keys))
         words = np.column_stack([self._engine.frame(unigrams).to_numpy(), self._word_weights])
         paths[1].write_bytes(words.astype(NUMBER).tobytes())
-        head = {"layout": 1, "seed": self._seed, "is_closed": self._is_closed}
+        blocks = [*map(block_checksums, tables)]
+        head = {"layout": 1, "seed": self._seed, "is_closed": self._is_closed, "blocks": blocks}
         paths[0].write_text(json.dumps(head), encoding="utf-8")
-        return [*map(folder.seal, paths), *tables]
+        return [*map(folder.seal, paths), *tables.values()]
 
     def _spill(self, shard: int) -> None:
         for n in self._ranges:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from lmsql.core.errors import LmsqlError
+from lmsql.core.forks import require_polars
 from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice
 from lmsql.engine.session import Session, known_frame
@@ -39,19 +40,21 @@ def index(session: Session, model: str, *, drop: bool = False) -> DataFrame:
 
 def load(session: Session, model: str) -> LoadedModel:
     """A model to ask in a loop, a decoder or a server. It builds the index if there is none."""
-    from lmsql.models.index.loaded import LoadedModel
+    from lmsql.models.index.loaded import LoadedModel, opened
 
     session.explain_no_sql("a loaded model answers from its index")
     entry = session.manifest.model(model)
     _require_only_ngrams(session, entry)
     if not (files := entry.index_files()) or not session.store.has_all(files):
+        require_polars()
         if session.store.is_writable:
             notice(f"Building the index of '{entry.name}', once.")
             entry = _committed(session, _indexed(session, entry))
         else:
             notice("The warehouse is read-only, so this index is temporary, and cannot be pickled.")
             entry = _indexed(session, entry, temporary=True)
-    return LoadedModel(session.store.root, entry, open_model(session, model).is_probability)
+    loaded = LoadedModel(session.store.root, entry, open_model(session, model).is_probability)
+    return opened(loaded, verify=True)
 
 
 def _require_only_ngrams(session: Session, entry: Model) -> None:

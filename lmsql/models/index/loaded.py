@@ -1,21 +1,26 @@
 """What `db.load` returns: a model that answers from its index, with no engine and no SQL."""
 
 import math
+import multiprocessing
+import pickle
 import weakref
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property, lru_cache
 from itertools import compress
 from pathlib import Path
+from time import monotonic
 
 import numpy as np
 import polars as pl
 
+from lmsql.core import forks
 from lmsql.core.errors import LmsqlError, UsageError
 from lmsql.core.symbols import BOS
 from lmsql.engine.session import check_top
 from lmsql.models.histories import typed_items
-from lmsql.models.index.hash_table import Numbers
-from lmsql.models.index.lookup import BREAK
+from lmsql.models.index.hash_table import MappedFile, Numbers
+from lmsql.models.index.lookup import BREAK, Lookup
 from lmsql.models.index.opening import files_read, ids_among, open_lookup, spellings
 from lmsql.models.index.typed_text import TypedText
 from lmsql.models.scoring_checks import no_perplexity
@@ -24,6 +29,9 @@ from lmsql.storage.leases import Lease
 
 # Texts that are tokenized together.
 _BATCH = 50_000
+# Asking whether the index has been written to costs a fifth of a sentence's score, so `score` asks
+# only if this many seconds have passed since the last call began.
+_PAUSE = 1e-4
 
 
 class LoadedModel:
@@ -35,18 +43,15 @@ class LoadedModel:
     def __init__(self, root: Path, entry: Model, is_probability: bool) -> None:
         self.name = entry.name
         self._root, self._entry, self._is_probability = root, entry, is_probability
+        self._pickled = pickle.dumps((root, entry, is_probability))
+        self._trusted_until = -math.inf
         with suppress(OSError, LmsqlError):  # A read-only warehouse has no writer to fear.
             lease = Lease(root / "work")
             weakref.finalize(self, lease.end)
             lease.hold_only(file.path for file in files_read(entry))
-        if not all((root / file.path).is_file() for file in files_read(entry)):
-            raise LmsqlError(f"The index of '{entry.name}' is no longer in {root}. Load it again.")
-        self._spellings = spellings(root, entry)
-        self._lookup = open_lookup(root, entry)
-        self._typed = TypedText(entry, self._spellings)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return LoadedModel, (self._root, self._entry, self._is_probability)
+        return _unpickled, (self._pickled,)
 
     def __repr__(self) -> str:
         return f"<lmsql model '{self.name}' of order {self._entry.order}>"
@@ -64,6 +69,7 @@ class LoadedModel:
 
     def score_many(self, sentences: Iterable[str | None]) -> pl.Series:
         """The `score` of each, far faster than one by one. A missing text gets null."""
+        self._prepare()
         texts = _texts(sentences)
         sums = pl.Series("log10_probability", self._totals(texts)[0])
         return sums.scatter(texts.is_null().arg_true(), None)
@@ -72,6 +78,7 @@ class LoadedModel:
         """Each as `score --by document` gives it. A missing or blank text gets null."""
         if not self._is_probability:
             raise no_perplexity(self.name)
+        self._prepare()
         given = _texts(texts)
         sums, predictions = self._totals(given)
         with np.errstate(invalid="ignore", over="ignore"):
@@ -82,6 +89,7 @@ class LoadedModel:
     def predict(self, after: str = "", *, top: int = 10) -> pl.DataFrame:
         """The likeliest words after a history: `word` and `probability`. `top=0` gives all."""
         check_top(top)
+        self._prepare()
         items = typed_items(_text(after), self._entry)
         words = pl.Series([item for item in items if isinstance(item, str)], dtype=pl.String)
         ids = iter(ids_among(self._spellings, words).tolist())
@@ -94,6 +102,33 @@ class LoadedModel:
             .sort("probability", "word", descending=[True, False])
         )
         return (ranked.head(top) if top else ranked).collect()
+
+    @cached_property
+    def _spellings(self) -> pl.Series:
+        return spellings(self._root, self.name, self._entry)
+
+    @cached_property
+    def _typed(self) -> TypedText:
+        return TypedText(self._entry, self._spellings)
+
+    @cached_property
+    def _lookup(self) -> Lookup:
+        root = self._root
+        if not all((root / file.path).is_file() for file in files_read(self._entry)):
+            raise LmsqlError(f"The index of '{self.name}' is no longer in {root}. Load it again.")
+        return open_lookup(root, self.name, self._entry)
+
+    @cached_property
+    def _files(self) -> list[MappedFile]:
+        return self._lookup.files()
+
+    def _prepare(self, *, verify: bool = False) -> None:
+        """With `verify`, all of the index is verified now, and not each block as it is read."""
+        forks.require_polars()
+        for file in self._files:
+            file.forget_checks_if_written()
+            if verify and file.unverified:
+                file.verify([*file.unverified])
 
     def _totals(self, texts: pl.Series) -> tuple[Numbers, Numbers]:
         """Each text's log10 probability, and how many predictions that is of."""
@@ -109,6 +144,12 @@ class LoadedModel:
         return sums, predictions
 
     def _scored(self, text: str) -> tuple[float, int]:
+        if forks.polars_would_hang:
+            return forks.call_in_subprocess(_scored, self._pickled, _text(text))
+        if (now := monotonic()) > self._trusted_until:
+            self._prepare(verify=True)
+            now = monotonic()
+        self._trusted_until = now + _PAUSE
         stream = self._typed.one(_text(text))
         probabilities = self._lookup.few(stream)
         if BREAK in stream:
@@ -117,6 +158,32 @@ class LoadedModel:
             return sum(map(math.log10, probabilities), 0.0), len(probabilities)
         except ValueError:
             return -math.inf, len(probabilities)
+
+
+def opened(model: LoadedModel, *, verify: bool = False) -> LoadedModel:
+    """Read its files now, so that a fault in them shows before the first call."""
+    if not forks.polars_would_hang:
+        model._prepare(verify=verify)
+        _ = model._typed
+    return model
+
+
+def _unpickled(pickled: bytes) -> LoadedModel:
+    if multiprocessing.parent_process():
+        return _in_worker(pickled)
+    return opened(LoadedModel(*pickle.loads(pickled)))
+
+
+@lru_cache(maxsize=4)
+def _in_worker(pickled: bytes) -> LoadedModel:
+    """A pool sends the model with every task, and hangs if unpickling fails. So this one is kept
+    from task to task, and reads no file until it is called.
+    """
+    return LoadedModel(*pickle.loads(pickled))
+
+
+def _scored(pickled: bytes, text: str) -> tuple[float, int]:
+    return _in_worker(pickled)._scored(text)
 
 
 def _text(given: object) -> str:

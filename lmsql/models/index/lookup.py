@@ -21,13 +21,15 @@ from lmsql.models.index.hash_table import (
     NUMBER,
     HashTable,
     Ids,
+    MappedFile,
     Numbers,
+    damaged_index,
     extended,
-    mapped,
     word_keys,
 )
 from lmsql.models.ngram.estimators import Family, estimator_of
-from lmsql.storage.entries import Model
+from lmsql.storage.entries import INDEX, Model
+from lmsql.storage.folders import fault_in
 
 # As a place in an array of words it is the last, which is one more than the vocabulary has.
 BREAK = -1
@@ -37,7 +39,11 @@ Orders = NDArray[np.int8]
 
 
 class Lookup(ABC):
-    """It never changes, so threads can share one."""
+    """Its answers never change, so threads can share one."""
+
+    @abstractmethod
+    def files(self) -> list[MappedFile]:
+        """`few` needs these verified beforehand. The other methods verify what they read."""
 
     @abstractmethod
     def block(self, stream: Ids) -> tuple[Numbers, Orders]:
@@ -71,8 +77,12 @@ class Seen:
 
 
 class NgramLookup(Lookup):
-    def __init__(self, model: Model, paths: Sequence[Path]) -> None:
-        head, estimator = json.loads(paths[0].read_bytes()), estimator_of(model)
+    def __init__(self, root: Path, owner: str, model: Model) -> None:
+        head_file, word_file, *table_files = model.tables[INDEX]
+        for file in (head_file, word_file):
+            if fault_in(root, file):
+                raise damaged_index(owner, root / file.path)
+        head, estimator = json.loads((root / head_file.path).read_bytes()), estimator_of(model)
         self._model, self._unseen_weight = model, estimator.unseen_weight
         self.is_single_order = estimator.family is Family.SINGLE_ORDER
         # What a seen n-gram takes of the order below.
@@ -80,19 +90,24 @@ class NgramLookup(Lookup):
         # If every n-gram's shorter forms are listed, a search can stop at the first that is not.
         self._has_shorter_forms = head["is_closed"]
         self._stops_early = self._has_shorter_forms and not self.is_single_order
-        words = np.frombuffer(mapped(paths[1]), NUMBER).reshape(-1, 4)
+        words = np.fromfile(root / word_file.path, NUMBER).reshape(-1, 4)
         self.floor, self.unigrams, matched, self._weights = np.pad(words, ((0, 1), (0, 0))).T.copy()
         self._matched = matched.astype(np.int8)
         self._keys = word_keys(len(self.floor), head["seed"])
+        blocks = head.get("blocks", [None] * len(table_files))
+        mapped = [MappedFile(root, owner, *each) for each in zip(table_files, blocks, strict=True)]
         self._tables = [
-            HashTable(path, model.ngrams[n - 1], 3 if n < model.order else 2)
-            for n, path in enumerate(paths[2:], 2)
+            HashTable(file, model.ngrams[n - 1], 3 if n < model.order else 2)
+            for n, file in enumerate(mapped, 2)
         ]
         # Python reads one item of a memoryview several times as fast as one of an array.
         self._word_views = self._keys.data, self.unigrams.data, self._weights.data
         self._table_views = [
             (each.keys.data, each.numbers.data, each.width, each.cells) for each in self._tables
         ]
+
+    def files(self) -> list[MappedFile]:
+        return [table.file for table in self._tables]
 
     def block(self, stream: Ids) -> tuple[Numbers, Orders]:
         probabilities, matched = self.unigrams.take(stream), self._matched.take(stream)
@@ -197,6 +212,9 @@ class Member:
 @dataclass(frozen=True)
 class MixedLookup(Lookup):
     members: Sequence[Member]
+
+    def files(self) -> list[MappedFile]:
+        return [file for member in self.members for file in member.lookup.files()]
 
     def block(self, stream: Ids) -> tuple[Numbers, Orders]:
         total, matched = np.zeros(len(stream)), np.zeros(len(stream), np.int8)

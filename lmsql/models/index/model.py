@@ -28,7 +28,7 @@ class IndexedModel(LanguageModel):
         from lmsql.models.index.opening import open_lookup
 
         if self.session.store.has_all(self.entry.index_files()):
-            return open_lookup(self.session.store.root, self.entry)
+            return open_lookup(self.session.store.root, self.name, self.entry)
         warn(f"The index of '{self.name}' is damaged, so it is not used. `lmsql index` mends it.")
         return None
 

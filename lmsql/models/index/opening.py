@@ -10,21 +10,25 @@ from lmsql.core.symbols import FIRST_WORD, UNK
 from lmsql.models.index.hash_table import Ids
 from lmsql.models.index.lookup import BREAK, Lookup, Member, MixedLookup, NgramLookup
 from lmsql.storage.entries import INDEX, TOKENIZER, DataFile, Model
-from lmsql.storage.folders import read_stored
+from lmsql.storage.folders import read_stored, verified
 
 
-def open_lookup(root: Path, model: Model) -> Lookup:
+def open_lookup(root: Path, owner: str, model: Model) -> Lookup:
+    """`owner` is the stored name, under which damage is reported."""
     if not model.components:
-        return NgramLookup(model, [root / file.path for file in model.tables[INDEX]])
-    words = spellings(root, model)[FIRST_WORD:]
+        return NgramLookup(root, owner, model)
+    words = spellings(root, owner, model)[FIRST_WORD:]
+
+    def own_ids(member: Model) -> Ids:
+        ids = ids_among(spellings(root, owner, member), words)
+        return np.concatenate([range(FIRST_WORD), ids, [BREAK]])
+
     return MixedLookup(
         [
             Member(
-                open_lookup(root, each.model),
+                open_lookup(root, owner, each.model),
                 each.weight,
-                np.concatenate(
-                    [range(FIRST_WORD), ids_among(spellings(root, each.model), words), [BREAK]]
-                ),
+                own_ids(each.model),
                 model.sharers(each.model),
             )
             for each in model.components
@@ -42,9 +46,11 @@ def files_read(model: Model) -> Iterator[DataFile]:
         yield from files_read(each.model) if each.model else ()
 
 
-def spellings(root: Path, model: Model) -> pl.Series:
+def spellings(root: Path, owner: str, model: Model) -> pl.Series:
     """Each word or symbol, at the place of its id. A symbol that the model lacks is null."""
-    rows = pl.concat(read_stored(root / file.path) for file in model.tables["vocabulary"])
+    rows = pl.concat(
+        read_stored(verified(root, owner, file)) for file in model.tables["vocabulary"]
+    )
     size = max(int(rows["id"].sort()[-1]) + 1, FIRST_WORD)
     return pl.repeat(None, size, dtype=pl.String, eager=True).scatter(rows["id"], rows["word"])
 
