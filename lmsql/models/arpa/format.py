@@ -18,6 +18,9 @@ LOOKALIKE = r"(?i)^\\*(?:</?s>|<unk>)$"
 ESCAPE = "\\"
 # KenLM accepts nothing before \data\ but blank lines and those that start with #.
 NOTE_START = "# lmsql "
+NOTE_CONTINUES = "# lmsql+ "
+# Toolkits read a line into a buffer of fixed size. IRSTLM loads an empty model if it overflows.
+_NOTE_WIDTH = 240
 # The key of a subword tokenizer's whole definition, without which the words mean nothing.
 _SUBWORDS = "tokenizer.json"
 
@@ -32,17 +35,22 @@ class Note:
     tokenizer: Tokenizer
     reading: Reading
 
-    def line(self) -> str:
+    def lines(self) -> str:
+        noted: dict[str, object]
         noted = {"tokenizing": self.tokenizer.to_json(), "reading": asdict(self.reading)}
         if isinstance(self.tokenizer, Subwords) and self.tokenizer.definition:
-            return NOTE_START + json.dumps({**noted, _SUBWORDS: self.tokenizer.definition.packed()})
-        return NOTE_START + json.dumps(noted)
+            noted[_SUBWORDS] = self.tokenizer.definition.packed()
+        if len(text := json.dumps(noted)) > _NOTE_WIDTH:
+            # A space at the end of a line would be lost.
+            text = json.dumps(noted, separators=(",", ":")).replace(" ", "\\u0020")
+        parts = (text[start : start + _NOTE_WIDTH] for start in range(0, len(text), _NOTE_WIDTH))
+        return NOTE_START + f"\n{NOTE_CONTINUES}".join(parts)
 
     @classmethod
-    def parse(cls, line: str) -> "Note | None":
+    def parse(cls, text: str) -> "Note | None":
         """None if it is damaged, or has settings that this version does not know."""
         try:
-            noted = json.loads(line.removeprefix(NOTE_START))
+            noted = json.loads(text)
             tokenizer = Tokenizer.from_json(Words().options() | noted["tokenizing"])
             if isinstance(tokenizer, Subwords):
                 if (whole := Definition.unpacked(noted[_SUBWORDS])) != tokenizer.definition:

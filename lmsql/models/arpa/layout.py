@@ -10,7 +10,7 @@ import polars as pl
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.symbols import LARGEST_ORDER
-from lmsql.models.arpa.format import NOTE_START, Note
+from lmsql.models.arpa.format import NOTE_CONTINUES, NOTE_START, Note
 from lmsql.text.sources import decoding
 from lmsql.text.sources.archives import unpacked
 from lmsql.text.sources.finding import unreadable
@@ -38,6 +38,8 @@ class Layout:
     _n: int | None = None
     _found: int = 0
     _ended: bool = False
+    # The number and the JSON of each line of the note.
+    _noted: list[tuple[int, str]] = field(default_factory=list)
 
     def fault(self, line: int, cause: str, remedy: str = _REMEDY) -> LmsqlError:
         return LmsqlError(f"Cannot import {self.path}, line {line}: {cause}. {remedy}")
@@ -66,8 +68,9 @@ class Layout:
         if self._ended:
             raise self.fault(lines["line"][0], f"there is more after {_END}")
         if self._n is None:
-            for line, text in lines.filter(_TEXT.str.starts_with(NOTE_START + "{")).head(1).rows():
-                self._read_note(line, text)
+            for line, text in lines.filter(_TEXT.str.starts_with(NOTE_START.strip())).iter_rows():
+                if text.startswith(NOTE_CONTINUES if self._noted else NOTE_START + "{"):
+                    self._noted.append((line, text.split(" ", 2)[2]))
         elif self._n == 0:
             for line, text in lines.iter_rows():
                 self._read_count(line, text)
@@ -75,13 +78,13 @@ class Layout:
             self._found += lines.height
             yield self._n, lines
 
-    def _read_note(self, line: int, text: str) -> None:
-        self.note = Note.parse(text)
+    def _read_note(self) -> None:
+        self.note = Note.parse("".join(text for _, text in self._noted))
         if self.note is None:
             raise self.fault(
-                line,
+                self._noted[0][0],
                 "the note of settings is damaged, or from a later lmsql",
-                "Upgrade, or delete the line and give --tokenizer and --unit.",
+                "Upgrade, or delete each line with '# lmsql' and give --tokenizer and --unit.",
             )
 
     def _read_count(self, line: int, text: str) -> None:
@@ -99,6 +102,8 @@ class Layout:
         if self._n is None:
             # A preamble may describe the format, section marks and all.
             self._n = 0 if text == _DATA else None
+            if text == _DATA and self._noted:
+                self._read_note()
             return
         if self._ended:
             raise self.fault(line, f"there is more after {_END}")

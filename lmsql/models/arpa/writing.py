@@ -120,7 +120,7 @@ def _sort_keys(n: int, ids: int) -> list[pl.Expr]:
 
 
 def _header(model: Model, sizes: list[int]) -> str:
-    note = Note(model.tokenizer, model.reading).line()
+    note = Note(model.tokenizer, model.reading).lines()
     return f"{note}\n\\data\\\n" + "".join(f"ngram {n}={size}\n" for n, size in enumerate(sizes, 1))
 
 

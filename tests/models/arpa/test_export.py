@@ -130,3 +130,23 @@ def test_the_suffix_must_suit_what_is_exported(tea, tmp_path, name, target):
     tea.train("model", "tea")
     with pytest.raises(LmsqlError, match="a model"):
         tea.export(name, tmp_path / target)
+
+
+@pytest.mark.parametrize("tokenizer", ["bpe:300", "words"])
+def test_a_long_note_is_written_in_short_lines_and_read_in_either_form(
+    db, file, tmp_path, tokenizer
+):
+    phrases = file("".join(f"a b {n}\n" for n in range(300))) if tokenizer == "words" else None
+    db.train("model", file(TEXT + "a b 299"), tokenizer=tokenizer, phrases=phrases)
+    db.export("model", path := tmp_path / "model.arpa")
+    note = path.read_text().partition("\\data\\")[0].splitlines()
+    assert len(note) > 5
+    assert all(line.startswith("#") and len(line) <= 250 for line in note)
+    one_line = file(path.read_text().replace("\n# lmsql+ ", ""), "one-line.arpa")
+    expected = db.score("model", text="a b 299 c", by="token")["word"].to_list()
+    for name, arpa in (("wrapped", path), ("whole", one_line)):
+        db.import_(name, arpa)
+        assert db.score(name, text="a b 299 c", by="token")["word"].to_list() == expected
+    cut = file(path.read_text().replace(note[2] + "\n", ""), "cut.arpa")
+    with pytest.raises(LmsqlError, match="line 1: the note of settings is damaged"):
+        db.import_("cut", cut)
