@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, Any
 from lmsql.core.choices import ContextUnit
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.frames import DataFrame
+from lmsql.core.notices import notice
 from lmsql.core.settings import Reading, Unit, choose
 from lmsql.core.symbols import FIRST_WORD, SYMBOLS
 from lmsql.engine.session import Session, known_frame
 from lmsql.models.neural.extra import require_extra
+from lmsql.models.neural.repository import CONFIG as CONFIG_FILE
 from lmsql.models.neural.repository import Repository
 from lmsql.storage.entries import CONFIG, WEIGHTS, DataFile, Model, Origin
 from lmsql.storage.folders import Folder, sha256_of
@@ -51,14 +53,14 @@ def import_neural(
     repository = Repository.named(label)
     config_file = repository.config()
 
-    from lmsql.models.neural.loading import load_module, not_causal, read_config
+    from lmsql.models.neural.loading import load_module, not_causal, read_config, reading
     from lmsql.models.neural.network import Network
 
     # The weights are large, so all that can be refused without them comes first.
     config = read_config(config_file, label).get_text_config()
     window = _window(label, config, window)
     tokenizer = _tokenizer(repository, options)
-    symbols = _symbols(repository, config, tokenizer, unit)
+    symbols, repeats_bos = _symbols(repository, config, tokenizer, unit)
     weights = repository.weights()
 
     folder = session.new_folder()
@@ -71,8 +73,9 @@ def import_neural(
     }
     copies = session.store.paths(model, [*tables[CONFIG], *tables[WEIGHTS]])
     network = Network(load_module(copies[0], tuple(copies[1:]), label), session.limits.threads)
-    if network.looks_ahead():
-        raise not_causal(label, "its predictions depend on the tokens after them")
+    with reading(label):
+        if network.looks_ahead():
+            raise not_causal(label, "its predictions depend on the tokens after them")
     vocabulary = _vocabulary(tokenizer)
     if (tokens := max(vocabulary["id"][-1] - FIRST_WORD, *asdict(symbols).values())) >= (
         network.outputs
@@ -88,6 +91,7 @@ def import_neural(
         "architecture": type(network.module).__name__,
         "parameters": network.module.num_parameters(),
         "symbols": asdict(symbols),
+        "repeats_bos": repeats_bos,
     }
     imported = Model(
         name=model,
@@ -148,37 +152,68 @@ def _window(label: str, config: Any, asked: int | None) -> int:
 
 def _symbols(
     repository: Repository, config: Any, tokenizer: Subwords, unit: ContextUnit
-) -> "Symbols":
-    """The tokenizer's settings name the special tokens, or else the model's config does."""
+) -> "tuple[Symbols, bool]":
+    """The special tokens, and whether every window must open with the start token.
+
+    The config's end token wins, since a base model's tokenizer often names that of a chat's turn.
+    `config` also has its class's defaults, which count only where no file names a token.
+    """
     from lmsql.models.neural.tokens import NO_TOKEN, Symbols
 
     library, settings = tokenizer.codec.library, repository.settings("tokenizer_config.json")
+    written = repository.settings(CONFIG_FILE)
 
     def token(spelt: object) -> int | None:
         spelt = spelt.get("content") if isinstance(spelt, Mapping) else spelt
         return library.token_to_id(spelt) if isinstance(spelt, str) else None
 
-    def listed(key: str) -> int | None:
-        given = getattr(config, key, None)
+    def listed(given: object) -> int | None:
         first = given[0] if given and isinstance(given, list) else given
         return first if isinstance(first, int) and 0 <= first < len(tokenizer.codec.by_id) else None
 
     def first_of(*found: int | None) -> int | None:
         return next((each for each in found if each is not None), None)
 
-    eos = first_of(token(settings.get("eos_token")), listed("eos_token_id"))
+    def named(symbol: str) -> int | None:
+        key = f"{symbol}_id"
+        in_file = (listed(each.get(key)) for each in (written, written.get("text_config") or {}))
+        return first_of(*in_file, token(settings.get(symbol)), listed(getattr(config, key, None)))
+
+    eos = named("eos_token")
     if eos is None:
         raise LmsqlError(
             f"{repository.label} names no token that ends a text, so it cannot score a sentence. "
             "Set eos_token_id in its config.json."
         )
-    bos = first_of(token(settings.get("bos_token")), listed("bos_token_id"))
+    if (other := token(settings.get("eos_token"))) not in (None, eos):
+        notice(
+            f"The config of {repository.label} ends a text with {library.id_to_token(eos)}, and "
+            f"its tokenizer with {library.id_to_token(other)}. The config's is used."
+        )
+    added = _added_start(repository)
+    bos = first_of(added, token(settings.get("bos_token")), named("bos_token"))
+    # GPT-2 and Qwen have only a token that parts texts, which would mislead in the middle of one.
+    has_own_start = bos not in (None, eos) and settings.get("bos_token", True) is not None
+    repeats_bos = added is not None or settings.get("add_bos_token") is True or has_own_start
     unk = token(getattr(library.model, "unk_token", None) or settings.get("unk_token"))
-    return Symbols(
+    symbols = Symbols(
         bos=eos if bos is None else bos,
         eos=_line_break(repository.label, tokenizer) if unit is ContextUnit.DOCUMENT else eos,
         unk=NO_TOKEN if unk is None or unk == eos else unk,
     )
+    return symbols, repeats_bos
+
+
+def _added_start(repository: Repository) -> int | None:
+    """The token that the model's own tokenizer puts before every text, if any."""
+    from lmsql.text.tokenize.subwords.codec import parsed
+
+    if (path := repository.file(finding.FILE, optional=True)) is None:
+        return None
+    library = parsed(path.read_bytes(), str(path))
+    library.no_padding()
+    encoded = library.encode("a")
+    return int(encoded.ids[0]) if encoded.special_tokens_mask[:1] == [1] else None
 
 
 def _line_break(label: str, tokenizer: Subwords) -> int:

@@ -10,7 +10,7 @@ from typing import Any
 import torch
 import transformers
 from safetensors.torch import load_file
-from transformers.models.auto.modeling_auto import MODEL_FOR_CAUSAL_LM_MAPPING_NAMES
+from transformers.models.auto import modeling_auto
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import counted
@@ -29,9 +29,9 @@ def not_causal(label: str, cause: str) -> LmsqlError:
 
 def read_config(path: Path, label: str) -> Any:
     """It refuses what a config.json alone shows to be unusable."""
-    with _reading(label):
+    with reading(label):
         written = json.loads(path.read_bytes())
-        kind, classes = written.get("model_type"), written.get("architectures") or []
+        kind = written.get("model_type")
         if kind not in transformers.CONFIG_MAPPING:
             if "auto_map" in written:
                 raise LmsqlError(
@@ -42,12 +42,23 @@ def read_config(path: Path, label: str) -> Any:
                 f"transformers {transformers.__version__} does not know the model_type of {label}, "
                 f"{kind!r}. Check its config.json, or upgrade transformers."
             )
-        causal = MODEL_FOR_CAUSAL_LM_MAPPING_NAMES.get(kind)
-        if causal is None or (classes and not any(_may_be(causal, each) for each in classes)):
-            raise not_causal(label, f"it is a {classes[0] if classes else kind}")
+        config = transformers.CONFIG_MAPPING[kind].from_dict(_harmless(written))
+        _class_name(config, label)
         if written.get("quantization_config"):
             raise LmsqlError(f"{label} is quantized. Name the model that it was made from.")
-        return transformers.CONFIG_MAPPING[kind].from_dict(_harmless(written))
+        return config
+
+
+def _class_name(config: Any, label: str) -> str:
+    """A multimodal class that is given only text runs the causal model inside it."""
+    kind, classes = config.model_type, config.architectures or []
+    causal: str | None = modeling_auto.MODEL_FOR_CAUSAL_LM_MAPPING_NAMES.get(kind)
+    if causal and (not classes or any(_may_be(causal, each) for each in classes)):
+        return causal
+    multimodal: str | None = modeling_auto.MODEL_FOR_MULTIMODAL_LM_MAPPING_NAMES.get(kind)
+    if multimodal and multimodal in (classes or [multimodal]) and not config.is_encoder_decoder:
+        return multimodal
+    raise not_causal(label, f"it is a {classes[0] if classes else kind}")
 
 
 def _may_be(causal: str, architecture: str) -> bool:
@@ -66,8 +77,8 @@ def _harmless(settings: Any) -> Any:
 def load_module(config_file: Path, weights: tuple[Path, ...], label: str) -> Any:
     """From a warehouse's files, which never change, so it is kept for the next call."""
     config = read_config(config_file, label)
-    with _reading(label):
-        kind = getattr(transformers, MODEL_FOR_CAUSAL_LM_MAPPING_NAMES[config.model_type])
+    with reading(label):
+        kind = getattr(transformers, _class_name(config, label))
         module, found = kind.from_pretrained(
             None,
             config=config.get_text_config() if kind.config_class is not type(config) else config,
@@ -85,7 +96,7 @@ def load_module(config_file: Path, weights: tuple[Path, ...], label: str) -> Any
 
 
 @contextmanager
-def _reading(label: str) -> Iterator[None]:
+def reading(label: str) -> Iterator[None]:
     """Silences `transformers`, which fails in many ways on a damaged file."""
     logging: Any = transformers.utils.logging
     verbosity, has_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()

@@ -26,13 +26,20 @@ class Network:
     module: Any
     threads: int
 
-    def scores(self, tokens: Ids, batch: Sequence[Window]) -> Iterator[tuple[Numbers, Ids]]:
-        """For each window: its predictions' probabilities, and how many tokens were likelier."""
+    def scores(
+        self, tokens: Ids, batch: Sequence[Window], bos: int | None
+    ) -> Iterator[tuple[Numbers, Ids]]:
+        """For each window: its predictions' probabilities, and how many tokens were likelier.
+
+        A `bos` takes the place of each window's first token.
+        """
         longest = batch[0].length
         # No token looks ahead, so padding on the right needs no mask.
         padded = np.zeros((len(batch), longest + 1), np.int64)
         for row, window in enumerate(batch):
             padded[row, : window.length + 1] = tokens[window.start : window.stop]
+        if bos is not None:
+            padded[:, 0] = bos
         kept = longest + 1 - min(window.first - window.start for window in batch)
         with self._running():
             ids = torch.from_numpy(padded)

@@ -28,6 +28,11 @@ class Reader:
         module = load_module(config, tuple(weights), entry.source["text"])
         self._network = Network(module, session.limits.threads)
         self._symbols = Symbols(**entry.source["symbols"])
+        config = module.config.get_text_config()
+        ends = [self._symbols.eos, *np.array(getattr(config, "eos_token_id", None)).flat]
+        repeats_bos = entry.source.get("repeats_bos", self._symbols.bos not in ends)
+        # The token that must open every window, if the network needs one.
+        self._start = self._symbols.bos if repeats_bos else None
         self._window = entry.options["window"]
         self._outcomes = np.sort(session.engine.frame(model.vocabulary)["id"].to_numpy())[1:]
         self._memory: Memory | None = None
@@ -36,7 +41,9 @@ class Reader:
     def key(self, stream: pl.DataFrame) -> str:
         """Equal for two streams only if the answers are."""
         entry = self._model.entry
-        digest = hashlib.sha256(repr((entry.tables, entry.options)).encode())
+        digest = hashlib.sha256(
+            repr((entry.tables, entry.options, self._symbols, self._start)).encode()
+        )
         digest.update(stream.cast(pl.Int64).to_numpy().tobytes())
         return digest.hexdigest()
 
@@ -55,7 +62,8 @@ class Reader:
         matched, likelier = np.zeros((2, len(own)), np.int32)
         with progress(description, len(own)) as advance:
             for batch in batched(windows):
-                for window, found in zip(batch, self._network.scores(tokens, batch), strict=True):
+                scores = self._network.scores(tokens, batch, self._start)
+                for window, found in zip(batch, scores, strict=True):
                     places = rows[window.first : window.stop]
                     probabilities[places], likelier[places] = self._checked(found[0]), found[1]
                     matched[places] = np.arange(window.first, window.stop) - window.start + 1
@@ -71,7 +79,7 @@ class Reader:
         ends = [BOS] if reads_on else [BOS, EOS]
         read = contexts.sort("back", descending=True).group_by("context")
         histories = {
-            number: self._symbols.history(ids.drop_nulls().to_list(), ends)[-self._window :]
+            number: self._last_window(self._symbols.history(ids.drop_nulls().to_list(), ends))
             for number, ids in ((key[0], rows["word"]) for key, rows in read)
         }
         frames = []
@@ -93,6 +101,12 @@ class Reader:
             path.unlink()
         self._last_written = self._written(pl.concat(frames))
         return self._last_written
+
+    def _last_window(self, tokens: tuple[int, ...]) -> tuple[int, ...]:
+        if self._start is None:
+            return tokens[-self._window :]
+        after_start = tokens[1:] if tokens[0] == self._start else tokens
+        return (self._start, *after_start[1 - self._window :])
 
     def _checked(self, probabilities: Numbers) -> Numbers:
         if np.isnan(probabilities).any():

@@ -10,11 +10,19 @@ from pathlib import Path
 from typing import Any
 
 from lmsql.core.errors import LmsqlError, require
-from lmsql.text.sources.hub import PREFIX, HubError, hub_file, is_hub_name, is_on_disk
+from lmsql.text.sources.hub import (
+    PREFIX,
+    HubError,
+    UnreachableError,
+    hub_file,
+    is_hub_name,
+    is_on_disk,
+)
 
 EXAMPLE = "hf:distilbert/distilgpt2"
 CONFIG = "config.json"
 _WEIGHTS = "model.safetensors"
+_INDEX = f"{_WEIGHTS}.index.json"
 _SHARD = re.compile(r"\w[\w.-]*\.safetensors")
 
 
@@ -44,13 +52,14 @@ class Repository:
             raise _no_model(label)
         return cls(label, config.parent, config.parent.name)
 
-    def file(self, name: str) -> Path | None:
+    def file(self, name: str, *, optional: bool = False) -> Path | None:
+        """Offline, an `optional` file that the cache lacks is taken not to exist."""
         if (self.folder / name).is_file():
             return self.folder / name
         if self.commit is None:
             return None
         repository = self.label.removeprefix(PREFIX).partition("@")[0]
-        return _downloaded(self.label, f"{repository}@{self.commit}", name)
+        return _downloaded(self.label, f"{repository}@{self.commit}", name, optional)
 
     def config(self) -> Path:
         if (found := self.file(CONFIG)) is None:
@@ -59,7 +68,7 @@ class Repository:
 
     def settings(self, name: str) -> dict[str, Any]:
         """A file of JSON, or nothing if there is none."""
-        path = self.file(name)
+        path = self.file(name, optional=True)
         try:
             found = json.loads(path.read_bytes()) if path else {}
         except ValueError:
@@ -69,9 +78,9 @@ class Repository:
         return found
 
     def weights(self) -> list[Path]:
-        if whole := self.file(_WEIGHTS):
+        if whole := self.file(_WEIGHTS, optional=(self.folder / _INDEX).is_file()):
             return [whole]
-        listed = self.settings(f"{_WEIGHTS}.index.json").get("weight_map")
+        listed = self.settings(_INDEX).get("weight_map")
         if not (listed and isinstance(listed, dict)):
             raise LmsqlError(
                 f"{self.label} has no {_WEIGHTS}, and lmsql reads no pickled weights, which can "
@@ -88,10 +97,12 @@ class Repository:
         )
 
 
-def _downloaded(label: str, name: str, file: str) -> Path | None:
+def _downloaded(label: str, name: str, file: str, optional: bool = False) -> Path | None:
     try:
         return hub_file(name, file)
     except HubError as cause:
+        if optional and isinstance(cause, UnreachableError):
+            return None
         raise LmsqlError(
             f"Cannot get {label} from Hugging Face: {cause}, or name a folder: hf:PATH."
         ) from None

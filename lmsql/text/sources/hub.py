@@ -13,6 +13,10 @@ class HubError(Exception):
     """The cause and the start of a remedy, which the caller completes."""
 
 
+class UnreachableError(HubError):
+    """The file is not in the cache, and the hub cannot say whether it exists."""
+
+
 def is_on_disk(name: str) -> bool:
     return os.path.exists(os.path.expanduser(name))  # noqa: PTH110, PTH111
 
@@ -38,6 +42,7 @@ def hub_file(name: str, file: str) -> Path | None:
         cause = "there is no public model of that name, nor a file here. Check the name"
     except errors.LocalEntryNotFoundError:
         cause = "the hub cannot be reached. Check the connection and HF_HUB_OFFLINE"
+        raise UnreachableError(cause) from None
     except (errors.HTTPError, OSError) as error:  # type: ignore[attr-defined]
         cause = f"{str(error).strip().splitlines()[0].rstrip('.')}. Check the name"
     raise HubError(cause)
