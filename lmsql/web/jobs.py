@@ -6,8 +6,11 @@ import shutil
 import tempfile
 import time
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from starlette.requests import Request
 
 from lmsql.core.errors import LmsqlError
 from lmsql.library.served import Served
@@ -16,8 +19,9 @@ from lmsql.web.workers import Progress, Task, Worker
 MOST_AT_ONCE = 5
 _FEWEST_WORKERS, _MOST_IDLE = 2, 3
 _MOST_KEPT = 200
-# A page that is open asks after its jobs twice a second.
-_ABANDONED_SECONDS = 5
+# An open page asks after its jobs without a pause, but one that is loading may be slow to begin.
+_SILENT_SECONDS, _GRACE_SECONDS = 5, 1
+_CHECK_SECONDS = 0.1
 
 
 @dataclass
@@ -29,6 +33,9 @@ class Job:
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     started: float = field(default_factory=time.monotonic)
     asked_after: float = field(default_factory=time.monotonic)
+    open_requests: int = 0
+    # Whether the browser hung up on the last request for it.
+    is_left: bool = False
     progress: Progress | None = None
     outcome: bytes | LmsqlError | None = None
     worker: Worker | None = None
@@ -38,12 +45,29 @@ class Job:
     def seconds(self) -> int:
         return int(time.monotonic() - self.started)
 
-    async def wait(self, seconds: float) -> None:
-        self.asked_after = time.monotonic() + seconds
+    async def wait(self, seconds: float, request: Request) -> None:
+        deadline = time.monotonic() + seconds
+        self.open_requests += 1
         try:
-            await asyncio.wait_for(self.ended.wait(), seconds)
-        except TimeoutError:
-            return
+            while not self.ended.is_set() and time.monotonic() < deadline:
+                self.is_left = await request.is_disconnected()
+                if self.is_left:
+                    return
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self.ended.wait(), _CHECK_SECONDS)
+            self.asked_after, self.is_left = time.monotonic(), False
+        finally:
+            self.open_requests -= 1
+
+    def is_abandoned(self, *, others_wait: bool) -> bool:
+        """Ending a job ends its warm worker, so it gets some time unless its place is needed."""
+        if self.title or self.open_requests:
+            return False
+        if self.is_left:
+            patience = 0 if others_wait else _GRACE_SECONDS
+        else:
+            patience = _GRACE_SECONDS if others_wait else _SILENT_SECONDS
+        return time.monotonic() - self.asked_after >= patience
 
     def cancel(self) -> None:
         if self.outcome is None:
@@ -95,19 +119,20 @@ class Jobs:
         return job
 
     async def _run(self, job: Job, task: Task, files: Path | None) -> None:
+        was_queued = self._places.locked()
         async with self._places:
+            if was_queued and job.is_abandoned(others_wait=True):
+                job.cancel()
             if job.outcome is None:
                 job.worker = worker = self._take()
                 work = asyncio.create_task(
                     asyncio.to_thread(worker.run, task, lambda step: setattr(job, "progress", step))
                 )
                 try:
-                    while not (await asyncio.wait([work], timeout=1))[0]:
-                        self._keep_one_ready()
-                        if (
-                            not job.title
-                            and time.monotonic() - job.asked_after > _ABANDONED_SECONDS
-                        ):
+                    while not (await asyncio.wait([work], timeout=_CHECK_SECONDS))[0]:
+                        if job.seconds:
+                            self._keep_one_ready()
+                        if job.is_abandoned(others_wait=len(self._running) > MOST_AT_ONCE):
                             job.cancel()
                 except asyncio.CancelledError:  # The server is stopping.
                     job.cancel()

@@ -1,20 +1,37 @@
-"""Only the user's own browser gets in: by the secret, at this host, and from these pages."""
+"""Only the user's own browser gets in: by the secret, at this host, and from these pages.
 
+The secret is in the query of every request. A browser would send a cookie to every port of the
+host, but it keeps `localStorage`, and under `Referrer-Policy` a page's address, to one port.
+"""
+
+import base64
+import hashlib
+import html
 import secrets
 from dataclasses import dataclass, field
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 LOOPBACK = "127.0.0.1"
 KEY = "key"
 
+# For a bookmark or a typed address: ask again with the secret that workbench.js stored.
+_RETRY = f"""
+const address = new URL(location), secret = localStorage.getItem("lmsql-{KEY}");
+if (secret && secret !== address.searchParams.get("{KEY}")) {{
+  address.searchParams.set("{KEY}", secret);
+  location.replace(address);
+}}
+"""
+_RETRY_HASH = base64.b64encode(hashlib.sha256(_RETRY.encode()).digest()).decode()
 _HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
-        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+        f"default-src 'none'; script-src 'self' 'sha256-{_RETRY_HASH}'; style-src 'self'; "
+        "img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+        "frame-ancestors 'none'"
     ),
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -22,6 +39,10 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 _OPEN_IT = "Open the whole address that `lmsql serve` printed. Bookmarks work again after that."
+_NEEDS_SECRET = (
+    f'<!doctype html><html lang="en"><title>lmsql</title><link rel="icon" href="data:,">'
+    f"<script>{_RETRY}</script><p>The workbench needs its secret. {html.escape(_OPEN_IT)}</p>"
+)
 
 
 def _new_secret() -> str:
@@ -50,42 +71,36 @@ class Keys:
 
 
 class Private:
-    """The secret comes once in an address, and from then on in a cookie."""
-
     def __init__(self, app: ASGIApp, keys: Keys) -> None:
         self._app, self._keys = app, keys
-        # A browser sends a host's cookies to all of its ports.
-        self._cookie = f"lmsql-{keys.port}"
         port = "" if keys.port == 80 else f":{keys.port}"
         self._hosts = (f"{LOOPBACK}{port}", f"localhost{port}")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = Request(scope)
-        has_key = self._keys.admit(request.query_params.get(KEY, ""))
-        refusal = self._refusal(request, has_key)
-
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
                 headers.setdefault("Cache-Control", "no-store")
-                if has_key and not refusal:
-                    cookie = f"{self._cookie}={self._keys.secret}"
-                    headers.append("Set-Cookie", f"{cookie}; Path=/; HttpOnly; SameSite=Strict")
             await send(message)
 
-        answer = PlainTextResponse(refusal, 403) if refusal else self._app
-        await answer(scope, receive, with_headers)
+        await self._responder(Request(scope))(scope, receive, with_headers)
 
-    def _refusal(self, request: Request, has_key: bool) -> str | None:
-        host = request.headers.get("host")
+    def _responder(self, request: Request) -> ASGIApp:
+        host, key = request.headers.get("host"), request.query_params.get(KEY, "")
         if host not in self._hosts:
-            return f"The workbench answers only at {self._hosts[0]}. {_OPEN_IT}"
+            only_at = f"The workbench answers only at {self._hosts[0]}."
+            return PlainTextResponse(f"{only_at} {_OPEN_IT}", 403)
+        has_key = self._keys.admit(key)
         is_foreign = request.headers.get("origin", f"http://{host}") != f"http://{host}"
         # A link or an image on another page sends no origin.
         is_linked = request.headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
-        if is_foreign or (is_linked and not has_key):
-            return f"The workbench answers no other site's page. {_OPEN_IT}"
-        if not (has_key or self._keys.admit(request.cookies.get(self._cookie, ""))):
-            return f"The workbench needs its secret. {_OPEN_IT}"
-        return None
+        # A terminal or a notebook in the browser shows the printed address as a link.
+        is_printed_link = has_key and request.headers.get("sec-fetch-mode") == "navigate"
+        if is_foreign or (is_linked and not is_printed_link):
+            return PlainTextResponse(f"The workbench answers no other site's page. {_OPEN_IT}", 403)
+        if not has_key:
+            return HTMLResponse(_NEEDS_SECRET, 403)
+        if key != self._keys.secret:  # It was the key for one use.
+            return RedirectResponse(f"/?{KEY}={self._keys.secret}", 303)
+        return self._app

@@ -27,7 +27,7 @@ from lmsql.web.jobs import Job, Jobs
 from lmsql.web.privacy import KEY
 from lmsql.web.rendering import render
 from lmsql.web.screens import SCREENS, page_of
-from lmsql.web.views import View
+from lmsql.web.views import View, address
 
 # How long a page waits for its first panel, and a panel before it shows its progress.
 _PAGE_SECONDS, _PANEL_SECONDS = 1.5, 0.5
@@ -64,8 +64,9 @@ class Workbench:
         page = await run_in_threadpool(page_of, view)
         first = self._showing(view, page.panels[0].name) if page.panels else None
         if first:
-            await first.wait(_PAGE_SECONDS)
+            await first.wait(_PAGE_SECONDS, request)
         return self._html(
+            request,
             view.screen if view.texts or view.models or view.screen == "texts" else "empty",
             view=view,
             screen=view.screen,
@@ -77,7 +78,8 @@ class Workbench:
         )
 
     async def _panel(self, request: Request) -> Response:
-        return await _state_of(self._showing(self._view(request), request.path_params["panel"]))
+        job = self._showing(self._view(request), request.path_params["panel"])
+        return await _state_of(job, request)
 
     def _showing(self, view: View, panel: str) -> Job:
         # The console may ask for random(), so only its answers are never used again.
@@ -94,7 +96,7 @@ class Workbench:
             raise HTTPException(404, _NO_PAGE)
         job = self._jobs.start(partial(tasks.download, view.screen, view.given, str(panel), suffix))
         while job.outcome is None and not await request.is_disconnected():
-            await job.wait(_PANEL_SECONDS)
+            await job.wait(_PANEL_SECONDS, request)
         self._jobs.forget(job)
         if isinstance(job.outcome, LmsqlError):
             raise job.outcome
@@ -114,13 +116,14 @@ class Workbench:
         try:
             async with request.form(max_files=uploads.MOST_FILES) as form:
                 title, calls = await run_in_threadpool(self._calls, name, form, folder, said)
-        except BaseException:
+        except BaseException as error:
             shutil.rmtree(folder)
+            if isinstance(error, changes.UnconfirmedError):
+                return self._html(request, "replace", title="That name is taken", question=error)
             raise
         task = partial(tasks.change, calls, folder, said)
-        return RedirectResponse(
-            f"/jobs/{self._jobs.start(task, title=title, files=folder).id}", 303
-        )
+        job = self._jobs.start(task, title=title, files=folder)
+        return RedirectResponse(address(f"jobs/{job.id}", key=request.query_params[KEY]), 303)
 
     def _calls(self, name: str, form: FormData, folder: Path, said: list[str]) -> changes.Change:
         fields = View(self._db, name, {k: v for k, v in form.items() if isinstance(v, str)})
@@ -135,11 +138,11 @@ class Workbench:
 
     async def _job_page(self, request: Request) -> Response:
         job = self._job(request)
-        await job.wait(_PANEL_SECONDS)
-        return self._html("job", title=job.title, job=job)
+        await job.wait(_PANEL_SECONDS, request)
+        return self._html(request, "job", title=job.title, job=job)
 
     async def _job_state(self, request: Request) -> Response:
-        return await _state_of(self._job(request))
+        return await _state_of(self._job(request), request)
 
     async def _cancel(self, request: Request) -> Response:
         self._job(request).cancel()
@@ -163,15 +166,19 @@ class Workbench:
             status, message = 400, str(error)
         else:
             status, message = 500, unexpected(error)
-        return self._html("refusal", status, title="That did not work", message=message)
+        return self._html(request, "refusal", status, title="That did not work", message=message)
 
-    def _html(self, template: str, status: int = 200, /, **context: object) -> Response:
+    def _html(
+        self, request: Request, template: str, status: int = 200, /, **context: object
+    ) -> Response:
         frame = {"screen": None, "view": None, "job": None, "writing": self._jobs.writing()}
-        return HTMLResponse(render(template, **{**frame, **context}), status)
+        return HTMLResponse(
+            render(template, key=request.query_params[KEY], **frame | context), status
+        )
 
 
-async def _state_of(job: Job) -> Response:
-    await job.wait(_PANEL_SECONDS)
+async def _state_of(job: Job, request: Request) -> Response:
+    await job.wait(_PANEL_SECONDS, request)
     return HTMLResponse(render("state", job=job), 202 if job.outcome is None else 200)
 
 

@@ -44,10 +44,11 @@ class Server:
 
     def send(self, method, path, body=None, headers=(), secret=True):
         """Always to this server, whatever the headers say."""
-        cookie = {"Cookie": f"lmsql-{self.port}={self.key}"} if secret else {}
+        if secret and "key=" not in path:
+            path += f"{'&' if '?' in path else '?'}key={self.key}"
         connection = HTTPConnection(self.host, timeout=60)
         try:
-            connection.request(method, path, body, {**cookie, **dict(headers)})
+            connection.request(method, path, body, dict(headers))
             answer = connection.getresponse()
             return Answer(answer.status, dict(answer.headers), answer.read())
         finally:
@@ -75,7 +76,7 @@ class Server:
 
     def change(self, form, files=(), **fields):
         answer = self.post(form, files, **fields)
-        return self.get(answer.headers["location"]) if answer.status == 303 else answer
+        return self.get(urlsplit(answer.headers["location"]).path) if answer.status == 303 else answer
 
 
 @contextmanager

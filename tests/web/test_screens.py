@@ -1,5 +1,8 @@
 """Each screen's job, in a browser against a real server."""
 
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
 import pytest
 from workbench import ENDLESS, serving
 
@@ -66,11 +69,84 @@ def test_an_empty_warehouse_leads_to_a_text_a_part_and_a_model(visit, db, markup
         expect(page.get_by_role("link", name="Search _b_notes:anns")).to_be_visible()
         press(page, "Models", "link")
         page.get_by_label("Name", exact=True).fill("mine")
-        page.locator("[action='/change/train'] [name=text]").select_option("_b_notes:anns")
+        page.locator("[action^='/change/train'] [name=text]").select_option("_b_notes:anns")
         press(page, "Train")
         press(page, "Try mine", "link")
         expect(page.locator("#next td").first).to_have_text("we")
     assert db.show("mine")["tokens"][0] == 8
+
+
+def test_a_stored_text_or_model_is_replaced_only_after_a_question(visit, tea):
+    tea.train("mine", "tea", order=1, smoothing="mle")
+    before = tea.list().rows()
+    with serving(tea) as server:
+        page = visit(server, "/texts")
+        for answer in ("Keep what is stored", "Replace tea"):
+            assert tea.list().rows() == before
+            page.evaluate(DROP, ["tea.txt", "Milk."])
+            expect(page.locator("#question")).to_contain_text("This deletes the text tea")
+            press(page, answer)
+        expect(page.get_by_role("link", name="See its documents")).to_be_visible()
+        page.go_back()
+        page.evaluate(DROP, ["tea.txt", "Soup and more soup."])
+        expect(page.locator("#question")).to_contain_text("1 document and 2 tokens")
+        press(page, "Models", "link")
+        page.get_by_label("Name", exact=True).fill("mine")
+        press(page, "Train")
+        assert tea.show("mine")["n"][0] == 1
+        press(page, "Replace mine")
+        expect(page.get_by_role("link", name="Try mine")).to_be_visible()
+    assert (tea.show("tea")["tokens"][0], tea.show("mine")["n"][0]) == (2, 3)
+
+
+@pytest.fixture
+def neighbour():
+    """A server on another port, and all that it is sent."""
+    heard = []
+
+    class Listening(BaseHTTPRequestHandler):
+        def do_GET(self):
+            heard.append(f"{self.path} {self.headers}")
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html")
+            self.end_headers()
+            self.wfile.write(b"<p>Hello")
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Listening) as other:
+        threading.Thread(target=other.serve_forever).start()
+        yield f"http://127.0.0.1:{other.server_port}", heard
+        other.shutdown()
+
+
+def test_the_secret_stays_on_its_port_and_bookmarks_outlast_it(browser, tea, neighbour):
+    elsewhere, heard = neighbour
+    with browser.new_context() as context:
+        page, second = context.new_page(), context.new_page()
+        with serving(tea) as server:
+            plain = f"{server.origin}/search?text=tea&q=like"
+            second.goto(plain)
+            expect(second.locator("body")).to_contain_text("needs its secret")
+            page.goto(server.address)
+            press(page, "Search tea", "link")
+            expect(page).to_have_title("Search · lmsql")
+            page.evaluate("address => location.assign(address)", f"{elsewhere}/")
+            page.wait_for_url(f"{elsewhere}/")
+            seen = page.evaluate("[document.referrer, document.cookie, localStorage.length]")
+            assert seen == ["", "", 0]
+            page.go_back()
+            expect(page).to_have_title("Search · lmsql")
+            second.goto(f"{elsewhere}/search")
+            second.goto(plain, wait_until="commit")
+            expect(second.locator(".lines mark").first).to_have_text("like")
+            bookmark = second.url
+        assert len(heard) >= 2
+        assert server.key not in "".join(heard)
+        with serving(tea, "--port", server.port) as again:
+            page.goto(again.address)
+            second.goto("about:blank")
+            second.goto(bookmark, wait_until="commit")
+            expect(second.locator(".lines mark").first).to_have_text("like")
+            assert again.key in second.url
 
 
 def test_a_search_pages_sorts_samples_and_downloads(visit, server, shelf):

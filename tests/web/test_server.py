@@ -1,8 +1,11 @@
 """The guards of a real server, and its life beside the command line."""
 
 import os
+import re
 import signal
 import time
+from http.client import HTTPConnection
+from urllib.parse import urlencode
 
 import programs
 import psutil
@@ -41,12 +44,16 @@ def test_nothing_is_served_without_the_secret(server):
         answer = server.send("GET", path, secret=False)
         assert (answer.status, "needs its secret" in answer.text) == (403, True)
         assert server.key not in f"{answer.headers}{answer.html}"
-    assert server.send("GET", "/", headers={"Cookie": f"lmsql-{server.port}=no"}).status == 403
+    cookie = {"Cookie": f"lmsql-{server.port}={server.key}"}
+    assert server.send("GET", "/", headers=cookie, secret=False).status == 403
     assert server.send("POST", "/change/drop", b"name=kn", secret=False).status == 403
     opened = server.send("GET", f"/?key={server.key}", secret=False)
     assert opened.status == 200
-    assert opened.headers["set-cookie"].endswith("HttpOnly; SameSite=Strict")
-    assert server.key not in opened.html
+    assert "set-cookie" not in opened.headers
+    linked = {"Sec-Fetch-Site": "same-site", "Sec-Fetch-Mode": "navigate"}
+    assert server.send("GET", "/", headers=linked).status == 200
+    refused = server.send("GET", "/", headers=linked, secret=False)
+    assert (refused.status, "<script" in refused.html) == (403, False)
 
 
 def test_the_browsers_own_key_works_once():
@@ -94,7 +101,8 @@ def test_an_uploads_name_chooses_no_folder(server, shelf, tmp_path):
     sources = shelf.sql("select source from documents where corpus = 'uploads'")["source"]
     assert sorted(sources) == ["_.", "back.txt", "up.txt", "whole.txt"]
     assert not list(tmp_path.iterdir())
-    assert "Done" in server.change("add", [("-", b"More.")], name="uploads", replace="1").text
+    assert "Done" in server.change("add", [("-", b"More.")], name="dash").text
+    assert "Done" in server.change("drop", name="dash").text
     assert "Done" in server.change("drop", name="uploads").text
 
 
@@ -104,8 +112,46 @@ def test_bad_uploads_are_refused_and_store_nothing(server, shelf):
     assert (too_large.status, "up to 500 MB" in too_large.text) == (413, True)
     assert "Two files" in server.change("add", [("a/x.txt", b"A."), ("b/x.txt", b"B.")]).text
     assert "at least one file" in server.change("add", name="none").text
-    assert "Not done" in server.change("add", [("kitchen.txt", b"It is taken.")]).text
+    assert "Not done" in server.change("add", [("kn.txt", b"A model has this name.")]).text
     assert shelf.list().rows() == before
+
+
+def test_only_the_answer_to_its_question_replaces_a_text(server, shelf, file):
+    shelf.add("diary", file("One. Two."))
+    shelf.subset("diary", "all", where="true")
+    files = [("Diary.txt", b"Three."), ("fresh.txt", b"Four.")]
+    asked = server.change("add", files, replace="1")
+    assert "the text diary, of 1 document and 4 tokens, with its parts diary:all" in asked.text
+    answer = re.search(r'name="replace" value="([^"]*)"', asked.html)[1]
+    other = server.change("add", [("kitchen.txt", b"Five.")], replace=answer)
+    assert "Replace kitchen?" in other.text
+    assert (shelf.show("diary")["tokens"][0], "fresh" in shelf.list()["name"]) == (4, False)
+    assert "Not done" not in server.change("add", files, replace=answer).text
+    assert shelf.show("diary")["tokens"][0] == 2
+    assert "Replace Diary?" in server.change("add", files[:1], replace=answer).text
+    shelf.drop("diary")
+    shelf.drop("fresh")
+
+
+@pytest.mark.parametrize("hangs_up", [True, False])
+def test_abandoned_work_gives_way_to_a_search(tea, hangs_up):
+    """The twenty never end, so all but those that got a place must be dropped without a worker."""
+    with serving(tea) as server:
+        paths = [f"/sql?{urlencode({'q': ENDLESS, 'key': server.key})}"] * 20
+        connections = [HTTPConnection(server.host) for _ in paths]
+        for connection, path in zip(connections, paths, strict=True):
+            connection.request("GET", path)
+        time.sleep(0.5)
+        for connection in connections:
+            if not hangs_up:
+                connection.getresponse().read()
+            connection.close()
+        workers, answer = set(), server.start("/search", text="tea", q="tea")
+        while answer.job:
+            workers |= set(psutil.Process(server.process.pid).children())
+            answer = server.start(f"{answer.job}/state")
+        assert "match" in answer.text
+        assert len(workers) < 20
 
 
 def test_a_write_from_the_command_line_shows_on_the_next_page(server, shelf, file):

@@ -4,6 +4,31 @@
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const GONE = "The workbench does not answer. If it was stopped, run `lmsql serve` again.";
 
+// Every request carries the secret in its query; see privacy.py.
+const SECRET = new URLSearchParams(location.search).get("key");
+
+function withSecret(path) {
+  const address = new URL(path, location);
+  address.searchParams.set("key", SECRET);
+  return address.pathname + address.search + address.hash;
+}
+
+function addSecret(within) {
+  for (const name of ["href", "action"]) {
+    for (const each of all(`:is(a, form)[${name}^="/"]`, within)) {
+      each.setAttribute(name, withSecret(each.getAttribute(name)));
+    }
+  }
+}
+
+function rememberSecret() {
+  try {
+    localStorage.setItem("lmsql-key", SECRET);
+  } catch {
+    // The browser stores nothing for sites, so only bookmarks of this run work.
+  }
+}
+
 function failure(text) {
   const message = Object.assign(document.createElement("p"), { textContent: text });
   message.className = "message failure";
@@ -28,7 +53,8 @@ const reason = (error) => (error instanceof TypeError ? GONE : error.message);
 
 async function fill(panel, address) {
   try {
-    const fresh = parsed(await textOf(await fetch(address)));
+    const fresh = parsed(await textOf(await fetch(withSecret(address))));
+    addSecret(fresh);
     const [was, now] = [panel, fresh].map((each) => each.querySelector("[data-job]"));
     // The button stays, so that it keeps the keyboard's focus.
     if (was && now) ["progress", "span"].forEach((x) => was.querySelector(x).replaceWith(now.querySelector(x)));
@@ -65,7 +91,7 @@ function linkWords(panel) {
     const address = links.get(label.getAttribute("aria-label"));
     if (!address) continue;
     const link = document.createElementNS(label.namespaceURI, "a");
-    link.setAttribute("href", address);
+    link.setAttribute("href", withSecret(address));
     label.replaceWith(link);
     link.append(label);
   }
@@ -94,7 +120,10 @@ async function download(link) {
 document.addEventListener("click", (event) => {
   const { target } = event;
   if (target.matches("[data-cancel]")) {
-    fetch(`${target.parentNode.dataset.job}/cancel`, { method: "POST" });
+    fetch(withSecret(`${target.parentNode.dataset.job}/cancel`), { method: "POST" });
+  } else if (target.matches("[data-keep]")) {
+    if (document.querySelector("#add")) target.form.remove();
+    else history.back();
   } else if (target.matches("[data-copy]")) {
     navigator.clipboard.writeText(target.previousSibling.textContent).then(() => {
       target.textContent = "Copied";
@@ -112,7 +141,7 @@ document.addEventListener(
     const code = target.dataset.sql && target.querySelector("pre.sql");
     if (!code || code.textContent) return;
     code.textContent = "Working…";
-    code.textContent = await fetch(target.dataset.sql).then(textOf).catch(reason);
+    code.textContent = await fetch(withSecret(target.dataset.sql)).then(textOf).catch(reason);
   },
   true,
 );
@@ -133,7 +162,7 @@ for (const form of all('form:not([method="post"])')) {
       }
     }
     const query = new URLSearchParams([...fields].filter(([, value]) => value));
-    location.assign(`${form.getAttribute("action")}?${query}`);
+    location.assign(withSecret(`${new URL(form.action).pathname}?${query}`));
   });
 }
 
@@ -173,9 +202,18 @@ function setUpUpload(form) {
       form.requestSubmit();
     });
   }
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    const fields = new FormData(form);
+  // The question stays on this page, which still holds the files.
+  function ask(question, fields) {
+    question.onsubmit = (event) => {
+      event.preventDefault();
+      fields.set("replace", question.elements.replace.value);
+      upload(fields);
+    };
+    form.after(question);
+    question.querySelector("[data-keep]").focus();
+  }
+  function upload(fields) {
+    document.querySelector("#question")?.remove();
     const bytes = [...fields.values()].reduce((sum, value) => sum + (value.size ?? 0), 0);
     if (bytes > form.dataset.mostBytes) return refuse(form.dataset.tooLarge);
     const request = new XMLHttpRequest();
@@ -183,6 +221,8 @@ function setUpUpload(form) {
       Object.assign(waiting.querySelector("progress"), { max: total, value: loaded });
     };
     request.onload = () => {
+      const question = parsed(request.response).querySelector("#question");
+      if (question) return ask(question, fields);
       if (request.status === 200) return location.assign(request.responseURL);
       textOf(new Response(request.response, request)).catch((error) => refuse(error.message));
     };
@@ -192,6 +232,10 @@ function setUpUpload(form) {
     [waiting.hidden, refusal.hidden] = [false, true];
     request.open("POST", form.action);
     request.send(fields);
+  }
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    upload(new FormData(form));
   });
 }
 
@@ -201,10 +245,12 @@ function setUpSelection(link) {
     const isInText = document.querySelector("article")?.contains(getSelection().anchorNode);
     link.hidden = !isInText || !words || words.length > 80;
     link.textContent = `Search for “${words}”`;
-    link.href = `${link.dataset.search}&${new URLSearchParams({ q: words })}`;
+    link.href = withSecret(`${link.dataset.search}&${new URLSearchParams({ q: words })}`);
   });
 }
 
+addSecret(document);
+rememberSecret();
 all("#console").forEach(setUpConsole);
 all("#sides").forEach(setUpSides);
 all("#add").forEach(setUpUpload);
