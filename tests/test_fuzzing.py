@@ -75,7 +75,7 @@ def read(file, monkeypatch):
     def read(text, name, block=1 << 20, **options):
         monkeypatch.setattr(decoding, "BLOCK_BYTES", block)
         loading = Loading.of({"encoding": "utf-8", **options})
-        every = list(batches.read_batches([file("\ufeff" + text, name)], loading))
+        every = list(batches.read_batches([file("\ufeff" + text, name)], loading)[0])
         sentences = pl.concat((batch.sentences for batch in every), how="diagonal")
         texts = dict.fromkeys(sentences["document"], "")
         for document, gap, sentence in sentences.select("document", "gap", "text").rows():
@@ -353,7 +353,7 @@ def test_any_word_processor_file_gives_a_document_with_text(tmp_path, suffix, da
         root = "<document xmlns='w' xmlns:w='w'><body><text>{}</text></body></document>"
         archive.writestr("content.xml", root.format(body))
     with suppress(NoTextError):
-        [batch] = batches.read_batches([path], Loading.of({}))
+        [batch] = batches.read_batches([path], Loading.of({}))[0]
         assert_tokens(batch.sentences)
 
 
@@ -516,7 +516,9 @@ def test_a_damaged_arrow_file_is_read_or_refused(tmp_path, write, place, byte):
     damaged[place * 8 % len(damaged)] = byte
     path.write_bytes(damaged)
     with suppress(LmsqlError):
-        assert all(batch.sentences.height for batch in batches.read_batches([path], Loading.of({})))
+        assert all(
+            batch.sentences.height for batch in batches.read_batches([path], Loading.of({}))[0]
+        )
 
 
 @fuzz(200)

@@ -13,9 +13,10 @@ from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
 from lmsql.evaluation.labels import Labelling
+from lmsql.text.language.codes import warn_if_languages_differ
 from lmsql.text.options import LoadOptions
 from lmsql.text.tokenize.subwords.tokenizer import sharing_hint
-from lmsql.text.tokenize.tokenizer import RULES, Words
+from lmsql.text.tokenize.tokenizer import RULES
 
 # Every text's model reads every text, so across corpora the work grows with the square of this.
 MOST_TEXTS = 12
@@ -43,7 +44,7 @@ def open_sides(
 def open_alike(session: Session, names: Sequence[Input], options: LoadOptions) -> dict[str, Text]:
     """Texts by their labels, all read by one version of the rules."""
     rules = min((each.rules for each in stored_tokenizers(session, names)), default=RULES)
-    sides = _labelled([open_text(session, each, options, Words(rules=rules)) for each in names])
+    sides = _labelled([open_text(session, each, options, rules=rules) for each in names])
     check_tokenized_alike(sides)
     return dict(zip(sides, under_oldest_rules(list(sides.values())), strict=True))
 
@@ -67,6 +68,7 @@ def _title(text: Text) -> str | None:
 
 def check_tokenized_alike(sides: Mapping[str, Text]) -> None:
     (first, ours), *others = [(name, text.tokenizer) for name, text in sides.items()]
+    warn_if_languages_differ((name, text.tokenizer.language) for name, text in sides.items())
     for name, theirs in others:
         if not ours.can_match(theirs):
             raise LmsqlError(
@@ -74,7 +76,7 @@ def check_tokenized_alike(sides: Mapping[str, Text]) -> None:
                 f"{theirs.label} tokenizer, so their tokens cannot be compared. "
                 + (sharing_hint(first, ours) or "Give both the same --tokenizer.")
             )
-        if differing := [f"--{option}" for option in ours.differences(theirs)]:
+        if differing := [f"--{each}" for each in ours.differences(theirs) if each != "language"]:
             warn(
                 f"'{first}' and '{name}' differ in {' and '.join(differing)}, so some differences "
                 "come from how they were cut. Read both with the same options."

@@ -37,7 +37,8 @@ def listed_words(
     import polars as pl
 
     session, tokenizer = texts[0].session, texts[0].tokenizer.for_unit(reading.unit)
-    listing = open_text(session, Path(file), {}, Whitespace(Segment.LINE))
+    # Only its lines are used, so any language will do.
+    listing = open_text(session, Path(file), {"language": "en"}, Whitespace(Segment.LINE))
     lines = pl.concat(read_stored(path)["text"] for path in listing.table("sentences").paths)
     listed = _entries(lines.unique(), tokenizer)
     forms = _forms(listed, tokenizer, reading)

@@ -2,7 +2,7 @@
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import warn
-from lmsql.corpus.load.opening import Input, open_text, stored_tokenizers
+from lmsql.corpus.load.opening import Input, open_text, stored_tokenizers, warn_of_languages
 from lmsql.corpus.load.rule_versions import under_oldest_rules
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session
@@ -12,10 +12,10 @@ from lmsql.text.options import LoadOptions
 def open_pair(
     session: Session, first: Input, second: Input, options: LoadOptions
 ) -> tuple[Text, Text]:
-    """A file is tokenized as the other text was, if that one is stored."""
+    """A file is tokenized as the other text was, if that one is stored, and else as the first."""
     stored = stored_tokenizers(session, [second, first])
-    inherited = stored[0] if stored else None
-    return comparable(*(open_text(session, each, options, inherited) for each in (first, second)))
+    one = open_text(session, first, options, stored[0] if stored else None)
+    return comparable(one, open_text(session, second, options, (*stored, one.tokenizer)[0]))
 
 
 def comparable(one: Text, other: Text) -> tuple[Text, Text]:
@@ -27,7 +27,8 @@ def comparable(one: Text, other: Text) -> tuple[Text, Text]:
             f"'{one.label}' uses the {ours.label} tokenizer, and '{other.label}' the "
             f"{theirs.label} tokenizer. {remedy}"
         )
-    if differing := [option for option in ours.differences(theirs) if option != "segment"]:
+    warn_of_languages([one, other])
+    if differing := [each for each in ours.differences(theirs) if each in ("tokenizer", "phrases")]:
         warn(
             f"'{one.label}' and '{other.label}' differ in their {' and '.join(differing)}, so "
             f"the same words may not match. {remedy}"

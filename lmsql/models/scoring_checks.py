@@ -13,6 +13,7 @@ from lmsql.engine.relations import relation, stacked
 from lmsql.engine.session import Session
 from lmsql.models.interface import LanguageModel
 from lmsql.storage.entries import Model
+from lmsql.text.language.codes import warn_if_languages_differ
 from lmsql.text.options import LoadOptions
 from lmsql.text.tokenize.subwords.tokenizer import Subwords
 from lmsql.text.tokenize.tokenizer import Tokenizer
@@ -26,8 +27,14 @@ def dev_text(session: Session, location: Input, options: LoadOptions, tokenizer:
     """A text to fit or tune on."""
     text = open_text(session, location, options, tokenizer)
     refuse_test_part(text)
+    _warn_of_language(UNNAMED, tokenizer, text)
     is_ours = isinstance(tokenizer, Subwords) or tokenizer.identity == text.tokenizer.identity
     return as_read_by(tokenizer, text) if is_ours else text
+
+
+def _warn_of_language(model: str, tokenizer: Tokenizer, text: Text) -> None:
+    ours, theirs = tokenizer.language, text.tokenizer.language
+    warn_if_languages_differ([(model or "the model", ours), (text.label, theirs)])
 
 
 def refuse_test_part(text: Text) -> None:
@@ -86,6 +93,7 @@ def tokenized_alike(model: Model, text: Text) -> Text:
     if model.reading.unit.is_tag:
         return text
     ours, theirs = model.tokenizer, text.tokenizer
+    _warn_of_language(model.name, ours, text)
     if text.is_stored and ours.name != theirs.name and not isinstance(ours, Subwords):
         both = (
             f"{_called(model)} uses the {ours.name} tokenizer, and '{text.label}' the "

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import polars as pl
 
 from lmsql.text.documents.document_stream import METADATA, RECORDS, Item
+from lmsql.text.documents.languages import checked_for_language, in_own_language
 from lmsql.text.documents.metadata_sheet import Sheet
 from lmsql.text.documents.reading import read_documents, typed_document
 from lmsql.text.formats.layer_rows import layer_rows
 from lmsql.text.gathering import gather
 from lmsql.text.options import Loading
 from lmsql.text.pipelining import pipelined
+from lmsql.text.sources.remarks import Remarks
 from lmsql.text.tokenize.segments import segment
 from lmsql.text.tokenize.spaces import blank_line
 from lmsql.text.tokenize.tokenizer import Tokenizer
@@ -48,13 +50,24 @@ class _Progress:
     paragraphs: int = 0  # Of the document that the last batch left open.
 
 
-def read_batches(sources: Sequence[object], loading: Loading) -> Iterator[Batch]:
-    """Read files, folders, standard input (`-`) and frames. Every batch has a sentence."""
+def read_batches(sources: Sequence[object], loading: Loading) -> tuple[Iterator[Batch], Tokenizer]:
+    """Read files, folders, standard input (`-`) and frames. Every batch has a sentence.
+
+    The tokenizer is the loading's, in the language that was found if none was given.
+    """
     metadata = loading.options.get("metadata")
     sheet = None if metadata is None else Sheet(metadata)
-    yield from batches_of(read_documents(sources, loading), loading.tokenizer, sheet)
-    if sheet:
-        sheet.tell()
+    stream, loading = in_own_language(read_documents(sources, loading), loading, sources)
+
+    def batches() -> Iterator[Batch]:
+        remarks = Remarks()
+        checked = checked_for_language(stream, loading, remarks)
+        yield from batches_of(checked, loading.tokenizer, sheet)
+        remarks.tell()
+        if sheet:
+            sheet.tell()
+
+    return batches(), loading.tokenizer
 
 
 def typed_batches(text: str, loading: Loading) -> Iterator[Batch]:

@@ -7,15 +7,17 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, TypedDict, TypeVar, cast
 
-from lmsql.core.errors import UsageError, require, suggest
+from lmsql.core.errors import LmsqlError, UsageError, require, suggest
 from lmsql.core.options import TOKENIZERS_HELP, Flag, Location, switch
 from lmsql.core.settings import Segment, TokenizerName, choose
 from lmsql.text.language.codes import (
+    INSTALL_ICU,
     UNCUT,
     UNSPACED_LANGUAGES,
     base_language,
     has_icu,
     language_code,
+    language_name,
 )
 from lmsql.text.tokenize.tokenizer import Tokenizer, Words
 
@@ -70,7 +72,8 @@ class LoadOptions(TableOptions, total=False):
         str | None, Flag("What a sentence is in a file. [default: sentence, or a model's]", Segment)
     ]
     language: Annotated[
-        str | None, Flag("A file's language, such as fr. [default: en, or a model's]", str, "CODE")
+        str | None,
+        Flag("A file's language, such as fr. [default: detected, or a model's]", str, "CODE"),
     ]
     text_column: Annotated[
         str | None,
@@ -99,12 +102,25 @@ class Loading:
     options: LoadOptions
     # Whether a table's rows are also kept as they came, which only a stored corpus has use for.
     keeps_records: bool = False
+    # Whether the text is to decide its language. Until it has, the tokenizer's is English.
+    finds_language: bool = False
 
     @classmethod
     def of(cls, options: LoadOptions, inherited: Tokenizer | None = None) -> "Loading":
         """Check the options. `inherited`, a model's settings, supplies what they leave out."""
         given = cast(LoadOptions, checked(options, LoadOptions))
-        return cls(_tokenizer(options, inherited or Words()), given)
+        finds_language = inherited is None and "language" not in given
+        return cls(_tokenizer(options, inherited or Words()), given, finds_language=finds_language)
+
+    def in_language(self, found: str) -> "Loading":
+        language = _language(found, type(self.tokenizer), self.tokenizer)
+        if language.endswith(UNCUT):
+            raise LmsqlError(
+                f"{language_name(found)} has no spaces between words, and the dictionary that "
+                f"finds them is missing. {INSTALL_ICU} Or use --tokenizer characters."
+            )
+        tokenizer = replace(self.tokenizer, language=language)
+        return replace(self, tokenizer=tokenizer, finds_language=False)
 
     @property
     def encoding(self) -> str | None:

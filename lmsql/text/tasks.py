@@ -11,6 +11,7 @@ from typing import Any
 from lmsql.core.errors import LmsqlError
 from lmsql.text.batches import Batch, batches_of
 from lmsql.text.documents.document_stream import Item
+from lmsql.text.documents.languages import checked_for_language
 from lmsql.text.documents.reading import Load, is_table
 from lmsql.text.documents.table_rows import Frame, Surveyed
 from lmsql.text.options import Loading
@@ -42,13 +43,16 @@ class Task:
     def continues_a_document(self) -> bool:
         return not self.tables and not self.sources[0].opens
 
+    def anew(self, loading: Loading) -> "Task":
+        return replace(self, load=Load(loading))
+
     def batches(self) -> Iterator[Batch]:
         """What there is to tell of them collects in `load`."""
-        items = self._items()
+        items = checked_for_language(self.items(), self.load.loading, self.load.remarks)
         if (first := next(items, None)) is not None:
             yield from batches_of(chain([first], items), self.load.loading.tokenizer)
 
-    def _items(self) -> Iterator[Item]:
+    def items(self) -> Iterator[Item]:
         loading = self.load.loading
         if not self.tables:
             remarks = self.load.remarks

@@ -42,7 +42,7 @@ class Loaded:
 def read() -> Callable[..., Loaded]:
     def read(*sources: str | Path, **options: str) -> Loaded:
         loading = Loading.of(options)
-        every = list(batches.read_batches(sources, loading))
+        every = list(batches.read_batches(sources, loading)[0])
         documents = [batch.documents.join(batch.metadata, on="document") for batch in every]
         sentences = pl.concat((batch.sentences for batch in every), how="diagonal")
         return Loaded(

@@ -10,7 +10,9 @@ from lmsql.text.tokenize.tokenizer import Whitespace, Words
 
 
 def test_none_means_not_given():
-    assert Loading.of({"tokenizer": None, "encoding": None}) == Loading(Words(), {})
+    assert Loading.of({"tokenizer": None, "encoding": None}) == Loading(
+        Words(), {}, finds_language=True
+    )
 
 
 def test_whitespace_implies_lines_unless_a_segment_is_given():

@@ -4,17 +4,20 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 
-from lmsql.core.notices import notice
+from lmsql.core.notices import notice, without_repeats
 from lmsql.corpus.load.task_tables import Draft, drafted, merged, without_documents
 from lmsql.engine.session import Session
 from lmsql.storage.entries import Corpus, Tables
 from lmsql.storage.folders import Folder
 from lmsql.text.batches import Batch
+from lmsql.text.documents.languages import in_own_language
 from lmsql.text.documents.reading import Load
 from lmsql.text.options import Loading
 from lmsql.text.tasks import Task, divided, shared_files
 from lmsql.text.tokenize.spaces import blank_line
+from lmsql.text.tokenize.tokenizer import Tokenizer
 
 
 @dataclass
@@ -36,8 +39,8 @@ def tables_in_tasks(
     loading: Loading,
     corpus: Corpus,
     folder: Folder,
-) -> Tables | None:
-    """The files to add to a corpus. None if the sources must be read in this process."""
+) -> tuple[Tables, Tokenizer] | None:
+    """The files to add to a corpus, and their tokenizer. None if only this process can read."""
     load = Load(loading)
     files = None if loading.options.get("metadata") else shared_files(given, load)
     if files is None:
@@ -48,7 +51,12 @@ def tables_in_tasks(
         return None
     distribute = session.engine.distribute
     tasks = divided(files, task_bytes, load, distribute)
-    done = distribute(partial(_read, session.store.scratch()), list(enumerate(tasks)), "Reading")
+    # The driver reads the opening for its language, and an executor reads it again.
+    with without_repeats():
+        stream = chain.from_iterable(task.anew(loading).items() for task in tasks)
+        _, settled = in_own_language(stream, loading, given)
+        numbered = list(enumerate(task.anew(settled) for task in tasks))
+        done = distribute(partial(_read, session.store.scratch()), numbered, "Reading")
     for _, _, own in done:
         load.join(own)
     load.tell(given)
@@ -66,7 +74,7 @@ def tables_in_tasks(
         drafts.append(Draft(draft.tables, documents, sentences, paragraphs, characters))
         documents, sentences = documents + extent.documents, sentences + extent.sentences
         paragraphs, characters = paragraphs + extent.paragraphs, characters + extent.characters
-    return merged(session, drafts, corpus, folder)
+    return merged(session, drafts, corpus, folder), settled.tokenizer
 
 
 def _read(scratch: Folder, numbered: tuple[int, Task]) -> tuple[Draft, _Extent, Load]:

@@ -21,6 +21,7 @@ from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
 from lmsql.storage.entries import Corpus, Sizes, Tables
 from lmsql.storage.folders import Folder
+from lmsql.text.language.codes import warn_if_languages_differ
 from lmsql.text.options import Loading, LoadOptions
 from lmsql.text.tokenize.subwords.tokenizer import Subwords
 from lmsql.text.tokenize.tokenizer import Tokenizer
@@ -49,11 +50,21 @@ def label_of(name: Input) -> str:
 
 
 def open_text(
-    session: Session, name: Input, options: LoadOptions, inherited: Tokenizer | None = None
+    session: Session,
+    name: Input,
+    options: LoadOptions,
+    inherited: Tokenizer | None = None,
+    rules: int | None = None,
 ) -> Text:
-    """A stored corpus or part, or else a source, which is read for this command alone."""
+    """A stored corpus or part, or else a source, which is read for this command alone.
+
+    A source gets the `inherited` tokenizer, or else its own language and these `rules`.
+    """
     name, voice = _without_voice(name)
-    text = _opened(session, name, options, inherited)
+    loading = Loading.of(options, inherited)
+    if rules is not None:
+        loading = replace(loading, tokenizer=replace(loading.tokenizer, rules=rules))
+    text = _opened(session, name, options, loading)
     return text.in_voice(voice) if voice else text
 
 
@@ -73,10 +84,7 @@ def _without_voice(name: Input) -> tuple[Input, Voice | None]:
     return name, None
 
 
-def _opened(
-    session: Session, name: Input, options: LoadOptions, inherited: Tokenizer | None
-) -> Text:
-    loading = Loading.of(options, inherited)
+def _opened(session: Session, name: Input, options: LoadOptions, loading: Loading) -> Text:
     if isinstance(name, str) and session.manifest.find(name.partition(":")[0]):
         text = Text.of(session, *session.manifest.text(name))
         if options.get("tokenizer") and isinstance(loading.tokenizer, Subwords):
@@ -133,6 +141,10 @@ def typed_text(session: Session, typed: str, tokenizer: Tokenizer, unit: Unit) -
     return replace(text, is_tags=unit.is_tag)
 
 
+def warn_of_languages(texts: Iterable[Text]) -> None:
+    warn_if_languages_differ((text.label, text.tokenizer.language) for text in texts)
+
+
 def short_label(text: Text) -> str:
     """A stored text's name, or a file's without its folder and suffix."""
     voice = f"@{text.voice}" if text.voice else ""
@@ -145,7 +157,7 @@ def load(
     """The corpus, which may be empty, with the sources appended."""
     loaded = _loaded(session, corpus, sources, loading, folder)
     text = Text.of(session, loaded)
-    if (tokenizer := learned(corpus.tokenizer, text)) is corpus.tokenizer:
+    if (tokenizer := learned(loaded.tokenizer, text)) is loaded.tokenizer:
         return loaded
     cut = retokenized(text, tokenizer, folder.for_an_attempt()).retokenized
     assert cut is not None
@@ -161,9 +173,11 @@ def _loaded(
     if task_bytes := session.task_bytes:
         from lmsql.corpus.load.in_tasks import tables_in_tasks
 
-        if tables := tables_in_tasks(session, task_bytes, sources, loading, corpus, folder):
-            return _grown(session, corpus, tables)
-    return _encoded(session, corpus, read_batches(sources, loading), folder)
+        if read := tables_in_tasks(session, task_bytes, sources, loading, corpus, folder):
+            tables, tokenizer = read
+            return _grown(session, replace(corpus, tokenizer=tokenizer), tables)
+    batches, tokenizer = read_batches(sources, loading)
+    return _encoded(session, replace(corpus, tokenizer=tokenizer), batches, folder)
 
 
 def _encoded(session: Session, corpus: Corpus, batches: Iterable[Batch], folder: Folder) -> Corpus:

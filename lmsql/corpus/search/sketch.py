@@ -8,7 +8,7 @@ from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice, some
 from lmsql.core.settings import Punctuation, Reading, Unit, choose
 from lmsql.corpus.layers.coverage import require_layer
-from lmsql.corpus.load.opening import Input, open_text
+from lmsql.corpus.load.opening import Input, open_text, warn_of_languages
 from lmsql.corpus.query_tokens import typed_words
 from lmsql.corpus.search.phrases import Phrase, Word
 from lmsql.corpus.search.queries import check_pos
@@ -43,6 +43,7 @@ def sketch(
     spelling = choose(Unit, unit)
     require(not spelling.is_tag, "A sketch is of a word. Use --unit lemma, word, form or stem.")
     texts = [open_text(session, each, options) for each in (text, against) if each is not None]
+    warn_of_languages(texts)
     for each in texts:
         require_layer(each, "dep")
         pos = pos and check_pos(each, pos)

@@ -20,6 +20,7 @@ from lmsql.models.mixture.caches import CACHES
 from lmsql.models.mixture.weight_fitting import fit_weights
 from lmsql.models.scoring_checks import dev_text, scorable
 from lmsql.storage.entries import Component, Model, Origin
+from lmsql.text.language.codes import warn_if_languages_differ
 from lmsql.text.options import LoadOptions
 from lmsql.text.tokenize.subwords.tokenizer import sharing_hint
 
@@ -109,9 +110,11 @@ def _check_mixable(session: Session, models: Sequence[Model]) -> None:
                 f"'{first.name}' and '{model.name}' have different --phrases, so they predict "
                 "different tokens. Train them with the same list."
             )
-    if differing := [each.name for each in models if each.tokenizer.differences(first.tokenizer)]:
+    warn_if_languages_differ((each.name, each.tokenizer.language) for each in models)
+    others = {each.name: set(each.tokenizer.differences(first.tokenizer)) for each in models}
+    if differing := [name for name, options in others.items() if options - {"language"}]:
         warn(
-            f"The text of '{differing[0]}' had another --segment or --language than that of "
+            f"The text of '{differing[0]}' had another --segment than that of "
             f"'{first.name}'. The mixture reads files as '{first.name}' does."
         )
     if differing := [each.name for each in models if each.tokenizer.rules != first.tokenizer.rules]:

@@ -10,7 +10,14 @@ from lmsql.core.frames import DataFrame
 from lmsql.core.notices import counted, warn
 from lmsql.core.settings import Punctuation, Reading, choose
 from lmsql.core.weights import Weights, parse_weights
-from lmsql.corpus.load.opening import Input, flattened, label_of, open_text, stored_tokenizers
+from lmsql.corpus.load.opening import (
+    Input,
+    flattened,
+    label_of,
+    open_text,
+    stored_tokenizers,
+    warn_of_languages,
+)
 from lmsql.corpus.query_tokens import typed_words
 from lmsql.corpus.texts import Text
 from lmsql.corpus.word_lists import every_word, listed_words
@@ -78,11 +85,14 @@ def train(
 
 
 def _read_alike(session: Session, names: Sequence[Input], loading: LoadOptions) -> list[Text]:
-    """The texts, all with the tokenizer of the first that is stored, if any is."""
+    """The texts, all with the tokenizer of the first that is stored, or else of the first."""
     require(bool(names), "Name a text to train on: train kn3 book:train.")
     inherited = next(iter(stored_tokenizers(session, names)), None)
-    opened = [open_text(session, name, loading, inherited) for name in names]
+    opened = [open_text(session, names[0], loading, inherited)]
+    inherited = inherited or opened[0].tokenizer
+    opened += [open_text(session, name, loading, inherited) for name in names[1:]]
     first = next((text for text in opened if text.is_stored), opened[0])
+    warn_of_languages([first, *opened])
     texts: list[Text] = []
     for text in opened:
         if text.tokenizer.name != first.tokenizer.name and not isinstance(
@@ -92,7 +102,7 @@ def _read_alike(session: Session, names: Sequence[Input], loading: LoadOptions) 
                 f"'{first.label}' has the {first.tokenizer.name} tokenizer, and '{text.label}' the "
                 f"{text.tokenizer.name} tokenizer. Add them with the same --tokenizer."
             )
-        if differing := text.tokenizer.differences(first.tokenizer):
+        if differing := [e for e in text.tokenizer.differences(first.tokenizer) if e != "language"]:
             warn(
                 f"'{text.label}' has another --{differing[0]} than '{first.label}'. It keeps its "
                 f"sentences, and gets the tokens that '{first.label}' would."

@@ -1,10 +1,12 @@
 """Languages by code or English name, as ISO 639 has them. Imports nothing heavy."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from importlib.util import find_spec
 
 from lmsql.core.errors import UsageError, suggest
+from lmsql.core.notices import warn
 
 # These write no space between words.
 UNSPACED_LANGUAGES = frozenset({"zh", "yue", "lzh", "ja", "th", "lo", "km", "my"})
@@ -26,6 +28,14 @@ _USUAL = {
     "mandarin": "zh",
     "slovene": "sl",
 }
+# Varieties that count as one language: those that py3langid confuses, or names otherwise.
+_SAME_AS = {
+    **dict.fromkeys(["lzh", "wuu", "yue"], "zh"),
+    **dict.fromkeys(["ary", "arz"], "ar"),
+    "kik": "ki",
+    "nb": "no",
+    "pcm": "en",
+}
 
 
 def has_icu() -> bool:
@@ -34,6 +44,30 @@ def has_icu() -> bool:
 
 def base_language(stored: str) -> str:
     return stored.removesuffix(UNCUT)
+
+
+def same_as(stored: str) -> str:
+    return _SAME_AS.get(base_language(stored), base_language(stored))
+
+
+def language_name(stored: str) -> str:
+    import iso639
+
+    code = base_language(stored)
+    names = (each.name for each in iso639.ALL_LANGUAGES if code in (each.part1, each.part3))
+    return next(names, code).partition(" (")[0]
+
+
+def warn_if_languages_differ(languages: Iterable[tuple[str, str]]) -> None:
+    """For texts or models that meet, each given as its name and its language."""
+    (first, ours), *others = languages
+    for name, theirs in others:
+        if theirs != ours:
+            warn(
+                f"'{first}' and '{name}' have different languages, {language_name(ours)} ({ours}) "
+                f"and {language_name(theirs)} ({theirs}), so their words may be cut differently "
+                "and few will match. If they share one, read both with the same --language."
+            )
 
 
 def language_code(given: str) -> str:

@@ -12,6 +12,8 @@ from lmsql.text.tokenize.tokenizer import Tokenizer
 
 # The end of a block in which a sentence boundary is sought.
 _WINDOW = 20_000
+# A text is cut before its language is known. A long word is no abbreviation or ordinal in any.
+_ENDS_IN_ANY_LANGUAGE = re.compile(r"(?:[^\W\d]{8}\.|。)\s*\Z")
 
 
 def segment(texts: pl.Series, tokenizer: Tokenizer) -> pl.DataFrame:
@@ -47,7 +49,10 @@ def last_boundary(block: str, tokenizer: Tokenizer) -> int:
         return 0
     sentences = split_sentences(pl.Series([block[-_WINDOW:]]), tokenizer)[0]
     # The first and the last boundary were judged on part of a sentence.
-    return len(block) - len(sentences[-2] + sentences[-1]) if len(sentences) > 3 else 0
+    judged = range(len(sentences) - 2, 1, -1)
+    sure = (place for place in judged if _ENDS_IN_ANY_LANGUAGE.search(sentences[place - 1]))
+    place = next(chain(sure, judged), None)
+    return len(block) - sum(map(len, sentences[place:])) if place else 0
 
 
 def _lines(texts: pl.Series, spaces: str) -> pl.Series:
