@@ -1,2 +1,2 @@
--- One row. It fails if a test's regular expression is not one.
-select {{ passes(test, "value") }} as passes from (select '' as value) as empty
+-- Those of some values that pass a test. It fails if the test's regular expression is not one.
+select value from {{ candidates }} where {{ passes(test, "value") }}

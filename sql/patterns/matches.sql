@@ -1,19 +1,20 @@
 -- One row per match of a pattern: the positions of its first and last tokens.
 -- A regular expression that must end at a given token takes the earliest start, so each end gets
--- its longest match.
+-- its longest match. One with *? or +? must instead start at a given token, and stops at its first fit.
 {% set width = compiled.width %}
-with ends as (
+{% set lowest = ("stretch * " ~ size ~ " - " ~ (reach if compiled.is_lazy else 0)) | sql %}
+with anchors as (
     select
         sentence,
         spelt,
         first_position,
-{% if compiled.ending %}
+{% if compiled.anchor %}
         unnest(list_filter(
             positions,
-            lambda position, k: position >= stretch * {{ size }} and regexp_full_match(spellings[k], {{ compiled.ending }})
-        )) as last_position
+            lambda position, k: position - ({{ lowest }}) between 0 and {{ size - 1 }} and regexp_full_match(spellings[k], {{ compiled.anchor }})
+        )) as anchor
 {% else %}
-        unnest(range(greatest(stretch * {{ size }}, 1), positions[-1] + 1)) as last_position
+        unnest(range(greatest({{ lowest }}, first_position), least(positions[-1] + 1, {{ lowest }} + {{ size }}))) as anchor
 {% endif %}
     from {{ spelt }}
     where regexp_matches(spelt, {{ compiled.regex }})
@@ -22,21 +23,33 @@ with ends as (
 found as (
     select
         sentence,
-        last_position,
+        anchor,
+{% if compiled.is_lazy %}
+        regexp_extract(
+            spelt[(anchor - first_position) * {{ width }} + 1 : (anchor - first_position + {{ reach }}) * {{ width }}],
+            {{ "^(?:" ~ compiled.regex ~ ")" }}
+        ) as matched
+{% else %}
         regexp_extract(
             spelt[
-                greatest(last_position + 1 - first_position - {{ compiled.reach }}, 0) * {{ width }} + 1
-                : (last_position + 1 - first_position) * {{ width }}
+                greatest(anchor + 1 - first_position - {{ reach }}, 0) * {{ width }} + 1
+                : (anchor + 1 - first_position) * {{ width }}
             ],
             {{ "(?:" ~ compiled.regex ~ ")$" }}
         ) as matched
-    from ends
+{% endif %}
+    from anchors
 ),
 
 placed as (
     select
         sentence,
-        last_position + 1 - strlen(matched) // {{ width }} as origin,
+{% if compiled.is_lazy %}
+        anchor as origin,
+{% else %}
+        anchor + 1 - strlen(matched) // {{ width }} as origin,
+{% endif %}
+        origin + strlen(matched) // {{ width }} - 1 as last_position,
 {% if compiled.padding %}
         origin + strlen(regexp_extract(matched, {{ "^(?:" ~ compiled.padding ~ ")*" }})) // {{ width }} as opens,
         last_position - strlen(regexp_extract(matched, {{ "(?:" ~ compiled.padding ~ ")*$" }})) // {{ width }} as closes,
@@ -53,16 +66,8 @@ select
     sentence,
     cast(opens as integer) as opens,
 {% if compiled.labels %}
-    -- The positions that the labels name, from the lengths of the groups before each.
-    flatten(list_transform(
-        [regexp_extract(matched, {{ "^(?:" ~ compiled.regex ~ ")$" }}, [{{ series("'g#'", range(1, compiled.groups + 1)) }}])],
-        lambda groups: flatten([
-{% for label in compiled.labels %}
-{% set start = ("origin + (" ~ series("strlen(groups.g#) + ", label.before, "") ~ " 0") | sql %}
-            range({{ start }}) // {{ width }}, {{ start }} + strlen(groups.g{{ label.group }})) // {{ width }}){{ comma(loop) }}
-{% endfor %}
-        ])
-    )) as labelled,
+    origin,
+    matched,
 {% endif %}
     cast(closes as integer) as closes
 from placed

@@ -26,7 +26,7 @@ with met as (
 ),
 
 dealt as (
-    select *, unnest(range(position // {{ size }}, (position + {{ compiled.reach }}) // {{ size }} + 1)) as stretch
+    select *, unnest(range(position // {{ size }}, (position + {{ reach }}) // {{ size }} + 1)) as stretch
     from met
 ),
 
@@ -34,7 +34,7 @@ gathered as (
     select
         sentence,
         stretch,
-        greatest(stretch * {{ size }} - {{ compiled.reach }}, {{ start }}) as first_position,
+        greatest(stretch * {{ size }} - {{ reach }}, {{ start }}) as first_position,
         list_sort(list(position)) as positions,
         list_transform(list_grade_up(list(position)), lambda k: list(letters)[k]) as spellings
     from dealt

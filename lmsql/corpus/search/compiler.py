@@ -28,8 +28,8 @@ from lmsql.corpus.search.patterns import (
 from lmsql.engine.relations import Sql
 
 MOST_CONDITIONS = 50
-# A match of a pattern with * or + is cut to this many tokens.
-LONGEST_MATCH = 500
+# How many tokens a match is sought over, unless the text may have longer ones.
+USUAL_REACH = 500
 # A phrase takes a join for each token, which past this many is slower than one expression.
 _LONGEST_ROW = 4
 
@@ -56,7 +56,10 @@ class Compiled:
     """
 
     def __init__(self, pattern: Pattern, *, skips_marks: bool, has_gaps: bool) -> None:
-        self._skips_marks, self._has_gaps = skips_marks, has_gaps
+        self._pattern, self._skips_marks, self._has_gaps = pattern, skips_marks, has_gaps
+        self._repeats = [each for each in patterns.parts(pattern) if isinstance(each, Repeated)]
+        # A lazy pattern is matched from each start, and any other back from each end.
+        self.is_lazy = any(each.is_lazy for each in self._repeats)
         self._columns: list[Condition | str] = [IS_MARK] if skips_marks else []
         leaves = [part for part in patterns.parts(pattern) if isinstance(part, Token | Edge)]
         for leaf in leaves:
@@ -74,14 +77,14 @@ class Compiled:
         self.has_start = Edge(True) in leaves
         self.has_end = _EDGES in self._columns
         shortest, longest = patterns.lengths(pattern)
-        self.reach = LONGEST_MATCH if skips_marks else int(min(longest, LONGEST_MATCH))
-        self.is_cut = longest > LONGEST_MATCH
+        self.reach = USUAL_REACH if skips_marks else int(min(longest, USUAL_REACH))
+        self.is_unbounded = longest > USUAL_REACH
         # Whether one match can lie inside another.
         self.varies = shortest != longest or skips_marks or Edge(False) in leaves or self.has_start
-        # What a match can end with. None if that may be a token which is never read.
-        last = [self._spelling(part) for part in patterns.last_parts(pattern)]
-        is_read = all(set(each.values()) - {_UNMET} for each in last)
-        self.ending = "|".join(map(self._spelt, last)) if is_read else None
+        # What a match is sought from. None if that may be a token which is never read.
+        outer = [self._spelling(part) for part in patterns.outer_parts(pattern, first=self.is_lazy)]
+        is_read = all(set(each.values()) - {_UNMET} for each in outer)
+        self.anchor = "|".join(map(self._spelt, outer)) if is_read else None
 
     @property
     def width(self) -> int:
@@ -104,6 +107,25 @@ class Compiled:
         """What a match may begin or end with that is no part of it: edges and skipped marks."""
         found = [self._spelt({_EDGES: "[<>]"})] if self.has_end else []
         return "|".join(found + [self._mark] * self._skips_marks) or None
+
+    @property
+    def bounds(self) -> dict[str, object]:
+        """The arguments of `patterns/longest`: what limits the length of a match."""
+        pattern = self._pattern
+        repeated = [e for each in self._repeats if each.most is None for e in patterns.parts(each)]
+        size = patterns.size(pattern)
+        return {
+            "may_open": self._any_in_sql(patterns.outer_parts(pattern, first=True)),
+            "may_close": self._any_in_sql(patterns.outer_parts(pattern, first=False)),
+            "may_repeat": self._any_in_sql([*repeated, *[Token(IS_MARK)] * self._skips_marks]),
+            "size": size,
+            "runs": patterns.open_repeats(pattern) + size * self._skips_marks,
+        }
+
+    def _any_in_sql(self, parts: Iterable[Pattern]) -> Sql:
+        leaves = [part for part in parts if isinstance(part, Token | Edge)]
+        each = [(leaf.condition if isinstance(leaf, Token) else None) or _ALWAYS for leaf in leaves]
+        return Sql(in_sql(Joined("or", tuple(each)), self.tests))
 
     @property
     def _conditions(self) -> Iterable[Condition]:
@@ -151,9 +173,12 @@ class Compiled:
             case Series(items):
                 return "".join(self._regex(item, before) for item in items)
             case Choice(items):
+                if self.is_lazy:  # From a start, RE2 takes the first alternative that fits.
+                    items = tuple(sorted(items, key=lambda item: -patterns.lengths(item)[1]))
                 return f"(?:{'|'.join(self._regex(item, before) for item in items)})"
-            case Repeated(item, least, most):
-                return f"(?:{self._regex(item, before)}){{{least},{'' if most is None else most}}}"
+            case Repeated(item, least, most, is_lazy):
+                counts = f"{{{least},{'' if most is None else most}}}"
+                return f"(?:{self._regex(item, before)}){counts}{'?' * is_lazy}"
             case Labelled(item):
                 self.groups += 1
                 self.labels.append(Label(before, self.groups))

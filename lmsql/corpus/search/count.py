@@ -2,7 +2,7 @@
 
 from typing import Unpack
 
-from lmsql.core.errors import require
+from lmsql.core.errors import LmsqlError, require
 from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice
 from lmsql.core.settings import Punctuation, Reading
@@ -11,6 +11,9 @@ from lmsql.corpus.search.queries import Query
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session, check_top
 from lmsql.text.options import LoadOptions
+
+# Overlapping matches can have many times the tokens of their text. The larger limit applies.
+_MOST_TOKENS, _MOST_TIMES_THE_TEXT = 10_000_000, 20
 
 
 def count(
@@ -35,6 +38,14 @@ def count(
     source = open_text(session, text, options)
     query = Query.of(source, pattern, reading, cql=cql)
     matches = session.reused(query.search.matches())
+    is_labelled = bool(query.search.compiled.labels)
+    listed = relation("patterns/listed_size", matches=matches, is_labelled=is_labelled)
+    tokens = session.duckdb.row(listed)["tokens"]
+    if tokens > max(_MOST_TOKENS, _MOST_TIMES_THE_TEXT * source.sizes.tokens):
+        raise LmsqlError(
+            f"The matches overlap, and have {tokens:,} tokens in all: too many to list. Shorten "
+            'the pattern, or label the part to count, as in "the" x:[] []{0,50}.'
+        )
     counts = relation(
         "patterns/counts",
         valued=query.search.values(reading.unit, matches),

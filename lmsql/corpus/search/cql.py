@@ -49,16 +49,43 @@ _WITHIN.2: /within\s+(s|<s\s*\/>)/i
 LABEL: /\w+\s*:/
 NAME: /\w+/
 OPERATOR: /!?==?/
-REPEAT: /[?*+]|\{\s*(\d{1,9}\s*(,\s*\d{0,9})?|,\s*\d{1,9})\s*\}/
+REPEAT: /([?*+]|\{\s*(\d{1,9}\s*(,\s*\d{0,9})?|,\s*\d{1,9})\s*\})\??/
 EDGE: /<\/?s>/i
 STRING: /"(\\.|[^"\\])*"|'(\\.|[^'\\])*'/s
 FLAGS: /%[cdl]+/
 %ignore /\s+/
 """
-_ATTRIBUTES = (*patterns.OF_THE_FORM, *patterns.OF_THE_LAYERS)
+_ATTRIBUTES = (*patterns.OF_THE_FORM, "lc", *patterns.OF_THE_LAYERS)
 _IN_LOWER_CASE = ("word", "lemma", "stem", "head_lemma")
 _OTHER_NAMES = {"upos": "pos", "xpos": "tag", "feats": "morph", "deprel": "dep", "ner": "entity"}
 _REPEATS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
+
+# The parts of a regular expression: an escape, a class in brackets, a group's name or flags, or
+# one character.
+_ESCAPE = r"\\Q.*?(?:\\E|$)|\\[pPx]\{[^}]*\}|\\[pP].|\\x..|\\."
+_CLASS_ITEM = re.compile(rf"{_ESCAPE}|\[:\^?\w+:\]|.", re.DOTALL)
+_REGEX_PART = re.compile(
+    rf"{_ESCAPE}|\[\^?+\]?+(?:\\.|\[:\^?\w+:\]|[^\]])*+\]|\(\?(?:P?<\w+>|[\w-]*:?)|.", re.DOTALL
+)
+# RE2's own classes are ASCII. These follow annex C of Unicode's report 18.
+_CLASSES = [
+    # The POSIX name, the escape's letter, the members, and all other characters.
+    ("word", "w", r"\pL\pM\pN\p{Pc}", r"\pS\pZ\pC\p{Pd}\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Po}"),
+    ("digit", "d", r"\p{Nd}", r"\P{Nd}"),
+    ("space", "s", r"\s\pZ", r"\PZ"),
+    ("alpha", "", r"\pL\pM", r"\pN\pP\pS\pZ\pC"),
+    ("alnum", "", r"\pL\pM\pN", r"\pP\pS\pZ\pC"),
+    ("punct", "", r"\pP\pS", r"\pL\pM\pN\pZ\pC"),
+    ("upper", "", r"\p{Lu}", r"\P{Lu}"),
+    ("lower", "", r"\p{Ll}", r"\P{Ll}"),
+]
+_UNICODE_CLASSES = {
+    written: members
+    for name, letter, inside, outside in _CLASSES
+    for posix, escape, members in ((name, letter, inside), (f"^{name}", letter.upper(), outside))
+    for written in (f"[:{posix}:]", escape and f"\\{escape}")
+}
+_CLASS_OF_ONE_CASE = re.compile(r"\\[pP]\{\^?L[ult]\}|\[:\^?(?:upper|lower):\]")
 
 
 def parse(typed: str, language: str) -> Pattern:
@@ -135,13 +162,14 @@ class _Reader(lark.Transformer[lark.Token, Pattern]):
     def item(self, given: Sequence[Any]) -> Pattern:
         label, pattern, repeat = given
         if repeat:
-            least, most = _counts(repeat)
+            is_lazy = len(repeat) > 1 and repeat.endswith("?")
+            least, most = _counts(repeat[:-1] if is_lazy else repeat)
             require(
                 most in (0, 1) or not any(isinstance(e, Labelled) for e in patterns.parts(pattern)),
                 f"A label inside a group with {repeat} would name several places. Put it before "
                 "the group.",
             )
-            pattern = Repeated(pattern, least, most)
+            pattern = Repeated(pattern, least, most, is_lazy)
         return Labelled(pattern) if label else pattern
 
     def token(self, given: Sequence[Condition | None]) -> Pattern:
@@ -173,12 +201,54 @@ class _Reader(lark.Transformer[lark.Token, Pattern]):
         attribute = _attribute(name)
         if "l" in flags or operator.endswith("=="):
             regex = literal(regex)
-        if is_folded := attribute in _IN_LOWER_CASE:
+        typed, ignores_case = regex, "c" in flags or attribute == "lc"
+        attribute = "word" if attribute == "lc" else attribute
+        is_cased = False
+        if attribute in _IN_LOWER_CASE:
             regex = re.sub("[’ʼ]", "'", regex)
-            if self._language in DOTLESS_LANGUAGES:
+            is_cased = not ignores_case and _has_case(regex)
+            ignores_case = not is_cased
+            if ignores_case and self._language in DOTLESS_LANGUAGES:
                 regex = re.sub(r"(?<!\\)I", "ı", regex).replace("İ", "i")
-        test = Test(attribute, (), regex, is_folded or "c" in flags, "d" in flags)
+        regex = _REGEX_PART.sub(_in_unicode, regex)
+        test = Test(attribute, (), regex, ignores_case, "d" in flags, is_cased, typed)
         return Not(test) if operator.startswith("!") else test
+
+
+def alternatives(regex: str) -> list[tuple[str, str]]:
+    """Each branch between bars, as typed and with `…` for whatever is not plain text."""
+    found = [("", "")]
+    for part in _REGEX_PART.findall(regex):
+        if part == "|":
+            found.append(("", ""))
+        elif part[0] not in "()^$":
+            is_plain = re.fullmatch(r"[^.*+?{}]|\\\W", part)
+            found[-1] = (found[-1][0] + part, found[-1][1] + (part[-1] if is_plain else "…"))
+    return found
+
+
+def _is_class(part: str) -> bool:
+    return part[0] == "[" and len(part) > 1
+
+
+def _in_unicode(part: re.Match[str]) -> str:
+    if _is_class(part[0]):
+        inside = _CLASS_ITEM.sub(lambda e: _UNICODE_CLASSES.get(e[0], e[0]), part[0][1:-1])
+        return f"[{inside}]"
+    return f"[{_UNICODE_CLASSES[part[0]]}]" if part[0] in _UNICODE_CLASSES else part[0]
+
+
+def _has_case(regex: str) -> bool:
+    """Whether it has a capital, or a class of one case such as [a-z]. An escape is no capital."""
+    for part in _REGEX_PART.findall(regex):
+        items = _CLASS_ITEM.findall(part[1:-1]) if _is_class(part) else [part]
+        if any(map(_CLASS_OF_ONE_CASE.fullmatch, items)):
+            return True
+        plain = "".join(item if len(item) == 1 else " " for item in items)
+        plain = part[2:].removesuffix(r"\E") if part.startswith(r"\Q") else plain
+        if plain != plain.lower() or any(e.islower() for e in re.findall("(.)-.", plain)):
+            return True
+    return False
 
 
 def _attribute(name: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 # Those that follow from a token's form.
 OF_THE_FORM = ("word", "form", "lemma", "stem")
@@ -25,6 +25,10 @@ class Test:
     regex: str | None = None
     ignores_case: bool = False
     ignores_accents: bool = False
+    # Whether an attribute that is stored in lower case is tested with its capitals.
+    is_cased: bool = False
+    # The regular expression as the user wrote it.
+    typed: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -73,6 +77,7 @@ class Repeated:
     item: Pattern
     least: int
     most: int | None
+    is_lazy: bool = False
 
 
 @dataclass(frozen=True)
@@ -137,19 +142,31 @@ def size(pattern: Pattern) -> int:
     return 1
 
 
-def last_parts(pattern: Pattern) -> Iterator[Token | Edge]:
-    """Those with which a match can end."""
+def open_repeats(pattern: Pattern) -> int:
+    """How many repetitions without an upper bound one match can pass through."""
+    match pattern:
+        case Series(items) | Choice(items):
+            return sum(map(open_repeats, items))
+        case Repeated(item, _, most):
+            return 1 if most is None else most * open_repeats(item)
+        case Labelled(item):
+            return open_repeats(item)
+    return 0
+
+
+def outer_parts(pattern: Pattern, *, first: bool) -> Iterator[Token | Edge]:
+    """Those with which a match can begin, or else end."""
     match pattern:
         case Series(items):
-            for item in reversed(items):
-                yield from last_parts(item)
+            for item in items if first else reversed(items):
+                yield from outer_parts(item, first=first)
                 if lengths(item)[0]:
                     break
         case Choice(items):
             for item in items:
-                yield from last_parts(item)
+                yield from outer_parts(item, first=first)
         case Repeated(item) | Labelled(item):
-            yield from last_parts(item)
+            yield from outer_parts(item, first=first)
         case _:
             yield pattern
 

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from lmsql.core.errors import LmsqlError, UsageError, suggest
-from lmsql.core.layers import UNIVERSAL_TAGS
-from lmsql.core.notices import notice, warn
-from lmsql.core.settings import Punctuation, Reading
+from lmsql.core.layers import FROM_FILES, UNIVERSAL_TAGS
+from lmsql.core.notices import notice, some, warn
+from lmsql.core.settings import Punctuation, Reading, Unit
 from lmsql.corpus.layers.coverage import require_layer
+from lmsql.corpus.query_tokens import typed_lists
 from lmsql.corpus.search import patterns
-from lmsql.corpus.search.compiler import LONGEST_MATCH
 from lmsql.corpus.search.patterns import Test
 from lmsql.corpus.search.phrases import Phrase
 from lmsql.corpus.search.search import Search
 from lmsql.corpus.texts import Text
-from lmsql.engine.relations import Source, relation
+from lmsql.engine.relations import Source, relation, values
+from lmsql.text.language.codes import base_language
 
 _LIKE_CQL = re.compile(r"""\[\s*(?:\]|!?\w+\s*!?=)|\w\|\w|</?s>|^\s*"[^"\s]+"\s+"[^"\s]+"\s*$""")
 _TAGS = ("pos", "head_pos", "tag", "dep", "entity")
@@ -27,6 +29,20 @@ _SAME_LABELS = [
     *(("obj", "dobj"), ("iobj", "dative"), ("obl", "pobj"), ("nmod:poss", "poss")),
     *(("acl:relcl", "relcl"), ("compound:prt", "prt"), ("obl:agent", "agent")),
 ]
+# The Penn Treebank's tags of words, which many manuals of the query language have in `pos`.
+_PENN_TAGS = (
+    "CC CD DT EX FW IN JJ JJR JJS MD NN NNS NNP NNPS NP NPS PDT POS PRP RB RBR RBS RP TO UH "
+    "VB VBD VBG VBN VBP VBZ WDT WP WRB"
+)
+# English words and lemmas that a contraction hides, with the tokens that hide them.
+_CONTRACTED = {
+    **{ending: f".+{ending}" for ending in ("n't", "'s", "'ll", "'ve", "'re", "'m", "'d")},
+    "not": ".+n't|cannot",
+    "be": ".+'re|i'm|(it|he|she|that|there|here|what|who|where)'s",
+    "have": ".+'ve",
+    "will": ".+'ll",
+    "would": "(i|you|he|she|it|we|they|who)'d",
+}
 
 
 @dataclass(frozen=True)
@@ -58,7 +74,9 @@ class Query:
         for test in tests:
             if cql:
                 _check_regex(text, test)
-                _mention_slips(test)
+                _mention_slips(text, test)
+            if test.attribute == "lemma" or cql:
+                _mention_contractions(text, test)
             if test.attribute in _TAGS:
                 _check_tags(text, test)
         return query
@@ -70,11 +88,6 @@ class Query:
             self.phrase.report(found["matches"])
         elif not found["matches"]:
             notice(f"Nothing in '{self.search.text.label}' matches {self.typed}")
-        elif self.search.compiled.is_cut and found["longest"] >= LONGEST_MATCH - 2:
-            warn(
-                f"A match has at most {LONGEST_MATCH} tokens, so a longer run is found as several "
-                "that overlap. Bound the repetition, as in []{0,20}."
-            )
         return int(found["matches"])
 
 
@@ -85,34 +98,99 @@ def check_pos(text: Text, pos: str) -> str:
     return pos.upper()
 
 
+def _passing(text: Text, test: Test, candidates: Iterable[str] | Source) -> list[str]:
+    if not isinstance(candidates, Source):
+        candidates = values("candidates", {"value": "varchar"}, [[each] for each in candidates])
+    rows = text.session.duckdb.rows(relation("patterns/check", test=test, candidates=candidates))
+    return [row["value"] for row in rows]
+
+
 def _check_regex(text: Text, test: Test) -> None:
     try:
-        text.session.duckdb.rows(relation("patterns/check", test=test))
+        _passing(text, test, [""])
     except LmsqlError as error:
         cause = str(error).splitlines()[0].split(": ")[-2:][0].removesuffix(".")
         raise UsageError(
-            f'The value "{test.regex}" is no regular expression ({cause}). Put a backslash before '
+            f'The value "{test.typed}" is no regular expression ({cause}). Put a backslash before '
             'a mark that stands for itself, as in "\\?", and write ".*" for any letters.'
         ) from None
 
 
-def _mention_slips(test: Test) -> None:
-    value = test.regex or ""
+def _mention_slips(text: Text, test: Test) -> None:
+    value = test.typed
     if test.attribute == "morph" and re.fullmatch(r"\w+=\w+", value):
         warn(f'"{value}" matches only a token with no other feature. For any, write ".*{value}.*".')
-    elif test.attribute in patterns.OF_THE_FORM and re.fullmatch(r"\w+(?: \w+)+", value):
-        apart = " ".join(f'"{word}"' for word in value.split())
-        warn(f'A value is one token, so "{value}" matches none. Write {apart}.')
+    elif test.attribute in patterns.OF_THE_FORM and text.tokenizer.has_plain_forms:
+        _mention_several_tokens(text, test)
+
+
+def _mention_several_tokens(text: Text, test: Test) -> None:
+    """A value is one token, so it cannot match what the text has as several."""
+    from lmsql.corpus.search.cql import alternatives
+
+    # Letters and digits alone are one token, unless the text came with its own tokens.
+    branches = dict(alternatives(test.typed))
+    suspects = {
+        typed: re.sub("…+", "x", plain)
+        for typed, plain in branches.items()
+        if re.search(r"[\w…][^\w…]+[\w…]", plain)
+    }
+    reading = Reading(Unit.FORM, Punctuation.KEEP)
+    split = typed_lists(list(suspects.values()), text.tokenizer, reading) if suspects else []
+    for typed, tokens in zip(suspects, split, strict=True):
+        branch = Test("word", regex=typed, ignores_case=True)
+        if len(tokens) > 1 and not _words_passing(text, branch):
+            apart = " ".join(f'"{patterns.literal(each or "")}"' for each in tokens)
+            example = "Write" if "…" not in branches[typed] else "Give each its own value, as in"
+            warn(
+                f"""A value is one token, and "{typed}" is tokenized as {len(tokens)}, so it """
+                f"matches nothing. {example} {apart}."
+            )
+    if test.attribute != "lemma" and any(e.source == FROM_FILES for e in text.corpus.layers):
+        words = [[e.lower().replace("’", "'")] for e in branches.values() if e and "…" not in e]
+        written = relation(
+            "patterns/in_the_text",
+            sought=values("sought", {"word": "varchar"}, words),
+            vocabulary=text.table("vocabulary"),
+            sentences=text.table("sentences"),
+        )
+        if words and (found := [row["word"] for row in text.session.duckdb.rows(written)]):
+            warn(
+                f"'{text.label}' came tokenized, and has {some(found)} in its text but never as "
+                """one token. Give each token a value, as in "do" "n't" or "de" "le"."""
+            )
+
+
+def _mention_contractions(text: Text, test: Test) -> None:
+    if test.attribute not in patterns.OF_THE_FORM or base_language(text.tokenizer.language) != "en":
+        return
+    for word in test.words or test.typed.lower().replace("’", "'").strip("()").split("|"):
+        if word not in _CONTRACTED or not ("'" in word or test.attribute == "lemma"):
+            continue
+        if found := _words_passing(text, Test("word", regex=_CONTRACTED[word])):
+            warn(
+                f"""A contraction is one token, so "{word}" is not found in {some(found)}. """
+                f"""The pattern [word="{_CONTRACTED[word]}"] finds those."""
+            )
+
+
+def _words_passing(text: Text, test: Test) -> list[str]:
+    words = relation("patterns/words", vocabulary=text.table("vocabulary"))
+    try:
+        return sorted(_passing(text, test, words))
+    except LmsqlError:  # A branch of a regular expression need not be one itself.
+        return []
 
 
 def _check_tags(text: Text, test: Test) -> None:
     """Tags differ from tagger to tagger, so only a universal one can be known to be wrong."""
-    if test.regex is not None and not _PLAIN_TAGS.fullmatch(test.regex):
-        return
     layer = test.attribute.removeprefix("head_")
-    listed = relation("patterns/tags", layers=text.table("layers"), layer=layer)
-    known = [row["value"] for row in text.session.duckdb.rows(listed)]
+    known = tags_of(text, layer)
     known += [tag for tag in UNIVERSAL_TAGS if layer == "pos" and tag not in known]
+    listing = ", ".join(known[:_TAGS_LISTED]) + ", …" * (len(known) > _TAGS_LISTED)
+    if test.regex is not None and not _PLAIN_TAGS.fullmatch(test.regex):
+        _check_tag_pattern(text, test, known, listing)
+        return
     spell = str.lower if test.ignores_case else str
     for tag in test.words or (test.regex or "").split("|"):
         if spell(tag) in map(spell, known):
@@ -124,10 +202,33 @@ def _check_tags(text: Text, test: Test) -> None:
         hint = suggest(other[0] if other else tag, known) or (
             suggest(prefixes[0], known) if prefixes else ""
         )
-        listing = ", ".join(known[:_TAGS_LISTED]) + ", …" * (len(known) > _TAGS_LISTED)
         if layer == "pos":
             raise UsageError(
                 f"'{tag}' is no part of speech.{hint} They are {listing}. "
-                "A tagger's own are in `tag`."
+                "A tagger's own, such as Penn's, are in `tag`."
             )
+        hint = " That is a `pos`." if layer == "tag" and tag in UNIVERSAL_TAGS else hint
         warn(f"No token of '{text.corpus.name}' has the {layer} '{tag}'.{hint} It has {listing}.")
+
+
+def _check_tag_pattern(text: Text, test: Test, known: list[str], listing: str) -> None:
+    matched = _passing(text, test, ["", *known])
+    if test.attribute.endswith("pos"):
+        is_broad = len(matched) > len(known) / 2
+        if not matched or (not is_broad and _passing(text, test, _PENN_TAGS.split())):
+            warn(
+                f"""`pos` holds universal tags, of which "{test.typed}" matches """
+                f"""{", ".join(matched) or "none"}. Penn's tags, or a tagger's own, are in """
+                f"""`tag`: write [tag="{test.typed}"]."""
+            )
+    elif not matched:
+        warn(
+            f"""No {test.attribute} of '{text.corpus.name}' matches "{test.typed}". """
+            f"It has {listing}."
+        )
+
+
+def tags_of(text: Text, layer: str) -> list[str]:
+    """The values of a layer in the text's corpus, commonest first."""
+    listed = relation("patterns/tags", layers=text.table("layers"), layer=layer)
+    return [row["value"] for row in text.session.duckdb.rows(listed)]

@@ -1,13 +1,15 @@
 """The matches of a pattern in a text, as SQL."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from lmsql.core.errors import LmsqlError
 from lmsql.core.settings import Unit
 from lmsql.corpus.layers.coverage import has_layer
 from lmsql.corpus.search import patterns
-from lmsql.corpus.search.compiler import Compiled
+from lmsql.corpus.search.compiler import USUAL_REACH, Compiled
 from lmsql.corpus.search.patterns import IS_MARK, Pattern, Test
 from lmsql.corpus.texts import Text
 from lmsql.corpus.tokens import annotated, annotated_words, in_text
@@ -16,6 +18,8 @@ from lmsql.engine.relations import Relation, Source, relation
 
 # Reading a token's place in a string takes as long as the string, so none may be very long.
 STRETCH = 1000
+# The work for each token grows with the longest match.
+LONGEST_MATCH = 2000
 
 
 @dataclass(frozen=True)
@@ -47,19 +51,46 @@ class Search:
 
     def _by_expression(self, tokens: Relation) -> Relation:
         compiled = self.compiled
-        sentences = relation(
-            "corpus/text_sentences",
-            sentences=self.text.table("sentences"),
-            selection=self.text.selection,
-        )
-        shared = {"compiled": compiled, "size": STRETCH}
+        reach = self._reach
+        size = STRETCH * max(math.ceil(reach / USUAL_REACH), 1)
+        shared = {"compiled": compiled, "size": size, "reach": reach}
         spelt = relation(
-            "patterns/spelt", tested=tokens, sentences=compiled.has_end and sentences, **shared
+            "patterns/spelt",
+            tested=tokens,
+            sentences=compiled.has_end and self._sentences,
+            **shared,
         )
         found = relation("patterns/matches", "pattern_matches", spelt=spelt, **shared)
         if compiled.varies:
             found = relation("patterns/outermost", spans=found, within="sentence")
+        if compiled.labels:
+            found = relation("patterns/labelled", matches=found, compiled=compiled)
         return found
+
+    @property
+    def _sentences(self) -> Relation:
+        sentences = self.text.table("sentences")
+        return relation("corpus/text_sentences", sentences=sentences, selection=self.text.selection)
+
+    @cached_property
+    def _reach(self) -> int:
+        """A number of tokens and edges that no match exceeds."""
+        compiled, engine = self.compiled, self.text.session.duckdb
+        if not compiled.is_unbounded:
+            return compiled.reach
+        long = relation("patterns/long_sentences", sentences=self._sentences, usual=USUAL_REACH - 2)
+        if not engine.row(relation("common/row_count", rows=long))["row_count"]:
+            return USUAL_REACH
+        tokens = tested(self.text, compiled.tests)
+        longest = relation("patterns/longest", tested=tokens, sentences=long, **compiled.bounds)
+        worst = engine.row(longest)
+        if worst["length"] > LONGEST_MATCH:
+            raise LmsqlError(
+                f"Sentence {worst['sentence']:,} of '{self.text.label}' has {worst['tokens']:,} "
+                f"tokens, and a match in it could run past the limit of {LONGEST_MATCH:,}. Bound "
+                "the repetition, as in []{0,20}, or add the text with --segment line."
+            )
+        return max(int(worst["length"]) + 2, USUAL_REACH)
 
     def values(self, unit: Unit, matches: Source) -> Relation:
         """The matches with a column `value`: their words, or those that the labels name."""

@@ -31,7 +31,19 @@ def test_the_counts_in_the_treebank(pud, pattern, count):
 @pytest.mark.parametrize(
     ("pattern", "expected"),
     [
-        ('"CAFÉ"', ["Café", "café"]),
+        ('"café"', ["Café", "café"]),
+        ('"Café"', ["Café"]),
+        ('"CAFÉ"%c', ["Café", "café"]),
+        ('[lc="CAFÉ"]', ["Café", "café"]),
+        ('"[A-Z].*"', ["Café", "It's", "A"]),
+        ('"It’s"', ["It's"]),
+        ('"[a-z].*"', ["open", "café"]),
+        ('"\\p{Lu}|[[:lower:]]+"', ["open", "A", "café"]),
+        ('"[ck]\\S\\D\\pL"', ["Café", "café"]),
+        ('[form="c\\w+"]', ["café"]),
+        ('"[[:alpha:]]{4}"', ["Café", "open", "café"]),
+        ('"...[^\\W\\d]"', ["Café", "It's", "open", "café"]),
+        ('[lemma="[A-Z]af."]', ["Café"]),
         ('[form="café"]', ["café"]),
         ('[form="cafe"%cd]', ["Café", "café"]),
         ('"it’s" []', ["It's open"]),
@@ -115,7 +127,11 @@ def test_random_patterns_agree_with_a_brute_force_matcher(db, tagged, seed):
 
 
 @pytest.mark.parametrize(
-    "pattern", ['"a" [] "b"', "[]{2}", "[] </s>", '<s> "a"?', '[word!="a"]{1,3}']
+    "pattern",
+    [
+        *('"a" [] "b"', "[]{2}", "[] </s>", '<s> "a"?', '[word!="a"]{1,3}'),
+        *('"a" []{0,9}? "b"', '[]{1,3}? "c"', '<s> []+? "c"'),
+    ],
 )
 def test_a_long_sentence_gives_the_same_matches_in_stretches(db, lines, monkeypatch, pattern):
     lines("c", " ".join(random.Random(0).choices("abc", k=63)) + "\na b")
@@ -193,6 +209,89 @@ def test_a_value_stays_a_value(db, lines):
     assert found(db, r""" "'\);" "drop" "\{\{x\}\}" """) == ["'); drop {{x}}"]
 
 
-def test_a_run_past_the_limit_is_announced(db, caplog):
-    found(db, '"a"+', pl.DataFrame({"text": ["a " * 510]}))
-    assert "at most 500 tokens" in caplog.text
+@pytest.mark.parametrize(
+    ("pattern", "expected"),
+    [
+        ('"a" []* "b"', ["a c b a b b"]),
+        ('"a" []*? "b"', ["a c b", "a b"]),
+        ('"a" []+? "b"', ["a c b", "a b b"]),
+        ('"a" []*? "b"+', ["a c b", "a b b"]),
+        ('"a" []*? ("b" | "b" "b")', ["a c b", "a b b"]),
+        ('"b"+?', ["b", "b", "b"]),
+        ('<s> []*? "b" | "c" []*? </s>', ["a c b", "c b a b b c"]),
+    ],
+)
+def test_a_lazy_repetition_stops_at_the_first_fit(db, lines, pattern, expected):
+    lines("c", "a c b a b b c")
+    assert found(db, pattern) == expected
+
+
+def test_a_label_follows_a_lazy_repetition(db, lines):
+    lines("c", "a c d b e b")
+    assert db.count("c", '"a" x:[]*? "b"', cql=True)["value"].to_list() == ["c d"]
+
+
+def test_a_lemma_with_a_capital_is_the_one_that_was_given(db, tagged):
+    tagged("c", "May=may/AUX/0/root we/PRON/1/x in/ADP/4/case May=May/PROPN/1/obl")
+    assert found(db, '[lemma="may"] []?') == ["May we", "May"]
+    assert found(db, '[]? [lemma="May"]') == ["in May"]
+    assert found(db, '[head_lemma="May"]') == ["in"]
+
+
+def test_a_long_match_is_found_whole(db, lines):
+    lines("c", "z " * 1500 + "b " + "a " * 1200 + "c " + "z " * 1500)
+    for pattern in ('"b" []* "c"', '"b" "a"+ "c"', '"b" []*? "c"', '[word!="z"]+'):
+        query = f"select position, length from matches('c', '{pattern}')"
+        assert db.sql(query).rows() == [(1501, 1202)], pattern
+
+
+def test_a_match_that_may_pass_the_limit_is_refused(db, lines):
+    lines("c", "a\nb " + "a " * 2100 + "c")
+    for pattern in ("[]+", '"b" []* "c"'):
+        with pytest.raises(LmsqlError, match=r"Sentence 2 .* 2,102 tokens.*Bound the repetition"):
+            db.sql(f"from matches('c', '{pattern}')")
+    assert found(db, '"d" []* "c"') == []
+
+
+def test_matches_that_overlap_too_much_are_not_listed(db, lines, monkeypatch):
+    monkeypatch.setattr("lmsql.corpus.search.count._MOST_TOKENS", 0)
+    lines("c", "a " * 100)
+    with pytest.raises(LmsqlError, match="2,550 tokens in all"):
+        db.count("c", "[]{50}", cql=True)
+    assert db.count("c", "x:[] []{49}", cql=True)["count"].item() == 51
+
+
+@pytest.mark.parametrize(
+    ("pattern", "warning"),
+    [
+        ('"fox|red-tailed"', 'Write "red" "-" "tailed".'),
+        ('".*-tailed"', 'as in "x" "-" "tailed".'),
+        ('[lemma="not"]', """"not" is not found in 'isn't'"""),
+        ('"n’t"', "is not found in 'isn't'"),
+        ("\"fox|isn't|4\\.5|not|f.*x|\\w+'t\"", None),
+    ],
+)
+def test_a_value_that_is_not_a_token_gets_a_warning(db, caplog, pattern, warning):
+    found(db, pattern, pl.DataFrame({"text": ["The red-tailed fox isn't 4.5 feet long."]}))
+    assert warning in caplog.text if warning else "one token" not in caplog.text
+
+
+def test_a_word_that_a_treebank_splits_gets_a_warning(db, tagged, caplog):
+    tagged("c", "# text = au port\nà/ADP le/DET port/NOUN")
+    assert found(db, '"au|port|por"') == ["port"]
+    assert "has 'au' in its text" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("pattern", "warning"),
+    [
+        ('[pos="JJ.*"]', "matches none. Penn's tags, or a tagger's own, are in `tag`"),
+        ('[pos="N.*"]', "matches NOUN, NUM. Penn"),
+        ('[tag="VB.*"]', "No tag of 'c' matches"),
+        ('[pos="PRO.*" | pos=".*"]', None),
+    ],
+)
+def test_penn_tags_are_pointed_to_their_attribute(db, tagged, caplog, pattern, warning):
+    tagged("c", "a/DET cat/NOUN")
+    found(db, pattern)
+    assert warning in caplog.text if warning else "tag" not in caplog.text
