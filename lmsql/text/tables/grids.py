@@ -30,8 +30,11 @@ _LOWER_HEADER = Remark(
     "--header-row names another row, or 0 for none.",
     "If that is wrong, put the header first.",
 )
-_MOVE_UP, _DELETE = "If it is data, move it higher up.", "If it is a row of totals, delete it."
-_TOTAL = Remark("Left out a row of totals at the end of {files}", _MOVE_UP, _MOVE_UP)
+_RELABEL, _DELETE = (
+    "If it is data, give the rows a column `id`.",
+    "If it is a row of totals, delete it.",
+)
+_TOTAL = Remark("Left out a row of totals in {files}", _RELABEL, _RELABEL)
 _NO_TOTAL = Remark("Kept a row of {files} that does not sum up those above it", _DELETE, _DELETE)
 
 

@@ -1,20 +1,23 @@
 """XLSX: one sheet, as the text that a CSV of it would hold."""
 
+import re
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from datetime import datetime, time
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from lmsql.core.errors import LmsqlError
-from lmsql.text.options import TableOptions
+from lmsql.text.options import LoadOptions, TableOptions
 from lmsql.text.sources.archives import read_zip, reading
 from lmsql.text.sources.finding import Source
 from lmsql.text.sources.remarks import Remark
-from lmsql.text.tables.grids import Row, grid_frames
+from lmsql.text.tables.grids import Row, filled, grid_frames
 from lmsql.text.tables.names import find_column, listed
 from lmsql.text.tables.table import Table
+from lmsql.text.tables.totals import label_of
 
 MAX_EXPANDED_BYTES = 2 << 30
 _KIND = "valid XLSX workbook without a password"
@@ -23,6 +26,16 @@ _ONE_SHEET = Remark(
     "Read only one sheet of {files}",
     "--sheet picks another.",
     "To read another, move it to the front.",
+)
+_RESAVE = "Open and save the workbook in a spreadsheet program."
+_UNSAVED = Remark("A formula in {files} has no saved value, so it is empty", _RESAVE, _RESAVE, True)
+_SUMMED = Remark("Left out each row of {files} whose formula totals its column")
+_FILLED = Remark("Gave the value of a merged cell in {files} to each row that it spans")
+
+_MERGED = re.compile(r'mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"')
+_SUM = re.compile(r"(?:SUM|AVERAGE|SUBTOTAL)\((?:\d+,)?([A-Z]+)\d+:\1\d")
+_FORMULA = re.compile(
+    r'<c r="([A-Z]+)(\d+)"([^<>]*)><f\b[^<>]*(?:/>|>([^<]*)</f>)(<v>[^<])?', re.ASCII
 )
 
 
@@ -51,7 +64,9 @@ def _sheet_frames(sheets: list[Any], source: Source, options: TableOptions) -> I
     visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
     chosen = options.get("sheet")
     for sheet in visible if chosen is None else [_chosen(chosen, sheets, visible, source.name)]:
-        frames = grid_frames(_rows(sheet), source, "row", options.get("header_row"))
+        frames = grid_frames(
+            _rows(sheet, source, options), source, "row", options.get("header_row")
+        )
         if first := next(frames, None):
             if chosen is None and len(visible) > 1:
                 others = listed([each.title for each in visible if each is not sheet])
@@ -74,10 +89,71 @@ def _chosen(chosen: str | int, sheets: list[Any], visible: list[Any], name: str)
     )
 
 
-def _rows(sheet: Any) -> Iterator[Row]:
+class _Layout:
+    """What openpyxl does not tell of a sheet whose values it streams. Places count from 0."""
+
+    def __init__(self, sheet: Any) -> None:
+        from openpyxl.utils import column_index_from_string
+
+        # By its first row, the place and last row of each cell that is merged downwards.
+        self.merged: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        # The rows with a formula that sums up its own column, and each row's first unsaved one.
+        self.summing: set[int] = set()
+        self.unsaved: dict[int, str] = {}
+        with sheet._get_source() as xml:
+            rest = ""
+            while block := xml.read(1 << 20):
+                text = rest + block.decode("latin-1")
+                # Blocks are cut before a cell or a merge, so that no match is divided.
+                cut = max(text.rfind("<c "), text.rfind("<mergeCell "), len(text) - (1 << 16), 0)
+                text, rest = (text, "") if not xml.peek(1) else (text[:cut], text[cut:])
+                for column, first, last in _MERGED.findall(text):
+                    if first != last:
+                        place = column_index_from_string(column) - 1
+                        self.merged[int(first)].append((place, int(last)))
+                for column, row, attributes, formula, value in _FORMULA.findall(text):
+                    summed = _SUM.match(formula.replace("$", ""))
+                    if summed and summed[1] == column:
+                        self.summing.add(int(row))
+                    if not value and 't="str"' not in attributes:
+                        self.unsaved.setdefault(int(row), column + row)
+
+
+def _rows(sheet: Any, source: Source, options: TableOptions) -> Iterator[Row]:
     sheet.reset_dimensions()  # Some programs state them wrongly.
-    for number, cells in enumerate(sheet.iter_rows(), 1):
-        yield number, [_text(cell) for cell in cells]
+    layout, said = _Layout(sheet), set()
+
+    def say(remark: Remark, detail: str) -> None:
+        if remark not in said:
+            said.add(remark)
+            source.remarks.add(remark, source.name, detail)
+
+    text_column = cast(LoadOptions, options).get("text_column") or "text"
+    # By place, the value of a merged cell and its last row.
+    spanning: dict[int, tuple[str, int]] = {}
+    text_place, is_first = None, True
+    for number, found in enumerate(sheet.iter_rows(), 1):
+        cells = [_text(cell) for cell in found]
+        if number in layout.summing and (label := label_of(cells)):
+            say(_SUMMED, f"{label!r} on row {number:,}")
+            continue
+        if number in layout.unsaved:
+            say(_UNSAVED, layout.unsaved[number])
+        if layout.merged and filled(cells):
+            spanning = {place: each for place, each in spanning.items() if each[1] >= number}
+            # A text is not repeated, since it would count twice, and neither is a header.
+            if any(map(str.isalpha, "".join(cells))):
+                for place in spanning.keys() - {text_place}:
+                    cells += [""] * (place + 1 - len(cells))
+                    cells[place] = spanning[place][0]
+                    say(_FILLED, f"row {number:,}")
+            if text_place is None and (header := find_column(text_column, cells)):
+                text_place = cells.index(header)
+            elif not is_first:
+                starting = layout.merged.get(number, [])
+                spanning |= {at: (cells[at], last) for at, last in starting if at < len(cells)}
+            is_first = False
+        yield number, cells
 
 
 def _text(cell: Any) -> str:

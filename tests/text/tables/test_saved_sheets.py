@@ -79,12 +79,9 @@ def test_a_document_that_says_total_is_kept(read, file, content):
     assert read(file(content, "t.csv")).texts[:3] == ["rain", "snow", "Total"]
 
 
-def test_a_workbooks_totals_are_left_out(tmp_path):
-    book = openpyxl.Workbook()
-    for row in [["name", "gold"], ["a", 1.125], ["b", 2], ["Total", 3.125]]:
-        book.active.append(row)
-    book.save(tmp_path / "t.xlsx")
-    assert read_table(tmp_path / "t.xlsx").numbers("gold").to_list() == [1.125, 2]
+def test_a_workbooks_totals_are_left_out(workbook):
+    path = workbook([["name", "gold"], ["a", 1.125], ["b", 2], ["Total", 3.125]])
+    assert read_table(path).numbers("gold").to_list() == [1.125, 2]
 
 
 @pytest.mark.parametrize(
@@ -110,3 +107,31 @@ def test_a_sheet_of_metadata_has_totals_and_thousands_too(read, file):
     sheet = file("file;copies\na.txt;1.250\nb.txt;40\nTotal;1.290\n", "sheet.csv")
     loaded = read(file("Rain.", "a.txt"), file("Snow.", "b.txt"), metadata=sheet)
     assert loaded.documents["copies"].to_list() == [1250, 40]
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    def save(rows, *merged):
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(row)
+        for cells in merged:
+            book.active.merge_cells(cells)
+        book.save(tmp_path / "t.xlsx")
+        return tmp_path / "t.xlsx"
+
+    return save
+
+
+def test_a_merged_cell_describes_each_of_its_rows_but_a_text_counts_once(read, workbook):
+    rows = [["text", "code", "author"], ["rain", "a", "Ann"], ["snow", "b"], [None, "c"], ["hail"]]
+    loaded = read(workbook(rows, "C2:C4", "A3:A4"))
+    assert loaded.texts == ["rain", "snow", "hail"]
+    assert loaded.documents["author"].to_list() == ["Ann", "Ann", None]
+
+
+def test_formulas_show_which_rows_are_totals(read, workbook, told):
+    rows = [["text", "n"], ["rain", 2], ["Subtotal", "=SUM(B2:B2)"], ["Total", "=SUM(C4:D4)"]]
+    assert read(workbook([*rows, ["snow", 3]])).texts == ["rain", "Total", "snow"]
+    assert "'Subtotal' on row 3" in told.text
+    assert "no saved value, so it is empty: B4" in told.text
