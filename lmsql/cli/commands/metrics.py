@@ -122,8 +122,9 @@ def bleu(
     reference: Reference,
     hypothesis: Hypothesis,
     tokenize: Annotated[
-        BleuTokenizer, Option(help="sacreBLEU's tokenizer.")
-    ] = BleuTokenizer.STANDARD,
+        BleuTokenizer | None,
+        Option(help="sacreBLEU's tokenizer. By default 13a, or zh or char for unspaced text."),
+    ] = None,
     lowercase: Annotated[bool, Option("--lowercase", help="Ignore case.")] = False,
 ) -> None:
     """Corpus BLEU from 0 to 100, by sacreBLEU.

@@ -1,11 +1,12 @@
 """The `metrics bleu` command."""
 
+import re
 from collections.abc import Sequence
 from typing import Unpack
 
 from lmsql.core.choices import BleuTokenizer
 from lmsql.core.frames import DataFrame
-from lmsql.core.notices import warn
+from lmsql.core.notices import guessed, warn
 from lmsql.core.settings import choose
 from lmsql.corpus.load.opening import Input
 from lmsql.engine.session import Session
@@ -29,7 +30,7 @@ def bleu(
     reference: Input | Sequence[str],
     hypothesis: Input | Sequence[str],
     *,
-    tokenize: str = "13a",
+    tokenize: str | None = None,
     lowercase: bool = False,
     **options: Unpack[TableOptions],
 ) -> DataFrame:
@@ -39,19 +40,34 @@ def bleu(
     """
     from lmsql.evaluation.metrics.segments import paired
 
-    tokenizer = choose(BleuTokenizer, tokenize)
+    tokenizer = None if tokenize is None else choose(BleuTokenizer, tokenize)
     row = corpus_bleu(paired(reference, hypothesis, options), tokenizer, lowercase)
     return session.answer_known(COLUMNS, [row])
 
 
+def _suited_to(references: str) -> BleuTokenizer:
+    """sacreBLEU's default takes a whole clause for one word where words have no spaces."""
+    from lmsql.text.tokenize.spaces import UNSPACED
+
+    sample = references[:: len(references) // 100_000 + 1]
+    unspaced = re.findall(f"[{UNSPACED}]", sample)
+    if 3 * len(unspaced) <= sum(map(str.isalpha, sample)):
+        return BleuTokenizer.STANDARD
+    is_chinese = sum("\u4e00" <= each <= "\u9fff" for each in unspaced) > 0.9 * len(unspaced)
+    tokenizer = BleuTokenizer.CHINESE if is_chinese else BleuTokenizer.CHARACTER
+    guessed(f"The references have no spaces between words, so BLEU uses --tokenize {tokenizer}.")
+    return tokenizer
+
+
 def corpus_bleu(
-    pairs: DataFrame, tokenizer: BleuTokenizer = BleuTokenizer.STANDARD, lowercase: bool = False
+    pairs: DataFrame, tokenizer: BleuTokenizer | None = None, lowercase: bool = False
 ) -> list[object]:
     """The values of `COLUMNS`."""
     from sacrebleu.metrics.bleu import BLEU
 
     from lmsql.text.tokenize.spaces import UNSPACED
 
+    tokenizer = tokenizer or _suited_to(pairs["reference"].str.join().item())
     metric = BLEU(lowercase=lowercase, tokenize=tokenizer.value, force=True)
     batches = [
         metric.corpus_score(batch["hypothesis"].to_list(), [batch["reference"].to_list()])

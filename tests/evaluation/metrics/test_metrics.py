@@ -186,3 +186,17 @@ def test_bad_input_names_its_cause(cli, file, command, name, text, cause):
     ran = cli("metrics", *command.split(), file(text, name))
     assert (ran.code, ran.out, len(ran.err.splitlines())) == (1, "", 1)
     assert cause in ran.err
+
+
+@pytest.mark.parametrize(
+    ("reference", "tokenizer"),
+    [
+        ("我们今天早上去了图书馆", "zh"),
+        ("今日は朝から雨でした", "char"),
+        ("He wrote 雨 on it", "13a"),
+    ],
+)
+def test_bleu_finds_words_where_there_are_no_spaces(db, reference, tokenizer):
+    scores = db.metrics_bleu([reference], [reference[:-1]]).row(0, named=True)
+    assert f"tok:{tokenizer}|" in scores["signature"]
+    assert scores["bleu"] > 50
