@@ -102,6 +102,8 @@ class Loading:
     options: LoadOptions
     # Whether a table's rows are also kept as they came, which only a stored corpus has use for.
     keeps_records: bool = False
+    # The id of a table's first row, if it has none of its own.
+    first_row: int = 1
     # Whether the text is to decide its language. Until it has, the tokenizer's is English.
     finds_language: bool = False
 

@@ -179,7 +179,7 @@ def _settled(
         load.remarks.join(found.remarks)
         if isinstance(found.survey, NoTextError):
             raise found.survey
-        firsts.append(load.rows + whole.rows + 1)
+        firsts.append(load.rows + whole.rows + load.loading.first_row)
         whole.join(found.survey)
     columns = Columns.of(whole, source.name, load.loading, kinds, load.remarks)
     load.rows += whole.rows

@@ -76,7 +76,9 @@ class Server:
 
     def change(self, form, files=(), **fields):
         answer = self.post(form, files, **fields)
-        return self.get(urlsplit(answer.headers["location"]).path) if answer.status == 303 else answer
+        return (
+            self.get(urlsplit(answer.headers["location"]).path) if answer.status == 303 else answer
+        )
 
 
 @contextmanager

@@ -48,7 +48,7 @@ def add(
     else:
         session.claim(name, Corpus, replace)
     loading = Loading.of(options, earlier.tokenizer if earlier else None)
-    loading = changed(loading, keeps_records=True)
+    loading = changed(loading, keeps_records=True, first_row=_last_row(session, earlier) + 1)
     folder = session.new_folder()
     start = merged(session, earlier, folder) if earlier else Corpus.empty(name, loading.tokenizer)
     session.store.require_room(_STORED_PER_BYTE * _text_bytes(inputs), f"Adding {name}")
@@ -65,6 +65,15 @@ def add(
         session.commit(lambda manifest: manifest.holding(corpus, replace=replace))
     row = [corpus.name, *asdict(corpus.sizes).values()]
     return known_frame({"name": "varchar", **SIZE_COLUMNS}, [row])
+
+
+def _last_row(session: Session, corpus: Corpus | None) -> int:
+    if corpus is None:
+        return 0
+    documents = Text.of(session, corpus).table("documents")
+    return int(
+        session.duckdb.row(relation("corpus/last_row_number", documents=documents))["number"]
+    )
 
 
 def _mention_joined_lines(text: Text) -> None:
@@ -88,8 +97,9 @@ def _mention_widened(session: Session, earlier: Corpus, longer: Corpus) -> None:
         warn(f"The new text is stored, but {error}")
         return
     for column, kind in before.items():
-        if kind.is_numeric() and not after[column].is_numeric():
-            warn(f"'{column}' is now text, since a new value is no number. Compare it by try_cast.")
+        if (kind.is_numeric() or kind.is_temporal()) and after[column].to_python() is str:
+            what = "number" if kind.is_numeric() else "date"
+            warn(f"'{column}' is now text, since a new value is no {what}. Compare it by try_cast.")
 
 
 def _text_bytes(inputs: Sequence[Input]) -> int:

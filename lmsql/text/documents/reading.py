@@ -126,7 +126,7 @@ class Load:
             tables = TableDocuments(spool, self.loading, self.remarks)
             for source in sources:
                 with self.skipping(source):
-                    self.rows += tables.hold(source, self.rows + 1)
+                    self.rows += tables.hold(source, self.rows + self.loading.first_row)
             yield from tables.documents()
 
     @contextmanager

@@ -67,3 +67,11 @@ def test_a_stored_name_wins_over_a_file(tea, file, monkeypatch):
     monkeypatch.chdir(file("coffee", "tea").parent)
     assert tea.ngrams("tea", top=1)["ngram"].item() == "we"
     assert tea.ngrams("./tea")["ngram"].item() == "coffee"
+
+
+def test_appended_rows_are_numbered_on(db, file):
+    db.add("notes", file("text,n\nrain,1\n,2\nsnow,3\n", "a.csv"))
+    more = [file('{"text": "hail"}', "b.jsonl"), file("Fog.", "c.txt"), file("text\ndew", "d.csv")]
+    db.add("notes", more, append=True)
+    ids = db.sql("select id from documents order by document")["id"].to_list()
+    assert ids == ["1", "3", "4", "c", "5"]
