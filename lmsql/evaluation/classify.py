@@ -91,12 +91,14 @@ def classify(
     subject, training = open_pair(session, text, train, options)
     refuse_test_part(training)
     if is_delta:
-        _warn_if_seen(subject, training)
+        seen = _seen(subject, training)
         reading, how = Reading.of(unit, Punctuation.DROP), choose(DeltaMeasure, measure or "cosine")
         delta = Delta(reading, how, WORDS if words is None else words)
-        return classify_by_delta(subject, training, label, delta, breakdown)
+        table = classify_by_delta(subject, training, label, delta, breakdown)
+        _report(table, seen)
+        return table
     texts = split_by_label(training, label)
-    _warn_if_seen(subject, training)
+    seen = _seen(subject, training)
     samples = {name: [each] for name, each in texts.items()} if all_text else _equal(texts, seed)
     costs = _word_costs(subject, samples, _shared(counting, samples), smoother)
 
@@ -107,7 +109,7 @@ def classify(
         relation("classify/posteriors", word_costs=costs, priors=priors, labels=labels)
     )
     verdicts = engine.stage(relation("classify/verdicts", posteriors=posteriors, priors=priors))
-    _report(session, verdicts, costs)
+    _report(engine.frame(relation("classify/outcomes", verdicts=verdicts)), seen)
     if breakdown is ClassifyUnit.LABEL:
         return engine.frame(relation("classify/by_label", posteriors=posteriors))
     evidence = relation("classify/evidence", word_costs=costs, verdicts=verdicts)
@@ -138,17 +140,18 @@ def _smoother(smoothing: str | None, lambda_: float | None, order: int) -> Smoot
     return SmoothingSettings(chosen, lambda_)
 
 
-def _warn_if_seen(subject: Text, training: Text) -> None:
+def _seen(subject: Text, training: Text) -> list[int]:
+    """The documents that are mostly in the training text."""
     pair = Pair.of(subject, training, Reading(punctuation=Punctuation.DROP), overlap.N)
     found = overlap.findings(pair, seeks_short_documents=False)
     seen = relation("classify/seen_documents", totals=overlap.totals(found, by_document=True))
-    if documents := subject.session.engine.row(seen)["documents"]:
+    if documents := subject.session.engine.frame(seen)["document"].to_list():
         warn(
-            f"The texts overlap: {training.label} holds most of {documents:,} of the "
-            f"{counted(subject.sizes.documents, 'document')} of {subject.label}, so those get "
-            "their own label too easily. Keep them apart with `lmsql subset` or "
-            "`lmsql split --by document`."
+            f"The texts overlap: {training.label} holds most of {len(documents):,} of the "
+            f"{counted(subject.sizes.documents, 'document')} of {subject.label}, so the accuracy "
+            "leaves those out. Keep them apart with `lmsql subset` or `lmsql split --by document`."
         )
+    return documents
 
 
 def _equal(texts: Mapping[str, Text], seed: int) -> dict[str, list[Text]]:
@@ -219,13 +222,16 @@ def _priors(texts: Mapping[str, Text], prior: Prior) -> Relation:
     return values("priors", {"label": "varchar", "prior": "double"}, rows)
 
 
-def _report(session: Session, verdicts: Source, costs: Source) -> None:
-    row = session.engine.row(relation("classify/accuracy", verdicts=verdicts, word_costs=costs))
-    if row["wordless"]:
-        warn(f"The prior alone decided {counted(row['wordless'], 'document')} with no known word.")
-    if judged := row["judged"]:
-        others = f" {row['unknown_labels']:,} more have a label that training lacks."
+def _report(verdicts: DataFrame, seen: list[int]) -> None:
+    if "predicted" in verdicts and (wordless := verdicts["predicted"].null_count()):
+        warn(f"Gave no label to {counted(wordless, 'document')} with no known word.")
+    if "correct" not in verdicts:
+        return
+    unseen = verdicts.filter(~verdicts["document"].is_in(seen), verdicts["predicted"].is_not_null())
+    if judged := unseen["correct"].count():
+        right, unknown = int(unseen["correct"].sum()), unseen["actual"].count() - judged
+        others = f" {unknown:,} more have a label that training lacks." if unknown else ""
         notice(
-            f"Accuracy {row['right_ones'] / judged:.1%}: {row['right_ones']:,} of "
-            f"{counted(judged, 'labelled document')}.{others if row['unknown_labels'] else ''}"
+            f"Accuracy {right / judged:.1%}: {right:,} of "
+            f"{counted(judged, 'labelled document')}.{others}"
         )

@@ -3,7 +3,6 @@
 from lmsql.core.choices import ClassifyUnit
 from lmsql.core.errors import require
 from lmsql.core.frames import DataFrame
-from lmsql.core.notices import counted, notice, warn
 from lmsql.corpus.document_columns import find_column
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation
@@ -28,16 +27,8 @@ def classify_by_delta(
     labels = session.reused(document_labels(subject, column)[1])
     own = delta.counts(subject, relation("delta/members", labels=labels, labelled=False))
     distances = delta.distances(vectors(session.reused(own), markers), session.reused(centres))
-    table = session.answer(
+    return session.answer(
         relation(
             f"delta/by_{by}", distances=distances, labels=labels, has_labels=column is not None
         )
     )
-    if "predicted" in table and (wordless := table["predicted"].null_count()):
-        warn(f"Gave no label to {counted(wordless, 'document')} with no words.")
-    if "correct" in table and (judged := table["correct"].count()):
-        right = int(table["correct"].sum())
-        notice(
-            f"Accuracy {right / judged:.1%}: {right:,} of {counted(judged, 'labelled document')}."
-        )
-    return table

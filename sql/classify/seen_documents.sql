@@ -1,2 +1,2 @@
--- One row: how many documents have most of their words in the training text.
-select count(*) as documents from {{ totals }} where word_share > 0.5
+-- One row per document that has most of its words in the training text.
+select document from {{ totals }} where word_share > 0.5

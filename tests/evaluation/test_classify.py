@@ -96,3 +96,17 @@ def test_the_disputed_federalist_papers_go_to_madison(db, data, known, caplog):
     assert rows.height == 12
     assert (rows["predicted"] == "madison").sum() >= 11
     assert "overlap" not in caplog.text
+
+
+@pytest.mark.parametrize("method", ["bayes", "delta"])
+def test_accuracy_leaves_out_what_was_trained_on(db, caplog, method):
+    text = pl.concat([TRAIN, table(["tea tea tea"], ["food"])])
+    db.classify(text, train=TRAIN, label="kind", method=method)
+    assert "Accuracy 0.0%: 0 of 1 labelled document." in caplog.text
+
+
+def test_a_document_with_no_known_word_gets_a_label_only_from_a_higher_prior(db):
+    text, train = table(["zebra"], ["drink"]), pl.concat([TRAIN, table(["stew"], ["food"])])
+    rows = db.classify(text, train=train, label="kind")
+    assert rows.select("predicted", "correct").rows() == [(None, None)]
+    assert db.classify(text, train=train, label="kind", prior="documents")["predicted"][0] == "food"
