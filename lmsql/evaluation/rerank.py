@@ -3,7 +3,6 @@
 import math
 from typing import Unpack
 
-from lmsql.core.choices import EditUnit
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.frames import DataFrame
 from lmsql.core.notices import counted, notice, warn, without_repeats
@@ -111,7 +110,7 @@ def _summary(session: Session, ranked: Source) -> DataFrame:
         pairs = chosen.drop_nulls("reference").with_columns(pl.col(pl.String).str.normalize("NFC"))
         if pairs.is_empty():
             raise LmsqlError("No complete row has a reference. Add some, or leave --summary out.")
-        runs = edit_runs(session, pairs, EditUnit.WORD)
+        runs = edit_runs(session, pairs)
         edits = session.engine.row(relation("metrics/edit_distance", runs=runs, per_line=False))
         rows.append([choice, pairs.height, edits["error_rate"], corpus_bleu(pairs)[0]])
     if unjudged := chosen.height - pairs.height:

@@ -139,7 +139,10 @@ def edit_distance(
     ctx: Context,
     reference: Reference,
     hypothesis: Hypothesis,
-    by: Annotated[EditUnit, Option(help="What one edit changes.")] = EditUnit.WORD,
+    by: Annotated[
+        EditUnit | None,
+        Option(help="What one edit changes. By default a word, or a character of unspaced text."),
+    ] = None,
     per_line: Annotated[bool, Option("--per-line", help="Give a row for each line.")] = False,
     alignment: Annotated[bool, Option("--alignment", help="Show the edits themselves.")] = False,
 ) -> None:

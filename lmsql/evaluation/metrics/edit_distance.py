@@ -6,6 +6,7 @@ from typing import Unpack
 from lmsql.core.choices import EditUnit
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.frames import DataFrame
+from lmsql.core.notices import guessed
 from lmsql.core.settings import choose
 from lmsql.corpus.load.opening import Input
 from lmsql.engine.relations import Relation, relation
@@ -30,6 +31,8 @@ _RUNS = {
     "hypothesis": "varchar",
 }
 _LINES_AT_ONCE = 10_000
+# Chinese or Thai that has been split into words has fewer characters than this for each space.
+_LONGEST_MEAN_WORD = 8
 
 
 @listing_table_options
@@ -38,7 +41,7 @@ def edit_distance(
     reference: Input | Sequence[str],
     hypothesis: Input | Sequence[str],
     *,
-    by: str = "word",
+    by: str | None = None,
     per_line: bool = False,
     alignment: bool = False,
     **options: Unpack[TableOptions],
@@ -50,7 +53,7 @@ def edit_distance(
     """
     from lmsql.evaluation.metrics.segments import paired
 
-    unit = choose(EditUnit, by)
+    unit = None if by is None else choose(EditUnit, by)
     require(not (per_line and alignment), "Give --per-line or --alignment, but not both.")
     runs = edit_runs(session, paired(reference, hypothesis, options), unit)
     if alignment:
@@ -58,12 +61,25 @@ def edit_distance(
     return session.answer(relation("metrics/edit_distance", runs=runs, per_line=per_line))
 
 
-def edit_runs(session: Session, pairs: DataFrame, unit: EditUnit) -> Relation:
+def _suited_to(pairs: DataFrame) -> EditUnit:
+    """Without spaces a line is one word, and a single slip would make all of it wrong."""
+    from lmsql.text.tokenize.spaces import UNSPACED
+
+    count = pairs["reference"].str.count_matches
+    unspaced, letters, gaps = (int(count(x).sum()) for x in (f"[{UNSPACED}]", r"\pL", r"\S\s+\S"))
+    if 3 * unspaced <= letters or unspaced <= _LONGEST_MEAN_WORD * gaps:
+        return EditUnit.WORD
+    guessed("The references have no spaces between words, so the error rate is by character.")
+    return EditUnit.CHARACTER
+
+
+def edit_runs(session: Session, pairs: DataFrame, unit: EditUnit | None = None) -> Relation:
     """One row per run of one operation, in a cheapest alignment of each pair."""
     import polars as pl
 
     from lmsql.evaluation.metrics.inputs import scratch_table
 
+    unit = unit or _suited_to(pairs)
     sides = pl.col("reference", "hypothesis").str
     size = sides.count_matches(r"\S+") if unit is EditUnit.WORD else sides.len_chars()
     if long := pairs.filter(pl.max_horizontal(size) > MAX_UNITS)["line"].to_list():

@@ -200,3 +200,12 @@ def test_bleu_finds_words_where_there_are_no_spaces(db, reference, tokenizer):
     scores = db.metrics_bleu([reference], [reference[:-1]]).row(0, named=True)
     assert f"tok:{tokenizer}|" in scores["signature"]
     assert scores["bleu"] > 50
+
+
+@pytest.mark.parametrize(
+    ("reference", "by", "rate"),
+    [("我们喝茶", None, 1 / 4), ("我们喝茶", "word", 1), ("我们 喝 茶", None, 1 / 3)],
+)
+def test_unspaced_text_has_its_errors_counted_by_character(db, reference, by, rate):
+    heard = reference.replace("茶", "水")
+    assert db.metrics_edit_distance([reference], [heard], by=by)["error_rate"].item() == rate
