@@ -1,12 +1,34 @@
 -- One row per written form, with a random number of 56 bits for the word that it counts as.
 -- The engines' own hashes differ, so this is read from the hex digits of an MD5.
-with digests as (
-    select token, is_punctuation, md5({{ seed }} || ':' || word) as digest from {{ spellings }}
+with kinds as (
+    select
+        token,
+        case when word in ('–', '−') then '-' else word end as word,
+        case
+            when regexp_matches(word, '^[0-9]|^[b-hj-z]$') then 'operand'
+            when not is_punctuation then 'word'
+            when word in ('-', '–') then 'dash'
+            when word in ('(', '[') then 'opening'
+            when word in (')', ']', '!') then 'closing'
+            -- Unicode files some operators under punctuation. The second branch is an emoticon.
+            when regexp_matches(word, '[\p{Sm}\p{Sc}\p{So}*/\\%‰&#@^{}]|^[:;].?[()dpo]$') then 'symbol'
+            else 'prose'
+        end as kind
+    from {{ spellings }}
+),
+
+digests as (
+    select token, kind, md5({{ seed }} || ':' || word) as digest from kinds
 )
 
 select
     token,
-    is_punctuation,
+    kind in ('word', 'operand') as is_word,
+    kind = 'symbol' as is_symbol,
+    kind = 'operand' as is_operand,
+    kind = 'dash' as is_dash,
+    kind in ('dash', 'opening', 'closing') as may_be_operator,
+    kind = 'opening' as is_opening,
 {% for k in range(14) %}
     {{ "+ " | sql if k else "" | sql }}cast(instr('123456789abcdef', substr(digest, {{ k + 1 }}, 1)) as bigint) * {{ 16 ** k }}
 {% endfor %}

@@ -1,41 +1,59 @@
--- One row per pair that reaches the threshold. `similarity` is the Jaccard index: the shingles that
--- both documents have, over those that either has.
-with paired as (
-    select document from {{ pairs }}
-    union
-    select earlier as document from {{ pairs }}
-),
-
-members as (
-    select distinct document, shingle
-    from {{ shingles }} as shingles
-    semi join paired using (document)
-),
-
-sizes as (
-    select document, count(*) as shingles from members group by document
-),
-
--- The smaller set over the larger is the most that the index can be.
-possible as (
-    select pairs.document, pairs.earlier, ours.shingles + theirs.shingles as in_each
+-- One row per pair of copies. `similarity` is the Jaccard index: the shingles that both documents
+-- have, over those that either has.
+with possible as (
+    select
+        pairs.document,
+        pairs.earlier,
+        ours.shingles + theirs.shingles as in_each,
+        ours.own + theirs.own as own_in_each,
+        coalesce(
+            ours.has_own_text and (ours.crowd >= {{ many }} or ours.crowd > 0 and theirs.has_own_text),
+            false
+        ) as fills_template
     from {{ pairs }} as pairs
-    inner join sizes as ours on ours.document = pairs.document
-    inner join sizes as theirs on theirs.document = pairs.earlier
+    inner join {{ sizes }} as ours on ours.document = pairs.document
+    inner join {{ sizes }} as theirs on theirs.document = pairs.earlier
+    -- The smaller set over the larger is the most that the index can be.
     where least(ours.shingles, theirs.shingles) / greatest(ours.shingles, theirs.shingles) >= {{ threshold }}
 ),
 
 sought as (
-    select document, earlier, in_each, shingle
-    from members
+    select document, earlier, shingle, is_template
+    from {{ members }} as members
     inner join possible using (document)
 ),
 
-measured as (
-    select sought.document, earlier, count(*) / (in_each - count(*)) as similarity
+-- DuckDB may reorder inner joins, and pair all the documents that have a shingle first. That costs
+-- the square of the copies, so this join is an outer one.
+shared as (
+    select
+        sought.document,
+        earlier,
+        count(theirs.shingle) as in_both,
+        count(case when not (sought.is_template or theirs.is_template) then 1 end) as own_in_both
     from sought
-    inner join members as theirs on theirs.document = sought.earlier and theirs.shingle = sought.shingle
-    group by sought.document, earlier, in_each
+    left join {{ members }} as theirs on theirs.document = sought.earlier and theirs.shingle = sought.shingle
+    group by sought.document, earlier
+),
+
+measured as (
+    select
+        *,
+        in_both / (in_each - in_both) as similarity,
+        in_each - 2 * in_both as in_one,
+        own_in_each - 2 * own_in_both as own_in_one
+    from shared
+    inner join possible using (document, earlier)
 )
 
-select document, earlier, similarity from measured where similarity >= {{ threshold }}
+-- Two documents that fill a template must also be alike without it.
+select document, earlier, similarity
+from measured
+where similarity >= {{ threshold }} and (
+    not fills_template
+    or own_in_both >= {{ threshold }} * (own_in_each - own_in_both)
+    -- They differ in one word at most, and share most of their own text.
+    or (in_one <= 2 * {{ n }} and own_in_both >= own_in_one)
+    -- They are edited copies. An edit removes about as many of the template's shingles as it adds.
+    or 2 * own_in_one <= 3 * (in_one - own_in_one)
+)

@@ -1,7 +1,9 @@
--- One row per n-gram of a document's words, as a number. It runs on over the ends of sentences.
+-- One row per n-gram of a document's words and symbols, as a number, with the sentence it ends in.
 -- A document of fewer words is one shingle, and one with no words is read by its marks.
 with coded as (
-    select document, sentence, position, code, is_punctuation
+    select
+        document, sentence, position, code,
+        is_word, is_symbol, is_operand, is_dash, is_opening, may_be_operator
     from {{ tokens }} as tokens
     inner join {{ codes }} as codes using (token)
     inner join {{ sentences }} as sentences using (sentence)
@@ -11,25 +13,51 @@ with coded as (
 ),
 
 worded as (
-    select distinct document, true as has_words from coded where not is_punctuation
+    select distinct document, true as has_words from coded where is_word
+),
+
+-- A dash, bracket or "!" is an operator beside a symbol or after an opening bracket, as in
+-- "a != b" and "(!a)". So is a dash before a number or a variable.
+beside as (
+    select sentence, position + 1 as position, true as any_mark from coded where is_symbol or is_opening
+    union all
+    select sentence, position - 1, is_symbol from coded where is_symbol or is_operand
+),
+
+operators as (
+    select distinct document, sentence, position, code
+    from coded
+    inner join beside using (sentence, position)
+    where may_be_operator and (any_mark or is_dash)
+),
+
+counted as (
+    select document, sentence, position, code
+    from coded
+    left join worded using (document)
+    where is_word or is_symbol or has_words is null
+    union all
+    select document, sentence, position, code
+    from operators
+    inner join worded using (document)
 ),
 
 lagged as (
     select
         document,
+        sentence,
         code as back0,
 {% for k in range(1, n) %}
         lag(code, {{ k }}) over (partition by document order by sentence, position) as back{{ k }},
 {% endfor %}
         lead(code) over (partition by document order by sentence, position) as next_code
-    from coded
-    left join worded using (document)
-    where not is_punctuation or has_words is null
+    from counted
 )
 
 -- Each place has its own power of two, so order counts. The modulus is the prime 2^56 - 5.
 select
     document,
+    sentence,
     (
         back0
 {% for k in range(1, n) %}

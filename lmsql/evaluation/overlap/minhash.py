@@ -14,6 +14,10 @@ MOST_BINS = 8
 MISSED = 1e-4
 # Pages of one template are all candidates for each other, and each check reads two of them.
 MOST_FURTHER_CHECKS = 12
+# Text that this many different documents have is a template, such as a system prompt.
+FEWEST_IN_TEMPLATE = 3
+# A page with a line added is a copy of the bare page, unless this many documents have that page.
+FEWEST_IN_BARE_TEMPLATE = 10
 
 
 def chance_of_missing(similarity: float, bins: int) -> float:
@@ -39,10 +43,30 @@ def similar_pairs(text: Text, threshold: float, seed: int) -> Relation:
         relation("dedup/candidates", buckets=session.engine.combined(buckets, "Hashing"))
     )
 
-    def confirmed(pairs: Relation) -> Source:
-        return session.reused(
-            relation("dedup/confirmed", pairs=pairs, shingles=shingles, threshold=threshold)
+    members = session.reused(
+        relation(
+            "dedup/members",
+            candidates=candidates,
+            shingles=shingles,
+            threshold=threshold,
+            many=FEWEST_IN_TEMPLATE,
         )
+    )
+    sizes = session.reused(
+        relation("dedup/sizes", members=members, sentences=text.sentences, n=SHINGLE_WORDS)
+    )
+
+    def confirmed(pairs: Relation) -> Source:
+        measured = relation(
+            "dedup/confirmed",
+            pairs=pairs,
+            members=members,
+            sizes=sizes,
+            threshold=threshold,
+            many=FEWEST_IN_BARE_TEMPLATE,
+            n=SHINGLE_WORDS,
+        )
+        return session.reused(measured)
 
     # A copy's earliest candidate is usually its original, and then one check is enough.
     earliest = relation("dedup/earliest_pairs", candidates=candidates)

@@ -31,6 +31,62 @@ def test_case_marks_and_sentence_ends_make_no_difference(db):
     ]
 
 
+def test_operators_and_symbols_count(db):
+    middles = [
+        *(f"7 {operator} 3" for operator in "+-*/%^<>=×"),
+        *["7 3", "7 != 3", "$7 3", "€7 3", "(7 + 3) * 2", "7 + (3 * 2)", "-x", "x", "(!x)"],
+        *["x 😀", "x 😡", "x :)", "x :("],
+    ]
+    texts = [f"Work out {each} now" for each in middles]
+    assert copies(db, *texts, "work out: 7−3, now!") == [(len(texts) + 1, 2, 1)]
+
+
+def test_the_marks_of_prose_do_not_count(db):
+    plain = "She said it was a well known tale and left a note"
+    marked = "She said - “it was a well-known _tale_…” (and left) — a note!"
+    assert copies(db, plain, marked) == [(2, 1, 1)]
+
+
+@pytest.mark.parametrize("between", [" ", "\n\n"])
+@pytest.mark.parametrize("rows", [3, 40])
+def test_a_shared_prompt_makes_no_copies(db, rows, between):
+    draw = random.Random(6)
+    prompt = " ".join(page(draw, 300)) + "."
+    asked = [f"{prompt}{between}Is {' '.join(page(draw, 2 + k % 7))}?" for k in range(rows)]
+    assert copies(db, *asked, asked[1]) == [(rows + 1, 2, 1)]
+
+
+def test_one_word_tells_short_messages_apart_but_not_long_pages(db):
+    prompt = " ".join(page(random.Random(7), 200))
+    lands = ["Peru", "Chad", "Laos", "Fiji"]
+    assert copies(db, *(f"{prompt}.\n\nName the capital of {each}." for each in lands)) == []
+    assert len(copies(db, *(f"{prompt}. Printed in {each}." for each in lands))) == 3
+
+
+def test_a_page_that_is_only_a_template_has_no_copies_among_those_that_fill_it(db):
+    draw = random.Random(8)
+    template = page(draw, 200)
+    filled = [template[:100] + page(draw, 10) + template[100:] for _ in range(12)]
+    assert copies(db, template, *filled, template) == [(14, 1, 1)]
+
+
+@pytest.mark.parametrize("count", [3, 200])
+def test_edited_copies_are_copies_however_many_and_without_their_original(db, count):
+    draw = random.Random(9)
+    original = page(draw, 300)
+
+    def in_paragraphs(words):
+        return "\n\n".join(" ".join(words[k : k + 15]) for k in range(0, len(words), 15))
+
+    pages = [in_paragraphs(edited(draw, original, 2)) for _ in range(count)]
+    assert [row[0] for row in copies(db, *pages)] == list(range(2, count + 1))
+
+
+def test_twelve_thousand_copies_of_a_page_are_all_copies(db):
+    pages = table(*[page(random.Random(10), 40)] * 12_000)
+    assert db.dedup(pages)["duplicate_of"].to_list() == [1] * 11_999
+
+
 def test_similarity_is_of_sets_and_the_threshold_itself_counts(db):
     eight, nine = TEN.split()[:8], TEN.split()[:9]
     assert copies(db, eight, nine, "a b " * 4, "a b " * 9) == [(2, 1, 4 / 5), (4, 3, 1)]
