@@ -1,15 +1,12 @@
 -- One row per document that shares words, with the document of the second text that it shares
 -- most with, and the two sentences that share most.
 with pairs as (
-    select
-        *,
-        sum(shared_words) over (partition by document, against_document) as words_in_pair,
-        count(distinct against_document) over (partition by document) as against_documents
+    select *, sum(shared_words) over (partition by document, against_document) as words_in_pair
     from {{ located }}
 ),
 
 closest as (
-    select document, sentence, against_document, against_id, against_sentence, against_documents
+    select document, sentence, against_document, against_id, against_sentence
     from pairs
     qualify row_number() over (
         partition by document
@@ -21,8 +18,10 @@ select
     document,
     id,
     totals.* exclude (document, ngrams, shared_ngrams),
-    closest.* exclude (document)
+    closest.* exclude (document),
+    against_documents
 from {{ totals }} as totals
 inner join closest using (document)
+inner join {{ source_counts }} as source_counts using (document)
 inner join {{ documents }} as documents using (document)
 order by document

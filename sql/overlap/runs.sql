@@ -1,5 +1,6 @@
 -- One row per shared run of words that lies inside no longer one, by the places of its first word
--- and its last. A run is n-grams that follow one another in both texts, or a whole short document.
+-- and its last. A run is n-grams that follow one another in both texts, or a whole short document
+-- of either.
 with chained as (
     select *, place - dense_rank() over (partition by shift order by place) as run
     from {{ alignments }}
@@ -16,6 +17,8 @@ found as (
     select whole.document, theirs.document, place - words + 1, place
     from {{ whole_documents }} as whole
     inner join {{ against_sentences }} as theirs on theirs.sentence = whole.against_first
+    union all
+    select document, against_document, place - words + 1, place from {{ contained }}
 )
 
 select *, last_place - first_place + 1 as words

@@ -13,20 +13,32 @@ wanted as (
 phrases as (
     select
         sentence,
-        place - words as words_before,
+        place,
+        words,
         {{ hashed("back#") | sql }} as fingerprint
     from {{ lagged }}
     inner join endings using (back0)
 ),
 
 bounds as (
-    select document, sentence, min(last_place - words) over (partition by opening) as passage_start
+    select
+        document,
+        sentence,
+        words as sentence_words,
+        last_place,
+        min(last_place - words) over (partition by opening) as passage_start,
+        max(last_place) over (partition by opening) as passage_end
     from {{ passages }}
     inner join {{ lengths }} using (sentence)
 )
 
-select document, sentence as first_sentence, sentence as last_sentence, wording
+select document, sentence as first_sentence, sentence as last_sentence, place, words, wording
 from phrases
 inner join wanted using (fingerprint)
 inner join bounds using (sentence)
-where words_before >= passage_start
+-- One or two words turn up by chance. Two must be a whole sentence, and one a whole document.
+where place - words >= passage_start and (
+    words > 2
+    or (words = 2 and sentence_words = 2 and place = last_place)
+    or words = passage_end - passage_start
+)

@@ -12,7 +12,13 @@ def findings(pair: Pair, *, seeks_short_documents: bool = True) -> Relation:
     """One row per sentence of the first text, with how much of it the other has, and where."""
     ours, theirs = pair.ours, pair.theirs
     shared = pair.matched("overlap/sources", "shared_ngrams", key="fingerprint")
-    coverage = relation("overlap/coverage", shared_ngrams=shared, lengths=ours.lengths, n=ours.n)
+    coverage = relation(
+        "overlap/coverage",
+        shared_ngrams=shared,
+        contained=pair.contained if seeks_short_documents else None,
+        lengths=ours.lengths,
+        n=ours.n,
+    )
     return relation(
         "overlap/findings",
         sentences=ours.text.sentences,

@@ -100,5 +100,6 @@ def _counted(pair: Pair, breakdown: OverlapUnit) -> Relation:
         "overlap/by_document",
         located=located,
         totals=totals(found, by_document=True),
+        source_counts=pair.source_counts(),
         documents=ours.table("documents"),
     )

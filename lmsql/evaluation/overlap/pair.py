@@ -9,6 +9,9 @@ from lmsql.corpus.texts import Text
 from lmsql.corpus.tokens import Tokens
 from lmsql.engine.relations import Relation, Source, relation
 
+# Sets of up to this many documents are joined for each document, and larger ones once for all.
+FEW_SOURCES = 64
+
 
 @dataclass(frozen=True)
 class Side:
@@ -52,6 +55,29 @@ class Side:
             n=self.n,
         )
 
+    @cached_property
+    def short_documents(self) -> Source:
+        short = relation(
+            "overlap/short_documents",
+            stream=self.stream(),
+            lengths=self.lengths,
+            sentences=self.text.sentences,
+            stored_sentences=self.text.table("sentences"),
+            n=self.n,
+        )
+        return self.text.session.reused(short)
+
+    def places_of(self, short_documents: Source) -> Source:
+        places = relation(
+            "overlap/short_places",
+            short_documents=short_documents,
+            lagged=self.lagged(),
+            passages=self.passages,
+            lengths=self.lengths,
+            n=self.n,
+        )
+        return self.text.session.reused(places)
+
     def fingerprints(self, shards: int, first_shard: int) -> Relation:
         return relation(
             "overlap/fingerprints",
@@ -90,26 +116,43 @@ class Pair:
     @cached_property
     def whole_documents(self) -> Source:
         """One row per document of ours that is shorter than an n-gram, and is in their text."""
-        ours, theirs, session = self.ours, self.theirs, self.ours.text.session
-        short = session.reused(
-            relation(
-                "overlap/short_documents",
-                stream=ours.stream(),
-                lengths=ours.lengths,
-                sentences=ours.text.sentences,
-                stored_sentences=ours.text.table("sentences"),
-                n=ours.n,
-            )
+        return self.same_wording("whole_documents", self.ours.short_documents, self._in_theirs)
+
+    @cached_property
+    def contained(self) -> Source:
+        """One row per place where our text has a document of theirs that is that short."""
+        rows = relation(
+            "overlap/contained",
+            short_documents=self.theirs.short_documents,
+            places=self._in_ours,
+            lengths=self.ours.lengths,
+            is_self=self.is_self,
         )
-        places = relation(
-            "overlap/short_places",
-            short_documents=short,
-            lagged=theirs.lagged(),
-            passages=theirs.passages,
-            lengths=theirs.lengths,
-            n=ours.n,
+        return self.ours.text.session.reused(rows)
+
+    @cached_property
+    def shared_places(self) -> Source:
+        return self.matched("overlap/shared_places")
+
+    def source_counts(self) -> Relation:
+        """How many of their documents each of ours shares words with."""
+        ours, theirs = self.ours, self.theirs
+        return relation(
+            "overlap/source_counts",
+            shared_places=self.shared_places,
+            our_wordings=[ours.short_sentences, ours.short_documents, self._in_ours],
+            their_wordings=[theirs.short_sentences, self._in_theirs, theirs.short_documents],
+            is_self=self.is_self,
+            few=FEW_SOURCES,
         )
-        return self.same_wording("whole_documents", short, places)
+
+    @cached_property
+    def _in_theirs(self) -> Source:
+        return self.theirs.places_of(self.ours.short_documents)
+
+    @cached_property
+    def _in_ours(self) -> Source:
+        return self._in_theirs if self.is_self else self.ours.places_of(self.theirs.short_documents)
 
     def same_wording(self, name: str, ours: Source, theirs: Source) -> Source:
         rows = relation(

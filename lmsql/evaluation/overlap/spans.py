@@ -11,7 +11,7 @@ FEW_PLACES = 8
 def runs(pair: Pair) -> Source:
     """One row per longest shared run, by its places among the first text's words."""
     session = pair.ours.text.session
-    places = pair.matched("overlap/shared_places")
+    places = pair.shared_places
     ours, theirs = (
         session.reused(relation("overlap/stretches", shared_places=places, is_ours=is_ours))
         for is_ours in (True, False)
@@ -27,6 +27,7 @@ def runs(pair: Pair) -> Source:
         "overlap/runs",
         alignments=alignments,
         whole_documents=pair.whole_documents,
+        contained=pair.contained,
         against_sentences=pair.theirs.text.sentences,
         is_self=pair.is_self,
         n=pair.ours.n,

@@ -13,6 +13,12 @@ def places(rows):
     return rows.select("document", "against_document", "text").rows()
 
 
+def is_run(run, one, other, n):
+    if len(run) < 3:
+        return run == one == other
+    return run in other and (len(run) >= n or run in (one, other))
+
+
 def longest_runs(ours, theirs, n, is_self=False):
     """By brute force, for documents in which each letter is a word."""
     found = []
@@ -20,8 +26,11 @@ def longest_runs(ours, theirs, n, is_self=False):
         others = [each for k, each in enumerate(theirs, 1) if not (is_self and k == number)]
         reached = 0
         for start in range(len(text)):
-            ends = range(start + min(n, len(text)), len(text) + 1)
-            end = max((k for k in ends if any(text[start:k] in each for each in others)), default=0)
+            ends = range(start + 1, len(text) + 1)
+            end = max(
+                (k for k in ends if any(is_run(text[start:k], text, each, n) for each in others)),
+                default=0,
+            )
             if end > reached:
                 found.append((number, 2 * start + 1, end - start, " ".join(text[start:end])))
                 reached = end
@@ -85,6 +94,58 @@ def test_a_short_item_is_found_whole_and_only_whole(db):
     assert rows.select("document", "word_share").rows() == [(1, 1), (4, 1 / 4)]
 
 
+def test_a_short_item_of_the_second_text_is_found_in_the_first(db):
+    pages = ["So. Tell me: who built it? Say! I forget.", "Who built that?", "A.", "The end."]
+    db.add("train", table(*pages))
+    items = table("Name a town near the end of the line.", "Who built it? Say.", "Who", "I")
+    spans = db.overlap("train", against=items, by="span", save="clean")
+    assert places(spans) == [(1, 2, "who built it? Say")]
+    assert db.show("train:clean")["documents"].item() == 3
+    rows = db.overlap("train", against=items, by="document")
+    assert rows.select("document", "word_share", "against_document").rows() == [(1, 4 / 9, 2)]
+
+
+def test_two_words_must_be_a_whole_sentence_and_one_a_whole_document(db):
+    items = table("Define osmosis.", "Define mass.", "Osmosis", "Quiz")
+    pages = table("Quiz. Define osmosis. Then define mass.", "Osmosis!")
+    found = db.overlap(items, against=pages, by="span")
+    assert places(found) == [(1, 1, "Define osmosis"), (3, 2, "Osmosis")]
+    found = db.overlap(pages, against=items, by="span")
+    assert places(found) == [(1, 1, "Define osmosis"), (2, 3, "Osmosis")]
+
+
+@pytest.mark.parametrize("is_self", [False, True])
+def test_every_source_is_counted(db, is_self):
+    draw = random.Random(0)
+    lines = ["".join(draw.choices("abcdefgh", k=5)) for _ in range(3)]
+
+    def document():
+        own = "".join(draw.choices("abcdefgh", k=draw.randint(1, 8)))
+        return own + "".join(line for line in lines if draw.random() < 0.4)
+
+    ours, theirs = ([document() for _ in range(250)] for _ in range(2))
+    theirs = ours if is_self else theirs
+    db.add("ours", table(*map(list, ours)))
+    against = "ours" if is_self else table(*map(list, theirs))
+    rows = db.overlap("ours", against=against, n=4, by="document")
+
+    def shares(one, other):
+        runs = [one, other, *(one[k : k + 4] for k in range(len(one) - 3))]
+        return any(run in one and is_run(run, one, other, 4) for run in runs)
+
+    counts = [sum(shares(one, other) for other in theirs) - is_self for one in ours]
+    assert max(counts) > 150
+    assert rows.select("document", "against_documents").rows() == [
+        (number, count) for number, count in enumerate(counts, 1) if count
+    ]
+
+
+def test_a_short_line_has_as_many_sources_as_have_it(db):
+    pages = table(*(f"Page {k}. All rights reserved." for k in range(1300)))
+    rows = db.overlap(table("Mine. All rights reserved."), against=pages, by="document")
+    assert rows["against_documents"].item() == 1300
+
+
 def test_a_text_against_itself_is_matched_only_across_documents(db, file, caplog):
     db.add("pages", table(f"{LEAK}. Yes. {LEAK}. Yes.", f"So {LEAK[4:]}", "Alone. Alone."))
     spans = db.overlap("pages", against="PAGES", by="span")
@@ -99,7 +160,7 @@ def test_a_text_against_itself_is_matched_only_across_documents(db, file, caplog
 
 @pytest.mark.parametrize("by", ["text", "span"])
 def test_the_documents_that_share_nothing_are_saved(db, by):
-    db.add("test", table(f"So. {LEAK}.", "Clean. Text.", "four five"))
+    db.add("test", table(f"So. {LEAK}.", "Clean. Text.", "four five six"))
     db.overlap("test", against=table(LEAK), by=by, save="clean")
     assert db.sql("select sentence from parts").to_series().to_list() == [5, 6]
     with pytest.raises(LmsqlError, match="no part was made"):
