@@ -1,6 +1,7 @@
 """`dedup` against datasketch's MinHash LSH, each from the file to pairs that are checked exactly.
 
 The counts differ a little: datasketch's bands are set to miss many pairs near the threshold.
+Also ten times the copies of one page, and ten times the pages of one template.
 """
 
 import json
@@ -15,6 +16,7 @@ from benchmarks.processes import lmsql
 VERSION = "2.0.0"
 THRESHOLD = "0.8"
 COPIED_SHARE = 0.05
+PAGE_WORDS = 150
 
 
 def prepare(settings: Settings) -> list[Benchmark]:
@@ -30,7 +32,26 @@ def prepare(settings: Settings) -> list[Benchmark]:
         at_most=0.5,
         peak_bytes_under=2_000_000_000,
     )
-    return [benchmark]
+    growth = [
+        Benchmark(job, _crowd(settings, 100_000, own), _crowd(settings, 10_000, own), None, 12)
+        for job, own in (("Copies of one page", 0), ("Pages of one template", 10))
+    ]
+    return [benchmark, *growth]
+
+
+def _crowd(settings: Settings, count: int, own_words: int) -> Side:
+    """Documents that have the same words, and then some of their own."""
+    path = settings.cache / f"crowd-{count}-{own_words}.jsonl"
+    if not path.exists():
+        draw = random.Random(0)
+
+        def words(length: int) -> list[str]:
+            return [f"w{draw.randrange(5000)}" for _ in range(length)]
+
+        page = words(PAGE_WORDS)
+        texts = (" ".join(page + words(own_words)) for _ in range(count))
+        path.write_text("\n".join(json.dumps({"text": text}) for text in texts))
+    return Side(f"{count:,} pages", {"dedup": lmsql("dedup", path, "--format", "json")}, _copies)
 
 
 def _copies(output: str) -> Answer:
