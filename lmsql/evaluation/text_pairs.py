@@ -10,11 +10,17 @@ from lmsql.text.options import LoadOptions
 
 
 def open_pair(
-    session: Session, first: Input, second: Input, options: LoadOptions
+    session: Session,
+    first: Input,
+    second: Input,
+    options: LoadOptions,
+    second_column: str | None = None,
 ) -> tuple[Text, Text]:
     """A file is tokenized as the other text was, if that one is stored, and else as the first."""
     stored = stored_tokenizers(session, [second, first])
     one = open_text(session, first, options, stored[0] if stored else None)
+    if second_column:
+        options = options | {"text_column": second_column}
     return comparable(one, open_text(session, second, options, (*stored, one.tokenizer)[0]))
 
 

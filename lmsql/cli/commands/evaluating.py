@@ -60,6 +60,10 @@ def overlap(
     against: Annotated[
         str, Option(metavar="TEXT", autocompletion=text_names, help="The text to look in.")
     ],
+    against_column: Annotated[
+        str | None,
+        Option(metavar="COLUMN", help="Its column of text. [default: as --text-column]"),
+    ] = None,
     n: Annotated[int, Option("-n", help="How many words in a row make a shared n-gram.")] = 8,
     by: Annotated[
         OverlapUnit, Option(help="One row in all, or one for each place that shares words.")

@@ -28,7 +28,8 @@ def dedup(
 ) -> DataFrame:
     """List each document that repeats an earlier one. `save` names a part for the rest.
 
-    `similarity` is the Jaccard index of the two documents' sets of word 5-grams.
+    `similarity` is the Jaccard index of the two documents' sets of word 5-grams. Documents
+    that are alike only in a template, such as a system prompt, are not copies.
     """
     require(
         0 < threshold <= 1,

@@ -4,7 +4,7 @@ import os
 from typing import Unpack
 
 from lmsql.core.choices import OverlapUnit
-from lmsql.core.errors import require
+from lmsql.core.errors import LmsqlError, require
 from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice, warn
 from lmsql.core.settings import Punctuation, Reading, choose
@@ -27,6 +27,7 @@ def overlap(
     text: Input,
     *,
     against: Input,
+    against_column: str | None = None,
     n: int = N,
     by: str = "text",
     save: str | None = None,
@@ -39,12 +40,15 @@ def overlap(
 
     By document or by sentence, the rows are those that share words, and say where in both texts.
     By span, they are the longest shared runs. `save` names a part for the documents with none.
+    `against_column` names the second text's column, if that is not `text_column`.
     """
     breakdown, reading = choose(OverlapUnit, by), Reading.of(unit, punctuation)
     check_settings(reading, n)
-    ours, theirs = open_pair(session, text, against, options)
+    ours, theirs = _opened(session, text, against, against_column, options)
     clean = CleanPart.claim(ours, save, replace)
-    is_self = text is against or _are_one(text, against, ours, theirs)
+    is_one_source = text is against or _are_one(text, against, ours, theirs)
+    column = options.get("text_column") or "text"
+    is_self = is_one_source and (against_column or column).casefold() == column.casefold()
     pair = paired(ours, None if is_self else theirs, reading, n)
     if breakdown is OverlapUnit.SPAN:
         runs = spans.runs(pair)
@@ -74,6 +78,25 @@ def paired(text: Text, against: Text | None, reading: Reading, n: int) -> Pair:
     elif against is None:
         notice(f"'{text.label}' is set against itself, so each document is sought in the others.")
     return Pair.of(text, against, reading, n)
+
+
+def _opened(
+    session: Session, text: Input, against: Input, column: str | None, options: LoadOptions
+) -> tuple[Text, Text]:
+    from lmsql.text.tables.column_types import NoColumnError
+
+    try:
+        ours, theirs = open_pair(session, text, against, options, column)
+    except NoColumnError as error:
+        if column:
+            raise
+        raise LmsqlError(f"{error} For the text after --against, use --against-column.") from None
+    require(
+        not (column and theirs.is_stored),
+        f"'{theirs.label}' is stored, so its column was chosen when it was added. "
+        "Leave --against-column out, or give the file.",
+    )
+    return ours, theirs
 
 
 def _are_one(text: Input, against: Input, ours: Text, theirs: Text) -> bool:

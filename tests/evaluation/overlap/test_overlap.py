@@ -94,3 +94,20 @@ def test_texts_that_cannot_meet_are_refused(tea, file):
         tea.overlap("tea", against="letters")
     with pytest.raises(UsageError, match="from 2 to 50"):
         tea.overlap("tea", against="tea", n=0)
+
+
+def test_each_side_names_its_column(cli, db, tmp_path):
+    pages, items = tmp_path / "pages.csv", tmp_path / "items.csv"
+    pages.write_text("body,note\nSo who built the mill? Guess.,Seen it\nAll new.,Not seen\n")
+    items.write_text("ask,reply\nWho built the mill?,Ask who built the mill\n")
+    command = ["overlap", pages, "--against", items, "--text-column", "body", "--by", "span"]
+    rows = cli(*command, "--against-column", "ask", "--format", "json").json
+    assert [(row["document"], row["text"]) for row in rows] == [(1, "who built the mill")]
+    with pytest.raises(LmsqlError, match="use --against-column"):
+        db.overlap(pages, against=items, text_column="body")
+    # Two columns of one file are two texts, so a row is matched with its own other cell.
+    columns = {"text_column": "ask", "against_column": "reply"}
+    assert db.overlap(items, against=items, **columns)["word_share"].item() == 1
+    db.add("items", items, text_column="reply")
+    with pytest.raises(UsageError, match="Leave --against-column out"):
+        db.overlap(items, against="items", **columns)
