@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Unpack
 
-from lmsql.core.errors import require
+from lmsql.core.errors import LmsqlError, require
 from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice, some
 from lmsql.core.settings import Punctuation, Reading, Unit, choose
@@ -11,13 +11,28 @@ from lmsql.corpus.layers.coverage import require_layer
 from lmsql.corpus.load.opening import Input, open_text, warn_of_languages
 from lmsql.corpus.query_tokens import typed_words
 from lmsql.corpus.search.phrases import Phrase, Word
-from lmsql.corpus.search.queries import check_pos
+from lmsql.corpus.search.queries import check_pos, tags_of
 from lmsql.corpus.texts import Text
 from lmsql.corpus.tokens import annotated_words
 from lmsql.engine.relations import Relation, Source, stacked
 from lmsql.engine.relations import relation as query
 from lmsql.engine.session import Session, check_top
 from lmsql.text.options import LoadOptions
+
+# Universal Dependencies, versions 1 and 2, with the labels of Stanford and of spaCy's English.
+_UNIVERSAL = (
+    "acl acomp advcl advmod agent amod appos attr aux auxpass case cc ccomp clf compound conj cop "
+    "csubj csubjpass dative det discourse dislocated dobj expl fixed flat foreign goeswith intj "
+    "iobj list mark meta mwe name neg nmod nn npadvmod nsubj nsubjpass num nummod obj obl oprd "
+    "orphan parataxis pcomp pobj poss possessive preconj predet prep prt quantmod rcmod relcl "
+    "reparandum tmod vocative xcomp"
+)
+_TIGER = (
+    "ac adc ag ams app avc cd cj cm cp cvc da dm ep ju mnr mo ng nk nmc oa oa2 oc og op par pd pg "
+    "ph pm pnc rc re rs sb sbp svp uc vo"
+)
+# Other schemes share a few labels with these, such as Prague's Sb and Obj.
+_LEAST_KNOWN = 2 / 3
 
 
 def sketch(
@@ -102,5 +117,22 @@ def _companions(text: Text, typed: str, unit: Unit, pos: str | None) -> Relation
         Phrase(text, Reading(unit), [Word(word)]).report(0)
     elif len(kinds) > 1 and not pos:
         notice(f"In '{text.label}', '{word}' is {', '.join(kinds)}. --pos takes one of them.")
-    links = query("sketch/links", words=words, unit=unit)
+    links = query("sketch/links", words=_in_known_labels(text, words), unit=unit)
     return query("sketch/companions", links=links, word=word, pos=pos)
+
+
+def _in_known_labels(text: Text, words: Relation) -> Relation:
+    """The words with labels that `links.sql` reads, or an error for another scheme."""
+    labels = {label.lower().partition(":")[0]: label for label in tags_of(text, "dep")}
+    telling = [label for label in labels if label not in ("root", "punct", "dep")]
+    known = f"{_UNIVERSAL} {_TIGER}".split()
+    unknown = [labels[label] for label in telling if label not in known]
+    if len(telling) - len(unknown) < _LEAST_KNOWN * len(telling):
+        raise LmsqlError(
+            f"'{text.label}' has dependency labels that sketch cannot read, such as "
+            f"{some(unknown)}. It reads those of Universal Dependencies, of spaCy's English and of "
+            f"TIGER. `lmsql annotate {text.corpus.name} --replace` parses the text again, and "
+            """`lmsql count` with --cql '[dep="…" & head_lemma="…"]' takes any label."""
+        )
+    is_tiger = labels.keys() & _TIGER.split()
+    return query("sketch/from_tiger", words=words) if is_tiger else words
