@@ -79,7 +79,9 @@ def entities(
     ] = None,
     aliases: Annotated[
         Path | None,
-        Option(metavar="FILE", help="A table of name and alias, to count several names as one."),
+        Option(
+            metavar="FILE", help="A table of name, alias and perhaps type, to count names as one."
+        ),
     ] = None,
     network: Annotated[
         bool,

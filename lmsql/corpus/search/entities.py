@@ -1,6 +1,8 @@
 """The `entities` command: the names in a text, and which of them meet."""
 
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import Unpack
 
 from lmsql.core.choices import NameType
@@ -30,9 +32,24 @@ _LABELS = {
     NameType.PLACE: "GPE LOC FAC PLACE LOCATION FACILITY GPE_LOC PLACENAME GEOGNAME LC",
     NameType.ORGANIZATION: "ORG ORGANIZATION ORGANISATION GPE_ORG ORGNAME CORPORATION GROUP OG",
 }
+_TYPES = {label: str(kind) for kind, listed in _LABELS.items() for label in listed.split()}
 # What follows a name's apostrophe: a possessive, or in Turkish any ending.
 _ENDINGS = {"tr": "(.)['’].*$"}
 _POSSESSIVE = "(.)['’][sS]$"
+# Taggers learn from news, and take many people in novels for organizations. These words beside a
+# name outweigh the tagger, if they go with this share of its uses.
+_LEAST_CUED = 0.05
+_CUES = {
+    "titles": "mr mr. mrs mrs. ms ms. miss dr dr. sir aunt uncle m. mme mme. mlle mlle. monsieur "
+    "madame mademoiselle abbé herr herrn frau fräulein signor signora señor señora doña",
+    "particles": "de du d' von van di",
+    "saying": "said says dit sagte dijo disse",
+    "replying": "replied answered asked cried exclaimed whispered murmured muttered shouted "
+    "smiled laughed nodded sighed répondit demanda murmura fragte antwortete rief flüsterte "
+    "preguntó respondió exclamó chiese rispose",
+}
+_NAME_HEADINGS = ("name", "canonical", "entity", "character")
+_ALIAS_HEADINGS = ("alias", "aliases", "variant", "name")
 _ALIAS_COLUMNS = {
     "spelt": "varchar",
     "alias_of": "varchar",
@@ -53,9 +70,10 @@ def entities(
     min_count: int = 1,
     **options: Unpack[LoadOptions],
 ) -> DataFrame:
-    """Each name once, under its commonest type; or with `network`, pairs that share a paragraph.
+    """Each name once, under its likeliest type; or with `network`, pairs that share a paragraph.
 
-    `type` is person, place or organization. `aliases` is a table of `name` and `alias`.
+    `type` is person, place or organization. `aliases` is a table of `name` and `alias`, and
+    perhaps `type`, which overrules the tagger.
     """
     check_top(top)
     require(min_count >= 1, f"--min-count must be 1 or more, not {min_count}.")
@@ -88,18 +106,26 @@ def _named(text: Text, kind: NameType | None, file: Location | None) -> Relation
         token_counts=text.tokens().counts,
         ending=ending,
     )
-    labels = [[label, each] for each, listed in _LABELS.items() for label in listed.split()]
-    types = values("types", {"label": "varchar", "type": "varchar"}, labels)
+    types = values("types", {"label": "varchar", "type": "varchar"}, _TYPES.items())
     mentions = reused(
         relation("names/mentions", running=running, types=types, longest=LONGEST_NAME)
     )
-    aliases = values("aliases", _ALIAS_COLUMNS, _aliases(file, text, ending) if file else [])
+    pairs, listed_types = _read_aliases(file) if file else ([], {})
+    rows = _aliases(file, pairs, listed_types, text, ending) if file else []
+    aliases = values("aliases", _ALIAS_COLUMNS, rows)
     sought = relation("names/sought", mentions=mentions, aliases=aliases)
     found = reused(relation("names/uses", running=running, sought=sought, least_share=LEAST_SHARE))
     if file:
         _mention_unused(text, aliases, found)
+    cues = {kind: words.split() for kind, words in _CUES.items()}
     return relation(
         "names/named",
+        people=relation(
+            "names/people", uses=found, running=running, least_share=_LEAST_CUED, **cues
+        ),
+        listed_types=values(
+            "listed_types", {"name": "varchar", "type": "varchar"}, listed_types.items()
+        ),
         uses=relation("patterns/outermost", spans=found, within="sentence"),
         mentions=mentions,
         sentences=text.table("sentences"),
@@ -107,17 +133,49 @@ def _named(text: Text, kind: NameType | None, file: Location | None) -> Relation
     )
 
 
-def _aliases(file: Location, text: Text, ending: str) -> list[list[object]]:
+def _read_aliases(file: Location) -> tuple[list[tuple[str, str]], dict[str, str]]:
+    """Each name with each of its aliases, and the type of each name that is given one."""
+    from lmsql.text.sources.decoding import NoTextError
+    from lmsql.text.tables.pairs import read_pairs
+    from lmsql.text.tables.reading import read_table
+    from lmsql.text.tables.table import as_text
+
+    table = None
+    types: dict[str, str] = {}
+    with suppress(NoTextError):  # A list without a header may have a single row.
+        table = read_table(file)
+    heading = table and next(filter(None, map(table.find, _NAME_HEADINGS)), None)
+    if table and heading and table.find("type"):
+        names = as_text(table.cells[heading]).forward_fill()
+        for row, (name, label) in enumerate(zip(names, as_text(table.column("type")), strict=True)):
+            if not (name and label and label.strip()):
+                continue
+            name, kind = " ".join(name.split()), _TYPES.get(label.strip().upper())
+            if kind is None:
+                raise LmsqlError(
+                    f"The type '{label}' on {table.place(row)} is unknown. "
+                    f"Use {', '.join(NameType)}."
+                )
+            if types.setdefault(name, kind) != kind:
+                raise LmsqlError(f"In {file}, '{name}' is both {types[name]} and {kind}. Keep one.")
+        others = table.cells.drop(heading, table.column("type").name)
+        if not any(as_text(column).str.strip_chars().str.len_chars().sum() for column in others):
+            return [], types
+    return read_pairs(file, _NAME_HEADINGS, _ALIAS_HEADINGS), types
+
+
+def _aliases(
+    file: Location, pairs: list[tuple[str, str]], typed: Iterable[str], text: Text, ending: str
+) -> list[list[object]]:
     """The rows of `_ALIAS_COLUMNS`. A name is an alias of itself."""
     import polars as pl
 
-    from lmsql.text.tables.pairs import read_pairs
     from lmsql.text.tokenize.folding import folded
 
-    pairs = read_pairs(
-        file, ("name", "canonical", "entity", "character"), ("alias", "aliases", "variant", "name")
-    )
-    listed = [*pairs, *((name, name) for name in dict.fromkeys(name for name, _ in pairs))]
+    names = dict.fromkeys([*(name for name, _ in pairs), *typed])
+    listed = [*pairs, *((name, name) for name in names)]
+    if not listed:
+        raise LmsqlError(f"{file} lists no alias or type. Give one on each row.")
     forms = text.tokenizer.tokenize(pl.Series([alias for _, alias in listed]))
     rows: dict[str, list[object]] = {}
     for place, words in enumerate(folded(forms.list.join(" "), text.tokenizer)):

@@ -45,11 +45,40 @@ def test_aliases_count_as_their_name(story, file, caplog, listed):
 
 @pytest.mark.parametrize(
     ("listed", "cause"),
-    [("Felix,friend\n", "Cannot tell which"), ("name,alias\nA,b\nC,B\n", "stands for both")],
+    [
+        ("name,type\nFelix,cat\n", "'cat' on .* is unknown"),
+        ("name,type\nA,person\nA,place\n", "is both"),
+        ("Felix,friend\n", "Cannot tell which"),
+        ("name,alias\nA,b\nC,B\n", "stands for both"),
+    ],
 )
 def test_a_doubtful_list_of_aliases_is_refused(story, file, listed, cause):
     with pytest.raises(LmsqlError, match=cause):
         story.entities("c", aliases=file(listed, "aliases.csv"))
+
+
+def test_a_name_with_a_title_or_that_speaks_is_a_person(db, tagged):
+    def org(sentence):
+        return " ".join(f"{e}/PROPN/_/_/B-ORG" if e.istitle() else e for e in sentence.split())
+
+    sentences = ["no , said Orme", "then Orme laughed", "ask mr. Vane", "to madame de Vane"]
+    sentences += ["so Acme said no", "so Acme said yes", "he said Acme won", "she said Acme lost"]
+    tagged("c", "\n".join(map(org, sentences)))
+    assert db.entities("c", type="person")["name"].to_list() == ["Orme", "Vane"]
+    assert db.entities("c", type="organization")["name"].to_list() == ["Acme"]
+
+
+@pytest.mark.parametrize(
+    "listed",
+    [
+        "name,alias,type\nYork,,person\nFelix,Nobody,Place\n",
+        "Name;Type\nYork;PER\nFelix;place\n",
+        "type,name,alias\nperson,York,\nplace,Felix,\n",
+    ],
+)
+def test_a_type_among_the_aliases_wins(story, file, listed):
+    found = story.entities("c", type="person", aliases=file(listed, "aliases.csv"))
+    assert found["name"].to_list() == ["Will", "York"]
 
 
 def test_a_network_counts_shared_paragraphs(story, monkeypatch, caplog):

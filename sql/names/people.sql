@@ -1,0 +1,33 @@
+-- One row per spelling that the text treats as a person's, whatever the tagger called it: it follows
+-- a title ("M. de Villefort"), or it speaks ("…,” said Franz", "Franz replied").
+with places as (
+    select spelt, sentence, opens, unnest([-2, -1, 1]) as step, if(step < 0, opens, closes) + step as position
+    from {{ uses }}
+),
+
+contexts as (
+    select
+        places.spelt,
+        max(near.spelt) filter (where step = -2) as earlier,
+        max(near.spelt) filter (where step = -1) as previous,
+        max(near.spelt) filter (where step = 1) as following
+    from places
+    left join {{ running }} as near using (sentence, position)
+    group by places.spelt, sentence, opens
+),
+
+cues as (
+    select
+        spelt,
+        previous in ({{ titles }})
+        or (earlier in ({{ titles }}) and previous in ({{ particles }}))
+        or (previous in ({{ saying + replying }}) and not regexp_matches(coalesce(earlier, ''), '\pL'))
+        -- Companies and countries also "say" things.
+        or following in ({{ replying }}) as is_cue
+    from contexts
+)
+
+select spelt
+from cues
+group by spelt
+having split_part(spelt, ' ', 1) in ({{ titles }}) or count(*) filter (where is_cue) >= greatest(2, {{ least_share }} * count(*))
