@@ -1,2 +1,2 @@
--- One row: how many paragraphs have too many names to pair.
-select count(distinct passage) as paragraphs from {{ present }} where names > {{ most }}
+-- One row: the most names that any paragraph has.
+select coalesce(max(names), 0) as names from {{ present }}

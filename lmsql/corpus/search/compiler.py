@@ -78,7 +78,7 @@ class Compiled:
         self.has_end = _EDGES in self._columns
         shortest, longest = patterns.lengths(pattern)
         self.reach = USUAL_REACH if skips_marks else int(min(longest, USUAL_REACH))
-        self.is_unbounded = longest > USUAL_REACH
+        self.is_unbounded = longest > (1 if skips_marks else USUAL_REACH)
         # Whether one match can lie inside another.
         self.varies = shortest != longest or skips_marks or Edge(False) in leaves or self.has_start
         # What a match is sought from. None if that may be a token which is never read.

@@ -8,7 +8,7 @@ from typing import Unpack
 from lmsql.core.choices import NameType
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.frames import DataFrame
-from lmsql.core.notices import counted, notice, some, warn
+from lmsql.core.notices import counted, notice, some
 from lmsql.core.options import Location
 from lmsql.core.settings import choose
 from lmsql.corpus.layers.coverage import require_layer
@@ -20,11 +20,11 @@ from lmsql.engine.relations import Relation, Source, relation, values
 from lmsql.engine.session import Session, check_top
 from lmsql.text.options import LoadOptions
 
-LONGEST_NAME = 8
+LONGEST_NAME = 50
 # The tagger must have marked this share of a name's uses.
 LEAST_SHARE = 0.1
 # The pairs of a paragraph grow with the square of its names.
-MOST_IN_A_PARAGRAPH = 200
+MOST_IN_A_PARAGRAPH = 2_000
 
 # The labels of OntoNotes, CoNLL, TEI and the pipelines of spaCy.
 _LABELS = {
@@ -83,11 +83,15 @@ def entities(
     named = _named(source, kind, aliases)
     if network:
         present = relation("names/present", named=named, passages=passages(source))
-        limit = {"present": session.reused(present), "most": MOST_IN_A_PARAGRAPH}
-        pairs = relation("names/pairs", min_count=min_count, **limit)
+        held = session.reused(present)
+        most = session.engine.row(relation("names/crowded", present=held))["names"]
+        if most > MOST_IN_A_PARAGRAPH:
+            raise LmsqlError(
+                f"A paragraph of '{source.label}' has {most:,} names, and a network takes up to "
+                f"{MOST_IN_A_PARAGRAPH:,}. Give --type, or leave it out with `lmsql subset`."
+            )
+        pairs = relation("names/pairs", present=held, min_count=min_count)
         table = session.answer_ranked(pairs, "count desc, name_a, name_b", top)
-        if crowded := session.engine.row(relation("names/crowded", **limit))["paragraphs"]:
-            warn(f"Left out {counted(crowded, 'paragraph')} with over {MOST_IN_A_PARAGRAPH} names.")
     else:
         counts = relation("names/counts", named=named, min_count=min_count)
         table = session.answer_ranked(counts, "count desc, name", top)

@@ -81,14 +81,26 @@ def test_a_type_among_the_aliases_wins(story, file, listed):
     assert found["name"].to_list() == ["Will", "York"]
 
 
-def test_a_network_counts_shared_paragraphs(story, monkeypatch, caplog):
+def test_a_network_counts_shared_paragraphs(story, monkeypatch):
     assert story.entities("c", network=True, top=2).rows() == [
         ("Felix", "Will", 2),
         ("Felix", "New York", 1),
     ]
     monkeypatch.setattr("lmsql.corpus.search.entities.MOST_IN_A_PARAGRAPH", 2)
-    assert story.entities("c", network=True)["count"].to_list() == [1, 1]
-    assert "Left out 1 paragraph" in caplog.text
+    with pytest.raises(LmsqlError, match="has 3 names"):
+        story.entities("c", network=True)
+
+
+def test_a_crowded_paragraph_is_in_the_network(db, tagged):
+    tagged("c", " and/CCONJ ".join(f"Guest{k}/PROPN/_/_/B-PER" for k in range(250)))
+    assert db.entities("c", network=True, top=0).height == 250 * 249 // 2
+
+
+def test_a_long_name_is_listed(db, tagged):
+    name = "Royal Society for the Prevention of Cruelty to Animals"
+    first, *rest = name.split()
+    tagged("c", " ".join([f"{first}/PROPN/_/_/B-ORG", *(f"{w}/PROPN/_/_/I-ORG" for w in rest)]))
+    assert db.entities("c")["name"].to_list() == [name]
 
 
 @pytest.mark.slow

@@ -28,6 +28,12 @@ def test_ordinary_punctuation_is_dropped_without_a_warning(db, file, caplog):
     assert not caplog.text
 
 
+def test_a_phrase_passes_over_a_long_run_of_marks(db, lines):
+    phrase = "green " + ", " * 900 + "tea"
+    lines("c", "\n".join("z " * lead + phrase for lead in range(0, 9000, 700)))
+    assert db.concordance("c", "green tea", punctuation="drop", top=0).height == 13
+
+
 @pytest.mark.slow
 def test_a_wildcard_fits_the_word_or_its_lemma(db, file):
     db.add("text", file(FOLLOWED))
