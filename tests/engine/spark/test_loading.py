@@ -105,3 +105,14 @@ def test_a_failed_job_names_its_cause_and_changes_nothing(tea, spark, file):
     with pytest.raises(LmsqlError, match=r"from byte [\d,]+\): line \d+ is not valid JSON"):
         spark.add("tea", file(good + "{oops\n", "rows.jsonl"), replace=True)
     assert (sorted(tea.path.rglob("*")), (tea.path / "manifest.json").read_bytes()) == before
+
+
+def test_the_language_is_found_for_the_executors(db, spark, file, caplog):
+    french = file("L'homme descendit à la rivière, parce qu'il voulait voir les hérons.\n\n" * 90)
+    english = file("The man went down to the river, because he wanted to see the herons. " * 5)
+    db.add("ours", french, english)
+    caplog.clear()
+    spark.add("theirs", french, english)
+    assert caplog.text.count("1 more: French") == caplog.text.count("language: English") == 1
+    assert db.count("theirs", "homme")["count"].item() == 90
+    assert_same_corpus(db)
