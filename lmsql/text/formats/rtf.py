@@ -6,7 +6,7 @@ superscripts or headings.
 
 import codecs
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from lmsql.core.errors import LmsqlError
 from lmsql.text.formats.content import Content, LeftOut, Paragraph, check_depth, one_line
@@ -43,9 +43,19 @@ _NOT_TEXT = re.compile(
 )
 # A heading's entry in the style sheet. Some programs give its paragraphs no outline level.
 _HEADING = re.compile(r"\{\\s([0-9]{1,5})\b[^{};]*[ \n][Hh]eading ([1-9]);")
-# The code page of each \fcharset, and of each word that names the whole file's.
+# The code page of each \fcharset. A font with none, or with 1, has the file's.
 _CHARSETS = {
+    0: 1252,
     77: 10000,
+    78: 932,
+    79: 949,
+    80: 936,
+    81: 950,
+    84: 10004,
+    85: 10006,
+    86: 10081,
+    88: 10029,
+    89: 10007,
     128: 932,
     129: 949,
     130: 1361,
@@ -60,8 +70,19 @@ _CHARSETS = {
     204: 1251,
     222: 874,
     238: 1250,
+    254: 437,
+    255: 850,
 }
 _FILE_CHARSETS = {"mac": 10000, "pc": 437, "pca": 850}
+# Python has the others as cp1252 and so on.
+_CODECS = {
+    10000: "mac-roman",
+    10004: "mac-arabic",
+    10006: "mac-greek",
+    10007: "mac-cyrillic",
+    10029: "mac-latin2",
+    10081: "mac-turkish",
+}
 
 
 @dataclass(slots=True)
@@ -70,6 +91,9 @@ class _Group:
 
     place: str | None = "body"  # Or "title" or "author"; None where text is not read.
     font: int | None = None
+    # Right-to-left and double-byte text have fonts of their own, which \af names.
+    script: str | None = None
+    script_fonts: dict[str | None, int | None] = field(default_factory=dict)
     stand_ins: int = 1  # The characters after a \u that are there for older programs.
     level: int = 0
     is_raised: bool = False
@@ -156,12 +180,18 @@ class _Reader:
 
     def _set(self, word: str, number: int | None, group: _Group) -> None:
         match word:
-            case "f":
-                group.font = number
+            case "f" | "af":
+                group.font = number if word == "f" else group.font
+                if group.script:
+                    group.script_fonts = {**group.script_fonts, group.script: number}
+            case "rtlch" | "dbch" | "ltrch" | "loch" | "hich":
+                group.script = word if word in ("rtlch", "dbch") else None
             case "deff":
                 self._default_font = number
             case "fcharset" if number in _CHARSETS:
-                self._fonts[group.font] = _CHARSETS[number]
+                self._fonts.setdefault(group.font, _CHARSETS[number])
+            case "cpg" if number:
+                self._fonts[group.font] = number
             case "ansicpg" | "mac" | "pc" | "pca":
                 self._code_page = _FILE_CHARSETS.get(word, number or 1252)
             case "uc":
@@ -174,7 +204,7 @@ class _Reader:
                 group.is_deleted = number != 0
             case "plain":
                 group.is_raised = group.is_hidden = group.is_deleted = False
-                group.font = None
+                group.font, group.script, group.script_fonts = None, None, {}
             case "pard":
                 group.level = 0
             case "s":
@@ -187,9 +217,12 @@ class _Reader:
     def _decode(self) -> None:
         if not self._bytes:
             return
-        font = self.groups[-1].font
+        group = self.groups[-1]
+        font = group.script_fonts.get(group.script, group.font)
         page = self._fonts.get(self._default_font if font is None else font, self._code_page)
-        encoding = self._encoding or {10000: "mac-roman"}.get(page, f"cp{page}")
+        if group.place != "body" and font is None:  # The title and the author are in no font.
+            page = self._code_page
+        encoding = self._encoding or _CODECS.get(page, f"cp{page}")
         try:
             self._add(codecs.decode(self._bytes, encoding))
         except (LookupError, UnicodeError):

@@ -107,6 +107,17 @@ def test_a_locked_odt_is_named(read, tmp_path):
         (r"caf\'e9 \{a\} don\rquote t", "café {a} don’t"),
         (r"\ansicpg1251\'e4\'e0", "да"),
         (r"{\fonttbl{\f1\fcharset128 A;}}{\f1\'93\'fa\'83A}\'e9", "日アé"),
+        (
+            r"\ansicpg1251{\fonttbl{\f0\fcharset0 A;}{\f1\fcharset1 B;}}\f0 caf\'e9 \f1\'e4\'e0",
+            "café да",
+        ),
+        (r"\ansicpg1251\deff2{\fonttbl\f2\fcharset0 A;}caf\'e9", "café"),
+        (r"{\fonttbl{\f0\fcharset89 A;}{\f1\fcharset0\cpg1253 B;}}\f0\'e4\f1\'e4", "дδ"),
+        (
+            r"{\fonttbl{\f0\fcharset0 A;}{\f1\fcharset177 B;}}"
+            r"{\ltrch\f0\rtlch\af1\'e0}{\rtlch\af1\ltrch\f0\'e0}",
+            "אà",
+        ),
         (r"\u1076?\uc2\u1072\'3f\'3f \uc0\u-10179\u-8704", "да 😀"),
         (r"a {\v no}\v no\v0 {\deleted no}b", "a b"),
         (r"lake{\super\chftn}{\footnote No\par no} froze.{\super 2} m{\super 2}", "lake froze. m2"),
@@ -130,3 +141,8 @@ def test_rtf_gives_its_title_and_headings(read, file, heading):
 def test_rtf_that_is_cut_short_is_named(read, file):
     with pytest.raises(LmsqlError, match="cut short"):
         read(file(r"{\rtf1 Snow {\b falls}", "a.rtf"))
+
+
+def test_an_rtf_title_is_in_the_files_code_page(read, file):
+    markup = r"{\rtf1\ansicpg1251\deff0{\fonttbl{\f0\fcharset0 A;}}{\info{\title \'e4\'e0}}a}"
+    assert read(file(markup, "a.rtf")).documents["title"].item() == "да"
