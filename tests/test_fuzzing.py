@@ -133,7 +133,7 @@ def test_sentences_join_to_give_their_paragraph(text, language):
 
 
 @fuzz(200)
-@given(PROSE, st.sampled_from(["en", "fr", "ca", "de", "fi"]), st.sampled_from([1, 2]))
+@given(PROSE, st.sampled_from(["en", "fr", "ca", "de", "fi"]), st.sampled_from([1, 2, 3]))
 def test_tokens_hold_every_visible_character_in_order(text, language, rules):
     def visible(written):
         unhinted = "".join(each for each in written if each not in HINTS)
@@ -149,7 +149,7 @@ def test_tokens_hold_every_visible_character_in_order(text, language, rules):
 @fuzz(60)
 @given(st.lists(PROSE, min_size=10, max_size=10), st.sampled_from(["en", "fr", "de", "fi", "tr"]))
 def test_the_versions_of_the_rules_differ_only_where_they_say_they_may(texts, language):
-    first, second = (Words(language=language, rules=rules) for rules in (1, 2))
+    first, second = (Words(language=language, rules=rules) for rules in (1, 3))
     texts = pl.Series([*texts, *(each[at : at + 8] for each in texts for at in range(0, 60, 3))])
     same = texts.filter(~second.may_depend_on_rules(texts))
     assert first.tokenize(same).to_list() == second.tokenize(same).to_list()

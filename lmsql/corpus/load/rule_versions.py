@@ -72,7 +72,9 @@ def words_differ(text: Text, rules: int) -> bool:
 def sentences_differ(text: Text, rules: int) -> bool:
     """Whether that version would end a sentence of the text's corpus elsewhere."""
     ours = text.tokenizer
-    if rules == ours.rules or ours.segment is not Segment.SENTENCE:
+    if ours.segment is not Segment.SENTENCE or ours.finds_same_sentences(
+        replace(ours, rules=rules)
+    ):
         return False
     import polars as pl
 

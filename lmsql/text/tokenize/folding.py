@@ -6,6 +6,7 @@ from functools import cache
 import polars as pl
 
 from lmsql.text.language.codes import DOTLESS_LANGUAGES
+from lmsql.text.tokenize.patterns import APOSTROPHE_LIKE
 from lmsql.text.tokenize.splitting import change_where
 from lmsql.text.tokenize.tokenizer import Tokenizer
 
@@ -51,7 +52,14 @@ _IN_CONTEXT = [
     *((f"([0-9]){wide}", rf"\1{plain}") for wide, plain in zip("．，：％", ".,:%", strict=True)),
     *((f"{wide}([^ ])", rf"{plain}\1") for wide, plain in zip("＃＠", "#@", strict=True)),
 ]
-_MAY_HOLD_VARIANT = r"[^\x00-\x7f’“”—À-ÿА-я]"
+_APOSTROPHES = [
+    # With the okina, which is typed as ‘ or ' as often as not.
+    (rf"(\p{{L}}|[0-9.%])[{APOSTROPHE_LIKE}ʻ](\p{{Ll}})", r"\1'\2"),
+    (rf"((?:^| )\p{{L}}+)[{APOSTROPHE_LIKE}]($| )", r"\1'\2"),
+    # Some editions mark an elision by a breathing, which no consonant but rho can have.
+    (r"([βγδζθκλμνξπστφχψΒΓΔΖΘΚΛΜΝΞΠΣΤΦΧΨ])\x{313}", r"\1'"),
+]
+_MAY_HOLD_VARIANT = r"[^\x00-_a-\x7f’“”—À-ÿА-я]"
 
 
 def folded(forms: pl.Series, tokenizer: Tokenizer) -> pl.Series:
@@ -61,7 +69,7 @@ def folded(forms: pl.Series, tokenizer: Tokenizer) -> pl.Series:
     if tokenizer.folds_variants:
         doubtful = forms.str.contains(_MAY_HOLD_VARIANT)
         if doubtful.any():
-            forms = change_where(forms, doubtful, _without_variants(tokenizer.language))
+            forms = change_where(forms, doubtful, _without_variants(tokenizer))
     if tokenizer.language in DOTLESS_LANGUAGES:
         forms = forms.str.replace_many(_DOTLESS)
     return forms.str.to_lowercase().str.replace_all(*_APOSTROPHE)
@@ -74,15 +82,19 @@ def folding_in_sql(tokenizer: Tokenizer) -> dict[str, object]:
     return {
         "variants": "".join(variants),
         "plain": " ".join(variants.values()),
-        "in_context": _IN_CONTEXT,
+        "in_context": _in_context(tokenizer),
         "before_lower": dotless + _FULL_LOWER,
         "after_lower": [_APOSTROPHE],
     }
 
 
-def _without_variants(language: str) -> pl.Expr:
-    text = pl.col("text").str.replace_many(_variants(language))
-    for pattern, replacement in _IN_CONTEXT:
+def _in_context(tokenizer: Tokenizer) -> list[tuple[str, str]]:
+    return _IN_CONTEXT + _APOSTROPHES * tokenizer.folds_apostrophes
+
+
+def _without_variants(tokenizer: Tokenizer) -> pl.Expr:
+    text = pl.col("text").str.replace_many(_variants(tokenizer.language))
+    for pattern, replacement in _in_context(tokenizer):
         text = text.str.replace_all(pattern, replacement.replace("\\", "$"))
     return text.str.normalize("NFC")
 

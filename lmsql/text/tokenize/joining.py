@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from lmsql.text.language.abbreviations import ELIDED
+from lmsql.text.tokenize.patterns import APOSTROPHE_LIKE
 from lmsql.text.tokenize.phrase_periods import loosely
 from lmsql.text.tokenize.spaces import UNSPACED
 
@@ -46,7 +47,7 @@ def as_prose(opening: str, tokens: Sequence[str], language: str) -> str:
 
 
 def _ends_elided(text: str, language: str) -> bool:
-    if language not in ELIDED or not text.endswith(("'", "’", "ʼ")):
+    if language not in ELIDED or not text.endswith((*"'’ʼ", *APOSTROPHE_LIKE)):
         return False
     return re.search(rf"(?i)\b(?:{ELIDED[language]}).$", text[-20:]) is not None
 

@@ -27,7 +27,7 @@ _ADDRESS = rf"(?:[A-Za-z]+://|www\.){_PATH}|{_NAME}{_DOMAIN}|{_HOST}(?:/{_PATH}|
 _EYES, _MOUTH = r"[:;]['-]?", r"[()DPpO/|]"
 EMOTICON = rf"{_EYES}{_MOUTH}|\^_\^|-_-|<3"
 # A whole token that is no word.
-PUNCTUATION = rf"^(?:[^\p{{L}}\p{{N}}]*|{EMOTICON})$"
+PUNCTUATION = rf"^(?:[^\p{{L}}\p{{N}}]*|ʼ|{EMOTICON})$"
 
 _FLAG = r"[\x{1F1E6}-\x{1F1FF}]{2}"
 # A mark keeps its accents, and an emoji its skin tone, its tags and those joined to it.
@@ -72,9 +72,19 @@ _ITALICS_END = r"_(?:$|[ -/:-?\t-\r”’—])"
 # A soft hyphen at a line's end is where the typesetter divided a word.
 _DIVIDED = r"\x{AD}[ \t]*[\n-\r\x{85}\x{2028}][ \t-\r]*"
 
+# From rules 3, what keyboards and editions set for an apostrophe does all that one does.
+APOSTROPHE_LIKE = "‘‛´`′＇\u1fbd\u1fbf"
+# Greek elides a word's last vowel, and a final sigma shows that it did not.
+_GREEK_ELIDED = rf"[Ά-ρσ-ώ]['’{APOSTROPHE_LIKE.replace('‘', '')}]"
+_GREEK = r"\x{370}-\x{3FF}\x{1F00}-\x{1FFF}"
+# Unicode has ʼ as a letter. These languages write a sound with it, even at a word's edge.
+_APOSTROPHE_IS_LETTER = {"ay", "ff", "gn", "gug", "ha", "haw", "nv", "qu", "sm", "to", "ty"}
+_BESIDE_WORD, _ALPHABETIC = r"[ -/:-?\t-\r\xa0“”«»—…]", "[A-Za-zÀ-ɏЀ-џ]"
+
 # A sentence with none of these has the same forms under every version of the rules.
 MAY_DEPEND_ON_RULES = (
     r"[^\x00-\x7f\xa0À-ɏΈ-ώЀ-џ“”‘’«»„–—…£€]|[#@_]|[^ ]‘|:[^ ]|\.['’]|[0-9][A-Za-z%]*['’]"
+    r"|[^ ]`|[Ά-ώ]['’]"
 )
 
 
@@ -125,6 +135,8 @@ def patterns(language: str, rules: int) -> Patterns:
     if rules >= 2:
         removed = f"{_DIVIDED}|{removed}"
         may_hold += rf"|[^ ][#@＃＠]|[A-Za-z]_[^ -/:-@”’—]|[¹²³⁰⁴-⁹]|'{_HEBREW}"
+    if rules >= 3:
+        may_hold += f"|ʼ|['‘][{_GREEK}]"
     return Patterns(removed, _lookalikes(language, rules), may_hold, _token(language, rules))
 
 
@@ -137,7 +149,8 @@ def _token(language: str, rules: int) -> str:
             r"[^\P{Lu}I]\.",  # An initial. "I." is nearly always the pronoun.
         ]
     )
-    elision = [f"(?i:{ELIDED[language]})['’ʼ]"] if language in ELIDED else []
+    alike = APOSTROPHE_LIKE if rules >= 3 else ""
+    elision = [f"(?i:{ELIDED[language]})['’ʼ{alike}]"] if language in ELIDED else []
     inside = f"'’{JOINERS}" + ("·" if language == "ca" else "")  # col·lecció
     marks = [EMOTICON, r"\.{2,}|-{2,}", _FLAG, _MARK]
     if rules == 1:
@@ -147,15 +160,16 @@ def _token(language: str, rules: int) -> str:
     colon = [f":{AFTER_COLON[language]}"] if language in AFTER_COLON else []
     # Each further copy of a large class such as \p{L} slows every load, so words of all kinds
     # share one.
-    letter = rf"""(?:{_HEBREW}(?:["”]{_HEBREW})*['\x{{5F3}}]?|{_LETTER})"""
+    greek = f"{_GREEK_ELIDED}|" if rules >= 3 else ""
+    letter = rf"""(?:{_HEBREW}(?:["”]{_HEBREW})*['\x{{5F3}}]?|{greek}{_LETTER})"""
     goes_on = [
         rf"[{inside}{_BETWEEN_LETTERS}{_CONNECTORS}]?{letter}",
-        f"[{_BEFORE_SMALL_LETTER}]{SMALL_LETTER}",
+        f"[{_BEFORE_SMALL_LETTER}{alike}]{SMALL_LETTER}",
         _MONGOLIAN_SUFFIX,
         *colon,
     ]
     word = rf"(?:{_TAG_OPENS}|{letter})(?:{'|'.join(goes_on)})*"
-    ending = "|".join([f"['’]{SMALL_LETTER}", *colon])
+    ending = "|".join([f"['’{alike and alike + 'ʼ'}]{SMALL_LETTER}", *colon])
     with_ending = rf"(?:{abbreviation}|{_ANY_NUMBER})(?:(?:{ending}){SMALL_LETTER}*)?"  # U.S.'s
     return "|".join([_ADDRESS, _HANDLE, with_ending, *elision, word, *marks])
 
@@ -184,4 +198,14 @@ def _lookalikes(language: str, rules: int) -> tuple[str, ...]:
             r"(\p{Ll}{3})([¹²³⁰⁴-⁹])",  # A note's number, unlike km².
             rf"""((?:^|[ \t-\r(])'{_HEBREW}+)(')""",  # A closing quote, unlike a geresh.
         ]
+    if rules >= 3:
+        # A closing quote, unlike an elision: ‘τὸν λόγον’.
+        parted.append(rf"((?:^|[ \t-\r(])['‘][{_GREEK}][{_GREEK} \t-\r,'’]*?[ά-αεηινουωϊ-ώ])(['’])")
+        if language in ELIDED:
+            whole.append(rf"(?:^|{_BESIDE_WORD})(?i:{ELIDED[language]})ʼ")
+        if language not in _APOSTROPHE_IS_LETTER:
+            parted += [
+                rf"((?:^|{_BESIDE_WORD})ʼ)({_ALPHABETIC})",  # ʼtis
+                rf"({_ALPHABETIC}|ς)(ʼ(?:$|{_BESIDE_WORD}))",  # dogsʼ
+            ]
     return (f"({'|'.join(whole)})()", *parted)

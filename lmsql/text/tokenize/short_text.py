@@ -15,7 +15,7 @@ from lmsql.text.tokenize.tokenizer import Tokenizer
 # Each token's word, and whether it is punctuation.
 Described = list[tuple[str, bool]]
 
-_PLAIN = regex.compile(r"[!-~’“”—À-ÿА-я]{0,100}")
+_PLAIN = regex.compile(r"[!-_a-~’“”—À-ÿА-я]{0,100}")
 
 
 def short_reader(tokenizer: Tokenizer, unit: Unit) -> Callable[[str], Described | None]:

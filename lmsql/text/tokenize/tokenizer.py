@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 # The newest version of the rules for sentences, tokens and words. See docs/reference/text.md.
-RULES = 2
+RULES = 3
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Tokenizer(ABC):
     # The token for a run of separators, if they have one.
     space_token: ClassVar[str | None] = None
     # A pattern for the tokens that have no letter or digit, and yet are not punctuation.
-    never_punctuation: ClassVar[str | None] = None
+    not_marks: ClassVar[str | None] = None
     # Rough figures for prose, to size batches and files: a token's characters, and how many
     # distinct n-grams each further order adds for a token.
     token_length: ClassVar[int] = 4
@@ -81,6 +81,21 @@ class Tokenizer(ABC):
     def folds_variants(self) -> bool:
         """Whether ﬁ and fi give one word. A character must stay one character."""
         return self.rules >= 2 and self.token_kind == "word"
+
+    @property
+    def folds_apostrophes(self) -> bool:
+        """Whether every look-alike of an apostrophe counts as one."""
+        return self.rules >= 3 and self.token_kind == "word"
+
+    @property
+    def never_punctuation(self) -> str:
+        """A pattern for the exceptions to `PUNCTUATION`. Empty if there are none."""
+        return "|".join(filter(None, [self.not_marks, "^ʼ$" * (not self.folds_apostrophes)]))
+
+    @property
+    def sentence_rules(self) -> int:
+        """The oldest version that ends sentences as its own does."""
+        return min(self.rules, 2)
 
     @staticmethod
     def named(name: str) -> type[Tokenizer]:
@@ -130,7 +145,9 @@ class Tokenizer(ABC):
 
     def finds_same_sentences(self, other: Tokenizer) -> bool:
         """Whether the two divide any file into the same sentences."""
-        facts = attrgetter("segment", "language", "phrases", "rules", "spaces", "is_verbatim")
+        facts = attrgetter(
+            "segment", "language", "phrases", "sentence_rules", "spaces", "is_verbatim"
+        )
         return bool(facts(self) == facts(other))
 
     def reading(self, asked: Reading) -> Reading:
@@ -262,7 +279,7 @@ class Characters(Tokenizer):
     separators = WHITE_SPACE
     space_token = SPACE_FORM
     # Spaces and vowel signs must outlive `--punctuation drop`, or the words lose their shape.
-    never_punctuation = rf"[{SPACE_FORM}\p{{M}}]"
+    not_marks = rf"[{SPACE_FORM}\p{{M}}]"
     token_length = 1
     ngram_growth = 0
 

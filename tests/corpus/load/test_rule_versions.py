@@ -1,9 +1,12 @@
 """Corpora and models that have different versions of the tokenizer's rules."""
 
+from functools import partial
+
 import duckdb
 import pytest
 
 from lmsql.core.errors import LmsqlError
+from lmsql.text.tokenize.tokenizer import Words
 
 pytestmark = pytest.mark.slow
 
@@ -27,9 +30,9 @@ def test_a_model_has_the_rules_of_its_text_and_show_gives_them(both):
         "select name, rules from corpora union all select name, rules from models order by 1"
     ).rows() == [
         ("m", 1),
-        ("new", 2),
+        ("new", 3),
         ("old", 1),
-        ("plain", 2),
+        ("plain", 3),
     ]
     assert "rules" in str(both.show("m").to_dicts())
 
@@ -47,6 +50,17 @@ def test_a_corpus_on_which_the_rules_agree_is_not_tokenized_again(both, monkeypa
     both.perplexity("m", "plain")
     both.keywords("old", "plain", top=0)
     assert "rules" not in caplog.text
+
+
+def test_a_model_of_version_2_keeps_its_apostrophes(db, file, monkeypatch):
+    text = file("δ’ ἦν. δʼ ἦν.")
+    with monkeypatch.context() as patch:
+        patch.setattr("lmsql.text.options.Words", partial(Words, rules=2))
+        db.train("m", text, order=1, language="grc")
+    db.add("new", text, language="grc")
+    for scored in ("new", text):
+        assert db.score("m", scored, by="token")["word"][:2].to_list() == ["δ", "'"]
+    assert db.count("new", "δ’")["count"].item() == 2
 
 
 def test_a_treebank_keeps_its_own_tokens(both, file):
@@ -98,10 +112,10 @@ def test_an_arpa_file_notes_the_rules(both, tmp_path):
         both.import_(f"{name}2", tmp_path / f"{name}.arpa")
     assert both.sql("select rules from models where name like '%2' order by name").rows() == [
         (1,),
-        (2,),
+        (3,),
     ]
     assert "rules" not in (tmp_path / "m.arpa").read_text()
-    later = (tmp_path / "newer.arpa").read_text().replace('"rules": 2', '"rules": 3')
+    later = (tmp_path / "newer.arpa").read_text().replace('"rules": 3', '"rules": 4')
     (tmp_path / "later.arpa").write_text(later)
     with pytest.raises(LmsqlError, match="Upgrade"):
         both.import_("later", tmp_path / "later.arpa")

@@ -163,3 +163,32 @@ def test_a_script_without_spaces_gets_a_warning_only_as_words(load, told):
     assert not told.messages
     load("我爱北京。我爱你。")
     assert "--tokenizer characters" in told.text
+
+
+def words_of(text, language="en"):
+    tokenizer = Words(language=language)
+    described = describe(pl.Series(tokenizer.tokenize_typed([text])[0]), tokenizer)
+    return described.filter(~pl.col("is_punctuation"))["word"].to_list()
+
+
+@pytest.mark.parametrize("mark", "'’ʼ´`′＇\u1fbd\u1fbf")
+@pytest.mark.parametrize(
+    ("language", "text", "words"),
+    [
+        ("grc", "ἀλλ' ἐγώ, δι' ἣν λόγος'.", "ἀλλ' ἐγώ δι' ἣν λόγος"),
+        ("en", "κατ' αὐτόν", "κατ' αὐτόν"),
+        ("en", "'Tis the dogs' 1990's, don't go.", "tis the dogs 1990's don't go"),
+        ("fr", "L'homme qu'il aime aujourd'hui", "l' homme qu' il aime aujourd'hui"),
+        ("fr", "l'« eau »", "l' eau"),
+        ("it", "un po' d'acqua", "un po d' acqua"),
+        ("uk", "п'ять", "п'ять"),
+    ],
+)
+def test_every_look_alike_of_an_apostrophe_gives_the_same_words(language, text, words, mark):
+    assert words_of(text.replace("'", mark), language) == words.split()
+
+
+def test_what_only_looks_like_an_elision_or_a_quote():
+    assert words_of("εἶπε ‘τὸν λόγον’ δ\u0313 ἦν", "grc") == ["εἶπε", "τὸν", "λόγον", "δ'", "ἦν"]
+    assert words_of("Hawaiʻi Hawai‘i `code` here") == ["hawai'i", "hawai'i", "code", "here"]
+    assert words_of("ʼyaʼya", "ha") == ["'ya'ya"]

@@ -36,7 +36,7 @@ class Subwords(Tokenizer):
     folds_case = False
     has_plain_forms = False
     # A space is no mark, nor is some of a character's bytes.
-    never_punctuation = r"^\s*$|[\x{FFFD}\p{M}]"
+    not_marks = r"^\s*$|[\x{FFFD}\p{M}]"
     token_length = 3
 
     @property
