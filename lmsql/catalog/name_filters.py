@@ -1,12 +1,13 @@
 """What a user's query says of the columns `corpus` and `model`, read from DuckDB's parse tree."""
 
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import duckdb
 
-from lmsql.core.errors import suggest
+from lmsql.core.errors import require, suggest
 from lmsql.core.notices import warn
 from lmsql.engine.render import literal
 from lmsql.engine.user_sql import Parameters
@@ -16,13 +17,17 @@ Node = dict[str, Any]
 
 # In the others, such as a positional join, which rows meet depends on rows that are filtered out.
 _PLAIN_JOINS = ("REGULAR", "CROSS", "NATURAL")
+_UNCLEAR = (
+    "The condition reads other corpora, and it is unclear in which of its views. "
+    "Give each view a `where corpus = …` in its own select."
+)
 
 
 class NameFilters:
     def __init__(
         self, connection: duckdb.DuckDBPyConnection, query: str, parameters: Parameters
     ) -> None:
-        self._parameters = parameters or {}
+        self._query, self._parameters = query, parameters or {}
         self._nodes = _nodes(connection, query)
 
     def warn_of_unknown(self, manifest: Manifest) -> None:
@@ -41,10 +46,52 @@ class NameFilters:
                     for qualifiers, names in self._test(condition, column):
                         tables = _limited(node["from_table"], qualifiers, column)
                         limits.update(dict.fromkeys(map(id, tables), names))
-        uses = [id(node) for node in self._nodes if str(node.get("table_name")).lower() == view]
+        uses = [id(node) for node in self._nodes if _table(node) == view]
         if not uses or not all(use in limits for use in uses):
             return None
         return {name for use in uses for name in limits[use]}
+
+    def narrowed(self, views: Collection[str], corpus: str) -> str:
+        """The query, with these views cut down to a corpus in each `select` that picks no other."""
+        encoded = self._query.encode()
+        uses = self._unpicked(views, corpus)
+        for use in sorted(uses, key=lambda use: -use["query_location"]):
+            name, start = use["table_name"], use["query_location"]
+            rest = re.sub(rf"""(?is)^.*?{name}["']?""", "", encoded[start:].decode())
+            alias = "" if use["alias"] else f" as {name}"
+            rows = f"(from {name} where corpus = {literal(corpus)}){alias}"
+            encoded = encoded[:start] + (rows + rest).encode()
+        return encoded.decode()
+
+    def _unpicked(self, views: Collection[str], corpus: str) -> list[Node]:
+        hidden = {id(use) for node in self._nodes for use in _uses_of_ctes(node)}
+        unpicked: list[Node] = []
+        picks, is_linked = False, False
+        for select in (node for node in self._nodes if node.get("type") == "SELECT_NODE"):
+            sources = list(_within(select["from_table"]))
+            uses = [x for x in sources if _table(x) in views and id(x) not in hidden]
+            own = [
+                condition
+                for condition in _conjuncts(select["where_clause"])
+                if any(names == [corpus] for _, names in self._test(condition, "corpus"))
+            ]
+            clauses = [select[key] for key in ("where_clause", "having", "qualify")]
+            tests = [node for node in (*sources, *_within(clauses)) if _corpus_operands(node)]
+            links = [
+                x for x in tests if x.get("type") == "COMPARE_EQUAL" and _corpus_operands(x) == 2
+            ]
+            if all(test in own or test in links for test in tests):
+                unpicked += uses if len(uses) > len(own) else []
+                is_linked |= bool(links) and not own
+            else:
+                shared = sum(
+                    "corpus" in map(str.lower, x.get("using_columns", ())) for x in sources
+                )
+                require(len(uses) <= len(tests) + shared, _UNCLEAR)
+                picks, is_linked = True, is_linked or not uses
+        # A condition on the corpus may be meant for a view in another `select`.
+        require(not (picks and is_linked and unpicked), _UNCLEAR)
+        return unpicked
 
     def _test(self, node: Node, column: str) -> Iterator[tuple[list[str], list[str]]]:
         """For `column = …` or `column in (…)`: the column's qualifiers, and the names."""
@@ -80,6 +127,35 @@ def _nodes(connection: duckdb.DuckDBPyConnection, query: str) -> list[Node]:
     except (duckdb.Error, RecursionError):  # If the query is at fault, running it will say why.
         return []
     return nodes
+
+
+def _table(node: Node) -> str:
+    return str(node.get("table_name")).lower()
+
+
+def _uses_of_ctes(query: Node) -> Iterator[Node]:
+    """The tables that name one of a query's common table expressions, after its definition."""
+    ctes = query.get("cte_map", {}).get("map", [])
+    body = [value for key, value in query.items() if key != "cte_map"]
+    for index, cte in enumerate(ctes):
+        later = _within([ctes[index + 1 :], body], subqueries=True)
+        yield from (x for x in later if _table(x) == cte["key"].lower() and not x["schema_name"])
+
+
+def _within(tree: object, subqueries: bool = False) -> Iterator[Node]:
+    if isinstance(tree, dict) and (subqueries or not str(tree.get("type")).endswith("_NODE")):
+        yield tree
+        tree = list(tree.values())
+    for branch in tree if isinstance(tree, list) else []:
+        yield from _within(branch, subqueries)
+
+
+def _corpus_operands(node: Node) -> int:
+    operands = [x for each in node.values() for x in (each if isinstance(each, list) else [each])]
+    return sum(
+        isinstance(each, dict) and each.get("column_names", [""])[-1].lower() == "corpus"
+        for each in operands
+    )
 
 
 def _conjuncts(condition: Node | None) -> list[Node]:

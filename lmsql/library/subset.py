@@ -3,14 +3,11 @@
 from lmsql.core.choices import SubsetUnit
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.frames import DataFrame
-from lmsql.core.notices import warn
 from lmsql.core.settings import choose
 from lmsql.corpus.parts import check_parts_free, commit_parts, write_part
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Sql, relation
 from lmsql.engine.session import Session
-
-_OF_ALL_CORPORA = {"documents", "sentences", "tokens", "parts"}
 
 
 def subset(
@@ -23,7 +20,9 @@ def subset(
     replace: bool = False,
 ) -> DataFrame:
     """Make a part of the documents, or sentences, for which an SQL condition holds."""
+    from lmsql.catalog.name_filters import NameFilters
     from lmsql.catalog.on_demand import Catalog
+    from lmsql.catalog.views import views
     from lmsql.engine import user_sql
     from lmsql.engine.render import statement
 
@@ -41,21 +40,18 @@ def subset(
     picked = relation(
         "corpus/subset", documents=documents, sentences=source.sentences, by=unit, condition=slot
     )
-    query = statement(picked).replace(slot, where)
+    connection = session.duckdb.connection
+    # Documents and sentences of other corpora have the same numbers, so subqueries see only this.
+    by_corpus = [name for name, view in views().items() if "corpus" in view.columns]
+    filters = NameFilters(connection, f"select ({where}\n)", None)
+    narrowed = filters.narrowed(by_corpus, source.corpus.name)
+    query = statement(picked).replace(slot, narrowed.removeprefix("select "))
     session.explain(query)
-    catalog = Catalog(session)
-    mentions = catalog.prepare(f"select ({where}\n)")
-    names, tables = {each.name for each in mentions}, {e.name for e in mentions if e.may_be_table}
-    if tables & _OF_ALL_CORPORA and "corpus" not in names and len(session.manifest.corpora) > 1:
-        warn(
-            "The subquery reads every corpus, and their documents and sentences share numbers. "
-            f"Narrow it with: where corpus = '{source.corpus.name}'"
-        )
+    Catalog(session).prepare(narrowed)
     columns = session.engine.frame(relation("common/no_rows", rows=documents)).columns
     remedy = (
         f"Check --where, with text in single quotes. A document's columns are {', '.join(columns)}."
     )
-    connection = session.duckdb.connection
     with user_sql.keeping_row_order(connection):
         user_sql.execute(connection, f"create table lmsql_subset as {query}", remedy)
 

@@ -25,13 +25,6 @@ def test_the_textbooks_sentence_markers(cli, file):
     assert "<BOS> and <EOS>" in cli("prob", "model", "</s>").err
 
 
-def test_a_subquery_that_reads_other_corpora(cli, tea, lines):
-    lines("other", "milk")
-    where = "document in (select document from documents {})"
-    assert "reads every corpus" in cli("subset", "tea", "a", "--where", where.format("")).err
-    assert cli("subset", "tea", "b", "--where", where.format("where corpus = 'tea'")).err == ""
-
-
 def test_shown_sql_goes_to_its_own_kind_of_file(cli, tea, tmp_path):
     assert cli("ngrams", "tea", "--show-sql", "--output", tmp_path / "words.csv").code == 2
     assert cli("ngrams", "tea", "--show-sql", "--output", tmp_path / "words.sql").out == ""
