@@ -7,11 +7,11 @@ runs, with slots where the texts' files and the typed history go.
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from lmsql.catalog.macros import BOOLEANS, BY_BOUNDARIES, MACROS, Macro
+from lmsql.catalog.macros import BOOLEANS, BY_BOUNDARIES, Macro
 from lmsql.catalog.views import commenting
 from lmsql.core.errors import LmsqlError
 from lmsql.core.layers import COLUMNS
@@ -20,7 +20,7 @@ from lmsql.core.symbols import LARGEST_ORDER, SYMBOLS
 from lmsql.corpus.layers.coverage import has_layer, sentences_without
 from lmsql.corpus.load.rule_versions import words_differ
 from lmsql.corpus.texts import Text
-from lmsql.engine.relations import Files, Relation, Sql, relation
+from lmsql.engine.relations import Files, Relation, Sql, identifier, relation
 from lmsql.engine.render import literal, quoted, render, statement
 from lmsql.engine.session import Session, ranked
 from lmsql.models.interface import Contexts, LanguageModel
@@ -56,6 +56,12 @@ class _Slot(Text):
             raise LmsqlError(_no_tags(layer))
 
 
+def stale(columns: Iterable[str], logs: str = "", log_count: int = 0) -> Relation:
+    """Fails once the manifest has changed, or the number of files that match the glob `logs`."""
+    names = [identifier(column) for column in columns]
+    return relation("catalog_file/stale", columns=names, logs=logs, log_count=log_count)
+
+
 def _no_tags(unit: str) -> str:
     return f"The text lacks `{unit}`. Run `lmsql annotate`, and write the catalog again."
 
@@ -80,9 +86,9 @@ class FileMacros:
         self._tokenizers = {each: str(number) for number, each in enumerate(distinct)}
         self._paragraphs: dict[str, int] = {}
 
-    def definitions(self) -> list[str]:
+    def definitions(self, wanted: Iterable[Macro]) -> list[str]:
         with self._session.duckdb.standing_alone():
-            macros = [command for macro in MACROS.values() for command in self._definition(macro)]
+            macros = [command for macro in wanted for command in self._definition(macro)]
         return [
             render("catalog_file/tables", scans=list(self._scans())),
             render("catalog_file/queries", paragraphs=[*map(quoted, self._paragraphs)]),
@@ -117,6 +123,7 @@ class FileMacros:
             name=macro.name,
             signature=macro.signature,
             first=next(iter(macro.parameters)),
+            stale=statement(stale(macro.columns)),
             branches=[
                 *self._mismatches(macro),
                 *(self._branch(macro, c) for c in self._calls(macro)),

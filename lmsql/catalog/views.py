@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -15,7 +16,7 @@ from lmsql.corpus.lemmas import store_lemmas
 from lmsql.corpus.ngrams import Counting, spelt_counts
 from lmsql.corpus.texts import Text
 from lmsql.corpus.tokens import annotated_words
-from lmsql.engine.relations import Relation, Sql, relation, values
+from lmsql.engine.relations import Relation, Sql, identifier, relation, values
 from lmsql.engine.render import render, statement
 from lmsql.engine.session import Session
 from lmsql.engine.sql_files import documentation
@@ -41,33 +42,32 @@ class View:
         """The corpora or models that it must read to have the rows of some names, or of all."""
         stored = session.manifest.models if self.key == "model" else session.manifest.corpora
         wanted = None if names is None else set(map(str.lower, names))
-        return [
-            e
-            for e in stored
-            if wanted is None or e.name.lower() in wanted or self._has_columns_of(e)
-        ]
+        return [each for each in stored if wanted is None or each.name.lower() in wanted]
 
-    def definition(self, session: Session, entries: Sequence[Corpus | Model]) -> list[str]:
-        """The statements that create the view and its comments, over these corpora or models."""
+    def definition(
+        self, session: Session, entries: Sequence[Corpus | Model], first: Sequence[Relation] = ()
+    ) -> list[str]:
+        """The statements that create the view and its comments, over these corpora or models.
+
+        The branches `first` come before theirs.
+        """
         try:
             branches = list(self._branches(session, entries))
         except DamageError:
             branches = self._branches_with_damage(session, entries)
+        if self.name == "documents":
+            branches += _other_columns(session, [e for e in entries if isinstance(e, Corpus)])
         create = render(
             "catalog/view",
             view=self.name,
             columns=[(Sql(name), Sql(kind)) for name, (kind, _) in self.columns.items()],
-            branches=[statement(branch) for branch in branches],
+            branches=[statement(branch) for branch in (*first, *branches)],
         )
         columns = [
             commenting("column", f"{self.name}.{column}", comment)
             for column, (_, comment) in self.columns.items()
         ]
         return [create, commenting("view", self.name, self.comment), *columns]
-
-    def _has_columns_of(self, entry: Corpus | Model) -> bool:
-        """Whether the corpus shapes the view even where none of its rows is read."""
-        return self.name == "documents" and any(t.startswith("metadata") for t in entry.tables)
 
     def _branches_with_damage(
         self, session: Session, entries: Sequence[Corpus | Model]
@@ -93,6 +93,9 @@ class View:
             store_lemmas(session, corpora)
             yield from itertools.starmap(_tokens, pooled(session, corpora))
             return
+        if self.name == "documents":
+            yield from _documents(session, corpora)
+            return
         if self.name in _OF_A_CORPUS:
             for corpus in corpora:
                 yield from _OF_A_CORPUS[self.name](Text.of(session, corpus))
@@ -111,8 +114,75 @@ def views() -> dict[str, View]:
     return {name: View(name, **view) for name, view in documentation("views").items()}
 
 
-def _documents(text: Text) -> Iterator[Relation]:
-    yield text.documents()
+def metadata_types(session: Session, corpora: Sequence[Corpus]) -> dict[str, dict[str, str]]:
+    """For each column of metadata, its kind of type in each corpus that has it."""
+    types: dict[str, dict[str, str]] = {}
+    for corpus in _with_metadata(corpora):
+        # A damaged corpus fails the queries that read its rows, and no others.
+        with suppress(DamageError):
+            no_rows = relation("common/no_rows", rows=Text.of(session, corpus).documents())
+            for column, dtype in session.duckdb.frame(no_rows).schema.items():
+                if column not in views()["documents"].columns:
+                    kind = "date" if dtype.is_temporal() else str(dtype.base_type()).lower()
+                    kind = "text" if kind == "string" else kind
+                    kind = "number" if dtype.is_numeric() or kind == "boolean" else kind
+                    types.setdefault(column, {})[corpus.name] = kind
+    return types
+
+
+def _mixed_columns(session: Session, corpora: Sequence[Corpus]) -> set[str]:
+    """The columns of `documents` on whose type the corpora disagree."""
+    corpora, mixed = _with_metadata(corpora), set()
+    for column, kinds in metadata_types(session, corpora if len(corpora) > 1 else []).items():
+        examples = {kind: corpus for corpus, kind in kinds.items()}
+        if len(examples) > 1:
+            listed = " and ".join(f"a {kind} in '{corpus}'" for kind, corpus in examples.items())
+            warn(
+                f"'{column}' is {listed}, so across corpora it is text. "
+                f"To compute with it, write try_cast({column} as …)."
+            )
+            mixed.add(column)
+    return mixed
+
+
+def _with_metadata(corpora: Sequence[Corpus]) -> list[Corpus]:
+    return [each for each in corpora if any(name.startswith("metadata") for name in each.tables)]
+
+
+def _documents(session: Session, corpora: Sequence[Corpus]) -> Iterator[Relation]:
+    mixed = _mixed_columns(session, corpora)
+    for corpus in corpora:
+        own = metadata_types(session, [corpus]) if mixed else {}
+        if mixed.intersection(own):
+            yield _with_columns(session, corpus, [*views()["documents"].columns, *own], mixed)
+        else:
+            yield Text.of(session, corpus).documents()
+
+
+def _other_columns(session: Session, read: Sequence[Corpus]) -> Iterator[Relation]:
+    """Corpora whose rows are not read add their columns, but change the type of none."""
+    others = _with_metadata([each for each in session.manifest.corpora if each not in read])
+    known = set(metadata_types(session, read if others else []))
+    for corpus in others:
+        if new := [column for column in metadata_types(session, [corpus]) if column not in known]:
+            known.update(new)
+            yield _with_columns(session, corpus, new, (), has_rows=False)
+
+
+def _with_columns(
+    session: Session,
+    corpus: Corpus,
+    columns: Sequence[str],
+    as_text: Iterable[str],
+    has_rows: bool = True,
+) -> Relation:
+    return relation(
+        "catalog/document_columns",
+        documents=Text.of(session, corpus).documents(),
+        columns=[identifier(column) for column in columns],
+        as_text=[identifier(column) for column in as_text],
+        has_rows=has_rows,
+    )
 
 
 def _sentences(text: Text) -> Iterator[Relation]:
@@ -157,7 +227,6 @@ def _ngrams(n: int, text: Text) -> Iterator[Relation]:
 
 
 _OF_A_CORPUS: dict[str, Callable[[Text], Iterator[Relation]]] = {
-    "documents": _documents,
     "sentences": _sentences,
     "parts": _parts,
     "unigrams": partial(_ngrams, 1),

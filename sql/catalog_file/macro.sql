@@ -1,5 +1,7 @@
 -- A table macro that needs no lmsql: it picks a query, and fills in the slots from its arguments.
 create macro {{ name | sql }}({{ signature | sql }}) as table
+{{ stale }}
+union all by name
 select * from query(
     {{ series("replace(", slots, "") }}case
 {% for branch in branches %}

@@ -1,3 +1,5 @@
+create macro lmsql_stale() as error({{ message }});
+
 -- One row: whether the warehouse is as it was when the catalog was written.
 create view catalog_status as
 select

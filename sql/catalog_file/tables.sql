@@ -6,5 +6,5 @@ case
 {% endfor %}
     when contains(text, '@') then error('Only lmsql can take speech or narration as a text. Use `lmsql sql`.')
     when text is null or text is not null
-        then error(concat('There is no corpus or part named ''', text, ''' in this catalog.'))
+        then error(concat('There is no corpus or part named ''', text, ''' in this catalog. If it is new, write the catalog again.'))
 end

@@ -93,17 +93,59 @@ def test_a_wrong_call_is_an_error_and_not_an_empty_result(written, call, cause):
         written[1].sql(f"from {call}").fetchall()
 
 
-def test_it_tells_when_it_is_stale_and_spares_a_users_tables(tea, tmp_path):
+@pytest.fixture
+def query(tmp_path):
     def query(sql):
         with duckdb.connect(tmp_path / "tea.duckdb") as plain:
             return plain.execute(sql).fetchall()
 
-    tea.catalog(tmp_path / "tea.duckdb")
+    return query
+
+
+def test_a_stale_catalog_says_to_write_it_again(db, file, tmp_path, query):
+    db.add("tea", file("text,year\nWe like tea.,1900\n", "a.csv"))
+    db.train("m", "tea")
+    db.catalog(tmp_path / "tea.duckdb")
     assert query("select is_current from catalog_status") == [(True,)]
-    tea.split("tea")
+    db.add("tea", file("text,year\nWe like soup.,1950\n", "b.csv"), append=True)
     assert query("select is_current from catalog_status") == [(False,)]
+    narrowed = ["documents where year = 1950 and corpus = 'new'", "tokens limit 1"]
+    for source in [*views(), *narrowed, "ngrams('tea', 1) where count > 9", "predict('m')"]:
+        with pytest.raises(duckdb.Error, match="Write the catalog again"):
+            query(f"select count(*) from (from {source})")
+    db.drop("tea")
+    for source in ["documents", "ngrams('tea', 1)"]:
+        with pytest.raises(duckdb.Error, match="rite the catalog again"):
+            query(f"from {source}")
+
+
+def test_a_catalog_does_not_miss_a_later_evaluation(tea, tmp_path, query):
+    tea.split("tea", shares="50/50")
+    tea.train("m", "tea:train")
     tea.catalog(tmp_path / "tea.duckdb")
-    query("create table mine as from parts")
+    assert query("from evaluations") == []
+    tea.perplexity("m", "tea:test")
+    with pytest.raises(duckdb.Error, match="Write the catalog again"):
+        query("from evaluations")
+
+
+@pytest.mark.parametrize("replace", [False, True])
+def test_what_a_user_made_survives_writing_it_again(tea, lines, tmp_path, query, replace):
+    tea.catalog(tmp_path / "tea.duckdb")
+    query("create view names as select name from corpora; comment on view names is 'Mine'")
+    query("create table kept as select 1; create macro twice(x) as 2 * x")
+    query("create or replace view bigrams as select 7")
+    lines("milk", "milk")
+    tea.catalog(tmp_path / "tea.duckdb", replace=replace)
+    assert query("from names order by all") == [("milk",), ("tea",)]
+    assert query("select twice(2), * from kept, bigrams") == [(4, 1, 7)]
+
+
+def test_another_database_and_an_open_catalog_are_spared(tea, tmp_path, query):
+    path = tmp_path / "tea.duckdb"
+    query("create table mine as select 1")
     with pytest.raises(LmsqlError, match="--replace"):
-        tea.catalog(tmp_path / "tea.duckdb")
-    assert len(query("from mine")) == 3
+        tea.catalog(path)
+    with duckdb.connect(path), pytest.raises(LmsqlError, match="Close it"):
+        tea.catalog(path, replace=True)
+    assert query("from mine") == [(1,)]

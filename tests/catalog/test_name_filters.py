@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 
 from lmsql.catalog.name_filters import NameFilters
+from lmsql.core.errors import LmsqlError
 from lmsql.engine.session import Session
 from lmsql.library.shell import Shell
 from lmsql.storage.store import Store
@@ -80,3 +81,66 @@ def test_a_view_widens_for_later_queries_and_never_narrows(three):
 def test_documents_keep_the_columns_of_other_corpora(three):
     three.add("rated", pl.DataFrame({"text": ["Good."], "stars": [5]}))
     assert three.sql("select stars from documents where corpus = 'a'").rows() == [(None,)]
+
+
+def test_a_column_keeps_its_type_beside_a_corpus_that_has_it_as_text(db, file, caplog):
+    db.add("dated", file("text,date,pages\nTea.,1901-02-03,9\nSoup.,1950-01-01,10\n", "a.csv"))
+    query = "select max(year(date)), max(pages) from documents where corpus = 'dated'"
+    assert db.sql(query).rows() == [(1950, 10)]
+    db.add("vague", file("text,date,pages\nMilk.,spring,few\n", "b.csv"))
+    assert db.sql(query).rows() == [(1950, 10)]
+    assert "across corpora" not in caplog.text
+    assert set(db.sql("select date from documents")["date"]) == {
+        "1901-02-03",
+        "1950-01-01",
+        "spring",
+    }
+    assert "'date' is a date in 'dated' and a text in 'vague'" in caplog.text
+
+
+@pytest.fixture
+def menus(db):
+    db.add("mine", pl.DataFrame({"text": ["tea", "soup", "café au lait"]}))
+    db.add("other", pl.DataFrame({"text": ["soup", "tea", "tea with a lot of milk"]}))
+    return db
+
+
+@pytest.mark.parametrize(
+    ("where", "documents"),
+    [
+        ("document in (select document from tokens where word = 'tea')", [1]),
+        (
+            """'é' > '' and document in (select #2 from main."Tokens" where word = 'tea')""",
+            [1],
+        ),
+        ("length(text) = (select max(length(documents.text)) from documents)", [3]),
+        ("exists (from tokens t where t.document = documents.document and word = 'soup')", [2]),
+        ("document in (with tokens as (select 2 as n) select n from tokens)", [2]),
+        (
+            "document in (with tokens as (from tokens where word = 'tea') select #2 from tokens)",
+            [1],
+        ),
+        ("text not in (select text from documents where corpus = 'other')", [3]),
+        ("text not in (select text from documents where not corpus = 'mine')", [3]),
+        (
+            "text in (select text from documents where corpus = 'other') "
+            "and document in (select document from tokens where word = 'tea')",
+            [1],
+        ),
+    ],
+)
+def test_a_subquery_of_a_subset_sees_its_own_corpus_unless_it_picks_another(
+    menus, where, documents
+):
+    menus.subset("mine", "picked", where=where)
+    assert menus.sql("select sentence from parts order by 1")["sentence"].to_list() == documents
+
+
+@pytest.mark.parametrize(
+    "rows", ["(from tokens) b where b.corpus", "tokens a join tokens b using (word) where b.corpus"]
+)
+def test_a_subquery_that_leaves_its_corpus_in_doubt_is_refused(menus, rows):
+    with pytest.raises(LmsqlError, match="unclear in which"):
+        menus.subset(
+            "mine", "picked", where=f"document in (select b.document from {rows} = 'other')"
+        )

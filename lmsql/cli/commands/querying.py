@@ -48,7 +48,7 @@ def catalog(
     ctx: Context,
     file: Annotated[Path, Argument(metavar="FILE", help="The .duckdb file to write.")],
     replace: Annotated[
-        bool, Option("--replace", help="Overwrite a file that holds more than a catalog.")
+        bool, Option("--replace", help="Overwrite a file that is not a catalog.")
     ] = False,
 ) -> None:
     """Write the views and macros for other DuckDB clients.
