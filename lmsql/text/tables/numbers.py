@@ -40,7 +40,7 @@ class Ambiguity:
     shown: str | None = None
 
     def learn(self, values: pl.Series, table: pl.DataFrame, separator: str) -> None:
-        """`separator` is empty unless the table is CSV or TSV."""
+        """`separator` is empty if some cells were stored as numbers, whose mark is a point."""
         self.has_whole_numbers |= not values.str.contains("[.,]").all()
         for mark in NUMBER.keys() - self.examples.keys():
             if len(marked := values.filter(values.str.contains(mark, literal=True))):

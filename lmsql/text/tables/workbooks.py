@@ -5,6 +5,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from datetime import datetime, time
 from pathlib import Path
 from typing import Any, cast
@@ -33,6 +34,8 @@ _SUMMED = Remark("Left out each row of {files} whose formula totals its column")
 _FILLED = Remark("Gave the value of a merged cell in {files} to each row that it spans")
 
 _MERGED = re.compile(r'mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"')
+# A stored number that, like 1.125, could pass for one with a point between thousands.
+_FRACTION = re.compile(r"[<:]v>-?\d{1,3}\.\d")
 _SUM = re.compile(r"(?:SUM|AVERAGE|SUBTOTAL)\((?:\d+,)?([A-Z]+)\d+:\1\d")
 _FORMULA = re.compile(
     r'<c r="([A-Z]+)(\d+)"([^<>]*)><f\b[^<>]*(?:/>|>([^<]*)</f>)(<v>[^<])?', re.ASCII
@@ -64,9 +67,7 @@ def _sheet_frames(sheets: list[Any], source: Source, options: TableOptions) -> I
     visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
     chosen = options.get("sheet")
     for sheet in visible if chosen is None else [_chosen(chosen, sheets, visible, source.name)]:
-        frames = grid_frames(
-            _rows(sheet, source, options), source, "row", options.get("header_row")
-        )
+        frames = _frames(sheet, source, options)
         if first := next(frames, None):
             if chosen is None and len(visible) > 1:
                 others = listed([each.title for each in visible if each is not sheet])
@@ -74,6 +75,14 @@ def _sheet_frames(sheets: list[Any], source: Source, options: TableOptions) -> I
             yield first
             yield from frames
             return
+
+
+def _frames(sheet: Any, source: Source, options: TableOptions) -> Iterator[Table]:
+    layout = _Layout(sheet)
+    rows = _rows(sheet, layout, source, options)
+    for frame in grid_frames(rows, source, "row", options.get("header_row")):
+        # Where no cell is a fraction, each point was typed as text, and reads as it does in TSV.
+        yield frame if layout.has_fractions else replace(frame, separator="\t")
 
 
 def _chosen(chosen: str | int, sheets: list[Any], visible: list[Any], name: str) -> Any:
@@ -100,6 +109,7 @@ class _Layout:
         # The rows with a formula that sums up its own column, and each row's first unsaved one.
         self.summing: set[int] = set()
         self.unsaved: dict[int, str] = {}
+        self.has_fractions = False
         with sheet._get_source() as xml:
             rest = ""
             while block := xml.read(1 << 20):
@@ -107,6 +117,7 @@ class _Layout:
                 # Blocks are cut before a cell or a merge, so that no match is divided.
                 cut = max(text.rfind("<c "), text.rfind("<mergeCell "), len(text) - (1 << 16), 0)
                 text, rest = (text, "") if not xml.peek(1) else (text[:cut], text[cut:])
+                self.has_fractions = self.has_fractions or bool(_FRACTION.search(text))
                 for column, first, last in _MERGED.findall(text):
                     if first != last:
                         place = column_index_from_string(column) - 1
@@ -119,9 +130,9 @@ class _Layout:
                         self.unsaved.setdefault(int(row), column + row)
 
 
-def _rows(sheet: Any, source: Source, options: TableOptions) -> Iterator[Row]:
+def _rows(sheet: Any, layout: _Layout, source: Source, options: TableOptions) -> Iterator[Row]:
     sheet.reset_dimensions()  # Some programs state them wrongly.
-    layout, said = _Layout(sheet), set()
+    said = set()
 
     def say(remark: Remark, detail: str) -> None:
         if remark not in said:

@@ -135,3 +135,13 @@ def test_formulas_show_which_rows_are_totals(read, workbook, told):
     assert read(workbook([*rows, ["snow", 3]])).texts == ["rain", "Total", "snow"]
     assert "'Subtotal' on row 3" in told.text
     assert "no saved value, so it is empty: B4" in told.text
+
+
+@pytest.mark.parametrize(("cell", "value"), [("1.125", 1125), (1.125, 1.125)])
+def test_a_workbook_tells_typed_thousands_from_stored_fractions(db, tmp_path, cell, value):
+    book = openpyxl.Workbook()
+    for row in [("text", "copies", "price"), ("Tea.", cell, "2,5"), ("Soup.", 30, "10,75")]:
+        book.active.append(row)
+    book.save(tmp_path / "menu.xlsx")
+    db.add("menu", tmp_path / "menu.xlsx")
+    assert db.sql("select copies from documents")["copies"].to_list() == [value, 30]
