@@ -74,14 +74,20 @@ class View:
     ) -> list[Relation]:
         """The view still works for the sound entries."""
         sound, failing = [], []
+        described = session.manifest.corpora if self.name == "documents" else []
+        columns = [*self.columns, *metadata_types(session, described)]
+        damaged = partial(
+            relation,
+            "catalog/damaged",
+            key=self.key,
+            columns=[identifier(column) for column in columns if column != self.key],
+        )
         for entry in entries:
             try:
                 list(self._branches(session, [entry]))
                 sound.append(entry)
             except DamageError as error:
-                failing.append(
-                    relation("catalog/damaged", key=self.key, name=entry.name, message=str(error))
-                )
+                failing.append(damaged(name=entry.name, message=str(error)))
         return [*failing, *self._branches(session, sound)]
 
     def _branches(self, session: Session, entries: Sequence[Corpus | Model]) -> Iterator[Relation]:

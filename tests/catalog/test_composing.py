@@ -41,8 +41,8 @@ def test_a_query_on_one_model_opens_no_other(two, caplog):
     assert two.sql(f"{query} and model in ('mle', 'kn')").height == 2
     assert "probabilities" in two.sql("show tables")["name"]
     assert not caplog.text
-    assert two.sql(query).height == 2
-    assert "lost" in caplog.text
+    with pytest.raises(LmsqlError, match=r"\.parquet"):
+        two.sql(query)
 
 
 def test_models_join_each_other_and_a_macro_of_the_same_name(two):
