@@ -38,3 +38,13 @@ def test_it_can_be_written_to(old, file):
     old.add("posts", file("More #snow."), append=True)
     assert old.count("posts", "#snow")["count"].item() == 3
     assert set(old.check()["status"]) == {"ok"}
+
+
+def test_its_index_is_built_again_once_with_checksums_of_blocks(old, caplog):
+    right = old.load("words").score("More #snow.")
+    old.index("words")
+    assert "already" not in caplog.text
+    assert any(b"blocks" in each.read_bytes() for each in old.path.glob("data/*/index-*"))
+    old.index("words")
+    assert "already" in caplog.text
+    assert old.load("words").score("More #snow.") == pytest.approx(right)

@@ -23,13 +23,15 @@ def index(session: Session, model: str, *, drop: bool = False) -> DataFrame:
     """Build a model's lookup index, or with `drop` remove it. Scoring uses it where it exists."""
     entry = session.manifest.model(model)
     files = entry.index_files()
+    # One from format 1 or 2 is far slower to verify, so it is built again.
+    may_stay = files and all(file.xxh3 for file in files) and session.engine.takes_local_rows
     if drop:
         session.explain_no_sql("the index's files are taken out of the manifest")
         if files:
             entry = _committed(session, entry.with_index(None))
         else:
             notice(f"'{entry.name}' has no index.")
-    elif files and session.engine.takes_local_rows and not any(map(session.store.fault_in, files)):
+    elif may_stay and not any(map(session.store.fault_in, files)):
         notice(f"'{entry.name}' already has an index, and it is whole.")
     else:
         _require_only_ngrams(session, entry)

@@ -29,9 +29,10 @@ from lmsql.storage.leases import Lease
 
 # Texts that are tokenized together.
 _BATCH = 50_000
-# Asking whether the index has been written to costs a fifth of a sentence's score, so `score` asks
-# only if this many seconds have passed since the last call began.
-_PAUSE = 1e-4
+# Asking whether the index has been written to costs a fifth of a sentence's score. So `score` earns
+# one asking for each file every `_EARNING` seconds, and saves up to `_SAVED` seconds' worth. It
+# asks when it can save no more, or when the caller has paused for long enough to write a file.
+_EARNING, _SAVED, _PAUSE = 1e-3, 0.2, 2e-5
 
 
 class LoadedModel:
@@ -44,7 +45,7 @@ class LoadedModel:
         self.name = entry.name
         self._root, self._entry, self._is_probability = root, entry, is_probability
         self._pickled = pickle.dumps((root, entry, is_probability))
-        self._trusted_until = -math.inf
+        self._saving_since = self._last_scored = -math.inf
         with suppress(OSError, LmsqlError):  # A read-only warehouse has no writer to fear.
             lease = Lease(root / "work")
             weakref.finalize(self, lease.end)
@@ -146,12 +147,14 @@ class LoadedModel:
     def _scored(self, text: str) -> tuple[float, int]:
         if forks.polars_would_hang:
             return forks.call_in_subprocess(_scored, self._pickled, _text(text))
-        if (now := monotonic()) > self._trusted_until:
+        now = monotonic()
+        saved = now - self._saving_since
+        if saved > _SAVED or (saved > 0 and now - self._last_scored > _PAUSE):
             self._prepare(verify=True)
-            now = monotonic()
-        self._trusted_until = now + _PAUSE
+            self._saving_since = now - min(saved, _SAVED) + _EARNING * len(self._files)
         stream = self._typed.one(_text(text))
         probabilities = self._lookup.few(stream)
+        self._last_scored = monotonic()
         if BREAK in stream:
             probabilities = list(compress(probabilities, (id_ != BREAK for id_ in stream[1:])))
         try:

@@ -1,6 +1,7 @@
 """`db.load` reads text as `score` does, and outlasts threads, processes and its own model."""
 
 import gc
+import itertools
 import math
 import multiprocessing
 import pickle
@@ -173,6 +174,17 @@ def test_worker_processes_get_it_pickled(model):
     texts = ["we like tea", "tea we like", "jam"]
     with multiprocessing.get_context("spawn").Pool(2) as pool:
         assert pool.map(model.score, texts) == [model.score(each) for each in texts]
+
+
+@pytest.mark.parametrize("step", [1e-6, 5e-5], ids=["a tight loop", "a loop that pauses"])
+def test_a_loop_seldom_asks_whether_the_index_was_written(model, monkeypatch, step):
+    clock, asked = itertools.count(step=step), []
+    monkeypatch.setattr("lmsql.models.index.loaded.monotonic", clock.__next__)
+    monkeypatch.setattr(model, "_prepare", lambda verify: asked.append(verify))
+    for _ in range(5000):
+        model.score("tea")
+    milliseconds = 1000 * next(clock)
+    assert milliseconds / 2 < len(asked) <= milliseconds + 210 < next(clock) / step / 10
 
 
 def test_a_read_only_warehouse_gets_a_temporary_index(tea, monkeypatch, caplog):
