@@ -44,7 +44,7 @@ def in_shard(files: Sequence[DataFile], shard: int) -> Sequence[DataFile]:
 Tables = Mapping[str, list[DataFile]]
 
 
-# Format 1 has this key for an entry's `tokenizer`.
+# The manifest's key for an entry's `tokenizer`.
 _TOKENIZER = "tokenizing"
 
 
@@ -53,8 +53,7 @@ def as_json(value: Any) -> Any:
     if isinstance(value, Tokenizer):
         return value.to_json()
     if is_dataclass(value):
-        # Format 1 has no `layers`.
-        named = [(key, each) for key, each in vars(value).items() if key != "layers" or each]
+        named = vars(value).items()
         return {_TOKENIZER if key == "tokenizer" else key: as_json(each) for key, each in named}
     if isinstance(value, dict):
         return {key: as_json(each) for key, each in value.items()}
