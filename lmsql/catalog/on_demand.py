@@ -8,6 +8,7 @@ from lmsql.catalog.views import View, commenting, views
 from lmsql.core.errors import LmsqlError, require, suggest
 from lmsql.core.frames import DataFrame
 from lmsql.core.notices import warn
+from lmsql.core.outputs import check_inputs
 from lmsql.engine import user_sql
 from lmsql.engine.render import literal, quoted, render, statement
 from lmsql.engine.session import Session
@@ -73,6 +74,7 @@ class Catalog:
 
     def prepare(self, query: str, parameters: user_sql.Parameters = None) -> list[user_sql.Mention]:
         """Define the views and macros that some SQL names."""
+        check_inputs(user_sql.files_named(query, parameters))
         mentions = list(user_sql.mentions(query))
         names = {mention.name for mention in mentions if mention.may_be_table}
         looks_at_all = any(name.startswith(_INTROSPECTION) for name in names)

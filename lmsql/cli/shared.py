@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, fields, make_dataclass
+from dataclasses import asdict, dataclass, fields, make_dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeVar
@@ -112,7 +112,12 @@ class Command(TyperCommand):
             group: group(**{each.name: ctx.params.pop(each.name) for each in fields(group)})
             for group in self.groups
         }
-        return super().invoke(ctx)
+        common: Common = ctx.obj[Common]
+        if common.output is None or common.output == Path("-"):
+            return super().invoke(ctx)
+        ctx.obj[Common] = replace(common, output=(output := common.output.expanduser()))
+        with connected(ctx)._writing_to(output):
+            return super().invoke(ctx)
 
 
 class TextCommand(Command):

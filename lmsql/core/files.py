@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,25 +12,50 @@ from lmsql.core.held_files import patiently
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a path to write, beside `path`; it takes that name once the block succeeds."""
+def replacing(path: Path, draft: Path | None = None) -> Iterator[Path]:
+    """Yield a draft to write. It takes the name and permissions of `path` if the block succeeds."""
     target = path.resolve()
-    draft = target.with_name(f".lmsql-{secrets.token_hex(8)}{target.suffix}")
+    draft = draft or target.with_name(f".lmsql-{secrets.token_hex(8)}{target.suffix}")
     try:
-        draft.touch()
-        yield draft
-        sync_file(draft)
-        patiently(lambda: draft.replace(target), path)
+        with write_errors(path):
+            draft.touch(0o600 if target.exists() else 0o666)
+            yield draft
+            sync_file(draft)
+            if target.exists():
+                _copy_permissions(target, draft)
+            patiently(lambda: draft.replace(target), path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+@contextmanager
+def write_errors(name: Path | str) -> Iterator[None]:
+    try:
+        yield
     except BrokenPipeError:
         raise
     except OSError as error:
         raise LmsqlError(
-            f"Cannot write {path}: {error.strerror or error}. "
+            f"Cannot write {name}: {error.strerror or error}. "
             "Check that its folder exists, is writable and has room."
         ) from error
-    finally:
+
+
+def _copy_permissions(model: Path, path: Path) -> None:
+    """Mode, access list, owner and group, as far as the user and the disk allow."""
+    if os.name != "posix":
+        return
+    wanted = model.stat()
+    for owner in (wanted.st_uid, -1):
         with suppress(OSError):
-            draft.unlink()
+            os.chown(path, owner, wanted.st_gid)
+            break
+    with suppress(OSError):
+        shutil.copystat(model, path)
+        os.utime(path)
+        if path.stat().st_gid != wanted.st_gid:  # Another group gets what everyone gets.
+            path.chmod(wanted.st_mode & 0o707 | (wanted.st_mode & 0o007) << 3)
 
 
 def sync_file(path: Path) -> None:

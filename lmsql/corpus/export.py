@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
-from pathlib import Path
+from typing import BinaryIO
 
 from lmsql.core.frames import DataFrame
 from lmsql.core.notices import counted, notice
@@ -41,7 +41,7 @@ def json_lines(text: Text) -> Iterator[bytes]:
         yield frame.write_ndjson().encode()
 
 
-def write_parquet(text: Text, path: Path) -> None:
+def write_parquet(text: Text, file: BinaryIO) -> None:
     import pyarrow.parquet
 
     with ExitStack() as stack:
@@ -49,7 +49,7 @@ def write_parquet(text: Text, path: Path) -> None:
         for frame in _documents(text):
             table = frame.to_arrow()
             writer = writer or stack.enter_context(
-                pyarrow.parquet.ParquetWriter(path, table.schema, compression="zstd")
+                pyarrow.parquet.ParquetWriter(file, table.schema, compression="zstd")
             )
             writer.write_table(table)
 

@@ -1,7 +1,6 @@
 """`export --original`: the rows of the tables that a text was added from, as they came."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import polars as pl
 
@@ -19,7 +18,7 @@ from lmsql.text.records.writing import format_asked, format_of, record_writer
 def write_original(text: Text, file: Location, format: str | None = None) -> None:
     """In the format of the file's suffix. On standard output, `-`, they keep their own."""
     session = text.session
-    path = None if str(file) == "-" else Path(file).expanduser()
+    path = None if str(file) == "-" else session.output(file, "FILE")
     require(
         path is None or format_of(path) is not None,
         "--original writes a table. End the file's name in .jsonl, .csv, .tsv or .parquet.",

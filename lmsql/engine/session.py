@@ -10,11 +10,14 @@ from typing import TYPE_CHECKING
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.limits import Limits
 from lmsql.core.notices import notice
+from lmsql.core.options import Location
+from lmsql.core.outputs import refusal, reserve
 from lmsql.engine.cluster import Cluster, require_extra
 from lmsql.engine.relations import Files, Relation, Source, relation, values
 from lmsql.storage.entries import Corpus, DataFile, Model
 from lmsql.storage.folders import Folder
 from lmsql.storage.manifest import Manifest
+from lmsql.storage.sources import made_from
 from lmsql.storage.store import Store
 from lmsql.text.tokenize.subwords.definition import Definition
 
@@ -98,9 +101,21 @@ class Session:
         """A folder for files that the command means to commit."""
         return self.store.stage()
 
-    def output(self, path: Path) -> Path:
-        """Where to write a file that the user named."""
+    def output(self, file: Location, argument: str = "--output") -> Path:
+        """Where to write a file that the user named. Call it before reading any input.
+
+        It refuses the warehouse, a stored source and the command's other outputs. From then on,
+        reading the file is refused too.
+        """
+        path = Path(file).expanduser()
+        reserve(path, argument, self.store.root)
+        if path.is_file() and (owner := made_from(self.store, path)):
+            raise refusal(path, f"it is the source of '{owner}'")
         return path
+
+    def standard_output(self) -> Path | None:
+        """A file to write in place of standard output, if that is taken."""
+        return None
 
     def write(self, rows: Relation, folder: Folder, table: str, shard: int = 0) -> list[DataFile]:
         return self.engine.store(rows, folder, table, shard)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lmsql.core.errors import UsageError
 from lmsql.core.limits import Limits
+from lmsql.core.options import Location
 from lmsql.engine.duck import DuckEngine
 from lmsql.engine.relations import Relation
 from lmsql.engine.render import statement
@@ -35,8 +36,11 @@ class ShowingSession(Session):
     def new_folder(self) -> Folder:
         return self.store.scratch()
 
-    def output(self, path: Path) -> Path:
-        return self.store.scratch().path / path.name
+    def output(self, file: Location, argument: str = "--output") -> Path:
+        return self.store.scratch().path / Path(file).name
+
+    def standard_output(self) -> Path:
+        return self.output("-")
 
     def commit(self, change: Callable[[Manifest], Manifest]) -> bool:
         return False

@@ -1,5 +1,7 @@
 """Reading and running SQL that a user wrote."""
 
+import glob
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -26,6 +28,10 @@ _CREATING = re.compile(
     r"create (or replace )?(temp\w* )?(table|view)( if not exists)?|alter \w+ \S+ rename to"
 )
 _MOST_BEFORE_A_NAME = 10
+_READER = re.compile(r"(?i)read_\w+|parquet_\w+|\w+_scan\b|sniff_csv")
+_QUOTED = re.compile(r"""(?s)(['"])((?:(?!\1).|\1\1)*)\1""")
+# DuckDB takes `from words.csv` for a file.
+_UNQUOTED_FILE = re.compile(r"(?i)(?:\bfrom|\bjoin|,)\s*(\w+(?:\.\w+)+)")
 
 
 @dataclass(frozen=True)
@@ -107,6 +113,25 @@ def mentions(query: str) -> Iterator[Mention]:
             call = _call(encoded, tokens, index + 1)
             yield Mention(name[1].lower(), call, takes_tables[-1] or is_created, is_created)
             before = [*before, name[0].lower()][:_MOST_BEFORE_A_NAME]
+
+
+def files_named(query: str, parameters: Parameters = None) -> Iterator[str]:
+    """What may be files that a statement reads. A name that the query computes is not found."""
+    tokens = [token for _, token in _tokens(query.encode())]
+    has_reader = any(_READER.match(token) for token in tokens)
+    for before, token in zip(["", *tokens], tokens, strict=False):
+        if quoted := _QUOTED.match(token):
+            names: list[object] = [quoted[2].replace(quoted[1] * 2, quoted[1])]
+        else:
+            given = (parameters or {}).get(token.strip()) if before == "$" else None
+            names = list(given) if isinstance(given, list | tuple) else [given]
+        # Any other string may be a regular expression, which as a glob could list a whole disk.
+        may_be_glob = has_reader or before.strip().lower() in ("from", "join")
+        for name in (os.fspath(x) for x in names if isinstance(x, str | os.PathLike)):
+            yield (path := os.path.expanduser(name.removeprefix("file://")))  # noqa: PTH111
+            if may_be_glob and "\0" not in path:
+                yield from glob.iglob(path, recursive=True)  # noqa: PTH207
+    yield from _UNQUOTED_FILE.findall(query)
 
 
 def _tokens(query: bytes) -> Iterator[tuple[int, str]]:

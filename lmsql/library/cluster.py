@@ -43,7 +43,11 @@ def cluster(
     from lmsql.compare.clusters import layouts
     from lmsql.compare.clusters.styles import Styles
 
-    wanted, names, file = choose(ClusterSection, section), flattened(texts), chart_path(chart)
+    wanted, names, file = (
+        choose(ClusterSection, section),
+        flattened(texts),
+        chart_path(session, chart),
+    )
     delta = Delta(Reading.of(unit, punctuation), choose(DeltaMeasure, measure), words, cull)
     require(bool(names), "Name a text whose documents to cluster, or several.")
     require(wanted is ClusterSection.MATRIX or not counts, "--counts goes with --section matrix.")

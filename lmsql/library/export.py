@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 
 from lmsql.core.errors import LmsqlError, UsageError, require
-from lmsql.core.files import replacing
 from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice
 from lmsql.core.options import Location
+from lmsql.core.outputs import is_stream, output_file
 from lmsql.core.settings import Reading, Unit
 from lmsql.corpus.export import json_lines, token_lines, write_parquet
 from lmsql.corpus.layers.conllu_export import conllu_lines
@@ -41,7 +41,7 @@ class _Destination:
         return compressed(block, self.compression) if self.compression else block
 
     def require_room(self, size: float, name: str) -> None:
-        if self.path:
+        if self.path and not is_stream(self.path):
             require_room(
                 self.path.parent, size / (4 if self.compression else 1), f"Exporting {name}"
             )
@@ -51,7 +51,7 @@ class _Destination:
             if self.path is None:
                 print_text(block.decode() for block in blocks)
                 return
-            with replacing(self.path) as draft, draft.open("wb") as file:
+            with output_file(self.path) as file:
                 file.writelines(blocks)
 
 
@@ -121,18 +121,14 @@ def _written(label: str, file: Location) -> DataFrame:
 def _destination(
     session: Session, file: Location, format: str | None, is_model: bool
 ) -> _Destination:
-    path = Path(file).expanduser()
-    target = session.output(path)
+    path = Path(file)
     if file == "-":
         require(
             format is None or format in (("arpa",) if is_model else ("txt", "conllu", "jsonl")),
             f"Cannot export that to standard output as {format}. Leave --format out, or give "
             "--format jsonl for a text's documents.",
         )
-        # A session that only shows its SQL names a scratch file in place of any.
-        return _Destination(
-            None if target == path else target, format or ("arpa" if is_model else "txt")
-        )
+        return _Destination(session.standard_output(), format or ("arpa" if is_model else "txt"))
     ending = Path(path.name.lower())
     compression = ending.suffix if ending.suffix in COMPRESSIONS else ""
     _, dot, named = ending.name.removesuffix(compression).rpartition(".")
@@ -146,7 +142,7 @@ def _destination(
         f"Parquet is compressed already. Leave {compression} out of '{path.name}'.",
     )
     require(format in (None, named), f"The format {format} contradicts the name '{path.name}'.")
-    return _Destination(target, named, compression)
+    return _Destination(session.output(file, "FILE"), named, compression)
 
 
 def _export_model(session: Session, name: str, destination: _Destination) -> str:
@@ -180,8 +176,8 @@ def _export_text(
     if destination.format in ("jsonl", "parquet") and "records" in text.corpus.tables:
         notice("These are lmsql's documents. --original writes the records as they came.")
     if destination.path and destination.format == "parquet":
-        with replacing(destination.path) as draft:
-            write_parquet(text, draft)
+        with output_file(destination.path) as file:
+            write_parquet(text, file)
     else:
         blocks = {"txt": lines, "conllu": conllu_lines, "jsonl": json_lines}[destination.format]
         destination.write(destination.packed(block) for block in blocks(text))

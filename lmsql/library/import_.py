@@ -1,11 +1,13 @@
 """The `import` command."""
 
 import os
+from pathlib import Path
 from typing import Unpack
 
 from lmsql.core.errors import require
 from lmsql.core.frames import DataFrame
 from lmsql.core.options import Location
+from lmsql.core.outputs import check_inputs
 from lmsql.core.settings import Punctuation, Unit
 from lmsql.engine.session import Session
 from lmsql.models.arpa.import_ import import_arpa
@@ -37,6 +39,7 @@ def import_(
             context is None and window is None,
             "--context and --window are for a neural model, hf:NAME. Leave them out for a file.",
         )
+        check_inputs([Path(file).expanduser()])
         return import_arpa(session, model, file, unit, punctuation, replace, options)
     from lmsql.models.neural.import_ import import_neural
 
@@ -44,4 +47,6 @@ def import_(
         unit in (None, Unit.FORM) and punctuation in (None, Punctuation.KEEP),
         "A neural model reads text as it is written. Leave --unit and --punctuation out.",
     )
+    if is_on_disk(folder := name.removeprefix(PREFIX)):
+        check_inputs(Path(folder).expanduser().glob("*"))
     return import_neural(session, model, name, context, window, replace, options)

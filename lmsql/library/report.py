@@ -21,17 +21,15 @@ def report(
 
     `options` are the keywords of `compare`, less `section`.
     """
-    from lmsql.report.output import check_drawing
     from lmsql.report.page.writing import write_page
 
-    path = Path(file).expanduser()
     require(
-        path.suffix.lower() in PAGE_SUFFIXES,
+        Path(file).suffix.lower() in PAGE_SUFFIXES,
         f"The report is a page, so its name must end in .html, unlike '{os.fspath(file)}'. "
         "Give the file first, then the texts.",
     )
     require("section" not in options, "The page holds every section. Leave `section` out.")
-    check_drawing(None, path)
+    path = session.output(file, "FILE")
     comparison = compare(session, *texts, **{"lookup": True, **options})
-    write_page(comparison, session.output(path))
+    write_page(comparison, path)
     return comparison

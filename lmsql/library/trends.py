@@ -63,7 +63,7 @@ def trends(
         not follows or not (stopwords or all or min_count > 1),
         "--stopwords, --min-count and --all filter the words that rise and fall. Name no pattern.",
     )
-    file, source = chart_path(chart), open_text(session, text, options)
+    file, source = chart_path(session, chart), open_text(session, text, options)
     periods = None if by == POSITION else periods_of(source, by, size)
     axis = Axis.of(periods, bins)
     if follows:

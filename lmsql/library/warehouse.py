@@ -2,8 +2,8 @@
 
 import functools
 import os
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
@@ -12,6 +12,7 @@ from lmsql.catalog import file
 from lmsql.compare import compare, keywords
 from lmsql.core.errors import LmsqlError
 from lmsql.core.limits import Limits
+from lmsql.core.outputs import guarding
 from lmsql.corpus import ngrams, split
 from lmsql.corpus.layers import annotate
 from lmsql.corpus.load import add
@@ -48,6 +49,7 @@ def _command(
         try:
             with (
                 explaining_types(function, args, kwargs),
+                guarding(),
                 closing(self._session(either_engine)) as session,
             ):
                 return function(session, *args, **kwargs)
@@ -90,6 +92,14 @@ class Warehouse:
             if textbook:
                 raise not_for_this_command()
         return "\n\n".join(f"{each.strip().rstrip(';')};" for each in statements)
+
+    @contextmanager
+    def _writing_to(self, output: Path) -> Iterator[None]:
+        """Guard a file that the caller will write, against the commands that run in the block."""
+        with guarding():
+            with closing(Session(self.path, self.limits)) as session:
+                session.output(output)
+            yield
 
     def _session(self, either_engine: bool) -> Session:
         if self._shown is None:

@@ -6,54 +6,39 @@ Every command imports this module, so Polars and the writers load only when ther
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lmsql.core.errors import LmsqlError, UsageError, require, suggest
-from lmsql.core.files import replacing
 from lmsql.core.frames import Result
-from lmsql.core.held_files import require_free
 from lmsql.core.options import Location
+from lmsql.core.outputs import output_file
 from lmsql.report.formats import CHART_SUFFIXES, SUFFIXES, BinaryFormat, Format
 from lmsql.report.terminal.screen import Screen
 
+if TYPE_CHECKING:
+    from lmsql.engine.session import Session
+
 
 def check_destination(format: Format | None, output: Path | None) -> None:
-    """Refuse, before the work, a destination that could not take its result."""
-    if output is None:
-        return
-    _file_format(format, output)
-    _check_folder(output)
+    """Refuse, before the work, a name that asks for no format or for another."""
+    if output is not None:
+        _file_format(format, output)
 
 
 def check_drawing(format: Format | None, output: Path) -> None:
     """The same for a chart or a page, which no format names."""
     _check_agrees(format, None, output)
-    _check_folder(output)
 
 
-def chart_path(chart: Location | None) -> Path | None:
+def chart_path(session: "Session", chart: Location | None) -> Path | None:
     """The file for a library call's `chart`, refused before the work if it could not take one."""
     if chart is None:
         return None
-    path = Path(chart).expanduser()
     require(
-        path.suffix.lower() in CHART_SUFFIXES,
-        f"A chart's name must end in .svg, .png or .html, unlike '{path.name}'.",
+        Path(chart).suffix.lower() in CHART_SUFFIXES,
+        f"A chart's name must end in .svg, .png or .html, unlike '{Path(chart).name}'.",
     )
-    _check_folder(path)
-    return path
-
-
-def _check_folder(output: Path) -> None:
-    try:
-        if not output.parent.is_dir():
-            raise LmsqlError(
-                f"Cannot write {output}: there is no folder {output.parent}. Create it first."
-            )
-        if output.is_dir():
-            raise LmsqlError(f"Cannot write {output}: it is a folder. Name a file.")
-        require_free(output)
-    except OSError as error:
-        raise LmsqlError(f"Cannot write {output}: {error.strerror}. Name another file.") from error
+    return session.output(chart)
 
 
 def emit(result: Result, format: Format | None, output: Path | None) -> None:
@@ -64,7 +49,7 @@ def emit(result: Result, format: Format | None, output: Path | None) -> None:
         print_text(writers.as_text(result, Format(format or Format.TABLE), Screen.of(sys.stdout)))
         return
     chosen = _file_format(format, output)
-    with replacing(output) as draft, draft.open("wb") as file:
+    with output_file(output) as file:
         writers.write(result, chosen, file)
 
 
@@ -74,8 +59,8 @@ def emit_text(text: str, output: Path | None) -> None:
         return
     # Otherwise --show-sql, added to a command, would write over that command's result.
     require(output.suffix.lower() == ".sql", f"With --show-sql, end {output} in .sql.")
-    with replacing(output) as draft:
-        draft.write_bytes(text.encode())
+    with output_file(output) as file:
+        file.write(text.encode())
 
 
 def _file_format(format: Format | None, output: Path) -> Format | BinaryFormat:

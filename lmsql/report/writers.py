@@ -10,7 +10,7 @@ import polars as pl
 from lmsql.core.errors import UsageError
 from lmsql.core.escaping import one_line, printable
 from lmsql.core.frames import Result
-from lmsql.core.notices import notice
+from lmsql.core.notices import counted, notice
 from lmsql.report.files import csv_and_json
 from lmsql.report.files.markdown import escape, markdown_lines
 from lmsql.report.formats import BinaryFormat, Format
@@ -62,13 +62,25 @@ def write(result: Result, format: Format | BinaryFormat, file: BinaryIO) -> None
             except pl.exceptions.ComputeError as error:
                 # This is how Polars reports a full disk.
                 raise OSError(str(error)) from error
+        case Format.CSV | Format.TSV:
+            _write_for_spreadsheet(_one_table(result), format, file)
         case _:
-            is_ascii = True
-            for chunk in as_text(result, format):
-                file.write(chunk.encode())
-                is_ascii = is_ascii and chunk.isascii()
-            if format is Format.CSV and not is_ascii:
-                notice(_FOR_EXCEL)
+            file.writelines(chunk.encode() for chunk in as_text(result, format))
+
+
+def _write_for_spreadsheet(table: pl.DataFrame, format: Format, file: BinaryIO) -> None:
+    table, guarded = csv_and_json.without_formulas(table)
+    is_ascii = True
+    for chunk in as_text(table, format):
+        file.write(chunk.encode())
+        is_ascii = is_ascii and chunk.isascii()
+    if guarded:
+        notice(
+            f"Put an apostrophe before {counted(guarded, 'cell')} that a spreadsheet would run as "
+            "a formula. For the exact text, write .xlsx, .parquet or standard output."
+        )
+    if format is Format.CSV and not is_ascii:
+        notice(_FOR_EXCEL)
 
 
 def _title(screen: Screen | None, name: str) -> str:

@@ -1,6 +1,5 @@
 """A table as a file that a spreadsheet opens."""
 
-import re
 from io import BytesIO
 
 import polars as pl
@@ -19,7 +18,6 @@ MEDIA_TYPES = {
     "html": "text/html",
     "sql": "text/plain",
 }
-_LIKE_A_FORMULA = r"^(\s*[=+\-@][\s\S])"
 
 
 def check_size(rows: int, size: float = 0) -> None:
@@ -33,22 +31,5 @@ def check_size(rows: int, size: float = 0) -> None:
 def as_file(table: pl.DataFrame, suffix: str) -> bytes:
     check_size(table.height, table.estimated_size())
     file = BytesIO()
-    writers.write(
-        _without_formulas(table) if suffix == "csv" else table, SUFFIXES[f".{suffix}"], file
-    )
+    writers.write(table, SUFFIXES[f".{suffix}"], file)
     return file.getvalue()
-
-
-def _without_formulas(table: pl.DataFrame) -> pl.DataFrame:
-    """CSV cannot say that a cell is text, so one that looks like a formula gets an apostrophe."""
-    texts = (pl.String, pl.Categorical, pl.Enum)
-    return pl.DataFrame(
-        {
-            re.sub(_LIKE_A_FORMULA, r"'\1", column.name): (
-                column.alias("").cast(pl.String).str.replace(_LIKE_A_FORMULA, "'$1")
-                if isinstance(column.dtype, texts)
-                else column
-            )
-            for column in table
-        }
-    )

@@ -35,12 +35,12 @@ def test_a_format_may_not_contradict_the_suffix(name):
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"), [("missing/out.csv", "no folder"), ("folder.csv", "it is a folder")]
+    ("name", "cause"), [("missing/out.txt", "no folder"), ("folder.txt", "it is a folder")]
 )
-def test_a_place_that_cannot_take_a_file_fails_before_the_work(tmp_path, name, cause):
-    (tmp_path / "folder.csv").mkdir()
+def test_a_place_that_cannot_take_a_file_fails_before_the_work(tea, tmp_path, name, cause):
+    (tmp_path / "folder.txt").mkdir()
     with pytest.raises(LmsqlError, match=cause) as raised:
-        check_destination(None, tmp_path / name)
+        tea.export("tea", tmp_path / name)
     assert not isinstance(raised.value, UsageError)
 
 

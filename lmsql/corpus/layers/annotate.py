@@ -11,6 +11,7 @@ from lmsql.core.errors import LmsqlError, require
 from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice, warn
 from lmsql.core.options import Location
+from lmsql.core.outputs import check_inputs
 from lmsql.corpus.layers.coverage import gaps, with_layers
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation
@@ -45,6 +46,7 @@ def annotate(
     session.explain_no_sql("spaCy tags the sentences, and its tags are stored beside the tokens")
     pipeline.require_spacy()
     name = str(Path(model or pipeline.default_name(stored.tokenizer.language)).expanduser())
+    check_inputs(Path(name).rglob("*"))
     tagger = pipeline.describe(name)
     start = stored
     if replace:

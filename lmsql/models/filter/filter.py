@@ -78,7 +78,7 @@ def filter_(
         prefix=prefix,
         unchanged=unchanged,
     )
-    kept_path, rejected_path = _paths(output, rejected)
+    kept_path, rejected_path = _paths(session, output, rejected)
     asked_format = format_asked(format, kept_path)
     models = _models(session, model, against)
     loading = Loading.of(
@@ -156,14 +156,11 @@ def _names(session: Session, sources: Sequence[object]) -> list[Location]:
     return names
 
 
-def _paths(output: Location | None, rejected: Location | None) -> tuple[Path | None, Path | None]:
+def _paths(
+    session: Session, output: Location | None, rejected: Location | None
+) -> tuple[Path | None, Path | None]:
     require(str(rejected) != "-", "--rejected takes a file, since the kept go to standard output.")
-    kept, other = (
-        None if each is None or str(each) == "-" else Path(each).expanduser()
-        for each in (output, rejected)
+    return (
+        None if output is None or str(output) == "-" else session.output(output),
+        None if rejected is None else session.output(rejected, "--rejected"),
     )
-    require(
-        kept is None or other is None or kept.resolve() != other.resolve(),
-        "--output and --rejected name the same file. Give each its own.",
-    )
-    return kept, other

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from lmsql.core.files import replacing
+from lmsql.core.outputs import output_file
 from lmsql.report.formats import PAGE_SUFFIXES
 
 # A Vega-Lite specification with its data inline. Users' text belongs in the data or in titles,
@@ -65,8 +65,8 @@ def write_chart(chart: Chart, path: Path) -> None:
         content = _PAGE.format(title=title, svg=as_svg(chart)).encode()
     else:
         content = vl_convert.vegalite_to_png(_styled(chart), scale=2, allowed_base_urls=[])
-    with replacing(path) as draft:
-        draft.write_bytes(content)
+    with output_file(path) as file:
+        file.write(content)
 
 
 def _styled(chart: Chart) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """A table as exact data for other programs: CSV, TSV, JSON and JSON Lines, a batch at a time."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 import polars as pl
@@ -7,6 +8,7 @@ import polars as pl
 from lmsql.report.plain_values import is_simple, to_json, to_text, values
 
 _BATCH_ROWS = 50_000
+_FORMULA = r"^(\s*[=+\-@][\s\S])"
 
 
 def delimited(frame: pl.DataFrame, separator: str) -> Iterator[str]:
@@ -16,6 +18,27 @@ def delimited(frame: pl.DataFrame, separator: str) -> Iterator[str]:
     yield _flat(frame.clear()).write_csv(separator=separator)
     for batch in frame.iter_slices(_BATCH_ROWS):
         yield _flat(batch).write_csv(separator=separator, include_header=False)
+
+
+def without_formulas(frame: pl.DataFrame) -> tuple[pl.DataFrame, int]:
+    """CSV cannot say that a cell is text, so one that looks like a formula gets an apostrophe.
+
+    Returns how many did, headings included.
+    """
+    columns: dict[str, pl.Series] = {}
+    guarded = 0
+    for column in frame:
+        name, changes = re.subn(_FORMULA, r"'\1", column.name)
+        while changes and (name in frame.columns or name in columns):
+            name = f"'{name}"
+        columns[name] = column
+        if isinstance(column.dtype, pl.String | pl.Categorical | pl.Enum | pl.Binary):
+            texts = column if is_simple(column.dtype) else _texts(column)
+            if found := int(texts.str.contains(_FORMULA).sum()):
+                columns[name] = texts.str.replace(_FORMULA, "'$1")
+            changes += found
+        guarded += changes
+    return pl.DataFrame(columns), guarded
 
 
 def json_lines(frame: pl.DataFrame) -> Iterator[str]:

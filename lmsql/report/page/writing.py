@@ -12,7 +12,7 @@ import jinja2
 from lmsql.compare.comparison import Comparison
 from lmsql.compare.findings import none_typical
 from lmsql.core.escaping import one_line, printable
-from lmsql.core.files import replacing
+from lmsql.core.outputs import output_file
 from lmsql.report.charts.comparison import section_panels
 from lmsql.report.charts.drawing import as_svg
 from lmsql.report.page.embedded_data import known_words, packed
@@ -90,8 +90,8 @@ class _Section:
 
 def write_page(comparison: Comparison, path: Path) -> None:
     page = _page(comparison)
-    with replacing(path) as draft:
-        draft.write_bytes(page.encode())
+    with output_file(path) as file:
+        file.write(page.encode())
 
 
 def _page(comparison: Comparison) -> str:

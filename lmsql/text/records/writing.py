@@ -10,7 +10,8 @@ from typing import IO, Any
 import polars as pl
 
 from lmsql.core.errors import LmsqlError, require
-from lmsql.core.files import replacing
+from lmsql.core.files import write_errors
+from lmsql.core.outputs import output_file
 from lmsql.text.records.blocks import (
     CSV,
     JSON_LINES,
@@ -68,28 +69,11 @@ def record_writer(path: Path | None, format_: str | None = None) -> Iterator["Re
             file: IO[bytes] = sys.stdout.buffer
         else:
             format_ = format_of(path) or format_
-            # A pipe or a device, such as /dev/null, must not be replaced by a file.
-            is_special = path.exists() and not path.is_file()
-            draft = path if is_special else stack.enter_context(replacing(path))
-            with _writing(name):
-                file = stack.enter_context(draft.open("wb"))
+            file = stack.enter_context(output_file(path))
         packing = path.suffix.lower() if path and path.suffix.lower() in COMPRESSIONS else None
         writer = RecordWriter(file, name, format_, packing, stack)
         yield writer
         writer.finish()
-
-
-@contextmanager
-def _writing(name: str) -> Iterator[None]:
-    try:
-        yield
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise LmsqlError(
-            f"Cannot write {name}: {error.strerror or error}. "
-            "Check that where it leads is writable and has room."
-        ) from error
 
 
 class RecordWriter:
@@ -115,7 +99,7 @@ class RecordWriter:
         self._first = first
         if type(records) is not type(first):
             raise self._unlike(source, "format")
-        with _writing(self._name):
+        with write_errors(self._name):
             if isinstance(records, TypedRows):
                 self._write_parquet(records, source)
             elif isinstance(records, Grid) and isinstance(first, Grid):
@@ -130,13 +114,13 @@ class RecordWriter:
         """A line that is no record, byte for byte."""
         if self._asked == PARQUET:
             raise LmsqlError(f"{self._name} cannot hold a broken line. Name a .txt file instead.")
-        with _writing(self._name):
+        with write_errors(self._name):
             self._write(text)
 
     def finish(self) -> None:
         if self._first is None and self._asked == PARQUET:
             self.write(JsonLines([]), "")
-        with _writing(self._name):
+        with write_errors(self._name):
             if self._parquet:
                 self._parquet.close()
             elif not self._first:

@@ -16,6 +16,7 @@ from typing import IO, BinaryIO
 from lmsql.core.errors import LmsqlError, require, suggest
 from lmsql.core.interrupts import interrupt_reads
 from lmsql.core.notices import counted, guessed
+from lmsql.core.outputs import check_inputs
 from lmsql.text.sources import archives
 from lmsql.text.sources.archives import COMPRESSIONS, Allowance
 from lmsql.text.sources.clutter import about_the_others, is_housekeeping
@@ -93,6 +94,8 @@ class Source:
         if self.path == STANDARD_INPUT:
             interrupt_reads()
             return nullcontext(sys.stdin.buffer)
+        if self.stored is None:
+            check_inputs([self.place])
         if self.is_plain_file:
             try:
                 return self.place.open("rb")
@@ -166,6 +169,7 @@ def find_sources(names: Sequence[str | os.PathLike[str]], skipped: Tally) -> Ite
         for path in paths:
             if not names_a_source(path):
                 raise _missing(path)
+        check_inputs(each.path for path in paths for each in _named(path, Tally()))
         books = {path: _book(int(book[1])) for path in paths if (book := _BOOK.fullmatch(path))}
         for path in paths:
             found = [books[path]] if path in books else _named(path, skipped)
@@ -218,6 +222,7 @@ def _book(number: int) -> Source:
     from lmsql.text.sources.downloads import cached_book
 
     name, path = f"{GUTENBERG}{number}", cached_book(number)
+    check_inputs([path])
     return Source(name, name, stored=lambda: path.open("rb"))
 
 

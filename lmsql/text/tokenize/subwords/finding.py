@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from lmsql.core.errors import LmsqlError, require
+from lmsql.core.outputs import check_inputs
 from lmsql.text.sources.hub import HubError, hub_file, is_hub_name, is_on_disk
 from lmsql.text.tokenize.subwords.definition import MOST_BYTES, Definition
 
@@ -31,6 +32,7 @@ def _read(path: Path) -> Definition:
     """Written anew, so that one tokenizer has one hash, and without what would alter a text."""
     from lmsql.text.tokenize.subwords.codec import parsed
 
+    check_inputs([path])
     try:
         with path.open("rb") as file:
             content = file.read(MOST_BYTES + 1)

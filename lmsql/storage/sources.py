@@ -1,0 +1,104 @@
+"""Finds the corpus or model that was made from a file, so that no output replaces that file.
+
+A source is stored as it was typed, so a relative path may be from any working folder.
+"""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePath
+
+from lmsql.core.outputs import identity
+from lmsql.storage.entries import Corpus, Model, Origin
+from lmsql.storage.folders import sha256_of
+from lmsql.storage.store import Store
+from lmsql.text.sources.hub import PREFIX
+
+_NEURAL_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+
+
+@dataclass(frozen=True)
+class _Source:
+    path: str
+    checksum: str | None
+    # When the warehouse's file that records it was written.
+    stored_at: float
+
+    def is_unchanged(self, file: Path) -> bool:
+        is_older = file.stat().st_mtime <= self.stored_at
+        return is_older and (self.checksum is None or sha256_of(file) == self.checksum)
+
+
+@dataclass(frozen=True)
+class _Target:
+    path: Path
+    # Where relative sources are looked for.
+    folders: list[str]
+
+    @cached_property
+    def checksum(self) -> str | None:
+        return sha256_of(self.path) if os.access(self.path, os.R_OK) else None
+
+    @cached_property
+    def _identity(self) -> tuple[int, int] | None:
+        return identity(self.path)
+
+    @cached_property
+    def _spellings(self) -> set[tuple[str, ...]]:
+        return {
+            PurePath(str(x).casefold()).parts for x in (self.path.absolute(), self.path.resolve())
+        }
+
+    def is_(self, source: _Source) -> bool:
+        """In doubt it is: only the source found unchanged in another place clears the target."""
+        places = (os.path.join(folder, source.path) for folder in self.folders)  # noqa: PTH118
+        found = {key: place for place in places if (key := identity(place))}
+        if self._identity not in found and not self._ends_with(source.path):
+            # A source that was moved, or read through a link or a pipe, is known by its bytes.
+            return not found and source.checksum is not None and source.checksum == self.checksum
+        others = [Path(place) for key, place in found.items() if key != self._identity]
+        is_elsewhere = any(each.is_file() and source.is_unchanged(each) for each in others)
+        return not is_elsewhere or source.is_unchanged(self.path)
+
+    def _ends_with(self, typed: str) -> bool:
+        if not any(typed.casefold().endswith(each[-1]) for each in self._spellings):
+            return False
+        tail = tuple(x for x in PurePath(os.path.normpath(typed.casefold())).parts if x != "..")
+        return any(each[-len(tail) :] == tail for each in self._spellings)
+
+
+def made_from(store: Store, file: Path) -> str | None:
+    """The name of a corpus or model whose source is this existing file."""
+    target = _Target(file, list({os.getcwd(), str(store.root.parent)}))  # noqa: PTH109
+    for entry in store.manifest.entries():
+        sources = _of_corpus(store, entry) if isinstance(entry, Corpus) else _of_model(store, entry)
+        if any(map(target.is_, sources)):
+            return entry.name
+    return None
+
+
+def _of_corpus(store: Store, corpus: Corpus) -> Iterator[_Source]:
+    import polars as pl
+
+    for path in store.paths(corpus.name, corpus.tables.get("documents", [])):
+        documents = pl.scan_parquet(path, glob=False, hive_partitioning=False)
+        # A member of an archive is stored as books.zip/a.txt.
+        source = pl.col("source").str.replace(r"(?i)(\.zip)/.*", "$1")
+        rows = documents.select(pl.concat_list("source", source).alias("source"), "checksum")
+        stored_at = path.stat().st_mtime
+        for name, checksum in rows.explode("source").unique().collect().iter_rows():
+            yield _Source(name, checksum, stored_at)
+
+
+def _of_model(store: Store, model: Model) -> Iterator[_Source]:
+    """The file that it was imported from, or those that it was trained on without `add`."""
+    names = [each.get("text") for each in model.source.get("texts") or [model.source]]
+    if model.origin is Origin.NEURAL:
+        folder = Path(os.path.expanduser(names[0].removeprefix(PREFIX)))  # noqa: PTH111
+        names = [str(folder / name) for name in _NEURAL_FILES]
+    files = [store.root / file.path for file in model.tables.get("vocabulary", [])]
+    stored_at = min((file.stat().st_mtime for file in files if file.exists()), default=0)
+    for name in names:
+        if name and not store.manifest.find(name.partition(":")[0]):
+            yield _Source(name, None, stored_at)
