@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from lmsql.catalog.copying import guarded
 from lmsql.catalog.macros import MACROS, Macro
 from lmsql.catalog.name_filters import NameFilters
 from lmsql.catalog.views import View, commenting, views
@@ -28,6 +29,8 @@ class Catalog:
         self._views: dict[str, set[str] | None] = {}
         self._calls: dict[str, dict[tuple[str, ...], str]] = {}
         self._may_have_own_tables = False
+        # The statements that made or filled the user's tables and views. Their files are inputs.
+        self._loads: list[tuple[str, user_sql.Parameters]] = []
 
     def refresh(self) -> None:
         """Catch up with what other commands have stored. Tables that the user made stay."""
@@ -66,10 +69,15 @@ class Catalog:
             self._session.duckdb.is_reusable, self._may_have_own_tables = False, True
         for query in queries:
             mentions = self.prepare(query, parameters)
-            try:
-                result = user_sql.run(self._connection, query, parameters, most_rows)
-            except LmsqlError as error:
-                raise self._with_suggestion(error, mentions) from error
+            loaded = (file for each in self._loads for file in user_sql.files_named(*each))
+            with guarded(self._session, query, parameters, loaded) as safe:
+                try:
+                    result = user_sql.run(self._connection, safe, parameters, most_rows)
+                except LmsqlError as error:
+                    raise self._with_suggestion(error, mentions) from error
+            is_load = self._may_have_own_tables and not user_sql.only_reads(self._connection, query)
+            if is_load and not user_sql.target(self._connection, query, parameters):
+                self._loads.append((query, parameters))
         return result
 
     def prepare(self, query: str, parameters: user_sql.Parameters = None) -> list[user_sql.Mention]:

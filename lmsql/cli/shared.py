@@ -16,6 +16,7 @@ from lmsql.core.choices import EngineName
 from lmsql.core.errors import require
 from lmsql.core.frames import Result
 from lmsql.core.options import Flag, flags_of
+from lmsql.core.outputs import check_inputs
 from lmsql.report.charts import drawing
 from lmsql.report.charts.drawing import Chart
 from lmsql.report.formats import CHART_SUFFIXES, SUFFIXES, Format
@@ -117,6 +118,9 @@ class Command(TyperCommand):
             return super().invoke(ctx)
         ctx.obj[Common] = replace(common, output=(output := common.output.expanduser()))
         with connected(ctx)._writing_to(output):
+            # A file is checked when it is opened, too, but that may be after long work.
+            given = (v if isinstance(v, list | tuple) else [v] for v in ctx.params.values())
+            check_inputs(x for values in given for x in values if isinstance(x, str | Path))
             return super().invoke(ctx)
 
 

@@ -22,68 +22,84 @@ from lmsql.core.held_files import require_free
 from lmsql.core.notices import notice
 from lmsql.core.options import Location
 
+Identity = tuple[int, int]  # A device and an inode, which every name and link of a file share.
+
 
 @dataclass(frozen=True)
 class _Output:
     path: Path
-    # Its device and inode, which every name and link of a file share. None for a new file.
-    identity: tuple[int, int] | None
+    # What writing it may replace: the file if it exists, or those in the folder.
+    files: dict[Identity, Path]
 
 
 # The running command's outputs, by the argument that names each.
 _reserved: ContextVar[dict[str, _Output] | None] = ContextVar("reserved", default=None)
+_already_read: ContextVar[tuple[Path, ...]] = ContextVar("already_read", default=())
 
 
 @contextmanager
-def guarding() -> Iterator[None]:
+def guarding(*already_read: Path) -> Iterator[None]:
     """The span of one command. Inside another, such as a command line's, it shares its outputs."""
-    token = _reserved.set(dict(_reserved.get() or {}))
+    outputs = _reserved.set(_reserved.get())
+    inputs = _already_read.set((*_already_read.get(), *already_read))
     try:
         yield
     finally:
-        _reserved.reset(token)
+        _reserved.reset(outputs)
+        _already_read.reset(inputs)
 
 
-def reserve(path: Path, argument: str, warehouse: Path) -> None:
-    """Refuse a place that cannot take the output, and keep the command from reading it."""
+def reserve(path: Path, argument: str, warehouse: Path, may_be_folder: bool) -> list[Path]:
+    """Refuse a place that cannot take the output, and keep the command from reading it.
+
+    Returns the files that the output may replace.
+    """
     try:
-        if _is_inside(path, warehouse):
-            raise refusal(path, f"it is inside the warehouse {warehouse}")
-        if not path.parent.is_dir():
-            raise LmsqlError(
-                f"Cannot write {path}: there is no folder {path.parent}. Create it first."
-            )
-        if path.is_dir():
-            raise LmsqlError(f"Cannot write {path}: it is a folder. Name a file.")
-        require_free(path)
+        _check_place(path, warehouse, may_be_folder)
+        inside = path.rglob("*") if path.is_dir() else [path]
+        files = {key: each for each in inside if each.is_file() and (key := identity(each))}
     except OSError as error:
         raise LmsqlError(f"Cannot write {path}: {error.strerror}. Name another file.") from error
-    output = _Output(path, identity(path) if path.is_file() else None)
-    if output.identity and output.identity == _stream_identity(sys.stdin):
+    if _stream_identity(sys.stdin) in files:
         raise refusal(path, "it is this command's standard input")
     reserved = _reserved.get() or {}
     for other, earlier in reserved.items():
-        is_linked = output.identity is not None and output.identity == earlier.identity
-        is_same = is_linked or _spelling(path) == _spelling(earlier.path)
+        is_same = files.keys() & earlier.files.keys() or _spelling(path) == _spelling(earlier.path)
         if is_same and other != argument and not path.is_char_device():
             raise UsageError(f"{other} and {argument} name the same file. Give each its own.")
-    _reserved.set({**reserved, argument: output})
+    _reserved.set({**reserved, argument: _Output(path, files)})
+    check_inputs(_already_read.get())
+    return list(files.values())
+
+
+def _check_place(path: Path, warehouse: Path, may_be_folder: bool) -> None:
+    if _is_inside(path, warehouse):
+        raise refusal(path, f"it is inside the warehouse {warehouse}")
+    if not path.parent.is_dir():
+        raise LmsqlError(f"Cannot write {path}: there is no folder {path.parent}. Create it first.")
+    if not path.is_dir():
+        require_free(path)
+    elif not may_be_folder:
+        raise LmsqlError(f"Cannot write {path}: it is a folder. Name a file.")
+    elif warehouse.resolve().is_relative_to(path.resolve()):
+        raise refusal(path, f"it holds the warehouse {warehouse}")
 
 
 def check_inputs(paths: Iterable[Location]) -> None:
     """Refuse to read a file that the command would replace. Without one, `paths` is not listed."""
-    existing = {e.identity: e.path for e in (_reserved.get() or {}).values() if e.identity}
-    for path in paths if existing else ():
-        if (found := identity(path)) and found in existing:
-            alias = "" if Path(path) == existing[found] else f" ({os.fspath(path)})"
-            raise refusal(existing[found], f"it is an input of this command{alias}")
+    at_risk = [each.files for each in (_reserved.get() or {}).values() if each.files]
+    for path in paths if at_risk else ():
+        for files in at_risk:
+            if (key := identity(path)) and (file := files.get(key)):
+                alias = "" if Path(path) == file else f" ({os.fspath(path)})"
+                raise refusal(file, f"it is an input of this command{alias}")
 
 
 def refusal(path: Path, reason: str) -> UsageError:
     return UsageError(f"Cannot write {path}: {reason}. Name another file.")
 
 
-def identity(file: Location | int) -> tuple[int, int] | None:
+def identity(file: Location | int) -> Identity | None:
     try:
         status = os.stat(file)  # noqa: PTH116
     except (OSError, ValueError):
@@ -91,7 +107,7 @@ def identity(file: Location | int) -> tuple[int, int] | None:
     return status.st_dev, status.st_ino
 
 
-def _stream_identity(stream: IO[str]) -> tuple[int, int] | None:
+def _stream_identity(stream: IO[str]) -> Identity | None:
     with suppress(OSError, ValueError, AttributeError):  # A notebook's streams have no descriptor.
         return identity(stream.fileno())
     return None

@@ -101,16 +101,18 @@ class Session:
         """A folder for files that the command means to commit."""
         return self.store.stage()
 
-    def output(self, file: Location, argument: str = "--output") -> Path:
+    def output(
+        self, file: Location, argument: str = "--output", *, may_be_folder: bool = False
+    ) -> Path:
         """Where to write a file that the user named. Call it before reading any input.
 
         It refuses the warehouse, a stored source and the command's other outputs. From then on,
         reading the file is refused too.
         """
         path = Path(file).expanduser()
-        reserve(path, argument, self.store.root)
-        if path.is_file() and (owner := made_from(self.store, path)):
-            raise refusal(path, f"it is the source of '{owner}'")
+        at_risk = reserve(path, argument, self.store.root, may_be_folder)
+        if found := made_from(self.store, at_risk):
+            raise refusal(found[0], f"it is the source of '{found[1]}'")
         return path
 
     def standard_output(self) -> Path | None:

@@ -36,7 +36,9 @@ class ShowingSession(Session):
     def new_folder(self) -> Folder:
         return self.store.scratch()
 
-    def output(self, file: Location, argument: str = "--output") -> Path:
+    def output(
+        self, file: Location, argument: str = "--output", *, may_be_folder: bool = False
+    ) -> Path:
         return self.store.scratch().path / Path(file).name
 
     def standard_output(self) -> Path:

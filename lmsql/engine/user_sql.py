@@ -28,10 +28,27 @@ _CREATING = re.compile(
     r"create (or replace )?(temp\w* )?(table|view)( if not exists)?|alter \w+ \S+ rename to"
 )
 _MOST_BEFORE_A_NAME = 10
+_COMMENTS = ("--", "/*")
 _READER = re.compile(r"(?i)read_\w+|parquet_\w+|\w+_scan\b|sniff_csv")
 _QUOTED = re.compile(r"""(?s)(['"])((?:(?!\1).|\1\1)*)\1""")
 # DuckDB takes `from words.csv` for a file.
 _UNQUOTED_FILE = re.compile(r"(?i)(?:\bfrom|\bjoin|,)\s*(\w+(?:\.\w+)+)")
+_WRITING = re.compile(r"(explain (\w+ )*|prepare \S+ as )?(copy|export database)( |$)")
+_PLACE = re.compile(
+    r"""(?six) (\$\w*\$).*?\1 | \$\w+ | e'(?:[^'\\]|\\.|'')*' | (?:'[^']*'\s*)+
+    | (?P<name> (?:"[^"]*")+ | \w+(?:\.\w+)* )"""
+)
+
+
+@dataclass(frozen=True)
+class Target:
+    """The file or folder that a statement writes, and the statement's text on either side."""
+
+    name: str
+    before: str
+    after: str
+    # False for a `copy` that is only explained or prepared.
+    is_written_now: bool
 
 
 @dataclass(frozen=True)
@@ -117,7 +134,7 @@ def mentions(query: str) -> Iterator[Mention]:
 
 def files_named(query: str, parameters: Parameters = None) -> Iterator[str]:
     """What may be files that a statement reads. A name that the query computes is not found."""
-    tokens = [token for _, token in _tokens(query.encode())]
+    tokens = [token for _, token in _tokens(query.encode()) if not token.startswith(_COMMENTS)]
     has_reader = any(_READER.match(token) for token in tokens)
     for before, token in zip(["", *tokens], tokens, strict=False):
         if quoted := _QUOTED.match(token):
@@ -132,6 +149,35 @@ def files_named(query: str, parameters: Parameters = None) -> Iterator[str]:
             if may_be_glob and "\0" not in path:
                 yield from glob.iglob(path, recursive=True)  # noqa: PTH207
     yield from _UNQUOTED_FILE.findall(query)
+
+
+def target(
+    connection: duckdb.DuckDBPyConnection, query: str, parameters: Parameters
+) -> Target | None:
+    """Where `copy … to` or `export database` writes, if that is on this machine."""
+    encoded = query.encode()
+    tokens = [each for each in _tokens(encoded) if not each[1].startswith(_COMMENTS)]
+    outer, depth = {}, 0  # The words outside all brackets, by the number of their token.
+    for index, (_, token) in enumerate(tokens):
+        depth += token.startswith("(") - token.startswith(")")
+        if depth == 0 and (word := re.match(r"""["']?\w+""", token)):
+            outer[index] = word[0].lower()
+    writing = _WRITING.match(" ".join(outer.values()))
+    if not writing or "from" in outer.values():
+        return None
+    first = next((index + 1 for index, word in outer.items() if word == "to"), 2)
+    if first >= len(tokens):
+        return None
+    before, rest = encoded[: tokens[first][0]].decode(), encoded[tokens[first][0] :].decode()
+    place = _PLACE.match(rest)
+    written = place[0] if place else _call(encoded, tokens, first) or ""
+    if place and place["name"]:
+        name = None if written.lower() == "stdout" else written.strip('"').replace('""', '"')
+    else:
+        (name,) = constants(connection, f"select [({written})::varchar]", parameters) or [None]
+    if not name or "://" in (name := name.removeprefix("file://")):
+        return None
+    return Target(name, before, rest[len(written) :], writing[0].startswith("copy"))
 
 
 def _tokens(query: bytes) -> Iterator[tuple[int, str]]:

@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from pathlib import Path, PurePath
 
 from lmsql.core.outputs import identity
@@ -68,13 +69,15 @@ class _Target:
         return any(each[-len(tail) :] == tail for each in self._spellings)
 
 
-def made_from(store: Store, file: Path) -> str | None:
-    """The name of a corpus or model whose source is this existing file."""
-    target = _Target(file, list({os.getcwd(), str(store.root.parent)}))  # noqa: PTH109
-    for entry in store.manifest.entries():
+def made_from(store: Store, files: list[Path]) -> tuple[Path, str] | None:
+    """One of these files that is a source, and the name of its corpus or model."""
+    folders = list({os.getcwd(), str(store.root.parent)})  # noqa: PTH109
+    targets = [_Target(file, folders) for file in files]
+    for entry in store.manifest.entries() if targets else ():
         sources = _of_corpus(store, entry) if isinstance(entry, Corpus) else _of_model(store, entry)
-        if any(map(target.is_, sources)):
-            return entry.name
+        for source, target in product(sources, targets):
+            if target.is_(source):
+                return target.path, entry.name
     return None
 
 

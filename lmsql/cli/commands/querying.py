@@ -8,6 +8,7 @@ from typer import Argument, Context, Option, Typer
 
 from lmsql.cli.shared import Command, Common, connected, forwarded, run
 from lmsql.core.errors import require
+from lmsql.core.outputs import guarding
 
 app = Typer()
 
@@ -40,7 +41,8 @@ def sql(
         interact(connected(ctx), common.format)
         return
     script = read_text(file or "-") if query is None or query == "-" else query
-    run(ctx, lambda db: db.sql(script))
+    with guarding(*[file] if file else []):
+        run(ctx, lambda db: db.sql(script))
 
 
 @app.command(cls=Command)
