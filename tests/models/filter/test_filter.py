@@ -173,7 +173,7 @@ def test_a_mixture_filters_unless_it_has_caches(model, crawl, tmp_path):
         ("--output a.jsonl --rejected ./a.jsonl", 2, "same file"),
         ("--output a.xlsx", 2, ".parquet"),
         ("--format markdown", 2, "jsonl"),
-        ("--output nowhere/a.jsonl", 1, "folder exists"),
+        ("--output nowhere/a.jsonl", 1, "no folder"),
         ("--text-column body", 1, "'id', 'source', 'text'"),
         ("book", 1, "is stored"),
         ("missing.jsonl", 1, "no file"),

@@ -55,16 +55,16 @@ def test_the_empty_rows_of_a_spreadsheet_are_no_records(cli, file):
 
 
 def test_parquet_keeps_its_types(model, tmp_path):
-    source, out, rest = (tmp_path / f"{name}.parquet" for name in ("in", "out", "rest"))
+    source, out, rest, none = (tmp_path / f"{x}.parquet" for x in ("in", "out", "rest", "none"))
     pq.write_table(typed_table(), source)
     table = pq.read_table(source)
     model.filter("model", source, output=out, buckets=True)
     assert (
         pq.read_table(out).drop_columns(["perplexity", "bucket"]).equals(table, check_metadata=True)
     )
-    model.filter("model", out, output=out, rejected=rest, max_perplexity=1, replace=True)
+    model.filter("model", out, output=none, rejected=rest, max_perplexity=1, replace=True)
     assert pq.read_table(rest).drop_columns(["perplexity", "bucket"]).equals(table)
-    model.filter("model", out, output=out, prefix="new_")
+    model.filter("model", none, output=out, prefix="new_")
     assert pq.read_table(out).shape == (0, table.num_columns + 3)
 
 
