@@ -7,10 +7,10 @@ from pathlib import Path
 
 from lmsql.catalog.macros import MACROS
 from lmsql.core.errors import LmsqlError, require
-from lmsql.core.files import replacing
 from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice, some, warn
 from lmsql.core.options import Location
+from lmsql.core.outputs import output_draft
 from lmsql.corpus.lemmas import store_lemmas
 from lmsql.engine.relations import identifier
 from lmsql.engine.session import Session, known_frame
@@ -30,7 +30,7 @@ def catalog(session: Session, file: Location, *, replace: bool = False) -> DataF
     from lmsql.engine import user_sql
     from lmsql.engine.render import render
 
-    path = Path(file).expanduser()
+    path = session.output(file, "FILE")
     require(path.suffix.lower() in (".duckdb", ".db"), f"End the name {path.name} in .duckdb.")
     if not session.manifest.entries():
         raise LmsqlError(f"Nothing is stored in {session.store.root}. Start with `lmsql add`.")
@@ -53,7 +53,7 @@ def catalog(session: Session, file: Location, *, replace: bool = False) -> DataF
     }
     commands = _definitions(session, taken)
     session.explain(";\n\n".join(commands))
-    with replacing(path) as draft:
+    with output_draft(path) as draft:
         if contents:
             shutil.copyfile(path, draft)
         else:
