@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -75,20 +74,18 @@ class View:
         """The view still works for the sound entries."""
         sound, failing = [], []
         described = session.manifest.corpora if self.name == "documents" else []
-        columns = [*self.columns, *metadata_types(session, described)]
-        damaged = partial(
-            relation,
-            "catalog/damaged",
-            key=self.key,
-            columns=[identifier(column) for column in columns if column != self.key],
-        )
         for entry in entries:
             try:
                 list(self._branches(session, [entry]))
                 sound.append(entry)
             except DamageError as error:
-                failing.append(damaged(name=entry.name, message=str(error)))
-        return [*failing, *self._branches(session, sound)]
+                if entry in _with_metadata(described):  # Not even the view's columns are known.
+                    raise
+                failing.append({"name": entry.name, "message": str(error)})
+        names = [*self.columns, *metadata_types(session, described)]
+        columns = [identifier(name) for name in names if name != self.key]
+        damaged = partial(relation, "catalog/damaged", key=self.key, columns=columns)
+        return [*(damaged(**each) for each in failing), *self._branches(session, sound)]
 
     def _branches(self, session: Session, entries: Sequence[Corpus | Model]) -> Iterator[Relation]:
         if self.key == "model":
@@ -125,14 +122,17 @@ def metadata_types(session: Session, corpora: Sequence[Corpus]) -> dict[str, dic
     types: dict[str, dict[str, str]] = {}
     for corpus in _with_metadata(corpora):
         # A damaged corpus fails the queries that read its rows, and no others.
-        with suppress(DamageError):
+        try:
             no_rows = relation("common/no_rows", rows=Text.of(session, corpus).documents())
-            for column, dtype in session.duckdb.frame(no_rows).schema.items():
-                if column not in views()["documents"].columns:
-                    kind = "date" if dtype.is_temporal() else str(dtype.base_type()).lower()
-                    kind = "text" if kind == "string" else kind
-                    kind = "number" if dtype.is_numeric() or kind == "boolean" else kind
-                    types.setdefault(column, {})[corpus.name] = kind
+        except DamageError as error:
+            warn(f"`documents` lacks the columns of one corpus, since {error}")
+            continue
+        for column, dtype in session.duckdb.frame(no_rows).schema.items():
+            if column not in views()["documents"].columns:
+                kind = "date" if dtype.is_temporal() else str(dtype.base_type()).lower()
+                kind = "text" if kind == "string" else kind
+                kind = "number" if dtype.is_numeric() or kind == "boolean" else kind
+                types.setdefault(column, {})[corpus.name] = kind
     return types
 
 
