@@ -18,6 +18,7 @@ from lmsql.engine.session import Session
 _BY_A_STRING = "query"
 # A statement that has one of these looks at the catalog itself, so it needs every name in it.
 _INTROSPECTION = ("show", "information_schema", "duckdb_", "sqlite_", "pg_", "pragma", _BY_A_STRING)
+_KEEPING_A_QUERY = ("view", "macro", "function", "prepare", "import")
 
 
 class Catalog:
@@ -25,10 +26,10 @@ class Catalog:
         self._session = session
         self._connection = session.duckdb.connection
         # The corpora or models that each defined view has been needed for; None for all.
-        # They only grow, since a view or macro of the user's may rest on it.
+        # They only grow once the user has a view or macro, which may rest on it.
         self._views: dict[str, set[str] | None] = {}
         self._calls: dict[str, dict[tuple[str, ...], str]] = {}
-        self._may_have_own_tables = False
+        self._may_have_own_tables = self._may_have_own_views = False
         # The statements that made or filled the user's tables and views. Their files are inputs.
         self._loads: list[tuple[str, user_sql.Parameters]] = []
 
@@ -85,6 +86,7 @@ class Catalog:
         check_inputs(user_sql.files_named(query, parameters))
         mentions = list(user_sql.mentions(query))
         names = {mention.name for mention in mentions if mention.may_be_table}
+        self._may_have_own_views |= any(mention.name in _KEEPING_A_QUERY for mention in mentions)
         looks_at_all = any(name.startswith(_INTROSPECTION) for name in names)
         self._provide_views(
             mentions, NameFilters(self._connection, query, parameters), looks_at_all
@@ -132,6 +134,8 @@ class Catalog:
     def _provide(self, view: View, needed: set[str] | None) -> None:
         defined = self._views.get(view.name, set())
         wider = None if needed is None or defined is None else needed | defined
+        if view.name == "documents" and needed and not self._may_have_own_views:
+            wider = needed  # The types of its columns depend on which corpora it has.
         if view.name not in self._views or wider != defined:
             self._define_view(view, wider)
             self._views[view.name] = wider

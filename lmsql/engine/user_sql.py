@@ -93,18 +93,6 @@ def write_database(path: Path, commands: Iterable[str]) -> None:
             connection.execute(command).fetchall()
 
 
-def holds_only_a_catalog(path: Path) -> bool:
-    """Whether a file is a catalog to which nobody has added a table."""
-    try:
-        with duckdb.connect(str(path), read_only=True, config=_OFFLINE) as connection:
-            names = connection.sql("select view_name from duckdb_views()").fetchall()
-            return ("catalog_status",) in names and not connection.sql(
-                "from duckdb_tables()"
-            ).fetchall()
-    except duckdb.Error:
-        return False
-
-
 def is_expression(text: str) -> bool:
     """Whether the text, put between brackets, would stay between them."""
     wrapped = f"({text}\n)".encode()

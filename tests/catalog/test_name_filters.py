@@ -96,6 +96,9 @@ def test_a_column_keeps_its_type_beside_a_corpus_that_has_it_as_text(db, file, c
         "spring",
     }
     assert "'date' is a date in 'dated' and a text in 'vague'" in caplog.text
+    assert db.sql(f"from documents; {query}").rows() == [(1950, 10)]
+    narrow = "from documents where corpus = 'dated'"
+    assert db.sql(f"create view mine as from documents; {narrow}; from mine").height == 3
 
 
 @pytest.fixture
