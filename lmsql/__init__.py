@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from lmsql.core import forks  # noqa: F401  (It must see a fork that precedes the first call.)
 from lmsql.core.errors import LmsqlError, UsageError
 
 if TYPE_CHECKING:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 from lmsql.catalog import file
 from lmsql.compare import compare, keywords
 from lmsql.core.errors import LmsqlError
+from lmsql.core.forks import require_polars
 from lmsql.core.limits import Limits
 from lmsql.core.outputs import guarding
 from lmsql.corpus import ngrams, split
@@ -46,6 +47,8 @@ def _command(
     """A method that runs the function in a session of its own."""
 
     def method(self: "Warehouse", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        if function is not index.load:
+            require_polars()
         try:
             with (
                 explaining_types(function, args, kwargs),
