@@ -7,6 +7,10 @@ FIRST_WORD = 3
 
 SYMBOLS = {"<BOS>": BOS, "<EOS>": EOS, "<UNK>": UNK}
 
+# In ARPA files and exported tokens, a word that looks like a symbol gets one more backslash.
+LOOKALIKE = r"(?i)^\\*(?:</?s>|<unk>)$"
+ESCAPE = "\\"
+
 LARGEST_ORDER = 10
 
 

@@ -13,6 +13,7 @@ from lmsql.engine.relations import Files, Relation, Source, numbered, relation
 from lmsql.engine.session import Session
 from lmsql.storage.entries import Corpus, Json, Part, Sizes
 from lmsql.storage.folders import read_stored
+from lmsql.text.formats.exported_tokens import Export, Exports
 from lmsql.text.tokenize.tokenizer import Tokenizer
 
 # Models store a fingerprint, so how one is made is part of the format.
@@ -66,6 +67,20 @@ class Text:
                     break
         return f"{(self.retokenized or self.corpus).sizes.tokens}-{digest.hexdigest()[:32]}"
 
+    @cached_property
+    def checksum(self) -> str | None:
+        """That of its source, if the corpus is one document."""
+        if self.corpus.sizes.documents != 1 or "documents" not in self.corpus.tables:
+            return None
+        checksum: str | None = read_stored(self.table("documents").paths[0])["checksum"][0]
+        return checksum
+
+    @cached_property
+    def export(self) -> Export | None:
+        """The record of the exported tokens that its corpus was read from, if any."""
+        exports = Exports(self.session.store.root)
+        return exports.find(self.checksum) if exports.folder.is_dir() else None
+
     def provenance(self) -> Json:
         """What a model records of its training text, to recognise that text when it scores it."""
         return {
@@ -75,6 +90,7 @@ class Text:
             "corpus_sentences": self.corpus.sizes.sentences,
             "tokens": self.sizes.tokens,
             **({"voice": self.voice} if self.voice else {}),
+            **({"export": self.checksum} if self.export and not self.selection else {}),
         }
 
     def table(self, name: str) -> Files:
@@ -136,7 +152,7 @@ class Text:
 
     def tokens(self, unit: Unit = Unit.WORD, *, with_pos: bool = False) -> Tokens:
         """Numbered finely enough to count by the unit, and if asked by part of speech too."""
-        if unit.is_tag and self.is_tags:
+        if (unit.is_tag and self.is_tags) or (self.export and self.export.gives(unit)):
             return Tokens(self, Unit.FORM, False)
         for layer in [unit] * unit.is_tag + [Unit.POS] * with_pos:
             self.require_whole(layer)

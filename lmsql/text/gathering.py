@@ -5,7 +5,7 @@ from itertools import chain, groupby
 
 import polars as pl
 
-from lmsql.text.documents.document_stream import METADATA, Annotated, Ending, Item, Piece, Rows
+from lmsql.text.documents.document_stream import METADATA, Annotated, Ending, Item, Piece, Rows, Tokenized
 from lmsql.text.tables.names import column_name
 from lmsql.text.tables.table import as_text
 
@@ -39,15 +39,16 @@ def _groups(stream: Iterable[Item], characters: int, documents: int) -> Iterator
     """A batch closes only before a piece, so an ending stays with its last sentence."""
     items: list[Item] = []
     size = ended = 0
-    annotated = False
+    kind = None
     for item in chain.from_iterable(_cut(item, characters, documents) for item in stream):
         length, endings = _measure(item)
         if length:
             is_full = size >= characters or ended + max(endings, 1) > documents
-            if size and (is_full or annotated != isinstance(item, Annotated)):
+            own = type(item) if isinstance(item, Annotated | Tokenized) else None
+            if size and (is_full or kind is not own):
                 yield items
                 items, size, ended = [], 0, 0
-            annotated = isinstance(item, Annotated)
+            kind = own
         items.append(item)
         size, ended = size + length, ended + endings
     yield items
@@ -59,7 +60,7 @@ def _measure(item: Item) -> tuple[int, int]:
         text = int(item.pieces["text"].str.len_chars().sum())
         metadata = item.endings.select(pl.selectors.starts_with(METADATA)).estimated_size()
         return text and text + int(metadata) // 8, item.endings.height
-    return (len(item.text), 0) if isinstance(item, Piece) else (0, 1)
+    return (len(item.text) or 1, 0) if isinstance(item, Piece) else (0, 1)
 
 
 def _cut(item: Item, characters: int, documents: int) -> Iterator[Item]:
@@ -79,6 +80,8 @@ def _pieces(pieces: Sequence[Piece]) -> pl.DataFrame:
     frame = pl.DataFrame(
         {name: [getattr(each, name) for each in pieces] for name in _PIECE}, _PIECE
     )
+    if tokens := [each.tokens for each in pieces if isinstance(each, Tokenized)]:
+        return frame.with_columns(forms=pl.Series(tokens).str.extract_all("[^ ]+"))
     sentences = [each for each in pieces if isinstance(each, Annotated)]
     if not sentences:
         return frame

@@ -11,6 +11,7 @@ from typing import BinaryIO
 
 from lmsql.core.errors import LmsqlError
 from lmsql.text.documents.prose import is_plain_text
+from lmsql.text.formats.exported_tokens import is_exported
 from lmsql.text.options import Loading
 from lmsql.text.sources.decoding import decode, read_bytes, with_encoding
 from lmsql.text.sources.finding import Slice, Source
@@ -35,6 +36,7 @@ def sliced(source: Source, loading: Loading, size: int) -> list[Source]:
         and is_plain_text(source)
         and not loading.options.get("chapters")
         and not loading.options.get("double_spaced")
+        and not is_exported(source, loading)
     )
     encoding = _resumable_encoding(source, loading)
     if encoding is None or not (is_prose or source.suffix in (".jsonl", ".ndjson")):

@@ -97,7 +97,9 @@ def write_tables(
     def coded(batch: Batch) -> tuple[Batch, pl.Series]:
         preload("lmsql.engine.duck")  # DuckDB is needed next, to measure the corpus.
         lemmas = batch.sentences["lemmas"].explode() if "lemmas" in batch.sentences else None
-        return batch, vocabulary.codes(_keys(batch.sentences["forms"].explode(), lemmas))
+        # An empty line of exported tokens has none.
+        forms = batch.sentences["forms"].explode().drop_nulls()
+        return batch, vocabulary.codes(_keys(forms, lemmas))
 
     with progress("Tokens read") as advance:
         for tokens in pipelined(lambda each: store(*each), map(coded, batches)):

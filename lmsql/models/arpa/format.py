@@ -13,9 +13,6 @@ from lmsql.text.tokenize.subwords.tokenizer import Subwords
 from lmsql.text.tokenize.tokenizer import RULES, Tokenizer, Words
 
 SPELLINGS = {BOS: "<s>", EOS: "</s>", UNK: "<unk>"}
-# A word that looks like a symbol is written with one more backslash before it.
-LOOKALIKE = r"(?i)^\\*(?:</?s>|<unk>)$"
-ESCAPE = "\\"
 # KenLM accepts nothing before \data\ but blank lines and those that start with #.
 NOTE_START = "# lmsql "
 NOTE_CONTINUES = "# lmsql+ "

@@ -7,8 +7,8 @@ import polars as pl
 from lmsql.core.errors import require
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.settings import Unit
-from lmsql.core.symbols import BOS, EOS, FIRST_WORD, SYMBOLS
-from lmsql.models.arpa.format import ESCAPE, LOOKALIKE, SPELLINGS, Note
+from lmsql.core.symbols import BOS, EOS, ESCAPE, FIRST_WORD, LOOKALIKE, SYMBOLS
+from lmsql.models.arpa.format import SPELLINGS, Note
 from lmsql.models.arpa.layout import Layout, excerpt
 from lmsql.text.tokenize.subwords.tokenizer import Subwords
 from lmsql.text.tokenize.tokenizer import Tokenizer

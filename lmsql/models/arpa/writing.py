@@ -9,9 +9,9 @@ import polars as pl
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import notice
 from lmsql.core.settings import Reading, TokenizerName, Unit
-from lmsql.core.symbols import FIRST_WORD
+from lmsql.core.symbols import ESCAPE, FIRST_WORD, LOOKALIKE
 from lmsql.engine.relations import relation
-from lmsql.models.arpa.format import ESCAPE, LOOKALIKE, SPELLINGS, Note
+from lmsql.models.arpa.format import SPELLINGS, Note
 from lmsql.models.interface import LanguageModel
 from lmsql.models.ngram.estimates import Estimates
 from lmsql.models.ngram.shards import Sharded, Shards, together

@@ -13,8 +13,9 @@ import polars as pl
 from lmsql.core.notices import notice
 from lmsql.engine.session import Session
 from lmsql.models.filter.rules import AGAINST, DIFFERENCE, PERPLEXITY
-from lmsql.models.index.loaded import LoadedModel
+from lmsql.models.index.loaded import LoadedModel, perplexities
 from lmsql.storage.folders import Folder
+from lmsql.text.formats.exported_tokens import Exports, is_exported
 from lmsql.text.pipelining import in_threads
 from lmsql.text.records.batch import RecordBatch, RecordReading
 from lmsql.text.records.reading import record_batches
@@ -37,9 +38,9 @@ class Scorer:
     rival: LoadedModel | None
 
     def __call__(self, batch: RecordBatch) -> Scored:
-        scores = self.model.perplexity_many(batch.texts).to_frame(PERPLEXITY)
+        scores = perplexities(self.model, batch.texts, batch.export).to_frame(PERPLEXITY)
         if self.rival:
-            scores = scores.with_columns(self.rival.perplexity_many(batch.texts).alias(AGAINST))
+            scores = scores.with_columns(perplexities(self.rival, batch.texts, batch.export).alias(AGAINST))
             # As in sql/evaluation/against.sql, two infinities have no difference.
             bits = pl.col(PERPLEXITY).log(2) - pl.col(AGAINST).log(2)
             scores = scores.with_columns(bits.fill_nan(None).alias(DIFFERENCE))
@@ -50,7 +51,10 @@ def scored_batches(
     session: Session, sources: Sequence[Source], reading: RecordReading, scorer: Scorer
 ) -> Iterator[Scored]:
     """In the order of the input."""
-    if task_bytes := session.task_bytes:
+    loading = replace(reading.loading, exports=Exports(session.store.root))
+    reading, task_bytes = replace(reading, loading=loading), session.task_bytes
+    # Only its opening tells that a file is exported tokens, so it cannot be read in slices.
+    if task_bytes and not any(is_exported(each, loading) for each in sources):
         if tasks := record_tasks(sources, reading, task_bytes):
             work = partial(_score_task, session.store.scratch(), scorer)
             done = session.engine.distribute(work, tasks, "Scoring")

@@ -26,6 +26,7 @@ from lmsql.models.index.typed_text import TypedText
 from lmsql.models.scoring_checks import no_perplexity
 from lmsql.storage.entries import Model
 from lmsql.storage.leases import Lease
+from lmsql.text.formats.exported_tokens import Export
 
 # Texts that are tokenized together.
 _BATCH = 50_000
@@ -77,15 +78,7 @@ class LoadedModel:
 
     def perplexity_many(self, texts: Iterable[str | None]) -> pl.Series:
         """Each as `score --by document` gives it. A missing or blank text gets null."""
-        if not self._is_probability:
-            raise no_perplexity(self.name)
-        self._prepare()
-        given = _texts(texts)
-        sums, predictions = self._totals(given)
-        with np.errstate(invalid="ignore", over="ignore"):
-            found = pl.Series("perplexity", 10 ** (-sums / predictions), nan_to_null=True)
-        is_blank = ~given.str.contains(f"[^{self._entry.tokenizer.spaces}]").fill_null(False)
-        return found.scatter(is_blank.arg_true(), None)
+        return perplexities(self, texts)
 
     def predict(self, after: str = "", *, top: int = 10) -> pl.DataFrame:
         """The likeliest words after a history: `word` and `probability`. `top=0` gives all."""
@@ -131,11 +124,11 @@ class LoadedModel:
             if verify and file.unverified:
                 file.verify([*file.unverified])
 
-    def _totals(self, texts: pl.Series) -> tuple[Numbers, Numbers]:
+    def _totals(self, texts: pl.Series, export: Export | None = None) -> tuple[Numbers, Numbers]:
         """Each text's log10 probability, and how many predictions that is of."""
         sums, predictions = np.zeros((2, len(texts)))
         for start in range(0, len(texts), _BATCH):
-            stream, owners = self._typed.many(texts[start : start + _BATCH].fill_null(""))
+            stream, owners = self._typed.many(texts[start : start + _BATCH].fill_null(""), export)
             probabilities = self._lookup.stream(stream, self._entry.order)[0][1:]
             is_predicted = stream[1:] != BREAK
             with np.errstate(divide="ignore"):
@@ -187,6 +180,21 @@ def _in_worker(pickled: bytes) -> LoadedModel:
 
 def _scored(pickled: bytes, text: str) -> tuple[float, int]:
     return _in_worker(pickled)._scored(text)
+
+
+def perplexities(
+    model: LoadedModel, texts: Iterable[str | None], export: Export | None = None
+) -> pl.Series:
+    """As `perplexity_many`, where the texts may be lines of exported tokens."""
+    if not model._is_probability:
+        raise no_perplexity(model.name)
+    model._prepare()
+    given = _texts(texts)
+    sums, predictions = model._totals(given, export)
+    with np.errstate(invalid="ignore", over="ignore"):
+        found = pl.Series("perplexity", 10 ** (-sums / predictions), nan_to_null=True)
+    is_blank = ~given.str.contains(f"[^{model._entry.tokenizer.spaces}]").fill_null(False)
+    return found.scatter(is_blank.arg_true(), None)
 
 
 def _text(given: object) -> str:

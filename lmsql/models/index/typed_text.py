@@ -8,12 +8,13 @@ from itertools import chain
 import numpy as np
 import polars as pl
 
-from lmsql.core.settings import Punctuation, Segment
+from lmsql.core.settings import Punctuation, Segment, Unit
 from lmsql.core.symbols import EOS, FIRST_WORD, UNK
 from lmsql.models.index.hash_table import Ids
 from lmsql.models.index.lookup import BREAK
 from lmsql.models.index.opening import ids_among
 from lmsql.storage.entries import Model
+from lmsql.text.formats.exported_tokens import Export
 from lmsql.text.language.lemmas import describe_as
 from lmsql.text.tokenize.segments import segment
 from lmsql.text.tokenize.short_text import Described, short_reader
@@ -57,7 +58,7 @@ class TypedText:
         stream.append(self._end)
         return stream
 
-    def many(self, texts: pl.Series) -> tuple[Ids, Ids]:
+    def many(self, texts: pl.Series, export: Export | None = None) -> tuple[Ids, Ids]:
         """One stream, and the text that each id after the first is in.
 
         A blank text is an empty sentence, as it is to KenLM.
@@ -66,28 +67,35 @@ class TypedText:
         rows = texts.str.strip_chars(spaces).to_frame("text").with_row_index("text_row")
         filled = rows.filter(pl.col("text") != "")
         sentences = rows.filter(pl.col("text") == "")
-        if filled.height:
+        if export:
+            sentences = rows
+        elif filled.height:
             spans = segment(filled["text"], self._tokenizer)
             found = spans.select(
                 text_row=filled["text_row"].gather(spans["row"]),
                 text=pl.col("span").str.strip_chars(spaces),
             )
             sentences = pl.concat([found, sentences]).sort("text_row", maintain_order=True)
-        ids, places = self._ids(sentences["text"])
+        ids, places = self._ids(sentences["text"], export)
         ends = np.searchsorted(places, np.arange(sentences.height), "right")
         owners = sentences["text_row"].to_numpy().astype(np.intp)
         stream = np.insert(ids, np.insert(ends, 0, 0), self._end)
         return stream, np.insert(owners.take(places), ends, owners)
 
-    def _ids(self, sentences: pl.Series) -> tuple[Ids, Ids]:
+    def _ids(self, sentences: pl.Series, export: Export | None = None) -> tuple[Ids, Ids]:
         """The ids of the sentences' tokens, and the sentence that each is in."""
         filled = (sentences != "").arg_true()
-        lists = self._tokenizer.tokenize(sentences.gather(filled))
+        unit = self._reading.unit
+        if export:
+            lists = export.sentences(sentences, self._tokenizer)["forms"].gather(filled)
+            unit = Unit.FORM if export.gives(unit) else unit
+        else:
+            lists = self._tokenizer.tokenize(sentences.gather(filled))
         places = np.repeat(filled.to_numpy().astype(np.intp), lists.list.len().to_numpy())
         forms = lists.explode().drop_nulls().cast(pl.String)
         distinct = forms.unique()
-        words = describe_as(distinct, self._tokenizer, self._reading.unit)
-        known = ids_among(self._spellings, words[self._reading.unit])
+        words = describe_as(distinct, self._tokenizer, unit)
+        known = ids_among(self._spellings, words[unit])
         if self._mark:
             known[words["is_punctuation"].to_numpy()] = self._mark
         # With nothing to replace, Polars ignores the type that is asked for.

@@ -1,11 +1,12 @@
 """What a model records of the texts behind it, to recognise them when it scores them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from lmsql.corpus.texts import Text
-from lmsql.engine.relations import relation
+from lmsql.engine.relations import Files, Source, relation
 from lmsql.storage.entries import DataFile, Json, Model, Tables
+from lmsql.text.formats.exported_tokens import Exports
 
 
 @dataclass(frozen=True)
@@ -17,14 +18,6 @@ class TrainingText:
     @classmethod
     def of(cls, text: Text) -> "TrainingText":
         return cls(text.provenance(), text.part.tables["sentences"] if text.part else None)
-
-    def may_overlap(self, text: Text) -> bool:
-        own = self.provenance
-        is_same_corpus = own["corpus"] == text.corpus.id or (
-            own["corpus_sentences"] == text.corpus.sizes.sentences
-            and own["fingerprint"] == text.fingerprint
-        )
-        return is_same_corpus and (not text.voice or own.get("voice", text.voice) == text.voice)
 
 
 def recorded(label: str, texts: Sequence[TrainingText]) -> tuple[Json, Tables]:
@@ -51,17 +44,48 @@ def training_texts(model: Model) -> list[TrainingText]:
 
 
 def sentences_among(text: Text, others: Sequence[TrainingText]) -> int:
-    """How many of a text's sentences are in any of the others."""
+    """How many of a text's sentences are in any of the others, or were exported from one."""
     session = text.session
-    trained = [
-        {
-            "last": each.provenance["corpus_sentences"],
-            "part": each.sentences and session.files(each.provenance["text"], each.sentences),
-        }
-        for each in others
-        if each.may_overlap(text)
-    ]
-    if not trained:
-        return 0
-    seen = relation("evaluation/seen_sentences", sentences=text.sentences, trained=trained)
-    return int(session.engine.row(seen)["sentences"])
+    exports = Exports(session.store.root)
+
+    def count(sentences: Source, is_same: Callable[[Json], bool]) -> int:
+        trained = []
+        for each in others:
+            own = each.provenance
+            if is_same(own):
+                part = each.sentences and session.files(own["text"], each.sentences)
+                trained.append({"last": own["corpus_sentences"], "part": part})
+            elif (export := exports.find(own.get("export"))) and is_same(origin := export.origin):
+                part = Files([exports.attachment(origin["sentences"])])
+                trained.append({"last": origin["corpus_sentences"], "part": part})
+        if not trained:
+            return 0
+        seen = relation("evaluation/seen_sentences", sentences=sentences, trained=trained)
+        return int(session.engine.row(seen)["sentences"])
+
+    # The fingerprint is worked out only if the sizes agree.
+    size = text.corpus.sizes.sentences
+    found = count(text.sentences, _matching(text.corpus.id, size, lambda: text.fingerprint, text.voice))
+    if found or text.selection or not text.export:
+        return found
+    origin = text.export.origin
+    is_same = _matching(
+        origin["corpus"], origin["corpus_sentences"], lambda: origin["fingerprint"], origin.get("voice")
+    )
+    found = count(Files([exports.attachment(origin["sentences"])]), is_same)
+    # Under `--punctuation break`, one sentence gave several lines.
+    return found and max(1, found * size // int(origin["exported_sentences"]))
+
+
+def _matching(
+    corpus: str, sentences: int, fingerprint: Callable[[], str], voice: str | None
+) -> Callable[[Json], bool]:
+    """Whether a provenance is of this corpus or a copy of it, in a voice that may overlap."""
+
+    def matches(own: Json) -> bool:
+        is_same_corpus = own["corpus"] == corpus or (
+            own["corpus_sentences"] == sentences and own["fingerprint"] == fingerprint()
+        )
+        return is_same_corpus and (not voice or own.get("voice", voice) == voice)
+
+    return matches

@@ -47,6 +47,13 @@ class Annotated(Piece):
     layers: str
 
 
+@dataclass(frozen=True, slots=True)
+class Tokenized(Piece):
+    """One sentence of exported tokens. Unlike a treebank's, they may be subwords, or none."""
+
+    tokens: str  # With a space between each two.
+
+
 @dataclass(frozen=True)
 class Rows:
     """Many whole documents: a frame of the fields of `Piece`, and one of those of `Ending`.

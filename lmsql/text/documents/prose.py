@@ -10,6 +10,7 @@ from lmsql.text.documents import double_spacing
 from lmsql.text.documents.document_stream import Ending, Piece, pieces
 from lmsql.text.documents.gutenberg import Trimmer
 from lmsql.text.documents.misnamed import warning_of_markup
+from lmsql.text.formats import exported_tokens
 from lmsql.text.formats.annotated import annotated_pieces
 from lmsql.text.formats.content import BETWEEN_PARAGRAPHS, Chapter, Content
 from lmsql.text.formats.readers import READ_WHOLE, TOKEN_A_LINE, read_whole, whole
@@ -49,6 +50,10 @@ def read_prose(
         raise NoTextError(f"Cannot read {name}: {suffix} files are not supported. {remedy}.")
     if suffix not in READ_WHOLE:
         blocks = decode_source(source, loading.encoding, digest.update)
+        export, blocks = exported_tokens.recognised(blocks, source, loading)
+        if export:
+            yield from exported_tokens.read(blocks, source, export, loading.tokenizer)
+            return
         if source.opens and not source.read_as:
             blocks = warning_of_markup(blocks, source)
         yield from _document(

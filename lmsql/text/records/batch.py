@@ -9,6 +9,7 @@ from typing import TypeVar
 import polars as pl
 
 from lmsql.core.errors import LmsqlError
+from lmsql.text.formats.exported_tokens import Export
 from lmsql.text.options import Loading
 from lmsql.text.records.blocks import Records
 from lmsql.text.sources.decoding import decode, read_bytes
@@ -36,6 +37,8 @@ class RecordBatch:
     texts: pl.Series
     text_column: str | None = None
     broken: Sequence[Broken] = ()
+    # If the texts are lines of exported tokens.
+    export: Export | None = None
 
 
 @dataclass(frozen=True)

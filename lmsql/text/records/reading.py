@@ -10,6 +10,7 @@ import polars as pl
 
 from lmsql.core.errors import LmsqlError, require
 from lmsql.text.documents.prose import is_plain_text
+from lmsql.text.formats.exported_tokens import recognised
 from lmsql.text.records.batch import (
     BAD_BYTES,
     RecordBatch,
@@ -101,9 +102,14 @@ def _batches(source: Source, reading: RecordReading) -> Iterator[RecordBatch]:
     if format_ == CSV:
         return delimited_batches(source, reading)
     blocks = decoded(source, reading.loading.encoding, is_json=format_ == JSON_LINES)
+    export = None
+    if format_ == TEXT:
+        export, blocks = recognised(blocks, source, reading.loading)
     lines = split_lines(blocks, source.name)
     first = next(lines, "")
     numbered = _numbered_runs(chain([first], lines) if first else lines)
+    if export:
+        return (replace(each, export=export) for each in _line_batches(numbered, source, reading))
     if format_ == TEXT and not source.read_as and source.opens:
         if is_object(first):
             source.remarks.add(_TAKEN_FOR_JSON, source.name)
