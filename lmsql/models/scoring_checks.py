@@ -28,8 +28,9 @@ def dev_text(session: Session, location: Input, options: LoadOptions, tokenizer:
     text = open_text(session, location, options, tokenizer)
     refuse_test_part(text)
     _warn_of_language(UNNAMED, tokenizer, text)
-    is_ours = isinstance(tokenizer, Subwords) or tokenizer.identity == text.tokenizer.identity
-    return as_read_by(tokenizer, text) if is_ours else text
+    if isinstance(tokenizer, Subwords) or tokenizer.identity == text.tokenizer.identity:
+        return as_read_by(tokenizer, text)
+    return _with_own_tokens(UNNAMED, tokenizer, text) if text.is_stored else text
 
 
 def _warn_of_language(model: str, tokenizer: Tokenizer, text: Text) -> None:
@@ -38,10 +39,12 @@ def _warn_of_language(model: str, tokenizer: Tokenizer, text: Text) -> None:
 
 
 def refuse_test_part(text: Text) -> None:
-    if text.part and text.part.role == Role.TEST:
+    origin = text.export.origin if text.export else {}
+    if Role.TEST in (text.part and text.part.role, origin.get("role")):
+        corpus = origin["text"].partition(":")[0] if origin else text.corpus.name
         raise LmsqlError(
             f"'{text.label}' is a test part, and whatever is fitted on it scores too well there. "
-            f"Use a dev part, which `lmsql split {text.corpus.name}` makes."
+            f"Use a dev part, which `lmsql split {corpus}` makes."
         )
 
 
@@ -70,7 +73,7 @@ def scorable(model: LanguageModel, text: Text) -> Text:
     if seen := model.sentences_seen(text):
         share = "all" if seen == text.sizes.sentences else f"{seen:,} of the"
         warn(
-            f"{_called(model.entry)} was trained on {share} "
+            f"{_called(model.name)} was trained on {share} "
             f"{counted(text.sizes.sentences, 'sentence')} of {text.label}, so it looks better "
             "than it is. Hold text out with `lmsql split`."
         )
@@ -82,8 +85,8 @@ def scorable(model: LanguageModel, text: Text) -> Text:
     return text
 
 
-def _called(model: Model, unnamed: str = "The model") -> str:
-    return unnamed if model.name == UNNAMED else f"'{model.name}'"
+def _called(model: str, unnamed: str = "The model") -> str:
+    return unnamed if model == UNNAMED else f"'{model}'"
 
 
 def tokenized_alike(model: Model, text: Text) -> Text:
@@ -95,30 +98,35 @@ def tokenized_alike(model: Model, text: Text) -> Text:
     ours, theirs = model.tokenizer, text.tokenizer
     _warn_of_language(model.name, ours, text)
     if text.is_stored and ours.name != theirs.name and not isinstance(ours, Subwords):
-        both = (
-            f"{_called(model)} uses the {ours.name} tokenizer, and '{text.label}' the "
-            f"{theirs.name} tokenizer."
-        )
-        if not ours.can_match(theirs):
-            raise LmsqlError(
-                f"{both} Score its file, or add it with --tokenizer {ours.name}. With "
-                "`perplexity --bits-per-byte`, each model cuts it anew."
-            )
-        warn(f"{both} Its stored tokens are scored as they are, and may differ from the model's.")
-        return text
+        return _with_own_tokens(model.name, ours, text)
     if ours.segment != theirs.segment:
         warn(
             f"'{text.label}' is cut by {theirs.segment}, and the text of "
-            f"{_called(model, 'the model')} was cut by {ours.segment}, so <EOS> falls in other "
+            f"{_called(model.name, 'the model')} was cut by {ours.segment}, so <EOS> falls in other "
             "places than the model expects."
         )
     elif sentences_differ(text, ours.rules):
         warn(
             f"'{text.label}' has version {theirs.rules} of the tokenizer's rules, and "
-            f"{_called(model, 'the model')} version {ours.rules}, which would end a few of its "
+            f"{_called(model.name, 'the model')} version {ours.rules}, which would end a few of its "
             "sentences elsewhere. To divide them as the model does, score its files."
         )
     return as_read_by(ours, text)
+
+
+def _with_own_tokens(model: str, ours: Tokenizer, text: Text) -> Text:
+    """A stored text under another tokenizer than the model's."""
+    both = (
+        f"{_called(model)} uses the {ours.name} tokenizer, and '{text.label}' the "
+        f"{text.tokenizer.name} tokenizer."
+    )
+    if not ours.can_match(text.tokenizer):
+        raise LmsqlError(
+            f"{both} Score its file, or add it with --tokenizer {ours.name}. With "
+            "`perplexity --bits-per-byte`, each model cuts it anew."
+        )
+    warn(f"{both} Its stored tokens are scored as they are, and may differ from the model's.")
+    return text
 
 
 def needs_retokenizing(ours: Tokenizer, theirs: Tokenizer) -> bool:

@@ -19,6 +19,8 @@ def test_a_word_model_refuses_a_corpus_of_characters(db, file):
     db.add("letters", file("the cat"), tokenizer="characters")
     with pytest.raises(LmsqlError, match=r"words tokenizer.*characters tokenizer"):
         db.score("model", "letters")
+    with pytest.raises(LmsqlError, match=r"words tokenizer.*characters tokenizer"):
+        db.tune("tuned", file("the cat sat"), dev="letters")
 
 
 def test_sentences_are_scored_in_order_with_the_last_line_unended(tea, file):
