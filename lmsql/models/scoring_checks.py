@@ -102,14 +102,14 @@ def tokenized_alike(model: Model, text: Text) -> Text:
     if ours.segment != theirs.segment:
         warn(
             f"'{text.label}' is cut by {theirs.segment}, and the text of "
-            f"{_called(model.name, 'the model')} was cut by {ours.segment}, so <EOS> falls in other "
-            "places than the model expects."
+            f"{_called(model.name, 'the model')} was cut by {ours.segment}, so <EOS> falls in "
+            "other places than the model expects."
         )
     elif sentences_differ(text, ours.rules):
         warn(
             f"'{text.label}' has version {theirs.rules} of the tokenizer's rules, and "
-            f"{_called(model.name, 'the model')} version {ours.rules}, which would end a few of its "
-            "sentences elsewhere. To divide them as the model does, score its files."
+            f"{_called(model.name, 'the model')} version {ours.rules}, which would end a few of "
+            "its sentences elsewhere. To divide them as the model does, score its files."
         )
     return as_read_by(ours, text)
 

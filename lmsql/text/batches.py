@@ -151,6 +151,8 @@ def _sentences(
 def _tokens(
     pieces: pl.DataFrame, sentences: pl.Series, tokenizer: Tokenizer
 ) -> dict[str, pl.Series]:
+    if "forms" in pieces and "lemmas" not in pieces:  # Exported tokens.
+        return {"forms": pieces["forms"]}
     if "forms" in pieces and tokenizer.has_lemmas:
         return {"forms": pieces["forms"], "lemmas": pieces["lemmas"]}
     return {"forms": tokenizer.tokenize(sentences)}

@@ -5,7 +5,15 @@ from itertools import chain, groupby
 
 import polars as pl
 
-from lmsql.text.documents.document_stream import METADATA, Annotated, Ending, Item, Piece, Rows, Tokenized
+from lmsql.text.documents.document_stream import (
+    METADATA,
+    Annotated,
+    Ending,
+    Item,
+    Piece,
+    Rows,
+    Tokenized,
+)
 from lmsql.text.tables.names import column_name
 from lmsql.text.tables.table import as_text
 

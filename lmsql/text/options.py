@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, TypedDict, TypeVar, cast
+from typing import TYPE_CHECKING, Annotated, TypedDict, TypeVar, cast
 
 from lmsql.core.errors import LmsqlError, UsageError, require, suggest
 from lmsql.core.options import TOKENIZERS_HELP, Flag, Location, switch
@@ -20,6 +20,9 @@ from lmsql.text.language.codes import (
     language_name,
 )
 from lmsql.text.tokenize.tokenizer import Tokenizer, Words
+
+if TYPE_CHECKING:
+    from lmsql.text.formats.exported_tokens import Exports
 
 Command = TypeVar("Command", bound=Callable[..., object])
 
@@ -106,6 +109,8 @@ class Loading:
     first_row: int = 1
     # Whether the text is to decide its language. Until it has, the tokenizer's is English.
     finds_language: bool = False
+    # The warehouse's records, by which a file of exported tokens is known.
+    exports: "Exports | None" = None
 
     @classmethod
     def of(cls, options: LoadOptions, inherited: Tokenizer | None = None) -> "Loading":

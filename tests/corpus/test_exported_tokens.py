@@ -124,7 +124,8 @@ def test_subwords_give_their_text_back(db, exported, file):
 
 
 @pytest.mark.parametrize(
-    ("tokenizer", "options"), [("bpe:280", {}), ("characters", {}), ("words", {"input_format": "tokens"})]
+    ("tokenizer", "options"),
+    [("bpe:280", {}), ("characters", {}), ("words", {"input_format": "tokens"})],
 )
 def test_another_warehouse_reads_it_too(db, exported, tmp_path, tokenizer, options):
     path = exported(tokenizer=tokenizer)

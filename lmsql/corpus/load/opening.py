@@ -21,6 +21,7 @@ from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
 from lmsql.storage.entries import Corpus, Sizes, Tables
 from lmsql.storage.folders import Folder
+from lmsql.text.formats.exported_tokens import Exports
 from lmsql.text.language.codes import warn_if_languages_differ
 from lmsql.text.options import Loading, LoadOptions
 from lmsql.text.tokenize.subwords.tokenizer import Subwords
@@ -155,7 +156,13 @@ def load(
     session: Session, corpus: Corpus, sources: Sequence[Input], loading: Loading, folder: Folder
 ) -> Corpus:
     """The corpus, which may be empty, with the sources appended."""
-    loaded = _loaded(session, corpus, sources, loading, folder)
+    exports = Exports(session.store.root)
+    is_open = loading.finds_language and "tokenizer" not in loading.options
+    if is_open and (own := exports.tokenizer_of(sources)):
+        own = replace(own, rules=min(own.rules, loading.tokenizer.rules))
+        own = Loading.of(loading.options, own).tokenizer
+        loading = replace(loading, tokenizer=own, finds_language=False)
+    loaded = _loaded(session, corpus, sources, replace(loading, exports=exports), folder)
     text = Text.of(session, loaded)
     if (tokenizer := learned(loaded.tokenizer, text)) is loaded.tokenizer:
         return loaded

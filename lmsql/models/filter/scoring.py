@@ -40,7 +40,9 @@ class Scorer:
     def __call__(self, batch: RecordBatch) -> Scored:
         scores = perplexities(self.model, batch.texts, batch.export).to_frame(PERPLEXITY)
         if self.rival:
-            scores = scores.with_columns(perplexities(self.rival, batch.texts, batch.export).alias(AGAINST))
+            scores = scores.with_columns(
+                perplexities(self.rival, batch.texts, batch.export).alias(AGAINST)
+            )
             # As in sql/evaluation/against.sql, two infinities have no difference.
             bits = pl.col(PERPLEXITY).log(2) - pl.col(AGAINST).log(2)
             scores = scores.with_columns(bits.fill_nan(None).alias(DIFFERENCE))

@@ -65,12 +65,17 @@ def sentences_among(text: Text, others: Sequence[TrainingText]) -> int:
 
     # The fingerprint is worked out only if the sizes agree.
     size = text.corpus.sizes.sentences
-    found = count(text.sentences, _matching(text.corpus.id, size, lambda: text.fingerprint, text.voice))
+    found = count(
+        text.sentences, _matching(text.corpus.id, size, lambda: text.fingerprint, text.voice)
+    )
     if found or text.selection or not text.export:
         return found
     origin = text.export.origin
     is_same = _matching(
-        origin["corpus"], origin["corpus_sentences"], lambda: origin["fingerprint"], origin.get("voice")
+        origin["corpus"],
+        origin["corpus_sentences"],
+        lambda: origin["fingerprint"],
+        origin.get("voice"),
     )
     found = count(Files([exports.attachment(origin["sentences"])]), is_same)
     # Under `--punctuation break`, one sentence gave several lines.

@@ -15,6 +15,7 @@ from lmsql.text.documents import double_spacing
 from lmsql.text.documents.document_stream import Ending, Item, Piece, pieces
 from lmsql.text.documents.prose import PROSE_SUFFIXES, read_prose
 from lmsql.text.documents.table_rows import TableDocuments
+from lmsql.text.formats.exported_tokens import INPUT_FORMAT
 from lmsql.text.formats.readers import TOKEN_A_LINE, read_token_lines
 from lmsql.text.options import Loading
 from lmsql.text.sources.clutter import is_documentation
@@ -27,7 +28,7 @@ from lmsql.text.tables.reading import warn_of_unused
 from lmsql.text.tokenize.tokenizer import Tokenizer, check_typed
 
 # What --input-format may name.
-READ_SUFFIXES = frozenset([*PROSE_SUFFIXES, *SUFFIXES, *TOKEN_A_LINE])
+READ_SUFFIXES = frozenset([*PROSE_SUFFIXES, *SUFFIXES, *TOKEN_A_LINE, INPUT_FORMAT])
 _DOCUMENTATION = Remark(
     "Counted what may only describe the other files as text, in {files}",
     "To leave a file out, move it or name the others with a pattern.",

@@ -204,7 +204,8 @@ def recognised(
     if export:
         source.remarks.add(_KEPT if export.is_kept_by(tokenizer) else _JOINED, source.name)
     elif isinstance(tokenizer, Words) and tokenizer.segment is Segment.SENTENCE:
-        if sum(line.rstrip().endswith(" .") for line in lines) > max(len(lines) / 2, 4):
+        stopped = sum(line.rstrip().endswith(" .") for line in lines)
+        if stopped > max(len(lines) / 2, 4):
             source.remarks.add(_LOOKS_TOKENIZED, source.name)
     return export, chain(iter(held), blocks)
 
