@@ -90,7 +90,8 @@ class LoadOptions(TableOptions, total=False):
     ]
     chapters: Annotated[bool | None, switch("Make a document of each chapter.")]
     double_spaced: Annotated[
-        bool | None, switch("Prose has a blank line after every line: take those out.")
+        bool | None,
+        switch("Prose has a blank line after every line: take those out. [default: detected]"),
     ]
     phrases: Annotated[
         Location | None, Flag("Expressions to keep as one token, one a line.", Path, "FILE")

@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import BinaryIO
 
 from lmsql.core.errors import LmsqlError
+from lmsql.text.documents.double_spacing import seems_double_spaced
 from lmsql.text.documents.prose import is_plain_text
 from lmsql.text.formats.exported_tokens import is_exported
 from lmsql.text.options import Loading
@@ -64,8 +65,10 @@ def _resumable_encoding(source: Source, loading: Loading) -> str | None:
     try:
         blocks = read_bytes(source, lambda _: None)
         blocks, encoding = with_encoding(blocks, source.name, loading.encoding)
-        next(decode(blocks, source.name, encoding))
+        opening = next(decode(blocks, source.name, encoding))
     except LmsqlError:  # Whoever reads the whole file will say why.
+        return None
+    if seems_double_spaced(opening, loading):  # No later slice could tell.
         return None
     name = codecs.lookup(encoding).name.removesuffix("-sig")
     return name if _RESUMABLE.match(name) else None

@@ -6,12 +6,18 @@ from itertools import chain, pairwise
 
 from lmsql.core.settings import Segment
 from lmsql.text.options import Loading
-from lmsql.text.sources.finding import Source, Tally
+from lmsql.text.sources.finding import Source
+from lmsql.text.sources.remarks import Remark
 from lmsql.text.tokenize.spaces import LINE_END
 
-WARNING = (
-    "A blank line follows every wrapped line, so each line counts as a sentence. "
-    "Give --double-spaced to join the lines of {}"
+_JOINED = Remark(
+    "Took out the blank line after every wrapped line of {files}",
+    "--input-format text leaves them in.",
+)
+_LEFT = Remark(
+    "A blank line follows every wrapped line, so each line counts as a sentence in {files}",
+    "Give --double-spaced to join the lines.",
+    warns=True,
 )
 
 _TWO_LINE_ENDS = re.compile(rf"{LINE_END}[^\S\r\n]*({LINE_END})")
@@ -22,17 +28,23 @@ _SAMPLE = 8000
 _WIDTHS = range(30, 140)
 
 
-def checked(
-    blocks: Iterable[str], source: Source, loading: Loading, suspects: Tally
-) -> Iterator[str]:
-    """The same text. If it seems to need --double-spaced, its file joins `suspects`."""
+def checked(blocks: Iterable[str], source: Source, loading: Loading) -> tuple[Iterator[str], bool]:
+    """The same text, and whether to read it as single-spaced."""
+    if (given := loading.options.get("double_spaced")) is not None:
+        return iter(blocks), given
     rest = iter(blocks)
     first = next(rest, "")
-    start = max(0, (len(first) - _SAMPLE) // 2)
-    is_harmless = loading.options.get("double_spaced") or loading.tokenizer.segment is Segment.LINE
-    if source.opens and not is_harmless and _is_double_spaced(first[start : start + _SAMPLE]):
-        suspects.add(source.name)
-    return chain([first], rest)
+    joins = False
+    if source.slice is None and seems_double_spaced(first, loading):
+        joins = loading.tokenizer.mends_files and source.read_as != ".txt"
+        source.remarks.add(_JOINED if joins else _LEFT, source.name)
+    return chain([first], rest), joins
+
+
+def seems_double_spaced(opening: str, loading: Loading) -> bool:
+    start = max(0, (len(opening) - _SAMPLE) // 2)
+    is_harmless = loading.tokenizer.segment is Segment.LINE
+    return not is_harmless and _is_double_spaced(opening[start : start + _SAMPLE])
 
 
 def single_spaced(blocks: Iterable[str]) -> Iterator[str]:

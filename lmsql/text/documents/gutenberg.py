@@ -36,7 +36,8 @@ _CREDIT = re.compile(
 class Trimmer:
     """Passes a book's body through. Its attributes are final once the body has been read."""
 
-    def __init__(self) -> None:
+    def __init__(self, between_books: bool = False) -> None:
+        self._between_books = between_books
         self.trimmed = False
         self.header_length = 0
         self.holds_more_books = False
@@ -53,10 +54,12 @@ class Trimmer:
             if len(held) > 2 * REACH:
                 if opening:
                     held, opening = self._without_header(held), False
+                held = self._without_joins(held)
                 yield self._checked(held[:-REACH])
                 held = held[-REACH:]
         if opening:
             held = self._without_header(held)
+        held = self._without_joins(held)
         yield self._checked(self._without_licence(held) if closes else held)
 
     def _without_header(self, text: str) -> str:
@@ -81,6 +84,18 @@ class Trimmer:
         if not self.trimmed:
             self._note(ending[cut:])
         return text[: len(text) - len(ending) + cut]
+
+    def _without_joins(self, text: str) -> str:
+        """Where books were joined, one's licence runs up to the end of the next one's header."""
+        if not self._between_books or "START OF " not in text:
+            return text
+        kept, after = [], 0
+        for marker in _START.finditer(text):
+            start = max(after, marker.start() - REACH)
+            if (cut := _licence_start(text[start : marker.start()])) is not None:
+                kept.append(text[after : start + cut])
+                after = marker.end()
+        return "".join(kept) + text[after:]
 
     def _checked(self, body: str) -> str:
         if self.trimmed and "*** START OF TH" in body:

@@ -1,7 +1,8 @@
-"""Warning of markup or JSON that is about to be read as plain text."""
+"""Markup or JSON under the name of plain text: read as what it is, or else warned of."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lmsql.text.sources.finding import Source
 from lmsql.text.sources.remarks import Remark
@@ -13,15 +14,21 @@ _OBJECT = r'\{\s*"[^"\n]*"\s*:'
 # `<s>` and `</s>` also stand around the sentences of a language model's training text.
 _END_TAG = r"</(?!s>)[a-z][\w:.-]*>"
 # The first that fits names the format. Each has its value of --input-format, if it has a reader.
-_FORMATS = [
+# No prose opens as these do.
+_CERTAIN: list[tuple[str, str | None, str]] = [
     ("RTF", "rtf", r"\A\{\\rtf"),
     ("subtitles", "vtt", r"\AWEBVTT\b"),
-    ("subtitles", "srt", rf"\A.{{0,200}}{_CLOCK}"),
+    ("subtitles", "srt", rf"\A\d+\s+\d+:\d{_CLOCK}"),
     ("JSON Lines", "jsonl", rf"\A{_OBJECT}[^\r\n]*(?:\}}\s*(?:[\r\n]\s*\{{|\Z)|\Z)"),
+    ("HTML", "html", r"\A(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b"),
+    ("XML", "xml", r"\A<\?xml\s"),
+]
+_FORMATS = [
+    *_CERTAIN,
+    ("subtitles", "srt", rf"\A.{{0,200}}{_CLOCK}"),
     ("JSON", "json", rf"\A(?:\[\s*)?{_OBJECT}"),
     ("CoNLL-U", "conllu", r"^1(?:\t[^\t\n]+){9}$"),
     ("a vertical file", "vrt", r"^<(?:s|p|text|doc)\b[^<\n]*>\s*\n(?:[^<\t\n]+\t[^\n]+\n){2}"),
-    ("HTML", "html", r"\A(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b"),
     ("XML", "xml", r"\A<(?:\?xml|!doctype|TEI)"),
     (
         "HTML",
@@ -37,18 +44,45 @@ _FORMATS = [
 ]
 
 
+_RENAMED = Remark(
+    "Went by the content and not the name of {files}", "--input-format text reads plain text."
+)
+
+
+def by_content(source: Source) -> Source:
+    """A file on disk gets the format that its opening leaves no doubt of."""
+    if not (source.is_plain_file and source.place.is_file()):
+        return source
+    try:
+        with source.place.open("rb") as file:
+            opening = file.read(_OPENING).decode("utf-8-sig", "replace")
+    except OSError:  # Its reader will say why.
+        return source
+    if not (found := _first_fit(opening, _CERTAIN)):
+        return source
+    source.remarks.add(_RENAMED, source.name, found[0])
+    return replace(source, read_as=f".{found[1]}")
+
+
 def warning_of_markup(blocks: Iterator[str], source: Source) -> Iterator[str]:
     """The same blocks."""
     first = next(blocks, "")
-    opening = first[:_OPENING].lstrip()
-    # Most prose has none of these, and is spared the patterns.
-    if re.search(r"[<>{\t\\\x1b]|\A\[|\AWEBVTT", opening):
-        for name, format_, pattern in _FORMATS:
-            if re.search(pattern, opening, re.IGNORECASE | re.DOTALL | re.MULTILINE):
-                source.remarks.add(_remark(name, format_), source.name)
-                break
+    if found := _first_fit(first[:_OPENING], _FORMATS):
+        source.remarks.add(_remark(*found), source.name)
     yield first
     yield from blocks
+
+
+def _first_fit(
+    opening: str, formats: list[tuple[str, str | None, str]]
+) -> tuple[str, str | None] | None:
+    opening = opening.lstrip()
+    # Most prose has none of these, and is spared the patterns.
+    if re.search(r"[<>{\t\\\x1b]|\A\[|\AWEBVTT", opening):
+        for name, format_, pattern in formats:
+            if re.search(pattern, opening, re.IGNORECASE | re.DOTALL | re.MULTILINE):
+                return name, format_
+    return None
 
 
 def _remark(name: str, format_: str | None) -> Remark:

@@ -41,9 +41,7 @@ def is_plain_text(source: Source) -> bool:
     return source.suffix not in (*READ_WHOLE, *TOKEN_A_LINE, *_OTHER_FORMATS, *_PAGE_PARTS)
 
 
-def read_prose(
-    source: Source, loading: Loading, trimmed: Tally, double_spaced: Tally
-) -> Iterator[Piece | Ending]:
+def read_prose(source: Source, loading: Loading, trimmed: Tally) -> Iterator[Piece | Ending]:
     digest, suffix, name = hashlib.sha256(), source.suffix, source.name
     if suffix in _OTHER_FORMATS or (source.in_folder and suffix in _PAGE_PARTS):
         remedy = _OTHER_FORMATS.get(suffix, "Name the file itself")
@@ -56,9 +54,7 @@ def read_prose(
             return
         if source.opens and not source.read_as:
             blocks = warning_of_markup(blocks, source)
-        yield from _document(
-            Content([]), blocks, digest.hexdigest, source, loading, trimmed, double_spaced
-        )
+        yield from _document(Content([]), blocks, digest.hexdigest, source, loading, trimmed)
         return
     contents = list(read_whole(source, loading, digest.update))
     if left_out := {each for content in contents for each in content.left_out}:
@@ -70,9 +66,7 @@ def read_prose(
         if content.id is not None:  # One of a corpus, so not worth a notice of its own.
             own = replace(source, id=content.id or f"{source.id}-{number}", in_folder=True)
         blocks = _blocks(content.text)
-        yield from _document(
-            content, blocks, digest.hexdigest, own, loading, trimmed, double_spaced
-        )
+        yield from _document(content, blocks, digest.hexdigest, own, loading, trimmed)
 
 
 def _document(
@@ -82,14 +76,18 @@ def _document(
     source: Source,
     loading: Loading,
     trimmed: Tally,
-    double_spaced: Tally,
 ) -> Iterator[Piece | Ending]:
     """`blocks` are its text, and `content` is what its format says about the text."""
-    book, tokenizer = Trimmer(), loading.tokenizer
+    tokenizer = loading.tokenizer
+    # A cut in the middle would move the places of a format's headings.
+    is_placed = loading.options.get("chapters") and (content.paragraphs or content.chapters)
+    book = Trimmer(between_books=tokenizer.mends_files and not is_placed)
     if not (tokenizer.is_verbatim or content.annotation):
         blocks = book.body(blocks, opens=source.opens, closes=source.closes)
-    blocks = double_spacing.checked(blocks, source, loading, double_spaced)
-    respaced = double_spacing.single_spaced if loading.options.get("double_spaced") else iter
+    joins_lines = False
+    if not content.annotation:
+        blocks, joins_lines = double_spacing.checked(blocks, source, loading)
+    respaced = double_spacing.single_spaced if joins_lines else iter
 
     def read(blocks: Iterator[str], start: int) -> Generator[Piece, None, Ending]:
         if content.annotation:

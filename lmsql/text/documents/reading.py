@@ -11,11 +11,11 @@ from tempfile import TemporaryFile
 
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.notices import notice, warn
-from lmsql.text.documents import double_spacing
 from lmsql.text.documents.document_stream import Ending, Item, Piece, pieces
-from lmsql.text.documents.prose import PROSE_SUFFIXES, read_prose
+from lmsql.text.documents.misnamed import by_content
+from lmsql.text.documents.prose import PROSE_SUFFIXES, is_plain_text, read_prose
 from lmsql.text.documents.table_rows import TableDocuments
-from lmsql.text.formats.exported_tokens import INPUT_FORMAT
+from lmsql.text.formats.exported_tokens import INPUT_FORMAT, is_exported
 from lmsql.text.formats.readers import TOKEN_A_LINE, read_token_lines
 from lmsql.text.options import Loading
 from lmsql.text.sources.clutter import is_documentation
@@ -46,7 +46,6 @@ class Load:
     def __init__(self, loading: Loading) -> None:
         self.loading = loading
         self._skipped, self._trimmed = Tally(), Tally()
-        self._double_spaced = Tally()
         self.remarks = Remarks()
         # Of all tables so far. Rows are numbered across tables, so that shards repeat no id.
         self.rows = 0
@@ -65,7 +64,6 @@ class Load:
         """Take on what another process has to tell of its share."""
         self._skipped.join(later._skipped)
         self._trimmed.join(later._trimmed)
-        self._double_spaced.join(later._double_spaced)
         self.remarks.join(later.remarks)
         self._found |= later._found
 
@@ -75,7 +73,6 @@ class Load:
             raise self._unclear
         self._skipped.tell("Skipped {} (hidden, empty, not text, or about the other files)")
         self._trimmed.tell("Removed Project Gutenberg's header and licence from {}")
-        self._double_spaced.tell(double_spacing.WARNING, warn)
         if not self._found:
             folders = ", ".join(printable(str(name)) for name in given)
             raise LmsqlError(f"There is no text in {folders}. Name a folder with plain text files.")
@@ -101,6 +98,9 @@ class Load:
     def _taken(self, found: Source) -> Source:
         read_as = self.loading.options.get("input_format")
         source = replace(found, read_as=read_as, remarks=self.remarks)
+        is_named_text = not read_as and is_plain_text(source) and not is_table(source)
+        if is_named_text and self.loading.tokenizer.mends_files:
+            source = source if is_exported(source, self.loading) else by_content(source)
         self._suffixes.add(source.suffix)
         if source.in_folder and is_documentation(source.file_name):
             self.remarks.add(_DOCUMENTATION, source.name)
@@ -120,7 +120,7 @@ class Load:
                 if source.suffix in TOKEN_A_LINE:
                     yield from read_token_lines(source, self.loading)
                 else:
-                    yield from read_prose(source, self.loading, self._trimmed, self._double_spaced)
+                    yield from read_prose(source, self.loading, self._trimmed)
 
     def _tables(self, sources: Iterable[object]) -> Iterator[Item]:
         with TemporaryFile(prefix="lmsql-") as spool:

@@ -26,11 +26,14 @@ def wrapped(width=60):
 
 @pytest.mark.parametrize("width", [40, 72, 100])
 @pytest.mark.parametrize("line_end", ["\n\n", "\r\n\r\n", "\r\r\n", "\n \n"])
-def test_the_warning_names_an_option_that_gives_the_sentences(load, told, shrink, width, line_end):
+def test_double_spaced_prose_gives_its_sentences(load, told, shrink, width, line_end):
     single = load(wrapped(width))
     assert not told.text
     double = wrapped(width).replace("\n", line_end)
-    assert len(load(double).texts) > len(single.texts)
+    assert load(double).forms == single.forms
+    assert "Took out the blank line" in told.text
+    told.clear()
+    assert len(load(double, input_format="text").texts) > len(single.texts)
     assert "Give --double-spaced" in told.text and told.records[0].levelname == "WARNING"
     told.clear()
     shrink(7, 50)
@@ -43,7 +46,7 @@ def test_the_warning_names_an_option_that_gives_the_sentences(load, told, shrink
 @pytest.mark.parametrize("text", [VERSE, FREE_VERSE, PARAGRAPH.replace(". ", ".\n") + "\n"])
 def test_verse_and_one_line_paragraphs_get_no_warning(load, told, text):
     load(text.replace("\n", "\n\n") * 4)
-    assert "--double-spaced" not in told.text
+    assert "blank line" not in told.text
 
 
 def test_lines_as_sentences_get_no_warning(load, told):

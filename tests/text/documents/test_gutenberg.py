@@ -49,8 +49,18 @@ def test_small_print_after_the_book_is_not_taken_for_a_header(load):
     assert load(f"A poem.\n\n{licence}").texts == ["A poem."]
 
 
-def test_books_joined_in_one_file_all_stay_with_a_warning(load, told):
-    assert {"One.", "Two."} <= set(load(MODERN.format("One.") + MODERN.format("Two.")).texts)
+@pytest.mark.parametrize("repeats", [1, 24_000])
+def test_books_joined_in_one_file_lose_every_licence(load, told, shrink, repeats):
+    shrink(1000, 1_000_000)
+    bodies = ["Ab.\n\n" * repeats, "Two.", "Three."]
+    loaded = load("".join(map(MODERN.format, bodies)))
+    assert loaded.texts == ["Ab."] * repeats + ["Two.", "Three."]
+    assert "several" not in told.text
+
+
+def test_an_older_model_keeps_the_licences_between_books(load, told, first_rules):
+    with first_rules():
+        assert "The licence." in load(MODERN.format("One.") + MODERN.format("Two.")).texts
     assert "several Project Gutenberg books" in told.text
 
 

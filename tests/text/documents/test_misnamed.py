@@ -7,17 +7,10 @@ import pytest
 @pytest.mark.parametrize(
     ("text", "format_"),
     [
-        ('{"text": "Snow"}\n{"text": "Ice"}\n', "jsonl"),
-        ('{"text": "' + "Snow " * 2000 + '"}\n', "jsonl"),
         ('[\n  {\n    "text": "Snow"}]', "json"),
         ('{\n  "text": ["Snow"]\n}', "json"),
-        ("<!DOCTYPE html><title>Snow</title>", "html"),
         ("Snow <b>a</b> <i>b</i> <a href=x>c</a>", "html"),
         ("<l>Snow falls</l><l>Snow &amp; ice</l>", "xml"),
-        ('<?xml version="1.0"?><a/>', "xml"),
-        ("1\r\n00:00:01,000 --> 00:00:03,000\r\nSnow", "srt"),
-        ("WEBVTT\n\n00:01.000 --> 00:03.000\nSnow", "vtt"),
-        (r"{\rtf1 Snow}", "rtf"),
         ("# text = Snow\n1\tSnow" + "\t_" * 8 + "\n", "conllu"),
         ("<s>\nSnow\tNN\nfalls\tVBZ\n</s>\n", "vrt"),
     ],
@@ -32,7 +25,26 @@ def test_markup_read_as_plain_text_gets_a_warning(load, told, text, format_):
     assert len(told.records) == 1
 
 
-def test_so_does_standard_input(read, told, monkeypatch):
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"text": "Snow"}\n{"text": "Snow"}\n',
+        '{"text": "' + "Snow " * 2000 + '"}\n',
+        "<!DOCTYPE html><title>Ice</title><p>Snow",
+        '<?xml version="1.0"?><a>Snow</a>',
+        "1\r\n00:00:01,000 --> 00:00:03,000\r\nSnow",
+        "WEBVTT\n\n00:01.000 --> 00:03.000\nSnow",
+        r"{\rtf1 Snow}",
+    ],
+    ids=lambda each: each[:20],
+)
+def test_a_file_that_declares_its_format_is_read_by_it(load, told, text):
+    assert set(" ".join(load(text).texts).split()) == {"Snow"}
+    assert "Went by the content" in told.text
+    assert set(" ".join(load(text, input_format="text").texts).split()) != {"Snow"}
+
+
+def test_markup_on_standard_input_gets_a_warning(read, told, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b'{"text": "Snow"}')))
     read("-")
     assert "standard input" in told.text
