@@ -29,7 +29,8 @@ def token_lines(
     for piece in pieces:
         lines = relation(
             "corpus/tokenized_lines",
-            tokens=relation("corpus/text_tokens", tokens=piece, selection=text.selection),
+            tokens=piece,
+            selection=text.selection,
             spellings=spellings,
             punctuation=reading.punctuation,
         )

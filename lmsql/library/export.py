@@ -1,5 +1,6 @@
 """The `export` command."""
 
+import os
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -12,12 +13,13 @@ from lmsql.core.notices import notice
 from lmsql.core.options import Location
 from lmsql.core.outputs import is_stream, output_file
 from lmsql.core.settings import Reading, Unit
-from lmsql.corpus.export import json_lines, token_lines, write_parquet
+from lmsql.core.symbols import ESCAPE, LOOKALIKE
+from lmsql.corpus.export import json_lines, write_parquet
 from lmsql.corpus.layers.conllu_export import conllu_lines
 from lmsql.corpus.load.opening import open_text
+from lmsql.corpus.recording_exports import recorded_lines
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session, known_frame
-from lmsql.models.arpa.format import ESCAPE, LOOKALIKE
 from lmsql.models.kinds import open_model
 from lmsql.models.scoring_checks import tokenized_alike
 from lmsql.report.output import print_text
@@ -57,7 +59,7 @@ class _Destination:
 
 def export(
     session: Session,
-    name: str,
+    name: Location,
     file: Location,
     *,
     unit: str | None = None,
@@ -74,6 +76,7 @@ def export(
     file has tokens as written, or by `unit` and `punctuation`, or as the model `like` reads them.
     `original` writes a table's records as they came.
     """
+    name = os.fspath(name)
     if original:
         from lmsql.corpus.original_export import write_original
 
@@ -104,11 +107,11 @@ def export(
     elif like is None:
         text = Text.of(session, *session.manifest.text(name))
         reading = Reading.of(unit or Unit.FORM, punctuation or Reading.punctuation)
-        label = _export_text(text, destination, partial(token_lines, reading=reading))
+        label = _export_text(text, destination, partial(recorded_lines, reading=reading))
     else:
         model = session.manifest.model(like)
         text = tokenized_alike(model, open_text(session, name, {}, model.tokenizer))
-        lines = partial(token_lines, reading=model.reading, escape=(LOOKALIKE, ESCAPE))
+        lines = partial(recorded_lines, reading=model.reading, escape=(LOOKALIKE, ESCAPE))
         label = _export_text(text, destination, lines)
     return _written(label, file)
 

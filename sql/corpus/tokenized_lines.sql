@@ -1,6 +1,6 @@
 -- One row per line of a text: its words, with spaces between them. A line is a sentence, or under
 -- `break` a run of words between marks. A sentence of dropped marks is an empty line, since a model
--- still predicts its end.
+-- still predicts its end. So is one with no token but the 0 that closes it.
 with words as (
     select
         sentence,
@@ -10,10 +10,13 @@ with words as (
 {% else %}
         0 as run,
 {% endif %}
-        {{ "true" | sql if punctuation == "keep" else "not is_punctuation" | sql }} as counts,
+        token <> 0 {{ "" | sql if punctuation == "keep" else "and not is_punctuation" | sql }} as counts,
         word
     from {{ tokens }}
-    inner join {{ spellings }} using (token)
+    left join {{ spellings }} using (token)
+{% if selection %}
+    where sentence in (select sentence from {{ selection }})
+{% endif %}
 )
 
 select coalesce(string_agg(word, ' ' order by position) filter (counts), '') as line

@@ -139,8 +139,11 @@ def test_tokens_from_elsewhere_draw_a_hint(db, file, caplog):
     assert "--input-format tokens" in caplog.text
 
 
-def test_a_damaged_record_is_an_error_that_names_it(db, exported):
-    path = exported(tokenizer="bpe:280")
+def test_a_damaged_record_is_an_error_that_names_it(db, file, tmp_path):
+    db.add("book", file(PROSE * 3), tokenizer="bpe:280")
+    db.split("book")
+    db.train("m", "book")
+    db.export("book:test", path := tmp_path / "t.txt", like="m")
     records = sorted((db.path / "exports").iterdir())
     assert len(records) == 3
     for record in records:
