@@ -28,6 +28,7 @@ def write_original(text: Text, file: Location, format: str | None = None) -> Non
     session.explain(documents)
     wanted = engine.frame(documents)["document"].sort()
     _require_records(text, wanted)
+    _require_undivided(text)
     with record_writer(path, asked) as writer:
         for records in _records(text, wanted):
             writer.write(records, f"'{text.label}'")
@@ -47,6 +48,19 @@ def _require_records(text: Text, wanted: pl.Series) -> None:
             f"There are no original records for {share}the {counted(len(wanted), 'document')} of "
             f"'{text.label}': they are not rows of a table, or an earlier lmsql stored them. "
             "Add the table again, or export without --original."
+        )
+
+
+def _require_undivided(text: Text) -> None:
+    if text.part is None or text.part.role is None:
+        return
+    divided = relation(
+        "corpus/divided_documents", sentences=text.table("sentences"), selection=text.selection
+    )
+    if count := text.session.engine.row(divided)["documents"]:
+        raise LmsqlError(
+            f"The split divided {counted(count, 'record')} between '{text.label}' and its other "
+            "parts, so test text would be in the training records. Split with --by document."
         )
 
 

@@ -47,6 +47,17 @@ def test_a_part_has_its_own_records_without_saved_scores(db, file, original, cap
     assert "written whole" in caplog.text
 
 
+def test_no_record_is_in_two_parts_of_a_split(db, file, original):
+    lines = [json.dumps({"text": f"We like {n}. They like it too."}) + "\n" for n in range(20)]
+    db.add("crawl", file("".join(lines), "crawl.jsonl"))
+    db.split("crawl")
+    with pytest.raises(LmsqlError, match="--by document"):
+        original("crawl:train")
+    db.split("crawl", by="document", replace=True)
+    written = "".join(original(f"crawl:{part}") for part in ("train", "dev", "test"))
+    assert sorted(written.splitlines(keepends=True)) == sorted(lines)
+
+
 def test_a_csv_keeps_its_names_cells_and_separator(db, file, original):
     text = 'ID;Source;empty;Text\r\n007; web ;;"Tea; yes"\r\n1,50;NA;;"Two\nlines"\r\n'
     db.add("sheet", file(text + ";;;\r\n", "in.csv"))
