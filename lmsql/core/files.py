@@ -22,7 +22,7 @@ def replacing(path: Path, draft: Path | None = None) -> Iterator[Path]:
             yield draft
             sync_file(draft)
             if target.exists():
-                _copy_permissions(target, draft)
+                copy_permissions(target, draft)
             patiently(lambda: draft.replace(target), path)
     finally:
         with suppress(OSError):
@@ -42,7 +42,7 @@ def write_errors(name: Path | str) -> Iterator[None]:
         ) from error
 
 
-def _copy_permissions(model: Path, path: Path) -> None:
+def copy_permissions(model: Path, path: Path) -> None:
     """Mode, access list, owner and group, as far as the user and the disk allow."""
     if os.name != "posix":
         return

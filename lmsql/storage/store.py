@@ -11,7 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from lmsql.core.errors import DamageError, LmsqlError
-from lmsql.core.files import replacing, sync_file, sync_folder
+from lmsql.core.files import copy_permissions, replacing, sync_file, sync_folder
 from lmsql.core.held_files import delete_if_free, patiently
 from lmsql.core.notices import warn
 from lmsql.storage.disk_space import require_room
@@ -33,6 +33,7 @@ class Store:
         if root.exists() and not root.is_dir():
             raise LmsqlError(f"The warehouse {root} is a file. Give --warehouse a folder.")
         self.root = root
+        self._is_shared = shared
         self._lease: Lease | None = None
         self._temporary: Path | None = None
         self._uncommitted: list[Path] = []
@@ -76,9 +77,7 @@ class Store:
             parent = self._lease.scratch
         else:
             parent = self._temporary = self._temporary or Path(tempfile.mkdtemp(prefix="lmsql-"))
-        path = parent / new_id()
-        path.mkdir(parents=True)
-        return Folder(path)
+        return Folder(self._made(parent / new_id()))
 
     def require_room(self, needed: float, work: str) -> None:
         """Check the disk that scratch and staged files go to."""
@@ -89,8 +88,15 @@ class Store:
         self._open_for_writing()
         path = self.root / "data" / new_id()
         self._uncommitted.append(path)
-        path.mkdir(parents=True)
-        return Folder(path, self.root, self._sync)
+        return Folder(self._made(path), self.root, self._sync)
+
+    def _made(self, folder: Path) -> Path:
+        """Executors may run as another user, so their folders get the warehouse's permissions."""
+        folder.mkdir(parents=True)
+        for each in (folder, *folder.parents) if self._is_shared else ():
+            if self.root in each.parents:
+                copy_permissions(self.root, each)
+        return folder
 
     def discard(self, paths: Iterable[Path]) -> None:
         """Delete staged files that will not be committed, once their syncs have let go of them."""

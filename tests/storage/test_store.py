@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 from contextlib import closing
 
@@ -11,6 +12,19 @@ from lmsql.storage.store import Store
 
 def data_files(db):
     return set(db.path.rglob("*.parquet"))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs modes")
+@pytest.mark.parametrize(("shared", "mode"), [(True, 0o777), (False, 0o755)])
+def test_an_executor_of_another_user_may_write_where_the_warehouse_allows(tea, shared, mode):
+    tea.path.chmod(0o777)
+    earlier = os.umask(0o022)
+    try:
+        with closing(Store(tea.path, shared=shared)) as store:
+            folders = store.scratch().path, store.stage().path
+            assert [each.stat().st_mode & 0o777 for each in folders] == [mode, mode]
+    finally:
+        os.umask(earlier)
 
 
 def test_dropping_reclaims_the_files(tea):

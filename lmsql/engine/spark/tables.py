@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import pyarrow.parquet
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import DataFrame, DataFrameWriter, SparkSession
 from pyspark.sql import functions as spark_sql
 
 from lmsql.engine.relations import Files, Sql
@@ -28,7 +28,7 @@ class Tables:
     def written(self, rows: DataFrame) -> Files:
         """Rows in scratch files, which outlast any executor. A sort runs on from file to file."""
         folder = self._scratch().path / "rows"
-        rows.write.parquet(_url(folder))
+        _writer(rows, folder).parquet(_url(folder))
         files = Files(_parts(folder))
         self._name(files, self._spark.read.schema(rows.schema).parquet(_pattern(folder)))
         return files
@@ -36,7 +36,8 @@ class Tables:
     def written_by_shard(self, rows: DataFrame, count: int) -> list[list[Path]]:
         """The files of each value of the column `shard`. Spark splits a large shard among tasks."""
         folder = self._scratch().path / "rows"
-        rows.hint("rebalance", count, "shard").write.partitionBy("shard").parquet(_url(folder))
+        balanced = rows.hint("rebalance", count, "shard")
+        _writer(balanced, folder).partitionBy("shard").parquet(_url(folder))
         shards = [_parts(folder / f"shard={shard}") for shard in range(count)]
         if not all(shards):
             nothing = rows.drop("shard").limit(0).toArrow()
@@ -67,6 +68,14 @@ class Tables:
     def _name(self, files: Files, rows: DataFrame) -> None:
         name = self._views[tuple(files.paths)] = Sql(f"files_{len(self._views)}")
         rows.createOrReplaceTempView(name)
+
+
+def _writer(rows: DataFrame, folder: Path) -> DataFrameWriter:
+    """The driver and the executors write in each other's folders, perhaps as different users."""
+    umask = ~folder.parent.stat().st_mode & 0o077
+    # Hadoop's cached file system would keep the umask that it began with.
+    options = {"fs.permissions.umask-mode": f"{umask:03o}", "fs.file.impl.disable.cache": "true"}
+    return rows.write.options(**options)
 
 
 def _url(path: Path) -> str:
