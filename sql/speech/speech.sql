@@ -15,3 +15,6 @@ spoken as (
 )
 
 select distinct sentence, cast(position as integer) as position from spoken
+{% if speech_tags %}
+anti join {{ speech_tags }} as speech_tags using (sentence, position)
+{% endif %}

@@ -6,12 +6,19 @@ from typing import TYPE_CHECKING
 
 from lmsql.core.errors import LmsqlError
 from lmsql.engine.relations import Relation, relation
+from lmsql.text.language.codes import base_language
 
 if TYPE_CHECKING:
     from lmsql.corpus.texts import Text
 
 _MARK = """["'“”„‘’‚«»‹›「」『』—–―]"""
 _ELIDED = r"(?i)^(?:t(?:is|was|were|will|would|ill?)|em|un|n|cause|bout|neath|\d\ds)\b"
+# How a French speech tag opens. "Dit-on" and "fit que" are the speaker's own words.
+_FRENCH_TAG = (
+    "^(?:(?:lui|leur|me|se|s['’]) ?)?(?:(?:dit|fit|répondit|reprit|repartit|poursuivit|interrompit)"
+    "(?:$| - (?:il|elle)| [^-q])|(?:dis|fis|répondis|repris) - je|(?:demand|écri|cri|murmur|ajout|"
+    "continu|répliqu|répét|balbuti|soupir|pens|observ)(?:a|ai|èrent)(?:$| ))"
+)
 
 
 def _between(opening: str, closing: str) -> str:
@@ -69,4 +76,8 @@ def speech(text: Text) -> Relation:
     quotations = relation(
         "speech/quotations", passages=paragraphs, marks=marks, quotation="|".join(_QUOTATIONS)
     )
-    return relation("speech/speech", quotations=quotations, sentences=sentences)
+    tags = None
+    if base_language(tokenizer.language) == "fr" and tokenizer.token_kind == "word":
+        tables = {name: text.table(name) for name in ("tokens", "vocabulary")}
+        tags = relation("speech/speech_tags", opening=_FRENCH_TAG, **tables)
+    return relation("speech/speech", quotations=quotations, sentences=sentences, speech_tags=tags)

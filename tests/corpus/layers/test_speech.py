@@ -29,6 +29,13 @@ def test_speech_is_found_by_its_marks(db, tokenizer):
     assert wrong.rows() == []
 
 
+def test_a_french_speech_tag_is_narration(db, file):
+    text = "— Oui, dit-il, je viens.\n\n« Quoi ! s’écria la fille. Il est, dit-on, riche. »"
+    db.add("c", file(text), language="fr", encoding="utf-8")
+    told = db.sql("from tokens where not (is_speech or is_punctuation) order by sentence, position")
+    assert " ".join(told["word"]) == "dit il s' écria la fille"
+
+
 @pytest.mark.parametrize(("name", "share"), [("frankenstein", 0.403), ("monte-cristo", 0.567)])
 def test_the_share_of_speech_in_a_novel(books, name, share):
     query = "select avg(is_speech::int) from tokens where corpus = $c and not is_punctuation"
