@@ -4,7 +4,14 @@ with numbered as (
     select
         *,
         max(position) filter (where opens_entity) over (partition by sentence order by position) as mention
+{% if nouns_have_capitals %}
+    from (
+        select *, pos = 'NOUN' and lag(pos) over (partition by sentence order by position) in ('DET', 'ADJ', 'ADP') as is_common
+        from {{ running }}
+    ) as running
+{% else %}
     from {{ running }}
+{% endif %}
     where entity is not null
 ),
 
@@ -37,3 +44,6 @@ from bounded
 where position between opens and closes
 group by sentence, mention
 having count(*) <= {{ longest }} and max(length(spelt)) > 1 and not bool_or(spelt in (',', ';', '!', '?'))
+{% if nouns_have_capitals %}
+    and (count(*) > 1 or any_value(is_common) is not true)
+{% endif %}

@@ -18,6 +18,7 @@ from lmsql.corpus.texts import Text
 from lmsql.corpus.tokens import annotated, in_text
 from lmsql.engine.relations import Relation, Source, relation, values
 from lmsql.engine.session import Session, check_top
+from lmsql.text.language.codes import base_language
 from lmsql.text.options import LoadOptions
 
 LONGEST_NAME = 50
@@ -112,7 +113,13 @@ def _named(text: Text, kind: NameType | None, file: Location | None) -> Relation
     )
     types = values("types", {"label": "varchar", "type": "varchar"}, _TYPES.items())
     mentions = reused(
-        relation("names/mentions", running=running, types=types, longest=LONGEST_NAME)
+        relation(
+            "names/mentions",
+            running=running,
+            types=types,
+            longest=LONGEST_NAME,
+            nouns_have_capitals=base_language(text.tokenizer.language) == "de",
+        )
     )
     pairs, listed_types = _read_aliases(file) if file else ([], {})
     rows = _aliases(file, pairs, listed_types, text, ending) if file else []

@@ -57,6 +57,11 @@ def test_a_doubtful_list_of_aliases_is_refused(story, file, listed, cause):
         story.entities("c", aliases=file(listed, "aliases.csv"))
 
 
+def test_a_german_noun_is_no_name(db, tagged):
+    tagged("c", "die/DET Tante/NOUN/_/_/B-PER sah/VERB Emil/NOUN/_/_/B-PER", language="de")
+    assert db.entities("c")["name"].to_list() == ["Emil"]
+
+
 def test_a_name_with_a_title_or_that_speaks_is_a_person(db, tagged):
     def org(sentence):
         return " ".join(f"{e}/PROPN/_/_/B-ORG" if e.istitle() else e for e in sentence.split())
