@@ -160,7 +160,7 @@ class Text:
         return Tokens(self, unit, unit.is_tag or with_pos or has_own_lemmas)
 
     def require_whole(self, layer: str) -> None:
-        require_layer(self, layer, whole=True)
+        require_layer(self, layer)
 
     def units(self, columns: str) -> Relation:
         """One row per value that columns of `sentences` take, with `unit` in reading order."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from lmsql.core.errors import LmsqlError
-from lmsql.core.layers import LAYERS
+from lmsql.core.layers import FROM_FILES, LAYERS
 from lmsql.core.notices import counted, warn
 from lmsql.engine.relations import relation, values
 from lmsql.storage.entries import Corpus, Layer, Span
@@ -61,8 +61,8 @@ def has_layer(text: Text, name: str) -> bool:
     return not text.retokenized and any(layer.name == name for layer in text.corpus.layers)
 
 
-def require_layer(text: Text, name: str, *, whole: bool = False) -> None:
-    """Refuse a text without the layer. One with a gap gets a warning, unless it must be `whole`."""
+def require_layer(text: Text, name: str) -> None:
+    """Refuse a text in which any sentence lacks the layer, since its counts would be too low."""
     called, corpus = _CALLED[name], text.corpus.name
     if text.retokenized:
         raise LmsqlError(
@@ -77,7 +77,9 @@ def require_layer(text: Text, name: str, *, whole: bool = False) -> None:
         raise LmsqlError(f"'{text.label}' has no {called}. {remedy}")
     if lacking:
         found = f"'{text.label}' has no {called} in {counted(lacking, 'sentence')}"
-        if whole:
+        # A file that marks no name or feature may simply have none.
+        sources = {layer.source for layer in text.corpus.layers if layer.name == name}
+        if name not in ("entity", "morph") or sources != {FROM_FILES}:
             raise LmsqlError(f"{found}. {remedy}")
         warn(f"{found}, whose tokens count as having none. {remedy}")
 

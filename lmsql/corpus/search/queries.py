@@ -93,7 +93,7 @@ class Query:
 
 def check_pos(text: Text, pos: str) -> str:
     """The value of `--pos`, as it is stored."""
-    require_layer(text, "pos", whole=True)
+    require_layer(text, "pos")
     _check_tags(text, Test("pos", (pos.upper(),)))
     return pos.upper()
 

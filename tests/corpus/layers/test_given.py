@@ -76,15 +76,16 @@ def test_tags_make_ngrams_and_models(db, tagged, small_shards):
     assert db.score("m", "c", by="token").equals(by_token)
 
 
-def test_text_without_tags_is_never_counted_as_if_it_had_them(db, tagged, file, caplog):
+def test_text_without_tags_is_never_counted_as_if_it_had_them(db, tagged, file):
     tagged("c", CATS)
     db.add("c", file("A dog."), append=True)
     db.subset("c", "first", where="document = 1")
     with pytest.raises(LmsqlError, match=r"no parts of speech in 1 sentence\. `lmsql annotate c`"):
         db.ngrams("c", unit="pos")
     assert db.ngrams("c:first", unit="pos").height == 3
-    assert db.count("c", '"a" [pos!="VERB"]', cql=True)["value"].to_list() == ["a dog", "a sat"]
-    assert "no parts of speech in 1 sentence" in caplog.text
+    with pytest.raises(LmsqlError, match="no parts of speech in 1 sentence"):
+        db.count("c", '"a" [pos!="VERB"]', cql=True)
+    assert db.count("c:first", '"a" [pos!="VERB"]', cql=True)["value"].to_list() == ["a sat"]
     assert db.sql("select count(*), count(pos) from tokens").row(0) == (10, 7)
 
 
