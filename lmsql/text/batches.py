@@ -39,6 +39,8 @@ class Batch:
     layers: pl.DataFrame | None = None
     # The documents that are rows of a table, if those are kept: document, row, format, block.
     records: pl.DataFrame | None = None
+    # The sentences that came from CoNLL-U: sentence, lines.
+    conllu: pl.DataFrame | None = None
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,8 @@ def batches_of(
         )
         has_layers = "layers" in pieces and tokenizer.has_lemmas
         layers = layer_rows(pieces["layers"], sentences) if has_layers else None
-        batch = Batch(documents, metadata, sentences, layers, records)
+        conllu = sentences.select("sentence", lines=pieces["conllu"]) if has_layers else None
+        batch = Batch(documents, metadata, sentences, layers, records, conllu)
         before = _Progress(
             before.documents + len(endings), sentences["sentence"][-1], sentences["paragraph"][-1]
         )

@@ -100,6 +100,7 @@ def _pieces(pieces: Sequence[Piece]) -> pl.DataFrame:
         forms=forms.str.split("\t"),
         lemmas=lemmas.str.split("\t").list.eval(pl.element().replace("", None)),
         layers=pl.Series([each.layers for each in sentences]),
+        conllu=pl.Series([each.conllu for each in sentences], dtype=pl.String),
     )
 
 

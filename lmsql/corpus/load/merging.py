@@ -12,7 +12,7 @@ from lmsql.storage.folders import Folder
 MERGED_BYTES = 1_000_000
 SPARE_FILES = 8
 
-_PLAIN_TABLES = ("documents", "metadata", "records", "sentences", "tokens", "layers")
+_PLAIN_TABLES = ("documents", "metadata", "records", "sentences", "tokens", "layers", "conllu")
 
 Runs = list[list[DataFile]]
 

@@ -86,6 +86,8 @@ def write_tables(
         write("tokens", tokens := _token_rows(sentences, vocabulary.tokens(codes)))
         if batch.layers is not None:
             write("layers", tokens.filter(pl.col("token") != SENTENCE_END).hstack(batch.layers))
+        if batch.conllu is not None and (kept := batch.conllu.drop_nulls()).height:
+            write("conllu", kept.with_columns(pl.col("sentence") + corpus.sizes.sentences))
         if batch.documents.height:
             write("documents", batch.documents.with_columns(document))
         if batch.metadata.width > 1:

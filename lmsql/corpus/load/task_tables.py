@@ -87,6 +87,7 @@ def _final(shared: Folder, work: tuple[Draft, Sequence[DataFile]]) -> Tables:
         else [document, pl.lit(draft.tail).alias("tail")],
         "metadata": [document],
         "records": [document],
+        "conllu": [sentence],
     }
     return {
         name: [

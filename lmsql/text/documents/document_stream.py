@@ -45,6 +45,8 @@ class Annotated(Piece):
     lemmas: list[str | None]
     # A line for each token, with tabs between its pos, tag, morph, dep, head and entity.
     layers: str
+    # If it came from CoNLL-U, the lines that an export needs again: comments and ranges.
+    conllu: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

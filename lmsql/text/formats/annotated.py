@@ -34,6 +34,7 @@ class Sentence(NamedTuple):
     gap: str  # The spaces before it; a blank line opens a paragraph.
     text: str
     words: Sequence[Word]
+    conllu: str | None = None  # As `Annotated.conllu`.
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,8 @@ def documents(
             opening = item
         else:
             gap = item.gap if offset else ""
-            yield (piece := _piece(offset, gap, item.text.strip(BLANK) or "_", item.words))
+            piece = _piece(offset, gap, item.text.strip(BLANK) or "_", item.words, item.conllu)
+            yield piece
             offset += len(gap) + len(piece.text)
     if offset:
         yield ending()
@@ -190,11 +192,13 @@ def _sentence_starts(text: str, annotation: Annotation, tokenizer: Tokenizer) ->
     return sorted(starts)
 
 
-def _piece(offset: int, gap: str, text: str, words: Sequence[Word]) -> Annotated:
+def _piece(
+    offset: int, gap: str, text: str, words: Sequence[Word], conllu: str | None = None
+) -> Annotated:
     forms = _stored([word.form for word in words])
     lemmas = _stored([word.lemma or "" for word in words])
     layers = "\n".join(["\t".join(word[2:]) for word in words])
-    return Annotated(offset, gap, text, forms, [lemma or None for lemma in lemmas], layers)
+    return Annotated(offset, gap, text, forms, [lemma or None for lemma in lemmas], layers, conllu)
 
 
 def _stored(written: list[str]) -> list[str]:

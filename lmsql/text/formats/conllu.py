@@ -25,6 +25,7 @@ class _Sentence:
     comments: dict[str, str] = field(default_factory=dict)
     words: list[Word] = field(default_factory=list)
     written: list[str] = field(default_factory=list)  # Tokens, with the spaces after them.
+    kept: list[str] = field(default_factory=list)  # Other comments, and lines of ranges.
     covered: int = 0  # The last word of the latest multiword token.
 
 
@@ -35,7 +36,8 @@ def read(lines: Iterable[str], source: Source) -> Iterator[Opening | Sentence]:
         if "newdoc" in comments:
             yield Opening(comments["newdoc"])
         text = comments.get("text", "").strip(BLANK) or written
-        yield Sentence("\n\n" if "newpar" in comments else gap, text, sentence.words)
+        gap = "\n\n" if "newpar" in comments else gap
+        yield Sentence(gap, text, sentence.words, "\n".join(sentence.kept))
         gap = " " if written.endswith(" ") else ""
 
 
@@ -49,6 +51,8 @@ def _sentences(lines: Iterable[str], name: str) -> Iterator[_Sentence]:
         elif line.startswith("#"):
             if comment := _COMMENT.fullmatch(line):
                 sentence.comments[comment[1]] = (comment[2] or "").strip()
+            else:
+                sentence.kept.append(line)
         elif fault := _add(sentence, line.split("\t")):
             raise LmsqlError(f"Cannot read {name} as CoNLL-U: line {number:,} {fault}.")
 
@@ -72,6 +76,7 @@ def _add(sentence: _Sentence, fields: list[str]) -> str | None:
         sentence.written.append(form if "SpaceAfter=No" in fields[-1] else f"{form} ")
     if mark:
         sentence.covered = int(last)
+        sentence.kept.append(f"{fields[0]}\t{form}")
     else:
         pos, tag, morph, head, dep = map(str.strip, fields[3:8])
         entity = found[1] if (found := _ENTITY.search(fields[-1])) else ""
