@@ -79,7 +79,7 @@ class Export:
         if is_kept and tokenizer.has_spaced_tokens:
             texts = forms.list.join(" ")
         else:
-            texts = pl.Series([self.tokenizer.join(each) for each in forms.to_list()], dtype=str)
+            texts = pl.Series(list(map(self.tokenizer.join, forms.to_list())), dtype=pl.String)
         texts = texts.str.strip_chars(tokenizer.spaces)
         filled = texts != ""
         if not filled.any() or (is_kept and tokenizer.phrases in ((), self.tokenizer.phrases)):

@@ -2,6 +2,10 @@ import textwrap
 
 import pytest
 
+from lmsql.text.options import Loading
+from lmsql.text.slicing import sliced
+from lmsql.text.sources.finding import Source
+
 PARAGRAPH = (
     "The ferry left at dawn, before the fog had lifted from the water, and nobody on the quay saw "
     "it go. Marta stood at the rail with her father's letter in her hand and watched the town grow "
@@ -58,3 +62,11 @@ def test_chapters_are_single_spaced_too(load):
     book = f"Chapter 1\n\n{wrapped()}\nChapter 2\n\n{wrapped()}"
     joined = load(book.replace("\n", "\n\n"), chapters=True, double_spaced=True)
     assert joined.text_of(1) + joined.text_of(2) == book
+
+
+def test_a_cluster_reads_such_a_file_whole(file):
+    def slices(text):
+        return len(sliced(Source(str(file(text * 400)), "a"), Loading.of({}), 100_000))
+
+    assert slices(wrapped() + "\n") > 1
+    assert slices(wrapped().replace("\n", "\n\n")) == 1
