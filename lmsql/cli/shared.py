@@ -120,7 +120,7 @@ class Command(TyperCommand):
         with connected(ctx)._writing_to(output):
             # A file is checked when it is opened, too, but that may be after long work.
             given = (v if isinstance(v, list | tuple) else [v] for v in ctx.params.values())
-            check_inputs(x for values in given for x in values if isinstance(x, str | Path))
+            check_inputs(x for values in given for x in values)
             return super().invoke(ctx)
 
 

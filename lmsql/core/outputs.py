@@ -85,10 +85,10 @@ def _check_place(path: Path, warehouse: Path, may_be_folder: bool) -> None:
         raise refusal(path, f"it holds the warehouse {warehouse}")
 
 
-def check_inputs(paths: Iterable[Location]) -> None:
+def check_inputs(paths: Iterable[object]) -> None:
     """Refuse to read a file that the command would replace. Without one, `paths` is not listed."""
     at_risk = [each.files for each in (_reserved.get() or {}).values() if each.files]
-    for path in paths if at_risk else ():
+    for path in (x for x in paths if isinstance(x, str | os.PathLike)) if at_risk else ():
         for files in at_risk:
             if (key := identity(path)) and (file := files.get(key)):
                 alias = "" if Path(path) == file else f" ({os.fspath(path)})"

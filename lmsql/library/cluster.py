@@ -9,6 +9,7 @@ from lmsql.core.errors import require
 from lmsql.core.frames import DataFrame
 from lmsql.core.notices import counted, notice
 from lmsql.core.options import Location
+from lmsql.core.outputs import check_inputs
 from lmsql.core.settings import Reading, choose
 from lmsql.corpus.load.opening import Input, flattened
 from lmsql.corpus.query_tokens import stop_list
@@ -43,11 +44,9 @@ def cluster(
     from lmsql.compare.clusters import layouts
     from lmsql.compare.clusters.styles import Styles
 
-    wanted, names, file = (
-        choose(ClusterSection, section),
-        flattened(texts),
-        chart_path(session, chart),
-    )
+    wanted, names = choose(ClusterSection, section), flattened(texts)
+    file = chart_path(session, chart)
+    check_inputs(names)
     delta = Delta(Reading.of(unit, punctuation), choose(DeltaMeasure, measure), words, cull)
     require(bool(names), "Name a text whose documents to cluster, or several.")
     require(wanted is ClusterSection.MATRIX or not counts, "--counts goes with --section matrix.")

@@ -9,6 +9,7 @@ from lmsql.compare.compare import compare
 from lmsql.compare.comparison import Comparison
 from lmsql.core.errors import require
 from lmsql.core.options import Location
+from lmsql.core.outputs import check_inputs
 from lmsql.corpus.load.opening import Input
 from lmsql.engine.session import Session
 from lmsql.report.formats import PAGE_SUFFIXES
@@ -30,6 +31,7 @@ def report(
     )
     require("section" not in options, "The page holds every section. Leave `section` out.")
     path = session.output(file, "FILE")
+    check_inputs(texts)
     comparison = compare(session, *texts, **{"lookup": True, **options})
     write_page(comparison, path)
     return comparison

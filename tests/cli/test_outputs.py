@@ -190,6 +190,7 @@ def test_every_module_that_writes_an_output_is_listed():
     assert found == {
         *("catalog/copying.py", "catalog/file.py", "library/export.py", "report/output.py"),
         *("report/charts/drawing.py", "report/page/writing.py", "text/records/writing.py"),
+        "text/formats/exported_tokens.py",  # It writes only inside the warehouse.
     }
 
 
