@@ -10,7 +10,6 @@ from lmsql.core.settings import Reading
 from lmsql.corpus.export import token_lines
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation
-from lmsql.engine.showing import ShowingSession
 from lmsql.text.formats.exported_tokens import OPENING, Export, Exports, key_of
 
 
@@ -18,6 +17,8 @@ def recorded_lines(
     text: Text, reading: Reading, escape: tuple[str, str] | None = None
 ) -> Iterator[bytes]:
     """As `token_lines`. Each record is written before a reader of a pipe can look for it."""
+    from lmsql.engine.showing import ShowingSession  # It imports DuckDB.
+
     blocks = token_lines(text, reading, escape)
     if isinstance(text.session, ShowingSession):
         yield from blocks
