@@ -42,7 +42,8 @@ _POSSESSIVE = "(.)['’][sS]$"
 _LEAST_CUED = 0.05
 _CUES = {
     "titles": "mr mr. mrs mrs. ms ms. miss dr dr. sir aunt uncle m. mme mme. mlle mlle. monsieur "
-    "madame mademoiselle abbé herr herrn frau fräulein signor signora señor señora doña",
+    "madame mademoiselle abbé herr herrn frau fräulein signor signora señor señora doña "
+    "count countess baron baroness marquis comte comtesse",
     "particles": "de du d' von van di",
     "saying": "said says dit sagte dijo disse",
     "replying": "replied answered asked cried exclaimed whispered murmured muttered shouted "
