@@ -6,9 +6,11 @@ from typing import Any
 from lmsql.catalog.macros import MACROS
 from lmsql.catalog.on_demand import Catalog
 from lmsql.core.frames import DataFrame
+from lmsql.corpus.citations import citations
 from lmsql.corpus.document_columns import columns_of
 from lmsql.corpus.texts import Text
 from lmsql.engine import confinement, user_sql
+from lmsql.engine.relations import values
 from lmsql.engine.session import Session, known_frame
 from lmsql.library import inventory, subset
 from lmsql.library.warehouse import Warehouse, _command
@@ -28,6 +30,13 @@ def _features(session: Session, corpus: str) -> Features:
     text = Text.of(session, session.manifest.corpus(corpus))
     columns = [each for each in columns_of(text) if each not in ("corpus", "text")]
     return Features(columns, [each.name for each in text.corpus.layers], text.tokenizer.language)
+
+
+def _citations(session: Session, corpus: str, documents: list[int]) -> DataFrame:
+    wanted = values("wanted", {"document": "bigint"}, [[each] for each in documents])
+    return session.engine.frame(
+        citations(Text.of(session, session.manifest.corpus(corpus)), wanted)
+    )
 
 
 def _stored(session: Session) -> DataFrame:
@@ -56,6 +65,7 @@ def _subset(session: Session, corpus: str, part: str, *, where: str, by: str) ->
 class Served(Warehouse):
     stored = _command(_stored)
     features = _command(_features)
+    citations = _command(_citations)
     # These take other keywords than the methods that they replace.
     sql: Any = _command(_sql)
     subset: Any = _command(_subset)

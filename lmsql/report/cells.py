@@ -57,3 +57,11 @@ def _formatted(number: float | None, decimals: int) -> str:
     if 0 < abs(number) < _SMALLEST:
         return f"{number:.{_FEWEST_DIGITS - 1}e}"
     return f"{number:z.{decimals}f}"
+
+
+def shortened(citation: str, most: int) -> str:
+    """Without its middle, since its end may be all that tells it from another."""
+    if len(citation) <= most:
+        return citation
+    tail = most * 2 // 5
+    return f"{citation[: most - tail - 1]}…{citation[len(citation) - tail :]}"

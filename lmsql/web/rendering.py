@@ -10,7 +10,7 @@ import polars as pl
 
 from lmsql.core.escaping import one_line, printable
 from lmsql.core.notices import counted
-from lmsql.report.cells import cells, show_spaces
+from lmsql.report.cells import cells, shortened, show_spaces
 from lmsql.report.page.column_notes import heading_of, meaning_of
 from lmsql.report.page.tables import figure, flowing
 from lmsql.report.plain_values import values
@@ -130,6 +130,7 @@ def _templates() -> jinja2.Environment:
         "flowing": flowing,
         "one_line": one_line,
         "printable": printable,
+        "shortened": shortened,
         "number": "{:,}".format,
     }
     for function in (address, counted, grid, marked, search_for):

@@ -3,8 +3,7 @@ select
     {{ number }} as text_number,
     document,
     own.id,
-    -- A book's chapters share its title.
-    if(count(*) over (partition by own.title) > 1, own.id, coalesce(own.title, own.id)) as name,
+    if(citation is null, coalesce(own.title, own.id), concat_ws(', ', {{ text }}, citation)) as citation,
 {% if is_labelled %}
     own.label,
 {% else %}
@@ -12,6 +11,7 @@ select
 {% endif %}
     {{ "groups.label" | sql if groups else none }} as group_name
 from {{ labels }} as own
+left join {{ citations }} using (document)
 {% if groups %}
 inner join {{ groups }} as groups using (document)
 where groups.label is not null

@@ -3,13 +3,13 @@ select
     item,
 {% if by_group %}
     any_value(group_name) as id,
-    any_value(group_name) as name,
+    any_value(group_name) as citation,
     {{ ("if(count(distinct label) = 1, min(label), null)" if is_labelled else "any_value(group_name)") | sql }} as label
 from {{ numbered }}
 group by item
 {% else %}
     id,
-    name,
+    citation,
     label
 from {{ numbered }}
 {% endif %}

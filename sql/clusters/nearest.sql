@@ -16,7 +16,9 @@ select
     other.item as nearest,
     other.label as nearest_label,
     found[1] as distance,
-    other.id as nearest_id
+    other.id as nearest_id,
+    own.citation,
+    other.citation as nearest_citation
 from nearest
 inner join {{ items }} as own using (item)
 inner join {{ items }} as other on other.item = found[2]

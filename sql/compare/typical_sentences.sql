@@ -1,12 +1,13 @@
 -- One row per sentence at either end of its text's scores. None is listed twice.
 with located as (
-{% for sentences, documents in texts %}
+{% for sentences, documents, citations in texts %}
 {% if not loop.first %}
     union all
 {% endif %}
-    select {{ loop.index0 }} as side, document, chapter, sentence, text as quote
+    select {{ loop.index0 }} as side, document, chapter, citation, sentence, text as quote
     from {{ sentences }}
     left join {{ documents }} using (document)
+    left join {{ citations }} using (document)
 {% endfor %}
 ),
 
@@ -33,7 +34,8 @@ select
     chapter,
     sentence,
     trim(regexp_replace(quote, '\s+', ' ', 'g')) as quote,
-    score
+    score,
+    citation
 from ends
 inner join {{ sides }} using (side)
 where least(from_top, from_bottom) <= {{ top }} and from_top <> from_bottom

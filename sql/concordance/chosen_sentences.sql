@@ -2,3 +2,6 @@
 select sentence
 from {{ sentences }}
 where document in (select document from {{ values }} where trim(cast(value as varchar)) = {{ value }})
+{% if citations %}
+    or document in (select document from {{ citations }} where citation = {{ value }})
+{% endif %}

@@ -57,7 +57,9 @@ select
 {% if among %}
     , line, (select count(*) from {{ among }}) as matches
 {% endif %}
+    , citation
 from parted
+left join {{ citations }} using (document)
 left join (
     select
 {% for column, name in columns %}

@@ -12,7 +12,9 @@ select
 {% if spans %}
     , coalesce(marks, []) as marks
 {% endif %}
+    , citation
 from {{ sentences }}
+left join {{ citations }} using (document)
 inner join (select document, title, chapter{{ ", heading" | sql if has_headings else "" | sql }} from {{ documents }}) as documents using (document)
 {% if spans %}
 left join (

@@ -37,5 +37,17 @@ select
     if(count = 0, 0, least({{ gamma_quantile("events + 0.4", -z) | sql }}, events) * per_event) as low,
     least({{ gamma_quantile("events + 0.6", z) | sql }} * per_event, greatest(1e6, per_million)) as high,
     documents
+{% if citations %}
+    , citation
+{% endif %}
 from events
+{% if citations %}
+left join (
+    select period, any_value(citation) as citation
+    from {{ periods }}
+    inner join {{ citations }} using (document)
+    group by period
+    having count(*) = 1
+) as cited using (period)
+{% endif %}
 order by events.term, place

@@ -48,4 +48,6 @@ def flat_map(styles: Styles) -> pl.DataFrame:
     # An axis may point either way, so its farthest item is put on the positive side.
     points *= np.sign(points[np.abs(points).round(9).argmax(axis=0), [0, 1]])
     x, y = points.round(9).T + 0.0
-    return styles.measured.select("document", "id", "label").with_columns(x=x, y=y)
+    return styles.measured.select("document", "id", "label").with_columns(
+        x=x, y=y, citation=styles.measured["citation"]
+    )

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import counted, notice, warn
+from lmsql.corpus.citations import citations
 from lmsql.corpus.load.opening import short_label
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked
@@ -73,7 +74,7 @@ class Styles:
 
     @cached_property
     def measured(self) -> pl.DataFrame:
-        """One row per item, in order: document, id, label, name, words and counts."""
+        """One row per item, in order: document, id, label, citation, words and counts."""
         return self.session.engine.frame(
             relation("clusters/measured", items=self.items, vectors=self.vectors)
         )
@@ -124,6 +125,7 @@ def _documents(
         "clusters/documents",
         number=number,
         labels=document_labels(text, label)[1],
+        citations=citations(text, text.sentences),
         is_labelled=bool(label),
         text=short_label(text) if is_one_of_several else None,
         groups=groups and groups.rows,

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from lmsql.core.errors import LmsqlError, UsageError, suggest
-from lmsql.core.notices import counted, notice, warn
+from lmsql.core.notices import counted, notice
+from lmsql.corpus.citations import citations
 from lmsql.corpus.document_columns import document_values
 from lmsql.corpus.texts import Text
 from lmsql.corpus.typed_values import TypedValues
@@ -19,12 +20,16 @@ _NAMED_BINS: dict[str, Bin] = {"month": "month", "year": 1, "decade": 10, "centu
 
 @dataclass(frozen=True)
 class Periods:
-    """`rows` has a row for each document that has a value: document, period and place."""
+    """`rows` has a row for each document that has a value: document, period and place.
+
+    Where the periods are our numbers for documents, `citations` says what people call those.
+    """
 
     name: str
     kind: Kind
     bin: Bin
     rows: Source
+    citations: Source | None = None
 
 
 def parse_bin(given: str | float | None) -> Bin:
@@ -51,10 +56,14 @@ def periods_of(text: Text, by: str, bin: Bin) -> Periods:
         notice(f"Left out {counted(found['missing'], 'document')} with no '{name}'.")
     kind = _kind(typed, bin)
     values = typed.dates(only_years=bin not in (None, "month")) if kind == "date" else typed.rows
-    rows = relation("trends/periods", values=values, kind=kind, bin=bin)
-    if name == "heading" and text.session.engine.frame(rows)["period"].is_duplicated().any():
-        warn("Chapters with the same heading, as in two volumes, are joined. Use --by chapter.")
-    return Periods(name, kind, bin, text.session.reused(rows))
+    if name == "heading" and kind == "text":
+        cited = citations(text, values)
+        values = relation(
+            "trends/headings", values=values, documents=text.table("documents"), citations=cited
+        )
+    rows = text.session.reused(relation("trends/periods", values=values, kind=kind, bin=bin))
+    is_our_count = name in ("chapter", "document") and not bin
+    return Periods(name, kind, bin, rows, citations(text, rows) if is_our_count else None)
 
 
 def _kind(typed: TypedValues, bin: Bin) -> Kind:

@@ -22,7 +22,15 @@ class Rates:
             "trends/scatters", samples=self.samples.rows, uses=self._uses, terms=len(self.terms)
         )
         names = [term.name for term in self.terms]
-        return relation("trends/rates", scatters=scatters, names=names, prior=PRIOR_SAMPLES)
+        periods = self.samples.periods
+        return relation(
+            "trends/rates",
+            scatters=scatters,
+            names=names,
+            prior=PRIOR_SAMPLES,
+            periods=periods and periods.rows,
+            citations=periods and periods.citations,
+        )
 
     def shares(self) -> Relation:
         """By position: one row per use, with its term's number and its share of the way through."""

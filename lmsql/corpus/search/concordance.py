@@ -9,6 +9,7 @@ from lmsql.core.errors import DamageError, LmsqlError, UsageError, require
 from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice
 from lmsql.core.settings import Punctuation, Reading
+from lmsql.corpus.citations import citations
 from lmsql.corpus.document_columns import document_values, require_column, sort_values
 from lmsql.corpus.load.opening import Input, open_text
 from lmsql.corpus.search.neighbours import Neighbours
@@ -97,8 +98,14 @@ def _only(text: Text, only: str) -> Text:
     name, equals, value = only.partition("=")
     require(bool(equals), f"--only takes COLUMN=VALUE, as in author=madison, not '{only}'.")
     column, values = document_values(text, require_column(text, name))
+    # `trends --by heading` names a repeated heading by its citation.
+    cited = citations(text, values) if column == "heading" else None
     sentences = relation(
-        "concordance/chosen_sentences", sentences=text.sentences, values=values, value=value.strip()
+        "concordance/chosen_sentences",
+        sentences=text.sentences,
+        values=values,
+        citations=cited,
+        value=value.strip(),
     )
     if not text.session.engine.row(relation("common/row_count", rows=sentences))["row_count"]:
         raise LmsqlError(f"No document of '{text.label}' has the {column} '{value}'.")

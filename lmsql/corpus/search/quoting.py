@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import groupby
 
+from lmsql.corpus.citations import citations
 from lmsql.corpus.texts import Text
 from lmsql.engine.base import Row
 from lmsql.engine.relations import Relation, Source, identifier, relation, values
@@ -12,7 +13,7 @@ from lmsql.engine.session import known_frame
 from lmsql.text.tokenize.spaces import BLANK, WHITE_SPACE
 
 Span = tuple[int, int]
-_OWN_COLUMNS = ("before", "match", "after")
+_OWN_COLUMNS = ("before", "match", "after", "citation")
 _NUMBERS = ("line", "matches")
 _EDGE_COLUMNS = {"line": "bigint", "is_start": "boolean", "edge": "bigint"}
 
@@ -27,7 +28,7 @@ def quoted_lines(
     across: bool = False,
     among: Source | None = None,
 ) -> Relation:
-    """One row per match in `shown`, with some `columns` of its document.
+    """One row per match in `shown`, with some `columns` of its document, and its citation.
 
     With `among`, all the matches, a row also has its `line` and their number.
     """
@@ -48,6 +49,7 @@ def quoted_lines(
         spans=spans,
         quoted=quoted,
         documents=text.documents() if added else text.table("documents"),
+        citations=citations(text, quoted),
         columns=added,
         width=width,
         reach=reach,

@@ -9,6 +9,7 @@ from lmsql.compare.clusters.styles import Styles
 from lmsql.core.choices import DeltaMeasure
 from lmsql.core.errors import LmsqlError
 from lmsql.core.escaping import one_line
+from lmsql.report.cells import shortened
 from lmsql.report.charts import panels
 from lmsql.report.charts.drawing import Chart, layer, quantity
 
@@ -116,7 +117,7 @@ def _items(styles: Styles) -> list[dict[str, str]]:
     """`kind` is an item's label if that is among the commonest, and shared with another item."""
     rows = [
         (one_line(label or ""), " ".join(one_line(name).split()))
-        for label, name in styles.measured.select("label", "name").rows()
+        for label, name in styles.measured.select("label", "citation").rows()
     ]
     sizes = Counter(label for label, _ in rows if label)
     coloured = {
@@ -126,8 +127,8 @@ def _items(styles: Styles) -> list[dict[str, str]]:
     }
     items = []
     for label, name in rows:
-        full = name if label in ("", name, name.rpartition("#")[0]) else f"{label}: {name}"
-        short = full if len(full) <= _LONGEST_NAME else full[: _LONGEST_NAME - 1] + "…"
+        full = name if label in ("", name, *name.split(", ")) else f"{label}: {name}"
+        short = shortened(full, _LONGEST_NAME)
         items.append(
             {"name": name, "full_name": short, "kind": label if label in coloured else _OTHER}
         )

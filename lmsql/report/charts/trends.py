@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import json
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
@@ -11,6 +12,7 @@ import polars as pl
 
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.escaping import one_line
+from lmsql.report.cells import shortened
 from lmsql.report.charts import panels
 from lmsql.report.charts.drawing import COLOURS, Chart, layer, quantity
 
@@ -65,6 +67,13 @@ class Axis:
         for a, b in pairwise(places):
             runs.append(runs[-1] + bool(step and b - a > 1.5 * step))
         return runs
+
+
+def period_citations(table: pl.DataFrame) -> dict[int, str]:
+    """Empty unless every period is one chapter or document."""
+    if "citation" not in table or table["citation"].has_nulls():
+        return {}
+    return {period: one_line(cited) for period, cited in table["period", "citation"].rows()}
 
 
 def rates_chart(table: pl.DataFrame, axis: Axis, text: str, shares: pl.DataFrame | None) -> Chart:
@@ -151,10 +160,13 @@ def lines_with_bands(
     ends = {"y": {**y, "field": "low"}, "y2": {"field": "high"}}
     run = {"field": "run"}
     size = 40 if len(rows) <= 60 * len(names) else 8
+    x_axis = _x(axis, [row["x"] for row in rows], width)
+    if cited := period_citations(table):
+        x_axis["axis"] = _cited_ticks(cited, width)
     return {
         "width": width,
         "height": height,
-        "encoding": {"x": _x(axis, [row["x"] for row in rows], width), "color": colour},
+        "encoding": {"x": x_axis, "color": colour},
         "layer": [
             layer(rows, {"type": "area", "opacity": 0.16, "aria": False}, detail=run, **ends),
             layer(
@@ -189,6 +201,18 @@ def _x(axis: Axis, places: list[float], width: int) -> Chart:
         ticks |= {"labelExpr": f"utcFormat({month}, '%b %Y')"}
     scale = {"zero": False, "nice": False, "padding": 10}
     return quantity("x", title=axis.title, axis=ticks, scale=scale)
+
+
+def _cited_ticks(cited: dict[int, str], width: int) -> Chart:
+    periods = list(cited)[:: -(-len(cited) * 40 // width)]
+    labels = json.dumps([shortened(cited[each], 28) for each in periods])
+    return {
+        "values": periods,
+        "labelExpr": f"{labels}[indexof({periods}, datum.value)]",
+        "labelAngle": -40,
+        "labelLimit": 0,
+        "grid": False,
+    }
 
 
 def _strips(shares: pl.DataFrame, names: list[str]) -> Chart:

@@ -13,6 +13,7 @@ _HEADINGS = {
     "oov": "unknown words",
     "blocks": "uses in each block",
     "period": "part",
+    "citation": "place",
 }
 # By column, or by section and column where a section uses the name in a sense of its own.
 _MEANINGS = {
@@ -66,8 +67,7 @@ _MEANINGS = {
     "jensen_shannon": "0 bits if all words have the same rates, and 1 if no word is in both.",
     "burrows_delta": "The distance in style, by the commonest words. Lower is closer.",
     "kind": "Whether the sentence is among the most or the least typical of its text.",
-    "document": "The document that the sentence is in.",
-    "chapter": "Its chapter.",
+    "citation": "The heading of its chapter, or the name of its document.",
     "sentence": "Its number, counting from the start.",
     "score": "How much commoner its words are here than in the other texts, in doublings.",
     "speech_words": "Words in quotation marks, or after a dash of dialogue.",

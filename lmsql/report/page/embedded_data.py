@@ -74,11 +74,9 @@ def _uses(comparison: Comparison) -> dict[str, list[tuple[int, int, str, str, st
         )
     if not tables:
         return {}
-    table = pl.concat(tables).with_columns(several=pl.col("document").n_unique().over("text") > 1)
     uses: dict[str, list[tuple[int, int, str, str, str, str]]] = {}
-    for row in table.to_dicts():
-        where = [f"document {row['document']}"] if row["several"] else []
-        where += [f"{part} {row[part]}" for part in ("chapter", "sentence") if row[part]]
+    for row in pl.concat(tables).to_dicts():
+        where = filter(None, [row["citation"], f"sentence {row['sentence']}"])
         before, match, after = (flowing(row[part] or "") for part in ("before", "match", "after"))
         place = comparison.texts.index(row["text"])
         use = (place, row["count"], one_line(", ".join(where)), before, match, after)

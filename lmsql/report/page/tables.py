@@ -17,7 +17,7 @@ MOST_ROWS = 600
 # Sections whose rows grow with the number of texts, and mean little in part.
 _MOST_ROWS_OF = {"keyword_positions": 3_000, "perplexity_gap": 3_000}
 _DECIMALS = {"jensen_shannon": 3, "bits_per_token": 4}
-_ORDINALS = {"chapter", "sentence", "block"}
+_ORDINALS = {"sentence", "block"}
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,7 @@ def page_tables(table: pl.DataFrame, keywords: Collection[str], section: str = "
     # Standard errors serve the findings, and would push the summary past the margin.
     table = table.drop(name for name in table.columns if name.endswith("_error"))
     if "quote" in table.columns:
-        first = ["text", "kind", "quote"]
-        table = table.select(*first, *table.drop(*first, "rank").columns)
+        table = table.select("text", "kind", "quote", "citation", "sentence", "score")
     if "text" not in table.columns or (table["text"].is_unique().all() and "word" not in table):
         return [_table("", table, keywords, most, section)]
     parts = table.partition_by("text", maintain_order=True)

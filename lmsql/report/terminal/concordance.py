@@ -6,6 +6,7 @@ import polars as pl
 from rich.cells import cell_len, set_cell_size
 
 from lmsql.core.escaping import one_line
+from lmsql.report.cells import shortened
 from lmsql.report.terminal.screen import Screen
 from lmsql.text.tables.table import as_text
 
@@ -13,12 +14,18 @@ _CUT = "…"
 
 
 def aligned_lines(frame: pl.DataFrame, screen: Screen) -> Iterator[str]:
-    """Each line opens with its sentence's number, and the columns that were added to cite it."""
-    added = frame.columns[frame.columns.index("after") + 1 :]
-    most = screen.width // (3 * len(added)) if added else 0
+    """Each line opens with its sentence's number, its citation, and any columns that were added."""
+    added = [
+        name for name in frame.columns[frame.columns.index("after") + 1 :] if name != "citation"
+    ]
+    most = screen.width // (3 * len(added) + 3)
     cited = [
         [_start(one_line(each or ""), most) for each in as_text(frame[name])] for name in added
     ]
+    if frame["citation"].count():
+        most = max(most, screen.width // 4)
+        own = (shortened(one_line(each or ""), most) for each in frame["citation"])
+        cited.insert(0, [_start(each, most) for each in own])
     widths = [max(map(cell_len, cells), default=0) for cells in cited]
     padded = [
         [set_cell_size(each, w) for each in cells] for cells, w in zip(cited, widths, strict=True)

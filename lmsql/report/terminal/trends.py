@@ -6,7 +6,8 @@ import polars as pl
 from rich.cells import cell_len, set_cell_size
 
 from lmsql.core.escaping import one_line
-from lmsql.report.charts.trends import Axis
+from lmsql.report.cells import shortened
+from lmsql.report.charts.trends import Axis, period_citations
 from lmsql.report.terminal.screen import Screen
 
 # The first is a rate of 0. A period with no text is a space.
@@ -44,7 +45,8 @@ def small_plot(table: pl.DataFrame, screen: Screen | None) -> str:
             for cell in range(cells[-1] + 1)
         )
         lines.append(f"{set_cell_size(name, margin)}  {bars}  up to {most:,.0f}")
-    first, last = str(periods[0]), str(periods[-1])
+    cited = period_citations(table)
+    first, last = (shortened(cited.get(periods[k], str(periods[k])), room // 2) for k in (0, -1))
     lines.append(
         f"{'':{margin}}  {first} {last:>{max(len(bars) - len(first) - 1, 0)}}  per million"
     )

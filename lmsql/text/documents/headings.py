@@ -46,6 +46,11 @@ _WORDED = [
     re.compile(rf"(?:{_WORD})\s*(?:the\s+)?(?<![^\W\d]){_NUMBER}(?![\w'’]|\.\d)", re.IGNORECASE),
     re.compile(rf"(?:the\s+)?{_NUMBER}\.?\s+(?:{_WORD})(?=\s*(?:$|[.:—–]))", re.IGNORECASE),
 ]
+# For RE2: the start of a line that opens a volume, whose group 1 is "Book II" or "第二卷".
+VOLUME_PATTERN = (
+    rf"^[_*#= ]*((?i:{_WORDS[Kind.PART]}) +(?:\d+|[IVXLC]+|(?i:(?:the )?(?:{_SPELT})))|"
+    r"第.{1,8}[卷巻部篇])[_* ]*(?:$|[\r\n.:—–-])"
+)
 _HAN_DIGITS = {
     **dict.fromkeys("〇○零", 0),
     **{digit: value for value, digit in enumerate("一二三四五六七八九", 1)},

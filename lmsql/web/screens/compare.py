@@ -143,7 +143,7 @@ class _Sides:
             text = texts[0] if len(texts) == 1 else row["label"]
             if text not in texts or (is_large and self.by):
                 return {}
-            return {"id": address("read", text=text, document=row["document"])}
+            return {"citation": address("read", text=text, document=row["document"])}
 
         return Panel(
             "tree",
@@ -151,7 +151,8 @@ class _Sides:
             call("cluster", *texts, **naming, unit=self.unit, stopwords=self.stopwords),
             note=note,
             template="chart",
-            columns=("id", "label", "nearest", "nearest_label", "distance"),
+            columns=("citation", "label", "nearest_citation", "nearest_label", "distance"),
+            headings={"citation": "document", "nearest_citation": "nearest"},
             links=links,
             divided=lambda table: {"Each one's nearest neighbour": table.head(MOST_LEAVES)},
             draws_itself=True,

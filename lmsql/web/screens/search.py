@@ -9,7 +9,7 @@ import polars as pl
 from lmsql.compare.trends.samples import BINS
 from lmsql.core.settings import Unit, choose
 from lmsql.report.charts.drawing import Chart
-from lmsql.report.charts.trends import Axis, lines_with_bands
+from lmsql.report.charts.trends import Axis, lines_with_bands, period_citations
 from lmsql.web.calls import Call, call
 from lmsql.web.downloads import TOO_MANY
 from lmsql.web.views import Page, Panel, Row, View, address, exactly, search_for
@@ -54,7 +54,7 @@ class _Search:
         column = (
             None if sort in (None, "position", "left", "right") else view.column("sort", self.text)
         )
-        column = column or ("heading" if "heading" in view.features(self.text).columns else None)
+        column = None if column in ("document", "chapter", "heading") else column
         options = {"sort": sort, "columns": column, "only": view.get("only"), "sample": sample}
         lines = self._call("concordance", **options, seed=view.number("seed"))
         lines = lines.but(punctuation=view.get("punctuation"))
@@ -108,6 +108,8 @@ class _Search:
 
         def placed(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
             count, is_category = pl.col("count"), table["period"].dtype == pl.String and not size
+            if period_citations(table):
+                table = table.with_columns(period="citation")
             return {
                 "": table.with_columns(earlier=count.cum_sum() - count, is_category=is_category)
             }

@@ -1,5 +1,7 @@
 """Texts: what is stored; and for one text, its documents and commonest words."""
 
+import polars as pl
+
 from lmsql.core.notices import counted
 from lmsql.engine.relations import identifier
 from lmsql.engine.render import literal
@@ -9,6 +11,8 @@ from lmsql.web.downloads import TOO_MANY
 from lmsql.web.views import Page, Panel, Row, View, address, corpus_of, search_for
 
 DOCUMENTS_A_PAGE = 25
+# No column of metadata has a space in its name.
+_CITATION = "its citation"
 
 
 def page(view: View) -> Page:
@@ -42,13 +46,27 @@ def _documents(view: View, text: str) -> Panel:
         documents = f"select document from sentences where {own} and sentence in ({sentences})"
         own += f" and document in ({documents})"
     query = f"select {columns} from documents where {own} order by document"
+
+    def cited(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
+        names = dict(view.db.citations(corpus, table["document"].to_list()).rows())
+        return {"": table.with_columns(pl.Series(_CITATION, map(names.get, table["document"])))}
+
+    shown = view.features(text).columns
+    if view.size(corpus, "documents") > 1:
+        # A book's ids hold our count of its chapters too.
+        hidden = ("document", "chapter", *(("id", "heading") if "heading" in shown else ()))
+        shown = [_CITATION, *(name for name in shown if name not in hidden)]
     return Panel(
         "documents",
         "Documents and their metadata",
         call("sql", f"{query} limit {DOCUMENTS_A_PAGE} offset {skip}"),
         whole=call("sql", query).with_unlisted(most_rows=TOO_MANY),
+        columns=shown,
+        headings={_CITATION: "place"},
+        divided=cited,
         links=lambda row: dict.fromkeys(
-            ("document", "title"), address("read", text=corpus_of(text), document=row["document"])
+            (_CITATION, "document", "title"),
+            address("read", text=corpus_of(text), document=row["document"]),
         ),
         details=lambda table: {"pager": (skip, table.height, total, DOCUMENTS_A_PAGE)},
     )
