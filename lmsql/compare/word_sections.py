@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
 from lmsql.core.settings import Punctuation, Reading
-from lmsql.corpus.citations import citations
+from lmsql.corpus.citations import sentence_citations
 from lmsql.corpus.load.add import SIZE_COLUMNS
 from lmsql.corpus.ngrams import Counting, opening_words, spelt_counts
 from lmsql.corpus.texts import Text
@@ -158,7 +158,7 @@ class WordSections:
             "compare/typical_sentences",
             scores=scores,
             texts=[
-                [text.sentences, text.table("documents"), citations(text, text.sentences)]
+                [text.sentences, text.table("documents"), sentence_citations(text, text.sentences)]
                 for text in self.texts.values()
             ],
             top=min(self.top or QUOTES, QUOTES),

@@ -1,6 +1,7 @@
 """How a document is cited: by its heading or its own name, and not by its number in the corpus."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, identifier, relation, values
@@ -8,6 +9,9 @@ from lmsql.engine.relations import Relation, Source, identifier, relation, value
 _BUILT_IN = ("corpus", "document", "id", "source", "title", "chapter", "text", "heading")
 # A row without a name is cited by the first short values among this many columns.
 _COLUMNS_TRIED = 8
+# A lone document is searched for chapters as it is quoted, if it has no more words than this.
+_LONGEST_BOOK = 1_000_000
+_SECTION = {"document": "bigint", "id": "varchar", "chapter": "bigint", "heading": "varchar"}
 
 
 def citations(text: Text, wanted: Source) -> Relation:
@@ -44,3 +48,53 @@ def citations(text: Text, wanted: Source) -> Relation:
         details=details[:_COLUMNS_TRIED],
         volume=volume,
     )
+
+
+def sentence_citations(text: Text, wanted: Source) -> Relation:
+    """`sentence` and `citation` for each in `wanted`, even in a book that was stored whole."""
+    rows = _sections(text)
+    if not rows:
+        cited = citations(text, wanted)
+    else:
+        from lmsql.text.documents.headings import VOLUME_PATTERN
+
+        sections = relation("corpus/sections", listed=values("listed", _SECTION, rows))
+        cited = relation(
+            "corpus/citations",
+            documents=sections,
+            sentences=relation(
+                "corpus/in_sections", sentences=text.table("sentences"), sections=sections
+            ),
+            wanted=sections,
+            has_headings=True,
+            details=[],
+            volume=VOLUME_PATTERN,
+        )
+    return relation("corpus/cited_sentences", wanted=wanted, citations=cited, is_whole=bool(rows))
+
+
+def _sections(text: Text) -> list[list[object]]:
+    """The documents that `--chapters` would have made, each numbered as its first sentence is."""
+    sizes = text.corpus.sizes
+    if sizes.documents != 1 or sizes.words > _LONGEST_BOOK:
+        return []
+    written = text.session.engine.frame(
+        relation("corpus/written_sentences", sentences=text.table("sentences"))
+    )
+    ends = written["text"].str.len_chars().cum_sum()
+    return [
+        [written["sentence"][ends.search_sorted(start, "right")], f"#{label}", chapter, heading]
+        for start, label, chapter, heading in _starts(written["text"].str.join().item())
+    ]
+
+
+@lru_cache(maxsize=4)
+def _starts(book: str) -> list[tuple[int, str, int | None, str | None]]:
+    from lmsql.text.documents.chapters import sections
+
+    found, start = [], 0
+    for each in sections(book, []):
+        found.append((start, each.label, each.chapter, each.heading))
+        start += len(each.text)
+    # One heading may be a stray line.
+    return found if any(chapter == 2 for _, _, chapter, _ in found) else []

@@ -10,7 +10,7 @@ from lmsql.corpus.citations import citations
 from lmsql.corpus.document_columns import columns_of
 from lmsql.corpus.texts import Text
 from lmsql.engine import confinement, user_sql
-from lmsql.engine.relations import values
+from lmsql.engine.relations import relation, values
 from lmsql.engine.session import Session, known_frame
 from lmsql.library import inventory, subset
 from lmsql.library.warehouse import Warehouse, _command
@@ -37,6 +37,13 @@ def _citations(session: Session, corpus: str, documents: list[int]) -> DataFrame
     return session.engine.frame(
         citations(Text.of(session, session.manifest.corpus(corpus)), wanted)
     )
+
+
+def _digest(session: Session, corpus: str) -> tuple[object, ...]:
+    """Equal for two corpora that hold the same text and metadata, cut in the same way."""
+    text = Text.of(session, session.manifest.corpus(corpus))
+    hashed = session.engine.row(relation("corpus/digest", documents=text.documents()))
+    return text.sizes, text.tokenizer.identity, hashed["digest"]
 
 
 def _stored(session: Session) -> DataFrame:
@@ -66,6 +73,7 @@ class Served(Warehouse):
     stored = _command(_stored)
     features = _command(_features)
     citations = _command(_citations)
+    digest = _command(_digest)
     # These take other keywords than the methods that they replace.
     sql: Any = _command(_sql)
     subset: Any = _command(_subset)

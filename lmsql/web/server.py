@@ -12,7 +12,7 @@ from typing import Any, Self
 import uvicorn
 
 from lmsql.core.errors import LmsqlError
-from lmsql.core.notices import notice, recording, warn
+from lmsql.core.notices import notice, recording
 from lmsql.library.served import Served
 from lmsql.library.warehouse import Warehouse
 from lmsql.web.jobs import Jobs
@@ -49,14 +49,24 @@ class Server:
         files = [each for each in sources if each.lower() not in stored]
         with recording() as self._workbench.said_at_start:
             for source, name in zip(files, corpus_names(files), strict=True):
-                if name.lower() in stored:
-                    warn(
-                        f"'{name}' is already stored, so {source} was not read. If it is another "
-                        "text or has changed, use `lmsql add` with a new name or --replace."
-                    )
-                else:
-                    self._db.add(name, source, **options)
-                    notice(f"Stored {source} as '{name}' in {self._db.path}.")
+                notice(self._store(name, source, options))
+
+    def _store(self, name: str, source: str, options: Mapping[str, Any]) -> str:
+        """Under a numbered name if its own is taken, unless what is stored there is the same."""
+        stored = self._db.stored()
+        taken = {each.lower() for each in stored["name"]}
+        names = [name]
+        while names[-1].lower() in taken:
+            names.append(f"{name}-{len(names) + 1}")
+        *earlier, free = names
+        self._db.add(free, source, **options)
+        corpora = {each.lower() for each in stored.filter(kind="corpus")["name"]}
+        for each in earlier:
+            if each.lower() in corpora and self._db.digest(each) == self._db.digest(free):
+                self._db.drop(free)
+                return f"'{each}' is already stored, and {source} has not changed."
+        differs = f" It is not the same as '{name}'." * bool(earlier)
+        return f"Stored {source} as '{free}' in {self._db.path}.{differs}"
 
     def run(self, *, opens_browser: bool) -> None:
         notice("The workbench is at that address, which is for you alone. Ctrl-C stops it.")

@@ -7,7 +7,7 @@ with located as (
     select {{ loop.index0 }} as side, document, chapter, citation, sentence, text as quote
     from {{ sentences }}
     left join {{ documents }} using (document)
-    left join {{ citations }} using (document)
+    left join {{ citations }} using (sentence)
 {% endfor %}
 ),
 

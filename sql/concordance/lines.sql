@@ -59,7 +59,7 @@ select
 {% endif %}
     , citation
 from parted
-left join {{ citations }} using (document)
+left join {{ citations }} using (sentence)
 left join (
     select
 {% for column, name in columns %}

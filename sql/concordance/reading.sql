@@ -14,7 +14,7 @@ select
 {% endif %}
     , citation
 from {{ sentences }}
-left join {{ citations }} using (document)
+left join {{ citations }} using (sentence)
 inner join (select document, title, chapter{{ ", heading" | sql if has_headings else "" | sql }} from {{ documents }}) as documents using (document)
 {% if spans %}
 left join (

@@ -28,6 +28,8 @@ chapters as (
         regexp_replace(id, '#[^#]*$', '') as book_id,
         dense_rank() over (order by source, book_id) as book,
         coalesce(heading, 'untitled section ' || chapter, regexp_extract(id, '[^#]*$') || ' matter') as own_heading,
+        -- "Chapter II" may come twice, with two titles.
+        regexp_replace(own_heading, '^(\S+ [^\s.:]+).*', '\1') as numbered,
         chapter is not null as is_chapter
     from described
     where is_in_book
@@ -39,18 +41,39 @@ books as (
         any_value(regexp_replace(title, '(?is)([;:\n]|,? or,).*', '')) as short_title,
         if(count(*) over (partition by short_title) = 1 and short_title <> '', short_title, any_value(book_id)) as book_name,
         count(*) over () > 1 as is_one_of_several,
-        count(distinct own_heading) < count(*) as repeats_headings
+        count(distinct numbered) < count(*) as repeats_headings
     from chapters
     group by book
 ),
 
 -- A line such as "VOLUME II" ends the document before the volume's first chapter.
 volume_lines as (
-    select document, arg_max(regexp_extract(text, {{ volume }}, 1), sentence) as next_volume
+    select
+        book,
+        document,
+        sentence,
+        is_chapter,
+        regexp_extract(text, {{ volume }}, 1) as line,
+        if(starts_with(line, '第'), right(line, 1), lower(left(line, 3))) as word
     from {{ sentences }}
-    where document in (select document from chapters inner join books using (book) where repeats_headings)
+    inner join chapters using (document)
+    where book in (select book from books where repeats_headings)
         and (start_char = 1 or contains(gap, chr(10)))
         and regexp_matches(text, {{ volume }})
+),
+
+-- Chapters may have a "PART II" of their own. The word for a volume is the one before the first chapter.
+volume_words as (
+    select book, arg_max(word, sentence) as word
+    from volume_lines
+    where document = (select min(document) from chapters where book = volume_lines.book) and not is_chapter
+    group by book
+),
+
+volume_starts as (
+    select document, arg_max(line, sentence) as next_volume
+    from volume_lines
+    inner join volume_words using (book, word)
     group by document
 ),
 
@@ -61,12 +84,12 @@ in_volumes as (
             partition by book order by document rows between unbounded preceding and 1 preceding
         ) as volume
     from chapters
-    left join volume_lines using (document)
+    left join volume_starts using (document)
 ),
 
 -- Volumes are cited only where they account for every repeat, since a stray line may look like one.
 volumes_fit as (
-    select book, count(volume) = count(*) and count(distinct (volume, own_heading)) = count(*) as has_volumes
+    select book, count(volume) = count(*) and count(distinct (volume, numbered)) = count(*) as has_volumes
     from in_volumes
     where is_chapter
     group by book

@@ -2,6 +2,8 @@
 
 import pytest
 
+from lmsql.report.cells import shortened
+
 PAGE = "The rain fell on the roofs all day, and nobody came to the door. " * 12
 
 
@@ -49,6 +51,32 @@ def test_a_repeated_heading_is_told_apart(db, file, first, second, expected):
     assert cited(db, "novel:late") == expected[1:]
     rates = db.trends("novel", "fox", by="heading")
     assert rates["period", "count"].rows() == [(each, 1) for each in cited(db, "novel")]
+
+
+@pytest.mark.parametrize("chapters", [True, False])
+def test_a_number_that_repeats_gets_its_volume_however_the_book_is_stored(db, file, chapters):
+    headings = ["Chapter 1. Rain", "Chapter 2. Hail", "Chapter 1. Snow", "Chapter 2. Fog"]
+    text = "A fox, café.\n\n" + book("VOLUME I.", *headings[:2], "VOLUME II.", *headings[2:])
+    text = text.replace("Chapter 2", "PART II.\n\nIt went on.\n\nChapter 2")
+    db.add("novel", file(text), chapters=chapters)
+    expected = [f"VOLUME {'I' * (1 + k // 2)}, {each}" for k, each in enumerate(headings)]
+    assert cited(db, "novel") == ["front matter", *expected]
+    read = db.read("novel", top=0)
+    firsts = read.unique("citation", keep="first", maintain_order=True)[1:]
+    assert firsts["citation"].to_list() == expected
+    assert all(each.startswith("Chapter") for each in firsts["text"])
+
+
+@pytest.mark.parametrize(
+    ("citation", "short"),
+    [
+        ("BOOK V, CHAPTER II. OF THE SOURCES OF REVENUE", "BOOK V, CHAPTER II…"),
+        ("Part 3: The Long Way Home (2 of 2)", "Part 3: Th… (2 of 2)"),
+        ("1944-01-11, Franklin D. Roosevelt", "1944-01-11,…oosevelt"),
+    ],
+)
+def test_a_shortened_citation_keeps_what_tells_it_apart(citation, short):
+    assert shortened(citation, 20) == short
 
 
 def test_several_books_are_named(db, file):

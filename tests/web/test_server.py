@@ -13,6 +13,7 @@ import pytest
 from workbench import ENDLESS, serving
 
 from lmsql.web.privacy import Keys
+from lmsql.web.server import Server
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("workbench")]
 
@@ -152,6 +153,14 @@ def test_abandoned_work_gives_way_to_a_search(tea, hangs_up):
             answer = server.start(f"{answer.job}/state")
         assert "match" in answer.text
         assert len(workers) < 20
+
+
+def test_a_file_that_has_changed_is_stored_beside_the_old_text(db, file):
+    with Server(db, 0) as server:
+        for text in ("We like tea.", "We like tea.", "We like jam.", "We like jam."):
+            server.add([str(file(text, "note.txt"))], {})
+    stored = db.sql("select corpus, text from documents order by corpus")
+    assert stored.rows() == [("note", "We like tea."), ("note-2", "We like jam.")]
 
 
 def test_a_write_from_the_command_line_shows_on_the_next_page(server, shelf, file):

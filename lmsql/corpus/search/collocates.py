@@ -12,6 +12,7 @@ from lmsql.core.settings import Punctuation, Reading, choose
 from lmsql.corpus.load.opening import Input, open_text
 from lmsql.corpus.query_tokens import stop_list
 from lmsql.corpus.search.neighbours import Neighbours
+from lmsql.corpus.search.phrases import drops_marks
 from lmsql.corpus.search.queries import Query, check_pos
 from lmsql.engine.relations import Relation, relation
 from lmsql.engine.session import Session, check_top
@@ -50,8 +51,10 @@ def collocates(
     way, ranking = choose(Side, side), choose(Association, measure)
     reading = Reading.of(unit, punctuation)
     source = open_text(session, text, options)
-    # A pattern names its marks itself, and only the windows pass over them.
+    # A pattern, or a word such as C++, names its marks itself. Only the windows pass over them.
     node = replace(reading, punctuation=Punctuation.KEEP) if cql else reading
+    if drops_marks(source, node, word):
+        node = replace(reading, punctuation=Punctuation.BREAK)
     query = Query.of(source, word, node, cql=cql)
     pos = pos and check_pos(source, pos)
     neighbours = Neighbours(source, reading, by_pos=bool(pos))

@@ -59,7 +59,11 @@ class Phrase:
             len(words) <= LONGEST_PHRASE,
             f"The phrase has {len(words):,} tokens. Shorten it to {LONGEST_PHRASE} or fewer.",
         )
-        phrase._warn_of_dropped_marks(typed)
+        if drops_marks(text, reading, typed):
+            warn(
+                f"--punctuation drop takes the marks out of '{typed}', so this is the answer for "
+                f"'{phrase._spelt}'. --punctuation break seeks them."
+            )
         text.tokenizer.mention_spacing(typed)
         return phrase
 
@@ -160,23 +164,6 @@ class Phrase:
             )
         return bool(found["crossing"])
 
-    def _warn_of_dropped_marks(self, typed: str) -> None:
-        """Marks that were typed as part of a word, as in #snow or C++, and are not sought."""
-        if self.reading.punctuation is not Punctuation.DROP or self.reading.unit.is_tag:
-            return
-        tokenizer, kept = self.text.tokenizer, Reading(Unit.WORD, Punctuation.KEEP)
-        dropped = replace(kept, punctuation=Punctuation.DROP)
-        for word in typed.replace("*", _STAND_INS[0]).split():
-            # Quotes, brackets and stops around a word, and hyphens in it, are what `drop` is for.
-            bare = word.strip(_PROSE_MARKS).replace("-", "")
-            if typed_words(bare, tokenizer, kept) != typed_words(bare, tokenizer, dropped):
-                warn(
-                    f"Punctuation is dropped, and '{self.text.label}' has the marks in '{typed}' "
-                    f"as punctuation, so this is the answer for '{self._spelt}'. "
-                    "`lmsql concordance` finds it with its marks."
-                )
-                return
-
     def _mention_abbreviated(self, matches: int) -> None:
         """An abbreviation's period is part of its token, so "mr" does not find "Mr."."""
 
@@ -201,3 +188,16 @@ def unbroken(reading: Reading) -> Reading:
     if reading.punctuation is Punctuation.BREAK:
         return replace(reading, punctuation=Punctuation.KEEP)
     return reading
+
+
+def drops_marks(text: Text, reading: Reading, typed: str) -> bool:
+    """Whether the reading loses a mark that was typed as part of a word, as in C++."""
+    if reading.punctuation is not Punctuation.DROP or reading.unit.is_tag:
+        return False
+    kept, dropped = Reading(Unit.WORD, Punctuation.KEEP), Reading(Unit.WORD, Punctuation.DROP)
+    # Quotes, brackets and stops around a word, and hyphens in it, are what `drop` is for.
+    words = typed.replace("*", _STAND_INS[0]).split()
+    return any(
+        typed_words(bare, text.tokenizer, kept) != typed_words(bare, text.tokenizer, dropped)
+        for bare in (word.strip(_PROSE_MARKS).replace("-", "") for word in words)
+    )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import groupby
 
-from lmsql.corpus.citations import citations
+from lmsql.corpus.citations import sentence_citations
 from lmsql.corpus.texts import Text
 from lmsql.engine.base import Row
 from lmsql.engine.relations import Relation, Source, identifier, relation, values
@@ -49,7 +49,7 @@ def quoted_lines(
         spans=spans,
         quoted=quoted,
         documents=text.documents() if added else text.table("documents"),
-        citations=citations(text, quoted),
+        citations=sentence_citations(text, quoted),
         columns=added,
         width=width,
         reach=reach,

@@ -6,7 +6,7 @@ from typing import Unpack
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.frames import DataFrame
 from lmsql.core.settings import Reading
-from lmsql.corpus.citations import citations
+from lmsql.corpus.citations import sentence_citations
 from lmsql.corpus.document_columns import columns_of
 from lmsql.corpus.load.opening import Input, open_text
 from lmsql.corpus.search.queries import Query
@@ -57,7 +57,7 @@ def read(
             documents=source.documents() if has_headings else source.table("documents"),
             has_headings=has_headings,
             onward=onward,
-            citations=citations(source, onward),
+            citations=sentence_citations(source, onward),
             spans=spans,
         )
     )

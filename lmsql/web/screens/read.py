@@ -39,7 +39,7 @@ def page(view: View) -> Page:
             "later": last + 1 if last < end else None,
             "documents": [
                 document.partition_by("paragraph", maintain_order=True)
-                for document in table.partition_by("document", maintain_order=True)
+                for document in table.partition_by("document", "citation", maintain_order=True)
             ],
         }
 

@@ -136,11 +136,9 @@ def test_expressions_and_sorting_read_typed_dates_too(db):
     assert db.concordance("c", "tea", sort="date")["document"].to_list() == [2, 1, 4, 3]
 
 
-def test_chapters_that_share_a_heading_are_joined_with_a_warning(db, file, caplog):
+def test_chapters_that_share_a_heading_stay_apart(db, file):
     chapters = [f"CHAPTER {number}\n\n{'We like tea. ' * 200}\n\n" for number in ("I", "II", "III")]
     db.add("one", file("".join(chapters)), chapters=True)
     assert db.trends("one", "tea", by="heading")["count"].to_list() == [200] * 3
-    assert "same heading" not in caplog.text
     db.add("two", file("".join(chapters * 2)), chapters=True)
-    assert db.trends("two", "tea", by="heading")["count"].to_list() == [400] * 3
-    assert "same heading" in caplog.text
+    assert db.trends("two", "tea", by="heading")["count"].to_list() == [200] * 6

@@ -120,7 +120,7 @@ def test_lines_can_be_cited_and_sorted_by_their_documents(db):
     rows = {"text": ["x one", "x two", "x three"], "year": [10, None, 9], "match": list("abc")}
     db.add("c", pl.DataFrame(rows))
     found = db.concordance("c", "x", columns="Year, match,document", sort="year")
-    assert found.columns[-3:] == ["after", "year", "meta_match"]
+    assert found.columns[-4:] == ["after", "year", "meta_match", "citation"]
     assert found.select("after", "year").rows() == [(" three", 9), (" one", 10), (" two", None)]
     with pytest.raises(UsageError, match="Did you mean 'right'"):
         db.concordance("c", "x", sort="rigth")

@@ -11,12 +11,14 @@ def test_a_hashtag_has_its_own_collocates(db, file, caplog):
     assert not caplog.text
 
 
-def test_a_mark_that_is_dropped_from_the_word_is_named(db, file, first_rules, caplog):
+def test_a_word_with_a_mark_has_its_own_collocates(db, file, first_rules, caplog):
     with first_rules():
         db.add("old", file(SNOW))
-    assert "stopped" in db.collocates("old", "#snow")["word"]
-    assert "this is the answer for 'snow'" in caplog.text
-    db.collocates(file("We like C++ and C."), "C++")
+    assert set(db.collocates("old", "#snow")["word"]) == {"love", "says", "ann_k"}
+    text = file("We like C++ best. They hate C.")
+    assert set(db.collocates(text, "C++")["word"]) == {"we", "like", "best"}
+    assert "this is the answer" not in caplog.text
+    db.count(text, "C++", punctuation="drop")
     assert "this is the answer for 'c'" in caplog.text
 
 
