@@ -4,7 +4,6 @@ Numbers get no thousands separators: nothing tells a count from a year or an id 
 """
 
 import math
-import re
 
 import polars as pl
 
@@ -15,8 +14,6 @@ _DIGITS = 7
 _FEWEST_DIGITS = 4
 # Outside this range a number is easier to read with an exponent.
 _SMALLEST, _LARGEST = 1e-4, 1e12
-# "Book V, Chapter II", its title, and what may follow to tell it from another.
-_TITLED = re.compile(r"(.*?\b(?:\d+|[IVXLC]+))([.:] .*?)( \(\d+ of \d+\)|, id \S+)?")
 
 
 def cells(column: pl.Series) -> list[str]:
@@ -60,16 +57,3 @@ def _formatted(number: float | None, decimals: int) -> str:
     if 0 < abs(number) < _SMALLEST:
         return f"{number:.{_FEWEST_DIGITS - 1}e}"
     return f"{number:z.{decimals}f}"
-
-
-def shortened(citation: str, most: int) -> str:
-    """Without the end of a numbered chapter's title. Else its end may tell it from another."""
-    if len(citation) <= most:
-        return citation
-    if titled := _TITLED.fullmatch(citation):
-        number, title, which = titled.groups("")
-        if (room := most - len(number + which) - 1) < 0:
-            return shortened(number + which, most)
-        return f"{number}{title[:room].rstrip('.: ')}…{which}"
-    tail = most * 2 // 5
-    return f"{citation[: most - tail - 1]}…{citation[len(citation) - tail :]}"

@@ -10,7 +10,8 @@ import polars as pl
 
 from lmsql.core.escaping import one_line, printable
 from lmsql.core.notices import counted
-from lmsql.report.cells import cells, shortened, show_spaces
+from lmsql.report.cells import cells, show_spaces
+from lmsql.report.citations import shortened
 from lmsql.report.page.column_notes import heading_of, meaning_of
 from lmsql.report.page.tables import figure, flowing
 from lmsql.report.plain_values import values

@@ -2,7 +2,7 @@
 
 import pytest
 
-from lmsql.report.cells import shortened
+from lmsql.report.citations import as_cited, shortened
 
 PAGE = "The rain fell on the roofs all day, and nobody came to the door. " * 12
 
@@ -32,6 +32,11 @@ def test_a_chapter_is_cited_by_its_heading_and_keeps_its_number(db, file):
     by_chapter = db.trends("novel", "fox", by="chapter")
     assert by_chapter["period", "citation"].rows() == lines["chapter", "citation"].rows()[1:]
     assert db.cluster("novel")["citation"].to_list() == lines["citation"].to_list()
+    assert as_cited(db.cluster("novel")).columns == [
+        *("citation", "label", "nearest_citation", "nearest_label", "distance")
+    ]
+    assert as_cited(lines, "document", "chapter").columns[:2] == ["citation", "sentence"]
+    assert "heading" in as_cited(lines, "document", "chapter")
 
 
 @pytest.mark.parametrize(

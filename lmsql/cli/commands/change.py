@@ -16,10 +16,11 @@ from lmsql.cli.options import (
     TextName,
     UnitOption,
 )
-from lmsql.cli.shared import TextCommand, forwarded, run_or_draw
+from lmsql.cli.shared import TextCommand, forwarded, run_or_draw, table_screen
 from lmsql.core.choices import ClusterSection, DeltaMeasure
 from lmsql.core.frames import DataFrame
 from lmsql.core.settings import Punctuation, Unit
+from lmsql.report.citations import as_cited, period_citations
 from lmsql.report.terminal.screen import Screen
 
 app = Typer()
@@ -67,9 +68,19 @@ def trends(
 
     Example: lmsql trends frankenstein elizabeth clerval --bins 10
     """
+    shown = _cited if table_screen(ctx) else lambda table: table
     run_or_draw(
-        ctx, lambda db, chart: db.trends(text, patterns or [], chart=chart, **forwarded(ctx)), _plot
+        ctx,
+        lambda db, chart: shown(db.trends(text, patterns or [], chart=chart, **forwarded(ctx))),
+        _plot,
     )
+
+
+def _cited(table: DataFrame) -> DataFrame:
+    """Our number for a chapter goes last, where the plot still finds it."""
+    if not period_citations(table):
+        return table
+    return table[[*as_cited(table, "period").columns, "period"]]
 
 
 def _plot(table: DataFrame) -> str:
@@ -110,4 +121,5 @@ def cluster(
 
     Example: lmsql cluster frankenstein.txt --chapters --words 100
     """
-    run_or_draw(ctx, lambda db, chart: db.cluster(texts, chart=chart, **forwarded(ctx)))
+    shown = as_cited if table_screen(ctx) and section != "matrix" else lambda table: table
+    run_or_draw(ctx, lambda db, chart: shown(db.cluster(texts, chart=chart, **forwarded(ctx))))

@@ -30,6 +30,9 @@ if TYPE_CHECKING:
     from lmsql.compare.comparison import Comparison
     from lmsql.library.warehouse import Warehouse
 
+from lmsql.cli.shared import table_screen
+from lmsql.report.citations import as_cited
+
 app = Typer()
 
 
@@ -116,6 +119,8 @@ def compare(
             from lmsql.report.readable_comparison import digest
 
             tables = digest(comparison)
+        if section and table_screen(ctx):
+            return as_cited(tables[section])
         return tables[section] if section else tables
 
     if (

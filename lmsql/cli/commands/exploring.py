@@ -25,6 +25,7 @@ from lmsql.cli.shared import (
 )
 from lmsql.core.choices import Association, Side, Sort
 from lmsql.core.settings import Punctuation, Unit
+from lmsql.report.citations import as_cited
 from lmsql.report.output import print_text
 
 app = Typer()
@@ -105,6 +106,13 @@ def concordance(
         from lmsql.report.terminal.concordance import aligned_lines
 
         print_text(aligned_lines(lines, screen))
+    elif table_screen(ctx):
+        run(
+            ctx,
+            lambda db: as_cited(
+                db.concordance(text, phrase, **forwarded(ctx)), "document", "chapter"
+            ),
+        )
     else:
         run(ctx, lambda db: db.concordance(text, phrase, **forwarded(ctx)))
 
@@ -129,7 +137,8 @@ def read(
 
     Example: lmsql read frankenstein --sentence 700 --top 5
     """
-    run(ctx, lambda db: db.read(text, **forwarded(ctx)))
+    shown = as_cited if table_screen(ctx) else lambda table: table
+    run(ctx, lambda db: shown(db.read(text, **forwarded(ctx))))
 
 
 @app.command(cls=TextCommand)

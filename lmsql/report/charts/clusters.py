@@ -9,9 +9,9 @@ from lmsql.compare.clusters.styles import Styles
 from lmsql.core.choices import DeltaMeasure
 from lmsql.core.errors import LmsqlError
 from lmsql.core.escaping import one_line
-from lmsql.report.cells import shortened
 from lmsql.report.charts import panels
 from lmsql.report.charts.drawing import Chart, layer, quantity
+from lmsql.report.citations import shortened
 
 MOST_LEAVES = 1000
 _MOST_NAMED = 40

@@ -12,9 +12,9 @@ import polars as pl
 
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.escaping import one_line
-from lmsql.report.cells import shortened
 from lmsql.report.charts import panels
 from lmsql.report.charts.drawing import COLOURS, Chart, layer, quantity
+from lmsql.report.citations import period_citations, shortened
 
 if TYPE_CHECKING:
     from lmsql.compare.trends.periods import Periods
@@ -67,13 +67,6 @@ class Axis:
         for a, b in pairwise(places):
             runs.append(runs[-1] + bool(step and b - a > 1.5 * step))
         return runs
-
-
-def period_citations(table: pl.DataFrame) -> dict[int, str]:
-    """Empty unless every period is one chapter or document."""
-    if "citation" not in table or table["citation"].has_nulls():
-        return {}
-    return {period: one_line(cited) for period, cited in table["period", "citation"].rows()}
 
 
 def rates_chart(table: pl.DataFrame, axis: Axis, text: str, shares: pl.DataFrame | None) -> Chart:

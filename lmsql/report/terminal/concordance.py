@@ -6,7 +6,7 @@ import polars as pl
 from rich.cells import cell_len, set_cell_size
 
 from lmsql.core.escaping import one_line
-from lmsql.report.cells import shortened
+from lmsql.report.citations import shortened
 from lmsql.report.terminal.screen import Screen
 from lmsql.text.tables.table import as_text
 

@@ -6,8 +6,8 @@ import polars as pl
 from rich.cells import cell_len, set_cell_size
 
 from lmsql.core.escaping import one_line
-from lmsql.report.cells import shortened
-from lmsql.report.charts.trends import Axis, period_citations
+from lmsql.report.charts.trends import Axis
+from lmsql.report.citations import period_citations, shortened
 from lmsql.report.terminal.screen import Screen
 
 # The first is a rate of 0. A period with no text is a space.

@@ -9,7 +9,8 @@ import polars as pl
 from lmsql.compare.trends.samples import BINS
 from lmsql.core.settings import Unit, choose
 from lmsql.report.charts.drawing import Chart
-from lmsql.report.charts.trends import Axis, lines_with_bands, period_citations
+from lmsql.report.charts.trends import Axis, lines_with_bands
+from lmsql.report.citations import period_citations
 from lmsql.web.calls import Call, call
 from lmsql.web.downloads import TOO_MANY
 from lmsql.web.views import Page, Panel, Row, View, address, exactly, search_for

@@ -14,7 +14,7 @@ def test_a_hashtag_has_its_own_collocates(db, file, caplog):
 def test_a_word_with_a_mark_has_its_own_collocates(db, file, first_rules, caplog):
     with first_rules():
         db.add("old", file(SNOW))
-    assert set(db.collocates("old", "#snow")["word"]) == {"love", "says", "ann_k"}
+    assert set(db.collocates("old", "#snow")["word"]) == {"love", "says", "ann", "k", "the", "snow"}
     text = file("We like C++ best. They hate C.")
     assert set(db.collocates(text, "C++")["word"]) == {"we", "like", "best"}
     assert "this is the answer" not in caplog.text
