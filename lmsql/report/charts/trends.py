@@ -155,7 +155,7 @@ def lines_with_bands(
     size = 40 if len(rows) <= 60 * len(names) else 8
     x_axis = _x(axis, [row["x"] for row in rows], width)
     if cited := period_citations(table):
-        x_axis["axis"] = _cited_ticks(cited, width)
+        x_axis = {**x_axis, "axis": _cited_ticks(cited, width)}
     return {
         "width": width,
         "height": height,
