@@ -45,6 +45,19 @@ MORE_READS = [
     "sql \"from predict('plain', 'like')\"",
     "train again notes:train --order 2 --replace",
     "prune smaller plain --size 20 --replace",
+    "mix fitted plain indexed --dev notes:dev --replace",
+    "list",
+    "show notes",
+    "show small",
+    "read notes",
+    "sketch tree like --min-count 1",
+    "compare notes tree",
+    "cluster notes",
+    "classify notes:dev --label 'day % 2' --train notes:train",
+    "tune best notes:train --dev notes:dev --order 2 --smoothing katz,witten-bell --replace",
+    "curve notes:train --dev notes:dev --order 2",
+    "filter indexed notes.jsonl --max-perplexity 1000",
+    "subset notes early --where 'day < 5' --replace",
 ]
 
 
@@ -69,7 +82,8 @@ def rows(ran):
 
 def files_named(cli, root, call, rng, bits):
     """Damages every file, and restores the one that an error names, until the command answers."""
-    call = [*call, "--warehouse", root, *([] if call[0] == "export" else ["--format", "json"])]
+    is_table = call[0] not in ("export", "filter")
+    call = [*call, "--warehouse", root, *["--format", "json"] * is_table]
     right = cli(*call)
     assert right.code == 0, right.err
     # A log written in format 1 or 2 has no checksum.
@@ -95,7 +109,8 @@ def kinds(paths):
 
 
 @pytest.fixture
-def stocked(db, file, tagged):
+def stocked(db, file, tagged, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     records = "".join(json.dumps({"text": text, "day": k}) + "\n" for k, text in enumerate(NOTES))
     db.add("notes", file(records, "notes.jsonl"))
     db.split("notes")
