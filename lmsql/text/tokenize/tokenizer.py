@@ -121,7 +121,7 @@ class Tokenizer(ABC):
 
     @staticmethod
     def from_json(stored: Mapping[str, Any]) -> Tokenizer:
-        settings = {"rules": 1, **stored}
+        settings = {"rules": 1, **stored}  # Formats 1 and 2 leave out version 1.
         kind, segment = Tokenizer.named(settings["tokenizer"]), settings.pop("segment")
         phrases = tuple((phrase, canonical) for phrase, canonical in settings.pop("phrases", ()))
         return kind(choose(Segment, segment), phrases=phrases, **kind.fields_from_json(settings))
@@ -131,8 +131,8 @@ class Tokenizer(ABC):
         return {key: each for key, each in settings.items() if key != "tokenizer"}
 
     def to_json(self) -> dict[str, Any]:
-        """What the manifest and an ARPA file's note hold. Format 1 has no `rules`."""
-        return self.options() | ({"rules": self.rules} if self.rules > 1 else {})
+        """What the manifest and an ARPA file's note hold."""
+        return self.options() | {"rules": self.rules}
 
     def options(self) -> dict[str, Any]:
         """The value of each option that chooses a tokenizer."""

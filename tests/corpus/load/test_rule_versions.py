@@ -114,7 +114,7 @@ def test_an_arpa_file_notes_the_rules(both, tmp_path):
         (1,),
         (3,),
     ]
-    assert "rules" not in (tmp_path / "m.arpa").read_text()
+    assert '"rules": 1' in (tmp_path / "m.arpa").read_text()
     later = (tmp_path / "newer.arpa").read_text().replace('"rules": 3', '"rules": 4')
     (tmp_path / "later.arpa").write_text(later)
     with pytest.raises(LmsqlError, match="Upgrade"):
