@@ -45,7 +45,7 @@ def sha256_of(path: Path) -> str:
 
 def xxh3_of(path: Path) -> str:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, xxhash.xxh3_64).hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(file, xxhash.xxh3_64).hexdigest()
 
 
 def fault_in(root: Path, file: DataFile) -> str | None:
