@@ -7,9 +7,8 @@ with kinds as (
         case
             when regexp_matches(word, '^[0-9]|^[b-hj-z]$') then 'operand'
             when not is_punctuation then 'word'
-            when word in ('-', '–') then 'dash'
             when word in ('(', '[') then 'opening'
-            when word in (')', ']', '!') then 'closing'
+            when word in (')', ']', '!', '-', '–', '·', '′', chr(39)) then 'doubtful'
             -- Unicode files some operators under punctuation. The second branch is an emoticon.
             when regexp_matches(word, '[\p{Sm}\p{Sc}\p{So}*/\\%‰&#@^{}]|^[:;].?[()dpo]$') then 'symbol'
             else 'prose'
@@ -25,9 +24,8 @@ select
     token,
     kind in ('word', 'operand') as is_word,
     kind = 'symbol' as is_symbol,
-    kind = 'operand' as is_operand,
-    kind = 'dash' as is_dash,
-    kind in ('dash', 'opening', 'closing') as may_be_operator,
+    kind in ('symbol', 'operand') as is_formula,
+    kind in ('opening', 'doubtful') as may_be_operator,
     kind = 'opening' as is_opening,
 {% for k in range(14) %}
     {{ "+ " | sql if k else "" | sql }}cast(instr('123456789abcdef', substr(digest, {{ k + 1 }}, 1)) as bigint) * {{ 16 ** k }}

@@ -6,10 +6,11 @@ with unsettled as (
 ),
 
 ranked as (
-    select document, earlier, row_number() over (partition by document order by evidence desc, earlier) as choice
+    select document, earlier, row_number() over (partition by document order by sum(evidence) desc, earlier) as choice
     from {{ candidates }} as candidates
     inner join unsettled using (document)
-    where earlier > refuted
+    where earlier <> refuted
+    group by document, earlier
 )
 
 select document, earlier from ranked where choice <= {{ most }}

@@ -1,9 +1,7 @@
 -- One row per n-gram of a document's words and symbols, as a number, with the sentence it ends in.
 -- A document of fewer words is one shingle, and one with no words is read by its marks.
 with coded as (
-    select
-        document, sentence, position, code,
-        is_word, is_symbol, is_operand, is_dash, is_opening, may_be_operator
+    select document, sentence, position, code, is_word, is_symbol, is_formula, is_opening, may_be_operator
     from {{ tokens }} as tokens
     inner join {{ codes }} as codes using (token)
     inner join {{ sentences }} as sentences using (sentence)
@@ -16,19 +14,19 @@ worded as (
     select distinct document, true as has_words from coded where is_word
 ),
 
--- A dash, bracket or "!" is an operator beside a symbol or after an opening bracket, as in
--- "a != b" and "(!a)". So is a dash before a number or a variable.
+-- A mark that prose has too is an operator beside a symbol, a number or a variable, or after an
+-- opening bracket, as in "a != b", "5!" and "(!a)".
 beside as (
-    select sentence, position + 1 as position, true as any_mark from coded where is_symbol or is_opening
+    select sentence, position + 1 as position from coded where is_formula or is_opening
     union all
-    select sentence, position - 1, is_symbol from coded where is_symbol or is_operand
+    select sentence, position - 1 from coded where is_formula
 ),
 
 operators as (
-    select distinct document, sentence, position, code
+    select document, sentence, position, code
     from coded
-    inner join beside using (sentence, position)
-    where may_be_operator and (any_mark or is_dash)
+    semi join beside using (sentence, position)
+    where may_be_operator
 ),
 
 counted as (

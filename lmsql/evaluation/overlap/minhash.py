@@ -71,9 +71,12 @@ def similar_pairs(text: Text, threshold: float, seed: int) -> Relation:
     # A copy's earliest candidate is usually its original, and then one check is enough.
     earliest = relation("dedup/earliest_pairs", candidates=candidates)
     at_once = confirmed(earliest)
+    by_own_text = relation(
+        "dedup/candidates", "own_candidates", buckets=relation("dedup/own_buckets", members=members)
+    )
     others = relation(
         "dedup/other_pairs",
-        candidates=candidates,
+        candidates=stacked("all_candidates", [candidates, by_own_text]),
         earliest_pairs=earliest,
         confirmed=at_once,
         most=MOST_FURTHER_CHECKS,

@@ -36,6 +36,7 @@ def test_operators_and_symbols_count(db):
         *(f"7 {operator} 3" for operator in "+-*/%^<>=×"),
         *["7 3", "7 != 3", "$7 3", "€7 3", "(7 + 3) * 2", "7 + (3 * 2)", "-x", "x", "(!x)"],
         *["x 😀", "x 😡", "x :)", "x :("],
+        *["7!", "7", "7·3", "f(x)", "f'(x)", "[7, 3]", "(7, 3)"],
     ]
     texts = [f"Work out {each} now" for each in middles]
     assert copies(db, *texts, "work out: 7−3, now!") == [(len(texts) + 1, 2, 1)]
@@ -128,6 +129,15 @@ def test_copies_are_found_among_pages_of_one_template(db):
     rows = copies(db, *originals, *planted)
     assert_exact(rows, originals + planted, 0.8)
     assert sum(document == earlier + 300 for document, earlier, _ in rows) >= 297
+
+
+def test_a_long_template_hides_no_copy(db):
+    draw = random.Random(11)
+    template = page(draw, 600)
+    originals = [template + page(draw, 8) for _ in range(100)]
+    planted = [[*each[: k + 5], f"typo{k}", *each[k + 6 :]] for k, each in enumerate(originals)]
+    rows = copies(db, *originals, *planted)
+    assert [row[:2] for row in rows] == [(k + 100, k) for k in range(1, 101)]
 
 
 def test_exact_copies_are_found_in_a_crowd_of_near_ones(db):

@@ -71,6 +71,18 @@ def test_runs_agree_with_brute_force(db, monkeypatch, seed, is_self):
         assert not (is_self and source == document)
 
 
+def test_runs_of_common_ngrams_cover_every_shared_word(db):
+    draw = random.Random(2)
+    ours, theirs = (["".join(draw.choices("ab", k=30)) for _ in range(30)] for _ in range(2))
+    ours = [text[:15] + "c" + text[15:] for text in ours]
+    rows = db.overlap(table(*map(list, ours)), against=table(*map(list, theirs)), n=4, by="span")
+
+    def covered(runs):
+        return {(number, start + 2 * k) for number, start, words, _ in runs for k in range(words)}
+
+    assert covered(rows.drop("against_document").rows()) == covered(longest_runs(ours, theirs, 4))
+
+
 def test_a_stock_phrase_does_not_break_a_leak(db):
     draw, stock = (
         random.Random(0),
