@@ -6,6 +6,7 @@ with possible as (
         pairs.earlier,
         ours.shingles + theirs.shingles as in_each,
         ours.own + theirs.own as own_in_each,
+        case when ours.template = theirs.template then ours.shingles - ours.own else 0 end as known_in_both,
         coalesce(
             ours.has_own_text and (ours.crowd >= {{ many }} or ours.crowd > 0 and theirs.has_own_text),
             false
@@ -17,10 +18,17 @@ with possible as (
     where least(ours.shingles, theirs.shingles) / greatest(ours.shingles, theirs.shingles) >= {{ threshold }}
 ),
 
+-- A template that both have whole is not looked up again for each pair.
 sought as (
     select document, earlier, shingle, is_template
     from {{ members }} as members
     inner join possible using (document)
+    where not is_template
+    union all
+    select document, earlier, shingle, is_template
+    from {{ members }} as members
+    inner join possible using (document)
+    where is_template and known_in_both = 0
 ),
 
 -- DuckDB may reorder inner joins, and pair all the documents that have a shingle first. That costs
@@ -29,11 +37,17 @@ shared as (
     select
         sought.document,
         earlier,
-        count(theirs.shingle) as in_both,
-        count(case when not (sought.is_template or theirs.is_template) then 1 end) as own_in_both
+        count(theirs.shingle) as found,
+        count(case when not (sought.is_template or theirs.is_template) then 1 end) as own_found
     from sought
     left join {{ members }} as theirs on theirs.document = sought.earlier and theirs.shingle = sought.shingle
     group by sought.document, earlier
+),
+
+counted as (
+    select possible.*, known_in_both + coalesce(found, 0) as in_both, coalesce(own_found, 0) as own_in_both
+    from possible
+    left join shared using (document, earlier)
 ),
 
 measured as (
@@ -42,8 +56,7 @@ measured as (
         in_both / (in_each - in_both) as similarity,
         in_each - 2 * in_both as in_one,
         own_in_each - 2 * own_in_both as own_in_one
-    from shared
-    inner join possible using (document, earlier)
+    from counted
 )
 
 -- Two documents that fill a template must also be alike without it.

@@ -41,10 +41,12 @@ counted as (
 ),
 
 crowds as (
-    select document, median(case when documents >= {{ many }} then documents end) as crowd
+    select document, median(case when documents >= {{ few }} then documents end) as crowd
     from counted
     group by document
-    having count(case when documents >= {{ many }} then 1 end) >= count(*) * {{ threshold }} / 2
+    -- What only a few documents have may be a quotation, unless it is most of them.
+    having count(case when documents >= {{ few }} then 1 end) > count(*) / 2
+        or count(case when documents >= {{ many }} then 1 end) >= count(*) * {{ threshold }} / 2
 )
 
 select document, shingle, sentence, crowd, coalesce(2 * documents > crowd, false) as is_template

@@ -6,6 +6,7 @@ with by_sentence as (
         document,
         sentence,
         max(crowd) as crowd,
+        bit_xor(case when is_template then shingle else 0 end) as template,
         count(*) as shingles,
         count(case when not is_template then 1 end) as own
     from {{ members }}
@@ -16,6 +17,7 @@ by_paragraph as (
     select
         by_sentence.document,
         max(crowd) as crowd,
+        bit_xor(template) as template,
         sum(shingles) as shingles,
         sum(own) as own,
         bool_or(own > 1 and 2 * own > shingles) as has_own_sentence
@@ -27,6 +29,7 @@ by_paragraph as (
 select
     document,
     max(crowd) as crowd,
+    bit_xor(template) as template,
     cast(sum(shingles) as bigint) as shingles,
     cast(sum(own) as bigint) as own,
     sum(own) > {{ n }} or bool_or(has_own_sentence) or (count(*) > 1 and bool_or(10 * own > shingles))

@@ -49,7 +49,8 @@ def similar_pairs(text: Text, threshold: float, seed: int) -> Relation:
             candidates=candidates,
             shingles=shingles,
             threshold=threshold,
-            many=FEWEST_IN_TEMPLATE,
+            few=FEWEST_IN_TEMPLATE,
+            many=FEWEST_IN_BARE_TEMPLATE,
         )
     )
     sizes = session.reused(

@@ -131,6 +131,14 @@ def test_copies_are_found_among_pages_of_one_template(db):
     assert sum(document == earlier + 300 for document, earlier, _ in rows) >= 297
 
 
+def test_a_passage_that_another_page_quotes_is_no_template(db):
+    draw = random.Random(12)
+    own, quoted = page(draw, 45), page(draw, 45)
+    copy = ["typo", *own[1:20], "typo", *own[21:]]
+    rows = copies(db, own + quoted, page(draw, 50) + quoted, copy + quoted)
+    assert rows == [(3, 1, 80 / 92)]
+
+
 def test_a_long_template_hides_no_copy(db):
     draw = random.Random(11)
     template = page(draw, 600)
