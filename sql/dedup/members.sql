@@ -45,7 +45,7 @@ crowds as (
     from counted
     group by document
     -- What only a few documents have may be a quotation, unless it is most of them.
-    having count(case when documents >= {{ few }} then 1 end) > count(*) / 2
+    having count(case when documents >= {{ few }} then 1 end) > count(*) * 2 / 3
         or count(case when documents >= {{ many }} then 1 end) >= count(*) * {{ threshold }} / 2
 )
 
