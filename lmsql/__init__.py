@@ -6,7 +6,7 @@ from lmsql.core import forks  # noqa: F401  (It must see a fork that precedes th
 from lmsql.core.errors import LmsqlError, UsageError
 
 if TYPE_CHECKING:
-    from lmsql.library.warehouse import Warehouse, connect
+    from lmsql.warehouse import Warehouse, connect
 
 __all__ = ["LmsqlError", "UsageError", "Warehouse", "connect"]
 
@@ -14,7 +14,7 @@ __all__ = ["LmsqlError", "UsageError", "Warehouse", "connect"]
 def __getattr__(name: str) -> object:
     # Loaded on first use, so that `lmsql --help` does not wait for the library.
     if name in __all__:
-        from lmsql.library import warehouse
+        from lmsql import warehouse
 
         return getattr(warehouse, name)
     raise AttributeError(f"module 'lmsql' has no attribute '{name}'")

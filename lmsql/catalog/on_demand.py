@@ -7,9 +7,9 @@ from lmsql.catalog.macros import MACROS, Macro
 from lmsql.catalog.name_filters import NameFilters
 from lmsql.catalog.views import View, commenting, views
 from lmsql.core.errors import LmsqlError, require, suggest
-from lmsql.core.frames import DataFrame
 from lmsql.core.notices import warn
 from lmsql.core.outputs import check_inputs
+from lmsql.core.parameters import DataFrame
 from lmsql.engine import user_sql
 from lmsql.engine.render import literal, quoted, render, statement
 from lmsql.engine.session import Session

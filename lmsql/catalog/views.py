@@ -222,7 +222,7 @@ def _probabilities(session: Session, models: Sequence[Model]) -> Iterator[Relati
         except DamageError:
             raise
         except LmsqlError as error:
-            warn(f"`probabilities` leaves out '{entry.name}': {error}")
+            warn(f"`probabilities` leaves out '{entry.name}': {error.message}")
         else:
             yield relation("catalog/model_probabilities", model=entry.name, probabilities=rows)
 

@@ -1,1 +1,1 @@
-"""The command line: the program, and what its `commands` share."""
+"""The command line, which is made from the declarations in `commands`."""

@@ -1,60 +1,77 @@
-"""The `lmsql` program: its commands, its messages and its exit codes."""
+"""The `lmsql` program: its list of commands, and its exit codes."""
 
-import copy
 import logging
 from collections.abc import Sequence
-from inspect import getdoc
-from typing import Annotated
+from functools import partial
+from itertools import groupby
+from typing import Annotated, Any
 
 import typer
-from typer.models import CommandInfo
+from typer.core import TyperGroup
 
-from lmsql.cli.commands import (
-    change,
-    comparing,
-    corpora,
-    evaluating,
-    exchanging,
-    exploring,
-    filtering,
-    grammar,
-    metrics,
-    models,
-    querying,
-    serving,
-    training,
-    tuning,
-)
 from lmsql.cli.messages import Messages, say
-from lmsql.cli.overview import Program
+from lmsql.commands import COMMANDS, Entry
 from lmsql.core.errors import LmsqlError, UsageError
 from lmsql.core.notices import logger
 
 FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
 
-app = typer.Typer(cls=Program, rich_markup_mode=None, pretty_exceptions_enable=False)
-for group in (
-    corpora,
-    exchanging,
-    querying,
-    exploring,
-    grammar,
-    comparing,
-    change,
-    training,
-    models,
-    filtering,
-    evaluating,
-    tuning,
-    metrics,
-    serving,
-):
-    app.add_typer(group.app)
+ENTRIES = [Entry("cli.serve", "serve", "Work in a browser"), *(e for e in COMMANDS if e.job)]
+# The first word of commands that have two.
+_FAMILIES = {"metrics": "Score predictions: labels, entity spans, numbers or text."}
+
+
+class _Program(TyperGroup):
+    """It imports and makes only the command that is asked for."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        prefix = f"{self.name} " if self.name in _FAMILIES else ""
+        self._entries = {
+            each.name.removeprefix(prefix).split()[0]: each
+            for each in ENTRIES
+            if each.name.startswith(prefix)
+        }
+        self.commands = dict.fromkeys(self._entries, self)  # Typer suggests among these names.
+
+    def get_command(self, ctx: Any, name: str) -> Any:
+        if name not in self._entries:
+            return None
+        if name in _FAMILIES:
+            return _Program(name=name, help=_FAMILIES[name], rich_markup_mode=None)
+        from lmsql.cli.flags import typer_command
+
+        return _unchecked(typer_command(self._entries[name]))
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _unchecked(self)
+        return super().parse_args(ctx, args or ([] if ctx.resilient_parsing else ["--help"]))
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        widest = max(map(len, self._entries))
+        for job, entries in groupby(self._entries.items(), lambda each: each[1].job):
+            with formatter.section(job):
+                formatter.write_dl(
+                    [(name.ljust(widest), _FAMILIES.get(name) or e.summary) for name, e in entries]
+                )
+
+
+def _unchecked(command: Any) -> Any:
+    """`Parameter.parse` checks values. Typer would import pydantic to, a fifth of a short run."""
+
+    def as_typed(parameter: Any, ctx: Any, value: object) -> object:
+        return parameter.callback(ctx, parameter, value) if parameter.callback else value
+
+    for each in command.params:
+        each.process_value = partial(as_typed, each)
+    return command
+
+
+app = typer.Typer(cls=_Program, rich_markup_mode=None, pretty_exceptions_enable=False)
 
 
 @app.callback(invoke_without_command=True)
 def lmsql(
-    ctx: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Count, model and compare texts, with every number traceable to its SQL.
@@ -66,31 +83,6 @@ def lmsql(
 
         typer.echo(f"lmsql {metadata.version('lmsql')}")
         raise typer.Exit
-    if ctx.invoked_subcommand is None:
-        typer.echo(ctx.get_help())
-
-
-def _for(arguments: Sequence[str]) -> typer.Typer:
-    """The program with only what these arguments need: Typer takes time over every option."""
-    commands, families = {}, []
-    for group in app.registered_groups:
-        assert group.typer_instance is not None
-        families += group.typer_instance.registered_groups
-        for command in group.typer_instance.registered_commands:
-            assert command.callback is not None
-            commands[command.name or command.callback.__name__] = command
-    if arguments and arguments[0] in commands:
-        needed, families = [commands[arguments[0]]], []
-    elif list(arguments) == ["--help"]:
-        needed = [
-            CommandInfo(name, callback=lambda: None, help=each.help or getdoc(each.callback))
-            for name, each in commands.items()
-        ]
-    else:
-        return app
-    smaller = copy.copy(app)
-    smaller.registered_groups, smaller.registered_commands = families, needed
-    return smaller
 
 
 def exit_code(arguments: Sequence[str]) -> int:
@@ -99,9 +91,9 @@ def exit_code(arguments: Sequence[str]) -> int:
     logger.addHandler(messages)
     logger.setLevel(logging.INFO)
     try:
-        return _for(arguments)(arguments, prog_name="lmsql", standalone_mode=False) or 0
+        return app(arguments, prog_name="lmsql", standalone_mode=False) or 0
     except LmsqlError as error:
-        say(f"Error: {error}")
+        say(f"Error: {error.message}")
         return WRONG_USAGE if isinstance(error, UsageError) else FAILED
     except typer.TyperException as error:
         context = getattr(error, "ctx", None)

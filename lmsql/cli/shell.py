@@ -19,9 +19,9 @@ from lmsql.core.notices import counted
 from lmsql.engine.session import Session
 from lmsql.engine.user_sql import is_complete
 from lmsql.library.shell import Shell
-from lmsql.library.warehouse import Warehouse
 from lmsql.report.formats import Format
 from lmsql.report.output import emit
+from lmsql.warehouse import Warehouse
 
 MOST_ROWS = 100
 COMMANDS = {
@@ -60,7 +60,7 @@ def interact(db: Warehouse, format: Format | None) -> None:
                 session.duckdb.connection.interrupt()
                 say("Cancelled.")
             except LmsqlError as error:
-                say(f"Error: {error}")
+                say(f"Error: {error.message}")
 
 
 def _answer(shell: Shell, entry: str, format: Format | None) -> None:

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 
 from lmsql.compare.findings import FEWEST_WORDS
-from lmsql.core.frames import DataFrame
+from lmsql.core.errors import option
 from lmsql.core.notices import counted, warn
+from lmsql.core.parameters import DataFrame
 from lmsql.corpus.texts import Text
 
 # Texts whose Jensen-Shannon divergence passes this have hardly a word in common.
@@ -47,7 +48,7 @@ def warn_of_stops(keywords: Iterable[tuple[str, object]]) -> None:
     _warn_of(
         [(f"{word}.", word) for word in bare],
         "differ only in a stop, which may be the editions' doing and not the authors'. "
-        "--stopwords FILE leaves words out.",
+        f"{option('stopwords', 'FILE')} leaves words out.",
     )
 
 

@@ -2,13 +2,14 @@
 
 import os
 import re
-import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from lmsql.core.errors import as_flag, spell
+from lmsql.core.parameters import Input, command_line
 from lmsql.core.settings import Reading
-from lmsql.corpus.load.opening import Input, label_of
+from lmsql.corpus.load.opening import label_of
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files
 from lmsql.engine.session import Session
@@ -68,23 +69,18 @@ class CommandLines:
             found.append(Addition(source, name, commands, tables))
         return found
 
-    def without_folders(self, message: str) -> str:
+    def for_the_report(self, message: str) -> str:
+        """With flags, as its command lines have them, and without the folders of files."""
         for given in [*self.inputs, *map({**self.options, **self.loading}.get, _OF_FILES)]:
             if isinstance(given, str | os.PathLike):
                 message = message.replace(label_of(given), _near(given))
-        return message
+        return spell(message, as_flag)
 
     def _line(self, command: str, arguments: Iterable[str], options: Mapping[str, object]) -> str:
-        words = ["lmsql", command, *arguments]
         if (warehouse := self.session.store.root.name) != "warehouse":
             options = {**options, "warehouse": warehouse}
-        for name, value in options.items():
-            flag = f"--{name.replace('_', '-')}"
-            if value is True:
-                words.append(flag)
-            elif value is not None and value is not False:
-                words += [flag, _near(str(value)) if name in _OF_FILES else str(value)]
-        return shlex.join(words)
+        files = {name: _near(str(options[name])) for name in _OF_FILES if options.get(name)}
+        return command_line(command, arguments, {**options, **files})
 
 
 def _near(given: Input) -> str:

@@ -2,114 +2,29 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Unpack
 
 from lmsql.compare import method_notes
-from lmsql.compare.caveats import warn_of_caveats
-from lmsql.compare.command_lines import CommandLines
-from lmsql.compare.comparison import Comparison
 from lmsql.compare.cross_perplexity import COLUMNS, HeldOutModels
 from lmsql.compare.findings import findings
 from lmsql.compare.further_sections import FURTHER, FurtherSections
 from lmsql.compare.keyword_sections import PHRASE_LENGTHS, KeywordSections
-from lmsql.compare.section_sql import Scripts
-from lmsql.compare.sides import open_sides, warn_if_overlapping
-from lmsql.compare.word_lookup import word_lookup
 from lmsql.compare.word_sections import SMALLEST_CHUNK, SMALLEST_WINDOW, WordSections
 from lmsql.core.choices import Section
-from lmsql.core.errors import require
-from lmsql.core.frames import DataFrame
-from lmsql.core.notices import notice, recording
-from lmsql.core.options import Location
-from lmsql.core.settings import Punctuation, Reading, choose
-from lmsql.corpus.load.opening import Input, flattened
+from lmsql.core.errors import option
+from lmsql.core.notices import notice
+from lmsql.core.parameters import DataFrame
+from lmsql.core.settings import Reading
 from lmsql.corpus.ngrams import opening_words
-from lmsql.corpus.query_tokens import stop_list
 from lmsql.corpus.search.queries import Query
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation
-from lmsql.engine.session import Session, check_top, known_frame
-from lmsql.models.ngram.settings import CountSettings
-from lmsql.text.options import LoadOptions
+from lmsql.engine.session import known_frame
 
 _RANKED = (Section.KEYWORDS, Section.KEY_PHRASES, Section.NEXT_WORDS, Section.PERPLEXITY_GAP)
 
 
-def compare(
-    session: Session,
-    *texts: Input | Sequence[Input],
-    group_by: str | None = None,
-    section: str | None = None,
-    after: str | None = None,
-    top: int = 10,
-    terms: str | Sequence[str] | None = None,
-    stopwords: Location | None = None,
-    order: int = 3,
-    seed: int = 0,
-    unit: str = "word",
-    punctuation: str | None = None,
-    lookup: bool = False,
-    **options: Unpack[LoadOptions],
-) -> Comparison:
-    """Compare texts, or the groups that `group_by`, a column or SQL expression, makes of one.
-
-    Returns a table per section, or only the one named. `after` is the history for the next
-    words: by default "the", or in another language the commonest word. `terms` are followed
-    through each text, and `stopwords` are left out of the lists. `lookup` adds what the report's
-    search needs.
-    """
-    check_top(top)
-    wanted = [choose(Section, section)] if section else list(Section)
-    followed = [term.strip() for each in flattened([terms or []]) for term in each.split(",")]
-    followed = list(filter(None, followed))
-    require(section != Section.TRENDS or bool(followed), "The section trends needs --terms.")
-    listing = Reading.of(unit, punctuation or Punctuation.BREAK)
-    counting = CountSettings.of(
-        order, {"unit": unit, "punctuation": punctuation or Punctuation.KEEP}
-    )
-    given = {
-        "group_by": group_by,
-        "after": after,
-        "top": top,
-        "terms": ",".join(followed) or None,
-        "stopwords": stopwords,
-        "order": order,
-        "seed": seed,
-        "unit": unit,
-    }
-    usual = compare.__kwdefaults__ or {}
-    chosen = {name: value for name, value in given.items() if value != usual[name]}
-    typed = CommandLines(session, flattened(texts), {**chosen, "punctuation": punctuation}, options)
-    with recording() as said:
-        sides = open_sides(session, typed.inputs, group_by, options)
-        if group_by is None:
-            warn_if_overlapping(list(sides.values()))
-        stopped = stop_list(stopwords, list(sides.values()), listing) if stopwords else None
-        words = WordSections(session, sides, listing, top, stopped)
-        further = FurtherSections(sides, listing, followed)
-        work = _Sections(words, HeldOutModels(session, sides, counting, seed), further, after)
-        tables, skipped = _tables(work, wanted)
-        warn_of_caveats(sides, tables)
-    scripts = Scripts(session, typed.additions(sides.values(), listing))
-    comparison = Comparison(
-        tables,
-        texts=list(sides),
-        after=work.after,
-        sql={name: scripts.of(work.answers[name]) for name in tables},
-        methods={name: method_notes.METHODS[name] for name in tables},
-        skipped=skipped,
-        commands={name: typed.of_section(name) for name in tables},
-        unit=listing.unit,
-        grouping=f"{typed.first_name} by {group_by}" if group_by else "",
-    )
-    comparison.warnings = list(map(typed.without_folders, said.warnings))
-    comparison.notices = list(map(typed.without_folders, said.notices))
-    comparison.lookup = word_lookup(words) if lookup else None
-    return comparison
-
-
-def _tables(
-    work: "_Sections", wanted: Sequence[Section]
+def section_tables(
+    work: "Sections", wanted: Sequence[Section]
 ) -> tuple[dict[str, DataFrame], dict[str, str]]:
     """Of all the sections those that apply, or else the one wanted; and why any is empty."""
     words, first = work.words, next(iter(work.words.texts.values()))
@@ -130,11 +45,11 @@ def _tables(
     for reason in dict.fromkeys([*skipped.values(), *_missing_measures(words, wanted)]):
         notice(reason)
     if section in _RANKED and words.top and _is_truncated(tables[section], words.top):
-        notice(f"Showing the top {words.top:,} of each list. --top 0 shows them all.")
+        notice(f"Showing the top {words.top:,} of each list. {option('top', 0)} shows them all.")
     return tables, skipped
 
 
-class _Sections:
+class Sections:
     """Each section's table, computed when it is first asked for."""
 
     def __init__(

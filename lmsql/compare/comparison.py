@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from lmsql.compare.word_lookup import WordLookup
-from lmsql.core.frames import DataFrame
+from lmsql.core.parameters import DataFrame
 
 
 class Comparison(dict[str, DataFrame]):

@@ -9,8 +9,8 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from lmsql.core.frames import DataFrame
 from lmsql.core.notices import counted
+from lmsql.core.parameters import DataFrame
 
 Row = dict[str, Any]
 

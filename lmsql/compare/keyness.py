@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from lmsql.core.errors import option
 from lmsql.core.notices import counted
 from lmsql.corpus.ngrams import Counting
 from lmsql.corpus.shift import Shift
@@ -145,7 +146,10 @@ def offsets(text: Text, number: int = 0, labels: Source | None = None) -> Relati
 def why_none_holds(evidence: Row, noun: str) -> str:
     """The reason, from a row of `Keyness.evidence`."""
     if evidence["holding"]:
-        return f"The filters remove every {noun} that holds up. Loosen --min-count or --stopwords."
+        return (
+            f"The filters remove every {noun} that holds up. Loosen {option('min_count')} or "
+            f"{option('stopwords')}."
+        )
     opening = f"No {noun}'s difference holds up (q_value under {LEVEL}):"
     if evidence["untestable"]:
         return f"{opening} a text needs {2 * SMALLEST_BLOCK} tokens to be tested."

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from lmsql.compare.keyness import LEVEL, Keyness, offsets, why_none_holds
-from lmsql.core.frames import DataFrame
+from lmsql.core.parameters import DataFrame
 from lmsql.core.settings import Reading
 from lmsql.corpus.ngrams import Counting
 from lmsql.corpus.search.concordance import contexts

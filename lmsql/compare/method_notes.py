@@ -12,6 +12,7 @@ from lmsql.compare.word_sections import (
     SHORTEST_QUOTE,
     WINDOW,
 )
+from lmsql.core.errors import option
 
 _SAMPLES = (
     f"A tenth of each text's sentences, up to about {cross_perplexity.MOST_HELD_OUT_SENTENCES:,}, "
@@ -113,7 +114,7 @@ _NO_KEYWORDS = "There are no keywords to look for."
 WHY_EMPTY = {
     "keyword_positions": _NO_KEYWORDS,
     "keyword_contexts": _NO_KEYWORDS,
-    "next_words": "No word follows “{after}” in these texts. Try another --after.",
+    "next_words": f"No word follows “{{after}}” in these texts. Try another {option('after')}.",
     "next_word_accuracy": _NO_MODELS,
     "cross_perplexity": _NO_MODELS,
     "perplexity_gap": "No word costs another text's model more than it costs its own.",

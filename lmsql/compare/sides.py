@@ -5,16 +5,17 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from lmsql.core.errors import LmsqlError, require
+from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import counted, warn
-from lmsql.corpus.load.opening import Input, open_text, short_label, stored_tokenizers
+from lmsql.core.options import LoadOptions
+from lmsql.core.parameters import Input
+from lmsql.corpus.load.opening import open_text, short_label, stored_tokenizers
 from lmsql.corpus.load.rule_versions import under_oldest_rules
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
 from lmsql.evaluation.labels import Labelling
 from lmsql.text.language.codes import warn_if_languages_differ
-from lmsql.text.options import LoadOptions
 from lmsql.text.tokenize.subwords.tokenizer import sharing_hint
 from lmsql.text.tokenize.tokenizer import RULES
 
@@ -26,12 +27,15 @@ def open_sides(
     session: Session, names: Sequence[Input], group_by: str | None, options: LoadOptions
 ) -> dict[str, Text]:
     if group_by is not None:
-        require(len(names) == 1, "--group-by compares the groups of one text. Name only one.")
+        require(
+            len(names) == 1, f"{option('group_by')} compares the groups of one text. Name only one."
+        )
         groups = groups_of(open_text(session, names[0], options), group_by, MOST_TEXTS, "compare")
         return {label: replace(groups.text_of(label), label=label) for label in groups.in_order}
     require(
         len(names) >= 2,
-        "Name two texts or more to compare (corpora, parts or files), or one with --group-by.",
+        "Name two texts or more to compare (corpora, parts or files), or one with "
+        f"{option('group_by')}.",
     )
     require(
         len(names) <= MOST_TEXTS,
@@ -74,9 +78,9 @@ def check_tokenized_alike(sides: Mapping[str, Text]) -> None:
             raise LmsqlError(
                 f"'{first}' uses the {ours.label} tokenizer and '{name}' the "
                 f"{theirs.label} tokenizer, so their tokens cannot be compared. "
-                + (sharing_hint(first, ours) or "Give both the same --tokenizer.")
+                + (sharing_hint(first, ours) or f"Give both the same {option('tokenizer')}.")
             )
-        if differing := [f"--{each}" for each in ours.differences(theirs) if each != "language"]:
+        if differing := [option(each) for each in ours.differences(theirs) if each != "language"]:
             warn(
                 f"'{first}' and '{name}' differ in {' and '.join(differing)}, so some differences "
                 "come from how they were cut. Read both with the same options."

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from lmsql.compare.trends.samples import BINS, Samples
 from lmsql.compare.word_sections import COMMON_WORDS, WordSections
-from lmsql.core.frames import DataFrame
+from lmsql.core.parameters import DataFrame
 from lmsql.corpus.search.concordance import spread_lines
 from lmsql.engine.relations import relation, stacked
 

@@ -8,6 +8,11 @@ class EngineName(StrEnum):
     SPARK = "spark"
 
 
+class Quoting(StrEnum):
+    CSV = "csv"
+    NONE = "none"
+
+
 class SplitUnit(StrEnum):
     SENTENCE = "sentence"
     PARAGRAPH = "paragraph"

@@ -4,7 +4,7 @@ import os
 import re
 from dataclasses import dataclass
 
-from lmsql.core.errors import UsageError, require
+from lmsql.core.errors import UsageError, option, require
 
 DEFAULT_MEMORY_LIMIT = "2GB"
 MOST_THREADS = 1024
@@ -34,7 +34,7 @@ class Limits:
     def of(cls, memory_limit: str | None, threads: int | None) -> "Limits":
         require(
             threads is None or 1 <= threads <= MOST_THREADS,
-            f"--threads must be from 1 to {MOST_THREADS}, not {threads}.",
+            f"{option('threads')} must be from 1 to {MOST_THREADS}, not {threads}.",
         )
         size = memory_limit or os.environ.get("LMSQL_MEMORY_LIMIT") or DEFAULT_MEMORY_LIMIT
         return cls(parse_size(size), threads or usable_cores())

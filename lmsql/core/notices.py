@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
+from lmsql.core.errors import as_keyword, spell
 from lmsql.core.escaping import one_line
 
 logger = logging.getLogger("lmsql")
@@ -22,9 +23,7 @@ _records: ContextVar[tuple[Said, ...]] = ContextVar("records", default=())
 
 def notice(message: str) -> None:
     """Say what was done on the user's behalf."""
-    for said in _records.get():
-        said.notices.append(one_line(message))
-    logger.info(one_line(message))
+    _say(message, logging.INFO, is_warning=False)
 
 
 def guessed(message: str) -> None:
@@ -32,20 +31,28 @@ def guessed(message: str) -> None:
 
     It is a notice, logged at a warning's level, since Python shows nothing lower by default.
     """
-    for said in _records.get():
-        said.notices.append(one_line(message))
-    logger.warning(one_line(message), extra={"is_guess": True})
-
-
-def is_warning(record: logging.LogRecord) -> bool:
-    return record.levelno >= logging.WARNING and not getattr(record, "is_guess", False)
+    _say(message, logging.WARNING, is_warning=False)
 
 
 def warn(message: str) -> None:
     """Say why a result may mislead."""
+    _say(message, logging.WARNING, is_warning=True)
+
+
+def _say(message: str, level: int, is_warning: bool) -> None:
+    line = one_line(message)
     for said in _records.get():
-        said.warnings.append(one_line(message))
-    logger.warning(one_line(message))
+        (said.warnings if is_warning else said.notices).append(line)
+    logger.log(level, spell(line, as_keyword), extra={"line": line, "is_warning": is_warning})
+
+
+def is_warning(record: logging.LogRecord) -> bool:
+    return bool(vars(record)["is_warning"])
+
+
+def message_of(record: logging.LogRecord) -> str:
+    """With its parameters not yet spelt."""
+    return str(vars(record)["line"])
 
 
 @contextmanager

@@ -1,65 +1,107 @@
-"""Groups of options, each declared once as a TypedDict.
+"""Groups of options that several commands take as `**options`. None means "not given"."""
 
-The library takes a group as keywords, and the command line makes a flag of each `Flag`.
-"""
+from typing import Annotated, TypedDict
 
-import os
-from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
-from typing import Annotated, TypedDict, get_type_hints
-
-from lmsql.core.settings import Punctuation, Unit
-
-# A name or a path.
-Location = str | os.PathLike[str]
+from lmsql.core.choices import Quoting
+from lmsql.core.parameters import Location, Option
+from lmsql.core.settings import Punctuation, Segment, TokenizerName, Unit
 
 UNIT_HELP = "What to count: word is in lower case, form as written, and pos and tag need a tagger."
-TOKENIZERS_HELP = (
-    "words, whitespace, characters, bpe:8000 to learn that many subwords, or hf:NAME for a "
-    "Hugging Face tokenizer."
-)
-PUNCTUATION_HELP = (
-    "keep marks as tokens, break n-grams at them, or drop them so that neighbours meet."
-)
+PUNCTUATION_HELP = "Keep marks as tokens, break n-grams at them, or drop them so that words meet."
 
 
-@dataclass(frozen=True)
-class Flag:
-    """An option's help, and the type that the command line reads it as."""
+class _RowOptions(TypedDict, total=False):
+    encoding: Annotated[str | None, Option("A file's encoding.", "NAME", unset="detected")]
+    input_format: Annotated[
+        str | None,
+        Option(
+            "What standard input or a file holds: text, jsonl, csv, tsv or another suffix.",
+            "FORMAT",
+            unset="a file's suffix, or text",
+        ),
+    ]
+    header_row: Annotated[
+        int | None,
+        Option("The row that names a table's columns; 0 if none does.", least=0, unset="found"),
+    ]
+    quoting: Annotated[
+        str | None,
+        Option("Whether quotes in CSV and TSV enclose cells, or are text.", choices=Quoting),
+    ]
 
-    help: str
-    kind: type = str
-    metavar: str | None = None
-    default: object = None
-    # Whether it takes other values than the choices of its `kind`, which the library then checks.
-    is_open: bool = False
+
+class TableOptions(_RowOptions, total=False):
+    """Of a command that reads a table."""
+
+    sheet: Annotated[
+        str | int | None, Option("A workbook's sheet, by name or number.", unset="the first")
+    ]
 
 
-@cache
-def flags_of(group: type) -> dict[str, Flag]:
-    hints = get_type_hints(group, include_extras=True)
-    return {name: hint.__metadata__[0] for name, hint in hints.items()}
+class RecordOptions(_RowOptions, total=False):
+    """Of a command that passes records through."""
+
+    text_column: Annotated[
+        str | None,
+        Option("A table's column of text, or a path such as messages.content.", "COLUMN"),
+    ]
 
 
-def switch(text: str) -> Flag:
-    return Flag(text, bool, default=False)
+class LoadOptions(TableOptions, RecordOptions, total=False):
+    """Of a command that reads files as a text."""
+
+    id_column: Annotated[str | None, Option("The column of a table that names each row.", "COLUMN")]
+    tokenizer: Annotated[
+        str | None,
+        Option(
+            "words, whitespace, characters, bpe:8000 to learn that many subwords, or hf:NAME for "
+            "a Hugging Face tokenizer.",
+            choices=TokenizerName,
+            is_open=True,
+            unset="words, or a model's",
+        ),
+    ]
+    segment: Annotated[
+        str | None,
+        Option("What a sentence is in a file.", choices=Segment, unset="sentence, or a model's"),
+    ]
+    language: Annotated[
+        str | None, Option("A file's language, such as fr.", "CODE", unset="detected, or a model's")
+    ]
+    metadata: Annotated[
+        Location | None, Option("A sheet of metadata, with a row for each file.", "FILE")
+    ]
+    chapters: Annotated[bool | None, Option("Make a document of each chapter.")]
+    double_spaced: Annotated[
+        bool | None, Option("Prose has a blank line after every line: take those out.")
+    ]
+    phrases: Annotated[
+        Location | None, Option("Expressions to keep as one token, one a line.", "FILE")
+    ]
 
 
 class CountOptions(TypedDict, total=False):
     """What a model counts, whatever its estimator."""
 
-    min_word_count: Annotated[int, Flag("Count rarer words as <UNK>.", int, default=1)]
+    min_word_count: Annotated[int, Option("Count rarer words as <UNK>.", least=1, default=1)]
     vocabulary_size: Annotated[
-        int | None, Flag("Keep this many of the commonest words; the rest are <UNK>.", int)
+        int | None, Option("Keep this many of the commonest words; the rest are <UNK>.", least=1)
     ]
     vocabulary: Annotated[
-        Location | None, Flag("Keep the words in this file; the rest are <UNK>.", Path, "FILE")
+        Location | None, Option("Keep the words in this file; the rest are <UNK>.", "FILE")
     ]
-    closed_vocabulary: Annotated[bool, switch("No <UNK>: an unknown word is impossible.")]
-    no_boundaries: Annotated[bool, switch("No <BOS> or <EOS>.")]
+    closed_vocabulary: Annotated[
+        bool, Option("No <UNK>: an unknown word is impossible.", default=False)
+    ]
+    no_boundaries: Annotated[bool, Option("No <BOS> or <EOS>.", default=False)]
     unknown_token: Annotated[
-        str | None, Flag("A token of the text that stands for <UNK>.", str, "TOKEN")
+        str | None, Option("A token of the text that stands for <UNK>.", "TOKEN")
     ]
-    unit: Annotated[str, Flag(UNIT_HELP, Unit, default=Unit.WORD)]
-    punctuation: Annotated[str, Flag(PUNCTUATION_HELP, Punctuation, default=Punctuation.KEEP)]
+    unit: Annotated[str, Option(UNIT_HELP, choices=Unit, default=Unit.WORD)]
+    punctuation: Annotated[
+        str, Option(PUNCTUATION_HELP, choices=Punctuation, default=Punctuation.KEEP)
+    ]
+
+
+class TrainOptions(CountOptions, LoadOptions, total=False):
+    """Of a command that trains."""

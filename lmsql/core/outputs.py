@@ -16,11 +16,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, BinaryIO
 
-from lmsql.core.errors import LmsqlError, UsageError
+from lmsql.core.errors import LmsqlError, UsageError, option
 from lmsql.core.files import replacing, write_errors
 from lmsql.core.held_files import require_free
 from lmsql.core.notices import notice
-from lmsql.core.options import Location
+from lmsql.core.parameters import Location
 
 Identity = tuple[int, int]  # A device and an inode, which every name and link of a file share.
 
@@ -66,7 +66,9 @@ def reserve(path: Path, argument: str, warehouse: Path, may_be_folder: bool) -> 
     for other, earlier in reserved.items():
         is_same = files.keys() & earlier.files.keys() or _spelling(path) == _spelling(earlier.path)
         if is_same and other != argument and not path.is_char_device():
-            raise UsageError(f"{other} and {argument} name the same file. Give each its own.")
+            raise UsageError(
+                f"{option(other)} and {option(argument)} name the same file. Give each its own."
+            )
     _reserved.set({**reserved, argument: _Output(path, files)})
     check_inputs(_already_read.get())
     return list(files.values())

@@ -20,7 +20,7 @@ def columns_of(text: Text) -> list[str]:
 
 def find_column(text: Text, name: str) -> str | None:
     """A column by its name in `documents`, in any case, or in the file that it came from."""
-    from lmsql.text.tables import column_name
+    from lmsql.text.tables.names import column_name
 
     columns = columns_of(text)
     spellings = (name, column_name(name), name.strip().lower())

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import BinaryIO
 
-from lmsql.core.frames import DataFrame
 from lmsql.core.notices import counted, notice
+from lmsql.core.parameters import DataFrame
 from lmsql.core.settings import Reading
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files, relation

@@ -2,21 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Unpack
 
-from lmsql.core.errors import require
-from lmsql.core.frames import DataFrame
-from lmsql.core.options import Location
+from lmsql.core.errors import option, require
 from lmsql.core.settings import Punctuation, Reading
 from lmsql.core.symbols import LARGEST_ORDER, symbols_for
-from lmsql.corpus.load.opening import Input, open_text
-from lmsql.corpus.query_tokens import stop_list, typed_words
+from lmsql.corpus.query_tokens import typed_words
 from lmsql.corpus.shift import Shift, shards_for
-from lmsql.corpus.textbook import ngrams_in_words
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation
-from lmsql.engine.session import Session, check_top
-from lmsql.text.options import LoadOptions
 
 
 @dataclass(frozen=True)
@@ -32,54 +25,30 @@ class Counting:
 
     def __post_init__(self) -> None:
         require(
-            1 <= self.n <= LARGEST_ORDER, f"-n must be from 1 to {LARGEST_ORDER}, not {self.n}."
+            1 <= self.n <= LARGEST_ORDER,
+            f"{option('n')} must be from 1 to {LARGEST_ORDER}, not {self.n}.",
         )
-        require(self.min_count >= 1, f"--min-count must be 1 or more, not {self.min_count}.")
+        require(
+            self.min_count >= 1, f"{option('min_count')} must be 1 or more, not {self.min_count}."
+        )
         require(
             len(self.after) < self.n,
-            f"--after has {len(self.after)} words, which leaves no room in -n {self.n}. "
-            f"Use -n {len(self.after) + 1}.",
+            f"{option('after')} has {len(self.after)} words, which leaves no room in "
+            f"{option('n', self.n)}. Use {option('n')} {len(self.after) + 1}.",
         )
         require(
             not self.boundaries or self.reading.punctuation is not Punctuation.BREAK,
-            "--punctuation break leaves boundaries out. Use --boundaries with keep or drop.",
+            f"{option('punctuation', 'break')} leaves boundaries out. Use "
+            f"{option('boundaries', True)} with keep or drop.",
         )
-
-
-def ngrams(
-    session: Session,
-    text: Input,
-    n: int | None = None,
-    *,
-    after: str | None = None,
-    top: int = 20,
-    min_count: int = 1,
-    stopwords: Location | None = None,
-    boundaries: bool = False,
-    unit: str = "word",
-    punctuation: str = "break",
-    **options: Unpack[LoadOptions],
-) -> DataFrame:
-    """The commonest n-grams of a text. `n` defaults to one more than the words in `after`."""
-    check_top(top)
-    reading = Reading.of(unit, punctuation)
-    source = open_text(session, text, options)
-    prefix = opening_words(after, source, reading) if after is not None else []
-    stopped = stop_list(stopwords, [source], reading) if stopwords else None
-    size = len(prefix) + 1 if n is None else n
-    counting = Counting(size, reading, boundaries, prefix, stopped, min_count)
-    words = source.sizes.tokens if reading.punctuation is Punctuation.KEEP else source.sizes.words
-    session.explain_in_words(lambda: ngrams_in_words(source, counting, words, top))
-    counts = spelt_counts(source, counting, top=top and top + 1, sharded=True)
-    rates = relation("counts/ngram_rates", spelt=counts, n=size, size=words)
-    return session.answer_ranked(rates, "count desc, ngram", top)
 
 
 def opening_words(after: str, text: Text, reading: Reading) -> list[str]:
     words = typed_words(after, text.tokenizer, reading)
     require(
         bool(words) and None not in words,
-        f"--after '{after}' needs words, and punctuation counts only with --punctuation keep.",
+        f"{option('after')} '{after}' needs words, and punctuation counts only with "
+        f"{option('punctuation', 'keep')}.",
     )
     text.tokenizer.mention_spacing(after)
     return [word for word in words if word is not None]

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from lmsql.core.errors import LmsqlError, require
+from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import counted
-from lmsql.core.options import Location
+from lmsql.core.parameters import Location
 from lmsql.corpus.export import tell_of_divided_documents
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation
@@ -21,7 +21,8 @@ def write_original(text: Text, file: Location, format: str | None = None) -> Non
     path = None if str(file) == "-" else session.output(file, "FILE")
     require(
         path is None or format_of(path) is not None,
-        "--original writes a table. End the file's name in .jsonl, .csv, .tsv or .parquet.",
+        f"{option('original', True)} writes a table. End the file's name in .jsonl, .csv, .tsv "
+        "or .parquet.",
     )
     asked, engine = format_asked(format, path), session.engine
     documents = relation("corpus/units", sentences=text.sentences, columns="document")
@@ -46,8 +47,8 @@ def _require_records(text: Text, wanted: pl.Series) -> None:
         share = "" if lacking == len(wanted) else f"{lacking:,} of "
         raise LmsqlError(
             f"There are no original records for {share}the {counted(len(wanted), 'document')} of "
-            f"'{text.label}': they are not rows of a table, or an earlier lmsql stored them. "
-            "Add the table again, or export without --original."
+            f"'{text.label}': they are not rows of a table, or an earlier lmsql stored them. Add "
+            f"the table again, or export without {option('original', True)}."
         )
 
 
@@ -60,7 +61,8 @@ def _require_undivided(text: Text) -> None:
     if count := text.session.engine.row(divided)["documents"]:
         raise LmsqlError(
             f"The split divided {counted(count, 'record')} between '{text.label}' and its other "
-            "parts, so test text would be in the training records. Split with --by document."
+            "parts, so test text would be in the training records. Split with "
+            f"{option('by', 'document')}."
         )
 
 

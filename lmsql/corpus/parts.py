@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lmsql.core.errors import LmsqlError
-from lmsql.core.frames import DataFrame
+from lmsql.core.errors import LmsqlError, option
+from lmsql.core.parameters import DataFrame
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation
 from lmsql.engine.session import known_frame
@@ -18,8 +18,9 @@ def check_parts_free(corpus: Corpus, names: Sequence[str], replacing: bool) -> N
         check_name(name)
         if corpus.part(name) and not replacing:
             raise LmsqlError(
-                f"The part '{corpus.name}:{name}' already exists. Pass --replace, or use another "
-                "name (for a split, --prefix)."
+                f"The part '{corpus.name}:{name}' already exists. Pass "
+                f"{option('replace', True)}, or use another name (for a split, "
+                f"{option('prefix')})."
             )
 
 

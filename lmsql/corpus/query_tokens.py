@@ -4,8 +4,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from lmsql.core.errors import LmsqlError, require
-from lmsql.core.options import Location
+from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.parameters import Location
 from lmsql.core.settings import Punctuation, Reading
 from lmsql.corpus.texts import Text
 from lmsql.corpus.word_lists import listed_words
@@ -47,16 +47,16 @@ def stop_list(given: Location, texts: Sequence[Text], reading: Reading) -> Relat
 
     require(
         texts[0].tokenizer.has_plain_forms,
-        f"'{texts[0].label}' is cut into subwords, and --stopwords lists whole words. Leave it "
-        "out, or add the text with --tokenizer words.",
+        f"'{texts[0].label}' is cut into subwords, and {option('stopwords')} lists whole words. "
+        f"Leave it out, or add the text with {option('tokenizer', 'words')}.",
     )
     if Path(given).is_file():
         return listed_words(given, texts, reading)
     listed = stop_words(os.fspath(given))
     if listed is None:
         raise LmsqlError(
-            f"--stopwords '{given}' is neither a file nor a language with a list. "
-            f"Give a file with a word a line, or one of {', '.join(sorted(stop_lists()))}."
+            f"{option('stopwords')} '{given}' is neither a file nor a language with a list. Give "
+            f"a file with a word a line, or one of {', '.join(sorted(stop_lists()))}."
         )
     spellings = with_capitals(listed, os.fspath(given))
     words = set(

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from io import BytesIO
 
-from lmsql.core.errors import DamageError, LmsqlError
+from lmsql.core.errors import DamageError, LmsqlError, option
 from lmsql.core.notices import warn
 from lmsql.core.settings import Reading
 from lmsql.corpus.export import token_lines
@@ -30,8 +30,8 @@ def recorded_lines(
         raise
     except (LmsqlError, OSError) as error:
         warn(
-            f"The warehouse has no record of this export, so give --input-format tokens to read "
-            f"it back. {error}"
+            f"The warehouse has no record of this export, so give {option('input_format')} "
+            f"tokens to read it back. {error}"
         )
         yield from blocks
         return

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.core.settings import Punctuation, Reading, Voice
 from lmsql.core.symbols import symbols_for
 from lmsql.corpus.texts import Text
@@ -23,7 +23,8 @@ FEW_LINES = 15
 def no_short_form(cause: str, remedy: str = "") -> LmsqlError:
     otherwise = f"{remedy}, or leave" if remedy else "Leave"
     return LmsqlError(
-        f"There is no textbook form, since {cause}. {otherwise} --textbook out for the full SQL."
+        f"There is no textbook form, since {cause}. {otherwise} {option('textbook', True)} out "
+        "for the full SQL."
     )
 
 

@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lmsql.core.errors import option
 from lmsql.core.notices import counted, notice
-from lmsql.core.options import Location
+from lmsql.core.parameters import Location
 from lmsql.core.settings import Punctuation, Reading, Segment, Unit
 from lmsql.corpus.load.opening import open_text
 from lmsql.corpus.texts import Text
@@ -76,9 +77,9 @@ def _mention_changes(
     if split := sorted(set(entries.filter(entries.is_duplicated()))):
         worded = [each for each in split if each[0].isalpha() and each[-1].isalpha()] or split
         notice(
-            f"The {tokenizer.name} tokenizer cuts up {counted(len(split), 'word')} of {name}, such "
-            f"as '{worded[0]}', so the vocabulary has their pieces. To keep them whole, add the "
-            "text with --tokenizer whitespace."
+            f"The {tokenizer.name} tokenizer cuts up {counted(len(split), 'word')} of {name}, "
+            f"such as '{worded[0]}', so the vocabulary has their pieces. To keep them whole, add "
+            f"the text with {option('tokenizer', 'whitespace')}."
         )
 
 

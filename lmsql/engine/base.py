@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from lmsql.core.frames import DataFrame
+from lmsql.core.parameters import DataFrame
 from lmsql.engine.relations import Files, Relation, Source
 from lmsql.storage.entries import DataFile
 from lmsql.storage.folders import Folder

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from lmsql.core.choices import EngineName
-from lmsql.core.errors import LmsqlError, require
+from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.settings import choose
 
 if TYPE_CHECKING:
@@ -29,7 +29,10 @@ class Cluster:
         named = master is not None or session is not None
         chosen = choose(EngineName, engine or ("spark" if named else "duckdb"))
         if chosen is EngineName.DUCKDB:
-            require(not named, "--spark-master goes with --engine spark, not duckdb.")
+            require(
+                not named,
+                f"{option('spark_master')} goes with {option('engine', 'spark')}, not duckdb.",
+            )
             return None
         require(master is None or session is None, "Give spark_master or spark_session, not both.")
         return cls(master, session)
@@ -38,5 +41,6 @@ class Cluster:
 def require_extra() -> None:
     if not all(importlib.util.find_spec(package) for package in ("pyspark", "sqlglot")):
         raise LmsqlError(
-            "--engine spark needs the extra `spark`. In lmsql's folder: pip install '.[spark]'"
+            f"{option('engine', 'spark')} needs the extra `spark`. In lmsql's folder: pip "
+            "install '.[spark]'"
         )

@@ -11,9 +11,10 @@ from pathlib import Path
 
 import duckdb
 
-from lmsql.core.frames import DataFrame
+from lmsql.core.errors import option
 from lmsql.core.interrupts import awaited, interruptibly
 from lmsql.core.limits import Limits
+from lmsql.core.parameters import DataFrame
 from lmsql.core.preloading import preload
 from lmsql.core.progress import progress
 from lmsql.engine import databases
@@ -264,5 +265,5 @@ class DuckEngine(Engine):
     def _running(self, sql: str) -> Iterator[tuple[duckdb.DuckDBPyConnection, str]]:
         if not getattr(self._local, "unlogged", False):
             self._log.append(sql)
-        with reworded("--show-sql prints the query."):
+        with reworded(f"{option('show_sql', True)} prints the query."):
             yield getattr(self._local, "cursor", self.connection), sql

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import duckdb
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.storage.folders import CHECK
 
 _OF_A_FILE = re.compile(r"TProtocolException|Snappy|ZSTD|lmsql-[0-9a-f]{16}[/\\][\w-]+\.parquet")
@@ -21,11 +21,14 @@ def reworded(remedy: str) -> Iterator[None]:
         raise KeyboardInterrupt from None
     except duckdb.OutOfMemoryException as error:
         raise LmsqlError(
-            "The work does not fit in the memory limit. Raise --memory-limit, or lower --threads."
+            f"The work does not fit in the memory limit. Raise {option('memory_limit')}, or "
+            f"lower {option('threads')}."
         ) from error
     except duckdb.Error as error:
         if "No space left" in str(error):
-            remedy = "Free some disk space, or give --warehouse a folder on a larger disk."
+            remedy = (
+                f"Free some disk space, or give {option('warehouse')} a folder on a larger disk."
+            )
         elif _OF_A_FILE.search(str(error).partition("\n\nLINE ")[0]):
             remedy = CHECK
         raise LmsqlError(f"{_cause(error)}\n{remedy}".strip()) from error

@@ -7,7 +7,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable
 
-from lmsql.core.frames import DataFrame
+from lmsql.core.parameters import DataFrame
 
 _MOST_RESULTS, _MOST_BYTES = 100, 100_000
 _results: OrderedDict[str, DataFrame] = OrderedDict()

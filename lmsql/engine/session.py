@@ -7,11 +7,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lmsql.core.errors import LmsqlError, require
+from lmsql.core.errors import LmsqlError, option
 from lmsql.core.limits import Limits
 from lmsql.core.notices import notice
-from lmsql.core.options import Location
 from lmsql.core.outputs import refusal, reserve
+from lmsql.core.parameters import Location
 from lmsql.engine.cluster import Cluster, require_extra
 from lmsql.engine.relations import Files, Relation, Source, relation, values
 from lmsql.storage.entries import Corpus, DataFile, Model
@@ -65,7 +65,8 @@ class Session:
         """Refuse on Spark, before it starts, work that must read each document in order."""
         if self._cluster:
             raise LmsqlError(
-                f"{owner}, and Spark cannot run {reader}. Score it with --engine duckdb."
+                f"{owner}, and Spark cannot run {reader}. Score it with "
+                f"{option('engine', 'duckdb')}."
             )
 
     @cached_property
@@ -102,7 +103,7 @@ class Session:
         return self.store.stage()
 
     def output(
-        self, file: Location, argument: str = "--output", *, may_be_folder: bool = False
+        self, file: Location, argument: str = "output", *, may_be_folder: bool = False
     ) -> Path:
         """Where to write a file that the user named. Call it before reading any input.
 
@@ -163,7 +164,7 @@ class Session:
         self.explain(ranked(rows, order_by, top))
         frame = self.engine.frame(ranked(rows, order_by, top and top + 1))
         if top and frame.height > top:
-            notice(f"Showing the top {top:,}; there are more. --top 0 shows them all.")
+            notice(f"Showing the top {top:,}; there are more. {option('top', 0)} shows them all.")
             return frame.head(top)
         return frame
 
@@ -175,12 +176,7 @@ class Session:
         return known_frame(columns, rows)
 
 
-def check_top(top: int) -> None:
-    require(0 <= top < 2**62, f"--top must be 0 (everything) or a count of rows, not {top}.")
-
-
 def ranked(rows: Source, order_by: str, top: int) -> Relation:
-    check_top(top)
     return relation("common/ranked", rows=rows, order_by=order_by, top=top)
 
 

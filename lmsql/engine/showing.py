@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lmsql.core.errors import UsageError
 from lmsql.core.limits import Limits
-from lmsql.core.options import Location
+from lmsql.core.parameters import Location
 from lmsql.engine.duck import DuckEngine
 from lmsql.engine.relations import Relation
 from lmsql.engine.render import statement
@@ -37,7 +37,7 @@ class ShowingSession(Session):
         return self.store.scratch()
 
     def output(
-        self, file: Location, argument: str = "--output", *, may_be_folder: bool = False
+        self, file: Location, argument: str = "output", *, may_be_folder: bool = False
     ) -> Path:
         return self.store.scratch().path / Path(file).name
 

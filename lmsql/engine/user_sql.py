@@ -12,8 +12,8 @@ from typing import Any
 import duckdb
 
 from lmsql.core.errors import UsageError
-from lmsql.core.frames import DataFrame
 from lmsql.core.interrupts import interruptibly
+from lmsql.core.parameters import DataFrame
 from lmsql.engine.failures import reworded
 from lmsql.engine.relations import identifier
 

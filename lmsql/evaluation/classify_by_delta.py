@@ -1,8 +1,8 @@
 """`classify --method delta`: a document takes the label whose average style is nearest."""
 
 from lmsql.core.choices import ClassifyUnit
-from lmsql.core.errors import require
-from lmsql.core.frames import DataFrame
+from lmsql.core.errors import option, require
+from lmsql.core.parameters import DataFrame
 from lmsql.corpus.document_columns import find_column
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation
@@ -15,7 +15,11 @@ MOST_LABELS = 5000
 def classify_by_delta(
     subject: Text, training: Text, label: str, delta: Delta, by: ClassifyUnit
 ) -> DataFrame:
-    require(by is not ClassifyUnit.WORD, "--by word goes with --method bayes. Use --by label.")
+    require(
+        by is not ClassifyUnit.WORD,
+        f"{option('by', 'word')} goes with {option('method', 'bayes')}. Use "
+        f"{option('by', 'label')}.",
+    )
     session = subject.session
     known = training_labels(training, label, MOST_LABELS, session.reused)
     counts = session.reused(

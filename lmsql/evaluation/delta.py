@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from lmsql.core.choices import DeltaMeasure
-from lmsql.core.errors import LmsqlError, require
+from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import counted, notice
 from lmsql.core.settings import Reading
 from lmsql.corpus.texts import Text
@@ -25,11 +25,11 @@ class Delta:
     def __post_init__(self) -> None:
         require(
             2 <= self.words <= MOST_WORDS,
-            f"--words must be from 2 to {MOST_WORDS:,}, not {self.words}.",
+            f"{option('words')} must be from 2 to {MOST_WORDS:,}, not {self.words}.",
         )
         require(
             self.cull == 0 or 1 <= self.cull <= 100,
-            f"--cull is a percentage, such as 80, not {self.cull:g}.",
+            f"{option('cull')} is a percentage, such as 80, not {self.cull:g}.",
         )
 
     def counts(self, text: Text, members: Source) -> Relation:
@@ -52,7 +52,7 @@ class Delta:
         )
         found = session.engine.row(relation("common/row_count", rows=markers))["row_count"]
         if found < 2:
-            remedy = "Lower --cull." if self.cull else "Use texts that differ."
+            remedy = f"Lower {option('cull')}." if self.cull else "Use texts that differ."
             raise LmsqlError(f"Delta needs two words whose rates vary, and found {found}. {remedy}")
         if found < self.words:
             notice(f"Only {counted(found, 'word')} can be compared, not {self.words:,}.")

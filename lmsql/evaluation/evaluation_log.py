@@ -26,7 +26,7 @@ def log_test_use(session: Session, results: Sequence[tuple[str, Text, float | No
     try:
         earlier = recorded(session.store.root)
     except DamageError as error:  # No score depends on the log.
-        warn(f"Earlier uses of the test part cannot be counted. {error}")
+        warn(f"Earlier uses of the test part cannot be counted. {error.message}")
         earlier = []
     for label, part_file in dict.fromkeys((use.text, use.part_file) for use in uses):
         if times := len({use.evaluated_at for use in earlier if use.part_file == part_file}):

@@ -2,11 +2,12 @@
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import warn
-from lmsql.corpus.load.opening import Input, open_text, stored_tokenizers, warn_of_languages
+from lmsql.core.options import LoadOptions
+from lmsql.core.parameters import Input
+from lmsql.corpus.load.opening import open_text, stored_tokenizers, warn_of_languages
 from lmsql.corpus.load.rule_versions import under_oldest_rules
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session
-from lmsql.text.options import LoadOptions
 
 
 def open_pair(

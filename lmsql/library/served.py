@@ -5,16 +5,17 @@ from typing import Any
 
 from lmsql.catalog.macros import MACROS
 from lmsql.catalog.on_demand import Catalog
-from lmsql.core.frames import DataFrame
+from lmsql.commands import parts, stored
+from lmsql.commands.declaration import Command
+from lmsql.core.parameters import DataFrame
 from lmsql.corpus.citations import citations
 from lmsql.corpus.document_columns import columns_of
 from lmsql.corpus.texts import Text
 from lmsql.engine import confinement, user_sql
 from lmsql.engine.relations import relation, values
 from lmsql.engine.session import Session, known_frame
-from lmsql.library import inventory, subset
-from lmsql.library.warehouse import Warehouse, _command
 from lmsql.storage.store import MANIFEST
+from lmsql.warehouse import Warehouse
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def _digest(session: Session, corpus: str) -> tuple[object, ...]:
 
 
 def _stored(session: Session) -> DataFrame:
-    return known_frame(inventory.LIST_COLUMNS, inventory.listed(session.manifest))
+    return known_frame(stored.LIST_COLUMNS, stored.listed(session.manifest))
 
 
 def _confine(session: Session, script: str) -> None:
@@ -66,17 +67,17 @@ def _sql(session: Session, query: str, *, most_rows: int | None = None) -> DataF
 def _subset(session: Session, corpus: str, part: str, *, where: str, by: str) -> DataFrame:
     if user_sql.is_expression(where):  # Else `subset` refuses it, and says why.
         _confine(session, f"select ({where}\n)")
-    return subset.subset(session, corpus, part, where=where, by=by)
+    return parts.subset.in_session(session, corpus, part, where=where, by=by)
 
 
 class Served(Warehouse):
-    stored = _command(_stored)
-    features = _command(_features)
-    citations = _command(_citations)
-    digest = _command(_digest)
+    stored = Command(_stored)
+    features = Command(_features)
+    citations = Command(_citations)
+    digest = Command(_digest)
     # These take other keywords than the methods that they replace.
-    sql: Any = _command(_sql)
-    subset: Any = _command(_subset)
+    sql: Any = Command(_sql)
+    subset: Any = Command(_subset)
 
     def version(self) -> int:
         """It differs after any write, by any process."""

@@ -6,7 +6,7 @@ from lmsql.catalog.macros import MACROS
 from lmsql.catalog.on_demand import Catalog
 from lmsql.catalog.views import views
 from lmsql.core.errors import LmsqlError, suggest
-from lmsql.core.frames import DataFrame
+from lmsql.core.parameters import DataFrame
 from lmsql.engine.relations import identifier
 from lmsql.engine.session import Session, known_frame
 

@@ -5,6 +5,7 @@ from itertools import zip_longest
 from typing import Any
 from unicodedata import is_normalized
 
+from lmsql.core.errors import option
 from lmsql.core.notices import counted
 from lmsql.core.settings import Punctuation, Unit
 from lmsql.corpus.texts import Text
@@ -14,10 +15,10 @@ from lmsql.text.tokenize.spaces import LINE_BREAK
 
 _TOKENS_AT_ONCE = 2_000_000
 _QUOTED = 15
-_ANY_TEXT = "--tokenizer bpe:8000 can spell any text."
+_ANY_TEXT = f"{option('tokenizer', 'bpe:8000')} can spell any text."
 _FOR_UNKNOWN = {
     "word": _ANY_TEXT,
-    "character": "Train it with a --vocabulary FILE that lists all, or on bytes: bpe:256.",
+    "character": f"Give a {option('vocabulary')} that lists all, or train on bytes: bpe:256.",
     "subword": "Train it with its whole vocabulary, on a tokenizer of bytes such as bpe:8000.",
 }
 
@@ -25,13 +26,16 @@ _FOR_UNKNOWN = {
 def first_loss(model: Model, vocabulary: Source, text: Text, scores: Source) -> str | None:
     """Why the predictions do not give the text back, with the remedy. None if they do."""
     if model.reading.unit.is_tag:
-        return "it predicts tags, and not the text. Train it with --unit form."
+        return f"it predicts tags, and not the text. Train it with {option('unit', 'form')}."
     if text.voice:
         return f"{text.voice} is only some of each sentence. Leave @{text.voice} out."
     if model.reading.punctuation is Punctuation.BREAK:
         return f"it skips the marks and the ends of sentences. {_remedy(model)}"
     if not model.boundaries:
-        return "it does not predict where a sentence ends. Train it without --no-boundaries."
+        return (
+            "it does not predict where a sentence ends. Train it without "
+            f"{option('no_boundaries', True)}."
+        )
     unknown, first_unknown = 0, None
     for sentence, written, words in _predicted(vocabulary, text, scores):
         if None in words:
@@ -80,7 +84,7 @@ def _remedy(model: Model) -> str:
     if model.tokenizer.token_kind == "word":
         return f"A model of words loses case and spacing. {_ANY_TEXT}"
     if model.reading.punctuation is not Punctuation.KEEP:
-        return "Train it with --punctuation keep."
+        return f"Train it with {option('punctuation', 'keep')}."
     if model.tokenizer.token_kind == "character" and model.reading.unit is not Unit.FORM:
-        return "Train it with --unit form."
+        return f"Train it with {option('unit', 'form')}."
     return _ANY_TEXT

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice
 from lmsql.core.symbols import UNK
 from lmsql.engine.relations import Relation, relation
@@ -10,16 +9,9 @@ from lmsql.engine.session import Session
 from lmsql.models.histories import Item, Word, mention_spacing, typed_items
 from lmsql.models.interface import Contexts, LanguageModel
 from lmsql.models.kinds import open_model
-from lmsql.models.textbook.answers import predict_in_words
 
 SYMBOLS_HINT = "A sentence's start and end are <BOS> and <EOS> here; <s> and </s> are plain text."
 RANKING = "probability desc, word"
-
-
-def predict(session: Session, model: str, *, after: str = "", top: int = 10) -> DataFrame:
-    """The likeliest words after a history. `top=0` is the whole distribution."""
-    session.explain_in_words(lambda: predict_in_words(open_model(session, model), after, top))
-    return session.answer_ranked(next_words(session, model, after), RANKING, top)
 
 
 def next_words(session: Session, name: str, after: str) -> Relation:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from lmsql.core.errors import LmsqlError, require
+from lmsql.core.errors import LmsqlError, option, require
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Source, identifier, relation
 from lmsql.storage.entries import Corpus
@@ -10,12 +10,16 @@ from lmsql.storage.manifest import Manifest
 
 
 def check_column(text: Text, column: str, replacing: bool) -> None:
-    from lmsql.text.tables import column_name
+    from lmsql.text.tables.names import column_name
 
-    require(text.is_stored, f"--save needs a stored corpus. First: lmsql add NAME {text.label}")
+    require(
+        text.is_stored,
+        f"{option('save')} needs a stored corpus. First: lmsql add NAME {text.label}",
+    )
     require(
         column_name(column) == column,
-        f"--save '{column}' is built in or would need quoting. Try '{column_name(column)}'.",
+        f"{option('save')} '{column}' is built in or would need quoting. Try "
+        f"'{column_name(column)}'.",
     )
     _check_unsaved(text.corpus, column, replacing)
     columns = text.session.duckdb.frame(relation("common/no_rows", rows=text.documents())).columns
@@ -44,5 +48,6 @@ def _layer(column: str) -> str:
 def _check_unsaved(corpus: Corpus, column: str, replacing: bool) -> None:
     if _layer(column) in corpus.tables and not replacing:
         raise LmsqlError(
-            f"'{corpus.name}' already has the scores '{column}'. Use another name, or --replace."
+            f"'{corpus.name}' already has the scores '{column}'. Use another name, or "
+            f"{option('replace', True)}."
         )

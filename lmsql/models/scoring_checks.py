@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import counted, warn
-from lmsql.corpus.load.opening import Input, open_text
+from lmsql.core.options import LoadOptions
+from lmsql.core.parameters import Input
+from lmsql.corpus.load.opening import open_text
 from lmsql.corpus.load.retokenizing import cut_by
 from lmsql.corpus.load.rule_versions import sentences_differ, under_rules
 from lmsql.corpus.split import Role
@@ -14,7 +16,6 @@ from lmsql.engine.session import Session
 from lmsql.models.interface import LanguageModel
 from lmsql.storage.entries import Model
 from lmsql.text.language.codes import warn_if_languages_differ
-from lmsql.text.options import LoadOptions
 from lmsql.text.tokenize.subwords.tokenizer import Subwords
 from lmsql.text.tokenize.tokenizer import Tokenizer
 
@@ -122,7 +123,7 @@ def _with_own_tokens(model: str, ours: Tokenizer, text: Text) -> Text:
     )
     if not ours.can_match(text.tokenizer):
         raise LmsqlError(
-            f"{both} Score its file, or add it with --tokenizer {ours.name}. With "
+            f"{both} Score its file, or add it with {option('tokenizer', ours.name)}. With "
             "`perplexity --bits-per-byte`, each model cuts it anew."
         )
     warn(f"{both} Its stored tokens are scored as they are, and may differ from the model's.")
@@ -171,13 +172,14 @@ def warn_if_incomparable(
     if len({(model.entry.reading, model.entry.boundaries) for model in models}) > 1:
         warn(
             "These models predict different tokens, so their perplexities are not comparable. "
-            "Train them with the same --unit, --punctuation and boundaries."
+            f"Train them with the same {option('unit')}, {option('punctuation')} and boundaries."
         )
         return
     vocabularies = stacked("vocabularies", [each.vocabulary for each in models])
     check = relation("scoring/vocabularies_differ", vocabularies=vocabularies, models=len(models))
     if session.engine.row(check)["differ"]:
         warn(
-            "These models have different vocabularies, so their perplexities are not comparable. "
-            "Train them on the same text, or with the same --vocabulary FILE."
+            "These models have different vocabularies, so their perplexities are not "
+            "comparable. Train them on the same text, or with the same "
+            f"{option('vocabulary', 'FILE')}."
         )

@@ -1,13 +1,14 @@
 """A model's scores of a text: in words, in total, and where they are 0."""
 
 from lmsql.core.notices import warn
-from lmsql.corpus.load.opening import Input, open_text
+from lmsql.core.options import LoadOptions
+from lmsql.core.parameters import Input
+from lmsql.corpus.load.opening import open_text
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation
 from lmsql.engine.session import Session
 from lmsql.models.interface import LanguageModel
 from lmsql.models.scoring_checks import scorable
-from lmsql.text.options import LoadOptions
 
 
 def text_for(session: Session, model: LanguageModel, name: Input, options: LoadOptions) -> Text:

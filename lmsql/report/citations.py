@@ -3,7 +3,7 @@
 import re
 
 from lmsql.core.escaping import one_line
-from lmsql.core.frames import DataFrame
+from lmsql.core.parameters import DataFrame
 
 # "Book V, Chapter II", its title, and what may follow to tell it from another.
 _TITLED = re.compile(r"(.*?\b(?:\d+|[IVXLC]+))([.:] .*?)( \(\d+ of \d+\)|, id \S+)?")

@@ -8,10 +8,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lmsql.core.errors import LmsqlError, UsageError, require, suggest
-from lmsql.core.frames import Result
-from lmsql.core.options import Location
+from lmsql.core.errors import LmsqlError, UsageError, option, require, suggest
 from lmsql.core.outputs import output_file
+from lmsql.core.parameters import Location, Result
 from lmsql.report.formats import CHART_SUFFIXES, SUFFIXES, BinaryFormat, Format
 from lmsql.report.terminal.screen import Screen
 
@@ -58,7 +57,9 @@ def emit_text(text: str, output: Path | None) -> None:
         print_text([text])
         return
     # Otherwise --show-sql, added to a command, would write over that command's result.
-    require(output.suffix.lower() == ".sql", f"With --show-sql, end {output} in .sql.")
+    require(
+        output.suffix.lower() == ".sql", f"With {option('show_sql', True)}, end {output} in .sql."
+    )
     with output_file(output) as file:
         file.write(text.encode())
 
@@ -82,8 +83,8 @@ def _file_format(format: Format | None, output: Path) -> Format | BinaryFormat:
 def _check_agrees(format: Format | None, named: Format | BinaryFormat | None, output: Path) -> None:
     require(
         format in (None, named),
-        f"--format {format} contradicts the suffix of {output}. "
-        "Leave --format out, or rename the file.",
+        f"{option('format', format)} contradicts the suffix of {output}. Leave "
+        f"{option('format')} out, or rename the file.",
     )
 
 

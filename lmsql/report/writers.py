@@ -7,10 +7,10 @@ from typing import BinaryIO
 
 import polars as pl
 
-from lmsql.core.errors import UsageError
+from lmsql.core.errors import UsageError, option
 from lmsql.core.escaping import one_line, printable
-from lmsql.core.frames import Result
 from lmsql.core.notices import counted, notice
+from lmsql.core.parameters import Result
 from lmsql.report.files import csv_and_json
 from lmsql.report.files.markdown import escape, markdown_lines
 from lmsql.report.formats import BinaryFormat, Format
@@ -117,7 +117,7 @@ def _one_table(result: Result) -> pl.DataFrame:
         frame.clone().insert_column(0, pl.Series(label, [name] * frame.height, pl.String))
         for name, frame in result.items()
     ]
-    remedy = f"For one alone, give --section with one of: {', '.join(result)}."
+    remedy = f"For one alone, give {option('section')} with one of: {', '.join(result)}."
     try:
         stacked = pl.concat(labelled, how="diagonal_relaxed")
     except pl.exceptions.PolarsError as error:

@@ -13,7 +13,7 @@ import xxhash
 
 from lmsql.core.errors import DamageError, LmsqlError
 from lmsql.core.files import sync_file
-from lmsql.core.frames import DataFrame
+from lmsql.core.parameters import DataFrame
 from lmsql.storage.entries import DataFile
 
 if TYPE_CHECKING:

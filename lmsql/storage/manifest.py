@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from lmsql.core.errors import LmsqlError, require, suggest
+from lmsql.core.errors import LmsqlError, option, require, suggest
 from lmsql.storage.entries import Corpus, DataFile, Json, Model, Part, as_json
 
 FORMAT = 3
@@ -127,7 +127,7 @@ class Manifest:
         if not isinstance(taken, kind):
             raise LmsqlError(f"{held} Choose another name, or drop it first.")
         if not replace:
-            raise LmsqlError(f"{held} Choose another name, or pass --replace.")
+            raise LmsqlError(f"{held} Choose another name, or pass {option('replace', True)}.")
 
     def without(self, name: str) -> "Manifest":
         return Manifest(

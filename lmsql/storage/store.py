@@ -10,7 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from lmsql.core.errors import DamageError, LmsqlError
+from lmsql.core.errors import DamageError, LmsqlError, option
 from lmsql.core.files import copy_permissions, replacing, sync_file, sync_folder
 from lmsql.core.held_files import delete_if_free, patiently
 from lmsql.core.notices import warn
@@ -31,7 +31,9 @@ class Store:
     def __init__(self, root: Path, *, shared: bool = False) -> None:
         """`shared` keeps scratch files in even a new warehouse, where other machines see them."""
         if root.exists() and not root.is_dir():
-            raise LmsqlError(f"The warehouse {root} is a file. Give --warehouse a folder.")
+            raise LmsqlError(
+                f"The warehouse {root} is a file. Give {option('warehouse')} a folder."
+            )
         self.root = root
         self._is_shared = shared
         self._lease: Lease | None = None
@@ -190,8 +192,8 @@ class Store:
                     self._write(self._read())
         except OSError as error:
             raise LmsqlError(
-                f"Cannot write to the warehouse {self.root}: {error.strerror}. "
-                "Make it writable, or give --warehouse another folder."
+                f"Cannot write to the warehouse {self.root}: {error.strerror}. Make it writable, "
+                f"or give {option('warehouse')} another folder."
             ) from error
         return self._lease
 
@@ -221,7 +223,7 @@ class Store:
         remedy = (
             f"To recover, copy {backup} over it."
             if backup.exists()
-            else "Restore it from a backup, or give --warehouse another folder."
+            else f"Restore it from a backup, or give {option('warehouse')} another folder."
         )
         raise LmsqlError(f"The manifest {path} {cause}. {remedy}")
 

@@ -1,15 +1,12 @@
 """The options of a load, checked before any file is opened. Imports nothing heavy."""
 
-import inspect
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from enum import StrEnum
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypedDict, TypeVar, cast
+from typing import TYPE_CHECKING, cast
 
-from lmsql.core.errors import LmsqlError, UsageError, require, suggest
-from lmsql.core.options import TOKENIZERS_HELP, Flag, Location, switch
-from lmsql.core.settings import Segment, TokenizerName, choose
+from lmsql.core.choices import Quoting
+from lmsql.core.errors import LmsqlError, UsageError, option, require, suggest
+from lmsql.core.options import LoadOptions, TableOptions
+from lmsql.core.settings import Segment, choose
 from lmsql.text.language.codes import (
     INSTALL_ICU,
     UNCUT,
@@ -23,79 +20,6 @@ from lmsql.text.tokenize.tokenizer import Tokenizer, Words
 
 if TYPE_CHECKING:
     from lmsql.text.formats.exported_tokens import Exports
-
-Command = TypeVar("Command", bound=Callable[..., object])
-
-
-class Quoting(StrEnum):
-    CSV = "csv"
-    NONE = "none"
-
-
-class TableOptions(TypedDict, total=False):
-    """Keyword arguments of every function that reads a table. None means "not given"."""
-
-    encoding: Annotated[str | None, Flag("A file's encoding. [default: detected]", str, "NAME")]
-    input_format: Annotated[
-        str | None,
-        Flag(
-            "What standard input or a file holds: text, jsonl, csv, tsv or another suffix. "
-            "[default: a file's suffix, or text]",
-            str,
-            "FORMAT",
-        ),
-    ]
-    sheet: Annotated[
-        str | int | None,
-        Flag("A workbook's sheet, by name or number. [default: the first]", str, "NAME"),
-    ]
-    header_row: Annotated[
-        int | None,
-        Flag("The row that names a table's columns; 0 if none does. [default: found]", int, "N"),
-    ]
-    quoting: Annotated[
-        str | None,
-        Flag("In CSV and TSV: csv if quotes enclose cells, none if they are text.", Quoting),
-    ]
-
-
-class LoadOptions(TableOptions, total=False):
-    """Keyword arguments of every function that reads files. None means "not given"."""
-
-    tokenizer: Annotated[
-        str | None,
-        Flag(
-            f"How sentences are cut: {TOKENIZERS_HELP} [default: words, or a model's]",
-            TokenizerName,
-            "NAME",
-            is_open=True,
-        ),
-    ]
-    segment: Annotated[
-        str | None, Flag("What a sentence is in a file. [default: sentence, or a model's]", Segment)
-    ]
-    language: Annotated[
-        str | None,
-        Flag("A file's language, such as fr. [default: detected, or a model's]", str, "CODE"),
-    ]
-    text_column: Annotated[
-        str | None,
-        Flag("A table's column of text, or a path such as messages.content.", str, "COLUMN"),
-    ]
-    id_column: Annotated[
-        str | None, Flag("The column of a table that names each row.", str, "COLUMN")
-    ]
-    metadata: Annotated[
-        Location | None, Flag("A sheet of metadata, with a row for each file.", Path, "FILE")
-    ]
-    chapters: Annotated[bool | None, switch("Make a document of each chapter.")]
-    double_spaced: Annotated[
-        bool | None,
-        switch("Prose has a blank line after every line: take those out. [default: detected]"),
-    ]
-    phrases: Annotated[
-        Location | None, Flag("Expressions to keep as one token, one a line.", Path, "FILE")
-    ]
 
 
 @dataclass(frozen=True)
@@ -116,7 +40,7 @@ class Loading:
     @classmethod
     def of(cls, options: LoadOptions, inherited: Tokenizer | None = None) -> "Loading":
         """Check the options. `inherited`, a model's settings, supplies what they leave out."""
-        given = cast(LoadOptions, checked(options, LoadOptions))
+        given = cast(LoadOptions, checked(options))
         finds_language = inherited is None and "language" not in given
         return cls(_tokenizer(options, inherited or Words()), given, finds_language=finds_language)
 
@@ -125,7 +49,8 @@ class Loading:
         if language.endswith(UNCUT):
             raise LmsqlError(
                 f"{language_name(found)} has no spaces between words, and the dictionary that "
-                f"finds them is missing. {INSTALL_ICU} Or use --tokenizer characters."
+                f"finds them is missing. {INSTALL_ICU} Or use "
+                f"{option('tokenizer', 'characters')}."
             )
         tokenizer = replace(self.tokenizer, language=language)
         return replace(self, tokenizer=tokenizer, finds_language=False)
@@ -136,24 +61,8 @@ class Loading:
         return self.options.get("encoding")
 
 
-def listing_table_options(command: Command) -> Command:
-    """Gives a command whose `**options` are only these a signature that names each of them."""
-    signature = inspect.signature(command)
-    *own, _ = signature.parameters.values()
-    keyword = inspect.Parameter.KEYWORD_ONLY
-    named = [
-        inspect.Parameter(name, keyword, default=None, annotation=hint)
-        for name, hint in TableOptions.__annotations__.items()
-    ]
-    vars(command)["__signature__"] = signature.replace(parameters=[*own, *named])
-    return command
-
-
-def checked(options: TableOptions, group: type = TableOptions) -> TableOptions:
+def checked(options: TableOptions) -> TableOptions:
     """Those that were given, with `input_format` as a suffix."""
-    known = group.__annotations__
-    for key in options:
-        require(key in known, f"There is no option '{key}'.{suggest(key, known)}")
     given = {key: value for key, value in options.items() if value is not None}
     if (encoding := options.get("encoding")) is not None:
         _check_encoding(encoding)
@@ -164,7 +73,7 @@ def checked(options: TableOptions, group: type = TableOptions) -> TableOptions:
     if (row := options.get("header_row")) is not None:
         require(
             type(row) is int and row >= 0,
-            f"--header-row is a row's number from 1, or 0 for no header, not {row!r}.",
+            f"{option('header_row')} is a row's number from 1, or 0 for no header, not {row!r}.",
         )
     return cast(TableOptions, given)
 

@@ -16,7 +16,7 @@ from lmsql.text.formats.exported_tokens import is_exported
 from lmsql.text.options import Loading
 from lmsql.text.sources.decoding import decode, read_bytes, with_encoding
 from lmsql.text.sources.finding import Slice, Source
-from lmsql.text.tables import SUFFIXES
+from lmsql.text.tables.reading import SUFFIXES
 from lmsql.text.tokenize.segments import last_boundary
 from lmsql.text.tokenize.tokenizer import Tokenizer
 

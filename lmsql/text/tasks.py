@@ -8,7 +8,7 @@ from itertools import chain, groupby, pairwise
 from pathlib import Path
 from typing import Any
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.text.batches import Batch, batches_of
 from lmsql.text.documents.document_stream import Item
 from lmsql.text.documents.languages import checked_for_language
@@ -114,7 +114,7 @@ def seen(source: Source) -> Source:
     if not source.place.exists():
         raise LmsqlError(
             f"The executors cannot see {source.place}. Put it on a shared file system, or add it "
-            "with --engine duckdb."
+            f"with {option('engine', 'duckdb')}."
         )
     return source
 

@@ -1,12 +1,12 @@
 """A call of the library, which can also be written as its command line."""
 
-import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from lmsql.library.warehouse import Warehouse
+from lmsql.core.parameters import command_line
+from lmsql.warehouse import Warehouse
 
 
 @dataclass(frozen=True)
@@ -28,14 +28,7 @@ class Call:
         return getattr(db, self.command)(*self.arguments, **self._given(), **self.unlisted)
 
     def line(self, warehouse: str | None) -> str:
-        flags: list[str] = []
-        for name, value in {**self._given(), "warehouse": warehouse}.items():
-            flag = "-n" if name == "n" else f"--{name.strip('_').replace('_', '-')}"
-            if value is not None:
-                flags += [flag] if value is True else [flag, str(value)]
-        if any(each.startswith("-") for each in self.arguments):
-            return shlex.join(["lmsql", self.command, *flags, "--", *self.arguments])
-        return shlex.join(["lmsql", self.command, *self.arguments, *flags])
+        return command_line(self.command, self.arguments, {**self.options, "warehouse": warehouse})
 
     def _given(self) -> dict[str, object]:
         return {

@@ -4,7 +4,7 @@ from io import BytesIO
 
 import polars as pl
 
-from lmsql.core.errors import require
+from lmsql.core.errors import option, require
 from lmsql.report import writers
 from lmsql.report.formats import SUFFIXES
 
@@ -24,7 +24,8 @@ def check_size(rows: int, size: float = 0) -> None:
     require(
         rows <= MOST_ROWS and size <= MOST_BYTES,
         f"A download holds up to {MOST_ROWS:,} rows and {MOST_BYTES // 10**6} MB, and this has "
-        "more. Narrow it, or run its command with --output FILE.csv and any --top set to 0.",
+        f"more. Narrow it, or run its command with {option('output', 'FILE.csv')} and any "
+        f"{option('top')} set to 0.",
     )
 
 

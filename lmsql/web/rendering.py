@@ -8,6 +8,7 @@ from functools import cache
 import jinja2
 import polars as pl
 
+from lmsql.core.errors import as_flag, spell
 from lmsql.core.escaping import one_line, printable
 from lmsql.core.notices import counted
 from lmsql.report.cells import cells, show_spaces
@@ -24,6 +25,22 @@ _ROUNDED = {
     *("per_million", "low", "high", "g2", "log_ratio", "log_odds_z", "q_value", "log_dice", "pmi"),
     *("dispersion_a", "dispersion_b", "predictions", "perplexity", "perplexity_known", "ngrams"),
     *("bits", "adjusted", "history_adjusted", "types", "forms", "oov", "cross_entropy", "distance"),
+}
+# The label of each parameter's field.
+_LABELS = {
+    "all": "Bursts too",
+    "bin": "In bins of",
+    "cql": "Pattern",
+    "dev": "Fit its parameters on",
+    "encoding": "Encoding",
+    "language": "Language",
+    "order": "Order",
+    "sample": "Sample",
+    "segment": "A sentence is",
+    "smoothing": "Smoothing",
+    "text_column": "A table's column of text",
+    "unit": "Count as one",
+    "where": "Filter",
 }
 _MEANINGS = {
     "bits": "The surprise of all its uses together.",
@@ -51,9 +68,19 @@ class Message:
 
     @property
     def for_a_page(self) -> str:
-        """A download does what --top does, and a box what some other flags do."""
-        text = re.sub(r" --top \d+ shows [^.]*\.", "", self.text)
-        return text.replace("add --cql", "tick “Pattern”").replace(". --all ", ". “Bursts too” ")
+        """Without the advice to raise `top`, since a download has every row."""
+        return re.sub(r" \S+top \d+ shows [^.]*\.", "", with_labels(self.text))
+
+
+def with_labels(message: str) -> str:
+    """A parameter that has no field keeps its flag, as in the command line under each panel."""
+
+    def as_label(name: str, value: str) -> str:
+        if name not in _LABELS:
+            return as_flag(name, value)
+        return f"“{_LABELS[name]}”" + ("" if value in ("", "True") else f" set to {value}")
+
+    return spell(message, as_label)
 
 
 @dataclass(frozen=True)
@@ -129,6 +156,7 @@ def _templates() -> jinja2.Environment:
     )
     jinja.filters |= {
         "flowing": flowing,
+        "with_labels": with_labels,
         "one_line": one_line,
         "printable": printable,
         "shortened": shortened,

@@ -163,7 +163,7 @@ class Workbench:
         if isinstance(error, HTTPException):
             status, message = error.status_code, error.detail
         elif isinstance(error, LmsqlError):
-            status, message = 400, str(error)
+            status, message = 400, error.message
         else:
             status, message = 500, unexpected(error)
         return self._html(request, "refusal", status, title="That did not work", message=message)

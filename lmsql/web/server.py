@@ -11,10 +11,10 @@ from typing import Any, Self
 
 import uvicorn
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import notice, recording
 from lmsql.library.served import Served
-from lmsql.library.warehouse import Warehouse
+from lmsql.warehouse import Warehouse
 from lmsql.web.jobs import Jobs
 from lmsql.web.privacy import LOOPBACK, Keys, Private
 from lmsql.web.routes import Workbench
@@ -98,8 +98,8 @@ def _listening(port: int | None) -> socket.socket:
         listener = socket.create_server((LOOPBACK, port or 0))
     except OSError as error:
         raise LmsqlError(
-            f"Cannot listen on port {port}: {os.strerror(error.errno or 0)}. "
-            "Give another --port, or 0 for any free one."
+            f"Cannot listen on port {port}: {os.strerror(error.errno or 0)}. Give another "
+            f"{option('port')}, or 0 for any free one."
         ) from error
     # Otherwise a page's body waits 40 ms for its headers to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -11,7 +11,7 @@ from typing import Any
 import polars as pl
 
 from lmsql.core.errors import LmsqlError, require
-from lmsql.core.notices import is_warning, logger
+from lmsql.core.notices import is_warning, logger, message_of
 from lmsql.library.served import Served
 from lmsql.report.charts.drawing import as_svg
 from lmsql.web import downloads
@@ -65,7 +65,7 @@ def change(calls: Sequence[Call], folder: Path | None, said: Sequence[str], db: 
             try:
                 table = call.run(db)
             except LmsqlError as failure:
-                error = str(failure)
+                error = failure.message
         command = call.line(warehouse_option(db))
         steps.append(
             {"call": call, "table": table, "error": error, "messages": messages, "command": command}
@@ -102,7 +102,7 @@ def _messages() -> Iterator[list[Message]]:
 
     class Keeping(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
-            messages.append(Message(record.getMessage(), is_warning(record)))
+            messages.append(Message(message_of(record), is_warning(record)))
 
     logger.setLevel(logging.INFO)
     logger.addHandler(handler := Keeping())

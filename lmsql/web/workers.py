@@ -14,7 +14,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from lmsql.core import progress
-from lmsql.core.errors import LmsqlError, unexpected
+from lmsql.core.errors import LmsqlError, option, unexpected
 from lmsql.library.served import Served
 
 Task = Callable[[Served], bytes]
@@ -48,7 +48,7 @@ class Worker:
             self.stop()
             return LmsqlError(
                 "The work ended early, perhaps for lack of memory. Ask for less, or start "
-                "`lmsql serve` with a lower --memory-limit."
+                f"`lmsql serve` with a lower {option('memory_limit')}."
             )
         assert isinstance(message, bytes | LmsqlError)
         return message
@@ -82,7 +82,7 @@ def _outcome(task: Task, db: Served) -> bytes | LmsqlError:
     try:
         return task(db)
     except LmsqlError as error:
-        return LmsqlError(str(error))
+        return LmsqlError(error.message)
     except Exception as error:
         if os.environ.get("LMSQL_DEBUG"):
             traceback.print_exc()

@@ -5,13 +5,12 @@ from dataclasses import fields
 
 import pytest
 import typer
+from lmsql.cli.shared import Common, EngineOptions, ShortForm
 
 import lmsql
 from lmsql.cli.main import app
-from lmsql.cli.shared import Common, EngineOptions, ShortForm
-from lmsql.core.options import flags_of
-from lmsql.models.ngram.settings import CountSettings, TrainOptions
-from lmsql.text.options import LoadOptions
+from lmsql.core.options import LoadOptions, TrainOptions, flags_of
+from lmsql.models.ngram.settings import CountSettings
 
 # These go to `connect`, or decide how a result is printed.
 SHARED = {each.name for group in (Common, EngineOptions, ShortForm) for each in fields(group)}

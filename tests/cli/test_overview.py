@@ -6,9 +6,9 @@ import sys
 
 import pytest
 import typer
+from lmsql.cli.overview import JOBS
 
 from lmsql.cli.main import app
-from lmsql.cli.overview import JOBS
 
 
 def test_help_lists_each_command_once_under_its_job(cli):

@@ -11,11 +11,10 @@ import pytest
 import typer
 
 import lmsql
+from lmsql.catalog.macros import MACROS
+from lmsql.catalog.views import views
 from lmsql.cli.main import app
-from lmsql.library.macros import MACROS
-from lmsql.library.views import views
-from lmsql.models.recipes import TrainOptions
-from lmsql.text.options import LoadOptions
+from lmsql.core.options import LoadOptions, TrainOptions
 
 RECORD = Path(__file__).with_name("public_names.txt")
 EXAMPLES = Path(__file__).parents[2] / "examples"

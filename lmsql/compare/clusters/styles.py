@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import counted, notice, warn
 from lmsql.corpus.citations import citations
 from lmsql.corpus.load.opening import short_label
@@ -139,11 +139,12 @@ def _count(session: Session, rows: Source) -> int:
 def _check_number(items: int, noun: str) -> None:
     if items < FEWEST_ITEMS:
         raise LmsqlError(
-            f"cluster needs {FEWEST_ITEMS} {noun}s with words, and found {items}. Name more texts, "
-            "or read a book with --chapters. For two texts, use `lmsql compare`."
+            f"cluster needs {FEWEST_ITEMS} {noun}s with words, and found {items}. Name more "
+            f"texts, or read a book with {option('chapters', True)}. For two texts, use `lmsql "
+            "compare`."
         )
     if items > MOST_ITEMS:
         raise LmsqlError(
             f"cluster takes up to {MOST_ITEMS:,} {noun}s, not {items:,}. Join them with "
-            "--group-by, or pick some with `lmsql subset`."
+            f"{option('group_by')}, or pick some with `lmsql subset`."
         )

@@ -2,9 +2,9 @@
 
 from lmsql.compare.keyness import FEWEST_USES, LEVEL
 from lmsql.compare.trends.samples import Samples
-from lmsql.core.errors import LmsqlError
-from lmsql.core.frames import DataFrame
+from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import counted, notice
+from lmsql.core.parameters import DataFrame
 from lmsql.engine.relations import Relation, Source, relation
 
 
@@ -21,7 +21,8 @@ def movers(
     if sizes["periods"] < 2 or sizes["documents"] < 3:
         raise LmsqlError(
             f"A trend needs 3 documents or bins in 2 periods, and '{samples.text.label}' has "
-            f"{sizes['documents']} in {sizes['periods']}. Use smaller bins, or another --by."
+            f"{sizes['documents']} in {sizes['periods']}. Use smaller bins, or another "
+            f"{option('by')}."
         )
     rates = relation(
         "trends/word_rates",
@@ -45,7 +46,8 @@ def movers(
     holding = f" that hold up (q_value under {level})" if level else ""
     if listed > table.height:
         notice(
-            f"Showing {table.height:,} of the {listed:,} words{holding}. --top 0 shows them all."
+            f"Showing {table.height:,} of the {listed:,} words{holding}. {option('top', 0)} "
+            "shows them all."
         )
     elif not count(tests):
         notice(f"No word is used {FEWEST_USES} times, with rates that differ, so none was tested.")
@@ -54,6 +56,6 @@ def movers(
         filtered = " and the filters" if stopwords or min_count > 1 else ""
         notice(
             f"No word's rise or fall over {parts} passes the test{filtered}. "
-            "--all lists the steadiest anyway."
+            f"{option('all', True)} lists the steadiest anyway."
         )
     return table

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from lmsql.core.errors import LmsqlError, UsageError, suggest
+from lmsql.core.errors import LmsqlError, UsageError, option, suggest
 from lmsql.core.notices import counted, notice
 from lmsql.corpus.citations import citations
 from lmsql.corpus.document_columns import document_values
@@ -41,8 +41,8 @@ def parse_bin(given: str | float | None) -> Bin:
     except ValueError:
         pass
     raise UsageError(
-        f"--bin takes a number above 0 or one of {', '.join(_NAMED_BINS)}, not '{given}'."
-        + suggest(spelt, _NAMED_BINS)
+        f"{option('bin')} takes a number above 0 or one of {', '.join(_NAMED_BINS)}, not "
+        f"'{given}'." + suggest(spelt, _NAMED_BINS)
     )
 
 
@@ -50,7 +50,11 @@ def periods_of(text: Text, by: str, bin: Bin) -> Periods:
     typed = TypedValues.of(text.session, *document_values(text, by))
     name, found = typed.name, typed.found
     if not found["given"]:
-        remedy = " Add it again with --chapters." if name == "chapter" else " Use another column."
+        remedy = (
+            f" Add it again with {option('chapters', True)}."
+            if name == "chapter"
+            else " Use another column."
+        )
         raise LmsqlError(f"No document of '{text.label}' has a value in '{name}'.{remedy}")
     if found["missing"]:
         notice(f"Left out {counted(found['missing'], 'document')} with no '{name}'.")
@@ -70,12 +74,15 @@ def _kind(typed: TypedValues, bin: Bin) -> Kind:
     name, found = typed.name, typed.found
     if typed.are_numbers:
         if bin == "month":
-            raise LmsqlError(f"'{name}' holds numbers, which have no month. Use --bin 10, say.")
+            raise LmsqlError(
+                f"'{name}' holds numbers, which have no month. Use {option('bin', 10)}, say."
+            )
         return "whole" if found["whole_numbers"] == found["given"] else "number"
     if typed.are_dates:
         if bin == "month" and found["only_a_year"]:
             raise LmsqlError(
-                f"'{found['only_a_year']}' in '{name}' has no month. Use --bin year, or add one."
+                f"'{found['only_a_year']}' in '{name}' has no month. Use "
+                f"{option('bin', 'year')}, or add one."
             )
         return "date"
     if bin or typed.fault:

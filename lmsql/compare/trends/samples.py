@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from lmsql.compare.trends.periods import Periods
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.core.settings import Reading
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation
@@ -35,7 +35,7 @@ class Samples:
         if found["periods"] > MOST_PERIODS:
             raise LmsqlError(
                 f"'{periods.name}' has {found['periods']:,} values, and the limit is "
-                f"{MOST_PERIODS:,}. Join them with --bin."
+                f"{MOST_PERIODS:,}. Join them with {option('bin')}."
             )
         return cls(
             text, reading, periods, 1, BLOCKS if found["documents"] == found["periods"] else 1

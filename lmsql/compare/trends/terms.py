@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.notices import notice, some, warn
-from lmsql.core.options import Location
+from lmsql.core.parameters import Location
 from lmsql.core.settings import Punctuation, Reading
 from lmsql.corpus.search.compiler import MOST_CONDITIONS, in_sql
 from lmsql.corpus.search.patterns import Choice, Condition, Series, Token, any_of, tests_in

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 import polars as pl
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.core.layers import COLUMNS, LAYERS
 from lmsql.corpus.layers.alignment import Analysis, Passage, aligned
 from lmsql.text.language.codes import base_language
@@ -104,8 +104,8 @@ def _loaded(name: str) -> Language:
     is_outer = len(inner) == 1 and not (Path(name) / "config.cfg").exists()
     if not (spacy.util.is_package(name) or Path(name).is_dir()):
         raise LmsqlError(
-            f"There is no spaCy pipeline or folder named '{name}'. Get one with "
-            f"`python -m spacy download {name}`, or name another with --model."
+            f"There is no spaCy pipeline or folder named '{name}'. Get one with `python -m spacy "
+            f"download {name}`, or name another with {option('model')}."
         )
     try:
         return spacy.load(inner[0] if is_outer else name)

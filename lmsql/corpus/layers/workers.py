@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from typing import TypeVar
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.core.interrupts import awaited
 
 Item = TypeVar("Item")
@@ -35,7 +35,8 @@ def in_processes(
             yield awaited(waiting.popleft())
     except loky.BrokenProcessPool as error:
         raise LmsqlError(
-            "A tagging process died, perhaps for want of memory. Try again with --threads 1."
+            "A tagging process died, perhaps for want of memory. Try again with "
+            f"{option('threads', 1)}."
         ) from error
     finally:
         pool.shutdown(kill_workers=True)

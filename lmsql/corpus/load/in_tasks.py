@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 
+from lmsql.core.errors import option
 from lmsql.core.notices import notice, without_repeats
 from lmsql.corpus.load.task_tables import Draft, drafted, merged, without_documents
 from lmsql.engine.session import Session
@@ -45,8 +46,8 @@ def tables_in_tasks(
     files = None if loading.options.get("metadata") else shared_files(given, load)
     if files is None:
         notice(
-            "The text is read on this machine: executors read files, but not --metadata, zip "
-            "archives, downloads, frames or standard input."
+            "The text is read on this machine: executors read files, but not "
+            f"{option('metadata')}, zip archives, downloads, frames or standard input."
         )
         return None
     distribute = session.engine.distribute

@@ -7,10 +7,11 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, Union
+from typing import TYPE_CHECKING
 
-from lmsql.core.errors import LmsqlError, require, suggest
-from lmsql.core.options import Location
+from lmsql.core.errors import LmsqlError, option, require, suggest
+from lmsql.core.options import LoadOptions
+from lmsql.core.parameters import Input
 from lmsql.core.settings import Unit, Voice, choose
 from lmsql.corpus.layers.coverage import with_layers
 from lmsql.corpus.layers.given import given_layers
@@ -23,24 +24,12 @@ from lmsql.storage.entries import Corpus, Sizes, Tables
 from lmsql.storage.folders import Folder
 from lmsql.text.formats.exported_tokens import Exports
 from lmsql.text.language.codes import warn_if_languages_differ
-from lmsql.text.options import Loading, LoadOptions
+from lmsql.text.options import Loading
 from lmsql.text.tokenize.subwords.tokenizer import Subwords
 from lmsql.text.tokenize.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
-    import polars as pl
-    import pyarrow as pa
-
     from lmsql.text.batches import Batch
-
-# A name, a path, or a table with a row for each document.
-Input: TypeAlias = Union[Location, "pl.DataFrame", "pa.Table"]
-
-
-def flattened(items: Iterable[object]) -> list[Any]:
-    """Things given one by one or in lists, as one list."""
-    nested = [item if isinstance(item, list | tuple) else [item] for item in items]
-    return [each for item in nested for each in item]
 
 
 def label_of(name: Input) -> str:
@@ -212,10 +201,10 @@ def _grown(session: Session, corpus: Corpus, more: Tables) -> Corpus:
 def refuse_retokenizing(corpus: Corpus, options: LoadOptions) -> None:
     """A stored corpus is already tokenized, so an option that would change that cannot apply."""
     differing = Loading.of(options, corpus.tokenizer).tokenizer.differences(corpus.tokenizer)
-    for option, stored in corpus.tokenizer.options().items():
-        spelt = f"--{option} {stored}" if isinstance(stored, str) else f"other --{option}"
+    for name, stored in corpus.tokenizer.options().items():
+        spelt = option(name, stored) if isinstance(stored, str) else f"other {option(name)}"
         require(
-            options.get(option) is None or option not in differing,
+            options.get(name) is None or name not in differing,
             f"'{corpus.name}' was added with {spelt}, and is already cut that way. "
-            f"Leave --{option} out, or add the text again under another name.",
+            f"Leave {option(name)} out, or add the text again under another name.",
         )

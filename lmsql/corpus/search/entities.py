@@ -3,23 +3,15 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Unpack
 
 from lmsql.core.choices import NameType
-from lmsql.core.errors import LmsqlError, require
-from lmsql.core.frames import DataFrame
+from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import counted, notice, some
-from lmsql.core.options import Location
-from lmsql.core.settings import choose
-from lmsql.corpus.layers.coverage import require_layer
-from lmsql.corpus.layers.speech import passages
-from lmsql.corpus.load.opening import Input, open_text
+from lmsql.core.parameters import Location
 from lmsql.corpus.texts import Text
 from lmsql.corpus.tokens import annotated, in_text
 from lmsql.engine.relations import Relation, Source, relation, values
-from lmsql.engine.session import Session, check_top
 from lmsql.text.language.codes import base_language
-from lmsql.text.options import LoadOptions
 
 LONGEST_NAME = 50
 # The tagger must have marked this share of a name's uses.
@@ -61,49 +53,7 @@ _ALIAS_COLUMNS = {
 }
 
 
-def entities(
-    session: Session,
-    text: Input,
-    *,
-    type: str | None = None,
-    aliases: Location | None = None,
-    network: bool = False,
-    top: int = 20,
-    min_count: int = 1,
-    **options: Unpack[LoadOptions],
-) -> DataFrame:
-    """Each name once, under its likeliest type; or with `network`, pairs that share a paragraph.
-
-    `type` is person, place or organization. `aliases` is a table of `name` and `alias`, and
-    perhaps `type`, which overrules the tagger.
-    """
-    check_top(top)
-    require(min_count >= 1, f"--min-count must be 1 or more, not {min_count}.")
-    kind = None if type is None else choose(NameType, type)
-    source = open_text(session, text, options)
-    require_layer(source, "entity")
-    named = _named(source, kind, aliases)
-    if network:
-        present = relation("names/present", named=named, passages=passages(source))
-        held = session.reused(present)
-        most = session.engine.row(relation("names/crowded", present=held))["names"]
-        if most > MOST_IN_A_PARAGRAPH:
-            raise LmsqlError(
-                f"A paragraph of '{source.label}' has {most:,} names, and a network takes up to "
-                f"{MOST_IN_A_PARAGRAPH:,}. Give --type, or leave it out with `lmsql subset`."
-            )
-        pairs = relation("names/pairs", present=held, min_count=min_count)
-        table = session.answer_ranked(pairs, "count desc, name_a, name_b", top)
-    else:
-        counts = relation("names/counts", named=named, min_count=min_count)
-        table = session.answer_ranked(counts, "count desc, name", top)
-    if table.is_empty():
-        sought = "names that share a paragraph" if network else "such names"
-        notice(f"Found no {sought} in '{source.label}'.")
-    return table
-
-
-def _named(text: Text, kind: NameType | None, file: Location | None) -> Relation:
+def named_entities(text: Text, kind: NameType | None, file: Location | None) -> Relation:
     reused, ending = text.session.reused, _ENDINGS.get(text.tokenizer.language, _POSSESSIVE)
     running = relation(
         "names/running",

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from lmsql.core.errors import require
+from lmsql.core.errors import option, require
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.settings import Punctuation, Reading, Unit
 from lmsql.corpus.query_tokens import typed_lists, typed_words
@@ -53,7 +53,8 @@ class Phrase:
         words = phrase.words
         require(
             bool(words),
-            f"'{typed}' has no word to look for. Give one, or for a mark use --punctuation keep.",
+            f"'{typed}' has no word to look for. Give one, or for a mark use "
+            f"{option('punctuation', 'keep')}.",
         )
         require(
             len(words) <= LONGEST_PHRASE,
@@ -61,8 +62,8 @@ class Phrase:
         )
         if drops_marks(text, reading, typed):
             warn(
-                f"--punctuation drop takes the marks out of '{typed}', so this is the answer for "
-                f"'{phrase._spelt}'. --punctuation break seeks them."
+                f"{option('punctuation', 'drop')} takes the marks out of '{typed}', so this is "
+                f"the answer for '{phrase._spelt}'. {option('punctuation', 'break')} seeks them."
             )
         text.tokenizer.mention_spacing(typed)
         return phrase
@@ -75,7 +76,8 @@ class Phrase:
         require(
             text.tokenizer.has_plain_forms or "*" not in "".join(typed),
             f"'{text.label}' is cut into subwords, so * cannot stand for part of a word. Match "
-            'their spellings with --cql, as in "Ġmon.*", or add the text with --tokenizer words.',
+            f'their spellings with {option("cql", True)}, as in "Ġmon.*", or add the text with '
+            f"{option('tokenizer', 'words')}.",
         )
         star = next((each for each in _STAND_INS if each not in "".join(typed)), _STAND_INS[0])
         spelt = [each.replace("*", star) for each in typed]
@@ -132,7 +134,10 @@ class Phrase:
         spelt = [word.spelt for word in self.words]
         if set(spelt[1::2]) == {","} and all(map(str.isalpha, spelt[::2])):
             either = "|".join(spelt[::2])
-            return f' For any one of those words, seek the pattern "{either}" with --cql.'
+            return (
+                f' For any one of those words, seek the pattern "{either}" with '
+                f"{option('cql', True)}."
+            )
         typed = [[word.spelt] for word in self.words if not word.regex]
         near = relation(
             "patterns/near_words",
@@ -146,7 +151,7 @@ class Phrase:
         if self.reading.punctuation is not Punctuation.DROP and len(self.words) > 1:
             dropped = replace(self, reading=replace(self.reading, punctuation=Punctuation.DROP))
             if dropped._count():
-                return " It does with punctuation inside: use --punctuation drop."
+                return f" It does with punctuation inside: use {option('punctuation', 'drop')}."
             if replace(dropped, across=True)._count():
                 return " Its words do follow each other, over the end of a sentence."
         return ""

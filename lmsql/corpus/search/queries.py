@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from lmsql.core.errors import LmsqlError, UsageError, suggest
+from lmsql.core.errors import LmsqlError, UsageError, option, suggest
 from lmsql.core.layers import FROM_FILES, UNIVERSAL_TAGS
 from lmsql.core.notices import notice, some, warn
 from lmsql.core.settings import Punctuation, Reading, Unit
@@ -59,7 +59,10 @@ class Query:
         """`across` applies to a phrase: the query language keeps to one sentence."""
         if not cql:
             if _LIKE_CQL.search(typed):
-                warn(f"'{typed}' is sought as a phrase. If it is a pattern, add --cql.")
+                warn(
+                    f"'{typed}' is sought as a phrase. If it is a pattern, add "
+                    f"{option('cql', True)}."
+                )
             phrase = Phrase.typed(text, reading, typed, across)
             query = cls(typed, phrase.search, phrase)
         else:

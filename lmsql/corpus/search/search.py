@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.core.settings import Unit
 from lmsql.corpus.layers.coverage import has_layer
 from lmsql.corpus.search import patterns
@@ -88,7 +88,8 @@ class Search:
             raise LmsqlError(
                 f"Sentence {worst['sentence']:,} of '{self.text.label}' has {worst['tokens']:,} "
                 f"tokens, and a match in it could run past the limit of {LONGEST_MATCH:,}. Bound "
-                "the repetition, as in []{0,20}, or add the text with --segment line."
+                "the repetition, as in []{0,20}, or add the text with "
+                f"{option('segment', 'line')}."
             )
         return max(int(worst["length"]) + 2, USUAL_REACH)
 

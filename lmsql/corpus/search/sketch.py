@@ -1,23 +1,18 @@
 """The `sketch` command: a word's companions, by grammatical relation."""
 
 from collections.abc import Sequence
-from typing import Unpack
 
-from lmsql.core.errors import LmsqlError, require
-from lmsql.core.frames import DataFrame
+from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import notice, some
-from lmsql.core.settings import Punctuation, Reading, Unit, choose
-from lmsql.corpus.layers.coverage import require_layer
-from lmsql.corpus.load.opening import Input, open_text, warn_of_languages
+from lmsql.core.settings import Punctuation, Reading, Unit
 from lmsql.corpus.query_tokens import typed_words
 from lmsql.corpus.search.phrases import Phrase, Word
-from lmsql.corpus.search.queries import check_pos, tags_of
+from lmsql.corpus.search.queries import tags_of
 from lmsql.corpus.texts import Text
 from lmsql.corpus.tokens import annotated_words
 from lmsql.engine.relations import Relation, Source, stacked
 from lmsql.engine.relations import relation as query
-from lmsql.engine.session import Session, check_top
-from lmsql.text.options import LoadOptions
+from lmsql.engine.session import Session
 
 # Universal Dependencies, versions 1 and 2, with the labels of Stanford and of spaCy's English.
 _UNIVERSAL = (
@@ -35,61 +30,7 @@ _TIGER = (
 _LEAST_KNOWN = 2 / 3
 
 
-def sketch(
-    session: Session,
-    text: Input,
-    word: str,
-    *,
-    pos: str | None = None,
-    relation: str | None = None,
-    against: Input | None = None,
-    top: int = 5,
-    min_count: int = 1,
-    unit: str = "lemma",
-    **options: Unpack[LoadOptions],
-) -> DataFrame:
-    """A word's modifiers, subjects, objects and so on: the `top` of each relation, by logDice.
-
-    `pos` takes only its uses as one part of speech, and `against` sets another text's beside them.
-    `relation` keeps only those named, with commas between.
-    """
-    check_top(top)
-    require(min_count >= 1, f"--min-count must be 1 or more, not {min_count}.")
-    spelling = choose(Unit, unit)
-    require(not spelling.is_tag, "A sketch is of a word. Use --unit lemma, word, form or stem.")
-    texts = [open_text(session, each, options) for each in (text, against) if each is not None]
-    warn_of_languages(texts)
-    for each in texts:
-        require_layer(each, "dep")
-        pos = pos and check_pos(each, pos)
-    lists = [session.reused(_companions(each, word, spelling, pos)) for each in texts]
-
-    wanted = _relations(session, lists, relation) if relation is not None else None
-
-    def strongest(most: int) -> Relation:
-        other = lists[1] if len(lists) > 1 else None
-        return query(
-            "sketch/ranked",
-            companions=lists[0],
-            against=other,
-            top=most,
-            min_count=min_count,
-            relations=wanted,
-        )
-
-    table = session.answer(strongest(top))
-    total = session.engine.row(query("common/row_count", rows=strongest(0)))["row_count"]
-    if total > table.height:
-        notice(f"Showing the top {top:,} of each relation. --top 0 shows all {total:,} rows.")
-    elif not total:
-        notice(
-            f"'{word}' has no companions here"
-            + (", with these options." if pos or wanted or min_count > 1 else ".")
-        )
-    return table
-
-
-def _relations(session: Session, lists: Sequence[Source], typed: str) -> list[str]:
+def named_relations(session: Session, lists: Sequence[Source], typed: str) -> list[str]:
     wanted = [each.strip().lower() for each in typed.split(",")]
     rows = session.engine.frame(stacked("all_companions", lists))
     found = sorted(set(rows["relation"]))
@@ -98,7 +39,7 @@ def _relations(session: Session, lists: Sequence[Source], typed: str) -> list[st
     return wanted
 
 
-def _companions(text: Text, typed: str, unit: Unit, pos: str | None) -> Relation:
+def companions_of(text: Text, typed: str, unit: Unit, pos: str | None) -> Relation:
     words = annotated_words(text, lemmas=unit.is_derived)
     # A typed lemma is taken as it stands if the text has it: "saw" need not be "see".
     units = [Unit.WORD, unit] if unit.is_derived else [unit]
@@ -116,7 +57,9 @@ def _companions(text: Text, typed: str, unit: Unit, pos: str | None) -> Relation
     if not uses:
         Phrase(text, Reading(unit), [Word(word)]).report(0)
     elif len(kinds) > 1 and not pos:
-        notice(f"In '{text.label}', '{word}' is {', '.join(kinds)}. --pos takes one of them.")
+        notice(
+            f"In '{text.label}', '{word}' is {', '.join(kinds)}. {option('pos')} takes one of them."
+        )
     links = query("sketch/links", words=_in_known_labels(text, words), unit=unit)
     return query("sketch/companions", links=links, word=word, pos=pos)
 

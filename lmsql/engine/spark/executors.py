@@ -9,8 +9,8 @@ from pathlib import Path
 
 from pyspark import SparkContext
 
-from lmsql.core.errors import LmsqlError
-from lmsql.core.notices import guessed, is_warning, logger, notice, warn
+from lmsql.core.errors import LmsqlError, option
+from lmsql.core.notices import guessed, is_warning, logger, message_of, notice, warn
 from lmsql.engine.base import Item, Outcome
 from lmsql.engine.spark.failures import for_the_driver, within_the_wait
 
@@ -38,7 +38,7 @@ def _listened_to(work: Callable[[Item], Outcome], item: Item) -> tuple[Outcome, 
         raise for_the_driver(error) from None
     finally:
         logger.removeHandler(listener)
-    return outcome, [(_said_by(each), each.getMessage()) for each in listener.buffer]
+    return outcome, [(_said_by(each), message_of(each)) for each in listener.buffer]
 
 
 def _said_by(record: logging.LogRecord) -> Callable[[str], None]:
@@ -64,8 +64,9 @@ def require_ready(context: SparkContext, scratch: Path, warehouse: Path, tag: st
     reports = within_the_wait(ask, "No executor took up work")
     if not all(sees for sees, _ in reports):
         raise LmsqlError(
-            f"The executors cannot see or write the warehouse {warehouse}. Give --warehouse a "
-            "writable folder on a shared file system, mounted at one path on every machine."
+            f"The executors cannot see or write the warehouse {warehouse}. Give "
+            f"{option('warehouse')} a writable folder on a shared file system, mounted at one "
+            "path on every machine."
         )
     ours = metadata.version("lmsql")
     for theirs in {version for _, version in reports} - {ours}:

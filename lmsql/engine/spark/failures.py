@@ -52,7 +52,8 @@ LOG = _Log()
 
 def for_the_driver(error: LmsqlError) -> RuntimeError:
     """Spark carries only the text of a task's exception. `reworded` reads this one back."""
-    return RuntimeError(f"lmsql refused: {json.dumps([isinstance(error, UsageError), str(error)])}")
+    sent = json.dumps([isinstance(error, UsageError), error.message])
+    return RuntimeError(f"lmsql refused: {sent}")
 
 
 @contextmanager

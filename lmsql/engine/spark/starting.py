@@ -16,7 +16,7 @@ from pyspark.errors import PySparkRuntimeError
 from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
-from lmsql.core.errors import LmsqlError, require
+from lmsql.core.errors import LmsqlError, option, require
 from lmsql.engine.spark.failures import LOG, reworded, within_the_wait
 
 _CONNECT_SECONDS = 5
@@ -102,5 +102,5 @@ def _require_listening(master: str | None) -> None:
             return
     raise LmsqlError(
         f"Nothing answers at the Spark master {master}. Check its host and port, and that it is "
-        "running; or use this machine, with --spark-master 'local[*]'."
+        f"running; or use this machine, with {option('spark_master')} 'local[*]'."
     )

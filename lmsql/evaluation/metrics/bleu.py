@@ -1,16 +1,11 @@
 """The `metrics bleu` command."""
 
 import re
-from collections.abc import Sequence
-from typing import Unpack
 
 from lmsql.core.choices import BleuTokenizer
-from lmsql.core.frames import DataFrame
+from lmsql.core.errors import option
 from lmsql.core.notices import guessed, warn
-from lmsql.core.settings import choose
-from lmsql.corpus.load.opening import Input
-from lmsql.engine.session import Session
-from lmsql.text.options import TableOptions, listing_table_options
+from lmsql.core.parameters import DataFrame
 
 COLUMNS = {
     "bleu": "double",
@@ -21,31 +16,10 @@ COLUMNS = {
     "signature": "varchar",
 }
 # sacreBLEU holds the n-grams of all the references that it is given at once.
-_LINES_AT_ONCE = 2_000
+_BLEU_LINES_AT_ONCE = 2_000
 
 
-@listing_table_options
-def bleu(
-    session: Session,
-    reference: Input | Sequence[str],
-    hypothesis: Input | Sequence[str],
-    *,
-    tokenize: str | None = None,
-    lowercase: bool = False,
-    **options: Unpack[TableOptions],
-) -> DataFrame:
-    """sacreBLEU's corpus BLEU, from 0 to 100.
-
-    Each side is a file with a segment a line, a list of segments, or a table.
-    """
-    from lmsql.evaluation.metrics.segments import paired
-
-    tokenizer = None if tokenize is None else choose(BleuTokenizer, tokenize)
-    row = corpus_bleu(paired(reference, hypothesis, options), tokenizer, lowercase)
-    return session.answer_known(COLUMNS, [row])
-
-
-def _suited_to(references: str) -> BleuTokenizer:
+def _tokenizer_for(references: str) -> BleuTokenizer:
     """sacreBLEU's default takes a whole clause for one word where words have no spaces."""
     from lmsql.text.tokenize.spaces import UNSPACED
 
@@ -55,7 +29,10 @@ def _suited_to(references: str) -> BleuTokenizer:
         return BleuTokenizer.STANDARD
     is_chinese = sum("\u4e00" <= each <= "\u9fff" for each in unspaced) > 0.9 * len(unspaced)
     tokenizer = BleuTokenizer.CHINESE if is_chinese else BleuTokenizer.CHARACTER
-    guessed(f"The references have no spaces between words, so BLEU uses --tokenize {tokenizer}.")
+    guessed(
+        "The references have no spaces between words, so BLEU uses "
+        f"{option('tokenize', tokenizer)}."
+    )
     return tokenizer
 
 
@@ -67,11 +44,11 @@ def corpus_bleu(
 
     from lmsql.text.tokenize.spaces import UNSPACED
 
-    tokenizer = tokenizer or _suited_to(pairs["reference"].str.join().item())
+    tokenizer = tokenizer or _tokenizer_for(pairs["reference"].str.join().item())
     metric = BLEU(lowercase=lowercase, tokenize=tokenizer.value, force=True)
     batches = [
         metric.corpus_score(batch["hypothesis"].to_list(), [batch["reference"].to_list()])
-        for batch in pairs.iter_slices(_LINES_AT_ONCE)
+        for batch in pairs.iter_slices(_BLEU_LINES_AT_ONCE)
     ]
     score = metric.compute_bleu(
         correct=[sum(each) for each in zip(*(batch.counts for batch in batches), strict=True)],
@@ -84,7 +61,7 @@ def corpus_bleu(
     if by_spaces and pairs["reference"].str.contains(f"[{UNSPACED}]{{8}}").any():
         warn(
             "Some text is written without spaces, so BLEU counts each run of it as one word. "
-            "Use `metrics bleu --tokenize zh` or `--tokenize char`."
+            f"Use {option('tokenize', 'zh')} or {option('tokenize', 'char')}."
         )
     elif not score.totals[-1]:
         warn("No hypothesis has four tokens, so BLEU is 0. Edit distance suits short segments.")

@@ -1,17 +1,13 @@
 """The `metrics edit-distance` command."""
 
-from collections.abc import Iterator, Sequence
-from typing import Unpack
+from collections.abc import Iterator
 
 from lmsql.core.choices import EditUnit
-from lmsql.core.errors import LmsqlError, require
-from lmsql.core.frames import DataFrame
+from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import guessed
-from lmsql.core.settings import choose
-from lmsql.corpus.load.opening import Input
+from lmsql.core.parameters import DataFrame
 from lmsql.engine.relations import Relation, relation
 from lmsql.engine.session import Session, known_frame
-from lmsql.text.options import TableOptions, listing_table_options
 
 # Aligning two lines takes time in proportion to the product of their lengths.
 MAX_UNITS = 200_000
@@ -33,32 +29,6 @@ _RUNS = {
 _LINES_AT_ONCE = 10_000
 # Chinese or Thai that has been split into words has fewer characters than this for each space.
 _LONGEST_MEAN_WORD = 8
-
-
-@listing_table_options
-def edit_distance(
-    session: Session,
-    reference: Input | Sequence[str],
-    hypothesis: Input | Sequence[str],
-    *,
-    by: str | None = None,
-    per_line: bool = False,
-    alignment: bool = False,
-    **options: Unpack[TableOptions],
-) -> DataFrame:
-    """The fewest edits that turn each reference into its hypothesis, summed over the lines.
-
-    Each side is a file with a segment a line, a list of segments, or a table. `per_line` gives a
-    row for each line, and `alignment` one for each run of matches or edits.
-    """
-    from lmsql.evaluation.metrics.segments import paired
-
-    unit = None if by is None else choose(EditUnit, by)
-    require(not (per_line and alignment), "Give --per-line or --alignment, but not both.")
-    runs = edit_runs(session, paired(reference, hypothesis, options), unit)
-    if alignment:
-        return session.answer(relation("metrics/alignment", runs=runs))
-    return session.answer(relation("metrics/edit_distance", runs=runs, per_line=per_line))
 
 
 def _suited_to(pairs: DataFrame) -> EditUnit:

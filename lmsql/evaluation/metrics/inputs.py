@@ -5,17 +5,18 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import counted, guessed
+from lmsql.core.options import TableOptions
 from lmsql.engine.relations import Files
 from lmsql.engine.session import Session
-from lmsql.text.options import TableOptions, checked
+from lmsql.text.options import checked
 from lmsql.text.sources.decoding import decode_source
 from lmsql.text.sources.finding import Source
 from lmsql.text.sources.lines import segment_lines
-from lmsql.text.tables import Table, read_table, table_of
 from lmsql.text.tables.numbers import present
-from lmsql.text.tables.table import as_text
+from lmsql.text.tables.reading import read_table, table_of
+from lmsql.text.tables.table import Table, as_text
 
 _PARTS = {"training": "train", "testing": "test", "validation": "dev", "valid": "dev", "val": "dev"}
 
@@ -95,8 +96,8 @@ def check_parts(parts: pl.Series, table: Table, fits: bool) -> None:
     for part in needed:
         if part not in parts:
             raise LmsqlError(
-                f"No complete row of {table.name} is in the part '{part}'. "
-                "Mark some, or leave --part-column out."
+                f"No complete row of {table.name} is in the part '{part}'. Mark some, or leave "
+                f"{option('part_column')} out."
             )
     if unused := int((~parts.is_in(needed)).sum()):
         guessed(f"Left out {counted(unused, 'row')} outside {' and '.join(needed)}.")

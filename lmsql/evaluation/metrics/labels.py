@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from lmsql.core.errors import LmsqlError, suggest
+from lmsql.core.errors import LmsqlError, option, suggest
 from lmsql.core.notices import counted, guessed, warn
 from lmsql.evaluation.metrics.inputs import trimmed
 from lmsql.text.tables.names import listed
@@ -41,7 +41,7 @@ def unified(pairs: pl.DataFrame) -> pl.DataFrame:
         return pairs
     read = ", ".join(f"{old[:40]!r} as {new[:40]!r}" for old, _, new in changed.head(_SHOWN).rows())
     more = f", and {changed.height - _SHOWN:,} more" if changed.height > _SHOWN else ""
-    guessed(f"Read {read}{more}. --exact-labels keeps them apart.")
+    guessed(f"Read {read}{more}. {option('exact_labels', True)} keeps them apart.")
     return pairs.with_columns(
         pl.col("gold", "predicted").replace(changed["label"], changed["usual"])
     )

@@ -4,8 +4,7 @@ import polars as pl
 
 from lmsql.core.notices import guessed, warn
 from lmsql.evaluation.metrics import inputs
-from lmsql.text.tables import Table
-from lmsql.text.tables.table import as_text
+from lmsql.text.tables.table import Table, as_text
 
 
 def read_lists(table: Table) -> pl.DataFrame:

@@ -6,11 +6,12 @@ import polars as pl
 
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.notices import counted, guessed
+from lmsql.core.options import TableOptions
 from lmsql.evaluation.metrics import inputs
-from lmsql.text.options import TableOptions, checked
+from lmsql.text.options import checked
 from lmsql.text.sources.finding import STANDARD_INPUT
-from lmsql.text.tables import SUFFIXES, Table
-from lmsql.text.tables.table import as_text
+from lmsql.text.tables.reading import SUFFIXES
+from lmsql.text.tables.table import Table, as_text
 
 
 def paired(reference: object, hypothesis: object, options: TableOptions) -> pl.DataFrame:

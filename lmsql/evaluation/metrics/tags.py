@@ -6,9 +6,10 @@ import re
 import polars as pl
 
 from lmsql.core.errors import LmsqlError
+from lmsql.core.options import TableOptions
 from lmsql.evaluation.metrics import inputs
-from lmsql.text.options import TableOptions
-from lmsql.text.tables import SUFFIXES, Table
+from lmsql.text.tables.reading import SUFFIXES
+from lmsql.text.tables.table import Table
 
 _SIDES = ("gold", "predicted")
 _TYPED = r"(?i)^(?:O|[BIESLU][-_].+)$"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from lmsql.core.errors import LmsqlError, require
+from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import counted, notice
 from lmsql.corpus.parts import check_parts_free, commit_parts, write_part
 from lmsql.corpus.texts import Text
@@ -23,10 +23,10 @@ class CleanPart:
             return None
         require(
             text.is_stored,
-            f"--save makes a part of a corpus, and '{text.label}' is not stored. "
-            "Load it with `lmsql add` first.",
+            f"{option('save')} makes a part of a corpus, and '{text.label}' is not stored. Load "
+            "it with `lmsql add` first.",
         )
-        require(not text.voice, f"--save keeps whole documents. Leave @{text.voice} out.")
+        require(not text.voice, f"{option('save')} keeps whole documents. Leave @{text.voice} out.")
         name = name.removeprefix(f"{text.corpus.name}:")
         check_parts_free(text.corpus, [name], text.session.may_replace(replace))
         return cls(text, name, replace)
@@ -41,8 +41,8 @@ class CleanPart:
         part = write_part(text, text.session.new_folder(), self.name, role, sentences, options)
         if not part.sizes.sentences:
             raise LmsqlError(
-                f"Every document of '{text.label}' has copied text, so no part was made. "
-                "Leave --save out to see it, or raise -n."
+                f"Every document of '{text.label}' has copied text, so no part was made. Leave "
+                f"{option('save')} out to see it, or raise {option('n')}."
             )
         commit_parts(text, [part], [self.name], self.replace)
         notice(

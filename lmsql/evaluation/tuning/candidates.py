@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from lmsql.core.choices import Smoothing
-from lmsql.core.errors import require
+from lmsql.core.errors import option, require
 from lmsql.core.settings import choose
 from lmsql.evaluation.tuning.list_options import Names, parse_names
 from lmsql.evaluation.tuning.parameter_search import ADDED, DISCOUNT, WEIGHT, Scale
@@ -22,7 +22,7 @@ class GivenValues:
 
     def options(self) -> list[str]:
         given = {"lambda": self.lambdas, "discount": self.discounts, "weights": self.weights}
-        return [option for option, values in given.items() if values]
+        return [option for given, values in given.items() if values]
 
 
 @dataclass(frozen=True)
@@ -42,13 +42,17 @@ class Search:
 def searches(
     orders: list[int], smoothing: Names | None, fixed: GivenValues, dev: str
 ) -> list[Search]:
-    require(not (fixed.lambdas and fixed.weights), "Give --lambda or --weights, not both.")
+    require(
+        not (fixed.lambdas and fixed.weights),
+        f"Give {option('lambda_')} or {option('weights')}, not both.",
+    )
     chosen = _defaults(fixed) if smoothing is None else _named(smoothing)
-    for option in fixed.options():
-        takers = [name for name, each in ESTIMATORS.items() if option in each.options]
+    for given in fixed.options():
+        takers = [name for name, each in ESTIMATORS.items() if given in each.options]
         require(
             any(name in takers for name in chosen),
-            f"--{option} is for {' or '.join(takers)}. Leave it out, or add one to --smoothing.",
+            f"{option(given)} is for {' or '.join(takers)}. Leave it out, or add one to "
+            f"{option('smoothing')}.",
         )
     found = []
     for name in chosen:
@@ -61,7 +65,7 @@ def searches(
 
 
 def _named(smoothing: Names) -> list[Smoothing]:
-    names = [choose(Smoothing, name) for name in parse_names(smoothing, "--smoothing")]
+    names = [choose(Smoothing, name) for name in parse_names(smoothing, option("smoothing"))]
     for name in names:
         require_perplexity(name)
     return names

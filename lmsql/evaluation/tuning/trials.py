@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from lmsql.core.choices import Smoothing
-from lmsql.core.errors import LmsqlError, require
+from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import counted, warn
-from lmsql.corpus.load.opening import Input, open_text
+from lmsql.core.options import LoadOptions
+from lmsql.core.parameters import Input
+from lmsql.corpus.load.opening import open_text
 from lmsql.corpus.shift import Shift, shards_for
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation
@@ -20,7 +22,6 @@ from lmsql.models.ngram.settings import SmoothingSettings
 from lmsql.models.scoring_checks import dev_text, refuse_test_part, scorable
 from lmsql.models.text_scores import totals
 from lmsql.storage.entries import Model, Tables, in_shard, shard_count
-from lmsql.text.options import LoadOptions
 
 # Short sentences recur in any text, and so do a few long ones.
 _SHORTEST_COPY = 8
@@ -89,7 +90,8 @@ def fitted(name: str, counts: Counts, order: int, smoother: SmoothingSettings, d
 def require_perplexity(smoothing: Smoothing) -> None:
     require(
         ESTIMATORS[smoothing].is_probability,
-        f"{smoothing} has no perplexity: its scores do not sum to 1. Use another --smoothing.",
+        f"{smoothing} has no perplexity: its scores do not sum to 1. Use another "
+        f"{option('smoothing')}.",
     )
 
 

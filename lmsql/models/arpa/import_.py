@@ -4,9 +4,9 @@ from dataclasses import replace as changed
 from pathlib import Path
 
 from lmsql.core.errors import LmsqlError
-from lmsql.core.frames import DataFrame
 from lmsql.core.notices import notice
-from lmsql.core.options import Location
+from lmsql.core.options import LoadOptions
+from lmsql.core.parameters import DataFrame, Location
 from lmsql.core.settings import Punctuation, Reading, TokenizerName, Unit, choose
 from lmsql.core.symbols import BOS, EOS, UNK
 from lmsql.engine.session import Session
@@ -15,7 +15,7 @@ from lmsql.models.arpa.sum_check import warn_of_sums
 from lmsql.models.ngram.estimates import Estimates
 from lmsql.models.ngram.train import order_table
 from lmsql.storage.entries import Model, Origin
-from lmsql.text.options import Loading, LoadOptions
+from lmsql.text.options import Loading
 
 
 def import_arpa(

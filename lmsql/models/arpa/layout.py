@@ -8,7 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.core.symbols import LARGEST_ORDER
 from lmsql.models.arpa.format import NOTE_CONTINUES, NOTE_START, Note
 from lmsql.text.sources import decoding
@@ -84,7 +84,8 @@ class Layout:
             raise self.fault(
                 self._noted[0][0],
                 "the note of settings is damaged, or from a later lmsql",
-                "Upgrade, or delete each line with '# lmsql' and give --tokenizer and --unit.",
+                f"Upgrade, or delete each line with '# lmsql' and give {option('tokenizer')} and "
+                f"{option('unit')}.",
             )
 
     def _read_count(self, line: int, text: str) -> None:

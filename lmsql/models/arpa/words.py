@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from lmsql.core.errors import require
+from lmsql.core.errors import option, require
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.settings import Unit
 from lmsql.core.symbols import BOS, EOS, ESCAPE, FIRST_WORD, LOOKALIKE, SYMBOLS
@@ -62,8 +62,9 @@ class Words:
             return
         require(
             tokenizer.definition is not None,
-            f"--tokenizer {tokenizer.name} learns from a text, and an ARPA file is none. "
-            "Give the tokenizer that cut the model's text: --tokenizer hf:tokenizer.json.",
+            f"{option('tokenizer', tokenizer.name)} learns from a text, and an ARPA file is "
+            "none. Give the tokenizer that cut the model's text: "
+            f"{option('tokenizer', 'hf:tokenizer.json')}.",
         )
         spellings = self.table.filter(_ID >= FIRST_WORD, ~_SPELLING.str.contains(LOOKALIKE))
         foreign = spellings.join(tokenizer.codec.by_id.to_frame("spelling"), "spelling", "anti")
@@ -86,7 +87,10 @@ class Words:
         if settings.reading.unit is Unit.WORD and not (note and note.reading.unit is Unit.WORD):
             lexicon = _folded(lexicon, settings)
         elif not note and _is_upper_case(lexicon["word"]):
-            notice("The file's words are in upper case. To score ordinary text, use --unit word.")
+            notice(
+                "The file's words are in upper case. To score ordinary text, use "
+                f"{option('unit', 'word')}."
+            )
         # A file may leave out <s>, which is never predicted.
         symbols = [
             (id_, word)
@@ -120,11 +124,15 @@ def _folded(lexicon: pl.DataFrame, settings: Note) -> pl.DataFrame:
         .with_columns(chosen=folded.is_first_distinct())
     )
     if changed := words.filter("chosen", folded != _WORD).height:
-        notice(f"For --unit word, {counted(changed, 'word')} of the file went into lower case.")
+        notice(
+            f"For {option('unit', 'word')}, {counted(changed, 'word')} of the file went into "
+            "lower case."
+        )
     if (shadowed := words.filter(~pl.col("chosen"))).height:
         word, other = shadowed.select("word", "folded").row(0)
         warn(
-            f"With --unit word no text will match {counted(shadowed.height, 'word')} of the file: "
-            f"{excerpt(word)} is read as {excerpt(other)}, which it also has. Use --unit form."
+            f"With {option('unit', 'word')} no text will match "
+            f"{counted(shadowed.height, 'word')} of the file: {excerpt(word)} is read as "
+            f"{excerpt(other)}, which it also has. Use {option('unit', 'form')}."
         )
     return words.select("id", word=pl.when("chosen").then(folded).otherwise(_WORD)).sort("id")

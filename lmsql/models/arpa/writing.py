@@ -6,7 +6,7 @@ from functools import reduce
 
 import polars as pl
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import notice
 from lmsql.core.settings import Reading, TokenizerName, Unit
 from lmsql.core.symbols import ESCAPE, FIRST_WORD, LOOKALIKE
@@ -69,8 +69,8 @@ def _check_expressible(estimates: Estimates) -> None:
 
 def _refusal(model: Model, reason: str) -> LmsqlError:
     return LmsqlError(
-        f"ARPA cannot hold '{model.name}' exactly: {reason}. "
-        "Train with another --smoothing, such as modified-kneser-ney or katz."
+        f"ARPA cannot hold '{model.name}' exactly: {reason}. Train with another "
+        f"{option('smoothing')}, such as modified-kneser-ney or katz."
     )
 
 

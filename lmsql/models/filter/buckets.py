@@ -7,7 +7,7 @@ from tempfile import TemporaryFile, gettempdir
 
 import polars as pl
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import notice
 from lmsql.engine.relations import Files, relation
 from lmsql.engine.session import Session
@@ -32,8 +32,9 @@ def with_buckets(session: Session, batches: Iterable[Scored], score: str) -> Ite
             file.flush()
         except OSError as error:
             raise LmsqlError(
-                f"Cannot hold the records in {gettempdir()}: {error.strerror or error}. --buckets "
-                "needs room for all of them there; set TMPDIR to another folder."
+                f"Cannot hold the records in {gettempdir()}: {error.strerror or error}. "
+                f"{option('buckets', True)} needs room for all of them there; set TMPDIR to "
+                "another folder."
             ) from error
         thirds = (
             session.duckdb.rows(relation("filter/buckets", scores=Files(paths))) if paths else []

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
-from lmsql.core.errors import require
+from lmsql.core.errors import option, require
 from lmsql.core.settings import choose
 
 if TYPE_CHECKING:
@@ -45,15 +45,22 @@ class Rules:
     def __post_init__(self) -> None:
         require(
             self.max_perplexity is None or self.max_perplexity > 0,
-            f"--max-perplexity must be above 0, not {self.max_perplexity}.",
+            f"{option('max_perplexity')} must be above 0, not {self.max_perplexity}.",
         )
         require(
             self.min_perplexity is None or self.min_perplexity <= (self.max_perplexity or math.inf),
-            "--min-perplexity must be a number, and no more than --max-perplexity.",
+            f"{option('min_perplexity')} must be a number, and no more than "
+            f"{option('max_perplexity')}.",
         )
         if self.max_difference is not None:
-            require(self.has_rival, "--max-difference compares two models. Add --against MODEL.")
-            require(not math.isnan(self.max_difference), "--max-difference must be a number.")
+            require(
+                self.has_rival,
+                f"{option('max_difference')} compares two models. Add "
+                f"{option('against', 'MODEL')}.",
+            )
+            require(
+                not math.isnan(self.max_difference), f"{option('max_difference')} must be a number."
+            )
 
     @property
     def ranked_by(self) -> str:

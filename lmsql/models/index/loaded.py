@@ -15,9 +15,8 @@ import numpy as np
 import polars as pl
 
 from lmsql.core import forks
-from lmsql.core.errors import LmsqlError, UsageError
+from lmsql.core.errors import LmsqlError, UsageError, option, require
 from lmsql.core.symbols import BOS
-from lmsql.engine.session import check_top
 from lmsql.models.histories import typed_items
 from lmsql.models.index.hash_table import MappedFile, Numbers
 from lmsql.models.index.lookup import BREAK, Lookup
@@ -82,7 +81,7 @@ class LoadedModel:
 
     def predict(self, after: str = "", *, top: int = 10) -> pl.DataFrame:
         """The likeliest words after a history: `word` and `probability`. `top=0` gives all."""
-        check_top(top)
+        require(top >= 0, f"{option('top')} must be 0 or more, not {top}.")
         self._prepare()
         items = typed_items(_text(after), self._entry)
         words = pl.Series([item for item in items if isinstance(item, str)], dtype=pl.String)

@@ -4,99 +4,51 @@ import math
 from collections.abc import Sequence
 from dataclasses import asdict
 from dataclasses import replace as changed
-from typing import Unpack
 
-from lmsql.core.errors import LmsqlError, require
-from lmsql.core.frames import DataFrame
+from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.symbols import symbols_for
 from lmsql.core.weights import Weights, parse_weights
-from lmsql.corpus.load.opening import Input, flattened
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation, stacked
-from lmsql.engine.session import Session, known_frame
+from lmsql.engine.session import Session
 from lmsql.models.kinds import mixture_of, model_of
-from lmsql.models.mixture.caches import CACHES
 from lmsql.models.mixture.weight_fitting import fit_weights
-from lmsql.models.scoring_checks import dev_text, scorable
+from lmsql.models.scoring_checks import scorable
 from lmsql.storage.entries import Component, Model, Origin
 from lmsql.text.language.codes import warn_if_languages_differ
-from lmsql.text.options import LoadOptions
 from lmsql.text.tokenize.subwords.tokenizer import sharing_hint
 
 _SAME_OPTIONS = "Train or import them with the same options."
 
 
-def mix(
-    session: Session,
-    model: str,
-    *components: str | Sequence[str],
-    weights: Weights | None = None,
-    dev: Input | None = None,
-    cache: bool = False,
-    replace: bool = False,
-    **options: Unpack[LoadOptions],
-) -> DataFrame:
-    """Store a weighted sum of models, and with `cache` of the caches. Returns the weights."""
-    names = [str(name) for name in flattened(components)]
-    require(
-        len(names) >= (1 if cache else 2),
-        "Name the new mixture, then two or more models, or one with --cache: mix both kn3 kn5.",
-    )
-    require(
-        weights is None or dev is None, "--dev fits the weights. Give it or --weights, not both."
-    )
-    require(
-        not cache or weights is not None or dev is not None,
-        "Equal weights would give the caches far too much. Fit them with --dev TEXT, or give "
-        "--weights.",
-    )
-    caches = list(CACHES) if cache else []
-    shares = _starting_weights(weights, names + caches)
-    session.claim(model, Model, replace)
-    # A copy that held a model's index would keep it on disk after `index --drop`.
-    models = [session.manifest.model(name).with_index(None) for name in names]
-    _check_mixable(session, models)
-    held_out = None if dev is None else dev_text(session, dev, options, models[0].tokenizer)
-
-    parts = [*((each.name, each) for each in models), *((name, None) for name in caches)]
-    mixture = _weighing(
-        _union(session, model, models), [Component(name, 0, each) for name, each in parts], shares
-    )
-    if held_out:
-        mixture = _fitted(mixture, held_out)
-    session.commit(lambda manifest: manifest.holding(mixture, replace=replace))
-    if weights is None and dev is None:
-        notice("The weights are equal. --dev TEXT fits them, and --weights sets them.")
-    rows = [[each.name, each.weight] for each in mixture.components]
-    return known_frame({"component": "varchar", "weight": "double"}, rows)
-
-
-def _starting_weights(given: Weights | None, names: Sequence[str]) -> Sequence[float]:
+def starting_weights(given: Weights | None, names: Sequence[str]) -> Sequence[float]:
     if given is None:
         return [1 / len(names)] * len(names)
     weights = parse_weights(given)
     require(
         len(weights) == len(names),
-        f"--weights has {counted(len(weights), 'number')} for {len(names)} components. "
+        f"{option('weights')} has {counted(len(weights), 'number')} for {len(names)} components. "
         f"Give one each to {', '.join(names)}.",
     )
     return weights
 
 
-def _check_mixable(session: Session, models: Sequence[Model]) -> None:
+def check_mixable(session: Session, models: Sequence[Model]) -> None:
     first = models[0]
     for place, model in enumerate(models):
         require(model not in models[:place], f"'{model.name}' is named twice. Name it once.")
         if not model_of(session, model).is_probability:
             raise LmsqlError(
                 f"'{model.name}' uses {model.smoothing}, which gives scores and not "
-                "probabilities, so it cannot be mixed. Train it with another --smoothing."
+                "probabilities, so it cannot be mixed. Train it with another "
+                f"{option('smoothing')}."
             )
         if model.tokenizer.identity != first.tokenizer.identity:
             raise LmsqlError(
-                f"'{first.name}' has --tokenizer {first.tokenizer.label} and '{model.name}' has "
-                f"--tokenizer {model.tokenizer.label}, so they predict different tokens. "
+                f"'{first.name}' has {option('tokenizer', first.tokenizer.label)} and "
+                f"'{model.name}' has {option('tokenizer', model.tokenizer.label)}, so they "
+                "predict different tokens. "
                 + (sharing_hint(first.name, first.tokenizer) or _SAME_OPTIONS)
             )
         for ours, theirs in zip(_conventions(first), _conventions(model), strict=True):
@@ -107,14 +59,14 @@ def _check_mixable(session: Session, models: Sequence[Model]) -> None:
                 )
         if model.tokenizer.phrases != first.tokenizer.phrases:
             raise LmsqlError(
-                f"'{first.name}' and '{model.name}' have different --phrases, so they predict "
-                "different tokens. Train them with the same list."
+                f"'{first.name}' and '{model.name}' have different {option('phrases')}, so they "
+                "predict different tokens. Train them with the same list."
             )
     warn_if_languages_differ((each.name, each.tokenizer.language) for each in models)
     others = {each.name: set(each.tokenizer.differences(first.tokenizer)) for each in models}
     if differing := [name for name, options in others.items() if options - {"language"}]:
         warn(
-            f"The text of '{differing[0]}' had another --segment than that of "
+            f"The text of '{differing[0]}' had another {option('segment')} than that of "
             f"'{first.name}'. The mixture reads files as '{first.name}' does."
         )
     if differing := [each.name for each in models if each.tokenizer.rules != first.tokenizer.rules]:
@@ -127,11 +79,11 @@ def _check_mixable(session: Session, models: Sequence[Model]) -> None:
 
 def _conventions(model: Model) -> list[str]:
     options = asdict(model.tokenizer.reading(model.reading))
-    boundaries = "sentence boundaries" if model.boundaries else "--no-boundaries"
-    return [*(f"--{option} {value}" for option, value in options.items()), boundaries]
+    boundaries = "sentence boundaries" if model.boundaries else option("no_boundaries", True)
+    return [*(option(name, value) for name, value in options.items()), boundaries]
 
 
-def _union(session: Session, name: str, models: Sequence[Model]) -> Model:
+def union_model(session: Session, name: str, models: Sequence[Model]) -> Model:
     """A mixture with its vocabulary written, and no components yet."""
     first, order = models[0], max(each.order for each in models)
     is_open = any(each.open_vocabulary for each in models)
@@ -159,7 +111,9 @@ def _union(session: Session, name: str, models: Sequence[Model]) -> Model:
     )
 
 
-def _weighing(mixture: Model, components: Sequence[Component], weights: Sequence[float]) -> Model:
+def with_weights(
+    mixture: Model, components: Sequence[Component], weights: Sequence[float]
+) -> Model:
     return changed(
         mixture,
         components=[changed(c, weight=w) for c, w in zip(components, weights, strict=True)],
@@ -168,7 +122,7 @@ def _weighing(mixture: Model, components: Sequence[Component], weights: Sequence
     )
 
 
-def _fitted(mixture: Model, dev: Text) -> Model:
+def with_fitted_weights(mixture: Model, dev: Text) -> Model:
     unfitted = mixture_of(dev.session, mixture)
     weights, trace = fit_weights(unfitted, scorable(unfitted, dev))
     notice(
@@ -176,5 +130,5 @@ def _fitted(mixture: Model, dev: Text) -> Model:
         f"{dev.label} is {math.exp(-trace[-1]):,.2f}, against {math.exp(-trace[0]):,.2f} with "
         "equal weights."
     )
-    fitted = _weighing(mixture, mixture.components, weights)
+    fitted = with_weights(mixture, mixture.components, weights)
     return changed(fitted, options={**fitted.options, "dev": dev.label})

@@ -7,7 +7,7 @@ side by side in the columns p1, p2 and so on.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import notice
 from lmsql.corpus.shift import Shift, shards_for
 from lmsql.corpus.texts import Text
@@ -55,7 +55,8 @@ class Mixture(LanguageModel):
         if self.caches:
             raise LmsqlError(
                 f"'{self.name}' mixes in caches, whose probabilities change with the text just "
-                "read, so no list of n-grams holds it. Mix its models again without --cache."
+                "read, so no list of n-grams holds it. Mix its models again without "
+                f"{option('cache', True)}."
             )
 
         def inside(member: LanguageModel, weight: float, model: Weighted) -> Weighted:
@@ -77,7 +78,10 @@ class Mixture(LanguageModel):
         return max(member.sentences_seen(text) for member in self.members)
 
     def guesses(self, text: Text) -> None:
-        notice(f"'{self.name}' is a mixture, and --accuracy ranks the words of single models.")
+        notice(
+            f"'{self.name}' is a mixture, and {option('accuracy', True)} ranks the words of "
+            "single models."
+        )
 
     def by_component(self, context: Contexts) -> Relation:
         """One row per component and outcome: place, component, weight, word, probability."""

@@ -1,6 +1,6 @@
 """A mixture's weights, fitted by EM to held-out text."""
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation
 from lmsql.models.em import converge
@@ -29,7 +29,7 @@ def fit_weights(mixture: Mixture, dev: Text) -> tuple[list[float], list[float]]:
         if row["likelihood"] is None:
             raise LmsqlError(
                 f"The models give no probability to anything in '{dev.label}', so it cannot fit "
-                "their weights. Use another --dev text, or --weights."
+                f"their weights. Use another {option('dev')} text, or {option('weights')}."
             )
         return [row[f"weight{place}"] for place in places], row["likelihood"]
 

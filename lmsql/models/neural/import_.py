@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lmsql.core.choices import ContextUnit
-from lmsql.core.errors import LmsqlError, require
-from lmsql.core.frames import DataFrame
+from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import notice
+from lmsql.core.options import LoadOptions
+from lmsql.core.parameters import DataFrame
 from lmsql.core.settings import Reading, Unit, choose
 from lmsql.core.symbols import FIRST_WORD, SYMBOLS
 from lmsql.engine.session import Session, known_frame
@@ -19,7 +20,7 @@ from lmsql.models.neural.repository import CONFIG as CONFIG_FILE
 from lmsql.models.neural.repository import Repository
 from lmsql.storage.entries import CONFIG, WEIGHTS, DataFile, Model, Origin
 from lmsql.storage.folders import Folder, sha256_of
-from lmsql.text.options import Loading, LoadOptions
+from lmsql.text.options import Loading
 from lmsql.text.sources.hub import PREFIX
 from lmsql.text.tokenize.subwords import finding
 from lmsql.text.tokenize.subwords.tokenizer import Subwords
@@ -45,7 +46,10 @@ def import_neural(
     options: LoadOptions,
 ) -> DataFrame:
     unit = choose(ContextUnit, context or ContextUnit.SENTENCE)
-    require(window is None or window >= 2, f"--window must be at least 2 tokens, not {window}.")
+    require(
+        window is None or window >= 2,
+        f"{option('window')} must be at least 2 tokens, not {window}.",
+    )
     _check_options(options)
     session.claim(model, Model, replace)
     session.explain_no_sql("a neural model's files are copied into the warehouse")
@@ -82,7 +86,7 @@ def import_neural(
     ):
         raise LmsqlError(
             f"The tokenizer has {tokens + 1:,} tokens, and the network of {label} only "
-            f"{network.outputs:,}. Give the model's own with --tokenizer hf:NAME."
+            f"{network.outputs:,}. Give the model's own with {option('tokenizer', 'hf:NAME')}."
         )
 
     source = {
@@ -119,8 +123,8 @@ def _check_options(options: LoadOptions) -> None:
     given = options.get("tokenizer")
     require(
         given is None or str(given).startswith(PREFIX),
-        f"A neural model reads the tokens that it was trained on, not those of {given}. "
-        "Leave --tokenizer out.",
+        f"A neural model reads the tokens that it was trained on, not those of {given}. Leave "
+        f"{option('tokenizer')} out.",
     )
     Loading.of({**options, "tokenizer": None}, Subwords())
 
@@ -130,8 +134,9 @@ def _tokenizer(repository: Repository, options: LoadOptions) -> Subwords:
     if options.get("tokenizer") is None:
         if (path := repository.file(finding.FILE)) is None:
             raise LmsqlError(
-                f"{repository.label} has no {finding.FILE}. Name its tokenizer with --tokenizer "
-                "hf:NAME, or write the file with `save_pretrained` of transformers' tokenizer."
+                f"{repository.label} has no {finding.FILE}. Name its tokenizer with "
+                f"{option('tokenizer', 'hf:NAME')}, or write the file with `save_pretrained` of "
+                "transformers' tokenizer."
             )
         own = Subwords(given=repository.label, definition=finding.definition_of(str(path)))
     tokenizer = Loading.of(options, own).tokenizer
@@ -146,7 +151,9 @@ def _window(label: str, config: Any, asked: int | None) -> int:
     if asked is None:
         return min(most or USUAL_WINDOW, USUAL_WINDOW)
     if most and asked > most:
-        raise LmsqlError(f"{label} reads at most {most:,} tokens at once. Give a smaller --window.")
+        raise LmsqlError(
+            f"{label} reads at most {most:,} tokens at once. Give a smaller {option('window')}."
+        )
     return asked
 
 
@@ -224,7 +231,7 @@ def _line_break(label: str, tokenizer: Subwords) -> int:
             return int(token)
     raise LmsqlError(
         f"The tokenizer of {label} has no token for a line break, which would end each sentence "
-        "of a document. Leave --context out."
+        f"of a document. Leave {option('context')} out."
     )
 
 

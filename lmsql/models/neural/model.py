@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NoReturn
 
 from lmsql.core.choices import ContextUnit
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import counted, notice, warn
 from lmsql.corpus.shift import Shift
 from lmsql.corpus.texts import Text
@@ -41,7 +41,8 @@ class NeuralModel(LanguageModel):
 
     def explain(self, history: Sequence[Item], outcome: Item, word: str) -> NoReturn:
         raise LmsqlError(
-            f"'{self.name}' is a neural model, which has no counts to explain. Leave --explain out."
+            f"'{self.name}' is a neural model, which has no counts to explain. Leave "
+            f"{option('explain', True)} out."
         )
 
     def ngram_estimates(self, *, in_one_query: bool = False) -> NoReturn:
@@ -80,7 +81,8 @@ class NeuralModel(LanguageModel):
             if gaps := int(rows["follows_gap"].sum()):
                 warn(
                     f"{text.label} skips sentences in {counted(gaps, 'place')}, and "
-                    f"'{self.name}' reads on as if it did not. Split --by block or --by document."
+                    f"'{self.name}' reads on as if it did not. Split {option('by', 'block')} or "
+                    f"{option('by', 'document')}."
                 )
             self.session.derived[key] = reader.scores(rows, f"Scoring {text.label}")
         return self.session.derived[key]
@@ -95,5 +97,5 @@ class NeuralModel(LanguageModel):
         else:
             notice(
                 f"'{self.name}' starts afresh at each sentence, as n-gram models do, {reach}. "
-                "Imported with --context document, it would read on."
+                f"Imported with {option('context', 'document')}, it would read on."
             )

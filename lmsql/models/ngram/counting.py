@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import counted
 from lmsql.core.symbols import symbols_for
 from lmsql.corpus.shift import Shift, shards_for
@@ -114,9 +114,10 @@ def _vocabulary(texts: Sequence[Text], counting: CountSettings) -> Relation:
 
 def _check_counted(label: str, counting: CountSettings, predictions: int, unknown: int) -> None:
     if not predictions:
-        raise LmsqlError(f"'{label}' holds only punctuation. Use --punctuation keep.")
+        raise LmsqlError(f"'{label}' holds only punctuation. Use {option('punctuation', 'keep')}.")
     if unknown and not counting.open_vocabulary:
         raise LmsqlError(
-            f"--closed-vocabulary has no <UNK> for the {counted(unknown, 'token')} of "
-            f"'{label}' outside the lexicon. Leave it out, or widen the vocabulary."
+            f"{option('closed_vocabulary', True)} has no <UNK> for the "
+            f"{counted(unknown, 'token')} of '{label}' outside the lexicon. Leave it out, or "
+            "widen the vocabulary."
         )

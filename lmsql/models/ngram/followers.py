@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterable
 from functools import cached_property
 
-from lmsql.core.frames import DataFrame
+from lmsql.core.parameters import DataFrame
 from lmsql.engine.relations import Source, relation, values
 from lmsql.models.interface import History, Level
 from lmsql.models.ngram.estimates import Estimates

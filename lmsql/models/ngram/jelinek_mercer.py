@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation
 from lmsql.models.em import converge
@@ -25,7 +25,9 @@ def fit_lambdas(model: Model, dev: Text) -> tuple[Lambdas, list[float]]:
             relation("smoothing/fitting/jelinek_mercer_step", held_out=held_out, lambdas=lambdas)
         )
         if not rows:
-            raise LmsqlError(f"'{dev.label}' has no word that the model knows. Use another --dev.")
+            raise LmsqlError(
+                f"'{dev.label}' has no word that the model knows. Use another {option('dev')}."
+            )
         fitted: Lambdas = [[] for _ in lambdas]
         for row in sorted(rows, key=lambda row: row["bucket"]):
             weights = fitted[row["n"] - 1]

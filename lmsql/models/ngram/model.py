@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from lmsql.core.errors import option
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation
 from lmsql.models.histories import Item
@@ -29,7 +30,7 @@ class NgramModel(LanguageModel):
     @property
     def remedy_for_zeros(self) -> str:
         if self.entry.smoothing == "mle":
-            return "Smooth the model, for one with --smoothing modified-kneser-ney."
+            return f"Smooth the model, for one with {option('smoothing', 'modified-kneser-ney')}."
         if not self.entry.open_vocabulary:
             return "The model has no <UNK>; perplexity_known leaves unknown words out."
         return super().remedy_for_zeros

@@ -6,24 +6,20 @@ from dataclasses import dataclass
 from typing import cast
 
 from lmsql.core.choices import Smoothing
-from lmsql.core.errors import require
-from lmsql.core.options import CountOptions, flags_of
+from lmsql.core.errors import option, require
+from lmsql.core.options import CountOptions, LoadOptions, TrainOptions
+from lmsql.core.parameters import keys_of
 from lmsql.core.settings import Punctuation, Reading
 from lmsql.core.symbols import LARGEST_ORDER
 from lmsql.engine.relations import Source
 from lmsql.models.ngram.estimators import ESTIMATORS, Estimator
-from lmsql.text.options import LoadOptions
 
 LAMBDA_RANGES = {Smoothing.ADD_LAMBDA: (1e-30, 1e12), Smoothing.INTERPOLATION: (0, 1)}
 
 
-class TrainOptions(CountOptions, LoadOptions, total=False):
-    """The keywords of every command that trains."""
-
-
 def file_options(options: TrainOptions) -> LoadOptions:
-    """All but the counting options. `Loading` refuses any that it does not know."""
-    counting = flags_of(CountOptions)
+    """All but the counting options."""
+    counting = keys_of(CountOptions)
     return cast(LoadOptions, {key: each for key, each in options.items() if key not in counting})
 
 
@@ -40,17 +36,17 @@ class CountSettings:
 
     @classmethod
     def of(cls, order: int, given: CountOptions) -> "CountSettings":
-        flags = flags_of(CountOptions).items()
-        options = cast(CountOptions, {key: given.get(key, flag.default) for key, flag in flags})
+        keys = keys_of(CountOptions).items()
+        options = cast(CountOptions, {key: given.get(key, each.default) for key, each in keys})
         least, size = options["min_word_count"], options["vocabulary_size"]
         require(
-            1 <= order <= LARGEST_ORDER, f"--order must be from 1 to {LARGEST_ORDER}, not {order}."
+            1 <= order <= LARGEST_ORDER,
+            f"{option('order')} must be from 1 to {LARGEST_ORDER}, not {order}.",
         )
-        require(least >= 1, "--min-word-count must be 1 or more.")
-        require(size is None or size >= 1, "--vocabulary-size must be 1 or more.")
         require(
             options["vocabulary"] is None or (least == 1 and size is None),
-            "--vocabulary fixes the lexicon. Leave out --min-word-count and --vocabulary-size.",
+            f"{option('vocabulary')} fixes the lexicon. Leave out {option('min_word_count')} and "
+            f"{option('vocabulary_size')}.",
         )
         Reading.of(options["unit"], options["punctuation"])
         return cls(order, options)
@@ -84,33 +80,37 @@ class SmoothingSettings:
     dev: str | None = None
 
     def __post_init__(self) -> None:
-        for option in self.given():
-            takers = [name for name, each in ESTIMATORS.items() if option in each.options]
+        for given in self.given():
+            takers = [name for name, each in ESTIMATORS.items() if given in each.options]
             require(
-                option in self.estimator.options,
-                f"{self.smoothing} takes no --{option}. Leave it out, or use --smoothing "
-                f"{' or '.join(takers) if len(takers) < 4 else takers[-1]}.",
+                given in self.estimator.options,
+                f"{self.smoothing} takes no {option(given)}. Leave it out, or use "
+                f"{option('smoothing')} {' or '.join(takers) if len(takers) < 4 else takers[-1]}.",
             )
         require(
             self.dev is not None or "dev" not in self.estimator.options,
-            f"{self.smoothing} fits its weights on held-out text. Name some: --dev book:dev.",
+            f"{self.smoothing} fits its weights on held-out text. Name some: "
+            f"{option('dev', 'book:dev')}.",
         )
-        require(None in (self.lambda_, self.weights), "Give --lambda or --weights, not both.")
+        require(
+            None in (self.lambda_, self.weights),
+            f"Give {option('lambda_')} or {option('weights')}, not both.",
+        )
         if self.lambda_ is not None:
             least, most = LAMBDA_RANGES[self.smoothing]
             require(
                 least <= self.lambda_ <= most,
-                f"--lambda must be from {least:g} to {most:g} for {self.smoothing}, "
+                f"{option('lambda_')} must be from {least:g} to {most:g} for {self.smoothing}, "
                 f"not {self.lambda_:g}.",
             )
         require(
             self.discount is None or 0 < self.discount < 1,
-            f"--discount must be above 0 and below 1, not {self.discount}.",
+            f"{option('discount')} must be above 0 and below 1, not {self.discount}.",
         )
         require(
             self.prune is None or list(self.prune) == sorted(self.prune),
-            "--prune must not fall from one order to the next, or an n-gram could outlive its "
-            "own shorter forms. Give thresholds such as 0,1,2.",
+            f"{option('prune')} must not fall from one order to the next, or an n-gram could "
+            "outlive its own shorter forms. Give thresholds such as 0,1,2.",
         )
 
     @property
@@ -120,12 +120,13 @@ class SmoothingSettings:
     def check_order(self, order: int) -> None:
         require(
             self.weights is None or len(self.weights) in (order, order + 1),
-            f"--weights needs {order} numbers for order {order}, highest order first, and may "
-            "end with one more for the uniform distribution.",
+            f"{option('weights')} needs {order} numbers for order {order}, highest order first, "
+            "and may end with one more for the uniform distribution.",
         )
         require(
             len(self.prune or ()) <= order,
-            f"--prune has more thresholds than the model has orders. Give at most {order}.",
+            f"{option('prune')} has more thresholds than the model has orders. Give at most "
+            f"{order}.",
         )
 
     def given(self) -> dict[str, object]:
@@ -136,13 +137,13 @@ class SmoothingSettings:
             "prune": self.prune and ",".join(map(str, self.prune)),
             "dev": self.dev,
         }
-        return {option: value for option, value in options.items() if value is not None}
+        return {name: value for name, value in options.items() if value is not None}
 
 
 def parse_thresholds(given: str | Sequence[int]) -> tuple[int, ...]:
     spelt = given if isinstance(given, str) else ",".join(map(str, given))
     require(
         re.fullmatch(r"\d{1,18}([, ]+\d{1,18})*", spelt.strip()) is not None,
-        f"--prune takes a count for each order, such as 0,0,1, not '{spelt}'.",
+        f"{option('prune')} takes a count for each order, such as 0,0,1, not '{spelt}'.",
     )
     return tuple(map(int, re.findall(r"\d+", spelt)))

@@ -2,72 +2,22 @@
 
 from dataclasses import replace as changed
 
-from lmsql.core.errors import LmsqlError, require
-from lmsql.core.frames import DataFrame
+from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import counted, notice
 from lmsql.engine.relations import Relation, relation
-from lmsql.engine.session import Session
 from lmsql.models.interface import LanguageModel
-from lmsql.models.kinds import open_model
 from lmsql.models.ngram.estimates import Estimates
 from lmsql.models.ngram.estimators import Family
 from lmsql.models.ngram.merging import merged, normalised
-from lmsql.models.ngram.shards import Shards, WorkedOut, together
-from lmsql.models.ngram.train import order_table
+from lmsql.models.ngram.shards import WorkedOut, together
 from lmsql.models.ngram.training_texts import recorded, training_texts
 from lmsql.models.pruning.ranking import Cut, Ranking
 from lmsql.storage.entries import DataFile, Json, Model, Origin, Tables
 
-_SCRATCH_PER_NGRAM = 40
+SCRATCH_PER_NGRAM = 40
 
 
-def prune(
-    session: Session,
-    new: str,
-    model: str,
-    *,
-    size: int | None = None,
-    threshold: float | None = None,
-    replace: bool = False,
-) -> DataFrame:
-    """Store a smaller copy of a model. Returns a row per order.
-
-    It has at most `size` n-grams, the unigrams included; or it lacks each n-gram whose loss would
-    raise the perplexity by less than the fraction `threshold`.
-    """
-    require(
-        (size is None) != (threshold is None),
-        "Give one of --size and --threshold, as in: prune small kn3 --size 100000.",
-    )
-    require(
-        threshold is None or 0 <= threshold <= 1,
-        f"--threshold must be from 0 to 1, such as 1e-7, not {threshold}.",
-    )
-    source = open_model(session, model)
-    whole = source.entry
-    unigrams = whole.outcomes + whole.boundaries
-    require(size is None or 0 < size < 2**62, f"--size must be a count of n-grams, not {size}.")
-    if size is not None and size < unigrams:
-        raise LmsqlError(
-            f"'{whole.name}' has {counted(unigrams, 'unigram')}, which are all kept, so --size "
-            f"must be at least {unigrams}. For fewer words, train with --vocabulary-size."
-        )
-    session.claim(new, Model, replace)
-    estimates, uncounted = _prunable(source)
-    activity = f"Pruning {whole.name}"
-    session.store.require_room(sum(estimates.model.ngrams) * _SCRATCH_PER_NGRAM, activity)
-    ranking = Ranking.of(estimates, Shards(session, estimates.shards, activity), uncounted)
-    cut = Cut.at(threshold or 0) if size is None else ranking.cut_after(size - unigrams)
-    if estimates.estimator.adjusted and not estimates.is_filled_in:
-        estimates = _with_revised_counts(estimates, ranking, cut)
-    asked = {"prune_threshold": threshold} if size is None else {"prune_size": size}
-    pruned = _entry(new, whole, estimates, _store(estimates, ranking, cut), asked)
-    session.commit(lambda manifest: manifest.holding(pruned, replace=replace))
-    _report(estimates.model, pruned, None if size is None else cut)
-    return order_table(pruned)
-
-
-def _prunable(source: LanguageModel) -> tuple[Estimates, float]:
+def prunable_estimates(source: LanguageModel) -> tuple[Estimates, float]:
     """Its n-grams, each with its shorter forms; and the weight of its models that lack counts."""
     models = source.weighted_ngrams()
     own = models[0].estimates
@@ -81,13 +31,14 @@ def _prunable(source: LanguageModel) -> tuple[Estimates, float]:
         )
     if own.never_backs_off:
         raise LmsqlError(
-            f"'{source.name}' uses {own.model.smoothing}, which never backs off, so nothing could "
-            "stand in for a dropped n-gram. Train with another --smoothing, such as katz."
+            f"'{source.name}' uses {own.model.smoothing}, which never backs off, so nothing "
+            f"could stand in for a dropped n-gram. Train with another {option('smoothing')}, "
+            "such as katz."
         )
     return own, 0
 
 
-def _with_revised_counts(estimates: Estimates, ranking: Ranking, cut: Cut) -> Estimates:
+def with_revised_counts(estimates: Estimates, ranking: Ranking, cut: Cut) -> Estimates:
     shards, top = ranking.shards, estimates.model.order
     counts = {top: [estimates.stored(top, shard) for shard in range(shards.count)]}
     revised = WorkedOut(estimates.session, estimates.model, orders_given=counts, filled_in=False)
@@ -104,7 +55,7 @@ def _with_revised_counts(estimates: Estimates, ranking: Ranking, cut: Cut) -> Es
     return revised
 
 
-def _store(estimates: Estimates, ranking: Ranking, cut: Cut) -> Tables:
+def store_pruned(estimates: Estimates, ranking: Ranking, cut: Cut) -> Tables:
     session, model = estimates.session, estimates.model
     folder = session.new_folder()
 
@@ -131,7 +82,9 @@ def _store(estimates: Estimates, ranking: Ranking, cut: Cut) -> Tables:
     }
 
 
-def _entry(name: str, whole: Model, estimates: Estimates, tables: Tables, asked: Json) -> Model:
+def pruned_entry(
+    name: str, whole: Model, estimates: Estimates, tables: Tables, asked: Json
+) -> Model:
     session, before = estimates.session, estimates.model
     ngrams = before.ngrams[:1]
     for n in range(2, whole.order + 1):
@@ -156,10 +109,10 @@ def _entry(name: str, whole: Model, estimates: Estimates, tables: Tables, asked:
     )
 
 
-def _report(before: Model, after: Model, found: Cut | None) -> None:
+def report_pruning(before: Model, after: Model, found: Cut | None) -> None:
     had, has = sum(before.ngrams), sum(after.ngrams)
     if has == had:
         notice(f"Nothing was dropped: '{before.name}' has {counted(had, 'n-gram')}.")
     else:
-        alike = f", as --threshold {10**found.worth:.2g} roughly would" if found else ""
+        alike = f", as {option('threshold')} {10**found.worth:.2g} roughly would" if found else ""
         notice(f"Kept {has:,} of {counted(had, 'n-gram')}{alike}.")

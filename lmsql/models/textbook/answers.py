@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
+from lmsql.core.errors import option
 from lmsql.core.symbols import EOS, SYMBOLS, UNK
 from lmsql.corpus.textbook import FEW_LINES, TextInWords, columns, no_short_form
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Sql, relation
-from lmsql.engine.session import check_top
 from lmsql.engine.short_form import short_form, stacked_forms
 from lmsql.models.histories import Item, Word, typed_items, usable_history
 from lmsql.models.interface import LanguageModel
@@ -47,7 +47,6 @@ def prob_in_words(model: LanguageModel, items: Sequence[Item], shown: str, *, ex
 
 
 def predict_in_words(model: LanguageModel, after: str, top: int) -> str:
-    check_top(top)
     training, entry, items = Training.of(model), model.entry, typed_items(after, model.entry)
     history = _history(entry, items, model.ids_of(items))
     n, adjusted = len(history) + 1, estimator_of(entry).adjusted
@@ -71,9 +70,9 @@ def perplexity_in_words(pairs: Sequence[tuple[LanguageModel, Text]], **further: 
 
 
 def _refuse_options(**options: bool) -> None:
-    for option in filter(options.get, options):
-        flag = f"--{option.replace('_', '-')}"
-        raise no_short_form(f"{flag} takes a longer query", f"Leave {flag} out")
+    for name in filter(options.get, options):
+        named = option(name, True)
+        raise no_short_form(f"{named} takes a longer query", f"Leave {named} out")
 
 
 def _perplexity(model: LanguageModel, text: Text) -> Relation:

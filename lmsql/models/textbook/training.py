@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from lmsql.core.errors import option
 from lmsql.core.settings import Voice
 from lmsql.core.symbols import SYMBOLS
 from lmsql.corpus.textbook import TextInWords, no_short_form
@@ -85,7 +86,7 @@ def _counted_text(model: LanguageModel) -> Text:
     if not entry.reading.unit.is_tag and not entry.tokenizer.can_match(corpus.tokenizer):
         raise no_short_form(
             f"'{entry.name}' cut '{corpus.name}' into other tokens than the views hold",
-            "Add the text with the model's --tokenizer and train on that",
+            f"Add the text with the model's {option('tokenizer')} and train on that",
         )
     part, listed = None, entry.tables.get("sentences")
     if listed:

@@ -7,7 +7,7 @@ import polars as pl
 from lmsql.compare.clusters.layouts import linkage
 from lmsql.compare.clusters.styles import Styles
 from lmsql.core.choices import DeltaMeasure
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.core.escaping import one_line
 from lmsql.report.charts import panels
 from lmsql.report.charts.drawing import Chart, layer, quantity
@@ -31,7 +31,7 @@ def tree_chart(styles: Styles) -> Chart:
     if len(items) > MOST_LEAVES:
         raise LmsqlError(
             f"A tree of {len(items):,} leaves cannot be read, and the limit is {MOST_LEAVES:,}. "
-            "Draw --section map, or use --group-by."
+            f"Draw {option('section', 'map')}, or use {option('group_by')}."
         )
     merges = linkage(styles)
     places = {int(leaf): (0.0, float(row)) for row, leaf in enumerate(leaves_list(merges))}

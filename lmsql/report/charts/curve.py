@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from lmsql.core.choices import Axis
-from lmsql.core.frames import DataFrame
+from lmsql.core.parameters import DataFrame
 from lmsql.report.charts.drawing import Chart, layer, quantity
 
 Point = tuple[float, float]

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lmsql.core.errors import require
+from lmsql.core.errors import option, require
 from lmsql.core.escaping import one_line
-from lmsql.core.frames import DataFrame
+from lmsql.core.parameters import DataFrame
 from lmsql.report.charts.drawing import COLOURS, Chart, layer, quantity
 
 MOST_NAMES = 300
@@ -18,8 +18,8 @@ def network_chart(pairs: DataFrame, subtitle: str) -> Chart:
     names = list(dict.fromkeys(name for a, b, _ in links for name in (a, b)))
     require(
         len(names) <= MOST_NAMES,
-        f"A network of {len(names):,} names cannot be read, and the limit is {MOST_NAMES}. "
-        "Lower --top, or raise --min-count.",
+        f"A network of {len(names):,} names cannot be read, and the limit is {MOST_NAMES}. Lower "
+        f"{option('top')}, or raise {option('min_count')}.",
     )
     place = {name: number for number, name in enumerate(names)}
     counts = np.zeros((len(names), len(names)))

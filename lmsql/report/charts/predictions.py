@@ -1,7 +1,7 @@
 """Predictions against the truth: the confusion matrix, and the plot of a regression."""
 
 from lmsql.core.escaping import printable
-from lmsql.core.frames import DataFrame
+from lmsql.core.parameters import DataFrame
 from lmsql.report.charts.drawing import COLOURS, Chart, layer
 
 _GRID_LABELS = 30

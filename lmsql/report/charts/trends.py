@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from lmsql.core.errors import LmsqlError, require
+from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.escaping import one_line
 from lmsql.report.charts import panels
 from lmsql.report.charts.drawing import COLOURS, Chart, layer, quantity
@@ -260,7 +260,7 @@ def _categories(table: pl.DataFrame, place: int) -> Chart:
 
 def movers_chart(table: pl.DataFrame, axis: Axis, text: str) -> Chart:
     if table.is_empty():
-        raise LmsqlError("There is no word to draw. Add --all.")
+        raise LmsqlError(f"There is no word to draw. Add {option('all', True)}.")
     rows = table.select(pl.col("term").map_elements(one_line, pl.String), "tau")
     largest = max(map(abs, rows["tau"]))
     sides = {

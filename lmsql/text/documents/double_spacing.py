@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 
+from lmsql.core.errors import option
 from lmsql.core.settings import Segment
 from lmsql.text.options import Loading
 from lmsql.text.sources.finding import Source
@@ -12,11 +13,11 @@ from lmsql.text.tokenize.spaces import LINE_END
 
 _JOINED = Remark(
     "Took out the blank line after every wrapped line of {files}",
-    "--input-format text leaves them in.",
+    f"{option('input_format', 'text')} leaves them in.",
 )
 _LEFT = Remark(
     "A blank line follows every wrapped line, so each line counts as a sentence in {files}",
-    "Give --double-spaced to join the lines.",
+    f"Give {option('double_spaced', True)} to join the lines.",
     warns=True,
 )
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
+from lmsql.core.errors import option
 from lmsql.core.notices import guessed
 from lmsql.text.documents.document_stream import Ending, Item, Piece, Rows
 from lmsql.text.language.codes import language_name
@@ -63,8 +64,8 @@ def in_own_language(
         opening.take(item)
     if (code := main_language(opening.text)) and code != loading.tokenizer.language:
         guessed(
-            f"Guessed the language of {_called(given)}: {language_name(code)}. "
-            "If that is wrong, name the right one with --language."
+            f"Guessed the language of {_called(given)}: {language_name(code)}. If that is wrong, "
+            f"name the right one with {option('language')}."
         )
         loading = loading.in_language(code)
     # An iterator lets go of the list when it ends.

@@ -13,9 +13,9 @@ from lmsql.core.notices import counted, guessed
 from lmsql.text.documents.document_stream import METADATA
 from lmsql.text.sources.archives import COMPRESSIONS
 from lmsql.text.sources.finding import Tally
-from lmsql.text.tables import read_table
 from lmsql.text.tables.kinds import typed_cells
 from lmsql.text.tables.names import column_names, listed
+from lmsql.text.tables.reading import read_table
 from lmsql.text.tables.table import as_text
 
 _KEY_HEADERS = ["file", "filename", "file_name", "path", "filepath", "file_path"]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from lmsql.core.errors import option
 from lmsql.text.sources.finding import Source
 from lmsql.text.sources.remarks import Remark
 
@@ -45,7 +46,8 @@ _FORMATS = [
 
 
 _RENAMED = Remark(
-    "Went by the content and not the name of {files}", "--input-format text reads plain text."
+    "Went by the content and not the name of {files}",
+    f"{option('input_format', 'text')} reads plain text.",
 )
 
 
@@ -86,9 +88,9 @@ def _first_fit(
 
 
 def _remark(name: str, format_: str | None) -> Remark:
-    remedy = f"Give --input-format {format_}" if format_ else "Convert it to plain text"
+    remedy = f"Give {option('input_format', format_)}" if format_ else "Convert it to plain text"
     return Remark(
         f"Read {{files}} as plain text, markup and all, despite signs of {name}",
-        f"{remedy}. If it is plain text, give --input-format text.",
+        f"{remedy}. If it is plain text, give {option('input_format', 'text')}.",
         warns=True,
     )

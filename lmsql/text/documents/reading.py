@@ -9,7 +9,7 @@ from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from lmsql.core.errors import LmsqlError, require
+from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import notice, warn
 from lmsql.text.documents.document_stream import Ending, Item, Piece, pieces
 from lmsql.text.documents.misnamed import by_content
@@ -22,9 +22,8 @@ from lmsql.text.sources.clutter import is_documentation
 from lmsql.text.sources.decoding import NoTextError
 from lmsql.text.sources.finding import Source, Tally, find_sources, printable
 from lmsql.text.sources.remarks import Remark, Remarks
-from lmsql.text.tables import SUFFIXES
 from lmsql.text.tables.column_types import NoColumnError
-from lmsql.text.tables.reading import warn_of_unused
+from lmsql.text.tables.reading import SUFFIXES, warn_of_unused
 from lmsql.text.tokenize.tokenizer import Tokenizer, check_typed
 
 # What --input-format may name.
@@ -81,10 +80,13 @@ class Load:
         if not self.rows and (
             self.loading.options.get("text_column") or self.loading.options.get("id_column")
         ):
-            warn("No source is a table, so --text-column and --id-column had no effect.")
+            warn(
+                f"No source is a table, so {option('text_column')} and {option('id_column')} had "
+                "no effect."
+            )
         warn_of_unused(self.loading.options, self._suffixes)
         if self.rows and self.loading.options.get("chapters"):
-            notice("--chapters does not divide the rows of a table.")
+            notice(f"{option('chapters', True)} does not divide the rows of a table.")
 
     def sources(self, given: Sequence[object]) -> Iterator[object]:
         for are_names, group in groupby(given, lambda each: isinstance(each, str | os.PathLike)):

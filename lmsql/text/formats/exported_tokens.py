@@ -15,7 +15,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from lmsql.core.errors import DamageError
+from lmsql.core.errors import DamageError, option
 from lmsql.core.files import replacing
 from lmsql.core.settings import Reading, Segment, Unit
 from lmsql.core.symbols import ESCAPE, LOOKALIKE
@@ -36,14 +36,14 @@ INPUT_FORMAT = ".tokens"
 # A file is known by this many of its first characters, so that a stream need not be read twice.
 OPENING = 1 << 18
 _LINES_AT_ONCE = 20_000
-_AS_PROSE = "--input-format text reads it as prose."
+_AS_PROSE = f"{option('input_format', 'text')} reads it as prose."
 _KEPT = Remark("Read {files} as exported tokens, a sentence a line", _AS_PROSE)
 _JOINED = Remark(
     "Joined the exported tokens of {files} into text, since they are another tokenizer's", _AS_PROSE
 )
 _LOOKS_TOKENIZED = Remark(
     "Read {files} as prose, despite signs of tokens, a sentence a line",
-    "--input-format tokens keeps the tokens and the lines.",
+    f"{option('input_format')} tokens keeps the tokens and the lines.",
 )
 
 

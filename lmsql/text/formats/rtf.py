@@ -8,7 +8,7 @@ import codecs
 import re
 from dataclasses import dataclass, field, replace
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.text.formats.content import Content, LeftOut, Paragraph, check_depth, one_line
 from lmsql.text.formats.note_marks import Run, Style, without_marks
 
@@ -108,8 +108,8 @@ def read(markup: str, name: str, encoding: str | None) -> Content:
     position = markup.find("{\\rtf", 0, 100)
     if position < 0:
         raise LmsqlError(
-            f"Cannot read {name}: it does not begin with {{\\rtf, so it is not RTF. "
-            "Name its format with --input-format, such as text."
+            f"Cannot read {name}: it does not begin with {{\\rtf, so it is not RTF. Name its "
+            f"format with {option('input_format')}, such as text."
         )
     reader = _Reader(name, encoding, {int(n): int(level) for n, level in _HEADING.findall(markup)})
     while token := _TOKEN.search(markup, position):
@@ -227,8 +227,8 @@ class _Reader:
             self._add(codecs.decode(self._bytes, encoding))
         except (LookupError, UnicodeError):
             raise LmsqlError(
-                f"Cannot read {self._name}: its text is not valid {encoding}. "
-                "Name its encoding with --encoding, such as windows-1251."
+                f"Cannot read {self._name}: its text is not valid {encoding}. Name its encoding "
+                f"with {option('encoding')}, such as windows-1251."
             ) from None
         self._bytes.clear()
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.text.formats.content import Content, LeftOut, Paragraph
 
 # A sentence may run on through several cues, but seldom across so many seconds of silence.
@@ -83,7 +83,7 @@ def _cues(markup: str, name: str) -> Iterator[_Cue]:
     elif markup.strip() and not is_vtt:
         raise LmsqlError(
             f"Cannot read {name} as subtitles: no line has times such as 00:00:01,000 --> "
-            "00:00:03,000. Name its format with --input-format, such as text."
+            f"00:00:03,000. Name its format with {option('input_format')}, such as text."
         )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from importlib.util import find_spec
 
-from lmsql.core.errors import UsageError, suggest
+from lmsql.core.errors import UsageError, option, suggest
 from lmsql.core.notices import warn
 
 # These write no space between words.
@@ -64,9 +64,10 @@ def warn_if_languages_differ(languages: Iterable[tuple[str, str]]) -> None:
     for name, theirs in others:
         if theirs != ours:
             warn(
-                f"'{first}' and '{name}' have different languages, {language_name(ours)} ({ours}) "
-                f"and {language_name(theirs)} ({theirs}), so their words may be cut differently "
-                "and few will match. If they share one, read both with the same --language."
+                f"'{first}' and '{name}' have different languages, {language_name(ours)} "
+                f"({ours}) and {language_name(theirs)} ({theirs}), so their words may be cut "
+                "differently and few will match. If they share one, read both with the same "
+                f"{option('language')}."
             )
 
 

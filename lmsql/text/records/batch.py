@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import polars as pl
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.text.formats.exported_tokens import Export
 from lmsql.text.options import Loading
 from lmsql.text.records.blocks import Records
@@ -18,7 +18,7 @@ from lmsql.text.tables import table
 
 Item = TypeVar("Item")
 
-BAD_BYTES = "has bytes that are not of the file's encoding (see --encoding)"
+BAD_BYTES = f"has bytes that are not of the file's encoding (see {option('encoding')})"
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,8 @@ class RecordReading:
         fault = f"Line {line:,} of {source.name} {fault}"
         if not self.takes_broken:
             raise LmsqlError(
-                f"{fault}. Correct it, or give --rejected FILE to set such records aside."
+                f"{fault}. Correct it, or give {option('rejected', 'FILE')} to set such records "
+                "aside."
             )
         return Broken(before, ended(text), fault)
 
@@ -63,8 +64,8 @@ class RecordReading:
         taken = [name for name in names if name in self.added]
         if taken and not self.replaces:
             raise LmsqlError(
-                f"There is already a field '{taken[0]}' in {place}. Give --prefix to name the new "
-                "fields apart, or --replace to overwrite it."
+                f"There is already a field '{taken[0]}' in {place}. Give {option('prefix')} to "
+                f"name the new fields apart, or {option('replace', True)} to overwrite it."
             )
         return taken
 

@@ -8,7 +8,7 @@ from itertools import chain
 
 import polars as pl
 
-from lmsql.core.errors import LmsqlError, require
+from lmsql.core.errors import LmsqlError, option, require
 from lmsql.text.documents.prose import is_plain_text
 from lmsql.text.formats.exported_tokens import recognised
 from lmsql.text.records.batch import (
@@ -27,10 +27,9 @@ from lmsql.text.sources.decoding import NoTextError
 from lmsql.text.sources.finding import Source, Tally, find_sources
 from lmsql.text.sources.lines import split_lines
 from lmsql.text.sources.remarks import Remark, Remarks
-from lmsql.text.tables import SUFFIXES
 from lmsql.text.tables.column_types import NoColumnError, text_column_of
 from lmsql.text.tables.nested import with_column_at
-from lmsql.text.tables.reading import stream_table
+from lmsql.text.tables.reading import SUFFIXES, stream_table
 from lmsql.text.tables.table import as_text
 
 _FORMATS = {
@@ -43,11 +42,11 @@ _HEADER = re.compile(r'(?i)(?:^|[,;\t])"?text"?(?:[,;\t]\S|(?<=[,;\t]text)\s*$)'
 _BINARY = Remark("Skipped what is not text: {files}")
 _TAKEN_FOR_JSON = Remark(
     "Read {files} as JSON Lines, since the first line is an object",
-    "--input-format text scores the lines as they stand.",
+    f"{option('input_format', 'text')} scores the lines as they stand.",
 )
 _LOOKS_DELIMITED = Remark(
     "Scored each whole line of {files}, though the first looks like a table's header",
-    "If it is one, give --input-format csv.",
+    f"If it is one, give {option('input_format', 'csv')}.",
     warns=True,
 )
 
@@ -131,8 +130,8 @@ def _line_batches(
 ) -> Iterator[RecordBatch]:
     require(
         not reading.loading.options.get("text_column"),
-        f"{source.name} is read as lines of text, which have no --text-column. Say what it holds "
-        "with --input-format.",
+        f"{source.name} is read as lines of text, which have no {option('text_column')}. Say "
+        f"what it holds with {option('input_format')}.",
     )
     for first, run in numbered:
         lines: list[str] = []

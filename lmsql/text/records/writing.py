@@ -9,7 +9,7 @@ from typing import IO, Any
 
 import polars as pl
 
-from lmsql.core.errors import LmsqlError, require
+from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.files import write_errors
 from lmsql.core.outputs import output_file
 from lmsql.text.records.blocks import (
@@ -49,12 +49,12 @@ def format_asked(name: str | None, path: Path | None) -> str | None:
         return None
     require(
         f".{name}" in FORMATS,
-        f"Records are written as jsonl, csv or tsv, and not as {name}. Without --format they keep "
-        "their own.",
+        f"Records are written as jsonl, csv or tsv, and not as {name}. Without "
+        f"{option('format')} they keep their own.",
     )
     require(
         path is None or format_of(path) in (None, FORMATS[f".{name}"]),
-        f"--format {name} contradicts the suffix of {path}. Leave --format out.",
+        f"{option('format', name)} contradicts the suffix of {path}. Leave {option('format')} out.",
     )
     return FORMATS[f".{name}"]
 

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.text.sources.finding import Source, unreadable
 from lmsql.text.sources.remarks import AT_ONCE, SIDE_FILE, Remark, Remarks
 
@@ -20,7 +20,7 @@ _UNICODE = ("ascii", "utf-8", "utf-16", "utf-32")
 _JSON = re.compile(rb'\s*(?:\[\s*)?\{\s*"')
 _GUESSED = Remark(
     "Guessed the encoding of {files}",
-    "If letters come out wrong, name the right one with --encoding.",
+    f"If letters come out wrong, name the right one with {option('encoding')}.",
     "If letters come out wrong, save it as UTF-8.",
 )
 
@@ -144,14 +144,14 @@ def _decoded(blocks: Iterable[bytes], name: str, encoding: str, errors: str) -> 
             line = 1 + (line_feeds + before.count("\n") or before.count("\r"))
             place = f" at byte {read - len(error.object) + error.start + 1:,}, on line {line:,}"
         raise LmsqlError(
-            f"Cannot read {name}: it is not valid {encoding}{place}. "
-            "Correct it or, if the whole file has another encoding, name that with --encoding, "
-            "such as windows-1252 or utf-16-le."
+            f"Cannot read {name}: it is not valid {encoding}{place}. Correct it or, if the whole "
+            f"file has another encoding, name that with {option('encoding')}, such as "
+            "windows-1252 or utf-16-le."
         ) from error
 
 
 def _binary(name: str) -> NoTextError:
     return NoTextError(
-        f"Cannot read {name}: it looks binary, not like plain text. "
-        "Save it as text or, if it is text, name its encoding with --encoding."
+        f"Cannot read {name}: it looks binary, not like plain text. Save it as text or, if it is "
+        f"text, name its encoding with {option('encoding')}."
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import polars as pl
 
+from lmsql.core.errors import option
 from lmsql.text.options import Loading
 from lmsql.text.sources.decoding import NoTextError
 from lmsql.text.sources.remarks import Remark, Remarks
@@ -14,10 +15,10 @@ from lmsql.text.tables.nested import text_paths, with_column_at
 from lmsql.text.tables.reading import empty_table
 from lmsql.text.tables.table import Table, check_width
 
-_GUESSED = Remark("Guessed the text column of {files}", "--text-column names another.")
+_GUESSED = Remark("Guessed the text column of {files}", f"{option('text_column')} names another.")
 _GUESSED_WITH_HEADER = Remark(
     _GUESSED.what,
-    f"{_GUESSED.option} If that is a text and not a column's name, give --header-row 0.",
+    f"{_GUESSED.option} If that is a text and not a column's name, give {option('header_row', 0)}.",
 )
 _GUESSED_BESIDE_NESTED = replace(_GUESSED, warns=True)
 _NO_TEXT = Remark("Skipped {rows} with no text in {files}")
@@ -98,7 +99,7 @@ class Columns:
         if not survey.texts[text]:
             raise NoColumnError(
                 f"There is no text in the column '{text}' of {name}. Name another with "
-                f"--text-column: it has {survey.choices}."
+                f"{option('text_column')}: it has {survey.choices}."
             )
         if skipped := survey.rows - survey.texts[text]:
             remarks.add(_NO_TEXT, name, rows=skipped)
@@ -138,16 +139,18 @@ def _only_prose(survey: Survey, id_: str | None, title: str | None, name: str) -
     if survey.paths:
         prose = [header for header in prose if not survey.kinds[header].only_stamps]
     candidates = [header for header in prose if header != title] or prose
-    no_header = " If it has no header, give --header-row 0." if survey.assumes_header else ""
+    no_header = (
+        f" If it has no header, give {option('header_row', 0)}." if survey.assumes_header else ""
+    )
     if not candidates:
         raise NoColumnError(
-            f"No column of {name} is named 'text' or holds words. "
-            f"Name one with --text-column: {survey.choices}.{no_header}"
+            f"No column of {name} is named 'text' or holds words. Name one with "
+            f"{option('text_column')}: {survey.choices}.{no_header}"
         )
     if len(candidates) > 1:
         raise NoColumnError(
-            f"Cannot tell which column of {name} holds the text. "
-            f"Name it with --text-column: {listed([*prose, *survey.paths])}.{no_header}"
+            f"Cannot tell which column of {name} holds the text. Name it with "
+            f"{option('text_column')}: {listed([*prose, *survey.paths])}.{no_header}"
         )
     return candidates[0]
 

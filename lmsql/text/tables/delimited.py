@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import chain
 
-from lmsql.core.errors import LmsqlError
-from lmsql.text.options import Quoting, TableOptions
+from lmsql.core.choices import Quoting
+from lmsql.core.errors import LmsqlError, option
+from lmsql.core.options import TableOptions
 from lmsql.text.records.blocks import Style
 from lmsql.text.sources.finding import Source
 from lmsql.text.sources.lines import INNER_CR, MAX_LINE_CHARACTERS, split_lines
@@ -26,11 +27,11 @@ _REQUOTE = 'Put double quotes around the whole cell, and write each one inside i
 
 _UNQUOTED = Remark(
     "Read each line of {files} as a row, and its quotation marks as text, since one looks stray",
-    "If they enclose cells, give --quoting csv.",
+    f"If they enclose cells, give {option('quoting', 'csv')}.",
 )
 _SPANNING = Remark(
     "Read lines between quotation marks in {files} as one cell, though they could be rows",
-    "If they are rows, give --quoting none; if not, --quoting csv.",
+    f"If they are rows, give {option('quoting', 'none')}; if not, {option('quoting', 'csv')}.",
     f"If they are rows, a mark is stray. {_REQUOTE}",
 )
 
@@ -123,10 +124,12 @@ def delimited_frames(
         for frame in grid_frames(rows, source, "line", options.get("header_row"), file.style):
             yield replace(frame, separator=file.style.separator)
     except BadQuotesError as error:
-        option = " If no cell is quoted, give --quoting none." * source.remarks.has_options
+        remedy = (
+            f" If no cell is quoted, give {option('quoting', 'none')}." * source.remarks.has_options
+        )
         raise LmsqlError(
             f"Cannot read {source.name}: a quotation mark in the row on line {error.line:,} "
-            f"{error.fault}. {_REQUOTE}{option}"
+            f"{error.fault}. {_REQUOTE}{remedy}"
         ) from error
 
 
@@ -177,8 +180,8 @@ class _Judge:
         is_usual = len(row[1]) == 1 and self._dialect.separator not in "\t" + row[1][0]
         if doubt is Doubt.STRONG and not is_usual and not self._quotes_cells:
             has_options = self._source and self._source.remarks.has_options
-            option = " (if it is one cell, give --quoting csv)" if has_options else ""
-            raise BadQuotesError(row[0], f"encloses what looks like several rows or cells{option}")
+            remedy = f" (if it is one cell, give {option('quoting', 'csv')})" if has_options else ""
+            raise BadQuotesError(row[0], f"encloses what looks like several rows or cells{remedy}")
         if doubt is not Doubt.FAINT or not self._quotes_cells:
             self._remark(replace(_SPANNING, warns=not self._quotes_cells), row[0])
 

@@ -8,7 +8,7 @@ from itertools import chain, dropwhile, islice, zip_longest
 
 import polars as pl
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.text.records.blocks import Grid, Style
 from lmsql.text.sources.finding import Source
 from lmsql.text.sources.remarks import Remark
@@ -27,7 +27,7 @@ _PLAIN = Style()
 _NUMBER = re.compile(r"\s*-?[\d.,]+\s*")
 _LOWER_HEADER = Remark(
     "Guessed the header of {files}, and skipped what is above it",
-    "--header-row names another row, or 0 for none.",
+    f"{option('header_row')} names another row, or 0 for none.",
     "If that is wrong, put the header first.",
 )
 _RELABEL, _DELETE = (

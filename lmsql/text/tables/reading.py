@@ -8,8 +8,9 @@ from typing import cast
 
 import polars as pl
 
+from lmsql.core.errors import option
 from lmsql.core.notices import warn
-from lmsql.text.options import LoadOptions, TableOptions
+from lmsql.core.options import LoadOptions, TableOptions
 from lmsql.text.sources.decoding import NoTextError, decode_source, read_bytes
 from lmsql.text.sources.finding import Source
 from lmsql.text.sources.remarks import AT_ONCE, SIDE_FILE
@@ -77,10 +78,9 @@ def read_table(path: str | os.PathLike[str], options: TableOptions | None = None
 
 def warn_of_unused(options: TableOptions, suffixes: set[str]) -> None:
     """`suffixes` are those of the files that were read."""
-    for option, formats in _APPLIES_TO.items():
-        if option in options and suffixes.isdisjoint(formats):
-            flag = option.replace("_", "-")
-            warn(f"--{flag} had no effect: it is for {', '.join(formats)} files.")
+    for name, formats in _APPLIES_TO.items():
+        if name in options and suffixes.isdisjoint(formats):
+            warn(f"{option(name)} had no effect: it is for {', '.join(formats)} files.")
 
 
 def table_of(data: object) -> Table:

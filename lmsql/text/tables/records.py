@@ -10,7 +10,7 @@ from typing import Any
 
 import polars as pl
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.text.records.blocks import JsonLines
 from lmsql.text.sources.finding import Source
 from lmsql.text.sources.lines import split_lines
@@ -93,8 +93,9 @@ def _line_records(lines: Iterable[str], name: str) -> Iterator[_Record]:
         if line := line.strip():
             if number == 1 and line.startswith("["):
                 raise LmsqlError(
-                    f"Cannot read {name}: line 1 opens a list, where an object is due. "
-                    "If the whole file is one list, name it .json or give --input-format json."
+                    f"Cannot read {name}: line 1 opens a list, where an object is due. If the "
+                    "whole file is one list, name it .json or give "
+                    f"{option('input_format', 'json')}."
                 )
             try:
                 value = parsed(line)

@@ -10,8 +10,8 @@ from datetime import datetime, time
 from pathlib import Path
 from typing import Any, cast
 
-from lmsql.core.errors import LmsqlError
-from lmsql.text.options import LoadOptions, TableOptions
+from lmsql.core.errors import LmsqlError, option
+from lmsql.core.options import LoadOptions, TableOptions
 from lmsql.text.sources.archives import read_zip, reading
 from lmsql.text.sources.finding import Source
 from lmsql.text.sources.remarks import Remark
@@ -25,7 +25,7 @@ _KIND = "valid XLSX workbook without a password"
 _RELATIONS, _STRICT = "_rels/.rels", b"purl.oclc.org/ooxml/officeDocument"
 _ONE_SHEET = Remark(
     "Read only one sheet of {files}",
-    "--sheet picks another.",
+    f"{option('sheet')} picks another.",
     "To read another, move it to the front.",
 )
 _RESAVE = "Open and save the workbook in a spreadsheet program."

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from lmsql.core.errors import UsageError, require, suggest
+from lmsql.core.errors import UsageError, option, require, suggest
 from lmsql.core.settings import Reading, Segment, TokenizerName, Unit, choose
 from lmsql.text.language.codes import UNSPACED_LANGUAGES
 from lmsql.text.tokenize.spaces import ASCII_SPACE, BLANK, SPACE_FORM, WHITE_SPACE
@@ -59,7 +59,7 @@ class Tokenizer(ABC):
     def __post_init__(self) -> None:
         require(
             self.token_kind == "word" or not self.phrases,
-            f"Phrases are made of words, so they do not go with --tokenizer {self.name}.",
+            f"Phrases are made of words, so they do not go with {option('tokenizer', self.name)}.",
         )
 
     @property
@@ -142,7 +142,7 @@ class Tokenizer(ABC):
     def differences(self, other: Tokenizer) -> list[str]:
         """The options in which another differs."""
         ours, theirs = ({**each.options(), "tokenizer": each.identity} for each in (self, other))
-        return [option for option, value in ours.items() if theirs[option] != value]
+        return [option for name, value in ours.items() if theirs[name] != value]
 
     def can_match(self, other: Tokenizer) -> bool:
         """Whether the two have tokens of one kind, so that their texts and models can meet."""

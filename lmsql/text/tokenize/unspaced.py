@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import warn
 from lmsql.text.language.codes import INSTALL_ICU, UNCUT, UNSPACED_LANGUAGES, has_icu
 from lmsql.text.tokenize.spaces import IDEOGRAPHIC, UNSPACED
@@ -16,7 +16,10 @@ def warn_if_unspaced(sentences: pl.Series, language: str) -> bool:
     warn(
         "Some text is in a script written without spaces, so each run of it counts as one word. "
         + ("" if has_icu() else f"{INSTALL_ICU} ")
-        + f"{again} with --language zh, ja or th for real words, or use --tokenizer characters."
+        + (
+            f"{again} with {option('language', 'zh')}, ja or th for real words, or use "
+            f"{option('tokenizer', 'characters')}."
+        )
     )
     return True
 

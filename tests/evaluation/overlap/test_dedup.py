@@ -6,9 +6,9 @@ import pytest
 from documents import edited, jaccard, page, table
 from polars.testing import assert_frame_equal
 
+from lmsql.commands.copies import dedup
 from lmsql.core.errors import LmsqlError, UsageError
 from lmsql.engine.session import Session
-from lmsql.evaluation.overlap.dedup import dedup
 
 TEN = "one two three four five six seven eight nine ten"
 

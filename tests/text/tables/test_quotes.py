@@ -4,7 +4,7 @@ import io
 import pytest
 
 from lmsql import LmsqlError
-from lmsql.text.tables import read_table
+from lmsql.text.tables.reading import read_table
 
 LINES = ['"No more', "plain", 'I said so."', "end"]
 

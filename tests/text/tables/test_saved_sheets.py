@@ -6,7 +6,8 @@ import openpyxl
 import pytest
 
 from lmsql.core.errors import LmsqlError
-from lmsql.text.tables import read_table, table
+from lmsql.text.tables import table
+from lmsql.text.tables.reading import read_table
 
 LINES = {
     "t.jsonl": lambda n: json.dumps({"text": f"Crème {n}"}, ensure_ascii=False),

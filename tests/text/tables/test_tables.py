@@ -10,7 +10,8 @@ import pytest
 
 from lmsql.core.errors import LmsqlError
 from lmsql.text.sources.lines import split_lines
-from lmsql.text.tables import column_name, read_table
+from lmsql.text.tables.names import column_name
+from lmsql.text.tables.reading import read_table
 
 ROWS = [
     {"id": "007", "year": 1818, "zip": "01234", "text": ' One, "two".\n\nThree; four. '},

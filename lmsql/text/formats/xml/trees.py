@@ -6,7 +6,7 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.text.formats.content import NESTING, check_depth, check_size
 
 Element = etree._Element
@@ -78,6 +78,6 @@ def _refusal(error: etree.XMLSyntaxError, name: str) -> LmsqlError:
     else:
         problem = (
             f"line {error.lineno:,} is not well-formed XML ({cause}). Mend it, or give "
-            "--input-format html, which forgives faults"
+            f"{option('input_format', 'html')}, which forgives faults"
         )
     return LmsqlError(f"Cannot read {name}: {problem}.")

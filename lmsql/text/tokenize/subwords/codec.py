@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 import tokenizers
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.text.tokenize.spaces import ASCII_SPACE
 from lmsql.text.tokenize.subwords.definition import Definition
 
@@ -82,7 +82,7 @@ class Codec:
             encoded = self.library.encode_batch_fast(sentences, add_special_tokens=False)
         except Exception as error:  # As from a vocabulary that lacks its own unknown token.
             raise LmsqlError(
-                f"The tokenizer cannot cut this text ({error}). Use another --tokenizer."
+                f"The tokenizer cannot cut this text ({error}). Use another {option('tokenizer')}."
             ) from None
         nothing = [len(self.by_id)]
         ids = [each.ids or nothing for each in encoded]

@@ -3,13 +3,13 @@
 from functools import cache
 from pathlib import Path
 
-from lmsql.core.errors import LmsqlError, require
+from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.outputs import check_inputs
 from lmsql.text.sources.hub import HubError, hub_file, is_hub_name, is_on_disk
 from lmsql.text.tokenize.subwords.definition import MOST_BYTES, Definition
 
 FILE = "tokenizer.json"
-_FROM_DISK = f"give a {FILE} on disk: --tokenizer hf:PATH."
+_FROM_DISK = f"give a {FILE} on disk: {option('tokenizer', 'hf:PATH')}."
 
 
 def definition_of(name: str) -> Definition:

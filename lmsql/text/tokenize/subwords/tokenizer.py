@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from lmsql.core.errors import require
+from lmsql.core.errors import option, require
 from lmsql.core.notices import notice
 from lmsql.core.settings import Reading, Unit
 from lmsql.text.sources.hub import is_on_disk
@@ -57,8 +57,8 @@ class Subwords(Tokenizer):
         digits = self.given.removeprefix("bpe:")
         require(
             re.fullmatch("[0-9]{1,9}", digits) is not None and BYTES <= int(digits) <= LARGEST_SIZE,
-            f"--tokenizer bpe takes a size from {BYTES}, which is one subword for each byte, to "
-            f"{LARGEST_SIZE:,}. Give one such as bpe:8000, not '{self.given}'.",
+            f"{option('tokenizer', 'bpe')} takes a size from {BYTES}, which is one subword for "
+            f"each byte, to {LARGEST_SIZE:,}. Give one such as bpe:8000, not '{self.given}'.",
         )
         return int(digits)
 
@@ -156,5 +156,5 @@ def sharing_hint(owner: str, tokenizer: Tokenizer) -> str:
         return ""
     return (
         f"For the subwords of '{owner}' in both, run `lmsql export {owner} tokenizer.json`, and "
-        "give --tokenizer hf:tokenizer.json."
+        f"give {option('tokenizer', 'hf:tokenizer.json')}."
     )

@@ -1,1 +1,0 @@
-"""Commands: parse the arguments, call one library function, print."""

@@ -1,0 +1,242 @@
+"""Running a command line, and putting its result where it is wanted.
+
+A result is a table, in the format that was asked for. The commands in `_PRINTERS` have more to say
+on a terminal, or write to standard output themselves.
+"""
+
+import os
+import sys
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any, TypedDict
+
+from lmsql.commands import Entry
+from lmsql.core.errors import LmsqlError, require
+from lmsql.core.escaping import one_line
+from lmsql.core.notices import notice
+from lmsql.core.outputs import check_inputs
+from lmsql.core.parameters import DataFrame, Option, flattened, keys_of
+from lmsql.report.citations import as_cited, period_citations
+from lmsql.report.formats import CHART_SUFFIXES, SUFFIXES, Format
+from lmsql.report.output import check_destination, check_drawing, emit, emit_text, print_text
+from lmsql.report.terminal.screen import Screen
+from lmsql.warehouse import CONNECT, Warehouse, connect
+
+# More would push the table, or its first row, far off the screen.
+_ROWS_ON_A_SCREEN = 20
+
+
+class _Printing(TypedDict):
+    format: Annotated[str | None, Option("How to print the result.", choices=Format)]
+    output: Annotated[str | None, Option("Write it to a file, in its suffix's format.", "FILE")]
+    show_sql: Annotated[bool, Option("Print the SQL in place of the result.")]
+    textbook: Annotated[bool, Option("With --show-sql: a short query, in words.")]
+
+
+PRINTING = keys_of(_Printing)
+
+
+@dataclass(frozen=True)
+class Invocation:
+    entry: Entry
+    db: Warehouse
+    # The command's own parameters, as far as they were typed.
+    given: dict[str, Any]
+    format: Format | None
+    output: Path | None
+
+    def value(self, name: str) -> Any:
+        return self.given.get(name, self.entry.load().parameters[name].default)
+
+    def result(self, **keywords: object) -> Any:
+        rest: dict[str, Any] = self.given | keywords
+        arguments = []
+        for name, each in self.entry.load().parameters.items():
+            if each.is_variadic:
+                arguments += rest.pop(name, [])
+            elif each.is_required and each.kind is not each.kind.KEYWORD_ONLY:
+                arguments.append(rest.pop(name))
+        method = getattr(type(self.db), self.entry.method, None) or self.entry.load().function
+        return method(self.db, *arguments, **rest)
+
+    def print(self, shaped: Callable[[Any], Any] | None = None) -> Any:
+        """Print the result, perhaps `shaped`, or write it to the output."""
+        check_destination(self.format, self.output)
+        result = self.result()
+        emit(shaped(result) if shaped else result, self.format, self.output)
+        return result
+
+    @property
+    def is_for_reading(self) -> bool:
+        chosen = SUFFIXES.get(self.output.suffix.lower()) if self.output else self.format
+        return chosen in (None, Format.TABLE, Format.MARKDOWN)
+
+    @property
+    def screen(self) -> Screen | None:
+        """The terminal, if the result goes there as a table."""
+        is_table = self.format in (None, Format.TABLE) and not self.output
+        return Screen.of(sys.stdout) if is_table else None
+
+
+def invoke(entry: Entry, given: dict[str, Any], shared: dict[str, Any]) -> None:
+    db = connect(**{name: shared[name] for name in CONNECT.parameters if name in shared})
+    if threads := shared.get("threads"):
+        # Polars sizes its pool once, when it is imported.
+        os.environ["POLARS_MAX_THREADS"] = os.environ["RAYON_NUM_THREADS"] = str(threads)
+    output = Path(shared["output"]).expanduser() if "output" in shared else None
+    format = Format(shared["format"]) if "format" in shared else None
+    call = Invocation(entry, db, given, format, output)
+    show_sql, textbook = shared.get("show_sql", False), shared.get("textbook", False)
+    require(show_sql or not textbook, "--textbook is a form of the SQL. Add --show-sql.")
+    require(
+        entry.name != "serve" or not (format or output or show_sql),
+        "serve prints only its address. Each table in the workbench has its downloads and its SQL.",
+    )
+    draws = "chart" in entry.load().parameters
+    with db._writing_to(output) if output and output != Path("-") else nullcontext():
+        # A file is checked when it is opened, too, but that may be after long work.
+        check_inputs(flattened(given.values()))
+        if show_sql:
+            sql = db.show_sql(lambda db: _to_show(replace(call, db=db)), textbook=textbook)
+            emit_text(sql + "\n", output)
+        elif output and output.suffix.lower() in CHART_SUFFIXES and draws:
+            check_drawing(format, output)
+            call.result(chart=output)
+        else:
+            _PRINTERS.get(entry.name, Invocation.print)(call)
+
+
+def _to_show(call: Invocation) -> object:
+    """`export` to standard output takes its format from the command line's."""
+    is_piped = call.entry.name == "export" and call.given["file"] == "-"
+    return call.result(format=call.format) if is_piped else call.result()
+
+
+def _check(call: Invocation) -> None:
+    damaged = call.print().filter(status="damaged")
+    if damaged.is_empty():
+        return
+    remedies = {
+        "index": "Only indexes are, and `lmsql index MODEL` builds one again.",
+        "backup": "No data is lost, and the next command that stores or drops something renews it.",
+        "log": "No corpus or model is. Restore the file that is named, or delete it.",
+    }
+    remedy = remedies.get(" ".join(set(damaged["kind"]))) or (
+        "Restore the files from a copy, or `lmsql drop` what is damaged and make it again."
+    )
+    raise LmsqlError(f"Damaged: {', '.join(damaged['name'])}. {remedy}")
+
+
+def _cited(call: Invocation) -> None:
+    # The columns of `cluster`'s matrix are words, which may have a citation's name.
+    call.print(as_cited if call.screen and call.given.get("section") != "matrix" else None)
+
+
+def _classification(call: Invocation) -> None:
+    from lmsql.report.charts.predictions import confusion_grid
+
+    call.print(confusion_grid if call.value("confusion") and call.is_for_reading else None)
+
+
+def _compare(call: Invocation) -> None:
+    from lmsql.report.readable_comparison import digest
+
+    check_destination(call.format, call.output)
+    comparison, section = call.result(), call.value("section")
+    tables = digest(comparison) if call.is_for_reading else comparison
+    if section and call.screen:
+        tables = {section: as_cited(tables[section])}
+    emit(tables[section] if section else tables, call.format, call.output)
+    if call.is_for_reading and not (section or call.output):
+        notice("--output report.html writes the whole report, and --section NAME one full table.")
+
+
+def _concordance(call: Invocation) -> None:
+    # Whole sentences need a table's wrapping.
+    if call.value("width") and (screen := call.screen):
+        from lmsql.report.terminal.concordance import aligned_lines
+
+        print_text(aligned_lines(call.result(), screen))
+    else:
+        call.print((lambda lines: as_cited(lines, "document", "chapter")) if call.screen else None)
+
+
+def _curve(call: Invocation) -> None:
+    from lmsql.report.charts.curve import Curve
+    from lmsql.report.terminal.curve import curve_plot
+
+    table = call.print()
+    if screen := call.screen:
+        print_text([curve_plot(Curve.of(table, call.value("by")), screen)])
+
+
+def _export(call: Invocation) -> None:
+    if call.value("file") == "-":
+        require(not call.output, "The export goes to standard output. Leave --output out.")
+        call.result(format=call.format)
+    else:
+        call.print()
+
+
+def _score(call: Invocation) -> None:
+    if (screen := call.screen) and screen.styled and call.value("by") == "sentence":
+        from lmsql.report.terminal.shading import shaded
+
+        sentences = call.result(factors=_ROWS_ON_A_SCREEN)
+        emit(sentences.drop("factors"), None, None)
+        print_text([shaded(sentences, screen)])
+    else:
+        call.print()
+
+
+def _sql(call: Invocation) -> None:
+    if not call.given and sys.stdin.isatty():
+        from lmsql.cli.shell import interact
+
+        require(not call.output, "--output needs a query.")
+        interact(call.db, call.format)
+    else:
+        call.print()
+
+
+def _trends(call: Invocation) -> None:
+    from lmsql.report.terminal.trends import small_plot
+
+    def cited(table: DataFrame) -> DataFrame:
+        """Our number for a chapter goes last."""
+        if not period_citations(table):
+            return table
+        return table[[*as_cited(table, "period").columns, "period"]]
+
+    table = call.print(cited if call.screen else None)
+    if screen := call.screen:
+        print_text([small_plot(table, screen)])
+
+
+def _tune(call: Invocation) -> None:
+    """Repeat the winner's row, where it has scrolled out of sight."""
+    candidates = call.print()
+    if call.screen and candidates.height > _ROWS_ON_A_SCREEN and sys.stdout.isatty():
+        n, smoothing, parameters, figure, _ = candidates.row(0)
+        settings = ", ".join(filter(None, [f"order {n}", smoothing, one_line(parameters)]))
+        print_text([f"\nChosen: {settings}; perplexity_known {figure:,.2f}.\n"])
+
+
+_PRINTERS: dict[str, Callable[[Invocation], object]] = {
+    "check": _check,
+    "cluster": _cited,
+    "compare": _compare,
+    "concordance": _concordance,
+    "curve": _curve,
+    "export": _export,
+    "filter": lambda call: call.result(output=call.output, format=call.format),
+    "metrics classification": _classification,
+    "read": _cited,
+    "score": _score,
+    "serve": Invocation.result,
+    "sql": _sql,
+    "trends": _trends,
+    "tune": _tune,
+}

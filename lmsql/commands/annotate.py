@@ -1,0 +1,114 @@
+"""Giving a corpus the layers of a tagger."""
+
+import os
+from dataclasses import replace as changed
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from lmsql.commands.declaration import command
+from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.notices import notice, warn
+from lmsql.core.outputs import check_inputs
+from lmsql.core.parameters import (
+    Argument,
+    DataFrame,
+    Location,
+    Option,
+    Stored,
+)
+from lmsql.corpus.layers.coverage import gaps, with_layers
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import relation
+from lmsql.engine.session import Session, known_frame
+from lmsql.storage.entries import Corpus, Layer, Span
+from lmsql.storage.manifest import Manifest
+from lmsql.text.language.codes import base_language
+
+if TYPE_CHECKING:
+    from lmsql.corpus.layers.pipeline import Pipeline
+
+
+@command()
+def annotate(
+    session: Session,
+    corpus: Annotated[str, Argument("A stored corpus.", stored=Stored.TEXT)],
+    *,
+    model: Annotated[
+        Location | None, Option("A spaCy pipeline.", "NAME|DIR", unset="the language's small one")
+    ] = None,
+    replace: Annotated[bool, Option("Tag everything again, and not only what is missing.")] = False,
+) -> DataFrame:
+    """Tag and parse a corpus, and find its names, with spaCy.
+
+    >>> db.annotate("frankenstein", model="en_core_web_sm")
+    """
+    from lmsql.corpus.layers import pipeline
+    from lmsql.corpus.layers.tagging import tagged_layers
+
+    require(
+        not {":", "@"} & set(corpus),
+        f"annotate takes a whole corpus, not '{corpus}'. Its parts then have the layers too.",
+    )
+    if not session.manifest.find(corpus) and os.path.lexists(corpus):
+        raise LmsqlError(f"annotate takes a stored corpus. First run `lmsql add NAME {corpus}`.")
+    stored = session.manifest.corpus(corpus)
+    if stored.tokenizer.token_kind != "word":
+        raise LmsqlError(f"'{stored.name}' has characters for tokens. Annotate one that has words.")
+    session.explain_no_sql("spaCy tags the sentences, and its tags are stored beside the tokens")
+    pipeline.require_spacy()
+    name = str(Path(model or pipeline.default_name(stored.tokenizer.language)).expanduser())
+    check_inputs(Path(name).rglob("*"))
+    tagger = pipeline.describe(name)
+    start = stored
+    if replace:
+        start = changed(stored, layers=[e for e in stored.layers if e.name not in tagger.layers])
+    wanted = _wanted(Text.of(session, start), tagger, replace)
+    if not wanted:
+        notice(
+            f"'{stored.name}' has every layer that {name} gives. {option('replace', True)} tags "
+            "it again."
+        )
+        return _summary(stored)
+    if kept := [layer for layer in tagger.layers if layer not in wanted]:
+        notice(
+            f"'{stored.name}' keeps its own {', '.join(kept)}. {option('replace', True)} takes "
+            "the tagger's."
+        )
+    files = tagged_layers(Text.of(session, stored), name, wanted, replace)
+    done = with_layers(start, [Layer(each, tagger.source, spans) for each, spans in wanted.items()])
+
+    def change(manifest: Manifest) -> Manifest:
+        current = manifest.still(stored)
+        if current.tables.get("layers") != stored.tables.get("layers"):
+            raise LmsqlError(f"'{stored.name}' got other layers meanwhile. Run this again.")
+        tables = {**current.tables, "layers": files}
+        return manifest.holding(changed(current, tables=tables, layers=done.layers), replace=True)
+
+    session.commit(change)
+    return _summary(done)
+
+
+def _wanted(text: Text, tagger: Pipeline, replace: bool) -> dict[str, list[Span]]:
+    """The sentences in which to fill each layer."""
+    if not tagger.layers:
+        raise LmsqlError(
+            f"{tagger.source} tags nothing. Name a trained pipeline with {option('model')}."
+        )
+    language = base_language(text.tokenizer.language)
+    if tagger.language not in (language, "xx"):
+        warn(
+            f"The pipeline is for the language '{tagger.language}', and '{text.label}' was added "
+            f"as '{language}'. If the text is not in '{tagger.language}', its tags will be wrong."
+        )
+    lacking = relation("layers/without_lemmas", vocabulary=text.table("vocabulary"))
+    needs_lemmas = replace or text.session.duckdb.row(lacking)["forms"]
+    layers = [layer for layer in tagger.layers if layer != "lemma" or needs_lemmas]
+    return {layer: spans for layer in layers if (spans := gaps(text.corpus, layer))}
+
+
+def _summary(corpus: Corpus) -> DataFrame:
+    rows = [
+        [layer.name, layer.source, sum(last - first + 1 for first, last in layer.spans)]
+        for layer in corpus.layers
+    ]
+    return known_frame({"layer": "varchar", "source": "varchar", "sentences": "bigint"}, rows)

@@ -1,0 +1,146 @@
+"""Telling a document's label, such as its author."""
+
+from typing import Annotated, Unpack
+
+from lmsql.commands.declaration import command
+from lmsql.commands.shared import Lambda, Marks, Order, Seed, TextName, TokenUnit
+from lmsql.core.choices import ClassifyMethod, ClassifyUnit, DeltaMeasure, Prior, Smoothing
+from lmsql.core.errors import option, require
+from lmsql.core.notices import notice
+from lmsql.core.options import CountOptions, LoadOptions
+from lmsql.core.parameters import DataFrame, Input, Option, Stored
+from lmsql.core.settings import Punctuation, Reading, choose
+from lmsql.corpus.document_columns import find_column
+from lmsql.engine.relations import relation
+from lmsql.engine.session import Session
+from lmsql.evaluation import classify as classify_module
+from lmsql.evaluation.classify_by_delta import classify_by_delta
+from lmsql.evaluation.delta import WORDS, Delta
+from lmsql.evaluation.labels import document_labels, split_by_label
+from lmsql.evaluation.text_pairs import open_pair
+from lmsql.models.ngram.settings import CountSettings
+from lmsql.models.scoring_checks import refuse_test_part
+
+
+@command()
+def classify(
+    session: Session,
+    text: TextName,
+    *,
+    train: Annotated[
+        Input, Option("The labelled documents to learn from.", "TEXT", stored=Stored.TEXT)
+    ],
+    label: Annotated[str, Option("The column that holds their labels.", "COLUMN")],
+    method: Annotated[
+        str,
+        Option("A model of each label, or Delta on the commonest words.", choices=ClassifyMethod),
+    ] = "bayes",
+    words: Annotated[int | None, Option("How many words Delta takes.", unset="500")] = None,
+    measure: Annotated[
+        str | None, Option("Which Delta.", choices=DeltaMeasure, unset="cosine")
+    ] = None,
+    by: Annotated[
+        str, Option("A row for each document, or for its labels or words.", choices=ClassifyUnit)
+    ] = "document",
+    top: Annotated[int, Option("How many deciding words for each; 0 is all.", least=0)] = 5,
+    prior: Annotated[
+        str, Option("The same for every label, or its share of the documents.", choices=Prior)
+    ] = "uniform",
+    all_text: Annotated[bool, Option("Train on all of a label's text, however unequal.")] = False,
+    order: Order = 1,
+    smoothing: Annotated[
+        str | None,
+        Option(
+            "As for train, but not mle, stupid-backoff or jelinek-mercer.",
+            choices=Smoothing,
+            is_open=True,
+            unset="add-lambda at order 1 or with `lambda_`, else modified-kneser-ney",
+        ),
+    ] = None,
+    lambda_: Lambda = None,
+    min_word_count: Annotated[int, Option("Ignore words that are rarer in training.", least=1)] = 1,
+    vocabulary_size: Annotated[
+        int | None, Option("Use only this many of the commonest words.", least=1)
+    ] = None,
+    seed: Seed = 0,
+    unit: TokenUnit = "word",
+    punctuation: Marks = "keep",
+    **options: Unpack[LoadOptions],
+) -> DataFrame:
+    """Give each document its likeliest label, such as its author.
+
+    >>> db.classify("papers:disputed", train="papers:known", label="author")
+    """
+    breakdown, source_of_prior = choose(ClassifyUnit, by), choose(Prior, prior)
+    is_delta = choose(ClassifyMethod, method) is ClassifyMethod.DELTA
+    of_models = (
+        order,
+        smoothing,
+        lambda_,
+        min_word_count,
+        vocabulary_size,
+        all_text,
+        source_of_prior,
+    )
+    require(
+        not is_delta or of_models == (1, None, None, 1, None, False, Prior.UNIFORM),
+        f"{option('method', 'delta')} trains no model, so it takes only {option('words')}, "
+        f"{option('measure')}, {option('unit')} and {option('by')}.",
+    )
+    require(
+        is_delta or (words, measure) == (None, None),
+        f"{option('words')} and {option('measure')} go with {option('method', 'delta')}.",
+    )
+    asked = CountOptions(unit=unit, punctuation=punctuation, no_boundaries=order == 1)
+    asked.update({"min_word_count": min_word_count, "vocabulary_size": vocabulary_size})
+    counting = CountSettings.of(order, asked)
+    smoother = classify_module.label_smoother(smoothing, lambda_, order)
+    subject, training = open_pair(session, text, train, options)
+    refuse_test_part(training)
+    if is_delta:
+        seen = classify_module.seen_in_training(subject, training)
+        reading, how = Reading.of(unit, Punctuation.DROP), choose(DeltaMeasure, measure or "cosine")
+        delta = Delta(reading, how, WORDS if words is None else words)
+        table = classify_by_delta(subject, training, label, delta, breakdown)
+        classify_module.report_verdicts(table, seen)
+        return table
+    texts = split_by_label(training, label)
+    seen = classify_module.seen_in_training(subject, training)
+    samples = (
+        {name: [each] for name, each in texts.items()}
+        if all_text
+        else classify_module.equal_label_samples(texts, seed)
+    )
+    costs = classify_module.word_costs(
+        subject, samples, classify_module.shared_lexicon(counting, samples), smoother
+    )
+
+    engine, column = session.engine, find_column(subject, label)
+    priors = classify_module.label_priors(texts, source_of_prior)
+    labels = engine.stage(document_labels(subject, column)[1])
+    posteriors = engine.stage(
+        relation("classify/posteriors", word_costs=costs, priors=priors, labels=labels)
+    )
+    verdicts = engine.stage(relation("classify/verdicts", posteriors=posteriors, priors=priors))
+    classify_module.report_verdicts(
+        engine.frame(relation("classify/outcomes", verdicts=verdicts)), seen
+    )
+    if breakdown is ClassifyUnit.LABEL:
+        return engine.frame(relation("classify/by_label", posteriors=posteriors))
+    evidence = relation("classify/evidence", word_costs=costs, verdicts=verdicts)
+    if breakdown is ClassifyUnit.WORD:
+        if top:
+            notice(
+                f"Showing the top {top:,} words of each document. {option('top', 0)} shows them "
+                "all."
+            )
+        return engine.frame(relation("classify/by_word", evidence=evidence, top=top))
+    return engine.frame(
+        relation(
+            "classify/by_document",
+            verdicts=verdicts,
+            evidence=evidence,
+            top=top,
+            has_labels=column is not None,
+        )
+    )

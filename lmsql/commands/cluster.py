@@ -1,0 +1,96 @@
+"""Grouping documents by their style."""
+
+from typing import Annotated, Unpack
+
+from lmsql.commands.declaration import command
+from lmsql.commands.shared import ChartFile, GroupBy, Marks, Stopwords, TextNames, TokenUnit
+from lmsql.compare.sides import open_alike
+from lmsql.core.choices import ClusterSection, DeltaMeasure
+from lmsql.core.errors import option, require
+from lmsql.core.notices import counted, notice
+from lmsql.core.options import LoadOptions
+from lmsql.core.outputs import check_inputs
+from lmsql.core.parameters import DataFrame, Option, flattened
+from lmsql.core.settings import Reading, choose
+from lmsql.corpus.query_tokens import stop_list
+from lmsql.engine.session import Session
+from lmsql.evaluation.delta import Delta
+from lmsql.report.output import chart_path
+
+
+@command()
+def cluster(
+    session: Session,
+    *texts: TextNames,
+    group_by: GroupBy = None,
+    label: Annotated[
+        str | None, Option("What to name and colour by, such as author.", "COLUMN")
+    ] = None,
+    section: Annotated[str, Option("Which table.", choices=ClusterSection)] = "nearest",
+    words: Annotated[int, Option("How many of the commonest words to compare.")] = 500,
+    measure: Annotated[str, Option("Which Delta.", choices=DeltaMeasure)] = "cosine",
+    cull: Annotated[
+        float, Option("Only words that this share of the documents have.", "PERCENT")
+    ] = 0,
+    stopwords: Stopwords = None,
+    counts: Annotated[bool, Option("Counts in the matrix, not rates.")] = False,
+    chart: ChartFile = None,
+    unit: TokenUnit = "word",
+    punctuation: Marks = "drop",
+    **options: Unpack[LoadOptions],
+) -> DataFrame:
+    """Find which documents are alike in style.
+
+    With `group_by` corpus, each corpus is one leaf. `chart` draws the tree, or the map if that is
+    the `section`, as .svg, .png or .html.
+
+    >>> db.cluster("frankenstein.txt", chapters=True, words=100)
+    """
+    from lmsql.compare.clusters import layouts
+    from lmsql.compare.clusters.styles import Styles
+
+    wanted, names = choose(ClusterSection, section), flattened(texts)
+    file = chart_path(session, chart)
+    check_inputs(names)
+    delta = Delta(Reading.of(unit, punctuation), choose(DeltaMeasure, measure), words, cull)
+    require(bool(names), "Name a text whose documents to cluster, or several.")
+    require(
+        wanted is ClusterSection.MATRIX or not counts,
+        f"{option('counts', True)} goes with {option('section', 'matrix')}.",
+    )
+    require(
+        not file or wanted not in (ClusterSection.DISTANCES, ClusterSection.MATRIX),
+        f"The section {wanted} has no chart. Use {option('section', 'tree')} or "
+        f"{option('section', 'map')}.",
+    )
+    opened = list(open_alike(session, names, options).values())
+    stopped = stop_list(stopwords, opened, delta.reading) if stopwords else None
+    styles = Styles.of(opened, delta, group_by=group_by, label=label, stopwords=stopped)
+    if wanted is ClusterSection.NEAREST:
+        table = session.answer(styles.nearest())
+        _mention_agreement(table, "group" if group_by else "document")
+    elif wanted is ClusterSection.DISTANCES:
+        table = session.answer(styles.pairs())
+    elif wanted is ClusterSection.MATRIX:
+        table = styles.matrix(counts=counts)
+    else:
+        table = layouts.tree(styles) if wanted is ClusterSection.TREE else layouts.flat_map(styles)
+    if file:
+        from lmsql.report.charts.clusters import map_chart, tree_chart
+        from lmsql.report.charts.drawing import write_chart
+
+        write_chart(
+            map_chart(styles, table) if wanted is ClusterSection.MAP else tree_chart(styles), file
+        )
+    return table
+
+
+def _mention_agreement(nearest: DataFrame, noun: str) -> None:
+    labels = nearest["label"]
+    shared = nearest.filter(labels.is_duplicated() & labels.is_not_null())
+    if shared.height:
+        alike = int((shared["label"] == shared["nearest_label"]).sum())
+        notice(
+            f"Of the {counted(shared.height, noun)} whose label another has too, {alike:,} have "
+            "that label nearest."
+        )

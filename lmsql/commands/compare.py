@@ -1,0 +1,184 @@
+"""A whole comparison of texts, as tables or as a page."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Unpack
+
+from lmsql.commands.declaration import command
+from lmsql.commands.shared import GroupBy, Order, Seed, Stopwords, TextNames, TokenUnit
+from lmsql.compare import compare as compare_module
+from lmsql.compare import method_notes
+from lmsql.compare.caveats import warn_of_caveats
+from lmsql.compare.command_lines import CommandLines
+from lmsql.compare.comparison import Comparison
+from lmsql.compare.cross_perplexity import HeldOutModels
+from lmsql.compare.further_sections import FurtherSections
+from lmsql.compare.section_sql import Scripts
+from lmsql.compare.sides import open_sides, warn_if_overlapping
+from lmsql.compare.word_lookup import word_lookup
+from lmsql.compare.word_sections import WordSections
+from lmsql.core.choices import Section
+from lmsql.core.errors import option, require
+from lmsql.core.notices import notice, recording
+from lmsql.core.options import PUNCTUATION_HELP, LoadOptions
+from lmsql.core.outputs import check_inputs
+from lmsql.core.parameters import Argument, Keyword, Location, Option, flattened
+from lmsql.core.settings import Punctuation, Reading, choose
+from lmsql.corpus.query_tokens import stop_list
+from lmsql.engine.session import Session
+from lmsql.models.ngram.settings import CountSettings
+from lmsql.report.charts.drawing import write_chart
+from lmsql.report.formats import PAGE_SUFFIXES
+from lmsql.report.output import chart_path
+
+_Section = Annotated[str | None, Option("Give only one table.", choices=Section)]
+_After = Annotated[
+    str | None,
+    Option("The history for next words.", "WORDS", unset="the, or a language's commonest word"),
+]
+_Top = Annotated[int, Option("How many rows to show in each list; 0 is all.", least=0)]
+_Terms = Annotated[
+    str | Sequence[str] | None,
+    Option("Words or phrases to follow through each text.", "WORD,...", repeats=True),
+]
+_Marks = Annotated[
+    str | None,
+    Option(PUNCTUATION_HELP, choices=Punctuation, unset="break for lists, keep for models"),
+]
+_Lookup = Annotated[bool, Keyword("Add what the report's search needs.")]
+
+
+class _ReportOptions(LoadOptions, total=False):
+    group_by: GroupBy
+    section: _Section
+    after: _After
+    top: _Top
+    terms: _Terms
+    stopwords: Stopwords
+    order: Order
+    seed: Seed
+    unit: TokenUnit
+    punctuation: _Marks
+    lookup: _Lookup
+
+
+@command()
+def compare(
+    session: Session,
+    *texts: TextNames,
+    group_by: GroupBy = None,
+    section: _Section = None,
+    after: _After = None,
+    top: _Top = 10,
+    terms: _Terms = None,
+    stopwords: Stopwords = None,
+    order: Order = 3,
+    seed: Seed = 0,
+    unit: TokenUnit = "word",
+    punctuation: _Marks = None,
+    lookup: _Lookup = False,
+    chart: Annotated[
+        Location | None, Keyword("An .html file for the report, or .svg or .png for a section.")
+    ] = None,
+    **options: Unpack[LoadOptions],
+) -> Comparison:
+    """Compare texts: words, style and how each predicts the rest.
+
+    There is a table for each section. With an .html file, `chart` writes the whole report; with
+    `section` and a .svg or .png file, it draws that section.
+
+    >>> db.compare("frankenstein", "monte-cristo", chart="report.html")
+    """
+    file = chart_path(session, chart)
+    check_inputs(flattened(texts))
+    is_page = file is not None and file.suffix.lower() in PAGE_SUFFIXES
+    require(
+        not (is_page and section),
+        f"The page holds every section. Leave {option('section')} out, or write its chart as .svg.",
+    )
+    require(
+        not file or is_page or bool(section),
+        f"A chart shows one section. Add one, such as {option('section', 'keywords')}, or end "
+        "the name in .html for the whole report.",
+    )
+    wanted = [choose(Section, section)] if section else list(Section)
+    followed = [term.strip() for each in flattened([terms or []]) for term in each.split(",")]
+    followed = list(filter(None, followed))
+    require(
+        section != Section.TRENDS or bool(followed), f"The section trends needs {option('terms')}."
+    )
+    listing = Reading.of(unit, punctuation or Punctuation.BREAK)
+    counting = CountSettings.of(
+        order, {"unit": unit, "punctuation": punctuation or Punctuation.KEEP}
+    )
+    given = {
+        "group_by": group_by,
+        "after": after,
+        "top": top,
+        "terms": ",".join(followed) or None,
+        "stopwords": stopwords,
+        "order": order,
+        "seed": seed,
+        "unit": unit,
+    }
+    usual = {name: each.default for name, each in compare.parameters.items()}
+    chosen = {name: value for name, value in given.items() if value != usual[name]}
+    typed = CommandLines(session, flattened(texts), {**chosen, "punctuation": punctuation}, options)
+    with recording() as said:
+        sides = open_sides(session, typed.inputs, group_by, options)
+        if group_by is None:
+            warn_if_overlapping(list(sides.values()))
+        stopped = stop_list(stopwords, list(sides.values()), listing) if stopwords else None
+        words = WordSections(session, sides, listing, top, stopped)
+        further = FurtherSections(sides, listing, followed)
+        work = compare_module.Sections(
+            words, HeldOutModels(session, sides, counting, seed), further, after
+        )
+        tables, skipped = compare_module.section_tables(work, wanted)
+        warn_of_caveats(sides, tables)
+    scripts = Scripts(session, typed.additions(sides.values(), listing))
+    comparison = Comparison(
+        tables,
+        texts=list(sides),
+        after=work.after,
+        sql={name: scripts.of(work.answers[name]) for name in tables},
+        methods={name: method_notes.METHODS[name] for name in tables},
+        skipped={name: typed.for_the_report(why) for name, why in skipped.items()},
+        commands={name: typed.of_section(name) for name in tables},
+        unit=listing.unit,
+        grouping=f"{typed.first_name} by {group_by}" if group_by else "",
+    )
+    comparison.warnings = list(map(typed.for_the_report, said.warnings))
+    comparison.notices = list(map(typed.for_the_report, said.notices))
+    comparison.lookup = word_lookup(words) if lookup or is_page else None
+    if file and is_page:
+        from lmsql.report.page.writing import write_page
+
+        write_page(comparison, file)
+        notice(f"Wrote {file}. Open it in a browser.")
+    elif file:
+        from lmsql.report.charts.comparison import section_chart
+
+        write_chart(section_chart(comparison, wanted[0]), file)
+    return comparison
+
+
+@command()
+def report(
+    session: Session,
+    file: Annotated[Location, Argument("The page to write, ending in .html.")],
+    *texts: TextNames,
+    **options: Unpack[_ReportOptions],
+) -> Comparison:
+    """Write a comparison as one HTML page that needs no network.
+
+    It is `compare` with the page as its `chart`, and returns the same tables.
+
+    >>> db.report("report.html", "frankenstein", "monte-cristo")
+    """
+    require(
+        Path(file).suffix.lower() in PAGE_SUFFIXES,
+        f"The report is a page, so its name must end in .html, unlike '{file}'. "
+        "Give the file first, then the texts.",
+    )
+    return compare.in_session(session, *texts, chart=file, **options)

@@ -1,0 +1,148 @@
+"""The questions that need a text's layers."""
+
+from typing import Annotated, Unpack
+
+from lmsql.commands.declaration import command
+from lmsql.commands.shared import ChartFile, MinCount, TextName, TokenUnit, Top
+from lmsql.core.choices import NameType
+from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.escaping import one_line
+from lmsql.core.notices import notice
+from lmsql.core.options import LoadOptions
+from lmsql.core.parameters import Argument, DataFrame, Input, Location, Option, Stored
+from lmsql.core.settings import Unit, choose
+from lmsql.corpus.layers.coverage import require_layer
+from lmsql.corpus.layers.speech import passages
+from lmsql.corpus.load.opening import label_of, open_text, warn_of_languages
+from lmsql.corpus.search import entities as entities_module
+from lmsql.corpus.search import sketch as sketch_module
+from lmsql.corpus.search.queries import check_pos
+from lmsql.engine.relations import Relation, relation
+from lmsql.engine.relations import relation as query
+from lmsql.engine.session import Session
+from lmsql.report.charts.drawing import write_chart
+from lmsql.report.charts.network import network_chart
+from lmsql.report.output import chart_path
+
+
+@command()
+def sketch(
+    session: Session,
+    text: TextName,
+    word: Annotated[str, Argument("One word, in any of its inflections.")],
+    *,
+    pos: Annotated[
+        str | None, Option("Only its uses as one part of speech, such as NOUN.", "TAG")
+    ] = None,
+    relation: Annotated[
+        str | None, Option("Only these relations. Adjectives are modifier,predicate.", "NAME,...")
+    ] = None,
+    against: Annotated[
+        Input | None, Option("Set another text's uses beside them.", "TEXT", stored=Stored.TEXT)
+    ] = None,
+    top: Annotated[int, Option("How many rows for each relation; 0 is all.", least=0)] = 5,
+    min_count: MinCount = 1,
+    unit: TokenUnit = "lemma",
+    **options: Unpack[LoadOptions],
+) -> DataFrame:
+    """List a word's modifiers, subjects, objects and the like.
+
+    Each relation's words are ranked by logDice.
+
+    >>> db.sketch("frankenstein", "creature", pos="NOUN")
+    """
+    spelling = choose(Unit, unit)
+    require(
+        not spelling.is_tag,
+        f"A sketch is of a word. Use {option('unit', 'lemma')}, word, form or stem.",
+    )
+    texts = [open_text(session, each, options) for each in (text, against) if each is not None]
+    warn_of_languages(texts)
+    for each in texts:
+        require_layer(each, "dep")
+        pos = pos and check_pos(each, pos)
+    lists = [
+        session.reused(sketch_module.companions_of(each, word, spelling, pos)) for each in texts
+    ]
+
+    wanted = (
+        sketch_module.named_relations(session, lists, relation) if relation is not None else None
+    )
+
+    def strongest(most: int) -> Relation:
+        other = lists[1] if len(lists) > 1 else None
+        return query(
+            "sketch/ranked",
+            companions=lists[0],
+            against=other,
+            top=most,
+            min_count=min_count,
+            relations=wanted,
+        )
+
+    table = session.answer(strongest(top))
+    total = session.engine.row(query("common/row_count", rows=strongest(0)))["row_count"]
+    if total > table.height:
+        notice(
+            f"Showing the top {top:,} of each relation. {option('top', 0)} shows all {total:,} "
+            "rows."
+        )
+    elif not total:
+        notice(
+            f"'{word}' has no companions here"
+            + (", with these options." if pos or wanted or min_count > 1 else ".")
+        )
+    return table
+
+
+@command()
+def entities(
+    session: Session,
+    text: TextName,
+    *,
+    type: Annotated[str | None, Option("Only names of this type.", choices=NameType)] = None,
+    aliases: Annotated[
+        Location | None, Option("A table of name, alias and perhaps type, to join names.", "FILE")
+    ] = None,
+    network: Annotated[
+        bool, Option("List the pairs that share a paragraph. `chart` draws them.")
+    ] = False,
+    top: Top = 20,
+    min_count: MinCount = 1,
+    chart: ChartFile = None,
+    **options: Unpack[LoadOptions],
+) -> DataFrame:
+    """List the people, places and organizations that a text names.
+
+    >>> db.entities("frankenstein", type="person", top=10)
+    """
+    kind = None if type is None else choose(NameType, type)
+    require(
+        network or chart is None,
+        f"{option('chart')} draws the network. Add {option('network', True)}.",
+    )
+    file, source = chart_path(session, chart), open_text(session, text, options)
+    require_layer(source, "entity")
+    named = entities_module.named_entities(source, kind, aliases)
+    if network:
+        present = relation("names/present", named=named, passages=passages(source))
+        held = session.reused(present)
+        most = session.engine.row(relation("names/crowded", present=held))["names"]
+        if most > entities_module.MOST_IN_A_PARAGRAPH:
+            raise LmsqlError(
+                f"A paragraph of '{source.label}' has {most:,} names, and a network takes up to "
+                f"{entities_module.MOST_IN_A_PARAGRAPH:,}. Give {option('type')}, or leave it "
+                "out with `lmsql subset`."
+            )
+        pairs = relation("names/pairs", present=held, min_count=min_count)
+        table = session.answer_ranked(pairs, "count desc, name_a, name_b", top)
+    else:
+        counts = relation("names/counts", named=named, min_count=min_count)
+        table = session.answer_ranked(counts, "count desc, name", top)
+    if table.is_empty():
+        sought = "names that share a paragraph" if network else "such names"
+        notice(f"Found no {sought} in '{source.label}'.")
+    if file:
+        pairs_in = f"The {table.height:,} pairs of names that share most paragraphs in"
+        write_chart(network_chart(table, one_line(f"{pairs_in} {label_of(text)}.")), file)
+    return table

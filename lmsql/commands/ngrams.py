@@ -1,0 +1,49 @@
+"""Listing a text's n-grams."""
+
+from typing import Annotated, Unpack
+
+from lmsql.commands.declaration import command
+from lmsql.commands.shared import Marks, MinCount, Stopwords, TextName, TokenUnit, Top
+from lmsql.core.options import LoadOptions
+from lmsql.core.parameters import DataFrame, Option
+from lmsql.core.settings import Punctuation, Reading
+from lmsql.corpus.load.opening import open_text
+from lmsql.corpus.ngrams import Counting, opening_words, spelt_counts
+from lmsql.corpus.query_tokens import stop_list
+from lmsql.corpus.textbook import ngrams_in_words
+from lmsql.engine.relations import relation
+from lmsql.engine.session import Session
+
+
+@command(on_spark=True, has_textbook=True)
+def ngrams(
+    session: Session,
+    text: TextName,
+    n: Annotated[
+        int | None, Option("How many words in a row.", unset="one more than `after` has")
+    ] = None,
+    *,
+    after: Annotated[str | None, Option("Only n-grams that start with these.", "WORDS")] = None,
+    top: Top = 20,
+    min_count: MinCount = 1,
+    stopwords: Stopwords = None,
+    boundaries: Annotated[bool, Option("Count <BOS> and <EOS> too, as a model does.")] = False,
+    unit: TokenUnit = "word",
+    punctuation: Marks = "break",
+    **options: Unpack[LoadOptions],
+) -> DataFrame:
+    """List the commonest words or n-grams.
+
+    >>> db.ngrams("frankenstein", n=2, after="the", top=5)
+    """
+    reading = Reading.of(unit, punctuation)
+    source = open_text(session, text, options)
+    prefix = opening_words(after, source, reading) if after is not None else []
+    stopped = stop_list(stopwords, [source], reading) if stopwords else None
+    size = len(prefix) + 1 if n is None else n
+    counting = Counting(size, reading, boundaries, prefix, stopped, min_count)
+    words = source.sizes.tokens if reading.punctuation is Punctuation.KEEP else source.sizes.words
+    session.explain_in_words(lambda: ngrams_in_words(source, counting, words, top))
+    counts = spelt_counts(source, counting, top=top and top + 1, sharded=True)
+    rates = relation("counts/ngram_rates", spelt=counts, n=size, size=words)
+    return session.answer_ranked(rates, "count desc, ngram", top)

@@ -1,0 +1,165 @@
+"""Making parts of a corpus: by a split, or by a condition."""
+
+import math
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Annotated
+
+from lmsql.catalog.name_filters import NameFilters
+from lmsql.catalog.on_demand import Catalog
+from lmsql.catalog.views import views
+from lmsql.commands.declaration import command
+from lmsql.commands.shared import Replace, Seed
+from lmsql.core.choices import SplitUnit, SubsetUnit
+from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.notices import counted
+from lmsql.core.parameters import (
+    Argument,
+    DataFrame,
+    Option,
+    Stored,
+)
+from lmsql.core.settings import choose
+from lmsql.corpus.parts import check_parts_free, commit_parts, write_part
+from lmsql.corpus.split import Role, shuffled
+from lmsql.corpus.texts import Text
+from lmsql.engine import user_sql
+from lmsql.engine.relations import Sql, relation
+from lmsql.engine.render import statement
+from lmsql.engine.session import Session
+
+
+@command(on_spark=True)
+def split(
+    session: Session,
+    text: Annotated[str, Argument("A stored corpus or part.", stored=Stored.TEXT)],
+    *,
+    shares: Annotated[
+        str | Sequence[float], Option("Percentages for train/dev/test, or train/test.", "A/B/C")
+    ] = "80/10/10",
+    by: Annotated[
+        str, Option("What is shuffled. block keeps the reading order.", choices=SplitUnit)
+    ] = "sentence",
+    seed: Seed = 0,
+    prefix: Annotated[str | None, Option("Name the parts NAME-train and so on.")] = None,
+    replace: Replace = False,
+) -> DataFrame:
+    """Split a corpus into the parts train, dev and test.
+
+    >>> db.split("frankenstein", shares="90/10", by="paragraph", replace=True)
+    """
+    unit = choose(SplitUnit, by)
+    fractions = _fractions(shares)
+    source = Text.of(session, *session.manifest.text(text))
+    if prefix is None and source.part:
+        prefix = source.part.name
+    names = {role: role.value if prefix is None else f"{prefix}-{role}" for role in Role}
+    # A split displaces all three parts: an earlier dev would overlap a new train and test.
+    displaced = list(names.values())
+    check_parts_free(source.corpus, displaced, session.may_replace(replace))
+
+    places = session.engine.stage(shuffled(source, unit, seed))
+    units = session.engine.row(relation("common/maximum", rows=places, column="place"))["maximum"]
+    sizes = {role: math.ceil(units * share) for role, share in fractions.items()}
+    sizes[Role.TRAIN] = units - sum(size for role, size in sizes.items() if role != Role.TRAIN)
+    if sizes[Role.TRAIN] < 1:
+        noun = "sentence" if unit is SplitUnit.BLOCK else unit.value
+        raise LmsqlError(
+            f"'{source.label}' has {counted(units, noun)}, so this split would leave train "
+            f"empty. Use a smaller {option('by')}, other {option('shares')}, or more text."
+        )
+
+    folder, parts, dealt = session.new_folder(), [], 0
+    options = {"source": source.label, "split_by": unit, "seed": seed, "shares": _spelt(shares)}
+    for role, size in sizes.items():
+        sentences = relation("corpus/split_part", places=places, first=dealt + 1, last=dealt + size)
+        parts.append(write_part(source, folder, names[role], role, sentences, options))
+        dealt += size
+    return commit_parts(source, parts, displaced, replace)
+
+
+@command()
+def subset(
+    session: Session,
+    corpus: Annotated[str, Argument("A stored corpus or part.", stored=Stored.TEXT)],
+    part: Annotated[str, Argument("A name for the new part.")],
+    *,
+    where: Annotated[str, Option("A condition on the columns of documents.", "SQL")],
+    by: Annotated[
+        str, Option("By sentence, `where` sees the columns of sentences too.", choices=SubsetUnit)
+    ] = "document",
+    replace: Replace = False,
+) -> DataFrame:
+    """Make a part of what meets an SQL condition.
+
+    >>> db.subset("frankenstein", "opening", by="sentence", where="sentence <= 100")
+    """
+
+    unit = choose(SubsetUnit, by)
+    source = Text.of(session, *session.manifest.text(corpus))
+    check_parts_free(source.corpus, [part], session.may_replace(replace))
+    require(
+        user_sql.is_expression(where),
+        f"{option('where')} takes one SQL condition, such as \"author = 'madison'\", with its "
+        "brackets and quotes closed.",
+    )
+    documents = source.documents()
+    # The condition joins the query last, so that no indentation reaches inside its strings.
+    slot = Sql("lmsql_condition_goes_here")
+    picked = relation(
+        "corpus/subset", documents=documents, sentences=source.sentences, by=unit, condition=slot
+    )
+    connection = session.duckdb.connection
+    # Documents and sentences of other corpora have the same numbers, so subqueries see only this.
+    by_corpus = [name for name, view in views().items() if "corpus" in view.columns]
+    filters = NameFilters(connection, f"select ({where}\n)", None)
+    narrowed = filters.narrowed(by_corpus, source.corpus.name)
+    query = statement(picked).replace(slot, narrowed.removeprefix("select "))
+    session.explain(query)
+    Catalog(session).prepare(narrowed)
+    columns = session.engine.frame(relation("common/no_rows", rows=documents)).columns
+    remedy = (
+        f"Check {option('where')}, with text in single quotes. A document's columns are "
+        f"{', '.join(columns)}."
+    )
+    with user_sql.keeping_row_order(connection):
+        user_sql.execute(connection, f"create table lmsql_subset as {query}", remedy)
+
+    options = {"source": source.label, "subset_by": unit, "condition": where}
+    # A subset keeps its part's role, so that a subset of a test part is still refused to train.
+    role = source.part.role if source.part else None
+    sentences = relation("common/stored", files=Sql("lmsql_subset"))
+    chosen = write_part(source, session.new_folder(), part, role, sentences, options)
+    if not chosen.sizes.sentences:
+        raise LmsqlError(
+            f"No {unit} of '{source.label}' meets the condition, so no part was made. "
+            f'Look at the values with: lmsql sql "select * exclude (text) from {unit}s"'
+        )
+    return commit_parts(source, [chosen], [part], replace)
+
+
+def _spelt(shares: str | Sequence[float]) -> str:
+    return shares if isinstance(shares, str) else "/".join(map(str, shares))
+
+
+def _fractions(shares: str | Sequence[float]) -> dict[Role, Fraction]:
+    """Exact, because 10% of 30 in floating point rounds up to 4."""
+    spelt = _spelt(shares)
+    numbers = [number.strip(" %") for number in spelt.split("/")]
+    require(
+        len(numbers) in (2, 3) and all(re.fullmatch(r"\d*\.?\d+", each) for each in numbers),
+        f"{option('shares')} takes two or three numbers, as in 90/10 or 80/10/10, not '{spelt}'.",
+    )
+    parts = [Fraction(number) for number in numbers]
+    total = sum(parts, Fraction())
+    require(
+        total in (1, 100),
+        f"{option('shares')} {spelt} add up to {float(total):g}. Make them sum to 100.",
+    )
+    require(
+        all(parts),
+        f"{option('shares')} {spelt} would leave a part empty. For no dev, give two: 90/10.",
+    )
+    roles = list(Role) if len(parts) == 3 else [Role.TRAIN, Role.TEST]
+    return {role: part / total for role, part in zip(roles, parts, strict=True)}

@@ -1,0 +1,72 @@
+"""Asking a model what follows a history."""
+
+from typing import Annotated
+
+from lmsql.commands.declaration import command
+from lmsql.commands.shared import ModelName, Top
+from lmsql.core.errors import option, require
+from lmsql.core.parameters import Argument, DataFrame, Option
+from lmsql.core.symbols import BOS, SYMBOLS
+from lmsql.engine.relations import relation
+from lmsql.engine.session import Session
+from lmsql.models.histories import mention_spacing, typed_items
+from lmsql.models.kinds import open_model
+from lmsql.models.predict import RANKING, SYMBOLS_HINT, distribution, known_ids, next_words
+from lmsql.models.textbook.answers import predict_in_words, prob_in_words
+
+_History = Annotated[str, Option('The words before. "<BOS>" is a sentence\'s start.', "WORDS")]
+
+
+@command(has_textbook=True)
+def prob(
+    session: Session,
+    model: ModelName,
+    word: Annotated[str, Argument("A word, <EOS> or <UNK>.")],
+    *,
+    after: _History = "",
+    explain: Annotated[bool, Option("Show the arithmetic of each order or component.")] = False,
+) -> DataFrame:
+    """Give the probability of a word.
+
+    >>> db.prob("kn3", "man", after="the old")
+    """
+    asked = open_model(session, model)
+    history, outcome = typed_items(after, asked.entry), typed_items(word, asked.entry)
+    mention_spacing(after, asked.entry)
+    if not after.endswith("<BOS>"):
+        asked.entry.tokenizer.mention_spacing(word)
+    is_cut = len(outcome) > 1 and not asked.entry.tokenizer.has_plain_forms
+    require(
+        len(outcome) == 1 and outcome != [None],
+        f"'{word}' is not one token that '{model}' counts. Give one word, with the words before "
+        f"it in {option('after')}; `lmsql score --text` takes a sentence."
+        + (f" Its subwords are {' '.join(map(str, outcome))}." if is_cut else "")
+        + (f" {SYMBOLS_HINT}" if "s>" in word else ""),
+    )
+    require(
+        outcome != [BOS],
+        f"<BOS> is never predicted. Use it in {option('after')}, for a sentence's start.",
+    )
+    *ids, outcome_id = known_ids(asked, history + outcome)
+    spelt = word.strip() if word.strip() in SYMBOLS else str(outcome[0])
+    session.explain_in_words(
+        lambda: prob_in_words(asked, history + outcome, spelt, explain=explain)
+    )
+    if explain:
+        return session.answer(asked.explain(history, outcome[0], spelt))
+    outcomes = distribution(asked, asked.contexts([ids]))
+    return session.answer(
+        relation("scoring/one_word", distribution=outcomes, id=outcome_id, word=spelt)
+    )
+
+
+@command(has_textbook=True)
+def predict(
+    session: Session, model: ModelName, *, after: _History = "", top: Top = 10
+) -> DataFrame:
+    """List the likeliest next words.
+
+    >>> db.predict("kn3", after="of the")
+    """
+    session.explain_in_words(lambda: predict_in_words(open_model(session, model), after, top))
+    return session.answer_ranked(next_words(session, model, after), RANKING, top)

@@ -1,0 +1,129 @@
+"""Choosing among hypotheses with a model."""
+
+import math
+from typing import Annotated, Unpack
+
+import polars as pl
+
+from lmsql.commands.declaration import command
+from lmsql.commands.shared import ModelName
+from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.notices import counted, notice, warn, without_repeats
+from lmsql.core.options import TableOptions
+from lmsql.core.parameters import Argument, DataFrame, Input, Option
+from lmsql.corpus.load.opening import open_text
+from lmsql.engine.relations import Relation, Source, relation, values
+from lmsql.engine.session import Session
+from lmsql.evaluation.metrics import inputs
+from lmsql.evaluation.metrics.bleu import corpus_bleu
+from lmsql.evaluation.metrics.edit_distance import edit_runs
+from lmsql.evaluation.metrics.nbest import read_lists
+from lmsql.models.interface import LanguageModel
+from lmsql.models.kinds import open_model
+from lmsql.models.text_scores import totals
+
+_SUMMARY = {"choice": "varchar", "lists": "bigint", "error_rate": "double", "bleu": "double"}
+
+
+@command()
+def rerank(
+    session: Session,
+    model: ModelName,
+    source: Annotated[
+        Input, Argument("A table of id, hypothesis, and perhaps score and reference.", "FILE")
+    ],
+    *,
+    weight: Annotated[
+        float | None, Option("The model's share.", least=0, most=1, unset="0.5, or 1 with no score")
+    ] = None,
+    length_bonus: Annotated[
+        float, Option("Added for each token, since a model favours short hypotheses.")
+    ] = 0.0,
+    summary: Annotated[bool, Option("Give word error rate and BLEU, before and after.")] = False,
+    **options: Unpack[TableOptions],
+) -> DataFrame:
+    """Pick the best hypothesis of each n-best list.
+
+    It has the highest (1 - weight) × score + weight × log10 probability + bonus × predictions.
+
+    >>> db.rerank("kn3", "nbest.csv", weight=0.7, summary=True)
+    """
+
+    require(
+        math.isfinite(length_bonus), f"{option('length_bonus')} must be finite, not {length_bonus}."
+    )
+    scorer = open_model(session, model)
+    table = inputs.open_table(source, options)
+    if summary and not inputs.trimmed(table.column("reference")).count():
+        raise LmsqlError(
+            f"{table.name} has no references. Add them, or leave {option('summary', True)} out."
+        )
+    lists = read_lists(table)
+    has_score = "score" in lists
+    if weight is None:
+        weight = 0.5 if has_score else 1.0
+    elif weight < 1 and not has_score:
+        warn(f"{table.name} has no 'score' for {option('weight')} to set against the model's.")
+
+    lists, model_scores = _scored(session, scorer, lists)
+    ranked = session.reused(
+        relation(
+            "metrics/ranked_hypotheses",
+            hypotheses=inputs.scratch_table(session, lists),
+            model_scores=model_scores,
+            has_score=has_score,
+            weight=float(weight),
+            length_bonus=float(length_bonus),
+        )
+    )
+    best = session.answer(relation("metrics/best_hypotheses", ranked=ranked, has_score=has_score))
+    if weight and (impossible := int((best["log10_probability"] == -math.inf).sum())):
+        warn(
+            f"'{scorer.name}' gives probability 0 to every hypothesis in "
+            f"{counted(impossible, 'list')}, where the given order stands. Use a smoothed model."
+        )
+    return _summary(session, ranked) if summary else best
+
+
+def _scored(session: Session, model: LanguageModel, lists: DataFrame) -> tuple[DataFrame, Relation]:
+    """The lists, with the `document` that each hypothesis is scored as; and those scores."""
+
+    has_text = pl.col("hypothesis").str.contains(f"[^{model.entry.tokenizer.spaces}]")
+    lists = lists.with_columns(document=pl.when(has_text).then(has_text.cum_sum()))
+    if empty := lists["document"].null_count():
+        notice(
+            f"The model does not score {counted(empty, 'empty hypothesis', 'empty hypotheses')}, "
+            "and puts such ones last."
+        )
+    if empty == lists.height:
+        columns = {"document": "bigint", "predictions": "bigint", "log10_probability": "double"}
+        return lists, values("totals", columns, [])
+    # A document each, so that a mixture's caches carry nothing from one to the next.
+    lines = lists.filter(has_text).select(
+        text=pl.col("hypothesis").str.replace_all(r"[\r\n]+", " ")
+    )
+    text = open_text(session, lines, {"segment": "line"}, model.entry.tokenizer)
+    predictions = relation(
+        "evaluation/in_documents", scored=model.scores(text), sentences=text.sentences
+    )
+    return lists, totals(predictions, "document")
+
+
+@without_repeats()
+def _summary(session: Session, ranked: Source) -> DataFrame:
+
+    rows = []
+    for choice, rank in (("before", "given_rank"), ("after", "new_rank")):
+        chosen = session.engine.frame(relation("metrics/chosen_pairs", ranked=ranked, rank=rank))
+        pairs = chosen.drop_nulls("reference").with_columns(pl.col(pl.String).str.normalize("NFC"))
+        if pairs.is_empty():
+            raise LmsqlError(
+                f"No complete row has a reference. Add some, or leave {option('summary', True)} "
+                "out."
+            )
+        runs = edit_runs(session, pairs)
+        edits = session.engine.row(relation("metrics/edit_distance", runs=runs, per_line=False))
+        rows.append([choice, pairs.height, edits["error_rate"], corpus_bleu(pairs)[0]])
+    if unjudged := chosen.height - pairs.height:
+        notice(f"Left out {counted(unjudged, 'list')} with no reference.")
+    return session.answer_known(_SUMMARY, rows)

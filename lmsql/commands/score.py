@@ -1,0 +1,171 @@
+"""Scoring each sentence, token, document or type of a text."""
+
+from typing import Annotated, Unpack
+
+from lmsql.commands.declaration import command
+from lmsql.commands.shared import TEXT_HELP, ModelName, Replace
+from lmsql.core.choices import ScoreUnit
+from lmsql.core.errors import UsageError, option, require
+from lmsql.core.notices import notice
+from lmsql.core.options import LoadOptions
+from lmsql.core.parameters import Argument, DataFrame, Input, Keyword, Option, Stored
+from lmsql.core.settings import choose
+from lmsql.corpus.load.opening import typed_text
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import Relation, Source, relation
+from lmsql.engine.session import Session
+from lmsql.models.interface import LanguageModel
+from lmsql.models.kinds import open_model
+from lmsql.models.saved_scores import check_column, save_scores
+from lmsql.models.scoring_checks import (
+    require_engine_for,
+    require_probabilities,
+    scorable,
+    warn_if_incomparable,
+    warn_if_junk_is_cheap,
+)
+from lmsql.models.text_scores import explain_zeros, in_words, text_for, totals
+from lmsql.text.options import Loading
+
+_TOP = 20
+# Rounded, since the order of a sum's terms must not break a tie.
+_COSTLIEST_FIRST = "round(bits, 6) desc, count desc, word, is_oov"
+
+
+@command(on_spark=True)
+def score(
+    session: Session,
+    model: ModelName,
+    source: Annotated[Input | None, Argument(TEXT_HELP, "TEXT", stored=Stored.TEXT)] = None,
+    *,
+    text: Annotated[str | None, Option("Score these words.", "WORDS")] = None,
+    by: Annotated[str, Option("What a row is.", choices=ScoreUnit)] = "sentence",
+    against: Annotated[
+        str | None,
+        Option("Add the cross-entropy difference from this one.", "MODEL", stored=Stored.MODEL),
+    ] = None,
+    save: Annotated[
+        str | None, Option("Keep each document's perplexity, or difference, as metadata.", "COLUMN")
+    ] = None,
+    replace: Replace = False,
+    top: Annotated[
+        int | None,
+        Option(
+            "Show only the costliest types, or the best documents; 0 is all.",
+            least=0,
+            unset="20 by type, else all",
+        ),
+    ] = None,
+    factors: Annotated[
+        int, Keyword("List each token's probability, in so many of the first sentences.", least=0)
+    ] = 0,
+    **options: Unpack[LoadOptions],
+) -> DataFrame:
+    """Score text with a model.
+
+    On a terminal, sentences are also shaded by surprise.
+
+    >>> db.score("kn3", text="I beheld the wretch.", by="token")
+    """
+    unit = choose(ScoreUnit, by)
+    _check_options(unit, against, save, top, factors)
+    scorer = open_model(session, model)
+    rival = None if against is None else open_model(session, against)
+    for each in filter(None, (scorer, rival)):
+        require_engine_for(each)
+        if rival or save or (top and unit is ScoreUnit.DOCUMENT):
+            require_probabilities(each)
+    if source is not None and text is None:
+        subject = text_for(session, scorer, source, options)
+    elif text is not None and source is None:
+        tokenizer = Loading.of(options, scorer.entry.tokenizer).tokenizer
+        subject = typed_text(session, text, tokenizer, scorer.entry.reading.unit)
+    else:
+        raise UsageError(
+            f'Give one thing to score: a corpus or file, or {option("text")} "a sentence".'
+        )
+    if save is not None:
+        check_column(subject, save, session.may_replace(replace))
+    if rival:
+        warn_if_incomparable(session, [scorer, rival])
+
+    predictions = scorer.scores(subject)
+    rows = _rows(unit, predictions, scorer, subject, factors)
+    if rival:
+        other = _totals(unit, rival.scores(scorable(rival, subject)), subject)
+        rows = relation("evaluation/against", rows=rows, against=other, key=unit)
+    kept = "cross_entropy_difference" if rival else "perplexity"
+    if unit is ScoreUnit.TYPE:
+        result = session.answer_ranked(rows, _COSTLIEST_FIRST, _TOP if top is None else top)
+    elif top:
+        result = session.answer_ranked(rows, f"round({kept}, 6), document", top)
+    else:
+        result = session.answer(rows)
+    if save is not None:
+        save_scores(subject, rows, kept, save, replace)
+        notice(f"Saved each document's {kept} as the column '{save}' of `documents`.")
+    whole = session.engine.row(totals(predictions))
+    if whole["zeros"]:
+        explain_zeros(predictions, scorer, subject, whole["zeros"])
+    if whole["oov"] and unit is ScoreUnit.DOCUMENT and not rival:
+        warn_if_junk_is_cheap(scorer)
+    return result
+
+
+def _check_options(
+    unit: ScoreUnit, against: str | None, save: str | None, top: int | None, factors: int
+) -> None:
+    require(
+        top is None or unit in (ScoreUnit.TYPE, ScoreUnit.DOCUMENT),
+        f"{option('top')} cuts a ranked list, and rows by {unit} are in reading order. Add "
+        f"{option('by', 'type')} or {option('by', 'document')}.",
+    )
+    require(
+        not factors or unit is ScoreUnit.SENTENCE,
+        f"{option('factors')} goes with {option('by', 'sentence')}.",
+    )
+    require(
+        against is None or unit in (ScoreUnit.SENTENCE, ScoreUnit.DOCUMENT),
+        f"{option('against')} compares whole sentences or documents. Use "
+        f"{option('by', 'sentence')} or {option('by', 'document')}.",
+    )
+    require(
+        save is None or unit is ScoreUnit.DOCUMENT,
+        f"{option('save')} keeps a score for each document. Add {option('by', 'document')}.",
+    )
+
+
+def _totals(unit: ScoreUnit, predictions: Source, text: Text) -> Relation:
+    if unit is ScoreUnit.DOCUMENT:
+        predictions = relation(
+            "evaluation/in_documents", scored=predictions, sentences=text.sentences
+        )
+    return totals(predictions, unit)
+
+
+def _rows(
+    unit: ScoreUnit, predictions: Source, model: LanguageModel, text: Text, factors: int
+) -> Relation:
+    if not model.is_probability:
+        notice(
+            f"'{model.name}' uses {model.entry.smoothing}, whose scores rank but are not "
+            "probabilities, so there is no perplexity."
+        )
+    tokens = text.tokens(model.entry.reading.unit)
+    forms = {"tokens": tokens.stream, "spellings": tokens.spellings}
+    if unit is ScoreUnit.TYPE:
+        return relation("scoring/by_type", scored=predictions, **forms)
+    if unit is ScoreUnit.TOKEN:
+        return relation("scoring/by_token", predictions=in_words(predictions, model, text))
+    rows = relation(
+        f"scoring/by_{unit}",
+        totals=_totals(unit, predictions, text),
+        sentences=text.sentences,
+        documents=text.table("documents"),
+        is_probability=model.is_probability,
+    )
+    if factors:
+        return relation(
+            "explaining/with_factors", sentences=rows, scored=predictions, first=factors, **forms
+        )
+    return rows

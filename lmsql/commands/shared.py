@@ -1,0 +1,46 @@
+"""The parameters that several commands have."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from lmsql.core.options import PUNCTUATION_HELP, UNIT_HELP
+from lmsql.core.parameters import Argument, Input, Keyword, Location, Option, Stored
+from lmsql.core.settings import Punctuation, Unit
+from lmsql.core.symbols import LARGEST_ORDER
+
+TEXT_HELP = "A corpus, a part such as book:train, or a file; perhaps with @speech or @narration."
+PATTERN_HELP = "A phrase, in which * stands for a word or part of one; or with `cql`, a pattern."
+
+TextName = Annotated[Input, Argument(TEXT_HELP, "TEXT", stored=Stored.TEXT)]
+TextNames = Annotated[
+    Input | Sequence[Input], Argument("Corpora, parts or files.", "TEXT", stored=Stored.TEXT)
+]
+ModelName = Annotated[str, Argument("The model's name.", "MODEL", stored=Stored.MODEL)]
+AnyName = Annotated[str, Argument("A corpus, part or model.", stored=Stored.TEXT | Stored.MODEL)]
+Sought = Annotated[str, Argument(PATTERN_HELP, "PATTERN")]
+
+Cql = Annotated[bool, Option("""Read the query language: [pos="ADJ"]+ "monster|fiend".""")]
+GroupBy = Annotated[
+    str | None, Option("Take the groups of one text, by a column or SQL expression.", "COLUMN")
+]
+Top = Annotated[int, Option("How many rows to show; 0 is all.", least=0)]
+MinCount = Annotated[int, Option("Leave out what is seen less often.", least=1)]
+Stopwords = Annotated[
+    Location | None, Option("Leave out these words, and n-grams that have one.", "FILE|LANGUAGE")
+]
+TokenUnit = Annotated[str, Option(UNIT_HELP, choices=Unit)]
+Marks = Annotated[str, Option(PUNCTUATION_HELP, choices=Punctuation)]
+Replace = Annotated[bool, Option("Overwrite what has that name.")]
+Seed = Annotated[int, Option("The same seed gives the same result.")]
+ChartFile = Annotated[Location | None, Keyword("A .svg, .png or .html file to draw it in.")]
+
+Order = Annotated[int, Option("The length of the longest n-grams.", least=1, most=LARGEST_ORDER)]
+Lambda = Annotated[
+    float | None, Option("What add-lambda adds, or interpolation's weight.", unset="1, or 0.5")
+]
+OrderWeights = Annotated[
+    str | Sequence[float] | None, Option("interpolation's weights, highest order first.", "W,...")
+]
+Discount = Annotated[
+    float | None, Option("For absolute, kneser-ney and discounted-backoff.", unset="estimated")
+]

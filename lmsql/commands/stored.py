@@ -1,0 +1,145 @@
+"""Listing, describing, removing and checking what is stored."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+from lmsql.catalog.descriptions import Description, describe_corpus, describe_model, describe_part
+from lmsql.commands.declaration import command
+from lmsql.commands.shared import AnyName
+from lmsql.core.errors import DamageError
+from lmsql.core.notices import counted, notice
+from lmsql.core.parameters import DataFrame
+from lmsql.core.progress import progress
+from lmsql.corpus.load.add import SIZE_COLUMNS
+from lmsql.engine.session import Session, known_frame
+from lmsql.storage.entries import Corpus, DataFile
+from lmsql.storage.evaluations import recorded
+from lmsql.storage.manifest import Manifest
+from lmsql.storage.store import BACKUP
+
+_NAME_COLUMNS = {"name": "varchar", "kind": "varchar"}
+LIST_COLUMNS = {
+    **_NAME_COLUMNS,
+    **{size: SIZE_COLUMNS[size] for size in ("documents", "sentences", "tokens")},
+    "n": "bigint",
+    "smoothing": "varchar",
+    "source": "varchar",
+}
+
+OK, DAMAGED = "ok", "damaged"
+_COLUMNS = {"name": "varchar", "status": "varchar", "kind": "varchar", "problem": "varchar"}
+
+
+@command()
+def list_(session: Session) -> DataFrame:
+    """List the corpora, parts and models.
+
+    >>> db.list()
+    """
+    rows = listed(session.manifest)
+    result = session.answer_known(LIST_COLUMNS, rows)
+    if not rows:
+        notice(f"Nothing is stored in {session.store.root}. Start with `lmsql add NAME FILE`.")
+    return result
+
+
+@command()
+def show(session: Session, name: AnyName) -> DataFrame:
+    """Describe a corpus, part or model.
+
+    >>> db.show("frankenstein")
+    """
+    described = _describe(session.manifest, name)
+    kinds = {bool: "boolean", int: "bigint", float: "double"}
+    columns = {key: kinds.get(type(value), "varchar") for key, value in described.items()}
+    return session.answer_known(columns, [list(described.values())])
+
+
+@command()
+def drop(session: Session, name: AnyName) -> DataFrame:
+    """Remove a corpus, part or model.
+
+    A corpus takes its parts with it. Models that were trained on it stay whole.
+
+    >>> db.drop("frankenstein:dev")
+    """
+    described = _describe(session.manifest, name)
+    session.explain_no_sql("drop takes the name out of the manifest")
+
+    def change(manifest: Manifest) -> Manifest:
+        if ":" not in name:
+            return manifest.without(manifest.entry(name).name)
+        corpus, part = manifest.text(name)
+        kept = [each for each in corpus.parts if each is not part]
+        return manifest.holding(replace(corpus, parts=kept), replace=True)
+
+    session.commit(change)
+    return known_frame(_NAME_COLUMNS, [[described["name"], described["kind"]]])
+
+
+@command()
+def check(session: Session) -> DataFrame:
+    """Verify every file of the warehouse, and name what is damaged.
+
+    Each file is read whole and compared with its checksum. A name's status is ok or damaged, and
+    the command line exits with 1 if any is damaged.
+
+    >>> db.check()
+    """
+    session.explain_no_sql("check reads each file and compares its checksum with the manifest's")
+    store, files = session.store, list(dict.fromkeys(session.manifest.files()))
+    faults = {}
+    pool = ThreadPoolExecutor(session.limits.threads)
+    try:
+        with progress("Checking", len(files)) as advance:
+            for file, fault in zip(files, pool.map(store.fault_in, files), strict=True):
+                faults[file] = fault and f"{file.path} {fault}"
+                advance(1)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+    rows = []
+    for name, kind, own in _owners(session.manifest):
+        found = [fault for file in own if (fault := faults[file])]
+        more = f", and {counted(len(found) - 1, 'more file')}" if len(found) > 1 else ""
+        rows.append([name, DAMAGED if found else OK, kind, found[0] + more if found else None])
+    if not rows:
+        notice(f"Nothing is stored in {store.root}.")
+    if not store.has_sound_backup():
+        rows.append([BACKUP, DAMAGED, "backup", "no data is lost, and the next write renews it"])
+    try:
+        recorded(store.root)
+    except DamageError as error:
+        rows.append(["evaluations", DAMAGED, "log", str(error)])
+    return known_frame(_COLUMNS, rows)
+
+
+def listed(manifest: Manifest) -> list[list[object]]:
+    described = []
+    for corpus in manifest.corpora:
+        described += [describe_corpus(corpus), *(describe_part(corpus, p) for p in corpus.parts)]
+    described += map(describe_model, manifest.models)
+    return [[each.get(column) for column in LIST_COLUMNS] for each in described]
+
+
+def _describe(manifest: Manifest, name: str) -> Description:
+    if ":" in name:
+        corpus, part = manifest.text(name)
+        assert part is not None
+        return describe_part(corpus, part)
+    entry = manifest.entry(name)
+    return describe_corpus(entry) if isinstance(entry, Corpus) else describe_model(entry)
+
+
+def _owners(manifest: Manifest) -> Iterator[tuple[str, str, list[DataFile]]]:
+    """A part or an index can be dropped alone, so its damage is not its owner's."""
+    for corpus in manifest.corpora:
+        own = [file for files in corpus.tables.values() for file in files]
+        yield corpus.name, "corpus", own
+        for part in corpus.parts:
+            yield f"{corpus.name}:{part.name}", "part", [*part.files(), *own]
+    for model in manifest.models:
+        yield model.name, "model", list(model.with_index(None).files())
+        if files := model.index_files():
+            yield model.name, "index", files

@@ -1,0 +1,114 @@
+"""Following words through a text, or over time."""
+
+from collections.abc import Sequence
+from typing import Annotated, Unpack
+
+from lmsql.commands.declaration import command
+from lmsql.commands.shared import (
+    PATTERN_HELP,
+    ChartFile,
+    Cql,
+    Marks,
+    MinCount,
+    Stopwords,
+    TextName,
+    TokenUnit,
+)
+from lmsql.compare.trends.movers import movers
+from lmsql.compare.trends.periods import parse_bin, periods_of
+from lmsql.compare.trends.rates import Rates
+from lmsql.compare.trends.samples import BINS, Samples
+from lmsql.compare.trends.terms import terms_of
+from lmsql.core.errors import option, require
+from lmsql.core.notices import notice
+from lmsql.core.options import (
+    LoadOptions,
+)
+from lmsql.core.parameters import Argument, DataFrame, Location, Option, flattened
+from lmsql.core.settings import Reading
+from lmsql.corpus.load.opening import open_text, short_label
+from lmsql.corpus.query_tokens import stop_list
+from lmsql.engine.session import Session
+from lmsql.report.charts import drawing
+from lmsql.report.charts.trends import Axis, movers_chart, rates_chart
+from lmsql.report.output import chart_path
+
+POSITION = "position"
+
+
+@command()
+def trends(
+    session: Session,
+    text: TextName,
+    *patterns: Annotated[
+        str | Sequence[str], Argument(PATTERN_HELP, "PATTERN", unset="the words that rise and fall")
+    ],
+    by: Annotated[
+        str, Option("Through the text, or by a column or SQL expression.", "position|COLUMN")
+    ] = "position",
+    bins: Annotated[
+        int | None, Option("How many equal parts, by position.", least=1, most=10_000, unset="20")
+    ] = None,
+    bin: Annotated[
+        str | float | None, Option("Join a column's values into periods.", "N|month|year|decade")
+    ] = None,
+    dictionary: Annotated[
+        Location | None, Option("Follow the categories of a table of category and term.", "FILE")
+    ] = None,
+    cql: Cql = False,
+    top: Annotated[
+        int, Option("With no pattern, how many words; 0 is all, and implies `all`.", least=0)
+    ] = 20,
+    all: Annotated[bool, Option("Include words whose trend is not significant.")] = False,
+    min_count: MinCount = 1,
+    stopwords: Stopwords = None,
+    chart: ChartFile = None,
+    unit: TokenUnit = "word",
+    punctuation: Marks = "break",
+    **options: Unpack[LoadOptions],
+) -> DataFrame:
+    """Follow words through a text or over time.
+
+    Each rate has a 95% interval. `chart` draws them, as .svg, .png or .html.
+
+    >>> db.trends("frankenstein", "elizabeth", "clerval", bins=10)
+    """
+
+    reading, typed, size = Reading.of(unit, punctuation), flattened(patterns), parse_bin(bin)
+    follows = bool(typed) or dictionary is not None
+    require(
+        by == POSITION or bins is None,
+        f"{option('bins')} divides by position. For a column, use {option('bin')}.",
+    )
+    require(
+        by != POSITION or bin is None,
+        f"{option('bin')} joins a column's values. Add {option('by')}, or use {option('bins')}.",
+    )
+    bins = BINS if bins is None else bins
+    require(
+        not follows or not (stopwords or all or min_count > 1),
+        f"{option('stopwords')}, {option('min_count')} and {option('all', True)} filter the "
+        "words that rise and fall. Name no pattern.",
+    )
+    file, source = chart_path(session, chart), open_text(session, text, options)
+    periods = None if by == POSITION else periods_of(source, by, size)
+    axis = Axis.of(periods, bins)
+    if follows:
+        terms = terms_of(source, typed, dictionary, reading, cql=cql)
+        rates = Rates(Samples.for_intervals(source, reading, periods, bins), terms)
+        table = session.answer(rates.table())
+        if periods and rates.samples.blocks > 1:
+            notice("Each period is one document, so its interval comes from the document's parts.")
+        for term in terms:
+            if not table.filter(term=term.name)["count"].sum():
+                term.report_absence(source)
+    else:
+        stopped = stop_list(stopwords, [source], reading) if stopwords else None
+        samples = Samples(source, reading, periods, 1 if periods else bins, 1)
+        table = movers(samples, top=top, all=all, min_count=min_count, stopwords=stopped)
+    if file and follows:
+        shares = None if periods else session.engine.frame(rates.shares())
+        drawing.write_chart(rates_chart(table, axis, short_label(source), shares), file)
+    elif file:
+        drawing.write_chart(movers_chart(table, axis, short_label(source)), file)
+    return table

@@ -1,0 +1,201 @@
+"""Comparing models on dev text."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Unpack
+
+from lmsql.commands.declaration import command
+from lmsql.commands.shared import (
+    ChartFile,
+    Discount,
+    Lambda,
+    ModelName,
+    OrderWeights,
+    Replace,
+    Seed,
+    TextName,
+    Top,
+)
+from lmsql.core.choices import Axis, Smoothing
+from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.escaping import one_line
+from lmsql.core.notices import notice, warn
+from lmsql.core.options import TrainOptions
+from lmsql.core.parameters import DataFrame, Input, Option, Stored
+from lmsql.core.settings import choose
+from lmsql.core.weights import parse_weights
+from lmsql.corpus.load.opening import label_of
+from lmsql.engine.session import Session, known_frame
+from lmsql.evaluation.tuning import curve as curve_module
+from lmsql.evaluation.tuning import tune as tune_module
+from lmsql.evaluation.tuning.candidates import GivenValues, searches
+from lmsql.evaluation.tuning.list_options import parse_numbers, parse_orders
+from lmsql.evaluation.tuning.trials import Scorer, check_held_out, fitted, train_and_dev
+from lmsql.models.ngram.counting import count
+from lmsql.models.ngram.fitting import announce_fallbacks
+from lmsql.models.ngram.settings import CountSettings, file_options
+from lmsql.models.ngram.train import with_lexicon
+from lmsql.models.scoring_checks import UNNAMED
+from lmsql.report.charts.curve import Curve, curve_chart
+from lmsql.report.charts.drawing import write_chart
+from lmsql.report.output import chart_path
+from lmsql.storage.entries import Model
+
+_Dev = Annotated[Input, Option("Held-out text, such as book:dev.", "TEXT", stored=Stored.TEXT)]
+_Numbers = float | str | Iterable[float] | None
+
+
+@command()
+def tune(
+    session: Session,
+    model: ModelName,
+    text: TextName,
+    *,
+    dev: _Dev,
+    order: Annotated[
+        int | str | Iterable[int] | None,
+        Option("The orders to try, such as 2,4 or 2-6.", "N,...", unset="2-5"),
+    ] = None,
+    smoothing: Annotated[
+        str | Iterable[str] | None,
+        Option(
+            "The estimators to try.", "NAME,...", unset="all but jelinek-mercer, stupid-backoff"
+        ),
+    ] = None,
+    lambda_: Annotated[_Numbers, Option("The lambdas to try.", "X,...", unset="searched")] = None,
+    discount: Annotated[
+        _Numbers, Option("The discounts to try.", "X,...", unset="searched")
+    ] = None,
+    weights: OrderWeights = None,
+    top: Top = 0,
+    replace: Replace = False,
+    **options: Unpack[TrainOptions],
+) -> DataFrame:
+    """Find and store the model that does best on dev text.
+
+    It searches the order, the estimator and its parameters for the lowest perplexity over known
+    words, and lists every candidate.
+
+    >>> db.tune("tuned", "frankenstein:train", dev="frankenstein:dev", order="2,3", top=10)
+    """
+    fixed = GivenValues(
+        [] if lambda_ is None else parse_numbers(lambda_, option("lambda_")),
+        [] if discount is None else parse_numbers(discount, option("discount")),
+        None if weights is None else parse_weights(weights),
+    )
+    usual = len(fixed.weights) if fixed.weights else tune_module.ORDERS
+    orders = parse_orders(usual if order is None else order, option("order"))
+    planned = searches(orders, smoothing, fixed, label_of(dev))
+    loading = file_options(options)
+    counting = CountSettings.of(orders[-1], options)
+    session.claim(model, Model, replace)
+    source, held_out = train_and_dev(session, text, dev, loading)
+    counting = with_lexicon(counting, source)
+
+    folder = session.new_folder()
+    counts = count(source, counting, folder)
+    check_held_out(model, counts, held_out)
+    scorer = Scorer.of(counts, held_out)
+    found = session.duckdb.each(
+        partial(tune_module.try_search, model, counts, scorer), planned, "Tuning"
+    )
+    candidates = sorted((each for some in found for each in some), key=tune_module.Candidate.rank)
+    best = candidates[0]
+    if math.isinf(best.perplexity):
+        raise LmsqlError(
+            f"Every candidate gives probability 0 to a known word of {held_out.label}, so none "
+            f"is best. Add a smoothed one, such as {option('smoothing', 'modified-kneser-ney')}."
+        )
+
+    chosen = fitted(model, counts, best.order, best.smoother, held_out)
+    for n in range(best.order + 1, counting.order + 1):
+        session.store.discard(folder.path.glob(f"counts_{n}-*"))
+    is_stored = session.commit(lambda manifest: manifest.holding(chosen, replace=replace))
+    announce_fallbacks(chosen)
+    if is_stored:
+        tune_module.announce_best(model, candidates, top)
+    return tune_module.candidate_table(candidates[: top or None])
+
+
+@command()
+def curve(
+    session: Session,
+    text: TextName,
+    *,
+    dev: _Dev,
+    by: Annotated[str, Option("What to vary.", choices=Axis)] = "order",
+    values: Annotated[
+        _Numbers, Option("The orders, percentages of the text or lambdas to try.", "X,...")
+    ] = None,
+    order: Annotated[
+        int | None, Option("The models' order; by order, the highest.", unset="3; by order, 5")
+    ] = None,
+    smoothing: Annotated[
+        str | None,
+        Option("The estimator.", choices=Smoothing, unset="modified-kneser-ney, or add-lambda"),
+    ] = None,
+    lambda_: Lambda = None,
+    discount: Discount = None,
+    seed: Seed = 0,
+    chart: ChartFile = None,
+    **options: Unpack[TrainOptions],
+) -> DataFrame:
+    """Plot train against dev perplexity, over known words.
+
+    Every model has the vocabulary of the whole text, and none is stored. `chart` draws the curve,
+    as .svg, .png or .html.
+
+    >>> db.curve("frankenstein:train", dev="frankenstein:dev", by="size")
+    """
+    axis, file = choose(Axis, by), chart_path(session, chart)
+    smoother = curve_module.curve_smoother(axis, smoothing, lambda_, discount, label_of(dev))
+    loading = file_options(options)
+    counting = CountSettings.of(
+        (5 if axis is Axis.ORDER else 3) if order is None else order, options
+    )
+    steps: list[float] = []
+    orders = [counting.order]
+    if axis is Axis.ORDER:
+        require(
+            order is None or values is None,
+            f"By order, give {option('order')} or {option('values')}, not both.",
+        )
+        orders = parse_orders(f"1-{counting.order}" if values is None else values, option("values"))
+    else:
+        steps = curve_module.axis_steps(axis, values, smoother)
+    smoothers = [replace(smoother, lambda_=each) for each in steps if axis is Axis.LAMBDA]
+    source, held_out = train_and_dev(session, text, dev, loading)
+    counting = replace(counting, order=orders[-1])
+    counting = with_lexicon(counting, source)
+    counts = count(source, counting, session.store.scratch())
+    check_held_out(UNNAMED, counts, held_out)
+
+    if axis is Axis.ORDER:
+        points = curve_module.curve_points(counts, held_out, [smoother], orders)
+    elif axis is Axis.LAMBDA:
+        points = curve_module.labelled_points(
+            steps, curve_module.curve_points(counts, held_out, smoothers, orders)
+        )
+    else:
+        points = []
+        for sample in curve_module.size_samples(counts, steps, seed):
+            points += curve_module.labelled_points(
+                [sample.text.sizes.tokens],
+                curve_module.curve_points(sample, held_out, [smoother], orders),
+            )
+    notice(
+        f"Both columns are perplexity_known, for {smoother.smoothing}"
+        f"{'' if axis is Axis.ORDER else f' of order {counting.order}'} over the same "
+        f"{counts.outcomes:,} outcomes. Unknown words are left out."
+    )
+    if any(math.isinf(figure) for point in points for figure in point):
+        warn("Where a known word has probability 0, the perplexity is infinite and is not drawn.")
+    kind = "double" if axis is Axis.LAMBDA else "bigint"
+    columns = {"value": kind, "train_perplexity": "double", "dev_perplexity": "double"}
+    table = known_frame(columns, points)
+    if file:
+        subtitle = one_line(f"Trained on {label_of(text)}, with {label_of(dev)} held out.")
+        write_chart(curve_chart(Curve.of(table, axis), subtitle), file)
+    return table

@@ -1,0 +1,184 @@
+"""How a command declares a parameter: as `Annotated[its type, Option(its help)]`.
+
+The library's keywords, the command line's flags and the help of both are made from these.
+"""
+
+import inspect
+import os
+import shlex
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from enum import Flag, auto
+from types import UnionType
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    Protocol,
+    TypeAlias,
+    Union,
+    get_args,
+    get_origin,
+    runtime_checkable,
+)
+
+from lmsql.core.errors import UsageError, flag, option, require, suggest
+
+if TYPE_CHECKING:
+    import polars as pl
+
+REQUIRED = inspect.Parameter.empty
+# DuckDB's integers have 64 bits, and two counts may be added.
+_LARGEST = 2**62
+
+
+@runtime_checkable
+class Table(Protocol):
+    """A Polars or Arrow table, known without importing either."""
+
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> object: ...
+
+
+# A name or a path.
+Location = str | os.PathLike[str]
+# Or else a table, with a row for each document.
+Input = Location | Table
+DataFrame: TypeAlias = "pl.DataFrame"
+# One table, or named sections.
+Result: TypeAlias = "DataFrame | Mapping[str, DataFrame]"
+
+
+class Stored(Flag):
+    """The names in a warehouse that a parameter takes."""
+
+    NOTHING = 0
+    TEXT = auto()
+    MODEL = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Option:
+    """A keyword in Python, and a flag on the command line. `help` may name others in backticks."""
+
+    help: str
+    metavar: str = ""
+    _: KW_ONLY
+    choices: Iterable[str] = ()
+    # Whether it takes other values than its choices, which the command then checks.
+    is_open: bool = False
+    least: float | None = None
+    most: float | None = None
+    stored: Stored = Stored.NOTHING
+    # What happens when it is left out, if its default does not say.
+    unset: str = ""
+    # Whether its flag may be given several times.
+    repeats: bool = False
+    # The default of a key of a TypedDict, which has no other place for one.
+    default: object = None
+
+
+class Argument(Option):
+    """Given by its place on the command line."""
+
+
+class Keyword(Option):
+    """Only in Python."""
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    hint: Any
+    declared: Option
+    default: object
+    kind: inspect._ParameterKind
+
+    @property
+    def types(self) -> tuple[Any, ...]:
+        """The members of its union, without their own arguments."""
+        is_union = get_origin(self.hint) in (Union, UnionType)
+        members = get_args(self.hint) if is_union else (self.hint,)
+        return tuple(get_origin(each) or each for each in members)
+
+    @property
+    def is_variadic(self) -> bool:
+        return self.kind is inspect.Parameter.VAR_POSITIONAL
+
+    @property
+    def is_required(self) -> bool:
+        return self.default is REQUIRED and not self.declared.unset
+
+    @property
+    def help(self) -> str:
+        """With its choices and its default."""
+        is_plain = self.default not in (REQUIRED, None, "", ())
+        default = self.declared.unset or (str(self.default) if is_plain else "")
+        notes = [
+            "" if self.declared.is_open else ", ".join(self.declared.choices),
+            f"default: {default}" if default and bool not in self.types else "",
+        ]
+        noted = "; ".join(filter(None, notes))
+        return f"{self.declared.help} [{noted}]" if noted else self.declared.help
+
+    def parse(self, typed: str) -> object:
+        """The value of what was typed on a command line or in a form."""
+        named, choices = option(self.name), [*self.declared.choices]
+        if choices and not self.declared.is_open:
+            require(
+                typed.lower() in choices,
+                f"{named} takes one of {', '.join(choices)}, not '{typed}'."
+                + suggest(typed, choices),
+            )
+            return typed.lower()
+        if str in self.types:
+            return typed
+        try:
+            return int(typed) if int in self.types else float(typed)
+        except ValueError:
+            wanted = "a whole number" if int in self.types else "a number"
+            raise UsageError(f"{named} takes {wanted}, not '{typed}'.") from None
+
+    def check_range(self, value: Any) -> None:
+        least, most = self.declared.least, self.declared.most
+        if least is not None and value is not None and not least <= value <= (most or _LARGEST):
+            is_bounded = most is not None or value > _LARGEST
+            allowed = f"from {least} to {most or _LARGEST:,}" if is_bounded else f"{least} or more"
+            raise UsageError(f"{option(self.name)} must be {allowed}, not {value}.")
+
+
+def parameters_of(function: Callable[..., object]) -> dict[str, Parameter]:
+    """Those that are declared, with each key of `**options` as one."""
+    found: dict[str, Parameter] = {}
+    for name, each in inspect.signature(function).parameters.items():
+        if each.kind is each.VAR_KEYWORD:
+            found |= keys_of(*get_args(each.annotation))
+        elif get_origin(each.annotation) is Annotated:
+            hint, declared = get_args(each.annotation)
+            found[name] = Parameter(name, hint, declared, each.default, each.kind)
+    return found
+
+
+def keys_of(group: type) -> dict[str, Parameter]:
+    """The keys of a TypedDict."""
+    annotated = {name: get_args(each) for name, each in group.__annotations__.items()}
+    return {
+        name: Parameter(name, hint, declared, declared.default, inspect.Parameter.KEYWORD_ONLY)
+        for name, (hint, declared) in annotated.items()
+    }
+
+
+def command_line(command: str, arguments: Iterable[object], options: Mapping[str, object]) -> str:
+    """A call as a shell takes it. An option that is None or False is left out."""
+    places, flags = list(map(str, arguments)), []
+    for name, value in options.items():
+        if value is not None and value is not False:
+            flags += [flag(name)] if value is True else [flag(name), str(value)]
+    has_dash = any(each.startswith("-") and each != "-" for each in places)
+    words = [*flags, "--", *places] if has_dash else [*places, *flags]
+    return f"lmsql {command} {shlex.join(words)}".rstrip()
+
+
+def flattened(items: Iterable[object]) -> list[Any]:
+    """Things given one by one or in lists, as one list."""
+    nested = [item if isinstance(item, list | tuple) else [item] for item in items]
+    return [each for item in nested for each in item]
