@@ -15,7 +15,7 @@ import polars as pl
 import lmsql
 from lmsql.engine.relations import Files
 from lmsql.engine.render import statement
-from lmsql.evaluation.intervals import bootstrap
+from lmsql.models.evaluation.intervals import bootstrap
 
 TRIALS = 1000
 SAMPLE_SIZES = (20, 30, 100)

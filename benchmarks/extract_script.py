@@ -6,8 +6,8 @@ import time
 
 import polars as pl
 
-from lmsql.text.tokenize.patterns import patterns
-from lmsql.text.tokenize.tokenizer import RULES
+from lmsql.tokenize.patterns import patterns
+from lmsql.tokenize.tokenizer import RULES
 
 TOKEN = patterns("en", RULES).token
 

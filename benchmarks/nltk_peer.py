@@ -22,10 +22,10 @@ TRAIN_SENTENCES, TEST_SENTENCES = 5000, 50
 def prepare(settings: Settings) -> list[Benchmark]:
     train = _sample(settings, "train", TRAIN_SENTENCES)
     test = _sample(settings, "test", TEST_SENTENCES)
-    reading = ["--tokenizer", "whitespace", "--unit", "form"]
+    selection = ["--tokenizer", "whitespace", "--unit", "form"]
     smoother = ["--order", ORDER, "--smoothing", "kneser-ney", "--discount", DISCOUNT]
     steps = {
-        "train": lmsql("train", "model", train, *reading, *smoother),
+        "train": lmsql("train", "model", train, *selection, *smoother),
         "perplexity": lmsql("perplexity", "model", test, "--format", "json"),
     }
     script = Path(__file__).with_name("nltk_script.py")

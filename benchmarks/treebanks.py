@@ -15,11 +15,11 @@ from benchmarks.environments import peer_python
 from benchmarks.errors import BenchmarkError
 from benchmarks.harness import DEFAULT_CACHE
 from benchmarks.processes import run
-from lmsql.text.language.lemmas import derive
-from lmsql.text.tokenize.folding import folded
-from lmsql.text.tokenize.segments import segment
-from lmsql.text.tokenize.tokenizer import Words
-from lmsql.text.tokenize.vocabulary import describe
+from lmsql.tokenize.folding import folded
+from lmsql.tokenize.languages.lemmas import derive
+from lmsql.tokenize.sentences import segment
+from lmsql.tokenize.tokenizer import Words
+from lmsql.tokenize.vocabulary import describe
 
 SPACY, LOOKUPS = "3.8.21", "spacy-lookups-data==1.0.5"
 LANGUAGES = ("en", "tr")

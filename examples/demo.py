@@ -58,13 +58,13 @@ def two_files(texts: str) -> list[str]:
     """A name may hold spaces or quotes as it is, or be quoted as in a shell."""
     if not texts:
         return [os.path.relpath(EXAMPLES / name) for name in ("lighthouse.txt", "kitchen.txt")]
-    readings = [[texts[: gap.start()], texts[gap.end() :]] for gap in re.finditer(r"\s+", texts)]
+    selections = [[texts[: gap.start()], texts[gap.end() :]] for gap in re.finditer(r"\s+", texts)]
     try:
         words = shlex.split(texts)
     except ValueError:
         words = texts.split()
-    for reading in [words, *readings]:
-        files = [str(Path(each).expanduser()) if each[:2] == "~/" else each for each in reading]
+    for selection in [words, *selections]:
+        files = [str(Path(each).expanduser()) if each[:2] == "~/" else each for each in selection]
         if len(files) == 2 and all(map(os.path.exists, files)):
             return files
     if len(words) != 2:

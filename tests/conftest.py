@@ -12,11 +12,12 @@ from pathlib import Path
 
 import held_files
 import pytest
+from loads import load, read, shrink, told  # noqa: F401
 from treebanks import conllu
 
 import lmsql
 from lmsql.cli.main import exit_code
-from lmsql.text.tokenize.tokenizer import Words
+from lmsql.tokenize.tokenizer import Words
 
 TEA = "we like tea\ntea we like\nwe do not want cold soup or bread\n"
 
@@ -70,7 +71,7 @@ def first_rules(monkeypatch):
     @contextmanager
     def context():
         with monkeypatch.context() as patch:
-            patch.setattr("lmsql.text.options.Words", partial(Words, rules=1))
+            patch.setattr("lmsql.readers.options.Words", partial(Words, rules=1))
             yield
 
     return context
@@ -142,8 +143,8 @@ def cli(db, capsys, monkeypatch):
 def small_shards(monkeypatch):
     """Cut even a tiny text into several files and shards, as a large one is."""
     monkeypatch.setattr("lmsql.corpus.shift.TOKENS_PER_SHARD", 12)
-    monkeypatch.setattr("lmsql.text.batches.BATCH_TOKENS", 5)
-    monkeypatch.setattr("lmsql.text.sources.decoding.BLOCK_BYTES", 16)
+    monkeypatch.setattr("lmsql.readers.batches.BATCH_TOKENS", 5)
+    monkeypatch.setattr("lmsql.readers.sources.decoding.BLOCK_BYTES", 16)
 
 
 @pytest.fixture

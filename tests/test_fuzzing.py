@@ -18,19 +18,18 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 from programs import THOROUGH
 
+from lmsql.core.choices import Segment, TokenizerName
 from lmsql.core.errors import LmsqlError
-from lmsql.core.settings import Segment, TokenizerName
-from lmsql.text import batches
-from lmsql.text.documents import gutenberg
-from lmsql.text.documents.chapters import Heading, sections
-from lmsql.text.options import Loading
-from lmsql.text.sources import decoding
-from lmsql.text.sources.decoding import NoTextError
-from lmsql.text.sources.lines import segment_lines
-from lmsql.text.tokenize.sentences import may_depend_on_rules, split_sentences
-from lmsql.text.tokenize.spaces import ASCII_SPACE, BLANK, HINTS
-from lmsql.text.tokenize.tokenizer import Whitespace, Words
-from lmsql.text.tokenize.vocabulary import describe
+from lmsql.readers import batches
+from lmsql.readers.documents import gutenberg
+from lmsql.readers.documents.chapters import Heading, sections
+from lmsql.readers.options import Loading
+from lmsql.readers.sources import decoding
+from lmsql.readers.sources.decoding import NoTextError, segment_lines
+from lmsql.tokenize.sentences import may_depend_on_rules, split_sentences
+from lmsql.tokenize.spaces import ASCII_SPACE, BLANK, HINTS
+from lmsql.tokenize.tokenizer import Whitespace, Words
+from lmsql.tokenize.vocabulary import describe
 
 pytestmark = pytest.mark.slow
 

@@ -17,7 +17,7 @@ import polars as pl
 import pytest
 from programs import THOROUGH, assert_refused, files, run
 
-from lmsql.text.sources.archives import COMPRESSIONS
+from lmsql.readers.sources.archives import COMPRESSIONS
 
 MIB = 1 << 20
 CAPS = """

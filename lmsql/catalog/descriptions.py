@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from lmsql.storage.entries import Corpus, Model, Part
-from lmsql.text.tokenize.tokenizer import Tokenizer
+from lmsql.tokenize.tokenizer import Tokenizer
 
 Description = dict[str, object]
 
@@ -42,7 +42,7 @@ def describe_model(model: Model) -> Description:
         **model.options,
         "outcomes": model.outcomes,
         "ngrams": sum(model.ngrams),
-        **asdict(model.reading),
+        **asdict(model.selection),
         "boundaries": model.boundaries,
         "open_vocabulary": model.open_vocabulary,
         **_tokenizer_options(model.tokenizer),

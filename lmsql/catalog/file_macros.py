@@ -13,9 +13,9 @@ from pathlib import Path
 
 from lmsql.catalog.macros import BOOLEANS, BY_BOUNDARIES, Macro
 from lmsql.catalog.views import commenting
+from lmsql.core.choices import Punctuation, Unit
 from lmsql.core.errors import LmsqlError
 from lmsql.core.layers import COLUMNS
-from lmsql.core.settings import Punctuation, Unit
 from lmsql.core.symbols import LARGEST_ORDER, SYMBOLS
 from lmsql.corpus.layers.coverage import has_layer, sentences_without
 from lmsql.corpus.load.rule_versions import words_differ
@@ -28,11 +28,11 @@ from lmsql.models.kinds import open_model
 from lmsql.models.predict import RANKING, distribution
 from lmsql.models.scoring_checks import needs_retokenizing
 from lmsql.storage.entries import Corpus
-from lmsql.text.tokenize.folding import folding_in_sql
-from lmsql.text.tokenize.patterns import PUNCTUATION
-from lmsql.text.tokenize.tokenizer import Words
+from lmsql.tokenize.folding import folding_in_sql
+from lmsql.tokenize.patterns import PUNCTUATION
+from lmsql.tokenize.tokenizer import Words
 
-_TABLES = ("documents", "sentences", "tokens", "vocabulary", "lemmas", "layers", "selection")
+_TABLES = ("documents", "sentences", "tokens", "vocabulary", "lemmas", "layers", "subset")
 _TYPED_SLOT = "lmsql_slot_after"
 _TYPED = Sql("chr(39) || replace(after, chr(39), chr(39) || chr(39)) || chr(39)")
 _MATCHES_NOTHING = r"[^\s\S]"
@@ -46,7 +46,7 @@ class _Slot(Text):
         """It has every layer that some corpus has, so that one query serves them all."""
         layers = [layer for corpus in session.manifest.corpora for layer in corpus.layers]
         corpus = replace(Corpus.empty(parameter, Words()), layers=layers)
-        return cls(session, parameter, corpus, corpus.sizes, None, _slot(parameter, "selection"))
+        return cls(session, parameter, corpus, corpus.sizes, None, _slot(parameter, "subset"))
 
     def table(self, name: str) -> Files:
         return _slot(self.label, name)
@@ -59,7 +59,7 @@ class _Slot(Text):
 def stale(columns: Iterable[str], logs: str = "", log_count: int = 0) -> Relation:
     """Fails once the manifest has changed, or the number of files that match the glob `logs`."""
     names = [identifier(column) for column in columns]
-    return relation("catalog_file/stale", columns=names, logs=logs, log_count=log_count)
+    return relation("catalog/file/stale", columns=names, logs=logs, log_count=log_count)
 
 
 def _no_tags(unit: str) -> str:
@@ -90,8 +90,8 @@ class FileMacros:
         with self._session.duckdb.standing_alone():
             macros = [command for macro in wanted for command in self._definition(macro)]
         return [
-            render("catalog_file/tables", scans=list(self._scans())),
-            render("catalog_file/queries", paragraphs=[*map(quoted, self._paragraphs)]),
+            render("catalog/file/tables", scans=list(self._scans())),
+            render("catalog/file/queries", paragraphs=[*map(quoted, self._paragraphs)]),
             *macros,
         ]
 
@@ -99,10 +99,10 @@ class FileMacros:
         for name in self._session.manifest.text_names():
             text = Text.of(self._session, *self._session.manifest.text(name))
             yield name, "tokenizer", self._tokenizers[self._kinds[text.corpus.name]]
-            yield name, "selection", literal(text.selection or text.table("sentences"))
+            yield name, "subset", literal(text.subset or text.table("sentences"))
             for table in _TABLES[:-2]:
                 yield name, table, literal(text.table(table))
-            none = render("catalog_file/no_layers", columns=COLUMNS)
+            none = render("catalog/file/no_layers", columns=COLUMNS)
             yield (
                 name,
                 "layers",
@@ -119,7 +119,7 @@ class FileMacros:
         if "after" in macro.parameters:
             slots[_TYPED_SLOT] = _TYPED
         yield render(
-            "catalog_file/macro",
+            "catalog/file/macro",
             name=macro.name,
             signature=macro.signature,
             first=next(iter(macro.parameters)),
@@ -152,7 +152,7 @@ class FileMacros:
         for text, unit in itertools.product(macro.texts, (Unit.POS, Unit.TAG)):
             calls: list[dict[str, str]] = [{"unit": unit}] if "unit" in macro.parameters else []
             if "model" in macro.parameters:
-                of_tags = (m for m in self._session.manifest.models if m.reading.unit is unit)
+                of_tags = (m for m in self._session.manifest.models if m.selection.unit is unit)
                 calls = [{"model": model.name} for model in of_tags]
             yield from (_refusal(call, {}, _no_tags(unit), lacks={text: unit}) for call in calls)
         if macro.texts == ("a", "b"):
@@ -170,7 +170,7 @@ class FileMacros:
             models, kinds = self._session.manifest.models, self._tokenizers.items()
             for model, ((theirs, unlike), number) in itertools.product(models, kinds):
                 call, ours = ({"model": model.name}, {"text": number}), model.tokenizer
-                if model.reading.unit.is_tag:
+                if model.selection.unit.is_tag:
                     continue
                 if not (ours.can_match(theirs) or needs_retokenizing(ours, theirs)):
                     yield _refusal(*call, f"'{model.name}' scores only {ours.token_kind}s.")
@@ -201,7 +201,7 @@ class FileMacros:
         if "after" in macro.parameters:
             model = open_model(session, call["model"])
             outcomes = distribution(model, _typed_context(model))
-            return ranked(relation("scoring/next_words", distribution=outcomes), RANKING, 0)
+            return ranked(relation("models/scoring/next_words", distribution=outcomes), RANKING, 0)
         arguments = [call.get(name) or _Slot.named(session, name) for name in macro.parameters]
         return macro.query(session, *arguments)
 
@@ -213,7 +213,7 @@ def _refusal(
     lacks: Mapping[str, str] | None = None,
 ) -> dict[str, object]:
     condition = render(
-        "catalog_file/condition", values=values, tokenizers=tokenizers, lacks=lacks or {}
+        "catalog/file/condition", values=values, tokenizers=tokenizers, lacks=lacks or {}
     )
     return {"condition": condition, "refusal": message}
 
@@ -223,12 +223,12 @@ def _only_lmsql(what: str, model: str) -> str:
 
 
 def _typed_context(model: LanguageModel) -> Contexts:
-    tokenizer, reading = model.entry.tokenizer, model.entry.reading
+    tokenizer, selection = model.entry.tokenizer, model.entry.selection
     steps = tokenizer.in_sql()
-    if steps is None or reading.unit.is_derived or reading.unit.is_tag:
+    if steps is None or selection.unit.is_derived or selection.unit.is_tag:
         raise LmsqlError(_only_lmsql("a history", model.name))
     rows = relation(
-        "catalog_file/typed_context",
+        "catalog/file/typed_context",
         typed=Sql(_TYPED_SLOT),
         symbol="|".join(SYMBOLS),
         steps={"removed": [], "normalized": False, "replaced": [], "parted": None, **steps},
@@ -237,6 +237,6 @@ def _typed_context(model: LanguageModel) -> Contexts:
         never_punctuation=tokenizer.never_punctuation or _MATCHES_NOTHING,
         vocabulary=model.vocabulary,
         **folding_in_sql(tokenizer),
-        **vars(reading),
+        **vars(selection),
     )
     return Contexts(rows, longest=None)

@@ -3,29 +3,28 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from lmsql.compare.keyness import Keyness
-from lmsql.compare.keywords import RANKING as BY_KEYNESS
-from lmsql.compare.sides import check_tokenized_alike, warn_if_overlapping
+from lmsql.analysis.copies import overlap
+from lmsql.analysis.copies.overlap import N, quoted_runs, runs
+from lmsql.analysis.keywords import RANKING as BY_KEYNESS
+from lmsql.analysis.keywords import Keyness
+from lmsql.analysis.search.queries import Query
+from lmsql.analysis.search.quoting import written_spans
+from lmsql.analysis.sides import check_tokenized_alike, warn_if_overlapping
+from lmsql.core.choices import TokenSelection
 from lmsql.core.errors import require
-from lmsql.core.settings import Reading
 from lmsql.corpus.load.opening import stored_text, typed_text
+from lmsql.corpus.load.pairs import comparable
 from lmsql.corpus.load.rule_versions import under_oldest_rules
-from lmsql.corpus.ngrams import Counting, spelt_counts
-from lmsql.corpus.search.queries import Query
-from lmsql.corpus.search.quoting import written_spans
+from lmsql.corpus.ngrams import Counting, ngram_counts
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, relation
+from lmsql.engine.render import documentation
 from lmsql.engine.session import Session, ranked
-from lmsql.engine.sql_files import documentation
-from lmsql.evaluation.overlap import overlap
-from lmsql.evaluation.overlap.findings import N
-from lmsql.evaluation.overlap.spans import quoted_runs, runs
-from lmsql.evaluation.text_pairs import comparable
+from lmsql.models.evaluation.scores import in_words
 from lmsql.models.kinds import open_model
 from lmsql.models.ngram.stored_ngrams import probabilities
 from lmsql.models.predict import RANKING, next_words
 from lmsql.models.scoring_checks import scorable
-from lmsql.models.text_scores import in_words
 
 BOOLEANS = ("false", "true")
 # The punctuation of `ngrams` unless one is named: break, or keep where there are boundaries.
@@ -73,7 +72,7 @@ class Macro:
 
 def _counting(macro: str, n: str, unit: str, punctuation: str) -> Counting:
     require(n.isdecimal(), f"{macro}() takes a whole number of words, not '{n}'.")
-    return Counting(int(n), Reading.of(unit, punctuation))
+    return Counting(int(n), TokenSelection.of(unit, punctuation))
 
 
 def _ngrams(
@@ -88,7 +87,7 @@ def _ngrams(
         "punctuation := 'break' leaves boundaries out. Use 'keep' or 'drop'.",
     )
     counting = replace(_counting("ngrams", n, unit, punctuation), boundaries=is_bounded)
-    counts = spelt_counts(text, counting)
+    counts = ngram_counts(text, counting)
     return relation("catalog/ngrams", counts=counts, n=int(n))
 
 
@@ -97,11 +96,11 @@ def _keywords(session: Session, a: Text, b: Text, n: str, unit: str, punctuation
     return ranked(keyness.listed(), BY_KEYNESS, 0)
 
 
-def _check_sides(session: Session, a: Text, b: Text, *reading: str) -> Sequence[object]:
+def _check_sides(session: Session, a: Text, b: Text, *selection: str) -> Sequence[object]:
     check_tokenized_alike({a.label: a, b.label: b})
     texts = under_oldest_rules([a, b])
     warn_if_overlapping(texts)
-    return [*texts, *reading]
+    return [*texts, *selection]
 
 
 def _probabilities(session: Session, model: str) -> Relation:
@@ -124,7 +123,7 @@ def _score(session: Session, model: str, text: Text) -> Relation:
 
 def _read_string(session: Session, model: str, text: str) -> Sequence[object]:
     entry = session.manifest.model(model)
-    return [model, typed_text(session, text, entry.tokenizer, entry.reading.unit)]
+    return [model, typed_text(session, text, entry.tokenizer, entry.selection.unit)]
 
 
 def _score_text(session: Session, model: str, text: Text) -> Relation:
@@ -134,8 +133,10 @@ def _score_text(session: Session, model: str, text: Text) -> Relation:
 def _matches(session: Session, text: Text, pattern: str) -> Relation:
     # The macro takes no phrase, so a bare word can only mean that word.
     pattern = f'"{pattern}"' if pattern.isalnum() else pattern
-    matches = Query.of(text, pattern, Reading(), cql=True).search.matches()
-    shown = relation("concordance/first_matches", ranked=matches, order_by="sentence, opens")
+    matches = Query.of(text, pattern, TokenSelection(), cql=True).search.matches()
+    shown = relation(
+        "analysis/concordance/first_matches", ranked=matches, order_by="sentence, opens"
+    )
     spans, quoted = written_spans(text, shown, realigns=False)
     return relation("catalog/matches", spans=spans, quoted=quoted)
 
@@ -146,9 +147,9 @@ def _check_pair(session: Session, a: Text, b: Text, *rest: str) -> Sequence[obje
 
 def _overlap(session: Session, a: Text, b: Text, n: str, unit: str, punctuation: str) -> Relation:
     require(n.isdecimal(), f"overlap() takes a whole number of words, not '{n}'.")
-    reading = Reading.of(unit, punctuation)
-    overlap.check_settings(reading, int(n))
-    pair = overlap.paired(a, None if a.label == b.label else b, reading, int(n))
+    selection = TokenSelection.of(unit, punctuation)
+    overlap.check_settings(selection, int(n))
+    pair = overlap.paired(a, None if a.label == b.label else b, selection, int(n))
     return quoted_runs(pair, runs(pair))
 
 

@@ -2,27 +2,75 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from lmsql.catalog.descriptions import describe_corpus, describe_model
-from lmsql.catalog.pooled_corpora import STRIDE, pooled
+from lmsql.core.choices import TokenSelection
 from lmsql.core.errors import DamageError, LmsqlError
 from lmsql.core.notices import warn
-from lmsql.core.settings import Reading
 from lmsql.corpus.layers.speech import speech
 from lmsql.corpus.lemmas import store_lemmas
-from lmsql.corpus.ngrams import Counting, spelt_counts
+from lmsql.corpus.ngrams import Counting, ngram_counts
 from lmsql.corpus.texts import Text
 from lmsql.corpus.tokens import annotated_words
-from lmsql.engine.relations import Relation, Sql, identifier, relation, values
-from lmsql.engine.render import render, statement
+from lmsql.engine.relations import Files, Relation, Sql, identifier, relation, values
+from lmsql.engine.render import documentation, render, statement
 from lmsql.engine.session import Session
-from lmsql.engine.sql_files import documentation
 from lmsql.models.kinds import model_of
 from lmsql.models.ngram.stored_ngrams import probabilities
 from lmsql.storage.entries import Corpus, Model
 from lmsql.storage.evaluations import recorded
+
+# A corpus's place in its pool, times this, is added to its documents, sentences and tokens.
+STRIDE = 1 << 32
+_FEWEST, _MOST_TOKENS = 4, 1_000_000
+_NUMBERED = {
+    "sentences": ("document", "sentence"),
+    "tokens": ("sentence", "token"),
+    "layers": ("sentence", "token"),
+    "vocabulary": ("token",),
+    "lemmas": ("token",),
+}
+
+
+@dataclass(frozen=True)
+class Pool(Text):
+    members: Sequence[Text] = ()
+
+    def table(self, name: str) -> Relation:  # type: ignore[override]
+        owned = [
+            (path, place)
+            for place, member in enumerate(self.members)
+            if name != "layers" or member.corpus.layers
+            for path in member.table(name).paths
+        ]
+        return relation(
+            "catalog/pooled",
+            f"pooled_{name}",
+            files=Files([path for path, _ in owned]),
+            offsets=[place * STRIDE for _, place in owned],
+            columns=_NUMBERED[name],
+        )
+
+
+def pooled(session: Session, corpora: Sequence[Corpus]) -> Iterator[tuple[Text, list[str]]]:
+    """Texts that hold all the corpora between them, each with its corpora's names in order."""
+    alike: dict[object, list[Corpus]] = {}
+    for corpus in corpora:
+        tokenizer = corpus.tokenizer
+        kind = tokenizer.token_kind, tokenizer.segment, tokenizer.language
+        alike.setdefault(kind if corpus.sizes.tokens <= _MOST_TOKENS else corpus.id, []).append(
+            corpus
+        )
+    for group in alike.values():
+        members = [Text.of(session, corpus) for corpus in group]
+        if len(group) < _FEWEST:
+            yield from ((member, [member.label]) for member in members)
+            continue
+        layers = [layer for corpus in group for layer in corpus.layers]
+        whole = replace(Corpus.empty("pool", group[0].tokenizer), layers=layers)
+        yield Pool(session, "pool", whole, whole.sizes, members=members), [e.name for e in group]
 
 
 @dataclass(frozen=True)
@@ -123,7 +171,7 @@ def metadata_types(session: Session, corpora: Sequence[Corpus]) -> dict[str, dic
     for corpus in _with_metadata(corpora):
         # A damaged corpus fails the queries that read its rows, and no others.
         try:
-            no_rows = relation("common/no_rows", rows=Text.of(session, corpus).documents())
+            no_rows = relation("engine/no_rows", rows=Text.of(session, corpus).documents())
         except DamageError as error:
             warn(f"`documents` lacks the columns of one corpus, since {error}")
             continue
@@ -197,10 +245,8 @@ def _sentences(text: Text) -> Iterator[Relation]:
 
 def _parts(text: Text) -> Iterator[Relation]:
     for part in text.corpus.parts:
-        selection = Text.of(text.session, text.corpus, part).selection
-        yield relation(
-            "catalog/parts", corpus=text.corpus.name, part=part.name, selection=selection
-        )
+        subset = Text.of(text.session, text.corpus, part).subset
+        yield relation("catalog/parts", corpus=text.corpus.name, part=part.name, subset=subset)
 
 
 def _tokens(text: Text, corpora: list[str]) -> Relation:
@@ -228,7 +274,7 @@ def _probabilities(session: Session, models: Sequence[Model]) -> Iterator[Relati
 
 
 def _ngrams(n: int, text: Text) -> Iterator[Relation]:
-    counts = spelt_counts(text, Counting(n, Reading()))
+    counts = ngram_counts(text, Counting(n, TokenSelection()))
     yield relation("catalog/corpus_ngrams", corpus=text.corpus.name, counts=counts, n=n)
 
 

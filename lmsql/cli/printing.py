@@ -18,10 +18,10 @@ from lmsql.core.escaping import one_line
 from lmsql.core.notices import notice
 from lmsql.core.outputs import check_inputs
 from lmsql.core.parameters import DataFrame, Option, flattened, keys_of
-from lmsql.report.citations import as_cited, period_citations
-from lmsql.report.formats import CHART_SUFFIXES, SUFFIXES, Format
-from lmsql.report.output import check_destination, check_drawing, emit, emit_text, print_text
-from lmsql.report.terminal.screen import Screen
+from lmsql.output.citations import as_cited, period_citations
+from lmsql.output.destination import check_destination, check_drawing, emit, emit_text, print_text
+from lmsql.output.formats import CHART_SUFFIXES, SUFFIXES, Format
+from lmsql.output.terminal.screen import Screen
 from lmsql.warehouse import CONNECT, Warehouse, connect
 
 # More would push the table, or its first row, far off the screen.
@@ -135,13 +135,13 @@ def _cited(call: Invocation) -> None:
 
 
 def _classification(call: Invocation) -> None:
-    from lmsql.report.charts.predictions import confusion_grid
+    from lmsql.output.charts.predictions import confusion_grid
 
     call.print(confusion_grid if call.value("confusion") and call.is_for_reading else None)
 
 
 def _compare(call: Invocation) -> None:
-    from lmsql.report.readable_comparison import digest
+    from lmsql.output.digest import digest
 
     check_destination(call.format, call.output)
     comparison, section = call.result(), call.value("section")
@@ -156,7 +156,7 @@ def _compare(call: Invocation) -> None:
 def _concordance(call: Invocation) -> None:
     # Whole sentences need a table's wrapping.
     if call.value("width") and (screen := call.screen):
-        from lmsql.report.terminal.concordance import aligned_lines
+        from lmsql.output.terminal.lines import aligned_lines
 
         print_text(aligned_lines(call.result(), screen))
     else:
@@ -164,8 +164,8 @@ def _concordance(call: Invocation) -> None:
 
 
 def _curve(call: Invocation) -> None:
-    from lmsql.report.charts.curve import Curve
-    from lmsql.report.terminal.curve import curve_plot
+    from lmsql.output.charts.curve import Curve
+    from lmsql.output.terminal.plots import curve_plot
 
     table = call.print()
     if screen := call.screen:
@@ -182,7 +182,7 @@ def _export(call: Invocation) -> None:
 
 def _score(call: Invocation) -> None:
     if (screen := call.screen) and screen.styled and call.value("by") == "sentence":
-        from lmsql.report.terminal.shading import shaded
+        from lmsql.output.terminal.lines import shaded
 
         sentences = call.result(factors=_ROWS_ON_A_SCREEN)
         emit(sentences.drop("factors"), None, None)
@@ -202,7 +202,7 @@ def _sql(call: Invocation) -> None:
 
 
 def _trends(call: Invocation) -> None:
-    from lmsql.report.terminal.trends import small_plot
+    from lmsql.output.terminal.plots import small_plot
 
     def cited(table: DataFrame) -> DataFrame:
         """Our number for a chapter goes last."""

@@ -5,7 +5,7 @@ from typing import Annotated, Unpack
 from lmsql.commands.declaration import Declaration
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Argument, Option
-from lmsql.report.output import print_text
+from lmsql.output.destination import print_text
 from lmsql.warehouse import Warehouse
 from lmsql.web.server import Server
 

@@ -13,14 +13,14 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
+from lmsql.catalog.shell import Shell
 from lmsql.cli.messages import say
 from lmsql.core.errors import LmsqlError, UsageError, suggest
 from lmsql.core.notices import counted
 from lmsql.engine.session import Session
 from lmsql.engine.user_sql import is_complete
-from lmsql.library.shell import Shell
-from lmsql.report.formats import Format
-from lmsql.report.output import emit
+from lmsql.output.destination import emit
+from lmsql.output.formats import Format
 from lmsql.warehouse import Warehouse
 
 MOST_ROWS = 100

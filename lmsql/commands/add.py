@@ -6,29 +6,27 @@ from contextlib import suppress
 from dataclasses import asdict
 from dataclasses import replace as changed
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Unpack
+from typing import Annotated, Unpack
+
+import polars as pl
 
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import Replace
+from lmsql.core.choices import Segment
 from lmsql.core.errors import DamageError, LmsqlError, option, require
 from lmsql.core.notices import guessed, notice, warn
 from lmsql.core.options import (
     LoadOptions,
 )
 from lmsql.core.parameters import Argument, DataFrame, Input, Option, flattened
-from lmsql.core.settings import Segment
-from lmsql.corpus.load.add import SIZE_COLUMNS
 from lmsql.corpus.load.merging import merged
 from lmsql.corpus.load.opening import load, refuse_retokenizing
-from lmsql.corpus.texts import Text
+from lmsql.corpus.texts import SIZE_COLUMNS, Text
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session, known_frame
+from lmsql.readers.options import Loading
 from lmsql.storage.entries import Corpus
 from lmsql.storage.manifest import Manifest
-from lmsql.text.options import Loading
-
-if TYPE_CHECKING:
-    import polars as pl
 
 _STORED_PER_BYTE = 0.8
 _NOT_ALL_TEXT = (".pdf", ".docx", ".epub", ".zip", ".html", ".conllu")
@@ -81,7 +79,7 @@ def add(
         if earlier.parts:
             notice(f"The new text is in no part of '{corpus.name}'. Split it again to include it.")
     else:
-        session.commit(lambda manifest: manifest.holding(corpus, replace=replace))
+        session.commit(lambda manifest: manifest.with_entry(corpus, replace=replace))
     row = [corpus.name, *asdict(corpus.sizes).values()]
     return known_frame({"name": "varchar", **SIZE_COLUMNS}, [row])
 
@@ -108,7 +106,7 @@ def _mention_joined_lines(text: Text) -> None:
 def _mention_widened(session: Session, earlier: Corpus, longer: Corpus) -> None:
     def types(corpus: Corpus) -> pl.Schema:
         documents = Text.of(session, corpus).documents()
-        return session.duckdb.frame(relation("common/no_rows", rows=documents)).schema
+        return session.duckdb.frame(relation("engine/no_rows", rows=documents)).schema
 
     try:
         before, after = types(earlier), types(longer)
@@ -132,7 +130,7 @@ def _text_bytes(inputs: Sequence[Input]) -> int:
 
 def _appended(manifest: Manifest, earlier: Corpus, longer: Corpus) -> Manifest:
     """Parts, lemmas, layers and saved scores that were added meanwhile stay."""
-    current = manifest.still(earlier)
+    current = manifest.require_unchanged(earlier)
     if current.sizes != earlier.sizes:
         raise LmsqlError(f"Another command appended to '{earlier.name}' meanwhile. Run this again.")
     grown = {
@@ -146,6 +144,6 @@ def _appended(manifest: Manifest, earlier: Corpus, longer: Corpus) -> Manifest:
         if current.tables.get("layers") != earlier.tables.get("layers"):
             raise LmsqlError(f"'{earlier.name}' was annotated meanwhile. Run this again.")
         current = changed(current, layers=longer.layers)
-    return manifest.holding(
+    return manifest.with_entry(
         changed(current, sizes=longer.sizes, tables={**current.tables, **grown}), replace=True
     )

@@ -22,7 +22,7 @@ from lmsql.engine.relations import relation
 from lmsql.engine.session import Session, known_frame
 from lmsql.storage.entries import Corpus, Layer, Span
 from lmsql.storage.manifest import Manifest
-from lmsql.text.language.codes import base_language
+from lmsql.tokenize.languages.codes import base_language
 
 if TYPE_CHECKING:
     from lmsql.corpus.layers.pipeline import Pipeline
@@ -78,17 +78,19 @@ def annotate(
     done = with_layers(start, [Layer(each, tagger.source, spans) for each, spans in wanted.items()])
 
     def change(manifest: Manifest) -> Manifest:
-        current = manifest.still(stored)
+        current = manifest.require_unchanged(stored)
         if current.tables.get("layers") != stored.tables.get("layers"):
             raise LmsqlError(f"'{stored.name}' got other layers meanwhile. Run this again.")
         tables = {**current.tables, "layers": files}
-        return manifest.holding(changed(current, tables=tables, layers=done.layers), replace=True)
+        return manifest.with_entry(
+            changed(current, tables=tables, layers=done.layers), replace=True
+        )
 
     session.commit(change)
     return _summary(done)
 
 
-def _wanted(text: Text, tagger: Pipeline, replace: bool) -> dict[str, list[Span]]:
+def _wanted(text: Text, tagger: "Pipeline", replace: bool) -> dict[str, list[Span]]:
     """The sentences in which to fill each layer."""
     if not tagger.layers:
         raise LmsqlError(
@@ -100,7 +102,7 @@ def _wanted(text: Text, tagger: Pipeline, replace: bool) -> dict[str, list[Span]
             f"The pipeline is for the language '{tagger.language}', and '{text.label}' was added "
             f"as '{language}'. If the text is not in '{tagger.language}', its tags will be wrong."
         )
-    lacking = relation("layers/without_lemmas", vocabulary=text.table("vocabulary"))
+    lacking = relation("corpus/layers/without_lemmas", vocabulary=text.table("vocabulary"))
     needs_lemmas = replace or text.session.duckdb.row(lacking)["forms"]
     layers = [layer for layer in tagger.layers if layer != "lemma" or needs_lemmas]
     return {layer: spans for layer in layers if (spans := gaps(text.corpus, layer))}

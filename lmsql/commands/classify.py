@@ -2,22 +2,30 @@
 
 from typing import Annotated, Unpack
 
+from lmsql.analysis.styles import classify as classify_module
+from lmsql.analysis.styles.classify import classify_by_delta
+from lmsql.analysis.styles.delta import WORDS, Delta
+from lmsql.analysis.styles.labels import document_labels, split_by_label
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import Lambda, Marks, Order, Seed, TextName, TokenUnit
-from lmsql.core.choices import ClassifyMethod, ClassifyUnit, DeltaMeasure, Prior, Smoothing
+from lmsql.core.choices import (
+    ClassifyMethod,
+    ClassifyUnit,
+    DeltaMeasure,
+    Prior,
+    Punctuation,
+    Smoothing,
+    TokenSelection,
+    choose,
+)
 from lmsql.core.errors import option, require
 from lmsql.core.notices import notice
 from lmsql.core.options import CountOptions, LoadOptions
 from lmsql.core.parameters import DataFrame, Input, Option, Stored
-from lmsql.core.settings import Punctuation, Reading, choose
 from lmsql.corpus.document_columns import find_column
+from lmsql.corpus.load.pairs import open_pair
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
-from lmsql.evaluation import classify as classify_module
-from lmsql.evaluation.classify_by_delta import classify_by_delta
-from lmsql.evaluation.delta import WORDS, Delta
-from lmsql.evaluation.labels import document_labels, split_by_label
-from lmsql.evaluation.text_pairs import open_pair
 from lmsql.models.ngram.settings import CountSettings
 from lmsql.models.scoring_checks import refuse_test_part
 
@@ -99,8 +107,11 @@ def classify(
     refuse_test_part(training)
     if is_delta:
         seen = classify_module.seen_in_training(subject, training)
-        reading, how = Reading.of(unit, Punctuation.DROP), choose(DeltaMeasure, measure or "cosine")
-        delta = Delta(reading, how, WORDS if words is None else words)
+        selection, how = (
+            TokenSelection.of(unit, Punctuation.DROP),
+            choose(DeltaMeasure, measure or "cosine"),
+        )
+        delta = Delta(selection, how, WORDS if words is None else words)
         table = classify_by_delta(subject, training, label, delta, breakdown)
         classify_module.report_verdicts(table, seen)
         return table
@@ -119,25 +130,27 @@ def classify(
     priors = classify_module.label_priors(texts, source_of_prior)
     labels = engine.stage(document_labels(subject, column)[1])
     posteriors = engine.stage(
-        relation("classify/posteriors", word_costs=costs, priors=priors, labels=labels)
+        relation("analysis/classify/posteriors", word_costs=costs, priors=priors, labels=labels)
     )
-    verdicts = engine.stage(relation("classify/verdicts", posteriors=posteriors, priors=priors))
+    verdicts = engine.stage(
+        relation("analysis/classify/verdicts", posteriors=posteriors, priors=priors)
+    )
     classify_module.report_verdicts(
-        engine.frame(relation("classify/outcomes", verdicts=verdicts)), seen
+        engine.frame(relation("analysis/classify/outcomes", verdicts=verdicts)), seen
     )
     if breakdown is ClassifyUnit.LABEL:
-        return engine.frame(relation("classify/by_label", posteriors=posteriors))
-    evidence = relation("classify/evidence", word_costs=costs, verdicts=verdicts)
+        return engine.frame(relation("analysis/classify/by_label", posteriors=posteriors))
+    evidence = relation("analysis/classify/evidence", word_costs=costs, verdicts=verdicts)
     if breakdown is ClassifyUnit.WORD:
         if top:
             notice(
                 f"Showing the top {top:,} words of each document. {option('top', 0)} shows them "
                 "all."
             )
-        return engine.frame(relation("classify/by_word", evidence=evidence, top=top))
+        return engine.frame(relation("analysis/classify/by_word", evidence=evidence, top=top))
     return engine.frame(
         relation(
-            "classify/by_document",
+            "analysis/classify/by_document",
             verdicts=verdicts,
             evidence=evidence,
             top=top,

@@ -2,20 +2,19 @@
 
 from typing import Annotated, Unpack
 
+from lmsql.analysis.sides import open_alike
+from lmsql.analysis.styles.delta import Delta
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import ChartFile, GroupBy, Marks, Stopwords, TextNames, TokenUnit
-from lmsql.compare.sides import open_alike
-from lmsql.core.choices import ClusterSection, DeltaMeasure
+from lmsql.core.choices import ClusterSection, DeltaMeasure, TokenSelection, choose
 from lmsql.core.errors import option, require
 from lmsql.core.notices import counted, notice
 from lmsql.core.options import LoadOptions
 from lmsql.core.outputs import check_inputs
 from lmsql.core.parameters import DataFrame, Option, flattened
-from lmsql.core.settings import Reading, choose
 from lmsql.corpus.query_tokens import stop_list
 from lmsql.engine.session import Session
-from lmsql.evaluation.delta import Delta
-from lmsql.report.output import chart_path
+from lmsql.output.destination import chart_path
 
 
 @command()
@@ -46,13 +45,13 @@ def cluster(
 
     >>> db.cluster("frankenstein.txt", chapters=True, words=100)
     """
-    from lmsql.compare.clusters import layouts
-    from lmsql.compare.clusters.styles import Styles
+    from lmsql.analysis.styles import clusters
+    from lmsql.analysis.styles.clusters import Styles
 
     wanted, names = choose(ClusterSection, section), flattened(texts)
     file = chart_path(session, chart)
     check_inputs(names)
-    delta = Delta(Reading.of(unit, punctuation), choose(DeltaMeasure, measure), words, cull)
+    delta = Delta(TokenSelection.of(unit, punctuation), choose(DeltaMeasure, measure), words, cull)
     require(bool(names), "Name a text whose documents to cluster, or several.")
     require(
         wanted is ClusterSection.MATRIX or not counts,
@@ -64,7 +63,7 @@ def cluster(
         f"{option('section', 'map')}.",
     )
     opened = list(open_alike(session, names, options).values())
-    stopped = stop_list(stopwords, opened, delta.reading) if stopwords else None
+    stopped = stop_list(stopwords, opened, delta.selection) if stopwords else None
     styles = Styles.of(opened, delta, group_by=group_by, label=label, stopwords=stopped)
     if wanted is ClusterSection.NEAREST:
         table = session.answer(styles.nearest())
@@ -74,10 +73,12 @@ def cluster(
     elif wanted is ClusterSection.MATRIX:
         table = styles.matrix(counts=counts)
     else:
-        table = layouts.tree(styles) if wanted is ClusterSection.TREE else layouts.flat_map(styles)
+        table = (
+            clusters.tree(styles) if wanted is ClusterSection.TREE else clusters.flat_map(styles)
+        )
     if file:
-        from lmsql.report.charts.clusters import map_chart, tree_chart
-        from lmsql.report.charts.drawing import write_chart
+        from lmsql.output.charts.clusters import map_chart, tree_chart
+        from lmsql.output.charts.drawing import write_chart
 
         write_chart(
             map_chart(styles, table) if wanted is ClusterSection.MAP else tree_chart(styles), file

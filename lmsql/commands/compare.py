@@ -4,32 +4,29 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Unpack
 
+from lmsql.analysis.comparison import method_notes
+from lmsql.analysis.comparison import sections as compare_module
+from lmsql.analysis.comparison.caveats import warn_of_caveats
+from lmsql.analysis.comparison.cross_perplexity import HeldOutModels
+from lmsql.analysis.comparison.result import Comparison
+from lmsql.analysis.comparison.scripts import CommandLines, Scripts
+from lmsql.analysis.comparison.sections import FurtherSections
+from lmsql.analysis.comparison.word_sections import WordSections, word_lookup
+from lmsql.analysis.sides import open_sides, warn_if_overlapping
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import GroupBy, Order, Seed, Stopwords, TextNames, TokenUnit
-from lmsql.compare import compare as compare_module
-from lmsql.compare import method_notes
-from lmsql.compare.caveats import warn_of_caveats
-from lmsql.compare.command_lines import CommandLines
-from lmsql.compare.comparison import Comparison
-from lmsql.compare.cross_perplexity import HeldOutModels
-from lmsql.compare.further_sections import FurtherSections
-from lmsql.compare.section_sql import Scripts
-from lmsql.compare.sides import open_sides, warn_if_overlapping
-from lmsql.compare.word_lookup import word_lookup
-from lmsql.compare.word_sections import WordSections
-from lmsql.core.choices import Section
+from lmsql.core.choices import Punctuation, Section, TokenSelection, choose
 from lmsql.core.errors import option, require
 from lmsql.core.notices import notice, recording
 from lmsql.core.options import PUNCTUATION_HELP, LoadOptions
 from lmsql.core.outputs import check_inputs
 from lmsql.core.parameters import Argument, Keyword, Location, Option, flattened
-from lmsql.core.settings import Punctuation, Reading, choose
 from lmsql.corpus.query_tokens import stop_list
 from lmsql.engine.session import Session
 from lmsql.models.ngram.settings import CountSettings
-from lmsql.report.charts.drawing import write_chart
-from lmsql.report.formats import PAGE_SUFFIXES
-from lmsql.report.output import chart_path
+from lmsql.output.charts.drawing import write_chart
+from lmsql.output.destination import chart_path
+from lmsql.output.formats import PAGE_SUFFIXES
 
 _Section = Annotated[str | None, Option("Give only one table.", choices=Section)]
 _After = Annotated[
@@ -107,7 +104,7 @@ def compare(
     require(
         section != Section.TRENDS or bool(followed), f"The section trends needs {option('terms')}."
     )
-    listing = Reading.of(unit, punctuation or Punctuation.BREAK)
+    listing = TokenSelection.of(unit, punctuation or Punctuation.BREAK)
     counting = CountSettings.of(
         order, {"unit": unit, "punctuation": punctuation or Punctuation.KEEP}
     )
@@ -152,12 +149,12 @@ def compare(
     comparison.notices = list(map(typed.for_the_report, said.notices))
     comparison.lookup = word_lookup(words) if lookup or is_page else None
     if file and is_page:
-        from lmsql.report.page.writing import write_page
+        from lmsql.output.page.writing import write_page
 
         write_page(comparison, file)
         notice(f"Wrote {file}. Open it in a browser.")
     elif file:
-        from lmsql.report.charts.comparison import section_chart
+        from lmsql.output.charts.comparison import section_chart
 
         write_chart(section_chart(comparison, wanted[0]), file)
     return comparison

@@ -3,25 +3,24 @@
 import os
 from typing import Annotated, Unpack
 
+from lmsql.analysis.copies import minhash
+from lmsql.analysis.copies import overlap as spans
+from lmsql.analysis.copies.clean_part import CleanPart
+from lmsql.analysis.copies.overlap import check_settings, findings, paired, totals
+from lmsql.analysis.copies.pair import Pair
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import Replace, Seed, TextName, TokenUnit
-from lmsql.core.choices import OverlapUnit
+from lmsql.core.choices import OverlapUnit, Punctuation, TokenSelection, choose
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import DataFrame, Input, Option, Stored
-from lmsql.core.settings import Punctuation, Reading, choose
 from lmsql.corpus.load.opening import open_text
+from lmsql.corpus.load.pairs import open_pair
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, relation
 from lmsql.engine.session import Session
-from lmsql.evaluation.overlap import minhash, spans
-from lmsql.evaluation.overlap.clean_part import CleanPart
-from lmsql.evaluation.overlap.findings import findings, totals
-from lmsql.evaluation.overlap.overlap import check_settings, paired
-from lmsql.evaluation.overlap.pair import Pair
-from lmsql.evaluation.text_pairs import open_pair
-from lmsql.text.tables.column_types import NoColumnError
+from lmsql.readers.tables.column_types import NoColumnError
 
 _NOTABLE_CHANCE = 0.01
 
@@ -52,7 +51,7 @@ def dedup(
     _warn_if_unsuited(source, threshold)
     pairs = minhash.similar_pairs(source, float(threshold), seed)
     result = session.answer(
-        relation("dedup/duplicates", confirmed=pairs, documents=source.table("documents"))
+        relation("analysis/dedup/duplicates", confirmed=pairs, documents=source.table("documents"))
     )
     notice(
         f"Found {counted(result.height, 'copy', 'copies')} among "
@@ -93,14 +92,14 @@ def overlap(
 
     >>> db.overlap("frankenstein:test", against="frankenstein:train")
     """
-    breakdown, reading = choose(OverlapUnit, by), Reading.of(unit, punctuation)
-    check_settings(reading, n)
+    breakdown, selection = choose(OverlapUnit, by), TokenSelection.of(unit, punctuation)
+    check_settings(selection, n)
     ours, theirs = _opened(session, text, against, against_column, options)
     clean = CleanPart.claim(ours, save, replace)
     is_one_source = text is against or _are_one(text, against, ours, theirs)
     column = options.get("text_column") or "text"
     is_self = is_one_source and (against_column or column).casefold() == column.casefold()
-    pair = paired(ours, None if is_self else theirs, reading, n)
+    pair = paired(ours, None if is_self else theirs, selection, n)
     if breakdown is OverlapUnit.SPAN:
         runs = spans.runs(pair)
         result = session.answer(spans.quoted_runs(pair, runs))
@@ -162,15 +161,15 @@ def _counted(pair: Pair, breakdown: OverlapUnit) -> Relation:
     if breakdown is OverlapUnit.TEXT:
         return totals(found, by_document=False)
     located = relation(
-        "overlap/located",
+        "analysis/overlap/located",
         findings=found,
         against_sentences=theirs.sentences,
         against_documents=theirs.table("documents"),
     )
     if breakdown is OverlapUnit.SENTENCE:
-        return relation("overlap/by_sentence", located=located, sentences=ours.sentences)
+        return relation("analysis/overlap/by_sentence", located=located, sentences=ours.sentences)
     return relation(
-        "overlap/by_document",
+        "analysis/overlap/by_document",
         located=located,
         totals=totals(found, by_document=True),
         source_counts=pair.source_counts(),

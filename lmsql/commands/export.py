@@ -10,26 +10,25 @@ from typing import Annotated
 
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import AnyName
+from lmsql.core.choices import Punctuation, TokenSelection, Unit
 from lmsql.core.errors import LmsqlError, UsageError, option, require
 from lmsql.core.notices import notice
 from lmsql.core.options import PUNCTUATION_HELP, UNIT_HELP
 from lmsql.core.outputs import is_stream, output_file
 from lmsql.core.parameters import Argument, DataFrame, Keyword, Location, Option, Stored
-from lmsql.core.settings import Punctuation, Reading, Unit
 from lmsql.core.symbols import ESCAPE, LOOKALIKE
-from lmsql.corpus.export import json_lines, write_parquet
-from lmsql.corpus.layers.conllu_export import conllu_lines
+from lmsql.corpus.export import conllu_lines, json_lines, write_parquet
 from lmsql.corpus.load.opening import open_text
 from lmsql.corpus.recording_exports import recorded_lines
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session, known_frame
 from lmsql.models.kinds import open_model
 from lmsql.models.scoring_checks import tokenized_alike
-from lmsql.report.output import print_text
-from lmsql.storage.disk_space import require_room
+from lmsql.output.destination import print_text
+from lmsql.readers.sources.archives import COMPRESSIONS, compressed
 from lmsql.storage.entries import Model
-from lmsql.text.sources.archives import COMPRESSIONS, compressed
-from lmsql.text.tokenize.subwords.tokenizer import Subwords
+from lmsql.storage.folders import require_room
+from lmsql.tokenize.subwords.tokenizer import Subwords
 
 _FORMATS = ("txt", "conllu", "jsonl", "parquet", "arpa", "json")
 _SCRATCH_PER_NGRAM = 25
@@ -66,7 +65,7 @@ def export(
     """
     name = os.fspath(name)
     if original:
-        from lmsql.corpus.original_export import write_original
+        from lmsql.corpus.export import write_original
 
         require(
             (unit, punctuation, like) == (None, None, None),
@@ -96,12 +95,12 @@ def export(
         raise LmsqlError(f"'{name}' is a model, not text. End the name in .arpa.")
     elif like is None:
         text = Text.of(session, *session.manifest.text(name))
-        reading = Reading.of(unit or Unit.FORM, punctuation or Reading.punctuation)
-        label = _export_text(text, destination, partial(recorded_lines, reading=reading))
+        selection = TokenSelection.of(unit or Unit.FORM, punctuation or TokenSelection.punctuation)
+        label = _export_text(text, destination, partial(recorded_lines, selection=selection))
     else:
         model = session.manifest.model(like)
         text = tokenized_alike(model, open_text(session, name, {}, model.tokenizer))
-        lines = partial(recorded_lines, reading=model.reading, escape=(LOOKALIKE, ESCAPE))
+        lines = partial(recorded_lines, selection=model.selection, escape=(LOOKALIKE, ESCAPE))
         label = _export_text(text, destination, lines)
     return _written(label, file)
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Unpack, cast
+from typing import Annotated, Unpack, cast
 
 from lmsql.commands.declaration import command
 from lmsql.commands.index import load
@@ -20,9 +20,8 @@ from lmsql.core.parameters import Argument, DataFrame, Keyword, Location, Option
 from lmsql.core.progress import progress
 from lmsql.engine.relations import relation, values
 from lmsql.engine.session import Session, known_frame
-from lmsql.models.filter.buckets import with_buckets
 from lmsql.models.filter.rules import Rules, buckets_named
-from lmsql.models.filter.scoring import Scorer, scored_batches
+from lmsql.models.filter.scoring import Scored, Scorer, scored_batches, with_buckets
 from lmsql.models.filter.sorting import Sorter
 from lmsql.models.interface import LanguageModel
 from lmsql.models.kinds import open_model
@@ -31,15 +30,11 @@ from lmsql.models.scoring_checks import (
     warn_if_incomparable,
     warn_if_junk_is_cheap,
 )
-from lmsql.text.options import Loading
-from lmsql.text.records.batch import RecordReading
-from lmsql.text.records.reading import record_sources
-from lmsql.text.records.writing import format_asked, record_writer
-from lmsql.text.sources.remarks import Remarks
-
-if TYPE_CHECKING:
-    from lmsql.models.filter.scoring import Scored
-
+from lmsql.readers.options import Loading
+from lmsql.readers.records.batch import RecordReading
+from lmsql.readers.records.reading import record_sources
+from lmsql.readers.records.writing import format_asked, record_writer
+from lmsql.readers.sources.remarks import Remarks
 
 _SUMMARY = dict.fromkeys(["records", "kept", "rejected", "broken"], "bigint")
 
@@ -109,7 +104,7 @@ def filter_(
     loading = Loading.of(cast(LoadOptions, options), models[0].entry.tokenizer)
     if rules.has_buckets:
         session.explain(
-            relation("filter/buckets", scores=values("scores", {"score": "double"}, []))
+            relation("models/filter/buckets", scores=values("scores", {"score": "double"}, []))
         )
     session.explain_no_sql("each record is scored from the model's index")
     remarks = Remarks()
@@ -147,7 +142,7 @@ def _models(session: Session, model: str, against: str | None) -> list[LanguageM
     models = [open_model(session, name) for name in (model, against) if name is not None]
     for each in models:
         require_probabilities(each)
-        if each.entry.reading.unit.is_tag:
+        if each.entry.selection.unit.is_tag:
             raise LmsqlError(
                 f"'{each.name}' predicts tags, which records lack. Add and annotate the text, and "
                 "use `lmsql score --by document`."

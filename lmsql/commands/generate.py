@@ -12,11 +12,11 @@ from lmsql.core.progress import progress
 from lmsql.core.symbols import BOS, EOS, SYMBOLS, UNK
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session, known_frame
-from lmsql.models.generate.sampling import Draw, Sampler
 from lmsql.models.histories import typed_items
 from lmsql.models.interface import LanguageModel
 from lmsql.models.kinds import open_model
 from lmsql.models.predict import known_ids
+from lmsql.models.sampling import Draw, Sampler
 
 DEFAULT_CHARACTERS = 200
 # Bounds the rows that one step scores.
@@ -109,5 +109,5 @@ def _continue(
 
 def _spellings(model: LanguageModel, sentences: list[list[int]]) -> dict[int, str]:
     ids = sorted({EOS}.union(*sentences))
-    found = relation("generating/spelling", vocabulary=model.vocabulary, ids=ids)
+    found = relation("models/generating/spelling", vocabulary=model.vocabulary, ids=ids)
     return {row["id"]: row["word"] for row in model.session.engine.rows(found)}

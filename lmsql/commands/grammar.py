@@ -2,27 +2,26 @@
 
 from typing import Annotated, Unpack
 
+from lmsql.analysis import entities as entities_module
+from lmsql.analysis import sketch as sketch_module
+from lmsql.analysis.search.queries import check_pos
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import ChartFile, MinCount, TextName, TokenUnit, Top
-from lmsql.core.choices import NameType
+from lmsql.core.choices import NameType, Unit, choose
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.escaping import one_line
 from lmsql.core.notices import notice
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Location, Option, Stored
-from lmsql.core.settings import Unit, choose
 from lmsql.corpus.layers.coverage import require_layer
 from lmsql.corpus.layers.speech import passages
 from lmsql.corpus.load.opening import label_of, open_text, warn_of_languages
-from lmsql.corpus.search import entities as entities_module
-from lmsql.corpus.search import sketch as sketch_module
-from lmsql.corpus.search.queries import check_pos
 from lmsql.engine.relations import Relation, relation
 from lmsql.engine.relations import relation as query
 from lmsql.engine.session import Session
-from lmsql.report.charts.drawing import write_chart
-from lmsql.report.charts.network import network_chart
-from lmsql.report.output import chart_path
+from lmsql.output.charts.drawing import write_chart
+from lmsql.output.charts.network import network_chart
+from lmsql.output.destination import chart_path
 
 
 @command()
@@ -72,7 +71,7 @@ def sketch(
     def strongest(most: int) -> Relation:
         other = lists[1] if len(lists) > 1 else None
         return query(
-            "sketch/ranked",
+            "analysis/sketch/ranked",
             companions=lists[0],
             against=other,
             top=most,
@@ -81,7 +80,7 @@ def sketch(
         )
 
     table = session.answer(strongest(top))
-    total = session.engine.row(query("common/row_count", rows=strongest(0)))["row_count"]
+    total = session.engine.row(query("engine/row_count", rows=strongest(0)))["row_count"]
     if total > table.height:
         notice(
             f"Showing the top {top:,} of each relation. {option('top', 0)} shows all {total:,} "
@@ -125,19 +124,19 @@ def entities(
     require_layer(source, "entity")
     named = entities_module.named_entities(source, kind, aliases)
     if network:
-        present = relation("names/present", named=named, passages=passages(source))
+        present = relation("analysis/entities/present", named=named, passages=passages(source))
         held = session.reused(present)
-        most = session.engine.row(relation("names/crowded", present=held))["names"]
+        most = session.engine.row(relation("analysis/entities/crowded", present=held))["names"]
         if most > entities_module.MOST_IN_A_PARAGRAPH:
             raise LmsqlError(
                 f"A paragraph of '{source.label}' has {most:,} names, and a network takes up to "
                 f"{entities_module.MOST_IN_A_PARAGRAPH:,}. Give {option('type')}, or leave it "
                 "out with `lmsql subset`."
             )
-        pairs = relation("names/pairs", present=held, min_count=min_count)
+        pairs = relation("analysis/entities/pairs", present=held, min_count=min_count)
         table = session.answer_ranked(pairs, "count desc, name_a, name_b", top)
     else:
-        counts = relation("names/counts", named=named, min_count=min_count)
+        counts = relation("analysis/entities/counts", named=named, min_count=min_count)
         table = session.answer_ranked(counts, "count desc, name", top)
     if table.is_empty():
         sought = "names that share a paragraph" if network else "such names"

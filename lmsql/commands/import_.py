@@ -6,15 +6,14 @@ from typing import Annotated, TypedDict, Unpack, cast
 
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import ModelName, Replace
-from lmsql.core.choices import ContextUnit
+from lmsql.core.choices import ContextUnit, Punctuation, Segment, TokenizerName, Unit
 from lmsql.core.errors import option, require
+from lmsql.core.hub import PREFIX, is_on_disk
 from lmsql.core.options import PUNCTUATION_HELP, UNIT_HELP, LoadOptions
 from lmsql.core.outputs import check_inputs
 from lmsql.core.parameters import Argument, DataFrame, Location, Option
-from lmsql.core.settings import Punctuation, Segment, TokenizerName, Unit
 from lmsql.engine.session import Session
-from lmsql.models.arpa.import_ import import_arpa
-from lmsql.text.sources.hub import PREFIX, is_on_disk
+from lmsql.models.arpa.importing import import_arpa
 
 _AsWritten = Annotated[str | None, Option(UNIT_HELP, choices=Unit, unset="form")]
 _WithMarks = Annotated[str | None, Option(PUNCTUATION_HELP, choices=Punctuation, unset="keep")]
@@ -75,7 +74,7 @@ def import_(
         )
         check_inputs([Path(file).expanduser()])
         return import_arpa(session, model, file, unit, punctuation, replace, loading)
-    from lmsql.models.neural.import_ import import_neural
+    from lmsql.models.neural.importing import import_neural
 
     require(
         unit in (None, Unit.FORM) and punctuation in (None, Punctuation.KEEP),

@@ -107,7 +107,7 @@ def _committed(session: Session, entry: Model) -> Model:
             raise LmsqlError(
                 f"'{entry.name}' was dropped or replaced while this command ran. Run it again."
             )
-        return manifest.holding(entry, replace=True)
+        return manifest.with_entry(entry, replace=True)
 
     session.commit(change)
     return entry

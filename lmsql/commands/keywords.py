@@ -2,23 +2,29 @@
 
 from typing import Annotated, Unpack
 
+from lmsql.analysis.comparison.caveats import warn_of_stops
+from lmsql.analysis.keywords import (
+    FEWEST_PARTS,
+    LEVEL,
+    RANKING,
+    SMALLEST_BLOCK,
+    Keyness,
+    why_none_holds,
+)
+from lmsql.analysis.sides import groups_of, open_sides, warn_if_overlapping
+from lmsql.analysis.styles.labels import Labelling
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import TEXT_HELP, GroupBy, Marks, Stopwords, TokenUnit
-from lmsql.compare.caveats import warn_of_stops
-from lmsql.compare.keyness import FEWEST_PARTS, LEVEL, SMALLEST_BLOCK, Keyness, why_none_holds
-from lmsql.compare.keywords import RANKING
-from lmsql.compare.sides import groups_of, open_sides, warn_if_overlapping
+from lmsql.core.choices import Punctuation, TokenSelection
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import notice, some, warn
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Option, Stored
-from lmsql.core.settings import Punctuation, Reading
 from lmsql.corpus.load.opening import open_text
 from lmsql.corpus.ngrams import Counting
 from lmsql.corpus.query_tokens import stop_list
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session, ranked
-from lmsql.evaluation.labels import Labelling
 
 MOST_GROUPS = 1000
 _TOO_SHORT = (
@@ -54,7 +60,7 @@ def keywords(
 
     >>> db.keywords("frankenstein", "monte-cristo", top=10)
     """
-    reading = Reading.of(unit, punctuation)
+    selection = TokenSelection.of(unit, punctuation)
     require(
         (b is None) != (group_by is None),
         f"Name two texts to set against each other, or one with {option('group_by')}.",
@@ -65,13 +71,15 @@ def keywords(
         else [*open_sides(session, [a, b], None, options).values()]
     )
     for text in texts:
-        if not (text.sizes.tokens if reading.punctuation is Punctuation.KEEP else text.sizes.words):
+        if not (
+            text.sizes.tokens if selection.punctuation is Punctuation.KEEP else text.sizes.words
+        ):
             raise LmsqlError(
                 f"'{text.label}' has no words. For marks, use {option('punctuation', 'keep')}."
             )
     warn_if_overlapping(texts)
-    stopped = stop_list(stopwords, texts, reading) if stopwords else None
-    counting = Counting(n, reading, stopwords=stopped, min_count=min_count)
+    stopped = stop_list(stopwords, texts, selection) if stopwords else None
+    counting = Counting(n, selection, stopwords=stopped, min_count=min_count)
     level, noun = LEVEL if top and not all else None, "word" if n == 1 else "n-gram"
     if group_by is not None:
         return _by_group(
@@ -79,11 +87,11 @@ def keywords(
         )
     keyness = Keyness(texts, counting, keep=session.reused)
     rows = session.reused(keyness.listed(level, or_untested=True))
-    shown = relation("keywords/balanced", keywords=rows, top=top) if top else rows
+    shown = relation("analysis/keywords/balanced", keywords=rows, top=top) if top else rows
     table = session.answer(ranked(shown, RANKING, 0))
     if top:
         warn_of_stops(zip(table["word"], table["g2"] > 0, strict=True))
-    tally = session.engine.row(relation("keywords/tally", keywords=rows))
+    tally = session.engine.row(relation("analysis/keywords/tally", keywords=rows))
     if tally["listed"] and not tally["tested"]:
         warn(f"The texts are too short to test, so q_value is empty. {_TOO_SHORT}")
     if not tally["listed"]:
@@ -110,7 +118,7 @@ def _by_group(
     places = {label: place for place, label in enumerate(in_order)}
     table = session.answer(
         relation(
-            "keywords/by_group",
+            "analysis/keywords/by_group",
             keywords=rows,
             labels=groups.labels,
             places=[places[label] for label in groups.labels],

@@ -5,24 +5,23 @@ from typing import Annotated, Unpack
 
 import polars as pl
 
+from lmsql.analysis.metrics import inputs, labels
+from lmsql.analysis.metrics import segments as bleu_module
+from lmsql.analysis.metrics import segments as edit_distance_module
+from lmsql.analysis.metrics.labels import read_tags
+from lmsql.analysis.metrics.segments import paired
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import ChartFile, Seed
-from lmsql.core.choices import BleuTokenizer, EditUnit
+from lmsql.core.choices import BleuTokenizer, EditUnit, choose
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import counted, warn
 from lmsql.core.options import TableOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Option, flattened
-from lmsql.core.settings import choose
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
-from lmsql.evaluation.metrics import bleu as bleu_module
-from lmsql.evaluation.metrics import edit_distance as edit_distance_module
-from lmsql.evaluation.metrics import inputs, labels
-from lmsql.evaluation.metrics.segments import paired
-from lmsql.evaluation.metrics.tags import read_tags
-from lmsql.report.charts.drawing import write_chart
-from lmsql.report.charts.predictions import regression_chart
-from lmsql.report.output import chart_path
+from lmsql.output.charts.drawing import write_chart
+from lmsql.output.charts.predictions import regression_chart
+from lmsql.output.destination import chart_path
 
 _Table = Annotated[Input, Argument("A table, such as .csv, .xlsx or .parquet; or -.", "FILE")]
 _Gold = Annotated[str, Option("The column of true values.", "COLUMN")]
@@ -69,15 +68,15 @@ def metrics_classification(
             f"'{sides[0].name}' and '{sides[1].name}' have no label in common. "
             "Check that both hold labels, and not codes or probabilities."
         )
-    matrix = relation("metrics/confusion", pairs=inputs.scratch_table(session, pairs))
+    matrix = relation("analysis/metrics/confusion", pairs=inputs.scratch_table(session, pairs))
     if confusion:
         return session.answer(matrix)
 
-    counts = relation("metrics/label_counts", confusion=matrix)
+    counts = relation("analysis/metrics/label_counts", confusion=matrix)
     scores = session.answer(
         relation(
-            "metrics/classification",
-            label_scores=relation("metrics/label_scores", counts=counts),
+            "analysis/metrics/classification",
+            label_scores=relation("analysis/metrics/label_scores", counts=counts),
             positive=chosen,
         )
     )
@@ -105,12 +104,15 @@ def metrics_spans(
     tags = read_tags(source, options)
     stored = inputs.scratch_table(session, tags if exact_labels else labels.unified(tags))
     sides = {
-        side: relation("metrics/tagged_spans", f"{side}_spans", tags=stored, side=side)
+        side: relation("analysis/metrics/tagged_spans", f"{side}_spans", tags=stored, side=side)
         for side in ("gold", "predicted")
     }
-    counts = relation("metrics/span_counts", None, **sides)
+    counts = relation("analysis/metrics/span_counts", None, **sides)
     scores = session.answer(
-        relation("metrics/spans", label_scores=relation("metrics/label_scores", counts=counts))
+        relation(
+            "analysis/metrics/spans",
+            label_scores=relation("analysis/metrics/label_scores", counts=counts),
+        )
     )
     labels.explain_undefined(scores, averaged=False)
     return scores
@@ -175,16 +177,18 @@ def metrics_regression(
         )
 
     observations = relation(
-        "metrics/observations",
+        "analysis/metrics/observations",
         rows=inputs.scratch_table(session, rows.with_row_index("place")),
         predictors=list(names),
         has_parts=bool(parts),
         seed=str(seed) if fits else None,
     )
-    lines = relation("metrics/fitted_lines", observations=observations, fits=fits)
-    tested = relation("metrics/test_points", observations=observations, lines=lines, fits=fits)
-    errors = relation("metrics/regression", points=tested, lines=lines)
-    listed = relation("metrics/listed_points", points=tested)
+    lines = relation("analysis/metrics/fitted_lines", observations=observations, fits=fits)
+    tested = relation(
+        "analysis/metrics/test_points", observations=observations, lines=lines, fits=fits
+    )
+    errors = relation("analysis/metrics/regression", points=tested, lines=lines)
+    listed = relation("analysis/metrics/listed_points", points=tested)
     session.explain(listed if points else errors)
     result = session.engine.frame(errors)
     for name in result.filter(pl.col("mse").is_null())["predictor"]:
@@ -247,5 +251,5 @@ def metrics_edit_distance(
     )
     runs = edit_distance_module.edit_runs(session, paired(reference, hypothesis, options), unit)
     if alignment:
-        return session.answer(relation("metrics/alignment", runs=runs))
-    return session.answer(relation("metrics/edit_distance", runs=runs, per_line=per_line))
+        return session.answer(relation("analysis/metrics/alignment", runs=runs))
+    return session.answer(relation("analysis/metrics/edit_distance", runs=runs, per_line=per_line))

@@ -12,8 +12,8 @@ from lmsql.core.options import (
 )
 from lmsql.core.parameters import Argument, DataFrame, Input, Option, Stored, flattened
 from lmsql.engine.session import Session, known_frame
-from lmsql.models.mixture import mix as mix_module
-from lmsql.models.mixture.caches import CACHES
+from lmsql.models.mixture import mixing as mix_module
+from lmsql.models.mixture.model import CACHES
 from lmsql.models.scoring_checks import dev_text
 from lmsql.storage.entries import Component, Model
 
@@ -71,7 +71,7 @@ def mix(
     )
     if held_out:
         mixture = mix_module.with_fitted_weights(mixture, held_out)
-    session.commit(lambda manifest: manifest.holding(mixture, replace=replace))
+    session.commit(lambda manifest: manifest.with_entry(mixture, replace=replace))
     if weights is None and dev is None:
         notice(
             f"The weights are equal. {option('dev', 'TEXT')} fits them, and {option('weights')} "

@@ -4,11 +4,11 @@ from typing import Annotated, Unpack
 
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import Marks, MinCount, Stopwords, TextName, TokenUnit, Top
+from lmsql.core.choices import Punctuation, TokenSelection
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import DataFrame, Option
-from lmsql.core.settings import Punctuation, Reading
 from lmsql.corpus.load.opening import open_text
-from lmsql.corpus.ngrams import Counting, opening_words, spelt_counts
+from lmsql.corpus.ngrams import Counting, ngram_counts, opening_words
 from lmsql.corpus.query_tokens import stop_list
 from lmsql.corpus.textbook import ngrams_in_words
 from lmsql.engine.relations import relation
@@ -36,14 +36,14 @@ def ngrams(
 
     >>> db.ngrams("frankenstein", n=2, after="the", top=5)
     """
-    reading = Reading.of(unit, punctuation)
+    selection = TokenSelection.of(unit, punctuation)
     source = open_text(session, text, options)
-    prefix = opening_words(after, source, reading) if after is not None else []
-    stopped = stop_list(stopwords, [source], reading) if stopwords else None
+    prefix = opening_words(after, source, selection) if after is not None else []
+    stopped = stop_list(stopwords, [source], selection) if stopwords else None
     size = len(prefix) + 1 if n is None else n
-    counting = Counting(size, reading, boundaries, prefix, stopped, min_count)
-    words = source.sizes.tokens if reading.punctuation is Punctuation.KEEP else source.sizes.words
+    counting = Counting(size, selection, boundaries, prefix, stopped, min_count)
+    words = source.sizes.tokens if selection.punctuation is Punctuation.KEEP else source.sizes.words
     session.explain_in_words(lambda: ngrams_in_words(source, counting, words, top))
-    counts = spelt_counts(source, counting, top=top and top + 1, sharded=True)
-    rates = relation("counts/ngram_rates", spelt=counts, n=size, size=words)
+    counts = ngram_counts(source, counting, top=top and top + 1, sharded=True)
+    rates = relation("corpus/counts/ngram_rates", spelt=counts, n=size, size=words)
     return session.answer_ranked(rates, "count desc, ngram", top)

@@ -11,7 +11,7 @@ from lmsql.catalog.on_demand import Catalog
 from lmsql.catalog.views import views
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import Replace, Seed
-from lmsql.core.choices import SplitUnit, SubsetUnit
+from lmsql.core.choices import SplitUnit, SubsetUnit, choose
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import counted
 from lmsql.core.parameters import (
@@ -20,9 +20,7 @@ from lmsql.core.parameters import (
     Option,
     Stored,
 )
-from lmsql.core.settings import choose
-from lmsql.corpus.parts import check_parts_free, commit_parts, write_part
-from lmsql.corpus.split import Role, shuffled
+from lmsql.corpus.parts import Role, check_parts_free, commit_parts, shuffled, write_part
 from lmsql.corpus.texts import Text
 from lmsql.engine import user_sql
 from lmsql.engine.relations import Sql, relation
@@ -60,7 +58,7 @@ def split(
     check_parts_free(source.corpus, displaced, session.may_replace(replace))
 
     places = session.engine.stage(shuffled(source, unit, seed))
-    units = session.engine.row(relation("common/maximum", rows=places, column="place"))["maximum"]
+    units = session.engine.row(relation("engine/maximum", rows=places, column="place"))["maximum"]
     sizes = {role: math.ceil(units * share) for role, share in fractions.items()}
     sizes[Role.TRAIN] = units - sum(size for role, size in sizes.items() if role != Role.TRAIN)
     if sizes[Role.TRAIN] < 1:
@@ -118,7 +116,7 @@ def subset(
     query = statement(picked).replace(slot, narrowed.removeprefix("select "))
     session.explain(query)
     Catalog(session).prepare(narrowed)
-    columns = session.engine.frame(relation("common/no_rows", rows=documents)).columns
+    columns = session.engine.frame(relation("engine/no_rows", rows=documents)).columns
     remedy = (
         f"Check {option('where')}, with text in single quotes. A document's columns are "
         f"{', '.join(columns)}."
@@ -129,7 +127,7 @@ def subset(
     options = {"source": source.label, "subset_by": unit, "condition": where}
     # A subset keeps its part's role, so that a subset of a test part is still refused to train.
     role = source.part.role if source.part else None
-    sentences = relation("common/stored", files=Sql("lmsql_subset"))
+    sentences = relation("engine/stored", files=Sql("lmsql_subset"))
     chosen = write_part(source, session.new_folder(), part, role, sentences, options)
     if not chosen.sizes.sentences:
         raise LmsqlError(

@@ -12,15 +12,15 @@ from lmsql.core.options import (
 from lmsql.core.parameters import Argument, DataFrame, Input, Option, Stored, flattened
 from lmsql.engine.relations import relation, stacked
 from lmsql.engine.session import Session
-from lmsql.evaluation import perplexity as perplexity_module
-from lmsql.evaluation.bits_per_byte import with_bits_per_byte
-from lmsql.evaluation.evaluation_log import log_test_use
+from lmsql.models.evaluation import perplexity as perplexity_module
+from lmsql.models.evaluation.bits_per_byte import with_bits_per_byte
+from lmsql.models.evaluation.perplexity import log_test_use
+from lmsql.models.evaluation.scores import explain_zeros, totals
 from lmsql.models.scoring_checks import (
     require_engine_for,
     require_probabilities,
     warn_if_incomparable,
 )
-from lmsql.models.text_scores import explain_zeros, totals
 from lmsql.models.textbook.answers import perplexity_in_words
 
 
@@ -57,7 +57,7 @@ def perplexity(
     scores = [model.scores(text) for model, text in pairs]
     figures = [
         relation(
-            "scoring/perplexity",
+            "models/scoring/perplexity",
             totals=totals(each),
             place=place,
             model=model.name,
@@ -72,11 +72,13 @@ def perplexity(
         rows = perplexity_module.with_intervals(rows, groups, scores, texts)
     if accuracy:
         rows = relation(
-            "evaluation/with_accuracy", rows=rows, accuracies=perplexity_module.accuracies(pairs)
+            "models/evaluation/with_accuracy",
+            rows=rows,
+            accuracies=perplexity_module.accuracies(pairs),
         )
     if bits_per_byte:
         rows = with_bits_per_byte(rows, pairs, scores, texts, groups)
-    result = session.answer(relation("common/in_place", rows=rows))
+    result = session.answer(relation("engine/in_place", rows=rows))
     for each, (model, text), zeros in zip(scores, pairs, result["zeros"], strict=True):
         if zeros:
             explain_zeros(each, model, text, zeros)

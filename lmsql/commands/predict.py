@@ -56,7 +56,7 @@ def prob(
         return session.answer(asked.explain(history, outcome[0], spelt))
     outcomes = distribution(asked, asked.contexts([ids]))
     return session.answer(
-        relation("scoring/one_word", distribution=outcomes, id=outcome_id, word=spelt)
+        relation("models/scoring/one_word", distribution=outcomes, id=outcome_id, word=spelt)
     )
 
 

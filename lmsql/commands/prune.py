@@ -9,10 +9,10 @@ from lmsql.core.notices import counted
 from lmsql.core.parameters import Argument, DataFrame, Option, Stored
 from lmsql.engine.session import Session
 from lmsql.models.kinds import open_model
-from lmsql.models.ngram.shards import Shards
-from lmsql.models.ngram.train import order_table
-from lmsql.models.pruning import prune as prune_module
-from lmsql.models.pruning.ranking import Cut, Ranking
+from lmsql.models.ngram import pruning as prune_module
+from lmsql.models.ngram.pruning import Cut, Ranking
+from lmsql.models.ngram.stored_ngrams import Shards
+from lmsql.models.ngram.training import order_table
 from lmsql.storage.entries import Model
 
 
@@ -65,6 +65,6 @@ def prune(
     pruned = prune_module.pruned_entry(
         new, whole, estimates, prune_module.store_pruned(estimates, ranking, cut), asked
     )
-    session.commit(lambda manifest: manifest.holding(pruned, replace=replace))
+    session.commit(lambda manifest: manifest.with_entry(pruned, replace=replace))
     prune_module.report_pruning(estimates.model, pruned, None if size is None else cut)
     return order_table(pruned)

@@ -61,7 +61,7 @@ def sql(
 
     require(query is None or file is None, f"Give a query or {option('file')}, not both.")
     if query is None or query == "-":
-        from lmsql.text.sources.decoding import read_text
+        from lmsql.readers.sources.decoding import read_text
 
         query = read_text(file or "-")
     session.explain(query)
@@ -102,7 +102,7 @@ def catalog(
     kinds = dict.fromkeys(views(), "view") | {"catalog_status": "view"}
     names = {*kinds.items(), *((name, "macro table") for name in MACROS)}
     dropped = [
-        render("catalog_file/drop", kind=kind, name=identifier(name))
+        render("catalog/file/drop", kind=kind, name=identifier(name))
         for kind, name, is_ours in contents
         if is_ours and ((name, kind) in names or (kind == "macro" and name in _INNER_MACROS))
     ]
@@ -141,7 +141,7 @@ def _contents(path: Path) -> list[tuple[str, str, bool]]:
     has_log = Path(f"{path.resolve()}.wal").exists()
     try:
         with duckdb.connect(str(path), read_only=not has_log) as connection:
-            found = connection.execute(render("catalog_file/contents")).fetchall()
+            found = connection.execute(render("catalog/file/contents")).fetchall()
     except duckdb.Error as error:
         if not re.search(r"(?i)\block\b|already open|another process|existing conn", str(error)):
             return []
@@ -176,7 +176,7 @@ def _status(session: Session) -> list[str]:
 
     manifest = session.store.root / MANIFEST
     view = render(
-        "catalog_file/status",
+        "catalog/file/status",
         warehouse=str(session.store.root),
         manifest=glob.escape(str(manifest)),
         message=_CHANGED,

@@ -4,22 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Unpack
 
+from lmsql.analysis.search.concordance import TOP, Neighbours
+from lmsql.analysis.search.phrases import unbroken
+from lmsql.analysis.search.queries import Query
+from lmsql.analysis.search.quoting import quoted_lines, written_spans
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import Cql, Marks, Seed, Sought, TextName, TokenUnit, Top
-from lmsql.core.choices import Sort
+from lmsql.core.choices import Sort, TokenSelection
 from lmsql.core.errors import DamageError, LmsqlError, UsageError, option, require
 from lmsql.core.notices import notice
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import DataFrame, Option
-from lmsql.core.settings import Reading
 from lmsql.corpus.citations import citations, sentence_citations
 from lmsql.corpus.document_columns import columns_of, document_values, require_column, sort_values
 from lmsql.corpus.load.opening import open_text
-from lmsql.corpus.search.concordance import TOP
-from lmsql.corpus.search.neighbours import Neighbours
-from lmsql.corpus.search.phrases import unbroken
-from lmsql.corpus.search.queries import Query
-from lmsql.corpus.search.quoting import quoted_lines, written_spans
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Source, relation
 from lmsql.engine.session import Session, ranked
@@ -67,22 +65,22 @@ def concordance(
 
     >>> db.concordance("frankenstein", "the cottage", sort="right")
     """
-    reading, source = Reading.of(unit, punctuation), open_text(session, text, options)
+    selection, source = TokenSelection.of(unit, punctuation), open_text(session, text, options)
     if only is not None:
         source = _only(source, only)
     named = columns.split(",") if isinstance(columns, str) else columns or []
     added = [require_column(source, name) for name in named if name.strip()]
-    query = Query.of(source, phrase, reading, cql=cql, across=across)
+    query = Query.of(source, phrase, selection, cql=cql, across=across)
     drawn = matches = session.reused(query.search.matches())
     if sample:
-        drawn = relation("concordance/sample", matches=matches, size=sample, seed=seed)
-    keyed, order_by = _sorted(source, drawn, sort, reading)
+        drawn = relation("analysis/concordance/sample", matches=matches, size=sample, seed=seed)
+    keyed, order_by = _sorted(source, drawn, sort, selection)
     # The default of `top` must not cut a larger sample short.
     most = sample if sample and top == TOP else top
     first = ranked(keyed, order_by, most and most + skip)
-    shown = relation("concordance/first_matches", ranked=first, order_by=order_by)
+    shown = relation("analysis/concordance/first_matches", ranked=first, order_by=order_by)
     if skip:
-        shown = relation("concordance/later_lines", shown=shown, skip=skip)
+        shown = relation("analysis/concordance/later_lines", shown=shown, skip=skip)
     among = matches if numbered else None
     lines = session.answer(
         quoted_lines(source, shown, width, columns=added, across=across, among=among)
@@ -122,22 +120,28 @@ def read(
         f"Give {option('sentence')} or {option('document')}, not both.",
     )
     column, start = ("sentence", sentence) if document is None else ("document", document)
-    reading, source = Reading.of(unit, punctuation), open_text(session, text, options)
+    selection, source = TokenSelection.of(unit, punctuation), open_text(session, text, options)
     onward = session.reused(
         relation(
-            "concordance/onward", sentences=source.sentences, column=column, start=start, top=top
+            "analysis/concordance/onward",
+            sentences=source.sentences,
+            column=column,
+            start=start,
+            top=top,
         )
     )
     spans = None
     if mark is not None:
-        passage = replace(source, part=None, selection=onward)
-        matches = Query.of(passage, mark, reading, cql=cql).search.matches()
-        shown = relation("concordance/first_matches", ranked=matches, order_by="sentence, opens")
+        passage = replace(source, part=None, subset=onward)
+        matches = Query.of(passage, mark, selection, cql=cql).search.matches()
+        shown = relation(
+            "analysis/concordance/first_matches", ranked=matches, order_by="sentence, opens"
+        )
         spans, _ = written_spans(source, shown)
     has_headings = "heading" in columns_of(source)
     table = session.answer(
         relation(
-            "concordance/reading",
+            "analysis/concordance/reading",
             sentences=source.table("sentences"),
             documents=source.documents() if has_headings else source.table("documents"),
             has_headings=has_headings,
@@ -160,28 +164,30 @@ def _only(text: Text, only: str) -> Text:
     # `trends --by heading` names a repeated heading by its citation.
     cited = citations(text, values) if column == "heading" else None
     sentences = relation(
-        "concordance/chosen_sentences",
+        "analysis/concordance/chosen_sentences",
         sentences=text.sentences,
         values=values,
         citations=cited,
         value=value.strip(),
     )
-    if not text.session.engine.row(relation("common/row_count", rows=sentences))["row_count"]:
+    if not text.session.engine.row(relation("engine/row_count", rows=sentences))["row_count"]:
         raise LmsqlError(f"No document of '{text.label}' has the {column} '{value}'.")
-    return replace(text, label=f"{text.label} where {only}", part=None, selection=sentences)
+    return replace(text, label=f"{text.label} where {only}", part=None, subset=sentences)
 
 
-def _sorted(text: Text, matches: Source, sort: str, reading: Reading) -> tuple[Source, str]:
+def _sorted(
+    text: Text, matches: Source, sort: str, selection: TokenSelection
+) -> tuple[Source, str]:
     """The matches with keys to sort by, and their order."""
     if sort == Sort.POSITION:
         return matches, _READING_ORDER
     if sort in list(Sort):
         is_left = sort == Sort.LEFT
-        neighbours = Neighbours(text, unbroken(reading)).rows(
+        neighbours = Neighbours(text, unbroken(selection)).rows(
             SORT_WORDS * is_left, SORT_WORDS * (not is_left)
         )
         keyed = relation(
-            "concordance/by_words",
+            "analysis/concordance/by_words",
             matches=matches,
             neighbours=neighbours,
             is_left=is_left,
@@ -195,7 +201,7 @@ def _sorted(text: Text, matches: Source, sort: str, reading: Reading) -> tuple[S
         except LmsqlError as error:
             raise UsageError(error.message) from None
         keyed = relation(
-            "concordance/by_column",
+            "analysis/concordance/by_column",
             matches=matches,
             sentences=text.table("sentences"),
             values=sort_values(text, column),

@@ -5,6 +5,9 @@ from typing import Annotated, Unpack
 
 import polars as pl
 
+from lmsql.analysis.metrics import inputs
+from lmsql.analysis.metrics.nbest import read_lists
+from lmsql.analysis.metrics.segments import corpus_bleu, edit_runs
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import ModelName
 from lmsql.core.errors import LmsqlError, option, require
@@ -14,13 +17,9 @@ from lmsql.core.parameters import Argument, DataFrame, Input, Option
 from lmsql.corpus.load.opening import open_text
 from lmsql.engine.relations import Relation, Source, relation, values
 from lmsql.engine.session import Session
-from lmsql.evaluation.metrics import inputs
-from lmsql.evaluation.metrics.bleu import corpus_bleu
-from lmsql.evaluation.metrics.edit_distance import edit_runs
-from lmsql.evaluation.metrics.nbest import read_lists
+from lmsql.models.evaluation.scores import totals
 from lmsql.models.interface import LanguageModel
 from lmsql.models.kinds import open_model
-from lmsql.models.text_scores import totals
 
 _SUMMARY = {"choice": "varchar", "lists": "bigint", "error_rate": "double", "bleu": "double"}
 
@@ -68,7 +67,7 @@ def rerank(
     lists, model_scores = _scored(session, scorer, lists)
     ranked = session.reused(
         relation(
-            "metrics/ranked_hypotheses",
+            "analysis/metrics/ranked_hypotheses",
             hypotheses=inputs.scratch_table(session, lists),
             model_scores=model_scores,
             has_score=has_score,
@@ -76,7 +75,9 @@ def rerank(
             length_bonus=float(length_bonus),
         )
     )
-    best = session.answer(relation("metrics/best_hypotheses", ranked=ranked, has_score=has_score))
+    best = session.answer(
+        relation("analysis/metrics/best_hypotheses", ranked=ranked, has_score=has_score)
+    )
     if weight and (impossible := int((best["log10_probability"] == -math.inf).sum())):
         warn(
             f"'{scorer.name}' gives probability 0 to every hypothesis in "
@@ -104,7 +105,7 @@ def _scored(session: Session, model: LanguageModel, lists: DataFrame) -> tuple[D
     )
     text = open_text(session, lines, {"segment": "line"}, model.entry.tokenizer)
     predictions = relation(
-        "evaluation/in_documents", scored=model.scores(text), sentences=text.sentences
+        "models/evaluation/in_documents", scored=model.scores(text), sentences=text.sentences
     )
     return lists, totals(predictions, "document")
 
@@ -114,7 +115,9 @@ def _summary(session: Session, ranked: Source) -> DataFrame:
 
     rows = []
     for choice, rank in (("before", "given_rank"), ("after", "new_rank")):
-        chosen = session.engine.frame(relation("metrics/chosen_pairs", ranked=ranked, rank=rank))
+        chosen = session.engine.frame(
+            relation("analysis/metrics/chosen_pairs", ranked=ranked, rank=rank)
+        )
         pairs = chosen.drop_nulls("reference").with_columns(pl.col(pl.String).str.normalize("NFC"))
         if pairs.is_empty():
             raise LmsqlError(
@@ -122,7 +125,9 @@ def _summary(session: Session, ranked: Source) -> DataFrame:
                 "out."
             )
         runs = edit_runs(session, pairs)
-        edits = session.engine.row(relation("metrics/edit_distance", runs=runs, per_line=False))
+        edits = session.engine.row(
+            relation("analysis/metrics/edit_distance", runs=runs, per_line=False)
+        )
         rows.append([choice, pairs.height, edits["error_rate"], corpus_bleu(pairs)[0]])
     if unjudged := chosen.height - pairs.height:
         notice(f"Left out {counted(unjudged, 'list')} with no reference.")

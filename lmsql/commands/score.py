@@ -4,19 +4,25 @@ from typing import Annotated, Unpack
 
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import TEXT_HELP, ModelName, Replace
-from lmsql.core.choices import ScoreUnit
+from lmsql.core.choices import ScoreUnit, choose
 from lmsql.core.errors import UsageError, option, require
 from lmsql.core.notices import notice
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Keyword, Option, Stored
-from lmsql.core.settings import choose
 from lmsql.corpus.load.opening import typed_text
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation
 from lmsql.engine.session import Session
+from lmsql.models.evaluation.scores import (
+    check_column,
+    explain_zeros,
+    in_words,
+    save_scores,
+    text_for,
+    totals,
+)
 from lmsql.models.interface import LanguageModel
 from lmsql.models.kinds import open_model
-from lmsql.models.saved_scores import check_column, save_scores
 from lmsql.models.scoring_checks import (
     require_engine_for,
     require_probabilities,
@@ -24,8 +30,7 @@ from lmsql.models.scoring_checks import (
     warn_if_incomparable,
     warn_if_junk_is_cheap,
 )
-from lmsql.models.text_scores import explain_zeros, in_words, text_for, totals
-from lmsql.text.options import Loading
+from lmsql.readers.options import Loading
 
 _TOP = 20
 # Rounded, since the order of a sum's terms must not break a tie.
@@ -79,7 +84,7 @@ def score(
         subject = text_for(session, scorer, source, options)
     elif text is not None and source is None:
         tokenizer = Loading.of(options, scorer.entry.tokenizer).tokenizer
-        subject = typed_text(session, text, tokenizer, scorer.entry.reading.unit)
+        subject = typed_text(session, text, tokenizer, scorer.entry.selection.unit)
     else:
         raise UsageError(
             f'Give one thing to score: a corpus or file, or {option("text")} "a sentence".'
@@ -93,7 +98,7 @@ def score(
     rows = _rows(unit, predictions, scorer, subject, factors)
     if rival:
         other = _totals(unit, rival.scores(scorable(rival, subject)), subject)
-        rows = relation("evaluation/against", rows=rows, against=other, key=unit)
+        rows = relation("models/evaluation/against", rows=rows, against=other, key=unit)
     kept = "cross_entropy_difference" if rival else "perplexity"
     if unit is ScoreUnit.TYPE:
         result = session.answer_ranked(rows, _COSTLIEST_FIRST, _TOP if top is None else top)
@@ -138,7 +143,7 @@ def _check_options(
 def _totals(unit: ScoreUnit, predictions: Source, text: Text) -> Relation:
     if unit is ScoreUnit.DOCUMENT:
         predictions = relation(
-            "evaluation/in_documents", scored=predictions, sentences=text.sentences
+            "models/evaluation/in_documents", scored=predictions, sentences=text.sentences
         )
     return totals(predictions, unit)
 
@@ -151,14 +156,14 @@ def _rows(
             f"'{model.name}' uses {model.entry.smoothing}, whose scores rank but are not "
             "probabilities, so there is no perplexity."
         )
-    tokens = text.tokens(model.entry.reading.unit)
+    tokens = text.tokens(model.entry.selection.unit)
     forms = {"tokens": tokens.stream, "spellings": tokens.spellings}
     if unit is ScoreUnit.TYPE:
-        return relation("scoring/by_type", scored=predictions, **forms)
+        return relation("models/scoring/by_type", scored=predictions, **forms)
     if unit is ScoreUnit.TOKEN:
-        return relation("scoring/by_token", predictions=in_words(predictions, model, text))
+        return relation("models/scoring/by_token", predictions=in_words(predictions, model, text))
     rows = relation(
-        f"scoring/by_{unit}",
+        f"models/scoring/by_{unit}",
         totals=_totals(unit, predictions, text),
         sentences=text.sentences,
         documents=text.table("documents"),
@@ -166,6 +171,10 @@ def _rows(
     )
     if factors:
         return relation(
-            "explaining/with_factors", sentences=rows, scored=predictions, first=factors, **forms
+            "models/explaining/with_factors",
+            sentences=rows,
+            scored=predictions,
+            first=factors,
+            **forms,
         )
     return rows

@@ -3,19 +3,18 @@
 from dataclasses import replace
 from typing import Annotated, Unpack
 
+from lmsql.analysis.search.concordance import Neighbours
+from lmsql.analysis.search.phrases import drops_marks
+from lmsql.analysis.search.queries import Query, check_pos
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import Cql, Marks, MinCount, Sought, Stopwords, TextName, TokenUnit, Top
-from lmsql.core.choices import Association, Side
+from lmsql.core.choices import Association, Punctuation, Side, TokenSelection, choose
 from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import notice
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import DataFrame, Option
-from lmsql.core.settings import Punctuation, Reading, choose
 from lmsql.corpus.load.opening import open_text
 from lmsql.corpus.query_tokens import stop_list
-from lmsql.corpus.search.neighbours import Neighbours
-from lmsql.corpus.search.phrases import drops_marks
-from lmsql.corpus.search.queries import Query, check_pos
 from lmsql.engine.relations import Relation, relation
 from lmsql.engine.session import Session
 
@@ -40,12 +39,12 @@ def count(
 
     >>> db.count("frankenstein", '"my" x:[] "friend|cousin"', cql=True)
     """
-    reading = Reading.of(unit, punctuation)
+    selection = TokenSelection.of(unit, punctuation)
     source = open_text(session, text, options)
-    query = Query.of(source, pattern, reading, cql=cql)
+    query = Query.of(source, pattern, selection, cql=cql)
     matches = session.reused(query.search.matches())
     is_labelled = bool(query.search.compiled.labels)
-    listed = relation("patterns/listed_size", matches=matches, is_labelled=is_labelled)
+    listed = relation("analysis/patterns/listed_size", matches=matches, is_labelled=is_labelled)
     tokens = session.duckdb.row(listed)["tokens"]
     if tokens > max(_MOST_TOKENS, _MOST_TIMES_THE_TEXT * source.sizes.tokens):
         raise LmsqlError(
@@ -53,10 +52,12 @@ def count(
             'the pattern, or label the part to count, as in "the" x:[] []{0,50}.'
         )
     counts = relation(
-        "patterns/counts",
-        valued=query.search.values(reading.unit, matches),
+        "analysis/patterns/counts",
+        valued=query.search.values(selection.unit, matches),
         sentences=source.table("sentences"),
-        size=source.sizes.tokens if reading.punctuation is Punctuation.KEEP else source.sizes.words,
+        size=source.sizes.tokens
+        if selection.punctuation is Punctuation.KEEP
+        else source.sizes.words,
         min_count=min_count,
     )
     table = session.answer_ranked(counts, "count desc, value", top)
@@ -93,38 +94,41 @@ def collocates(
     >>> db.collocates("frankenstein", "cottage", window=3, stopwords="en")
     """
     way, ranking = choose(Side, side), choose(Association, measure)
-    reading = Reading.of(unit, punctuation)
+    selection = TokenSelection.of(unit, punctuation)
     source = open_text(session, text, options)
     # A pattern, or a word such as C++, names its marks itself. Only the windows pass over them.
-    node = replace(reading, punctuation=Punctuation.KEEP) if cql else reading
+    node = replace(selection, punctuation=Punctuation.KEEP) if cql else selection
     if drops_marks(source, node, word):
-        node = replace(reading, punctuation=Punctuation.BREAK)
+        node = replace(selection, punctuation=Punctuation.BREAK)
     query = Query.of(source, word, node, cql=cql)
     pos = pos and check_pos(source, pos)
-    neighbours = Neighbours(source, reading, by_pos=bool(pos))
+    neighbours = Neighbours(source, selection, by_pos=bool(pos))
     matches = found = session.reused(query.search.matches())
-    if reading.punctuation is not Punctuation.KEEP and node.punctuation is not Punctuation.DROP:
+    if selection.punctuation is not Punctuation.KEEP and node.punctuation is not Punctuation.DROP:
         tokens = source.tokens()
         matches = relation(
-            "collocates/word_ends", matches=found, tokens=tokens.stream, spellings=tokens.spellings
+            "analysis/collocates/word_ends",
+            matches=found,
+            tokens=tokens.stream,
+            spellings=tokens.spellings,
         )
 
     def windows() -> Relation:
         rows = neighbours.rows(window, window)
-        return relation("collocates/windows", neighbours=rows, window=window)
+        return relation("analysis/collocates/windows", neighbours=rows, window=window)
 
     sides = relation(
-        "collocates/sides", windows=windows(), matches=matches, side=way, window=window
+        "analysis/collocates/sides", windows=windows(), matches=matches, side=way, window=window
     )
     measures = relation(
-        "collocates/measures",
-        pairs=session.reused(relation("collocates/pairs", sides=sides)),
-        margins=relation("collocates/margins", windows=windows(), side=way),
+        "analysis/collocates/measures",
+        pairs=session.reused(relation("analysis/collocates/pairs", sides=sides)),
+        margins=relation("analysis/collocates/margins", windows=windows(), side=way),
         matches=matches,
         alphabet=neighbours.alphabet,
         pos=pos,
         min_count=min_count,
-        stopwords=stop_list(stopwords, [source], reading) if stopwords else None,
+        stopwords=stop_list(stopwords, [source], selection) if stopwords else None,
     )
     table = session.answer_ranked(measures, f"round({ranking}, 9) desc, count desc, word", top)
     if query.report(found) and table.is_empty():

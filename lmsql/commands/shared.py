@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Annotated
 
+from lmsql.core.choices import Punctuation, Unit
 from lmsql.core.options import PUNCTUATION_HELP, UNIT_HELP
 from lmsql.core.parameters import Argument, Input, Keyword, Location, Option, Stored
-from lmsql.core.settings import Punctuation, Unit
 from lmsql.core.symbols import LARGEST_ORDER
 
 TEXT_HELP = "A corpus, a part such as book:train, or a file; perhaps with @speech or @narration."

@@ -11,7 +11,7 @@ from lmsql.core.errors import DamageError
 from lmsql.core.notices import counted, notice
 from lmsql.core.parameters import DataFrame
 from lmsql.core.progress import progress
-from lmsql.corpus.load.add import SIZE_COLUMNS
+from lmsql.corpus.texts import SIZE_COLUMNS
 from lmsql.engine.session import Session, known_frame
 from lmsql.storage.entries import Corpus, DataFile
 from lmsql.storage.evaluations import recorded
@@ -72,7 +72,7 @@ def drop(session: Session, name: AnyName) -> DataFrame:
             return manifest.without(manifest.entry(name).name)
         corpus, part = manifest.text(name)
         kept = [each for each in corpus.parts if each is not part]
-        return manifest.holding(replace(corpus, parts=kept), replace=True)
+        return manifest.with_entry(replace(corpus, parts=kept), replace=True)
 
     session.commit(change)
     return known_frame(_NAME_COLUMNS, [[described["name"], described["kind"]]])

@@ -13,30 +13,28 @@ from lmsql.commands.shared import (
     OrderWeights,
     Replace,
 )
-from lmsql.core.choices import Smoothing
+from lmsql.core.choices import Smoothing, choose
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import counted, warn
 from lmsql.core.options import LoadOptions, TrainOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Option, Stored, flattened
-from lmsql.core.settings import choose
-from lmsql.core.weights import parse_weights
 from lmsql.corpus.load.opening import label_of, open_text, stored_tokenizers, warn_of_languages
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session
 from lmsql.models.ngram.counting import count
 from lmsql.models.ngram.fitting import announce_fallbacks, fit
-from lmsql.models.ngram.pruning import pruned
 from lmsql.models.ngram.settings import (
     CountSettings,
     SmoothingSettings,
     file_options,
     parse_thresholds,
+    parse_weights,
 )
-from lmsql.models.ngram.train import order_table, with_lexicon
+from lmsql.models.ngram.training import order_table, pruned, with_lexicon
 from lmsql.models.ngram.training_texts import TrainingText, sentences_among
 from lmsql.models.scoring_checks import as_read_by, dev_text
 from lmsql.storage.entries import Model
-from lmsql.text.tokenize.subwords.tokenizer import Subwords
+from lmsql.tokenize.subwords.tokenizer import Subwords
 
 
 @command(on_spark=True)
@@ -87,7 +85,7 @@ def train(
     trained = fit(model, count(source, counting, folder, *others), smoother, held_out)
     if smoother.prune and any(smoother.prune):
         trained = pruned(session, trained, smoother.prune, folder)
-    session.commit(lambda manifest: manifest.holding(trained, replace=replace))
+    session.commit(lambda manifest: manifest.with_entry(trained, replace=replace))
     announce_fallbacks(trained)
     return order_table(trained)
 

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import Annotated, Unpack
 
+from lmsql.analysis.trends.periods import BINS, Samples, parse_bin, periods_of
+from lmsql.analysis.trends.rates import Rates, movers
+from lmsql.analysis.trends.terms import terms_of
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import (
     PATTERN_HELP,
@@ -14,24 +17,19 @@ from lmsql.commands.shared import (
     TextName,
     TokenUnit,
 )
-from lmsql.compare.trends.movers import movers
-from lmsql.compare.trends.periods import parse_bin, periods_of
-from lmsql.compare.trends.rates import Rates
-from lmsql.compare.trends.samples import BINS, Samples
-from lmsql.compare.trends.terms import terms_of
+from lmsql.core.choices import TokenSelection
 from lmsql.core.errors import option, require
 from lmsql.core.notices import notice
 from lmsql.core.options import (
     LoadOptions,
 )
 from lmsql.core.parameters import Argument, DataFrame, Location, Option, flattened
-from lmsql.core.settings import Reading
 from lmsql.corpus.load.opening import open_text, short_label
 from lmsql.corpus.query_tokens import stop_list
 from lmsql.engine.session import Session
-from lmsql.report.charts import drawing
-from lmsql.report.charts.trends import Axis, movers_chart, rates_chart
-from lmsql.report.output import chart_path
+from lmsql.output.charts import drawing
+from lmsql.output.charts.trends import Axis, movers_chart, rates_chart
+from lmsql.output.destination import chart_path
 
 POSITION = "position"
 
@@ -74,7 +72,11 @@ def trends(
     >>> db.trends("frankenstein", "elizabeth", "clerval", bins=10)
     """
 
-    reading, typed, size = Reading.of(unit, punctuation), flattened(patterns), parse_bin(bin)
+    selection, typed, size = (
+        TokenSelection.of(unit, punctuation),
+        flattened(patterns),
+        parse_bin(bin),
+    )
     follows = bool(typed) or dictionary is not None
     require(
         by == POSITION or bins is None,
@@ -94,8 +96,8 @@ def trends(
     periods = None if by == POSITION else periods_of(source, by, size)
     axis = Axis.of(periods, bins)
     if follows:
-        terms = terms_of(source, typed, dictionary, reading, cql=cql)
-        rates = Rates(Samples.for_intervals(source, reading, periods, bins), terms)
+        terms = terms_of(source, typed, dictionary, selection, cql=cql)
+        rates = Rates(Samples.for_intervals(source, selection, periods, bins), terms)
         table = session.answer(rates.table())
         if periods and rates.samples.blocks > 1:
             notice("Each period is one document, so its interval comes from the document's parts.")
@@ -103,8 +105,8 @@ def trends(
             if not table.filter(term=term.name)["count"].sum():
                 term.report_absence(source)
     else:
-        stopped = stop_list(stopwords, [source], reading) if stopwords else None
-        samples = Samples(source, reading, periods, 1 if periods else bins, 1)
+        stopped = stop_list(stopwords, [source], selection) if stopwords else None
+        samples = Samples(source, selection, periods, 1 if periods else bins, 1)
         table = movers(samples, top=top, all=all, min_count=min_count, stopwords=stopped)
     if file and follows:
         shares = None if periods else session.engine.frame(rates.shares())

@@ -18,29 +18,33 @@ from lmsql.commands.shared import (
     TextName,
     Top,
 )
-from lmsql.core.choices import Axis, Smoothing
+from lmsql.core.choices import Axis, Smoothing, choose
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.escaping import one_line
 from lmsql.core.notices import notice, warn
 from lmsql.core.options import TrainOptions
 from lmsql.core.parameters import DataFrame, Input, Option, Stored
-from lmsql.core.settings import choose
-from lmsql.core.weights import parse_weights
 from lmsql.corpus.load.opening import label_of
 from lmsql.engine.session import Session, known_frame
-from lmsql.evaluation.tuning import curve as curve_module
-from lmsql.evaluation.tuning import tune as tune_module
-from lmsql.evaluation.tuning.candidates import GivenValues, searches
-from lmsql.evaluation.tuning.list_options import parse_numbers, parse_orders
-from lmsql.evaluation.tuning.trials import Scorer, check_held_out, fitted, train_and_dev
+from lmsql.models.evaluation import curve as curve_module
+from lmsql.models.evaluation import tune as tune_module
+from lmsql.models.evaluation.trials import (
+    Scorer,
+    check_held_out,
+    fitted,
+    parse_numbers,
+    parse_orders,
+    train_and_dev,
+)
+from lmsql.models.evaluation.tune import GivenValues, searches
 from lmsql.models.ngram.counting import count
 from lmsql.models.ngram.fitting import announce_fallbacks
-from lmsql.models.ngram.settings import CountSettings, file_options
-from lmsql.models.ngram.train import with_lexicon
+from lmsql.models.ngram.settings import CountSettings, file_options, parse_weights
+from lmsql.models.ngram.training import with_lexicon
 from lmsql.models.scoring_checks import UNNAMED
-from lmsql.report.charts.curve import Curve, curve_chart
-from lmsql.report.charts.drawing import write_chart
-from lmsql.report.output import chart_path
+from lmsql.output.charts.curve import Curve, curve_chart
+from lmsql.output.charts.drawing import write_chart
+from lmsql.output.destination import chart_path
 from lmsql.storage.entries import Model
 
 _Dev = Annotated[Input, Option("Held-out text, such as book:dev.", "TEXT", stored=Stored.TEXT)]
@@ -112,7 +116,7 @@ def tune(
     chosen = fitted(model, counts, best.order, best.smoother, held_out)
     for n in range(best.order + 1, counting.order + 1):
         session.store.discard(folder.path.glob(f"counts_{n}-*"))
-    is_stored = session.commit(lambda manifest: manifest.holding(chosen, replace=replace))
+    is_stored = session.commit(lambda manifest: manifest.with_entry(chosen, replace=replace))
     announce_fallbacks(chosen)
     if is_stored:
         tune_module.announce_best(model, candidates, top)

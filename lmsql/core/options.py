@@ -2,9 +2,8 @@
 
 from typing import Annotated, TypedDict
 
-from lmsql.core.choices import Quoting
+from lmsql.core.choices import Punctuation, Quoting, Segment, TokenizerName, Unit
 from lmsql.core.parameters import Location, Option
-from lmsql.core.settings import Punctuation, Segment, TokenizerName, Unit
 
 UNIT_HELP = "What to count: word is in lower case, form as written, and pos and tag need a tagger."
 PUNCTUATION_HELP = "Keep marks as tokens, break n-grams at them, or drop them so that words meet."

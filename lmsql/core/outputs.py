@@ -17,8 +17,7 @@ from pathlib import Path
 from typing import IO, BinaryIO
 
 from lmsql.core.errors import LmsqlError, UsageError, option
-from lmsql.core.files import replacing, write_errors
-from lmsql.core.held_files import require_free
+from lmsql.core.files import replacing, require_free, write_errors
 from lmsql.core.notices import notice
 from lmsql.core.parameters import Location
 

@@ -22,13 +22,13 @@ def citations(text: Text, wanted: Source) -> Relation:
     documents: Source = text.table("documents")
     columns = []
     if any(name.startswith("metadata") for name in text.corpus.tables):
-        documents = replace(text, selection=None).documents()
+        documents = replace(text, subset=None).documents()
         columns = text.session.engine.frame(
-            relation("common/no_rows", rows=documents)
+            relation("engine/no_rows", rows=documents)
         ).get_columns()
     volume = None
     if any(each.name == "heading" for each in columns):
-        from lmsql.text.documents import headings
+        from lmsql.readers.documents import headings
 
         volume = headings.VOLUME_PATTERN
     elif text.corpus.sizes.documents == 1:
@@ -56,7 +56,7 @@ def sentence_citations(text: Text, wanted: Source) -> Relation:
     if not rows:
         cited = citations(text, wanted)
     else:
-        from lmsql.text.documents.headings import VOLUME_PATTERN
+        from lmsql.readers.documents.headings import VOLUME_PATTERN
 
         sections = relation("corpus/sections", listed=values("listed", _SECTION, rows))
         cited = relation(
@@ -90,7 +90,7 @@ def _sections(text: Text) -> list[list[object]]:
 
 @lru_cache(maxsize=4)
 def _starts(book: str) -> list[tuple[int, str, int | None, str | None]]:
-    from lmsql.text.documents.chapters import sections
+    from lmsql.readers.documents.chapters import sections
 
     found, start = [], 0
     for each in sections(book, []):

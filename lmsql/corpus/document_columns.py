@@ -3,24 +3,85 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 
 from lmsql.core.errors import LmsqlError, require, suggest
-from lmsql.core.notices import notice
+from lmsql.core.notices import guessed, notice
 from lmsql.corpus.texts import Text
-from lmsql.corpus.typed_values import TypedValues
-from lmsql.engine.relations import Relation, Sql, identifier, relation
+from lmsql.engine.base import Row
+from lmsql.engine.relations import Relation, Source, Sql, identifier, relation
+from lmsql.engine.session import Session
+
+# Without their marks and in lower case.
+_MISSING = ("", "na", "n a", "n d", "nd", "nan", "null", "none", "unknown", "undated")
 
 _OF_YEARS = {"year", "decade", "century"}
 _OF_DAYS = {"month", "monthname", "quarter", "week", "day", "dayname", "strftime", "date_trunc"}
 
 
+@dataclass(frozen=True)
+class TypedValues:
+    """`found` says how many of the `rows` can be read in each way."""
+
+    name: str
+    rows: Source
+    found: Row
+
+    @classmethod
+    def of(cls, session: Session, name: str, values: Source) -> "TypedValues":
+        rows = session.reused(relation("corpus/typed_values", values=values, missing=_MISSING))
+        return cls(name, rows, session.engine.row(relation("corpus/value_readings", values=rows)))
+
+    @property
+    def are_numbers(self) -> bool:
+        return bool(self.found["numbers"] == self.found["given"] > 0)
+
+    @property
+    def are_dates(self) -> bool:
+        return bool(self.found["dates"] == self.found["given"] > 0)
+
+    @property
+    def fault(self) -> str | None:
+        """What is wrong, if most values look like numbers or dates and some cannot be read so."""
+        found = self.found
+        alike = max(found["numbers"], found["dates"] + found["short_dates"])
+        if self.are_numbers or self.are_dates or 2 * alike <= found["given"]:
+            return None
+        return self.misfit
+
+    @property
+    def misfit(self) -> str:
+        found = self.found
+        example = found["no_number" if found["numbers"] > found["dates"] else "no_date"]
+        return f"'{example}' in '{self.name}' is no number, nor a date with a year of four digits."
+
+    def dates(self, *, only_years: bool = False) -> Relation:
+        """One row per document: `document` and `value`. A year is the same in either order."""
+        name, found = self.name, self.found
+        day_first, month_first = found["must_be_day_first"], found["must_be_month_first"]
+        if found["either_way"] and not only_years:
+            if day_first and month_first:
+                raise LmsqlError(
+                    f"In '{name}', '{day_first}' has the day first and '{month_first}' the month. "
+                    "Write them alike, or use only their years."
+                )
+            if not (day_first or month_first):
+                raise LmsqlError(
+                    f"'{found['either_way']}' in '{name}' may have the day or the month first. Use "
+                    f"only the years, or say which, as in \"strptime({name}, '%d/%m/%Y')\"."
+                )
+            which, example = ("day", day_first) if day_first else ("month", month_first)
+            guessed(f"Read '{name}' with the {which} first, as '{example}' must be.")
+        return relation("corpus/dates", values=self.rows, day_first=bool(day_first))
+
+
 def columns_of(text: Text) -> list[str]:
-    return text.session.engine.frame(relation("common/no_rows", rows=text.documents())).columns
+    return text.session.engine.frame(relation("engine/no_rows", rows=text.documents())).columns
 
 
 def find_column(text: Text, name: str) -> str | None:
     """A column by its name in `documents`, in any case, or in the file that it came from."""
-    from lmsql.text.tables.names import column_name
+    from lmsql.readers.tables.names import column_name
 
     columns = columns_of(text)
     spellings = (name, column_name(name), name.strip().lower())
@@ -100,5 +161,5 @@ def _values(text: Text, value: Sql, dates: Mapping[str, Relation] | None = None)
 
 
 def _tried(text: Text, values: Relation) -> Relation:
-    text.session.engine.row(relation("common/maximum", rows=values, column="value"))
+    text.session.engine.row(relation("engine/maximum", rows=values, column="value"))
     return values

@@ -13,7 +13,7 @@ from lmsql.storage.entries import Corpus, DataFile
 from lmsql.storage.folders import Folder, read_stored
 from lmsql.storage.manifest import Manifest
 from lmsql.storage.store import Store
-from lmsql.text.tokenize.tokenizer import Tokenizer
+from lmsql.tokenize.tokenizer import Tokenizer
 
 
 def lemma_table(session: Session, corpus: Corpus) -> Files:
@@ -77,8 +77,8 @@ def _completed(session: Session, corpus: Corpus, folder: Folder) -> list[DataFil
 def _derived(folder: Folder, tokenizer: Tokenizer, vocabulary: Path) -> DataFile:
     import polars as pl
 
-    from lmsql.text.language.lemmas import derive
-    from lmsql.text.tokenize.vocabulary import describe
+    from lmsql.tokenize.languages.lemmas import derive
+    from lmsql.tokenize.vocabulary import describe
 
     forms = read_stored(vocabulary)
     given = describe(forms["given_lemma"], tokenizer)["word"]

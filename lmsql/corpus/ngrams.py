@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from lmsql.core.choices import Punctuation, TokenSelection
 from lmsql.core.errors import option, require
-from lmsql.core.settings import Punctuation, Reading
 from lmsql.core.symbols import LARGEST_ORDER, symbols_for
 from lmsql.corpus.query_tokens import typed_words
 from lmsql.corpus.shift import Shift, shards_for
@@ -17,7 +17,7 @@ class Counting:
     """Which n-grams to count. The filters act after the n-grams are formed."""
 
     n: int
-    reading: Reading
+    selection: TokenSelection
     boundaries: bool = False
     after: Sequence[str] = ()
     stopwords: Source | None = None
@@ -37,14 +37,14 @@ class Counting:
             f"{option('n', self.n)}. Use {option('n')} {len(self.after) + 1}.",
         )
         require(
-            not self.boundaries or self.reading.punctuation is not Punctuation.BREAK,
+            not self.boundaries or self.selection.punctuation is not Punctuation.BREAK,
             f"{option('punctuation', 'break')} leaves boundaries out. Use "
             f"{option('boundaries', True)} with keep or drop.",
         )
 
 
-def opening_words(after: str, text: Text, reading: Reading) -> list[str]:
-    words = typed_words(after, text.tokenizer, reading)
+def opening_words(after: str, text: Text, selection: TokenSelection) -> list[str]:
+    words = typed_words(after, text.tokenizer, selection)
     require(
         bool(words) and None not in words,
         f"{option('after')} '{after}' needs words, and punctuation counts only with "
@@ -54,27 +54,29 @@ def opening_words(after: str, text: Text, reading: Reading) -> list[str]:
     return [word for word in words if word is not None]
 
 
-def spelt_counts(
+def ngram_counts(
     text: Text, counting: Counting, *, top: int = 0, sharded: bool = False
 ) -> Relation:
     """One row per n-gram: w1 to wn, and count. With `top`, at least that many of the commonest.
 
     Unless `sharded`, nothing is run, and the relation stands alone.
     """
-    lexicon = relation("counts/types", spellings=text.spellings(counting.reading.unit))
+    lexicon = relation("corpus/counts/types", spellings=text.spellings(counting.selection.unit))
     symbols = symbols_for(boundaries=counting.boundaries, open_vocabulary=False)
-    types = relation("counts/with_symbols", "vocabulary", lexicon=lexicon, symbols=symbols)
-    shift = Shift.of(text, counting.reading, types, counting.n, counting.boundaries)
+    types = relation("corpus/counts/with_symbols", "vocabulary", lexicon=lexicon, symbols=symbols)
+    shift = Shift.of(text, counting.selection, types, counting.n, counting.boundaries)
 
     def cut(counts: Source) -> Source:
-        return relation("counts/commonest", counts=counts, top=top) if top else counts
+        return relation("corpus/counts/commonest", counts=counts, top=top) if top else counts
 
     def count(shifted: Source) -> Relation:
-        return relation("counts/ngram_counts", shifted=shifted, types=types, **vars(counting))
+        return relation(
+            "corpus/counts/ngram_counts", shifted=shifted, types=types, **vars(counting)
+        )
 
     # After given words the n-grams are few, and sharding all the rows would cost more.
     shards = shift.shards(shards_for(text.sizes.tokens) if sharded and not counting.after else 1)
     counted = [count(shard) for shard in shards.values()]
     engine = text.session.engine
     counts = engine.gather(counted, "Counting") if len(counted) > 1 else counted[0]
-    return relation("counts/spelt", ngrams=cut(counts), types=types, n=counting.n)
+    return relation("corpus/counts/spelt", ngrams=cut(counts), types=types, n=counting.n)

@@ -4,28 +4,28 @@ import hashlib
 from collections.abc import Iterator
 from io import BytesIO
 
+from lmsql.core.choices import TokenSelection
 from lmsql.core.errors import DamageError, LmsqlError, option
 from lmsql.core.notices import warn
-from lmsql.core.settings import Reading
 from lmsql.corpus.export import token_lines
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation
-from lmsql.text.formats.exported_tokens import OPENING, Export, Exports, key_of
+from lmsql.readers.formats.exported_tokens import OPENING, Export, Exports, key_of
 
 
 def recorded_lines(
-    text: Text, reading: Reading, escape: tuple[str, str] | None = None
+    text: Text, selection: TokenSelection, escape: tuple[str, str] | None = None
 ) -> Iterator[bytes]:
     """As `token_lines`. Each record is written before a reader of a pipe can look for it."""
     from lmsql.engine.showing import ShowingSession  # It imports DuckDB.
 
-    blocks = token_lines(text, reading, escape)
+    blocks = token_lines(text, selection, escape)
     if isinstance(text.session, ShowingSession):
         yield from blocks
         return
     exports = Exports(text.session.store.root)
     try:
-        export = Export(text.tokenizer, reading, _origin(text, exports))
+        export = Export(text.tokenizer, selection, _origin(text, exports))
     except DamageError:
         raise
     except (LmsqlError, OSError) as error:
@@ -47,7 +47,7 @@ def recorded_lines(
 
 
 def _origin(text: Text, exports: Exports) -> dict[str, object]:
-    if text.export and not text.selection:
+    if text.export and not text.subset:
         return text.export.origin
     listed = BytesIO()
     sentences = relation("corpus/units", sentences=text.sentences, columns="sentence")

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lmsql.core.held_files import delete_if_free
-from lmsql.core.settings import Reading
+from lmsql.core.choices import TokenSelection
+from lmsql.core.files import delete_if_free
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files, Relation, Source, relation
 from lmsql.storage.folders import read_stored
@@ -37,21 +37,23 @@ class Shift:
     """A text as rows of `n` ids."""
 
     text: Text
-    reading: Reading
+    selection: TokenSelection
     boundaries: bool
     n: int
     token_ids: Source
 
     @classmethod
-    def of(cls, text: Text, reading: Reading, lexicon: Source, n: int, boundaries: bool) -> Shift:
+    def of(
+        cls, text: Text, selection: TokenSelection, lexicon: Source, n: int, boundaries: bool
+    ) -> Shift:
         token_ids = relation(
-            "counts/token_ids",
-            spellings=text.spellings(reading.unit),
+            "corpus/counts/token_ids",
+            spellings=text.spellings(selection.unit),
             lexicon=lexicon,
-            punctuation=reading.punctuation,
+            punctuation=selection.punctuation,
             boundaries=boundaries,
         )
-        return cls(text, reading, boundaries, n, token_ids)
+        return cls(text, selection, boundaries, n, token_ids)
 
     @property
     def bytes_an_id(self) -> float:
@@ -59,7 +61,7 @@ class Shift:
         return self.text.sizes.forms.bit_length() / 8
 
     def rows(self) -> Relation:
-        stream = self.text.tokens(self.reading.unit).stream
+        stream = self.text.tokens(self.selection.unit).stream
         keeps_order = isinstance(stream, Files) and self.text.session.engine.keeps_row_order
         return self._shifted(stream, self.token_ids, keeps_order and self._has_few_forms)
 
@@ -67,7 +69,7 @@ class Shift:
         """At each token's number, the id that it counts as, or -1."""
         import numpy as np
 
-        listed = self.text.session.engine.frame(relation("common/stored", files=self.token_ids))
+        listed = self.text.session.engine.frame(relation("engine/stored", files=self.token_ids))
         ids = np.full(listed.height, -1)
         ids[listed["token"].to_numpy()] = listed["id"].fill_null(-1).to_numpy()
         return ids
@@ -82,7 +84,7 @@ class Shift:
         engine = self.text.session.duckdb
         needed = self.text.sizes.tokens * (self.n + 4 * placed) * self.bytes_an_id
         self.text.session.store.require_room(needed, f"Reading {self.text.label} as {self.n}-grams")
-        paths = self.text.tokens(self.reading.unit).files.paths
+        paths = self.text.tokens(self.selection.unit).files.paths
         assert isinstance(self.token_ids, Relation)
         token_ids = engine.stage(self.token_ids) if self._has_few_forms else None
         paths = paths if token_ids else self._with_ids(paths)
@@ -91,7 +93,9 @@ class Shift:
         first_round = count if count <= MOST_DEALT else 1 << count.bit_length() // 2
 
         def marked(rows: Source, shards: int) -> Relation:
-            return relation("counts/sharded", rows=rows, placed=placed, n=self.n, shards=shards)
+            return relation(
+                "corpus/counts/sharded", rows=rows, placed=placed, n=self.n, shards=shards
+            )
 
         pieces = [self._shifted(Files(paths[k::workers]), token_ids, True) for k in range(workers)]
         description = f"Reading {self.text.label}"
@@ -109,7 +113,9 @@ class Shift:
             shards = {shard: files for each in rounds for shard, files in each.items()}
         if not shards:
             return {None: self.rows()}
-        return {shard: relation("counts/shard", files=shards[shard]) for shard in sorted(shards)}
+        return {
+            shard: relation("corpus/counts/shard", files=shards[shard]) for shard in sorted(shards)
+        }
 
     @property
     def _has_few_forms(self) -> bool:
@@ -117,11 +123,11 @@ class Shift:
 
     def _shifted(self, tokens: Source, token_ids: Source | None, streaming: bool) -> Relation:
         return relation(
-            "counts/shifted",
+            "corpus/counts/shifted",
             tokens=tokens,
             token_ids=token_ids,
-            selection=self.text.selection,
-            punctuation=self.reading.punctuation,
+            subset=self.text.subset,
+            punctuation=self.selection.punctuation,
             boundaries=self.boundaries,
             streaming=streaming,
             n=self.n,

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from lmsql.core.choices import Punctuation, TokenSelection, Voice
 from lmsql.core.errors import LmsqlError, option
-from lmsql.core.settings import Punctuation, Reading, Voice
 from lmsql.core.symbols import symbols_for
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Sql, relation
@@ -36,7 +36,7 @@ def columns(n: int) -> list[Sql]:
 @dataclass(frozen=True)
 class TextInWords:
     text: Text
-    reading: Reading
+    selection: TokenSelection
     boundaries: bool
 
     def check(self, symbols: Sequence[str]) -> None:
@@ -54,30 +54,32 @@ class TextInWords:
         if text.voice and self.boundaries:
             raise no_short_form(f"each run of @{text.voice} has boundaries of its own")
         if symbols:
-            counts = text.word_counts(self.reading)
-            spelt = relation("textbook/spelt_symbols", word_counts=counts, symbols=symbols)
+            counts = text.word_counts(self.selection)
+            spelt = relation("models/textbook/spelt_symbols", word_counts=counts, symbols=symbols)
             for row in text.session.engine.rows(spelt):
                 raise no_short_form(f"'{text.label}' has a word that is spelt {row['word']}")
 
     @property
     def has_gaps(self) -> bool:
         """Whether some tokens do not count, and yet part their neighbours. Their word is null."""
-        return self.reading.punctuation is Punctuation.BREAK or self.text.voice is not None
+        return self.selection.punctuation is Punctuation.BREAK or self.text.voice is not None
 
     def words(
         self, prefix: str = "", *, least: int = 1, vocabulary: Relation | None = None
     ) -> Relation:
         """A word that is seen under `least` times, or is not in `vocabulary`, becomes <UNK>."""
-        text, punctuation = self.text, self.reading.punctuation
+        text, punctuation = self.text, self.selection.punctuation
         voice = ["is_speech" if text.voice is Voice.SPEECH else "not is_speech"] * bool(text.voice)
         mark = f"(is_punctuation and {voice[0]})" if voice else "is_punctuation"
         part = text.part and text.part.name
-        tokens = relation("textbook/text", f"{prefix}text", corpus=text.corpus.name, part=part)
+        tokens = relation(
+            "models/textbook/text", f"{prefix}text", corpus=text.corpus.name, part=part
+        )
         return relation(
-            "textbook/words",
+            "models/textbook/words",
             f"{prefix}words",
             tokens=tokens,
-            unit=self.reading.unit,
+            unit=self.selection.unit,
             counted=voice + ["not is_punctuation"] * (punctuation is Punctuation.BREAK),
             dropped=mark if punctuation is Punctuation.DROP else None,
             boundaries=self.boundaries,
@@ -89,7 +91,7 @@ class TextInWords:
         if n == 1 and not self.has_gaps:
             return words
         given = {"boundaries": self.boundaries, "has_gaps": self.has_gaps}
-        return relation("textbook/shifted", name, words=words, n=n, **given)
+        return relation("models/textbook/shifted", name, words=words, n=n, **given)
 
     def is_whole(self, n: int, given: int = 0) -> Sql | None:
         """The condition that a row of the shift has an n-gram, unless all do. One <BOS> counts.
@@ -103,20 +105,20 @@ class TextInWords:
 
 
 def ngrams_in_words(text: Text, counting: Counting, size: int, top: int) -> str:
-    source, n = TextInWords(text, counting.reading, counting.boundaries), counting.n
+    source, n = TextInWords(text, counting.selection, counting.boundaries), counting.n
     source.check([*symbols_for(boundaries=counting.boundaries, open_vocabulary=False)])
     stopped = []
     if counting.stopwords:
-        rows = text.session.engine.rows(relation("common/stored", files=counting.stopwords))
+        rows = text.session.engine.rows(relation("engine/stored", files=counting.stopwords))
         stopped = sorted(row["word"] for row in rows)
     query = relation(
-        "textbook/ngrams",
+        "models/textbook/ngrams",
         shifted=source.shifted(source.words(), n),
         n=n,
         columns=columns(n),
         whole=source.is_whole(n, len(counting.after)),
         after=list(counting.after),
-        stop_words=relation("textbook/stop_words", listed=stopped) if stopped else None,
+        stop_words=relation("models/textbook/stop_words", listed=stopped) if stopped else None,
         min_count=counting.min_count,
         size=size,
         top=top,

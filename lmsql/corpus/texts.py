@@ -1,36 +1,40 @@
 """A text that commands read: a corpus, a part of one, or a sample. Its basic relations."""
 
+from __future__ import annotations
+
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
+from lmsql.core.choices import TokenSelection, Unit, Voice
 from lmsql.core.errors import LmsqlError
-from lmsql.core.settings import Reading, Unit, Voice
 from lmsql.corpus.layers.coverage import has_layer, require_layer
 from lmsql.corpus.lemmas import lemma_table
 from lmsql.corpus.tokens import Tokens
 from lmsql.engine.relations import Files, Relation, Source, numbered, relation
 from lmsql.engine.session import Session
+from lmsql.readers.formats.exported_tokens import Export, Exports
 from lmsql.storage.entries import Corpus, Json, Part, Sizes
 from lmsql.storage.folders import read_stored
-from lmsql.text.formats.exported_tokens import Export, Exports
-from lmsql.text.tokenize.tokenizer import Tokenizer
+from lmsql.tokenize.tokenizer import Tokenizer
 
 # Models store a fingerprint, so how one is made is part of the format.
 _FINGERPRINTED = 100_000
 _OF_TOKENS = ("sentences", "tokens", "vocabulary", "lemmas")
 
+SIZE_COLUMNS = {size.name: "bigint" for size in fields(Sizes)}
+
 
 @dataclass(frozen=True)
 class Text:
-    """`selection` lists the sentences in the text; without one it is the whole corpus."""
+    """`subset` lists the sentences in the text; without one it is the whole corpus."""
 
     session: Session
     label: str
     corpus: Corpus
     sizes: Sizes
     part: Part | None = None
-    selection: Source | None = None
+    subset: Source | None = None
     # Tables that replace the corpus's own, when a model tokenizes it another way.
     retokenized: Corpus | None = None
     # With a voice, the text has only some tokens of its sentences.
@@ -39,12 +43,12 @@ class Text:
     is_tags: bool = False
 
     @classmethod
-    def of(cls, session: Session, corpus: Corpus, part: Part | None = None) -> "Text":
+    def of(cls, session: Session, corpus: Corpus, part: Part | None = None) -> Text:
         if part is None:
             return cls(session, corpus.name, corpus, corpus.sizes)
         label = f"{corpus.name}:{part.name}"
-        selection = session.files(label, part.tables["sentences"])
-        return cls(session, label, corpus, part.sizes, part, selection)
+        subset = session.files(label, part.tables["sentences"])
+        return cls(session, label, corpus, part.sizes, part, subset)
 
     @property
     def tokenizer(self) -> Tokenizer:
@@ -90,7 +94,7 @@ class Text:
             "corpus_sentences": self.corpus.sizes.sentences,
             "tokens": self.sizes.tokens,
             **({"voice": self.voice} if self.voice else {}),
-            **({"export": self.checksum} if self.export and not self.selection else {}),
+            **({"export": self.checksum} if self.export and not self.subset else {}),
         }
 
     def table(self, name: str) -> Files:
@@ -99,17 +103,17 @@ class Text:
             return lemma_table(self.session, corpus)
         return self.session.files(corpus.name, corpus.tables[name])
 
-    def restricted(self, selection: Source) -> "Text":
+    def restricted(self, subset: Source) -> Text:
         """A text of only some of these sentences, with its sizes counted."""
-        chosen = replace(self, part=None, selection=selection)
+        chosen = replace(self, part=None, subset=subset)
         return replace(chosen, sizes=chosen.measure())
 
-    def in_voice(self, voice: Voice) -> "Text":
+    def in_voice(self, voice: Voice) -> Text:
         """Its speech, or its narration."""
         voiced = replace(self, label=f"{self.label}@{voice}", voice=voice)
         sentences = relation("corpus/units", sentences=voiced.sentences, columns="sentence")
-        selection = self.session.kept(sentences, lambda: sentences)
-        voiced = replace(voiced.restricted(selection), part=self.part)
+        subset = self.session.kept(sentences, lambda: sentences)
+        voiced = replace(voiced.restricted(subset), part=self.part)
         if not voiced.sizes.tokens:
             where = "none" if voice is Voice.SPEECH else "all"
             raise LmsqlError(
@@ -136,7 +140,7 @@ class Text:
             corpus=self.corpus.name,
             documents=self.table("documents"),
             sentences=self.table("sentences"),
-            selection=self.selection,
+            subset=self.subset,
             span=span,
             metadata=[Files(self.table(name).paths, ragged=True) for name in layers],
         )
@@ -144,11 +148,13 @@ class Text:
     @cached_property
     def sentences(self) -> Relation:
         own = relation(
-            "corpus/text_sentences", sentences=self.table("sentences"), selection=self.selection
+            "corpus/text_sentences", sentences=self.table("sentences"), subset=self.subset
         )
         if not self.voice:
             return own
-        return relation("speech/voiced_sentences", sentences=own, voiced=self.tokens().stream)
+        return relation(
+            "corpus/speech/voiced_sentences", sentences=own, voiced=self.tokens().stream
+        )
 
     def tokens(self, unit: Unit = Unit.WORD, *, with_pos: bool = False) -> Tokens:
         """Numbered finely enough to count by the unit, and if asked by part of speech too."""
@@ -170,11 +176,11 @@ class Text:
     def spellings(self, unit: Unit) -> Relation:
         return self.tokens(unit).spellings
 
-    def word_counts(self, reading: Reading) -> Relation:
-        tokens = self.tokens(reading.unit)
+    def word_counts(self, selection: TokenSelection) -> Relation:
+        tokens = self.tokens(selection.unit)
         return relation(
-            "counts/word_counts",
+            "corpus/counts/word_counts",
             token_counts=tokens.counts,
             spellings=tokens.spellings,
-            punctuation=reading.punctuation,
+            punctuation=selection.punctuation,
         )

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from lmsql.core import layers
-from lmsql.core.settings import Unit
+from lmsql.core.choices import Unit
 from lmsql.corpus.layers.coverage import gaps
 from lmsql.corpus.layers.speech import speech
 from lmsql.engine.relations import Files, Relation, Source, relation
@@ -48,11 +48,11 @@ class Tokens:
     @property
     def rows(self) -> Relation:
         """One row per token of the text."""
-        return relation("corpus/text_tokens", tokens=self.stream, selection=self.text.selection)
+        return relation("corpus/text_tokens", tokens=self.stream, subset=self.text.subset)
 
     @property
     def counts(self) -> Relation:
-        return relation("counts/token_counts", tokens=self.rows)
+        return relation("corpus/counts/token_counts", tokens=self.rows)
 
     @property
     def spellings(self) -> Relation:
@@ -67,7 +67,10 @@ class Tokens:
         if not self.by_analysis:
             return spellings
         return relation(
-            "layers/analysed_spellings", analyses=self._analyses, spellings=spellings, unit=unit
+            "corpus/layers/analysed_spellings",
+            analyses=self._analyses,
+            spellings=spellings,
+            unit=unit,
         )
 
     @property
@@ -78,7 +81,7 @@ class Tokens:
     @property
     def _analyses(self) -> Source:
         return self._kept(
-            "analyses", lambda: relation("layers/analyses", annotated=annotated(self.text))
+            "analyses", lambda: relation("corpus/layers/analyses", annotated=annotated(self.text))
         )
 
     def _derived(self) -> Relation:
@@ -86,14 +89,16 @@ class Tokens:
         tokens: Source = text.table("tokens")
         if self.by_analysis:
             tokens = relation(
-                "layers/analysed_tokens",
+                "corpus/layers/analysed_tokens",
                 annotated=annotated(text),
                 analyses=self._analyses,
                 tokens=tokens,
             )
         if text.voice:
-            tokens = relation("speech/voiced", tokens=tokens, speech=self.speech, voice=text.voice)
-        return relation("layers/in_order", tokens=tokens)
+            tokens = relation(
+                "corpus/speech/voiced", tokens=tokens, speech=self.speech, voice=text.voice
+            )
+        return relation("corpus/layers/in_order", tokens=tokens)
 
     def _kept(self, key: object, rows: Callable[[], Relation]) -> Relation | Files:
         corpus = self.text.retokenized or self.text.corpus
@@ -104,7 +109,7 @@ def annotated(text: Text) -> Relation:
     """One row per token of the text's whole corpus, with the columns of the layers."""
     has_layers = text.corpus.layers and not text.retokenized
     return relation(
-        "layers/annotated",
+        "corpus/layers/annotated",
         tokens=text.table("tokens"),
         layers=text.table("layers") if has_layers else None,
         # An empty corpus stands for several, as in a catalog file.
@@ -115,16 +120,16 @@ def annotated(text: Text) -> Relation:
 
 def in_text(text: Text, rows: Source) -> Source:
     """Those of the rows, one for each token of a corpus, that are in the text."""
-    if not text.selection:
+    if not text.subset:
         return rows
     voiced = text.tokens().stream if text.voice else None
-    return relation("layers/chosen", rows=rows, voiced=voiced, selection=text.selection)
+    return relation("corpus/layers/chosen", rows=rows, voiced=voiced, subset=text.subset)
 
 
 def annotated_words(text: Text, *, lemmas: bool = True) -> Relation:
     """One row per token of the text, with its spellings and its layers."""
     return relation(
-        "layers/words",
+        "corpus/layers/words",
         annotated=in_text(text, annotated(text)),
         vocabulary=text.table("vocabulary"),
         lemmas=text.table("lemmas") if lemmas else None,

@@ -6,9 +6,8 @@ import importlib.util
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from lmsql.core.choices import EngineName
+from lmsql.core.choices import EngineName, choose
 from lmsql.core.errors import LmsqlError, option, require
-from lmsql.core.settings import choose
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession

@@ -5,12 +5,15 @@ One that waits here is empty and holds no file, so it blocks no writer and hides
 
 import os
 import threading
+from collections import OrderedDict
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 import duckdb
 
 from lmsql.core.limits import Limits
+from lmsql.core.parameters import DataFrame
 from lmsql.engine.render import literal
 
 Connection = duckdb.DuckDBPyConnection
@@ -24,6 +27,9 @@ attach ':memory:' as memory; use memory; detach spare
 """
 _waiting: list[tuple[Limits, Connection]] = []
 _lock = threading.Lock()
+
+_MOST_RESULTS, _MOST_BYTES = 100, 100_000
+_results: OrderedDict[str, DataFrame] = OrderedDict()
 
 
 def take(limits: Limits, scratch: Path) -> Connection:
@@ -66,3 +72,17 @@ def _close_all() -> None:
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(before=_close_all)
+
+
+def remembered(query: str, run: Callable[[], DataFrame]) -> DataFrame:
+    with _lock:
+        if query in _results:
+            _results.move_to_end(query)
+            return _results[query].clone()
+    result = run()
+    if len(query) + result.estimated_size() <= _MOST_BYTES:
+        with _lock:
+            _results[query] = result.clone()
+            if len(_results) > _MOST_RESULTS:
+                _results.popitem(last=False)
+    return result

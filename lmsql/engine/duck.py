@@ -12,15 +12,14 @@ from pathlib import Path
 import duckdb
 
 from lmsql.core.errors import option
-from lmsql.core.interrupts import awaited, interruptibly
 from lmsql.core.limits import Limits
 from lmsql.core.parameters import DataFrame
-from lmsql.core.preloading import preload
 from lmsql.core.progress import progress
+from lmsql.core.threads import awaited, interruptibly, preload
 from lmsql.engine import databases
 from lmsql.engine.base import Engine, Item, Outcome, Row, ShardWork
+from lmsql.engine.databases import remembered
 from lmsql.engine.failures import from_stream, reworded
-from lmsql.engine.recent_results import remembered
 from lmsql.engine.relations import Files, Relation, Source, Sql, relation
 from lmsql.engine.render import literal, statement
 from lmsql.storage.entries import DataFile
@@ -171,9 +170,9 @@ class DuckEngine(Engine):
     def every_shard(self, rows: Relation, count: int) -> dict[int, Relation]:
         """As `scatter`, with the empty shards too."""
         dealt = self.scatter([rows], "Sharding")
-        nothing = relation("common/no_rows", rows=relation("common/unsharded", rows=rows))
+        nothing = relation("engine/no_rows", rows=relation("engine/unsharded", rows=rows))
         return {
-            shard: relation("common/stored", files=dealt[shard]) if shard in dealt else nothing
+            shard: relation("engine/stored", files=dealt[shard]) if shard in dealt else nothing
             for shard in range(count)
         }
 

@@ -44,14 +44,14 @@ def identifier(name: str) -> Sql:
 def values(name: str, columns: Mapping[str, str], rows: Iterable[Sequence[object]]) -> Relation:
     """A small table of literal values. `columns` maps names to SQL types."""
     typed = [(Sql(column), Sql(kind)) for column, kind in columns.items()]
-    return relation("common/values", name, columns=typed, rows=list(rows))
+    return relation("engine/values", name, columns=typed, rows=list(rows))
 
 
 def numbered(rows: Source, order_by: str, column: str) -> Relation:
     """The rows with one more column, which counts from 1 in an order that has no ties."""
-    return relation("common/numbered", rows=rows, order_by=order_by, column=column)
+    return relation("engine/numbered", rows=rows, order_by=order_by, column=column)
 
 
 def stacked(name: str, sources: Sequence[Source], order_by: str = "") -> Relation:
     """The rows of several relations that have the same columns."""
-    return relation("common/stacked", name, sources=sources, order_by=Sql(order_by))
+    return relation("engine/stacked", name, sources=sources, order_by=Sql(order_by))

@@ -6,8 +6,10 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
+from importlib.resources import files
+from importlib.resources.abc import Traversable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, FileSystemBytecodeCache, FunctionLoader, StrictUndefined
 from jinja2.bccache import Bucket
@@ -15,7 +17,6 @@ from jinja2.bccache import Bucket
 from lmsql.core import symbols
 from lmsql.core.errors import UsageError
 from lmsql.engine.relations import Files, Relation, Source, Sql
-from lmsql.engine.sql_files import read_sql_file, sql_folder
 
 Substitution = Callable[[Files | Relation], Source]
 
@@ -23,6 +24,23 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _LEADING_WITH = re.compile(r"\A((?:--.*\n)*)with ")
 _FILLED_LINE = re.compile(r"^(?=.)", re.MULTILINE)
 _LOCAL_NAME = re.compile(r"^(?:with )?(\w+) as \($", re.MULTILINE)
+
+
+def sql_folder() -> Traversable:
+    return files("lmsql.sql")
+
+
+@cache
+def read_sql_file(name: str) -> str:
+    return sql_folder().joinpath(name).read_text(encoding="utf-8")
+
+
+@cache
+def documentation(kind: str) -> dict[str, Any]:
+    """The comments and columns of the `views` or the `macros`."""
+    import tomllib
+
+    return tomllib.loads(read_sql_file(f"catalog/{kind}.toml"))
 
 
 def literal(value: object) -> str:

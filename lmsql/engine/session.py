@@ -19,7 +19,7 @@ from lmsql.storage.folders import Folder
 from lmsql.storage.manifest import Manifest
 from lmsql.storage.sources import made_from
 from lmsql.storage.store import Store
-from lmsql.text.tokenize.subwords.definition import Definition
+from lmsql.tokenize.subwords.definition import Definition
 
 if TYPE_CHECKING:
     import polars as pl
@@ -177,7 +177,7 @@ class Session:
 
 
 def ranked(rows: Source, order_by: str, top: int) -> Relation:
-    return relation("common/ranked", rows=rows, order_by=order_by, top=top)
+    return relation("engine/ranked", rows=rows, order_by=order_by, top=top)
 
 
 def known_frame(columns: Mapping[str, str], rows: Sequence[Sequence[object]]) -> pl.DataFrame:

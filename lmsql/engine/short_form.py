@@ -88,7 +88,7 @@ def _without_unread_columns(found: Sequence[Step]) -> list[list[str]]:
             for line in step.body.split("\n")
             if line.strip() and not line.lstrip().startswith("--")
         ]
-        is_borrowed = not step.relation.template.startswith("textbook/")
+        is_borrowed = not step.relation.template.startswith("models/textbook/")
         for place in reversed(range(len(lines))):
             others = "\n".join(lines[place + 1 :] + [line for each in bodies for line in each])
             column = _COLUMN.fullmatch(lines[place])

@@ -1,9 +1,10 @@
 """Reading and running SQL that a user wrote."""
 
 import glob
+import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,11 +12,12 @@ from typing import Any
 
 import duckdb
 
-from lmsql.core.errors import UsageError
-from lmsql.core.interrupts import interruptibly
+from lmsql.core.errors import UsageError, require
 from lmsql.core.parameters import DataFrame
+from lmsql.core.threads import interruptibly
 from lmsql.engine.failures import reworded
 from lmsql.engine.relations import identifier
+from lmsql.engine.render import literal
 
 Parameters = Mapping[str, object] | None
 _REMEDY = '`lmsql sql "show tables"` lists the relations, and "describe NAME" their columns.'
@@ -38,6 +40,16 @@ _PLACE = re.compile(
     r"""(?six) (\$\w*\$).*?\1 | \$\w+ | e'(?:[^'\\]|\\.|'')*' | (?:'[^']*'\s*)+
     | (?P<name> (?:"[^"]*")+ | \w+(?:\.\w+)* )"""
 )
+
+# Others write logs and profiles, or run SQL that is held in a string.
+_TABLE_FUNCTIONS = {
+    *("range", "generate_series", "unnest", "repeat", "json_each", "json_tree", "read_parquet"),
+    *("duckdb_columns", "duckdb_functions", "duckdb_views"),
+}
+_READING_NODES = {"SELECT_NODE", "SET_OPERATION_NODE", "CTE_NODE", "RECURSIVE_CTE_NODE"}
+# What the engine itself sets while it works.
+_STILL_SET = ("threads", "async_threads", "disabled_optimizers", "preserve_insertion_order")
+_ELSEWHERE = "`lmsql sql`, on the command line, has no such limit."
 
 
 @dataclass(frozen=True)
@@ -268,3 +280,46 @@ def _used(query: str, parameters: Parameters) -> dict[str, object]:
     """DuckDB refuses a parameter that the statement does not name."""
     given = parameters or {}
     return {name: value for name, value in given.items() if re.search(rf"\${name}\b", query)}
+
+
+def confine(connection: duckdb.DuckDBPyConnection, folders: Sequence[Path]) -> None:
+    """From now on the database opens files in these folders alone. It cannot be undone."""
+    for setting in (
+        f"allowed_directories = [{', '.join(literal(str(each)) for each in folders)}]",
+        f"allowed_configs = [{', '.join(map(literal, _STILL_SET))}]",
+        "python_enable_replacements = false",
+        "autoload_known_extensions = false",
+        "enable_external_access = false",
+        "lock_configuration = true",
+    ):
+        execute(connection, f"set {setting}")
+
+
+def require_reading(
+    connection: duckdb.DuckDBPyConnection, script: str, macros: Collection[str]
+) -> None:
+    """Refuse all but queries, since even a confined database can write to its own folders."""
+    refusal = f"The workbench runs only queries that read, such as `select`. {_ELSEWHERE}"
+    for query in statements(connection, script):
+        (parsed,) = connection.execute("select json_serialize_sql(?)", [query]).fetchall()[0]
+        tree = json.loads(parsed)
+        require(not tree["error"] and only_reads(connection, query), refusal)
+        for node in _nodes(tree):
+            kind = str(node.get("type"))
+            require(kind in _READING_NODES or not kind.endswith("_NODE"), refusal)
+            if kind == "TABLE_FUNCTION":
+                name = str(node["function"].get("function_name")).lower()
+                require(
+                    name in _TABLE_FUNCTIONS or name in macros,
+                    f"The workbench reads the warehouse and nothing else, so it has no {name}(). "
+                    f"Its macros are {', '.join(macros)}. {_ELSEWHERE}",
+                )
+
+
+def _nodes(tree: object) -> Iterator[dict[str, Any]]:
+    if isinstance(tree, dict):
+        yield tree
+        tree = list(tree.values())
+    if isinstance(tree, list):
+        for each in tree:
+            yield from _nodes(each)

@@ -5,13 +5,13 @@ from itertools import zip_longest
 from typing import Any
 from unicodedata import is_normalized
 
+from lmsql.core.choices import Punctuation, Unit
 from lmsql.core.errors import option
 from lmsql.core.notices import counted
-from lmsql.core.settings import Punctuation, Unit
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Source, relation
 from lmsql.storage.entries import Model
-from lmsql.text.tokenize.spaces import LINE_BREAK
+from lmsql.tokenize.spaces import LINE_BREAK
 
 _TOKENS_AT_ONCE = 2_000_000
 _QUOTED = 15
@@ -25,11 +25,11 @@ _FOR_UNKNOWN = {
 
 def first_loss(model: Model, vocabulary: Source, text: Text, scores: Source) -> str | None:
     """Why the predictions do not give the text back, with the remedy. None if they do."""
-    if model.reading.unit.is_tag:
+    if model.selection.unit.is_tag:
         return f"it predicts tags, and not the text. Train it with {option('unit', 'form')}."
     if text.voice:
         return f"{text.voice} is only some of each sentence. Leave @{text.voice} out."
-    if model.reading.punctuation is Punctuation.BREAK:
+    if model.selection.punctuation is Punctuation.BREAK:
         return f"it skips the marks and the ends of sentences. {_remedy(model)}"
     if not model.boundaries:
         return (
@@ -56,13 +56,15 @@ def _predicted(vocabulary: Source, text: Text, scores: Source) -> Iterator[tuple
     import polars as pl
 
     engine = text.session.engine
-    span = engine.row(relation("bytes/sentence_span", sentences=text.sentences))
+    span = engine.row(relation("models/bytes/sentence_span", sentences=text.sentences))
     step = (span["last"] - span["first"]) // (text.sizes.tokens // _TOKENS_AT_ONCE + 1) + 1
     for first in range(span["first"], span["last"] + 1, step):
         within = {"first": first, "last": first + step - 1}
-        sentences = engine.frame(relation("bytes/written", sentences=text.sentences, **within))
+        sentences = engine.frame(
+            relation("models/bytes/written", sentences=text.sentences, **within)
+        )
         words = engine.frame(
-            relation("bytes/predicted", scored=scores, vocabulary=vocabulary, **within)
+            relation("models/bytes/predicted", scored=scores, vocabulary=vocabulary, **within)
         )
         lists = words.group_by("sentence", maintain_order=True).agg("word")
         rows = sentences.join(lists, "sentence", "left", maintain_order="left")
@@ -83,8 +85,8 @@ def _difference(written: str, decoded: str) -> str:
 def _remedy(model: Model) -> str:
     if model.tokenizer.token_kind == "word":
         return f"A model of words loses case and spacing. {_ANY_TEXT}"
-    if model.reading.punctuation is not Punctuation.KEEP:
+    if model.selection.punctuation is not Punctuation.KEEP:
         return f"Train it with {option('punctuation', 'keep')}."
-    if model.tokenizer.token_kind == "character" and model.reading.unit is not Unit.FORM:
+    if model.tokenizer.token_kind == "character" and model.selection.unit is not Unit.FORM:
         return f"Train it with {option('unit', 'form')}."
     return _ANY_TEXT

@@ -23,7 +23,7 @@ def typed_items(typed: str, model: Model) -> list[Item]:
             continue
         if items[-1:] == [BOS]:
             piece = piece.lstrip(model.tokenizer.separators)  # No sentence starts with a space.
-        items += typed_words(piece, model.tokenizer, model.reading)
+        items += typed_words(piece, model.tokenizer, model.selection)
     return items
 
 
@@ -36,7 +36,7 @@ def mention_spacing(after: str, model: Model) -> None:
 def usable_history(ids: Sequence[Word], model: Model) -> list[int]:
     """The ids that the model conditions on, nearest first: up to a boundary or a break.
 
-    sql/scoring/histories.sql does the same for a query.
+    sql/models/scoring/histories.sql does the same for a query.
     """
     history: list[int] = []
     for id_ in reversed(ids):

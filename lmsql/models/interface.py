@@ -72,7 +72,7 @@ class LanguageModel(ABC):
     def vocabulary(self) -> Relation:
         """One row per word and symbol: id and word."""
         files = self.session.files(self.name, self.entry.tables["vocabulary"])
-        return relation("common/stored", "vocabulary", files=files)
+        return relation("engine/stored", "vocabulary", files=files)
 
     @property
     def is_probability(self) -> bool:
@@ -118,7 +118,7 @@ class LanguageModel(ABC):
 
     def weighted_ngrams(self) -> list[Weighted]:
         """The n-gram models that it is the weighted sum of. It refuses as `ngram_estimates`."""
-        words = relation("merging/own_words", vocabulary=self.vocabulary)
+        words = relation("models/merging/own_words", vocabulary=self.vocabulary)
         return [Weighted(self.ngram_estimates(), 1.0, words)]
 
     @abstractmethod
@@ -145,7 +145,7 @@ class LanguageModel(ABC):
         words = [item for item in items if isinstance(item, str)]
         known = {}
         if words:
-            found = relation("scoring/word_ids", vocabulary=self.vocabulary, typed=words)
+            found = relation("models/scoring/word_ids", vocabulary=self.vocabulary, typed=words)
             known = {row["word"]: row["id"] for row in self.session.engine.rows(found)}
         return [known.get(item, UNK) if isinstance(item, str) else item for item in items]
 

@@ -19,14 +19,14 @@ def next_words(session: Session, name: str, after: str) -> Relation:
     mention_spacing(after, model.entry)
     history = known_ids(model, typed_items(after, model.entry))
     return relation(
-        "scoring/next_words", distribution=distribution(model, model.contexts([history]))
+        "models/scoring/next_words", distribution=distribution(model, model.contexts([history]))
     )
 
 
 def distribution(model: LanguageModel, context: Contexts) -> Relation:
     """One row per outcome after one context: id, word, count, history_count and probability."""
     outcomes = model.after(context, counts=True)
-    return relation("scoring/distribution", outcomes=outcomes, vocabulary=model.vocabulary)
+    return relation("models/scoring/distribution", outcomes=outcomes, vocabulary=model.vocabulary)
 
 
 def known_ids(model: LanguageModel, items: Sequence[Item]) -> list[Word]:

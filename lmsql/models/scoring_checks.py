@@ -9,15 +9,15 @@ from lmsql.core.parameters import Input
 from lmsql.corpus.load.opening import open_text
 from lmsql.corpus.load.retokenizing import cut_by
 from lmsql.corpus.load.rule_versions import sentences_differ, under_rules
-from lmsql.corpus.split import Role
+from lmsql.corpus.parts import Role
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation, stacked
 from lmsql.engine.session import Session
 from lmsql.models.interface import LanguageModel
 from lmsql.storage.entries import Model
-from lmsql.text.language.codes import warn_if_languages_differ
-from lmsql.text.tokenize.subwords.tokenizer import Subwords
-from lmsql.text.tokenize.tokenizer import Tokenizer
+from lmsql.tokenize.languages.codes import warn_if_languages_differ
+from lmsql.tokenize.subwords.tokenizer import Subwords
+from lmsql.tokenize.tokenizer import Tokenizer
 
 # The name of a model that is only tried, and never stored.
 UNNAMED = ""
@@ -94,7 +94,7 @@ def tokenized_alike(model: Model, text: Text) -> Text:
     """A model's subwords, language, phrases and rules apply to anything. Else a stored text keeps
     its own kind of tokenizer, so that an imported model can score it.
     """
-    if model.reading.unit.is_tag:
+    if model.selection.unit.is_tag:
         return text
     ours, theirs = model.tokenizer, text.tokenizer
     _warn_of_language(model.name, ours, text)
@@ -169,14 +169,16 @@ def warn_if_incomparable(
                 f"are not comparable. {remedy}"
             )
             return
-    if len({(model.entry.reading, model.entry.boundaries) for model in models}) > 1:
+    if len({(model.entry.selection, model.entry.boundaries) for model in models}) > 1:
         warn(
             "These models predict different tokens, so their perplexities are not comparable. "
             f"Train them with the same {option('unit')}, {option('punctuation')} and boundaries."
         )
         return
     vocabularies = stacked("vocabularies", [each.vocabulary for each in models])
-    check = relation("scoring/vocabularies_differ", vocabularies=vocabularies, models=len(models))
+    check = relation(
+        "models/scoring/vocabularies_differ", vocabularies=vocabularies, models=len(models)
+    )
     if session.engine.row(check)["differ"]:
         warn(
             "These models have different vocabularies, so their perplexities are not "

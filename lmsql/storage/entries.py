@@ -8,8 +8,8 @@ from enum import StrEnum
 from operator import attrgetter
 from typing import Any
 
-from lmsql.core.settings import Reading
-from lmsql.text.tokenize.tokenizer import Tokenizer
+from lmsql.core.choices import TokenSelection
+from lmsql.tokenize.tokenizer import Tokenizer
 
 Json = Mapping[str, Any]
 
@@ -45,7 +45,8 @@ Tables = Mapping[str, list[DataFile]]
 
 
 # The manifest's key for an entry's `tokenizer`.
-_TOKENIZER = "tokenizing"
+# The manifest's names for these fields.
+_KEYS = {"tokenizer": "tokenizing", "selection": "reading"}
 
 
 def as_json(value: Any) -> Any:
@@ -54,15 +55,15 @@ def as_json(value: Any) -> Any:
         return value.to_json()
     if is_dataclass(value):
         named = vars(value).items()
-        return {_TOKENIZER if key == "tokenizer" else key: as_json(each) for key, each in named}
+        return {_KEYS.get(key, key): as_json(each) for key, each in named}
     if isinstance(value, dict):
         return {key: as_json(each) for key, each in value.items()}
     return [as_json(each) for each in value] if isinstance(value, list) else value
 
 
 def _with_tokenizer(stored: Json) -> Json:
-    rest = {key: each for key, each in stored.items() if key != _TOKENIZER}
-    return {**rest, "tokenizer": Tokenizer.from_json(stored[_TOKENIZER])}
+    rest = {key: each for key, each in stored.items() if key not in _KEYS.values()}
+    return {**rest, "tokenizer": Tokenizer.from_json(stored[_KEYS["tokenizer"]])}
 
 
 def _tables(stored: Json) -> Tables:
@@ -194,7 +195,7 @@ class Model:
     name: str
     origin: Origin
     tokenizer: Tokenizer
-    reading: Reading
+    selection: TokenSelection
     order: int
     smoothing: str | None
     boundaries: bool
@@ -211,7 +212,7 @@ class Model:
     def from_json(cls, stored: Json) -> "Model":
         nested = {
             "origin": Origin(stored["origin"]),
-            "reading": Reading.of(**stored["reading"]),
+            "selection": TokenSelection.of(**stored[_KEYS["selection"]]),
             "tables": _tables(stored["tables"]),
             "components": [Component.from_json(each) for each in stored["components"]],
         }

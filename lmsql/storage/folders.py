@@ -3,6 +3,7 @@
 import hashlib
 import re
 import secrets
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -20,6 +21,9 @@ if TYPE_CHECKING:
     import polars as pl
 
 CHECK = "`lmsql check` finds damaged files, and says what to drop."
+
+# Work smaller than this is over before a warning would help.
+_SMALL = 50_000_000
 
 
 def new_id() -> str:
@@ -137,3 +141,16 @@ class Folder:
         self.sync(path)
         relative = path.relative_to(self.warehouse).as_posix()
         return DataFile(relative, size, sha256_of(path), shard, xxh3_of(path))
+
+
+def require_room(folder: Path, needed: float, work: str) -> None:
+    """`needed` is in bytes, and errs low, so that work that would fit is not refused."""
+    if needed < _SMALL:
+        return
+    existing = next(each for each in (folder, *folder.absolute().parents) if each.exists())
+    free = shutil.disk_usage(existing).free
+    if free < needed:
+        raise LmsqlError(
+            f"{work} needs about {needed / 1e6:,.0f} MB on the disk of {existing}, which has "
+            f"{free / 1e6:,.0f} MB free. Free some space, or use a folder on a larger disk."
+        )

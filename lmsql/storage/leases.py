@@ -11,7 +11,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from lmsql.core import held_files
+from lmsql.core import files
 from lmsql.core.files import replacing
 from lmsql.storage.folders import new_id, own_paths
 
@@ -63,6 +63,6 @@ def _clear_if_dead(lock_file: Path) -> bool:
                 lock_file.unlink()
     except Timeout:
         return False
-    if held_files.ARE_LOCKED:  # There it could not go while it was locked.
-        held_files.delete_if_free(lock_file)
+    if files.ARE_LOCKED:  # There it could not go while it was locked.
+        files.delete_if_free(lock_file)
     return True

@@ -135,7 +135,7 @@ class Manifest:
             [model for model in self.models if model.name.lower() != name.lower()],
         )
 
-    def holding(self, entry: Corpus | Model, *, replace: bool) -> "Manifest":
+    def with_entry(self, entry: Corpus | Model, *, replace: bool) -> "Manifest":
         """This manifest with the entry in it, names in alphabetical order."""
         self.check_free(entry.name, type(entry), replace)
         entries = [*self.without(entry.name).entries(), entry]
@@ -145,7 +145,7 @@ class Manifest:
             [each for each in entries if isinstance(each, Model)],
         )
 
-    def still(self, corpus: Corpus) -> Corpus:
+    def require_unchanged(self, corpus: Corpus) -> Corpus:
         """The present entry of a corpus read earlier, unless it has been dropped or replaced."""
         current = self.find(corpus.name)
         if not isinstance(current, Corpus) or current.id != corpus.id:

@@ -10,11 +10,11 @@ from functools import cached_property
 from itertools import product
 from pathlib import Path, PurePath
 
+from lmsql.core.hub import PREFIX
 from lmsql.core.outputs import identity
 from lmsql.storage.entries import Corpus, Model, Origin
 from lmsql.storage.folders import sha256_of
 from lmsql.storage.store import Store
-from lmsql.text.sources.hub import PREFIX
 
 _NEURAL_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 

@@ -11,16 +11,29 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from lmsql.core.errors import DamageError, LmsqlError, option
-from lmsql.core.files import copy_permissions, replacing, sync_file, sync_folder
-from lmsql.core.held_files import delete_if_free, patiently
+from lmsql.core.files import (
+    copy_permissions,
+    delete_if_free,
+    replacing,
+    retry_while_locked,
+    sync_file,
+    sync_folder,
+)
 from lmsql.core.notices import warn
-from lmsql.storage.disk_space import require_room
 from lmsql.storage.entries import DataFile
-from lmsql.storage.folders import Folder, fault_in, new_id, own_paths, own_tables, verified
+from lmsql.storage.folders import (
+    Folder,
+    fault_in,
+    new_id,
+    own_paths,
+    own_tables,
+    require_room,
+    verified,
+)
 from lmsql.storage.leases import Lease
 from lmsql.storage.manifest import Manifest
 from lmsql.storage.tokenizer_files import with_tokenizer_files
-from lmsql.text.tokenize.subwords.definition import Definition
+from lmsql.tokenize.subwords.definition import Definition
 
 MANIFEST = "manifest.json"
 BACKUP = "manifest.backup"
@@ -212,7 +225,7 @@ class Store:
         path, backup = self.root / MANIFEST, self.root / BACKUP
         has_data = backup.exists() or bool(own_paths(self.root / "data"))
         try:
-            manifest = Manifest.parse(patiently(path.read_bytes, path))
+            manifest = Manifest.parse(retry_while_locked(path.read_bytes, path))
             return with_tokenizer_files(manifest, self.root)
         except FileNotFoundError:
             if not has_data:

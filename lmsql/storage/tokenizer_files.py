@@ -10,8 +10,8 @@ from typing import TypeVar
 
 from lmsql.storage.entries import TOKENIZER, Corpus, DataFile, Model
 from lmsql.storage.manifest import Manifest
-from lmsql.text.tokenize.subwords.definition import Definition
-from lmsql.text.tokenize.subwords.tokenizer import Subwords
+from lmsql.tokenize.subwords.definition import Definition
+from lmsql.tokenize.subwords.tokenizer import Subwords
 
 Entry = TypeVar("Entry", Corpus, Model)
 Write = Callable[[Definition], DataFile]

@@ -5,8 +5,8 @@ from io import BytesIO
 import polars as pl
 
 from lmsql.core.errors import option, require
-from lmsql.report import writers
-from lmsql.report.formats import SUFFIXES
+from lmsql.output import writers
+from lmsql.output.formats import SUFFIXES
 
 MOST_ROWS, MOST_BYTES = 100_000, 200_000_000
 # One more than a download holds, which shows that there are too many.

@@ -13,7 +13,7 @@ from pathlib import Path
 from starlette.requests import Request
 
 from lmsql.core.errors import LmsqlError
-from lmsql.library.served import Served
+from lmsql.web.served import Served
 from lmsql.web.workers import Progress, Task, Worker
 
 MOST_AT_ONCE = 5

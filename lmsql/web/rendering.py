@@ -11,11 +11,11 @@ import polars as pl
 from lmsql.core.errors import as_flag, spell
 from lmsql.core.escaping import one_line, printable
 from lmsql.core.notices import counted
-from lmsql.report.cells import cells, show_spaces
-from lmsql.report.citations import shortened
-from lmsql.report.page.column_notes import heading_of, meaning_of
-from lmsql.report.page.tables import figure, flowing
-from lmsql.report.plain_values import values
+from lmsql.output.cells import cells, show_spaces
+from lmsql.output.citations import shortened
+from lmsql.output.page.glossary import heading_of, meaning_of
+from lmsql.output.page.tables import figure, flowing
+from lmsql.output.plain_values import values
 from lmsql.web.views import Links, Panel, address, search_for
 
 LONGEST_CELL = 500

@@ -20,19 +20,19 @@ from starlette.routing import Route
 
 from lmsql.core.errors import LmsqlError, unexpected
 from lmsql.core.notices import Said
-from lmsql.library.served import Served
 from lmsql.web import changes, tasks, uploads
 from lmsql.web.downloads import MEDIA_TYPES
 from lmsql.web.jobs import Job, Jobs
 from lmsql.web.privacy import KEY
 from lmsql.web.rendering import render
 from lmsql.web.screens import SCREENS, page_of
+from lmsql.web.served import Served
 from lmsql.web.views import View, address
 
 # How long a page waits for its first panel, and a panel before it shows its progress.
 _PAGE_SECONDS, _PANEL_SECONDS = 1.5, 0.5
 _STATIC = {
-    "page.css": (files("lmsql.report.page") / "assets", "text/css"),
+    "page.css": (files("lmsql.output.page") / "assets", "text/css"),
     "workbench.css": (files("lmsql.web") / "static", "text/css"),
     "workbench.js": (files("lmsql.web") / "static", "text/javascript"),
 }

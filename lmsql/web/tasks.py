@@ -12,12 +12,12 @@ import polars as pl
 
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.notices import is_warning, logger, message_of
-from lmsql.library.served import Served
-from lmsql.report.charts.drawing import as_svg
+from lmsql.output.charts.drawing import as_svg
 from lmsql.web import downloads
 from lmsql.web.calls import Call, warehouse_option
 from lmsql.web.rendering import Message, render
 from lmsql.web.screens import page_of
+from lmsql.web.served import Served
 from lmsql.web.views import Panel, View, address
 
 

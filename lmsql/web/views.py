@@ -10,10 +10,10 @@ from urllib.parse import urlencode
 import polars as pl
 
 from lmsql.core.errors import LmsqlError, require, suggest
-from lmsql.library.served import Features, Served
-from lmsql.text.language.codes import base_language
-from lmsql.text.language.stopwords import stop_words
+from lmsql.tokenize.languages.codes import base_language
+from lmsql.tokenize.languages.stopwords import stop_words
 from lmsql.web.calls import Call
+from lmsql.web.served import Features, Served
 
 Row = Mapping[str, Any]
 # The address that each cell of a row leads to, by column.

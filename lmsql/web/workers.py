@@ -15,7 +15,7 @@ from pathlib import Path
 
 from lmsql.core import progress
 from lmsql.core.errors import LmsqlError, option, unexpected
-from lmsql.library.served import Served
+from lmsql.web.served import Served
 
 Task = Callable[[Served], bytes]
 

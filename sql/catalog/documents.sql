@@ -6,8 +6,8 @@ with bodies as (
 {% if span %}
         and document between {{ span[0] }} and {{ span[1] }}
 {% endif %}
-{% if selection %}
-        and sentence in (select sentence from {{ selection }})
+{% if subset %}
+        and sentence in (select sentence from {{ subset }})
 {% endif %}
     group by document
 )
@@ -24,7 +24,7 @@ select
 {% endfor %}
     bodies.body || stored.tail as text
 from {{ documents }} as stored
-{{ "inner" | sql if selection or span else "left" | sql }} join bodies using (document)
+{{ "inner" | sql if subset or span else "left" | sql }} join bodies using (document)
 {% for files in metadata %}
 left join {{ files }} as metadata_{{ loop.index }} using (document)
 {% endfor %}

@@ -1,3 +1,3 @@
 -- One row per sentence in a part.
 select {{ corpus }} as corpus, {{ part }} as part, sentence
-from {{ selection }}
+from {{ subset }}

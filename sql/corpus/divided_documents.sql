@@ -2,7 +2,7 @@
 with shares as (
     select count(chosen.sentence) as inside, count(*) as sentences
     from {{ sentences }}
-    left join {{ selection }} as chosen using (sentence)
+    left join {{ subset }} as chosen using (sentence)
     group by document
 )
 

@@ -2,6 +2,6 @@
 select sentence, position, token
 from {{ tokens }}
 where token <> 0
-{% if selection %}
-    and sentence in (select sentence from {{ selection }})
+{% if subset %}
+    and sentence in (select sentence from {{ subset }})
 {% endif %}

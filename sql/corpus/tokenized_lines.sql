@@ -14,8 +14,8 @@ with words as (
         word
     from {{ tokens }}
     left join {{ spellings }} using (token)
-{% if selection %}
-    where sentence in (select sentence from {{ selection }})
+{% if subset %}
+    where sentence in (select sentence from {{ subset }})
 {% endif %}
 )
 

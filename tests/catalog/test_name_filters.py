@@ -5,9 +5,9 @@ import polars as pl
 import pytest
 
 from lmsql.catalog.name_filters import NameFilters
+from lmsql.catalog.shell import Shell
 from lmsql.core.errors import LmsqlError
 from lmsql.engine.session import Session
-from lmsql.library.shell import Shell
 from lmsql.storage.store import Store
 
 ALL = None

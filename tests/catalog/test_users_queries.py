@@ -3,8 +3,8 @@ from contextlib import closing
 import pytest
 
 from lmsql import LmsqlError
+from lmsql.catalog.shell import Shell
 from lmsql.engine.session import Session
-from lmsql.library.shell import Shell
 
 KEEPS_ORDER = "current_setting('preserve_insertion_order')"
 

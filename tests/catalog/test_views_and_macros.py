@@ -4,9 +4,9 @@ import pytest
 
 from lmsql import LmsqlError
 from lmsql.catalog.macros import MACROS
+from lmsql.catalog.shell import Shell
 from lmsql.catalog.views import views
 from lmsql.engine.session import Session
-from lmsql.library.shell import Shell
 
 
 @pytest.mark.parametrize("view", views())

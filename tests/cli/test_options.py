@@ -1,54 +1,8 @@
-"""An option is the same on every command that has it, and as a keyword in the library."""
-
-import inspect
-from dataclasses import fields
+"""Options that several commands share."""
 
 import pytest
-import typer
-from lmsql.cli.shared import Common, EngineOptions, ShortForm
 
 import lmsql
-from lmsql.cli.main import app
-from lmsql.core.options import LoadOptions, TrainOptions, flags_of
-from lmsql.models.ngram.settings import CountSettings
-
-# These go to `connect`, or decide how a result is printed.
-SHARED = {each.name for group in (Common, EngineOptions, ShortForm) for each in fields(group)}
-
-
-def commands(group, prefix=""):
-    for name, command in group.commands.items():
-        if hasattr(command, "commands"):
-            yield from commands(command, f"{name}_")
-        else:
-            yield prefix + name.replace("-", "_").replace("import", "import_"), command
-
-
-COMMANDS = dict(commands(typer.main.get_command(app)))
-
-
-def keywords(method):
-    """Each keyword's default, which is None if it has none."""
-    found = {}
-    for name, each in inspect.signature(method).parameters.items():
-        if each.kind is not each.VAR_KEYWORD:
-            found[name] = None if each.default in (each.empty, ()) else each.default
-            continue
-        found |= {key: flag.default for key, flag in flags_of(LoadOptions).items()}
-        if TrainOptions.__name__ in str(each.annotation):
-            found |= CountSettings.of(3, {}).options
-    return found
-
-
-@pytest.mark.parametrize("name", [name for name in COMMANDS if name not in ("sql", "serve")])
-def test_every_option_is_a_keyword_with_the_same_default(db, name):
-    options = {
-        each.opts[0].lstrip("-").replace("-", "_").replace("lambda", "lambda_"): each.default
-        for each in COMMANDS[name].params
-        if each.opts[0].startswith("-") and each.name not in SHARED
-    }
-    known = keywords(getattr(db, name))
-    assert options == {option: known.get(option, "no such keyword") for option in options}
 
 
 @pytest.mark.parametrize(

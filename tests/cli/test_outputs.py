@@ -11,10 +11,9 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-import typer
+from typer_commands import typer_commands
 
 import lmsql
-from lmsql.cli.main import app
 from lmsql.web.downloads import as_file
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs modes and links")
@@ -109,12 +108,17 @@ METHODS = {
     ("report", "file"): (".html", lambda db, to: db.report(to, "a.txt", "b.txt")),
     ("trends", "chart"): (".svg", lambda db, to: db.trends("a.txt", "tea", chart=to)),
     ("cluster", "chart"): (".svg", lambda db, to: db.cluster("a.txt", "b.txt", chart=to)),
+    ("compare", "chart"): (".html", lambda db, to: db.compare("a.txt", "b.txt", chart=to)),
+    ("curve", "chart"): (".svg", lambda db, to: db.curve("a.txt", dev="b.txt", chart=to)),
+    ("entities", "chart"): (".svg", lambda db, to: db.entities("a.txt", network=True, chart=to)),
+    ("metrics_regression", "chart"): (
+        ".svg",
+        lambda db, to: db.metrics_regression("a.txt", input_format="csv", chart=to),
+    ),
     ("sql", "query"): (".csv", lambda db, to: db.sql(f"copy (from read_text('a.txt')) to '{to}'")),
     ("catalog", "file"): (".duckdb", lambda db, to: db.catalog(to, replace=True)),
 }
-READS_ITS_FILE = {"import_", "rerank"} | {
-    f"metrics_{each}" for each in ("classification", "spans", "regression")
-}
+READS_ITS_FILE = {"import_", "sql"}
 
 
 @pytest.fixture
@@ -128,16 +132,6 @@ def here(tea, tmp_path, monkeypatch):
     for name in ("model", "other"):
         tea.train(name, "tea", order=2)
     return tea
-
-
-def commands(command=None, path=()):
-    command = command or typer.main.get_command(app)
-    if not hasattr(command, "commands"):
-        return {" ".join(path): command}
-    inner = (
-        commands(command.get_command(None, e), (*path, e)) for e in command.list_commands(None)
-    )
-    return {name: found for each in inner for name, found in each.items()}
 
 
 def lines_of(command):
@@ -158,7 +152,7 @@ def assert_each_input_is_refused(cli, db, line, link):
 
 
 def test_every_command_and_each_of_its_files_is_listed():
-    found = commands()
+    found = typer_commands()
     del found["serve"]  # It refuses --output.
     assert set(found) == set(COMMANDS)
     for name, command in found.items():
@@ -188,9 +182,10 @@ def test_every_module_that_writes_an_output_is_listed():
         if path.parent.name not in ("core", "storage") and writing.search(path.read_text("utf-8"))
     }
     assert found == {
-        *("catalog/copying.py", "catalog/file.py", "library/export.py", "report/output.py"),
-        *("report/charts/drawing.py", "report/page/writing.py", "text/records/writing.py"),
-        "text/formats/exported_tokens.py",  # It writes only inside the warehouse.
+        *("catalog/copying.py", "commands/queries.py", "commands/export.py"),
+        *("output/destination.py", "output/charts/drawing.py", "output/page/writing.py"),
+        "readers/records/writing.py",
+        "readers/formats/exported_tokens.py",  # It writes only inside the warehouse.
     }
 
 

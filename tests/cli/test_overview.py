@@ -1,20 +1,18 @@
 """The list of commands, and what a shell completes."""
 
 import os
+import re
 import subprocess
 import sys
 
 import pytest
-import typer
-from lmsql.cli.overview import JOBS
-
-from lmsql.cli.main import app
+from typer_commands import typer_commands
 
 
 def test_help_lists_each_command_once_under_its_job(cli):
-    listed = " ".join(JOBS.values()).split()
-    assert sorted(listed) == sorted(typer.main.get_command(app).commands)
     printed = cli("--help").out
+    listed = re.findall(r"^  (\w+)  ", printed, re.MULTILINE)
+    assert sorted(listed) == sorted({name.split()[0] for name in typer_commands()})
     assert printed.index("Compare books:") < printed.index("  keywords ") < printed.index("Study a")
     assert "..." not in printed.partition("\n")[2]
     assert printed == cli().out

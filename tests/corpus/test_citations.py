@@ -2,7 +2,7 @@
 
 import pytest
 
-from lmsql.report.citations import as_cited, shortened
+from lmsql.output.citations import as_cited, shortened
 
 PAGE = "The rain fell on the roofs all day, and nobody came to the door. " * 12
 

@@ -62,11 +62,13 @@ def test_a_model_scores_its_export_as_it_does_the_text(db, exported, caplog, kin
 @pytest.mark.parametrize("kind", ["words", "stems", "no marks", "characters", "subwords"])
 def test_other_commands_keep_the_tokens(db, exported, tmp_path, caplog, kind):
     path = exported(**MODELS[kind])
-    reading = {key: value for key, value in MODELS[kind].items() if key != "tokenizer"}
-    assert db.ngrams(path, n=2, top=0, **reading).equals(db.ngrams("book", n=2, top=0, **reading))
+    selection = {key: value for key, value in MODELS[kind].items() if key != "tokenizer"}
+    assert db.ngrams(path, n=2, top=0, **selection).equals(
+        db.ngrams("book", n=2, top=0, **selection)
+    )
     db.export(path, tmp_path / "twice.txt", like="m")
     assert (tmp_path / "twice.txt").read_text() == path.read_text()
-    db.train("second", path, **reading)
+    db.train("second", path, **selection)
     caplog.clear()
     assert figures(db, "book").expected == figures(db, "book", "second")
     assert "'second' was trained on all" in caplog.text

@@ -14,8 +14,8 @@ from lmsql import LmsqlError
 
 @pytest.fixture(autouse=True)
 def _blocks_that_span_files(monkeypatch):
-    monkeypatch.setattr("lmsql.text.tables.table.FRAME_ROWS", 3)
-    monkeypatch.setattr("lmsql.text.batches.BATCH_DOCUMENTS", 2)
+    monkeypatch.setattr("lmsql.readers.tables.table.FRAME_ROWS", 3)
+    monkeypatch.setattr("lmsql.readers.batches.BATCH_DOCUMENTS", 2)
 
 
 @pytest.fixture

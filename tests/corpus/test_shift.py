@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from lmsql import LmsqlError
-from lmsql.core.settings import Reading
+from lmsql.core.choices import TokenSelection
 from lmsql.corpus.shift import Shift
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation
@@ -25,9 +25,9 @@ def test_streaming_the_tokens_equals_a_window_for_each_sentence(
     db.split("text", shares="50/50")
     with closing(Session(db.path, db.limits)) as session:
         text = Text.of(session, *session.manifest.text(name))
-        reading = Reading.of("word", punctuation)
-        types = relation("counts/types", spellings=text.spellings(reading.unit))
-        shift = Shift.of(text, reading, types, 4, boundaries)
+        selection = TokenSelection.of("word", punctuation)
+        types = relation("corpus/counts/types", spellings=text.spellings(selection.unit))
+        shift = Shift.of(text, selection, types, 4, boundaries)
         streamed = session.engine.frame(shift.rows()).sort("sentence", "position")
         monkeypatch.setattr("lmsql.corpus.shift.MOST_FORMS_STREAMED", 0)
         windowed = session.engine.frame(shift.rows()).sort("sentence", "position")

@@ -30,7 +30,9 @@ def test_the_sql_shown_for_sharded_work_stands_alone(db, file, small_shards):
 
 def test_showing_the_sql_of_a_write_changes_nothing(tea, tmp_path, small_shards):
     before = (tea.path / "manifest.json").read_bytes()
-    assert "sql/counts/top_order.sql" in tea.show_sql(lambda db: db.train("m", "tea", prune="0,1"))
+    assert "sql/corpus/counts/top_order.sql" in tea.show_sql(
+        lambda db: db.train("m", "tea", prune="0,1")
+    )
     assert tea.show_sql(lambda db: db.export("tea", tmp_path / "tea.txt"))
     assert (tea.path / "manifest.json").read_bytes() == before
     assert not (tmp_path / "tea.txt").exists()

@@ -59,14 +59,14 @@ def test_a_path_is_no_pattern_and_no_column(tmp_path, folder):
     for name, number in ((folder, 1), ("ab", 2)):
         (tmp_path / name).mkdir()
         pl.DataFrame({"n": [number]}).write_parquet(tmp_path / name / "t.parquet")
-    assert rows(relation("common/stored", files=Files([tmp_path / folder / "t.parquet"]))) == [(1,)]
+    assert rows(relation("engine/stored", files=Files([tmp_path / folder / "t.parquet"]))) == [(1,)]
 
 
 def test_a_shared_step_is_written_once_and_namesakes_stay_apart():
     one, two = (values("numbers", {"n": "integer"}, [[n]]) for n in (1, 2))
     both = stacked("both", [one, two, one], "n")
     assert rows(both) == [(1,), (1,), (2,)]
-    assert statement(both).count("sql/common/values.sql") == 2
+    assert statement(both).count("sql/engine/values.sql") == 2
 
 
 def test_a_table_of_no_rows_keeps_its_columns():

@@ -3,9 +3,7 @@
 import inspect
 import os
 import shutil
-from enum import EnumType
 from pathlib import Path
-from typing import get_args
 
 import pytest
 import typer
@@ -13,8 +11,10 @@ import typer
 import lmsql
 from lmsql.catalog.macros import MACROS
 from lmsql.catalog.views import views
-from lmsql.cli.main import app
-from lmsql.core.options import LoadOptions, TrainOptions
+from lmsql.cli.flags import typer_command
+from lmsql.cli.main import ENTRIES, app
+from lmsql.cli.printing import PRINTING
+from lmsql.warehouse import CONNECT
 
 RECORD = Path(__file__).with_name("public_names.txt")
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -81,17 +81,18 @@ drop b
 """
 
 
-def of_the_program(command, path="lmsql"):
-    yield f"command {path}"
-    for place, parameter in enumerate(command.params):
-        is_option = parameter.opts[0].startswith("-")
-        names = parameter.opts if is_option else [f"argument-{place + 1}"]
-        yield from (f"option {path} {name}" for name in names)
-        kind = parameter.type_descriptor.annotation
-        for choices in (each for each in (kind, *get_args(kind)) if isinstance(each, EnumType)):
-            yield from (f"choice {path} {names[0]} {each}" for each in choices)
-    for name, inner in getattr(command, "commands", {}).items():
-        yield from of_the_program(inner, f"{path} {name}")
+def of_the_program():
+    root = typer.main.get_command(app)
+    yield from ("command lmsql", "command lmsql metrics")
+    yield from (f"option lmsql {each.opts[0]}" for each in root.params)
+    for entry in ENTRIES:
+        yield f"command lmsql {entry.name}"
+        declared = CONNECT.parameters | PRINTING | entry.load().parameters
+        for place, parameter in enumerate(typer_command(entry).params, 1):
+            name = parameter.opts[0] if parameter.opts[0].startswith("-") else f"argument-{place}"
+            yield f"option lmsql {entry.name} {name}"
+            choices = declared[parameter.name].declared.choices
+            yield from (f"choice lmsql {entry.name} {name} {each}" for each in choices)
 
 
 def of_the_library():
@@ -102,20 +103,16 @@ def of_the_library():
             continue
         yield f"function {name}"
         given = inspect.signature(function).parameters.values()
-        for place, each in enumerate(
-            each for each in given if each.name not in ("self", "session")
-        ):
-            if each.kind is each.VAR_KEYWORD:
-                options = TrainOptions if "TrainOptions" in str(each.annotation) else LoadOptions
-                yield from (f"parameter {name} {key}=" for key in options.__annotations__)
-            elif each.kind is each.VAR_POSITIONAL:
+        for place, each in enumerate(each for each in given if each.name != "self"):
+            if each.kind is each.VAR_POSITIONAL:
                 yield f"parameter {name} {place + 1} and on"
-            else:
-                yield f"parameter {name} {each.name}="
-                if each.kind is not each.KEYWORD_ONLY:
-                    yield f"parameter {name} {place + 1} is {each.name}"
-                if each.default not in (each.empty, None):
-                    yield f"default {name} {each.name}={each.default!r}"
+                continue
+            yield f"parameter {name} {each.name}="
+            if each.kind is not each.KEYWORD_ONLY:
+                yield f"parameter {name} {place + 1} is {each.name}"
+            if each.default not in (each.empty, None):
+                default = str(each.default) if isinstance(each.default, str) else each.default
+                yield f"default {name} {each.name}={default!r}"
 
 
 def of_sql(db):
@@ -134,7 +131,7 @@ def of_sql(db):
 
 def of_results(cli, monkeypatch):
     results = []
-    monkeypatch.setattr("lmsql.cli.shared.emit", lambda result, *_: results.append(result))
+    monkeypatch.setattr("lmsql.cli.printing.emit", lambda result, *_: results.append(result))
     for call in CALLS.strip().splitlines():
         ran = cli(*call.split(), "--format", "json")
         assert ran.code == 0, f"{call}: {ran.err}"
@@ -149,8 +146,7 @@ def names(db, cli, tmp_path, monkeypatch):
     for name, text in FILES.items():
         (tmp_path / name).write_text(text)
     monkeypatch.chdir(tmp_path)
-    program = of_the_program(typer.main.get_command(app))
-    return {*program, *of_the_library(), *of_results(cli, monkeypatch), *of_sql(db)}
+    return {*of_the_program(), *of_the_library(), *of_results(cli, monkeypatch), *of_sql(db)}
 
 
 def test_no_public_name_disappears_or_goes_unrecorded(names):

@@ -20,7 +20,7 @@ def test_work_that_the_disk_cannot_hold_is_refused(tea, small_shards, file, monk
     tea.train("model", "tea")
     folder = file("Some more text.", "more.txt").parent
     before = sorted(folder.rglob("*"))
-    monkeypatch.setattr("lmsql.storage.disk_space._SMALL", 0)
+    monkeypatch.setattr("lmsql.storage.folders._SMALL", 0)
     monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=1))
     with pytest.raises(LmsqlError, match="Free some space"):
         work(tea, folder)

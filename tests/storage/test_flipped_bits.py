@@ -12,8 +12,8 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from lmsql import LmsqlError
-from lmsql.library.shell import Shell
-from lmsql.text.tokenize.subwords.codec import codec_of
+from lmsql.catalog.shell import Shell
+from lmsql.tokenize.subwords.codec import codec_of
 
 PROMISES = Path(__file__).parents[1] / "promises"
 NOTES = ["We like green tea.", "They like tea, and we do not.", "“Cold soup,” she said."] * 4

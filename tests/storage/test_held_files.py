@@ -21,7 +21,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
 @pytest.fixture(autouse=True)
 def refused(monkeypatch):
-    monkeypatch.setattr("lmsql.core.held_files.WAIT_SECONDS", 0.1)
+    monkeypatch.setattr("lmsql.core.files.WAIT_SECONDS", 0.1)
     with held_files.enforced() as paths:
         yield paths
 
@@ -95,7 +95,7 @@ def test_a_commit_waits_for_a_reader_of_the_manifest(tea, monkeypatch, refused):
             time.sleep(0.01)
         reader.close()
 
-    monkeypatch.setattr("lmsql.core.held_files.WAIT_SECONDS", 30)
+    monkeypatch.setattr("lmsql.core.files.WAIT_SECONDS", 30)
     manifest = tea.path / "manifest.json"
     with manifest.open("rb") as reader:
         threading.Thread(target=let_go_once_it_is_felt).start()

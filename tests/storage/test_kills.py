@@ -170,14 +170,14 @@ def test_ctrl_c_at_a_seeded_moment_prints_no_traceback(scene, seed):
     ],
 )
 def test_ctrl_c_stops_what_would_never_end(tea, command):
-    reading, writing = os.pipe()
-    process = start(tea, *command, stdin=reading)
+    selection, writing = os.pipe()
+    process = start(tea, *command, stdin=selection)
     while not list(tea.path.glob("work/lmsql-*")):
         time.sleep(0.05)
     time.sleep(2)
     process.send_signal(signal.SIGINT)
     ran = finish(process)
-    os.close(reading)
+    os.close(selection)
     os.close(writing)
     assert (ran.returncode, ran.stderr.strip()) == (130, "")
 

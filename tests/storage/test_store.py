@@ -47,7 +47,11 @@ def test_a_commit_rechecks_the_name(tea, lines):
         corpus = slow.manifest.corpus("tea")
         lines("tea", "coffee")
         with pytest.raises(LmsqlError, match="replaced while"):
-            slow.commit(lambda manifest: manifest.holding(manifest.still(corpus), replace=True))
+            slow.commit(
+                lambda manifest: manifest.with_entry(
+                    manifest.require_unchanged(corpus), replace=True
+                )
+            )
     assert tea.show("tea")["tokens"].item() == 1
 
 

@@ -5,7 +5,7 @@ import random
 
 import polars as pl
 
-from lmsql.compare.comparison import Comparison
+from lmsql.analysis.comparison.result import Comparison
 
 AWKWARD = ["</script>", "{{x}}", "<b>", "a\x1b[31m", "__proto__", "constructor", "'\"&", "<!--"]
 WORDS = [f"w{number}" for number in range(300)]

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from lmsql.core import held_files
+from lmsql.core import files
 
 # The process of the test. It and its children are those that may hold a file.
 _FAMILY = "LMSQL_HELD_FILES_OF"
@@ -23,15 +23,15 @@ _in_force = []
 def enforced():
     """Yields the list of the files for which this process was refused."""
     _listen()
-    refused, usual = [], held_files.ARE_LOCKED
+    refused, usual = [], files.ARE_LOCKED
     _in_force.append(refused)
     is_first = _FAMILY not in os.environ
     os.environ.setdefault(_FAMILY, str(os.getpid()))
-    held_files.ARE_LOCKED = True
+    files.ARE_LOCKED = True
     try:
         yield refused
     finally:
-        held_files.ARE_LOCKED = usual
+        files.ARE_LOCKED = usual
         _in_force.pop()
         if is_first:
             del os.environ[_FAMILY]

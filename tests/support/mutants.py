@@ -1,6 +1,6 @@
 """Breaks a formula in each file of sql/, and runs the tests that use that file until one fails.
 
-`make mutants` runs it, for all files or for those named as in `smoothing/katz.sql`. It is also the
+`make mutants` runs it, for all files or for some, as in `models/smoothing/katz.sql`. It is the
 pytest plug-in that puts a broken file in place, and notes which files each test uses.
 """
 
@@ -40,17 +40,17 @@ BREAKS = [
 ]
 # Where the first break would change no result, as doubling every weight does.
 CHOSEN = {
-    "common/no_rows.sql": ("select *", "select 1 as other"),
-    "compare/usual_history.sql": ("round(sum(rate)", "round(-sum(rate)"),
+    "engine/no_rows.sql": ("select *", "select 1 as other"),
+    "analysis/comparison/usual_history.sql": ("round(sum(rate)", "round(-sum(rate)"),
     "corpus/joined_lines.sql": ("where contains", "where not contains"),
-    "evaluation/deviations.sql": ("(nats - predictions", "(nats + predictions"),
-    "keywords/balanced.sql": ("order by abs(g2) desc, word\n", "order by abs(g2), word\n"),
-    "keywords/lexicon.sql": ("over (order by word)", "over (order by word) // 2"),
-    "mixing/blocks.sql": ("min(coalesce(lead_in, 0))", "max(coalesce(lead_in, 0))"),
-    "mixing/lexicon.sql": ("- 1 +", "- 2 +"),
-    "overlap/by_document.sql": ("sum(shared_words)", "-sum(shared_words)"),
-    "overlap/sources.sql": ("count(*)", "-count(*)"),
-    "tuning/copied_sentences.sql": ("count(*) as sentences", "1000 * count(*) as sentences"),
+    "models/evaluation/deviations.sql": ("(nats - predictions", "(nats + predictions"),
+    "analysis/keywords/balanced.sql": ("order by abs(g2) desc, word\n", "order by abs(g2), word\n"),
+    "analysis/keywords/lexicon.sql": ("over (order by word)", "over (order by word) // 2"),
+    "models/mixture/blocks.sql": ("min(coalesce(lead_in, 0))", "max(coalesce(lead_in, 0))"),
+    "models/mixture/lexicon.sql": ("- 1 +", "- 2 +"),
+    "analysis/overlap/by_document.sql": ("sum(shared_words)", "-sum(shared_words)"),
+    "analysis/overlap/sources.sql": ("count(*)", "-count(*)"),
+    "models/tuning/copied_sentences.sql": ("count(*) as sentences", "1000 * count(*) as sentences"),
 }
 _NOT_SQL = re.compile(r"--.*|\{\{.*?\}\}|\{%.*?%\}|'[^'\n]*'")
 _used: set[str] = set()

@@ -2,7 +2,7 @@
 
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
 
-from lmsql.text.tokenize.subwords.learning import learn
+from lmsql.tokenize.subwords.codec import learn
 
 STORY = (
     "The keeper lit the lamp. The lamp lit the sea.\n\n"

@@ -4,7 +4,7 @@ import programs
 import pytest
 
 from lmsql.core.errors import LmsqlError
-from lmsql.library.served import Served
+from lmsql.web.served import Served
 
 
 @pytest.fixture

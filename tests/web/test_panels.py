@@ -11,9 +11,9 @@ import openpyxl
 import pytest
 
 from lmsql.core.errors import LmsqlError
-from lmsql.library.served import Served
 from lmsql.web import downloads, tasks
 from lmsql.web.screens import page_of
+from lmsql.web.served import Served
 from lmsql.web.uploads import corpus_names
 from lmsql.web.views import View
 

@@ -83,12 +83,12 @@ def test_another_host_or_origin_is_refused_even_with_the_secret(server, shelf, h
 
 
 def test_the_console_neither_reads_files_nor_writes(server, file, tmp_path):
-    reading, copying = (
+    selection, copying = (
         f"from read_text('{file('swordfish')}')",
         f"copy (select 1) to '{tmp_path}/x'",
     )
     for path in ("/sql", "/sql/result.csv"):
-        assert "has no read_text()" in server.get(path, q=reading).text
+        assert "has no read_text()" in server.get(path, q=selection).text
         assert "only queries that read" in server.get(path, q=copying).text
     assert not (tmp_path / "x").exists()
     assert "The first 500 rows" in server.get("/sql", q="from range(10000000000)").text

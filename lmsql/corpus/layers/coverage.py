@@ -10,7 +10,8 @@ from lmsql.core.errors import LmsqlError
 from lmsql.core.layers import FROM_FILES, LAYERS
 from lmsql.core.notices import counted, warn
 from lmsql.engine.relations import relation, values
-from lmsql.storage.entries import Corpus, Layer, Span
+from lmsql.engine.session import Session
+from lmsql.storage.entries import Corpus, Layer, Span, Tables
 
 if TYPE_CHECKING:
     from lmsql.corpus.texts import Text
@@ -88,8 +89,21 @@ def sentences_without(text: Text, name: str) -> int:
     if not has_layer(text, name):
         return text.sizes.sentences
     missing = gaps(text.corpus, name)
-    if not (missing and text.selection):
+    if not (missing and text.subset):
         return sum(last - first + 1 for first, last in missing)
     spans = values("spans", {"opens": "bigint", "closes": "bigint"}, missing)
-    within = relation("layers/sentences_within", sentences=text.sentences, spans=spans)
+    within = relation("corpus/layers/sentences_within", sentences=text.sentences, spans=spans)
     return int(text.session.duckdb.row(within)["sentences"])
+
+
+def given_layers(session: Session, tables: Tables) -> list[Layer]:
+    """A document has a layer if any of its tokens has a value in it."""
+    if "layers" not in tables:
+        return []
+    layers, sentences = (session.files("", tables[name]) for name in ("layers", "sentences"))
+    spans = relation("corpus/layers/given_spans", layers=layers, sentences=sentences, names=LAYERS)
+    found: dict[str, Layer] = {}
+    for row in session.duckdb.rows(spans):
+        layer = found.setdefault(row["layer"], Layer(row["layer"], FROM_FILES, []))
+        layer.spans.append((row["opens"], row["closes"]))
+    return list(found.values())

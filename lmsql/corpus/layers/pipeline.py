@@ -13,7 +13,7 @@ import polars as pl
 from lmsql.core.errors import LmsqlError, option
 from lmsql.core.layers import COLUMNS, LAYERS
 from lmsql.corpus.layers.alignment import Analysis, Passage, aligned
-from lmsql.text.language.codes import base_language
+from lmsql.tokenize.languages.codes import base_language
 
 if TYPE_CHECKING:
     from spacy.language import Language

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from lmsql.core.errors import LmsqlError
 from lmsql.engine.relations import Relation, relation
-from lmsql.text.language.codes import base_language
+from lmsql.tokenize.languages.codes import base_language
 
 if TYPE_CHECKING:
     from lmsql.corpus.texts import Text
@@ -25,7 +25,7 @@ def _between(opening: str, closing: str) -> str:
     return f"(?:{opening})(?:..)*?(?:{closing}|¶.)"
 
 
-# These match marks as sql/speech/marks.sql spells them, and the first that fits wins. Marks of
+# These match marks as sql/corpus/speech/marks.sql names them; the first that fits wins. Marks of
 # another kind inside a quotation are passed over.
 _QUOTATIONS = [
     _between("“.", '”.|"[>!]'),
@@ -50,7 +50,7 @@ _QUOTATIONS = [
 def passages(text: Text) -> Relation:
     """One row per sentence of the corpus. `passage` is the first sentence of its paragraph."""
     return relation(
-        "speech/passages", sentences=text.table("sentences"), segment=text.tokenizer.segment
+        "corpus/speech/passages", sentences=text.table("sentences"), segment=text.tokenizer.segment
     )
 
 
@@ -64,7 +64,7 @@ def speech(text: Text) -> Relation:
         )
     paragraphs = passages(text)
     marks = relation(
-        "speech/marks",
+        "corpus/speech/marks",
         passages=paragraphs,
         tokens=text.table("tokens"),
         vocabulary=text.table("vocabulary"),
@@ -74,10 +74,15 @@ def speech(text: Text) -> Relation:
         hyphen_opens_turn=tokenizer.language != "en",
     )
     quotations = relation(
-        "speech/quotations", passages=paragraphs, marks=marks, quotation="|".join(_QUOTATIONS)
+        "corpus/speech/quotations",
+        passages=paragraphs,
+        marks=marks,
+        quotation="|".join(_QUOTATIONS),
     )
     tags = None
     if base_language(tokenizer.language) == "fr" and tokenizer.token_kind == "word":
         tables = {name: text.table(name) for name in ("tokens", "vocabulary")}
-        tags = relation("speech/speech_tags", opening=_FRENCH_TAG, **tables)
-    return relation("speech/speech", quotations=quotations, sentences=sentences, speech_tags=tags)
+        tags = relation("corpus/speech/speech_tags", opening=_FRENCH_TAG, **tables)
+    return relation(
+        "corpus/speech/speech", quotations=quotations, sentences=sentences, speech_tags=tags
+    )

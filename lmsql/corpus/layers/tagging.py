@@ -1,26 +1,63 @@
 """Tagging a corpus's sentences in tasks, and storing the result beside the layers it has."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import polars as pl
 
+from lmsql.core.errors import LmsqlError, option
 from lmsql.core.layers import COLUMNS, layer_of
 from lmsql.core.notices import counted, notice
 from lmsql.core.progress import progress
+from lmsql.core.threads import awaited
 from lmsql.corpus.layers.coverage import joined
 from lmsql.corpus.layers.pipeline import analyse
-from lmsql.corpus.layers.workers import in_processes
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files, Relation, Source, relation, values
 from lmsql.storage.entries import DataFile, Span
 from lmsql.storage.folders import write_scratch
-from lmsql.text.tokenize.folding import folded
+from lmsql.tokenize.folding import folded
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"], "1")
 
 # The tokens of one task, and the fewest that are worth a further process.
 TASK_TOKENS, PROCESS_TOKENS = 5_000, 30_000
 _MEMORY_PER_PROCESS = 500_000_000
+
+
+def in_processes(
+    work: Callable[[Item], Outcome], items: Iterable[Item], workers: int
+) -> Iterator[Outcome]:
+    """The outcomes in order. Only a few items are under way at once."""
+    if workers == 1:
+        yield from map(work, items)
+        return
+    # Unlike `multiprocessing`, loky neither forks nor runs the user's script again.
+    import loky
+
+    pool = loky.ProcessPoolExecutor(workers, timeout=30, env=_ONE_THREAD)
+    try:
+        waiting: deque[Future[Outcome]] = deque()
+        for item in items:
+            waiting.append(pool.submit(work, item))
+            if len(waiting) > 2 * workers:
+                yield awaited(waiting.popleft())
+        while waiting:
+            yield awaited(waiting.popleft())
+    except loky.BrokenProcessPool as error:
+        raise LmsqlError(
+            "A tagging process died, perhaps for want of memory. Try again with "
+            f"{option('threads', 1)}."
+        ) from error
+    finally:
+        pool.shutdown(kill_workers=True)
 
 
 def tagged_layers(
@@ -29,8 +66,8 @@ def tagged_layers(
     """The files of the table `layers`. Those with no sentence to be tagged stay as they are."""
     session, folder, limits = text.session, text.session.new_folder(), text.session.limits
     due = _spans(joined(span for spans in wanted.values() for span in spans))
-    chosen = relation("layers/due", sentences=text.sentences, spans=due)
-    size = session.duckdb.row(relation("layers/due_size", due=chosen))
+    chosen = relation("corpus/layers/due", sentences=text.sentences, spans=due)
+    size = session.duckdb.row(relation("corpus/layers/due_size", due=chosen))
     session.store.require_room(12 * size["tokens"], f"Annotating {text.label}")
     workers = min(limits.threads, limits.memory // _MEMORY_PER_PROCESS)
     workers = max(1, min(workers, size["tokens"] // PROCESS_TOKENS))
@@ -46,7 +83,7 @@ def tagged_layers(
     earlier = text.corpus.tables.get("layers", [])
     touched = [file for file in earlier if _holds_any(session.files(text.label, [file]), due, text)]
     rows = relation(
-        "layers/completed",
+        "corpus/layers/completed",
         tagged=Files(tagged),
         earlier=session.files(text.label, touched) if touched else None,
         vocabulary=None if replace else text.table("vocabulary"),
@@ -63,7 +100,7 @@ def _spans(spans: Sequence[Span]) -> Relation:
 
 
 def _holds_any(file: Files, spans: Relation, text: Text) -> bool:
-    within = relation("layers/sentences_within", sentences=file, spans=spans)
+    within = relation("corpus/layers/sentences_within", sentences=file, spans=spans)
     return bool(text.session.duckdb.row(within)["sentences"])
 
 
@@ -72,7 +109,7 @@ def _tasks(text: Text, chosen: Source) -> Iterator[pl.DataFrame]:
     for path in text.table("tokens").paths:
         sentences = text.session.duckdb.frame(
             relation(
-                "layers/to_tag",
+                "corpus/layers/to_tag",
                 tokens=Files([path]),
                 vocabulary=text.table("vocabulary"),
                 due=chosen,

@@ -10,15 +10,15 @@ from lmsql.core.errors import option
 from lmsql.core.notices import notice, without_repeats
 from lmsql.corpus.load.task_tables import Draft, drafted, merged, without_documents
 from lmsql.engine.session import Session
+from lmsql.readers.batches import Batch
+from lmsql.readers.documents.languages import in_own_language
+from lmsql.readers.documents.reading import Load
+from lmsql.readers.options import Loading
+from lmsql.readers.tasks import Task, divided, shared_files
 from lmsql.storage.entries import Corpus, Tables
 from lmsql.storage.folders import Folder
-from lmsql.text.batches import Batch
-from lmsql.text.documents.languages import in_own_language
-from lmsql.text.documents.reading import Load
-from lmsql.text.options import Loading
-from lmsql.text.tasks import Task, divided, shared_files
-from lmsql.text.tokenize.spaces import blank_line
-from lmsql.text.tokenize.tokenizer import Tokenizer
+from lmsql.tokenize.spaces import blank_line
+from lmsql.tokenize.tokenizer import Tokenizer
 
 
 @dataclass

@@ -9,27 +9,25 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lmsql.core.choices import Unit, Voice, choose
 from lmsql.core.errors import LmsqlError, option, require, suggest
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Input
-from lmsql.core.settings import Unit, Voice, choose
-from lmsql.corpus.layers.coverage import with_layers
-from lmsql.corpus.layers.given import given_layers
-from lmsql.corpus.load.retokenizing import cut_by, retokenized
-from lmsql.corpus.load.subword_learning import learned
+from lmsql.corpus.layers.coverage import given_layers, with_layers
+from lmsql.corpus.load.retokenizing import cut_by, learned, retokenized
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
+from lmsql.readers.formats.exported_tokens import Exports
+from lmsql.readers.options import Loading
 from lmsql.storage.entries import Corpus, Sizes, Tables
 from lmsql.storage.folders import Folder
-from lmsql.text.formats.exported_tokens import Exports
-from lmsql.text.language.codes import warn_if_languages_differ
-from lmsql.text.options import Loading
-from lmsql.text.tokenize.subwords.tokenizer import Subwords
-from lmsql.text.tokenize.tokenizer import Tokenizer
+from lmsql.tokenize.languages.codes import warn_if_languages_differ
+from lmsql.tokenize.subwords.tokenizer import Subwords
+from lmsql.tokenize.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
-    from lmsql.text.batches import Batch
+    from lmsql.readers.batches import Batch
 
 
 def label_of(name: Input) -> str:
@@ -83,7 +81,7 @@ def _opened(session: Session, name: Input, options: LoadOptions, loading: Loadin
         refuse_retokenizing(text.corpus, options)
         return text
 
-    from lmsql.text.sources.finding import names_a_source
+    from lmsql.readers.sources.finding import names_a_source
 
     label = label_of(name)
     if label == "-":
@@ -122,7 +120,7 @@ def stored_tokenizers(session: Session, names: Iterable[Input]) -> list[Tokenize
 
 
 def typed_text(session: Session, typed: str, tokenizer: Tokenizer, unit: Unit) -> Text:
-    from lmsql.text.batches import typed_batches
+    from lmsql.readers.batches import typed_batches
 
     tokenizer = tokenizer.for_unit(unit)
     batches = typed_batches(typed, Loading.of({}, tokenizer))
@@ -164,7 +162,7 @@ def load(
 def _loaded(
     session: Session, corpus: Corpus, sources: Sequence[Input], loading: Loading, folder: Folder
 ) -> Corpus:
-    from lmsql.text.batches import read_batches
+    from lmsql.readers.batches import read_batches
 
     if task_bytes := session.task_bytes:
         from lmsql.corpus.load.in_tasks import tables_in_tasks

@@ -8,16 +8,24 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lmsql.core.notices import notice
 from lmsql.corpus.texts import Text
+from lmsql.engine.relations import relation
 from lmsql.storage.entries import Corpus, Tables
 from lmsql.storage.folders import Folder, read_stored
-from lmsql.text.tokenize.tokenizer import Tokenizer
+from lmsql.tokenize.spaces import LINE_BREAK
+from lmsql.tokenize.subwords.tokenizer import Subwords
+from lmsql.tokenize.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
     import polars as pl
 
     from lmsql.corpus.load.task_tables import Draft
-    from lmsql.text.batches import Batch
+    from lmsql.readers.batches import Batch
+
+# A longer text is sampled, which bounds the memory and the time.
+MOST_CHARACTERS = 50_000_000
+_BATCH = 10_000
 
 
 def retokenized(text: Text, tokenizer: Tokenizer, folder: Folder | None = None) -> Text:
@@ -49,14 +57,14 @@ def with_tokens(text: Text, empty: Corpus, tables: Tables) -> Text:
     corpus = replace(empty, tables=tables)
     corpus = replace(corpus, sizes=Text.of(text.session, corpus).measure())
     changed = replace(text, retokenized=corpus)
-    return replace(changed, sizes=changed.measure() if text.selection else corpus.sizes)
+    return replace(changed, sizes=changed.measure() if text.subset else corpus.sizes)
 
 
 def sentence_batch(sentences: pl.DataFrame) -> Batch:
     """Sentences whose documents are stored already."""
     import polars as pl
 
-    from lmsql.text.batches import Batch
+    from lmsql.readers.batches import Batch
 
     none = pl.DataFrame(schema={"document": pl.Int64})
     return Batch(none, none, sentences)
@@ -73,3 +81,29 @@ def _batches(paths: Iterable[Path], tokenizer: Tokenizer) -> Iterator[Batch]:
     for path in paths:
         stored = read_stored(path)
         yield sentence_batch(stored.with_columns(forms=tokenizer.tokenize(stored["text"])))
+
+
+def learned(tokenizer: Tokenizer, text: Text) -> Tokenizer:
+    """The tokenizer itself, unless it has yet to be learned. One command learns it once, from its
+    first text, so that all its texts have the same subwords.
+    """
+    if not isinstance(tokenizer, Subwords) or tokenizer.definition:
+        return tokenizer
+    from lmsql.tokenize.subwords.codec import learn
+
+    session, name = text.session, tokenizer.name
+    if name in session.learned:
+        notice(f"'{text.label}' is cut into those same subwords.")
+        return replace(tokenizer, definition=session.learned[name])
+    sample = session.engine.frame(
+        relation("corpus/sampled_sentences", sentences=text.sentences, most=MOST_CHARACTERS)
+    )
+    sentences = sample["text"].str.replace_all(LINE_BREAK, " ")
+    starts = range(0, len(sentences), _BATCH)
+    batches = (sentences[start : start + _BATCH].to_list() for start in starts)
+    session.learned[name], size = learn(batches, tokenizer.size)
+    total = text.sizes.sentences
+    source = f"{len(sentences):,} of the {total:,} sentences of " * (len(sentences) < total)
+    short = f", not {tokenizer.size:,}: no other pair occurs twice" * (size < tokenizer.size)
+    notice(f"Learned {size:,} subwords from {source}'{text.label}'{short}.")
+    return replace(tokenizer, definition=session.learned[name])

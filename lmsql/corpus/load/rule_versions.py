@@ -10,18 +10,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from lmsql.core.choices import Segment
 from lmsql.core.notices import notice
-from lmsql.core.settings import Segment
 from lmsql.corpus.load.retokenizing import sentence_batch, with_tokens
 from lmsql.corpus.texts import Text
 from lmsql.storage.entries import Corpus
 from lmsql.storage.folders import read_stored
-from lmsql.text.tokenize.tokenizer import RULES, Tokenizer
+from lmsql.tokenize.tokenizer import RULES, Tokenizer
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from lmsql.text.batches import Batch
+    from lmsql.readers.batches import Batch
 
 
 def under_oldest_rules(texts: Sequence[Text]) -> list[Text]:
@@ -59,7 +59,7 @@ def words_differ(text: Text, rules: int) -> bool:
     """Whether that version would give the text's corpus other tokens or words."""
     if rules == text.tokenizer.rules:
         return False
-    from lmsql.text.tokenize.folding import folded
+    from lmsql.tokenize.folding import folded
 
     other = replace(text.tokenizer, rules=rules)
     vocabulary = _vocabulary(text)
@@ -78,7 +78,7 @@ def sentences_differ(text: Text, rules: int) -> bool:
         return False
     import polars as pl
 
-    from lmsql.text.tokenize.sentences import may_depend_on_rules, split_sentences
+    from lmsql.tokenize.sentences import may_depend_on_rules, split_sentences
 
     for path in text.table("sentences").paths:
         paragraphs = (

@@ -5,14 +5,13 @@ from pathlib import Path
 
 import polars as pl
 
-from lmsql.core.preloading import preload
 from lmsql.core.progress import progress
+from lmsql.core.threads import pipelined, preload
+from lmsql.readers.batches import Batch
 from lmsql.storage.entries import Corpus, DataFile, Tables
 from lmsql.storage.folders import Folder, read_stored
-from lmsql.text.batches import Batch
-from lmsql.text.pipelining import pipelined
-from lmsql.text.tokenize.tokenizer import Tokenizer
-from lmsql.text.tokenize.vocabulary import describe
+from lmsql.tokenize.tokenizer import Tokenizer
+from lmsql.tokenize.vocabulary import describe
 
 SENTENCE_END = 0
 # A form that comes with a lemma is keyed by both, joined by a character that no token holds.

@@ -12,10 +12,10 @@ import polars as pl
 from lmsql.corpus.load.table_writing import SENTENCE_END, write_tables
 from lmsql.engine.relations import Files, numbered, relation
 from lmsql.engine.session import Session
+from lmsql.readers.batches import Batch
 from lmsql.storage.entries import Corpus, DataFile, Tables, in_shard
 from lmsql.storage.folders import Folder, read_stored
-from lmsql.text.batches import Batch
-from lmsql.text.tokenize.tokenizer import Tokenizer
+from lmsql.tokenize.tokenizer import Tokenizer
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def _new_vocabulary(
     known, last = None, 0
     if "vocabulary" in corpus.tables:
         known = session.files(corpus.name, corpus.tables["vocabulary"])
-        last = session.engine.row(relation("common/maximum", rows=known, column="token"))["maximum"]
+        last = session.engine.row(relation("engine/maximum", rows=known, column="token"))["maximum"]
     new = numbered(relation("corpus/new_forms", drafted=forms, known=known), "first_use", "place")
     rows = relation("corpus/new_vocabulary", forms=new, last=last)
     return session.write(rows, folder, "vocabulary")

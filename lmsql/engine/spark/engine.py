@@ -11,8 +11,8 @@ import polars as pl
 from pyspark.sql import DataFrame, SparkSession
 
 from lmsql.core.errors import require
-from lmsql.core.interrupts import interrupt_reads
 from lmsql.core.progress import progress
+from lmsql.core.threads import interrupt_reads
 from lmsql.engine.base import Engine, Item, Outcome, Row, ShardWork
 from lmsql.engine.cluster import Cluster
 from lmsql.engine.relations import Files, Relation, Source, relation, stacked
@@ -20,8 +20,7 @@ from lmsql.engine.render import statement
 from lmsql.engine.spark import executors
 from lmsql.engine.spark.failures import reworded
 from lmsql.engine.spark.starting import started
-from lmsql.engine.spark.tables import Tables
-from lmsql.engine.spark.translating import planned
+from lmsql.engine.spark.translating import Tables, planned
 from lmsql.storage.entries import DataFile
 from lmsql.storage.folders import Folder, new_id
 from lmsql.storage.store import Store
@@ -46,7 +45,7 @@ _PREFERRED = {
 }
 # These read a few sums many times, which costs Spark seconds a time. DuckDB runs them on the
 # driver while their input is below this size. The bootstrap's is at most 200 rows a model.
-_LIGHT = ("evaluation/bootstrap", "smoothing/fitting/jelinek_mercer_step")
+_LIGHT = ("models/evaluation/bootstrap", "models/smoothing/fitting/jelinek_mercer_step")
 LIGHT_BYTES = 32_000_000
 
 
@@ -115,7 +114,7 @@ class SparkEngine(Engine):
         tables = {}
 
         def write(rows: Relation, table: str) -> Files:
-            marked = relation("counts/with_shard", rows=rows, shards=shards)
+            marked = relation("corpus/counts/with_shard", rows=rows, shards=shards)
             tables[table] = self.store_shards(marked, folder, table, shards)
             return Files([self._root / file.path for file in tables[table]])
 

@@ -4,13 +4,13 @@ import json
 import re
 from dataclasses import asdict, dataclass, replace
 
+from lmsql.core.choices import TokenSelection
 from lmsql.core.errors import LmsqlError
-from lmsql.core.settings import Reading
 from lmsql.core.symbols import BOS, EOS, UNK
-from lmsql.text.language.codes import UNCUT
-from lmsql.text.tokenize.subwords.definition import Definition
-from lmsql.text.tokenize.subwords.tokenizer import Subwords
-from lmsql.text.tokenize.tokenizer import RULES, Tokenizer, Words
+from lmsql.tokenize.languages.codes import UNCUT
+from lmsql.tokenize.subwords.definition import Definition
+from lmsql.tokenize.subwords.tokenizer import Subwords
+from lmsql.tokenize.tokenizer import RULES, Tokenizer, Words
 
 SPELLINGS = {BOS: "<s>", EOS: "</s>", UNK: "<unk>"}
 # KenLM accepts nothing before \data\ but blank lines and those that start with #.
@@ -30,11 +30,11 @@ class Note:
     """How a model reads text, which ARPA itself has no place for."""
 
     tokenizer: Tokenizer
-    reading: Reading
+    selection: TokenSelection
 
     def lines(self) -> str:
         noted: dict[str, object]
-        noted = {"tokenizing": self.tokenizer.to_json(), "reading": asdict(self.reading)}
+        noted = {"tokenizing": self.tokenizer.to_json(), "reading": asdict(self.selection)}
         if isinstance(self.tokenizer, Subwords) and self.tokenizer.definition:
             noted[_SUBWORDS] = self.tokenizer.definition.packed()
         if len(text := json.dumps(noted)) > _NOTE_WIDTH:
@@ -54,7 +54,7 @@ class Note:
                     return None
                 tokenizer = replace(tokenizer, definition=whole)
                 tokenizer.tokenize_typed(["a"])  # It must load.
-            note = cls(tokenizer, Reading.of(**asdict(Reading()) | noted["reading"]))
+            note = cls(tokenizer, TokenSelection.of(**asdict(TokenSelection()) | noted["reading"]))
         except (ValueError, TypeError, KeyError, RecursionError, LmsqlError):
             return None
         return note if _is_sound(note.tokenizer) else None

@@ -11,10 +11,10 @@ import polars as pl
 from lmsql.core.errors import LmsqlError, option
 from lmsql.core.symbols import LARGEST_ORDER
 from lmsql.models.arpa.format import NOTE_CONTINUES, NOTE_START, Note
-from lmsql.text.sources import decoding
-from lmsql.text.sources.archives import unpacked
-from lmsql.text.sources.finding import unreadable
-from lmsql.text.sources.lines import MAX_LINE_CHARACTERS
+from lmsql.readers.sources import decoding
+from lmsql.readers.sources.archives import unpacked
+from lmsql.readers.sources.decoding import MAX_LINE_CHARACTERS
+from lmsql.readers.sources.finding import unreadable
 
 BLOCK_CHARACTERS = 8 << 20
 _REMEDY = "Copy the file again, or write it anew with the toolkit that made it."

@@ -6,16 +6,15 @@ from functools import reduce
 
 import polars as pl
 
+from lmsql.core.choices import TokenizerName, TokenSelection, Unit
 from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import notice
-from lmsql.core.settings import Reading, TokenizerName, Unit
 from lmsql.core.symbols import ESCAPE, FIRST_WORD, LOOKALIKE
 from lmsql.engine.relations import relation
 from lmsql.models.arpa.format import SPELLINGS, Note
 from lmsql.models.interface import LanguageModel
 from lmsql.models.ngram.estimates import Estimates
-from lmsql.models.ngram.shards import Sharded, Shards, together
-from lmsql.models.ngram.stored_ngrams import stored_shards
+from lmsql.models.ngram.stored_ngrams import Sharded, Shards, stored_shards, together
 from lmsql.storage.entries import Model
 
 # An error in the last place moves a probability by 1 part in 10 million.
@@ -38,7 +37,7 @@ def arpa_blocks(
     def spell(piece: tuple[int, int]) -> bytes:
         n, shard = piece
         entries = relation(
-            "arpa/entries",
+            "models/arpa/entries",
             stored=stored[n][shard],
             backoffs=backoffs[n][shard] if n < model.order else None,
             decimals=DECIMALS,
@@ -76,11 +75,15 @@ def _refusal(model: Model, reason: str) -> LmsqlError:
 
 def _backoffs(model: Model, shards: Shards, above: Sharded, n: int) -> Sharded:
     """A weight is found in the shard of its n-gram's last word, and moves to the n-gram's own."""
-    weights = shards.written([relation("arpa/backoffs", stored=rows, n=n + 1) for rows in above])
-    zeros = relation("arpa/zero_backoffs", backoffs=together(weights), outcomes=model.outcomes)
+    weights = shards.written(
+        [relation("models/arpa/backoffs", stored=rows, n=n + 1) for rows in above]
+    )
+    zeros = relation(
+        "models/arpa/zero_backoffs", backoffs=together(weights), outcomes=model.outcomes
+    )
     if shards.session.duckdb.rows(zeros):
         raise _refusal(model, "a history's backoff weight is 0, which has no logarithm")
-    return shards.dealt(weights) if n > 1 else [together(weights)]
+    return shards.repartition(weights) if n > 1 else [together(weights)]
 
 
 def _spellings(estimates: Estimates) -> pl.Series:
@@ -120,12 +123,15 @@ def _sort_keys(n: int, ids: int) -> list[pl.Expr]:
 
 
 def _header(model: Model, sizes: list[int]) -> str:
-    note = Note(model.tokenizer, model.reading).lines()
+    note = Note(model.tokenizer, model.selection).lines()
     return f"{note}\n\\data\\\n" + "".join(f"ngram {n}={size}\n" for n, size in enumerate(sizes, 1))
 
 
 def _mention_limits(model: Model) -> None:
-    if model.reading != Reading(Unit.FORM) or model.tokenizer.name != TokenizerName.WHITESPACE:
+    if (
+        model.selection != TokenSelection(Unit.FORM)
+        or model.tokenizer.name != TokenizerName.WHITESPACE
+    ):
         notice(
             "Other toolkits need text with this model's tokens: "
             f"lmsql export TEXT FILE.txt --like {model.name}"

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
+from lmsql.core.choices import choose
 from lmsql.core.errors import option, require
-from lmsql.core.settings import choose
 
 if TYPE_CHECKING:
     import polars as pl

@@ -6,22 +6,25 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryFile, gettempdir
 from typing import IO
 
 import polars as pl
 
+from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import notice
+from lmsql.core.threads import in_threads
+from lmsql.engine.relations import Files, relation
 from lmsql.engine.session import Session
-from lmsql.models.filter.rules import AGAINST, DIFFERENCE, PERPLEXITY
+from lmsql.models.filter.rules import AGAINST, BUCKET, DIFFERENCE, PERPLEXITY, Bucket
 from lmsql.models.index.loaded import LoadedModel, perplexities
-from lmsql.storage.folders import Folder
-from lmsql.text.formats.exported_tokens import Exports, is_exported
-from lmsql.text.pipelining import in_threads
-from lmsql.text.records.batch import RecordBatch, RecordReading
-from lmsql.text.records.reading import record_batches
-from lmsql.text.records.tasks import Task, record_tasks
-from lmsql.text.sources.finding import Source
-from lmsql.text.sources.remarks import Remarks
+from lmsql.readers.formats.exported_tokens import Exports, is_exported
+from lmsql.readers.records.batch import RecordBatch, RecordReading
+from lmsql.readers.records.reading import record_batches
+from lmsql.readers.records.tasks import Task, record_tasks
+from lmsql.readers.sources.finding import Source
+from lmsql.readers.sources.remarks import Remarks
+from lmsql.storage.folders import Folder, write_scratch
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ class Scorer:
             scores = scores.with_columns(
                 perplexities(self.rival, batch.texts, batch.export).alias(AGAINST)
             )
-            # As in sql/evaluation/against.sql, two infinities have no difference.
+            # As in sql/models/evaluation/against.sql, two infinities have no difference.
             bits = pl.col(PERPLEXITY).log(2) - pl.col(AGAINST).log(2)
             scores = scores.with_columns(bits.fill_nan(None).alias(DIFFERENCE))
         return Scored(replace(batch, texts=batch.texts.clear()), scores)
@@ -92,3 +95,38 @@ def _taken(path: Path) -> Iterator[Scored]:
     with path.open("rb") as file:
         yield from spooled(file)
     path.unlink()
+
+
+def with_buckets(session: Session, batches: Iterable[Scored], score: str) -> Iterator[Scored]:
+    """The thirds depend on every record, so all wait in a temporary file."""
+    folder = session.store.scratch()
+    paths: list[Path] = []
+
+    def noted(scored: Scored) -> Scored:
+        scores = scored.scores.select(score=score)
+        paths.append(write_scratch(scores, folder.file("scores", len(paths))))
+        return scored
+
+    with TemporaryFile(prefix="lmsql-") as file:
+        try:
+            spool(map(noted, batches), file)
+            file.flush()
+        except OSError as error:
+            raise LmsqlError(
+                f"Cannot hold the records in {gettempdir()}: {error.strerror or error}. "
+                f"{option('buckets', True)} needs room for all of them there; set TMPDIR to "
+                "another folder."
+            ) from error
+        thirds = (
+            session.duckdb.rows(relation("models/filter/buckets", scores=Files(paths)))
+            if paths
+            else []
+        )
+        limits = {name.value: row["highest"] for name, row in zip(Bucket, thirds, strict=False)}
+        if limits:
+            listed = ", ".join(f"{name} up to {highest:,.6g}" for name, highest in limits.items())
+            notice(f"Buckets by {score}: {listed}.")
+        within = [pl.when(pl.col(score) <= top).then(pl.lit(name)) for name, top in limits.items()]
+        bucket = pl.coalesce(*within, pl.lit(None, pl.String)).alias(BUCKET)
+        for scored in spooled(file):
+            yield replace(scored, scores=scored.scores.with_columns(bucket))

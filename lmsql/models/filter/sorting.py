@@ -7,7 +7,7 @@ import polars as pl
 from lmsql.core.notices import counted, notice, warn
 from lmsql.models.filter.rules import PERPLEXITY, Rules
 from lmsql.models.filter.scoring import Scored
-from lmsql.text.records.writing import RecordWriter
+from lmsql.readers.records.writing import RecordWriter
 
 _FAULTS_NAMED = 10
 

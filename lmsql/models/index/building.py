@@ -99,7 +99,7 @@ class _Builder:
     def __init__(self, estimates: Estimates, folder: Folder, seed: int) -> None:
         self._estimates, self._folder, self._seed = estimates, folder, seed
         self._engine, self._model = estimates.session.duckdb, estimates.model
-        last = relation("common/maximum", rows=estimates.vocabulary, column="id")
+        last = relation("engine/maximum", rows=estimates.vocabulary, column="id")
         self._keys = word_keys(max(self._engine.row(last)["maximum"] + 1, FIRST_WORD), seed)
         self._word_weights = np.full(len(self._keys), estimates.estimator.unseen_weight)
         scratch, orders = estimates.session.store.scratch().path, range(2, self._model.order + 1)
@@ -115,7 +115,9 @@ class _Builder:
         self._engine.each(self._spill, range(estimates.shards), f"Reading {self._model.name}")
         paths = [folder.file("index", 0, ".json"), folder.file("index_1", 0, ".bin")]
         tables = {path: folder.seal(path) for path in map(self._write_order, self._ranges)}
-        unigrams = relation("index/unigrams", unigrams=estimates.unigrams, ids=len(self._keys))
+        unigrams = relation(
+            "models/index/unigrams", unigrams=estimates.unigrams, ids=len(self._keys)
+        )
         words = np.column_stack([self._engine.frame(unigrams).to_numpy(), self._word_weights])
         paths[1].write_bytes(words.astype(NUMBER).tobytes())
         blocks = [*map(block_checksums, tables)]
@@ -126,7 +128,7 @@ class _Builder:
     def _spill(self, shard: int) -> None:
         for n in self._ranges:
             stored = self._estimates.order(n, shard).estimates
-            frame = self._engine.frame(relation("index/ngrams", estimates=stored, n=n))
+            frame = self._engine.frame(relation("models/index/ngrams", estimates=stored, n=n))
             *ids, shares, weights = (column.to_numpy() for column in frame)
             *history, word = (self._keys.take(each) for each in ids)
             histories, is_ngram = reduce(extended, history), ~np.isnan(shares)

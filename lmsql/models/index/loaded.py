@@ -23,9 +23,9 @@ from lmsql.models.index.lookup import BREAK, Lookup
 from lmsql.models.index.opening import files_read, ids_among, open_lookup, spellings
 from lmsql.models.index.typed_text import TypedText
 from lmsql.models.scoring_checks import no_perplexity
+from lmsql.readers.formats.exported_tokens import Export
 from lmsql.storage.entries import Model
 from lmsql.storage.leases import Lease
-from lmsql.text.formats.exported_tokens import Export
 
 # Texts that are tokenized together.
 _BATCH = 50_000

@@ -1,4 +1,4 @@
-"""Probabilities from an index. It joins the orders as sql/scoring/step.sql does, for any estimator.
+"""Probabilities from an index. It joins the orders as sql/models/scoring/step.sql does.
 
 A text is a stream of ids. <EOS> closes a sentence and is the next one's <BOS>, and BREAK stands
 where nothing is predicted and no history passes. The stream's first id is only a history.

@@ -8,17 +8,17 @@ from itertools import chain
 import numpy as np
 import polars as pl
 
-from lmsql.core.settings import Punctuation, Segment, Unit
+from lmsql.core.choices import Punctuation, Segment, Unit
 from lmsql.core.symbols import EOS, FIRST_WORD, UNK
 from lmsql.models.index.hash_table import Ids
 from lmsql.models.index.lookup import BREAK
 from lmsql.models.index.opening import ids_among
+from lmsql.readers.formats.exported_tokens import Export
 from lmsql.storage.entries import Model
-from lmsql.text.formats.exported_tokens import Export
-from lmsql.text.language.lemmas import describe_as
-from lmsql.text.tokenize.segments import segment
-from lmsql.text.tokenize.short_text import Described, short_reader
-from lmsql.text.tokenize.tokenizer import check_typed
+from lmsql.tokenize.languages.lemmas import describe_as
+from lmsql.tokenize.sentences import segment
+from lmsql.tokenize.splitting import Described, short_reader
+from lmsql.tokenize.tokenizer import check_typed
 
 # Text that no rule of any language divides: the only marks that could end a sentence close it.
 _ONE_SENTENCE = r"""[\w ,'’“”"()—{}-]*[.!?]*['’”")]* *"""
@@ -32,14 +32,14 @@ _MOST_LISTED, _UNLISTED = 1_000_000, -3
 
 class TypedText:
     def __init__(self, model: Model, spellings: pl.Series) -> None:
-        self._reading, self._spellings = model.reading, spellings
-        self._tokenizer = model.tokenizer.for_unit(model.reading.unit)
+        self._reading, self._spellings = model.selection, spellings
+        self._tokenizer = model.tokenizer.for_unit(model.selection.unit)
         self._end = EOS if model.boundaries else BREAK
         # In some languages, a colon or a semicolon ends a sentence.
         one = re.compile(_ONE_SENTENCE.format(";:" if self._tokenizer.language == "en" else ""))
         self._simple = one if self._tokenizer.segment is Segment.SENTENCE else _ONE_LINE
         marks = {Punctuation.BREAK: BREAK, Punctuation.DROP: _DROPPED}
-        self._mark = marks.get(model.reading.punctuation)
+        self._mark = marks.get(model.selection.punctuation)
         self._unlisted = UNK if len(spellings) <= _MOST_LISTED else _UNLISTED
         # The ids of what stands between two spaces, which take longer to find than to score.
         self._chunks: dict[str, Sequence[int]] = {}

@@ -9,14 +9,76 @@ from dataclasses import dataclass, replace
 
 from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import notice
+from lmsql.core.symbols import BOS, EOS, UNK
 from lmsql.corpus.shift import Shift, shards_for
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation
 from lmsql.models.histories import Item
 from lmsql.models.interface import Contexts, LanguageModel
-from lmsql.models.mixture.caches import caches_after_contexts, caches_in_text, reach
 from lmsql.models.ngram.estimates import Estimates
 from lmsql.models.ngram.merging import Weighted, merged, merged_in_one_query
+from lmsql.storage.entries import Model
+
+
+@dataclass(frozen=True)
+class Cache:
+    """The relative frequency of a word after the same n - 1, among the last `window` tokens."""
+
+    n: int
+    window: int
+
+
+# The manifest knows a cache by its name, and the colon keeps that apart from any model's.
+CACHES = {
+    "cache:200": Cache(1, 200),
+    "cache:2000": Cache(1, 2000),
+    "cache:bigram": Cache(2, 2000),
+    "cache:trigram": Cache(3, 2000),
+}
+
+
+def reach() -> int:
+    """How many tokens back any cache looks: its window, and the history of the oldest in it."""
+    return max(cache.window + cache.n - 1 for cache in CACHES.values())
+
+
+def caches_in_text(
+    mixture: Model, members: Relation, predictions: Source, sentences: Source
+) -> Relation:
+    """The rows of `members`, with a probability from each cache as it reads `predictions`."""
+    caches = _caches(mixture)
+    if not caches:
+        return members
+    counted = relation(
+        "models/mixture/text_caches",
+        members=members,
+        predictions=predictions,
+        sentences=sentences,
+        open_vocabulary=mixture.open_vocabulary,
+        caches=caches,
+    )
+    return relation("models/mixture/with_caches", counted=counted, caches=caches)
+
+
+def caches_after_contexts(mixture: Model, members: Relation, contexts: Relation) -> Relation:
+    """The rows of `members`, with a probability from each cache once it has read the context."""
+    caches = _caches(mixture)
+    if not caches:
+        return members
+    # A cache holds only what its mixture can predict.
+    held = {BOS: False, EOS: mixture.boundaries, UNK: mixture.open_vocabulary}
+    skipped = [id_ for id_, is_held in held.items() if not is_held]
+    recent = relation("models/mixture/recent", contexts=contexts, skipped=skipped, reach=reach())
+    counted = relation(
+        "models/mixture/context_caches", members=members, recent=recent, caches=caches
+    )
+    return relation("models/mixture/with_caches", counted=counted, caches=caches)
+
+
+def _caches(mixture: Model) -> dict[int, Cache]:
+    """By their place among the components, from 1."""
+    places = enumerate(mixture.components, 1)
+    return {place: CACHES[each.name] for place, each in places if each.model is None}
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +106,7 @@ class Mixture(LanguageModel):
         *ids, outcome_id = self.ids_of([*history, outcome])
         distributions = self.by_component(self.contexts([ids]))
         return relation(
-            "explaining/components", distributions=distributions, id=outcome_id, word=word
+            "models/explaining/components", distributions=distributions, id=outcome_id, word=word
         )
 
     def ngram_estimates(self, *, in_one_query: bool = False) -> Estimates:
@@ -61,7 +123,7 @@ class Mixture(LanguageModel):
 
         def inside(member: LanguageModel, weight: float, model: Weighted) -> Weighted:
             words = relation(
-                "merging/member_words",
+                "models/merging/member_words",
                 own_ids=self._own_ids(member),
                 words=model.words,
                 sharers=self.entry.sharers(member.entry),
@@ -86,13 +148,15 @@ class Mixture(LanguageModel):
     def by_component(self, context: Contexts) -> Relation:
         """One row per component and outcome: place, component, weight, word, probability."""
         rows = self._components_after(context)
-        return relation("mixing/by_component", probabilities=rows, components=self.entry.components)
+        return relation(
+            "models/mixture/by_component", probabilities=rows, components=self.entry.components
+        )
 
     def components_in(self, text: Text) -> list[Relation]:
         """A row per prediction, with p1, p2 and so on, in runs of sentences that fit in memory."""
         engine, entry, tokens = self.session.engine, self.entry, text.sizes.tokens
         scores = [member.scores(text) for member in self.members]
-        shifted = Shift.of(text, entry.reading, self.vocabulary, 1, entry.boundaries).rows()
+        shifted = Shift.of(text, entry.selection, self.vocabulary, 1, entry.boundaries).rows()
         count = engine.pieces(shards_for(tokens))
         if count == 1:
             return [self._side_by_side(shifted, scores, shifted, text.sentences)]
@@ -100,13 +164,16 @@ class Mixture(LanguageModel):
 
         def block(lead_in: int, opening: int, closing: int) -> Relation:
             def run(rows: Source, start: int = opening) -> Relation:
-                return relation("mixing/block", rows=rows, opening=start, closing=closing)
+                return relation("models/mixture/block", rows=rows, opening=start, closing=closing)
 
             read, sentences = run(predictions, lead_in), run(text.sentences, lead_in)
             return self._side_by_side(run(predictions), [*map(run, scores)], read, sentences)
 
         runs = relation(
-            "mixing/blocks", predictions=predictions, size=tokens // count + 1, reach=reach()
+            "models/mixture/blocks",
+            predictions=predictions,
+            size=tokens // count + 1,
+            reach=reach(),
         )
         return [block(**run) for run in engine.rows(runs)] or [block(0, 0, 0)]
 
@@ -118,32 +185,32 @@ class Mixture(LanguageModel):
             {"rows": rows, "sharers": self.entry.sharers(member.entry)}
             for member, rows in zip(self.members, scores, strict=True)
         ]
-        rows = relation("mixing/text_members", predictions=predictions, members=members)
+        rows = relation("models/mixture/text_members", predictions=predictions, members=members)
         return caches_in_text(self.entry, rows, read, sentences)
 
     def _own_ids(self, member: LanguageModel) -> Relation:
-        return relation("mixing/own_ids", vocabulary=self.vocabulary, own=member.vocabulary)
+        return relation("models/mixture/own_ids", vocabulary=self.vocabulary, own=member.vocabulary)
 
     def _components_after(self, contexts: Contexts) -> Relation:
         def asked(member: LanguageModel) -> dict[str, object]:
             ids = self._own_ids(member)
-            own = relation("mixing/own_contexts", contexts=contexts.rows, own_ids=ids)
+            own = relation("models/mixture/own_contexts", contexts=contexts.rows, own_ids=ids)
             rows = member.after(replace(contexts, rows=own))
             return {"rows": rows, "ids": ids, "sharers": self.entry.sharers(member.entry)}
 
         numbers = relation(
-            "scoring/histories", "numbers", contexts=contexts.rows, boundaries=False, n=1
+            "models/scoring/histories", "numbers", contexts=contexts.rows, boundaries=False, n=1
         )
         outcomes = relation(
-            "scoring/context_outcomes", vocabulary=self.vocabulary, contexts=numbers
+            "models/scoring/context_outcomes", vocabulary=self.vocabulary, contexts=numbers
         )
         rows = relation(
-            "mixing/context_members", outcomes=outcomes, members=[*map(asked, self.members)]
+            "models/mixture/context_members", outcomes=outcomes, members=[*map(asked, self.members)]
         )
         return caches_after_contexts(self.entry, rows, contexts.rows)
 
     def _weighted(self, components: Source, keys: Sequence[str], counts: bool = False) -> Relation:
         weights = [each.weight for each in self.entry.components]
         return relation(
-            "mixing/mixed", components=components, weights=weights, keys=keys, counts=counts
+            "models/mixture/mixed", components=components, weights=weights, keys=keys, counts=counts
         )

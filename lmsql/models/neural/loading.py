@@ -29,7 +29,7 @@ def not_causal(label: str, cause: str) -> LmsqlError:
 
 def read_config(path: Path, label: str) -> Any:
     """It refuses what a config.json alone shows to be unusable."""
-    with reading(label):
+    with load_errors(label):
         written = json.loads(path.read_bytes())
         kind = written.get("model_type")
         if kind not in transformers.CONFIG_MAPPING:
@@ -77,7 +77,7 @@ def _harmless(settings: Any) -> Any:
 def load_module(config_file: Path, weights: tuple[Path, ...], label: str) -> Any:
     """From a warehouse's files, which never change, so it is kept for the next call."""
     config = read_config(config_file, label)
-    with reading(label):
+    with load_errors(label):
         kind = getattr(transformers, _class_name(config, label))
         module, found = kind.from_pretrained(
             None,
@@ -96,7 +96,7 @@ def load_module(config_file: Path, weights: tuple[Path, ...], label: str) -> Any
 
 
 @contextmanager
-def reading(label: str) -> Iterator[None]:
+def load_errors(label: str) -> Iterator[None]:
     """Silences `transformers`, which fails in many ways on a damaged file."""
     logging: Any = transformers.utils.logging
     verbosity, has_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()

@@ -29,15 +29,17 @@ class NeuralModel(LanguageModel):
         return "Its tokenizer has no token for that text; perplexity_known leaves it out."
 
     def scores(self, text: Text) -> Source:
-        return relation("neural/scored", answers=self._answers(text))
+        return relation("models/neural/scored", answers=self._answers(text))
 
     def guesses(self, text: Text) -> Source:
-        return relation("neural/guessed", answers=self._answers(text), most=GUESSES)
+        return relation("models/neural/guessed", answers=self._answers(text), most=GUESSES)
 
     def after(self, contexts: Contexts, *, counts: bool = False) -> Relation:
         self._explain(f"predict('{self.name}', HISTORY)")
         rows = self.session.engine.frame(contexts.rows)
-        return relation("neural/distributions", answers=self._reader.after(rows), counts=counts)
+        return relation(
+            "models/neural/distributions", answers=self._reader.after(rows), counts=counts
+        )
 
     def explain(self, history: Sequence[Item], outcome: Item, word: str) -> NoReturn:
         raise LmsqlError(
@@ -68,8 +70,8 @@ class NeuralModel(LanguageModel):
         self._explain(f"score('{self.name}', TEXT)")
         by_document = self.entry.options["context"] == ContextUnit.DOCUMENT
         stream = relation(
-            "neural/stream",
-            predictions=Shift.of(text, self.entry.reading, self.vocabulary, 1, True).rows(),
+            "models/neural/stream",
+            predictions=Shift.of(text, self.entry.selection, self.vocabulary, 1, True).rows(),
             sentences=text.sentences,
             by_document=by_document,
         )

@@ -1,16 +1,92 @@
 """A network of `transformers`, on the CPU. Tokens here are its own ids, and not lmsql's."""
 
 import inspect
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
-from lmsql.models.neural.tokens import Ids, Numbers
-from lmsql.models.neural.windows import Window
+from lmsql.core.symbols import BOS, EOS, FIRST_WORD, UNK
+
+# A batch's logits take 4 bytes for each of its tokens and each outcome.
+_BATCH_TOKENS = 512
+
+Ids = NDArray[np.int64]
+Numbers = NDArray[np.float64]
+
+# The token for <UNK>, where a tokenizer has none.
+NO_TOKEN = -1
+
+
+@dataclass(frozen=True)
+class Window:
+    """Places in a list of tokens. From `start` they are read, and from `first` also predicted."""
+
+    start: int
+    first: int
+    stop: int
+
+    @property
+    def length(self) -> int:
+        """How many tokens the network reads. The last is only predicted."""
+        return self.stop - self.start - 1
+
+
+def sliding(start: int, stop: int, size: int) -> Iterator[Window]:
+    """Windows that predict every token after the first, once. Each moves on by half its size."""
+    first = start + 1
+    while first < stop:
+        window = Window(start, first, min(start + size + 1, stop))
+        yield window
+        start, first = start + size // 2, window.stop
+
+
+def batched(windows: Iterable[Window]) -> Iterator[list[Window]]:
+    """Windows of like length go together, so that little is padding. The longest leads each."""
+    batch: list[Window] = []
+    for window in sorted(windows, key=lambda each: -each.length):
+        if batch and (len(batch) + 1) * batch[0].length > _BATCH_TOKENS:
+            yield batch
+            batch = []
+        batch.append(window)
+    if batch:
+        yield batch
+
+
+@dataclass(frozen=True)
+class Symbols:
+    """The network's token for each symbol."""
+
+    bos: int
+    eos: int
+    unk: int
+
+    def tokens(self, ids: Ids) -> Ids:
+        symbols = [ids == BOS, ids == EOS, ids == UNK]
+        return np.select(symbols, [self.bos, self.eos, self.unk], ids - FIRST_WORD)
+
+    def history(self, ids: Sequence[int], ends: Sequence[int]) -> tuple[int, ...]:
+        """What the network reads of some ids: it starts afresh at each of `ends`."""
+        starts = [place for place, id_ in enumerate(ids) if id_ in ends]
+        read = [BOS, *ids[starts[-1] + 1 :]] if starts else ids
+        tokens = self.tokens(np.array(read, np.int64))
+        # It gives nothing before it has read a token.
+        return tuple(tokens[tokens != NO_TOKEN].tolist()) or (self.bos,)
+
+    def by_outcome(self, by_token: Numbers, outcomes: Ids) -> Numbers:
+        """Distributions over the sorted ids. <UNK> takes the tokens that stand for no other."""
+        unknown = outcomes == UNK
+        rest = np.ones(by_token.shape[1], bool)
+        rest[self.tokens(outcomes[~unknown])] = False
+        found = by_token[:, self.tokens(outcomes)]
+        found[:, unknown] = by_token[:, rest].sum(1, keepdims=True)
+        # A line break that stands for <EOS> is no longer a word.
+        found[:, outcomes == self.eos + FIRST_WORD] = 0
+        return found
 
 
 @dataclass(frozen=True)

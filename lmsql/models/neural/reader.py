@@ -13,9 +13,15 @@ from lmsql.core.symbols import BOS, EOS
 from lmsql.engine.relations import Files
 from lmsql.models.interface import LanguageModel
 from lmsql.models.neural.loading import load_module
-from lmsql.models.neural.network import Memory, Network
-from lmsql.models.neural.tokens import NO_TOKEN, Numbers, Symbols
-from lmsql.models.neural.windows import batched, sliding
+from lmsql.models.neural.network import (
+    NO_TOKEN,
+    Memory,
+    Network,
+    Numbers,
+    Symbols,
+    batched,
+    sliding,
+)
 from lmsql.storage.entries import CONFIG, WEIGHTS
 from lmsql.storage.folders import write_scratch
 
@@ -48,7 +54,7 @@ class Reader:
         return digest.hexdigest()
 
     def scores(self, stream: pl.DataFrame, description: str) -> Files:
-        """The rows of sql/neural/stream.sql, with matched, probability and likelier."""
+        """The rows of sql/models/neural/stream.sql, with matched, probability and likelier."""
         own = self._symbols.tokens(stream["word"].to_numpy().astype(np.int64))
         opens = np.flatnonzero(stream["opens"].to_numpy())
         # The network reads a <BOS> before each run, and skips what it has no token for.

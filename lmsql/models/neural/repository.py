@@ -10,14 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from lmsql.core.errors import LmsqlError, require
-from lmsql.text.sources.hub import (
-    PREFIX,
-    HubError,
-    UnreachableError,
-    hub_file,
-    is_hub_name,
-    is_on_disk,
-)
+from lmsql.core.hub import PREFIX, HubError, UnreachableError, hub_file, is_hub_name, is_on_disk
 
 EXAMPLE = "hf:distilbert/distilgpt2"
 CONFIG = "config.json"

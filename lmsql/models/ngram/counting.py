@@ -11,7 +11,7 @@ from lmsql.corpus.texts import Text
 from lmsql.engine.base import WriteShard
 from lmsql.engine.relations import Relation, Source, numbered, relation, stacked
 from lmsql.models.ngram.settings import CountSettings
-from lmsql.models.ngram.shards import together
+from lmsql.models.ngram.stored_ngrams import together
 from lmsql.storage.entries import Tables
 from lmsql.storage.folders import Folder
 
@@ -46,7 +46,7 @@ def count(text: Text, counting: CountSettings, folder: Folder, *more: Text) -> C
     tables = {"vocabulary": session.write(_vocabulary(texts, counting), folder, "vocabulary")}
     vocabulary = session.files(label, tables["vocabulary"])
     shifts = [
-        Shift.of(each, counting.reading, vocabulary, order, counting.has_boundaries)
+        Shift.of(each, counting.selection, vocabulary, order, counting.has_boundaries)
         for each in texts
     ]
     # The shifted rows, and the counts of each order.
@@ -55,12 +55,12 @@ def count(text: Text, counting: CountSettings, folder: Folder, *more: Text) -> C
     session.store.require_room(needed if order > 1 else 0, f"Training on {label}")
     shard_count = shards_for(tokens)
     dealt = [shift.shards(shard_count) for shift in shifts]
-    nothing = relation("common/no_rows", rows=shifts[0].rows())
+    nothing = relation("engine/no_rows", rows=shifts[0].rows())
 
     def counts(n: int, source: Source) -> Relation:
         if n == order:
-            return relation("counts/top_order", shifted=source, n=n)
-        return relation("counts/lower_order", above=source, n=n)
+            return relation("corpus/counts/top_order", shifted=source, n=n)
+        return relation("corpus/counts/lower_order", above=source, n=n)
 
     def count_shard(shard: int | None, write: WriteShard) -> None:
         source = together([each[shard] for each in dealt if shard in each] or [nothing])
@@ -76,7 +76,7 @@ def count(text: Text, counting: CountSettings, folder: Folder, *more: Text) -> C
 
     unigrams = session.files(label, tables["counts_1"])
     sizes = session.engine.row(
-        relation("counts/vocabulary_sizes", vocabulary=vocabulary, unigrams=unigrams)
+        relation("corpus/counts/vocabulary_sizes", vocabulary=vocabulary, unigrams=unigrams)
     )
     _check_counted(label, counting, sizes["predictions"], sizes["unknown"])
     return Counts(texts, counting, sizes["outcomes"], tables)
@@ -89,7 +89,7 @@ def label_of_all(texts: Sequence[Text]) -> str:
 def lexicon_of(word_counts: Source, counting: CountSettings) -> Relation:
     """One row per word that a model knows: id and word."""
     words = relation(
-        "counts/lexicon_words",
+        "corpus/counts/lexicon_words",
         word_counts=word_counts,
         listed=counting.listed,
         min_count=0 if counting.listed else counting.options["min_word_count"],
@@ -97,19 +97,19 @@ def lexicon_of(word_counts: Source, counting: CountSettings) -> Relation:
     )
     by_frequency = numbered(words, "count desc, word", "place")
     size = None if counting.listed else counting.options["vocabulary_size"]
-    return relation("counts/lexicon", by_frequency=by_frequency, size=size)
+    return relation("corpus/counts/lexicon", by_frequency=by_frequency, size=size)
 
 
 def _vocabulary(texts: Sequence[Text], counting: CountSettings) -> Relation:
-    word_counts, *others = (text.word_counts(counting.reading) for text in texts)
+    word_counts, *others = (text.word_counts(counting.selection) for text in texts)
     if others:
         each = stacked("each_text", [word_counts, *others])
-        word_counts = relation("counts/pooled_words", word_counts=each)
+        word_counts = relation("corpus/counts/pooled_words", word_counts=each)
     lexicon = lexicon_of(word_counts, counting)
     symbols = symbols_for(
         boundaries=counting.has_boundaries, open_vocabulary=counting.open_vocabulary
     )
-    return relation("counts/with_symbols", "vocabulary", lexicon=lexicon, symbols=symbols)
+    return relation("corpus/counts/with_symbols", "vocabulary", lexicon=lexicon, symbols=symbols)
 
 
 def _check_counted(label: str, counting: CountSettings, predictions: int, unknown: int) -> None:

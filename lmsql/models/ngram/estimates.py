@@ -22,7 +22,7 @@ class Order:
 
     @classmethod
     def of(cls, n: int, estimates: Source) -> "Order":
-        weights = relation("scoring/weights", f"weights_{n}", estimates=estimates, n=n)
+        weights = relation("models/scoring/weights", f"weights_{n}", estimates=estimates, n=n)
         return cls(n, estimates, weights)
 
 
@@ -56,7 +56,9 @@ class Estimates:
     @cached_property
     def predictions(self) -> Relation:
         """One row: the length of its text."""
-        return relation("counts/predictions", "text_length", unigrams=self.order(1).estimates)
+        return relation(
+            "corpus/counts/predictions", "text_length", unigrams=self.order(1).estimates
+        )
 
     @property
     def shards(self) -> int:
@@ -65,7 +67,7 @@ class Estimates:
     @cached_property
     def vocabulary(self) -> Relation:
         files = self.session.files(self.model.name, self.model.tables["vocabulary"])
-        return relation("common/stored", "vocabulary", files=files)
+        return relation("engine/stored", "vocabulary", files=files)
 
     def stored(self, n: int, shard: int | None = None) -> Source:
         files = self._files(n)
@@ -88,27 +90,31 @@ class Estimates:
 
     def _estimates(self, n: int, shard: int | None, wanted: Source | None) -> Relation:
         if self.is_filled_in:
-            rows = relation("common/stored", f"estimates_{n}", files=self.stored(n, shard))
+            rows = relation("engine/stored", f"estimates_{n}", files=self.stored(n, shard))
         else:
             rows = self.counts(n, shard)
         if wanted:
-            rows = relation("counts/wanted", f"wanted_{n}", rows=rows, predictions=wanted, n=n)
+            rows = relation(
+                "corpus/counts/wanted", f"wanted_{n}", rows=rows, predictions=wanted, n=n
+            )
         if self.is_filled_in:
             return rows
         model, name = self.model, f"estimates_{n}"
-        histories = relation("counts/histories", f"histories_{n}", counts=rows, n=n)
+        histories = relation("corpus/counts/histories", f"histories_{n}", counts=rows, n=n)
         given = {"outcomes": model.outcomes, "n": n, **model.parameters[n - 1]}
         if self.estimator.family is Family.BACKING_OFF:
             # Its weights depend on which words are left unseen, so it is pruned first.
             if threshold := given.get("threshold"):
-                rows = relation("smoothing/frequent", counts=rows, threshold=threshold)
+                rows = relation("models/smoothing/frequent", counts=rows, threshold=threshold)
             lower = self.order(n - 1, shard, wanted).estimates if n > 1 else None
-            rows = relation("smoothing/with_lower", f"seen_{n}", counts=rows, lower=lower, **given)
-        formula = f"smoothing/{model.smoothing}"
+            rows = relation(
+                "models/smoothing/with_lower", f"seen_{n}", counts=rows, lower=lower, **given
+            )
+        formula = f"models/smoothing/{model.smoothing}"
         if not self.estimator.keeps_counts:
             return relation(formula, name, counts=rows, histories=histories, **given)
         kept = relation(formula, f"discounted_{n}", counts=rows, histories=histories, **given)
-        return relation("smoothing/backing_off", name, discounted=kept, **given)
+        return relation("models/smoothing/backing_off", name, discounted=kept, **given)
 
     def orders(self, shard: int | None = None, wanted: Source | None = None) -> list[Order]:
         """The orders above the unigrams."""
@@ -118,7 +124,7 @@ class Estimates:
     def unigrams(self) -> Relation:
         """One row per outcome, seen or not."""
         outcomes = relation(
-            "scoring/outcomes", vocabulary=self.vocabulary, outcomes=self.model.outcomes
+            "models/scoring/outcomes", vocabulary=self.vocabulary, outcomes=self.model.outcomes
         )
         return self._step(outcomes, self.order(1), "unigram_probabilities")
 
@@ -127,7 +133,7 @@ class Estimates:
     ) -> Relation:
         """Predictions with a column for each number at each order, up to `probability_<order>`."""
         steps = relation(
-            "scoring/first_step",
+            "models/scoring/first_step",
             "step_1",
             predictions=predictions,
             detailed=self.detailed,
@@ -149,19 +155,21 @@ class Estimates:
         Every shard joins the unigrams, so unless `all_words` they are only those of the text.
         """
         engine, model = self.session.engine, self.model
-        shift = Shift.of(text, model.reading, self.vocabulary, model.order, model.boundaries)
+        shift = Shift.of(text, model.selection, self.vocabulary, model.order, model.boundaries)
         count = engine.pieces(max(self.shards, shards_for(text.sizes.tokens)))
         if count == 1:
             return engine.reused(query(shift.rows(), None, self.unigrams))
         shards = shift.shards(count, placed=True)
-        used = relation("scoring/used_unigrams", unigrams=self.unigrams, token_ids=shift.token_ids)
+        used = relation(
+            "models/scoring/used_unigrams", unigrams=self.unigrams, token_ids=shift.token_ids
+        )
         unigrams = engine.stage(self.unigrams if all_words else used)
         pieces = [query(rows, shard, unigrams) for shard, rows in shards.items()]
         return engine.gather(pieces, f"Scoring {text.label}")
 
     def _step(self, lower: Source, order: Order, name: str) -> Relation:
         return relation(
-            "scoring/step",
+            "models/scoring/step",
             name,
             lower=lower,
             detailed=self.detailed,

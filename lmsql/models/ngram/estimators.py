@@ -1,4 +1,4 @@
-"""The estimators. Each is a file of sql/smoothing, and what is particular to it is listed here."""
+"""The estimators. Each is a file of sql/models/smoothing, and this lists what else differs."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -20,7 +20,7 @@ class Estimator:
     family: Family
     # The options of `train` that it takes.
     options: tuple[str, ...] = ()
-    # The file of sql/smoothing/fitting that estimates its parameters from the rarest counts.
+    # The file of sql/models/smoothing/fitting that estimates its parameters from the rarest counts.
     fitting: str | None = None
     # Whether it reads Kneser-Ney's continuation counts below the top order.
     adjusted: bool = False
@@ -34,7 +34,11 @@ class Estimator:
     @property
     def counts(self) -> str:
         """The file of sql/ that gives the counts that it reads."""
-        return "smoothing/continuation_counts" if self.adjusted else "counts/order_counts"
+        return (
+            "models/smoothing/continuation_counts"
+            if self.adjusted
+            else "corpus/counts/order_counts"
+        )
 
 
 _SINGLE, _MIXING, _BACKING = Family.SINGLE_ORDER, Family.INTERPOLATING, Family.BACKING_OFF

@@ -4,21 +4,64 @@ import math
 from dataclasses import replace
 
 from lmsql.core.choices import Smoothing
+from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import notice
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked
 from lmsql.engine.session import Session
+from lmsql.models.em import converge
 from lmsql.models.ngram.counting import Counts, label_of_all
 from lmsql.models.ngram.estimates import Estimates
-from lmsql.models.ngram.jelinek_mercer import fit_lambdas
+from lmsql.models.ngram.model import NgramModel
 from lmsql.models.ngram.settings import SmoothingSettings
 from lmsql.models.ngram.training_texts import TrainingText, recorded
+from lmsql.models.scoring_checks import scorable
 from lmsql.storage.entries import Json, Model, Origin
+
+# For each order, a weight for each bucket of history counts.
+Lambdas = list[list[float]]
+START = 0.5
 
 _FALLBACKS = {
     Smoothing.KATZ: "left some counts undiscounted",
     Smoothing.MODIFIED_KNESER_NEY: "fell back to the fixed discounts 0.5, 1 and 1.5",
 }
+
+
+def fit_lambdas(model: Model, dev: Text) -> tuple[Lambdas, list[float]]:
+    """The weights, and the mean log likelihood at each step."""
+    held_out = _frequencies(model, scorable(NgramModel(dev.session, model), dev))
+
+    def step(lambdas: Lambdas) -> tuple[Lambdas, float]:
+        rows = dev.session.engine.rows(
+            relation(
+                "models/smoothing/fitting/jelinek_mercer_step", held_out=held_out, lambdas=lambdas
+            )
+        )
+        if not rows:
+            raise LmsqlError(
+                f"'{dev.label}' has no word that the model knows. Use another {option('dev')}."
+            )
+        fitted: Lambdas = [[] for _ in lambdas]
+        for row in sorted(rows, key=lambda row: row["bucket"]):
+            weights = fitted[row["n"] - 1]
+            weights += [START] * (row["bucket"] - len(weights)) + [row["weight"]]
+        return fitted, rows[0]["log_likelihood"]
+
+    start: Lambdas = [[] for _ in range(model.order)]
+    return converge(step, start)
+
+
+def _frequencies(model: Model, dev: Text) -> Source:
+    estimates = Estimates(dev.session, replace(model, parameters=[{"lambdas": []}] * model.order))
+
+    def of_shard(predictions: Source, shard: int | None, unigrams: Source) -> Relation:
+        steps = estimates.steps(predictions, estimates.orders(shard, predictions), unigrams)
+        return relation(
+            "models/smoothing/fitting/held_out_frequencies", steps=steps, order=model.order
+        )
+
+    return estimates.by_shard(dev, of_shard)
 
 
 def fit(name: str, counts: Counts, smoother: SmoothingSettings, dev: Text | None = None) -> Model:
@@ -40,10 +83,11 @@ def _summary(counts: Counts, estimates: Estimates) -> tuple[Source, list[int]]:
     if key not in counts.summaries:
         orders = range(1, model.order + 1)
         per_order = [
-            relation("counts/counts_of_counts", counts=estimates.counts(n), n=n) for n in orders
+            relation("corpus/counts/counts_of_counts", counts=estimates.counts(n), n=n)
+            for n in orders
         ]
         staged = engine.stage(stacked("counts_of_counts", per_order))
-        sizes = engine.rows(relation("counts/order_sizes", counts_of_counts=staged))
+        sizes = engine.rows(relation("corpus/counts/order_sizes", counts_of_counts=staged))
         # As in an ARPA file, every word and symbol is a unigram, seen or not.
         ngrams = {row["n"]: row["ngrams"] for row in sizes} | {1: model.outcomes + model.boundaries}
         counts.summaries[key] = staged, [ngrams.get(n, 0) for n in orders]
@@ -69,7 +113,9 @@ def _parameters(
     session: Session, smoother: SmoothingSettings, order: int, counts_of_counts: Source
 ) -> list[Json]:
     estimator = smoother.estimator
-    rare = relation("smoothing/fitting/rare_counts", counts_of_counts=counts_of_counts, order=order)
+    rare = relation(
+        "models/smoothing/fitting/rare_counts", counts_of_counts=counts_of_counts, order=order
+    )
     if smoother.weights is not None:
         return [{"lambda": each} for each in _nested_weights(smoother.weights, order)]
     if estimator.default_lambda is not None:
@@ -80,7 +126,7 @@ def _parameters(
     if smoother.smoothing is Smoothing.GOOD_TURING:
         return _good_turing(session, rare, counts_of_counts)
     if estimator.fitting is not None:
-        fitted = relation(f"smoothing/fitting/{estimator.fitting}", rare_counts=rare)
+        fitted = relation(f"models/smoothing/fitting/{estimator.fitting}", rare_counts=rare)
         return _by_order(session, fitted)
     return [{}] * order
 
@@ -97,9 +143,11 @@ def _nested_weights(flat: tuple[float, ...], order: int) -> list[float]:
 
 
 def _good_turing(session: Session, rare: Relation, counts_of_counts: Source) -> list[Json]:
-    counts = relation("smoothing/fitting/good_turing_counts", counts_of_counts=counts_of_counts)
+    counts = relation(
+        "models/smoothing/fitting/good_turing_counts", counts_of_counts=counts_of_counts
+    )
     scales = relation(
-        "smoothing/fitting/good_turing_scale", good_turing_counts=counts, rare_counts=rare
+        "models/smoothing/fitting/good_turing_scale", good_turing_counts=counts, rare_counts=rare
     )
     rows = sorted(session.engine.rows(counts), key=lambda row: row["r"])
     return [
@@ -121,7 +169,7 @@ def _unfitted(name: str, counts: Counts, smoother: SmoothingSettings) -> Model:
         name=name,
         origin=Origin.TRAINED,
         tokenizer=text.tokenizer,
-        reading=text.tokenizer.reading(counting.reading),
+        selection=text.tokenizer.selection(counting.selection),
         order=counting.order,
         smoothing=smoother.smoothing,
         boundaries=counting.has_boundaries,

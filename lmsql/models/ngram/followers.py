@@ -63,10 +63,10 @@ class SqlFollowers:
 
     def _fetch(self, n: int, shard: int | None, wanted: Source | None) -> None:
         orders = [self._estimates.order(k, shard, wanted) for k in range(2, n + 1)]
-        seen = relation("generating/seen", estimates=orders[-1].estimates, n=n)
+        seen = relation("models/generating/seen", estimates=orders[-1].estimates, n=n)
         frame = self._engine.frame(
             relation(
-                "generating/followers",
+                "models/generating/followers",
                 steps=self._estimates.steps(seen, orders, self._unigrams),
                 weights=orders[-1].weights,
                 temperature=self._temperature,
@@ -103,7 +103,7 @@ class SqlFollowers:
 
     def _floor(self, column: str) -> Level:
         floor = relation(
-            "generating/floor",
+            "models/generating/floor",
             unigrams=self._unigrams,
             column=column,
             temperature=self._temperature,

@@ -20,7 +20,7 @@ def guessed(estimates: Estimates, text: Text) -> Source:
     def of_shard(predictions: Source, shard: int | None, unigrams: Source) -> Relation:
         def guesses(n: int, steps: Source, column: str) -> Relation:
             words = relation(
-                "evaluation/guessable",
+                "models/evaluation/guessable",
                 f"guessable_{n}",
                 steps=steps,
                 vocabulary=estimates.vocabulary,
@@ -30,7 +30,7 @@ def guessed(estimates: Estimates, text: Text) -> Source:
             if n == 1:
                 return numbered(words, _LIKELIEST_FIRST, "guess")
             return relation(
-                "evaluation/guesses",
+                "models/evaluation/guesses",
                 f"guesses_{n}",
                 guessable=words,
                 order_by=_LIKELIEST_FIRST,
@@ -41,7 +41,7 @@ def guessed(estimates: Estimates, text: Text) -> Source:
         depths: dict[int, Relation] = {}
         for order in reversed(orders):
             depths[order.n] = relation(
-                "evaluation/depths",
+                "models/evaluation/depths",
                 f"depths_{order.n}",
                 predictions=predictions,
                 above=depths.get(order.n + 1),
@@ -52,7 +52,7 @@ def guessed(estimates: Estimates, text: Text) -> Source:
         lists = [guesses(1, unigrams, "probability_1")]
         for order in orders:
             candidates = relation(
-                "evaluation/candidates",
+                "models/evaluation/candidates",
                 f"candidates_{order.n}",
                 depths=depths[order.n],
                 lower=guesses(1, unigrams, "probability_0") if is_single else lists[-1],
@@ -61,6 +61,8 @@ def guessed(estimates: Estimates, text: Text) -> Source:
             )
             steps = estimates.steps(candidates, orders[: order.n - 1], unigrams)
             lists.append(guesses(order.n, steps, f"probability_{order.n}"))
-        return relation("evaluation/guessed", predictions=predictions, guesses=lists, most=GUESSES)
+        return relation(
+            "models/evaluation/guessed", predictions=predictions, guesses=lists, most=GUESSES
+        )
 
     return estimates.by_shard(text, of_shard, all_words=True)

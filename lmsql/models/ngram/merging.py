@@ -13,7 +13,7 @@ from lmsql.corpus.shift import shards_for
 from lmsql.engine.relations import Relation, Source, relation, stacked
 from lmsql.engine.session import Session
 from lmsql.models.ngram.estimates import Estimates, Order
-from lmsql.models.ngram.shards import OneQuery, Sharded, Shards, WorkedOut
+from lmsql.models.ngram.stored_ngrams import OneQuery, ScratchEstimates, Sharded, Shards
 from lmsql.storage.entries import Model
 
 _SCRATCH_PER_NGRAM = 60
@@ -45,18 +45,18 @@ def merged(session: Session, whole: Model, models: Sequence[Weighted]) -> Estima
     orders = _orders(shards, whole.order, models)
     above = [shards.size(orders[n]) for n in range(2, whole.order + 1)]
     entry = replace(whole, ngrams=[whole.outcomes + whole.boundaries, *above])
-    return WorkedOut(session, entry, orders_given=orders)
+    return ScratchEstimates(session, entry, orders_given=orders)
 
 
 def merged_in_one_query(session: Session, whole: Model, models: Sequence[Weighted]) -> Estimates:
     orders = _orders(OneQuery(session, 1, ""), whole.order, models)
-    return WorkedOut(session, whole, orders_given=orders)
+    return ScratchEstimates(session, whole, orders_given=orders)
 
 
 def normalised(listed: Source, lower: Source, n: int) -> Relation:
     """N-grams whose share is their whole probability, with weights that make the sums 1."""
-    paired = relation("smoothing/with_lower", f"paired_{n}", counts=listed, lower=lower, n=n)
-    return relation("merging/normalised", f"normalised_{n}", paired=paired, n=n)
+    paired = relation("models/smoothing/with_lower", f"paired_{n}", counts=listed, lower=lower, n=n)
+    return relation("models/merging/normalised", f"normalised_{n}", paired=paired, n=n)
 
 
 class _Member:
@@ -73,11 +73,13 @@ class _Member:
     def _dealt(self, n: int) -> Sharded:
         shards = self._shards
         orders = [self._estimates.order(n, shard) for shard in shards.of_model(self._estimates)]
-        rows = shards.written([relation("merging/own", rows=o.estimates, n=n) for o in orders])
+        rows = shards.written(
+            [relation("models/merging/own", rows=o.estimates, n=n) for o in orders]
+        )
         return shards.scattered(
             rows,
             lambda part: relation(
-                "merging/with_shards", rows=part, words=self._words, shards=shards.count
+                "models/merging/with_shards", rows=part, words=self._words, shards=shards.count
             ),
         )
 
@@ -86,7 +88,7 @@ class _Member:
         if n not in self._own:
             return None
         return relation(
-            "merging/listed",
+            "models/merging/listed",
             rows=self._own[n][shard],
             words=self._words,
             weight=self._weight,
@@ -98,11 +100,11 @@ class _Member:
 
     def terms(self, ngrams: Source, n: int, shard: int) -> Relation:
         """What it adds to the probability of each of the whole's n-grams."""
-        asked = relation("merging/asked", ngrams=ngrams, words=self._words, n=n)
+        asked = relation("models/merging/asked", ngrams=ngrams, words=self._words, n=n)
         top = min(n, self._estimates.model.order)
         orders = [Order.of(k, self._own[k][shard]) for k in range(2, top + 1)]
         steps = self._estimates.steps(asked, orders, self._unigrams)
-        return relation("merging/terms", steps=steps, weight=self._weight, top=top, n=n)
+        return relation("models/merging/terms", steps=steps, weight=self._weight, top=top, n=n)
 
 
 def _orders(shards: Shards, order: int, models: Sequence[Weighted]) -> dict[int, Sharded]:
@@ -111,9 +113,9 @@ def _orders(shards: Shards, order: int, models: Sequence[Weighted]) -> dict[int,
 
     def summed(rows: Source, n: int, shard: int) -> Relation:
         terms = stacked("all_terms", [member.terms(rows, n, shard) for member in members])
-        return relation("merging/summed", f"summed_{n}", terms=terms, n=n)
+        return relation("models/merging/summed", f"summed_{n}", terms=terms, n=n)
 
-    outcomes = relation("merging/outcomes", words=models[0].words)
+    outcomes = relation("models/merging/outcomes", words=models[0].words)
     orders = {1: shards.written([summed(outcomes, 1, 0)])}
     for n in range(2, order + 1):
         below = orders[n - 1] * (shards.count if n == 2 else 1)
@@ -129,10 +131,10 @@ def _ngrams(shards: Shards, order: int, members: Sequence[_Member]) -> dict[int,
     beginnings: Sharded = []
     for n in range(order, 1, -1):
         if n < order:
-            beginnings = shards.dealt(ngrams[n + 1], partial(_beginnings, n + 1))
+            beginnings = shards.repartition(ngrams[n + 1], partial(_beginnings, n + 1))
         pieces = [
             relation(
-                "merging/ngrams",
+                "models/merging/ngrams",
                 f"all_ngrams_{n}",
                 listed=[*filter(None, (member.listed(n, shard) for member in members))],
                 shorter=[beginnings[shard], ngrams[n + 1][shard]] if n < order else [],
@@ -145,4 +147,4 @@ def _ngrams(shards: Shards, order: int, members: Sequence[_Member]) -> dict[int,
 
 
 def _beginnings(n: int, ngrams: Source) -> Relation:
-    return relation("merging/beginnings", ngrams=ngrams, n=n)
+    return relation("models/merging/beginnings", ngrams=ngrams, n=n)

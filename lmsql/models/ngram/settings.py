@@ -1,20 +1,22 @@
 """The options of `train`, checked before any work."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
-from lmsql.core.choices import Smoothing
-from lmsql.core.errors import option, require
+from lmsql.core.choices import Punctuation, Smoothing, TokenSelection
+from lmsql.core.errors import UsageError, option, require
 from lmsql.core.options import CountOptions, LoadOptions, TrainOptions
 from lmsql.core.parameters import keys_of
-from lmsql.core.settings import Punctuation, Reading
 from lmsql.core.symbols import LARGEST_ORDER
 from lmsql.engine.relations import Source
 from lmsql.models.ngram.estimators import ESTIMATORS, Estimator
 
 LAMBDA_RANGES = {Smoothing.ADD_LAMBDA: (1e-30, 1e12), Smoothing.INTERPOLATION: (0, 1)}
+
+Weights = str | Sequence[float]
 
 
 def file_options(options: TrainOptions) -> LoadOptions:
@@ -48,12 +50,12 @@ class CountSettings:
             f"{option('vocabulary')} fixes the lexicon. Leave out {option('min_word_count')} and "
             f"{option('vocabulary_size')}.",
         )
-        Reading.of(options["unit"], options["punctuation"])
+        TokenSelection.of(options["unit"], options["punctuation"])
         return cls(order, options)
 
     @property
-    def reading(self) -> Reading:
-        return Reading.of(self.options["unit"], self.options["punctuation"])
+    def selection(self) -> TokenSelection:
+        return TokenSelection.of(self.options["unit"], self.options["punctuation"])
 
     @property
     def open_vocabulary(self) -> bool:
@@ -62,7 +64,9 @@ class CountSettings:
     @property
     def has_boundaries(self) -> bool:
         """Under `break`, a sentence's end stops a history as a mark does, unpredicted."""
-        return not (self.options["no_boundaries"] or self.reading.punctuation is Punctuation.BREAK)
+        return not (
+            self.options["no_boundaries"] or self.selection.punctuation is Punctuation.BREAK
+        )
 
 
 @dataclass(frozen=True)
@@ -147,3 +151,21 @@ def parse_thresholds(given: str | Sequence[int]) -> tuple[int, ...]:
         f"{option('prune')} takes a count for each order, such as 0,0,1, not '{spelt}'.",
     )
     return tuple(map(int, re.findall(r"\d+", spelt)))
+
+
+def parse_weights(given: Weights) -> tuple[float, ...]:
+    """Weights that sum to 1. Thirds may be typed as 0.333333."""
+    try:
+        weights = [float(each) for each in (given.split(",") if isinstance(given, str) else given)]
+    except ValueError:
+        raise UsageError(
+            f"{option('weights')} takes numbers such as 0.6,0.3,0.1, not '{given}'."
+        ) from None
+    require(
+        all(0 <= each <= 1 for each in weights), f"{option('weights')} must each be from 0 to 1."
+    )
+    total = math.fsum(weights)
+    require(
+        abs(total - 1) < 1e-5, f"{option('weights')} must sum to 1, and these sum to {total:g}."
+    )
+    return tuple(each / total for each in weights)

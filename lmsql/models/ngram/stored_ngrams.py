@@ -1,13 +1,101 @@
 """Every n-gram that a model stores, with its probability and backoff weight."""
 
-from lmsql.engine.relations import Relation, Source, relation, stacked
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from lmsql.engine.relations import Files, Relation, Source, relation, stacked
+from lmsql.engine.session import Session
 from lmsql.models.ngram.estimates import Estimates, Order
-from lmsql.models.ngram.shards import Sharded, Shards
+
+# A table, with an item for each shard.
+Sharded = list[Source]
+
+
+def together(parts: Sequence[Source]) -> Source:
+    if len(parts) == 1:
+        return parts[0]
+    files = [part for part in parts if isinstance(part, Files)]
+    if len(files) == len(parts):
+        return Files([path for each in files for path in each.paths])
+    return stacked("together", parts)
+
+
+@dataclass(frozen=True)
+class Shards:
+    """Keeps each step's rows in scratch files. `activity` names the work on a progress bar."""
+
+    session: Session
+    count: int
+    activity: str
+
+    def of_model(self, estimates: Estimates) -> Sequence[int | None]:
+        """The pieces in which to read a model, which may have another number of shards."""
+        return range(estimates.shards)
+
+    def written(self, pieces: Sequence[Relation]) -> Sharded:
+        return [Files([path]) for path in self.session.duckdb.gather(pieces, self.activity).paths]
+
+    def repartition(
+        self, parts: Sequence[Source], rows: Callable[[Source], Source] = lambda part: part
+    ) -> Sharded:
+        """The `rows` of the parts, each moved to the shard of its history's last word."""
+        if self.count == 1:
+            return [rows(together(parts))]
+        return self.scattered(
+            parts,
+            lambda part: relation("corpus/counts/with_shard", rows=rows(part), shards=self.count),
+        )
+
+    def scattered(self, parts: Sequence[Source], rows: Callable[[Source], Relation]) -> Sharded:
+        """The `rows` of the parts, each moved to the shard that its column `shard` names."""
+        engine = self.session.duckdb
+        workers = min(engine.workers, len(parts))
+        pieces = [rows(together(parts[first::workers])) for first in range(workers)]
+        filled = engine.scatter(pieces, self.activity)
+        nothing = relation("engine/no_rows", rows=relation("engine/unsharded", rows=pieces[0]))
+        return [filled.get(shard, nothing) for shard in range(self.count)]
+
+    def size(self, table: Sharded) -> int:
+        counted = relation("engine/row_count", rows=together(table))
+        return int(self.session.duckdb.row(counted)["row_count"])
+
+
+class OneQuery(Shards):
+    """Runs nothing and writes nothing, for SQL that must stand alone. It has one shard."""
+
+    def of_model(self, estimates: Estimates) -> Sequence[int | None]:
+        return [None]
+
+    def written(self, pieces: Sequence[Relation]) -> Sharded:
+        return list(pieces)
+
+    def scattered(self, parts: Sequence[Source], rows: Callable[[Source], Relation]) -> Sharded:
+        return [together(parts)]
+
+
+@dataclass(frozen=True)
+class ScratchEstimates(Estimates):
+    """A model whose tables are not in the warehouse. They hold counts unless `filled_in`."""
+
+    orders_given: Mapping[int, Sharded] = field(default_factory=dict)
+    filled_in: bool = True
+
+    @property
+    def is_filled_in(self) -> bool:
+        return self.filled_in
+
+    @property
+    def shards(self) -> int:
+        return len(self.orders_given[self.model.order])
+
+    def stored(self, n: int, shard: int | None = None) -> Source:
+        table = self.orders_given[n]
+        return together(table) if shard is None else table[shard % len(table)]
 
 
 def stored_unigrams(estimates: Estimates) -> Relation:
     return relation(
-        "scoring/stored_unigrams",
+        "models/scoring/stored_unigrams",
         "stored_1",
         vocabulary=estimates.vocabulary,
         unigrams=estimates.unigrams,
@@ -18,7 +106,7 @@ def stored_unigrams(estimates: Estimates) -> Relation:
 def stored_order(estimates: Estimates, order: Order, lower: Source) -> Relation:
     """An order's n-grams with their whole probabilities, from those of the order below."""
     return relation(
-        "scoring/stored_probabilities",
+        "models/scoring/stored_probabilities",
         f"stored_{order.n}",
         estimates=order.estimates,
         lower=lower,
@@ -48,7 +136,7 @@ def stored_ngrams(estimates: Estimates) -> list[Relation]:
     above = [*(order.weights for order in orders), None]
     return [
         relation(
-            "scoring/with_backoff",
+            "models/scoring/with_backoff",
             f"ngrams_{n}",
             stored=rows,
             weights=weights,
@@ -63,9 +151,9 @@ def probabilities(estimates: Estimates) -> Relation:
     """All orders together, in words."""
     per_order = [
         relation(
-            "scoring/order_probabilities",
+            "models/scoring/order_probabilities",
             f"probabilities_{n}",
-            spelt=relation("counts/spelt", ngrams=ngrams, types=estimates.vocabulary, n=n),
+            spelt=relation("corpus/counts/spelt", ngrams=ngrams, types=estimates.vocabulary, n=n),
             n=n,
         )
         for n, ngrams in enumerate(stored_ngrams(estimates), 1)

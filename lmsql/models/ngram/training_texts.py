@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files, Source, relation
+from lmsql.readers.formats.exported_tokens import Exports
 from lmsql.storage.entries import DataFile, Json, Model, Tables
-from lmsql.text.formats.exported_tokens import Exports
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def sentences_among(text: Text, others: Sequence[TrainingText]) -> int:
                 trained.append({"last": origin["corpus_sentences"], "part": part})
         if not trained:
             return 0
-        seen = relation("evaluation/seen_sentences", sentences=sentences, trained=trained)
+        seen = relation("models/evaluation/seen_sentences", sentences=sentences, trained=trained)
         return int(session.engine.row(seen)["sentences"])
 
     # The fingerprint is worked out only if the sizes agree.
@@ -68,7 +68,7 @@ def sentences_among(text: Text, others: Sequence[TrainingText]) -> int:
     found = count(
         text.sentences, _matching(text.corpus.id, size, lambda: text.fingerprint, text.voice)
     )
-    if found or text.selection or not text.export:
+    if found or text.subset or not text.export:
         return found
     origin = text.export.origin
     is_same = _matching(

@@ -11,8 +11,7 @@ from lmsql.engine.short_form import short_form, stacked_forms
 from lmsql.models.histories import Item, Word, typed_items, usable_history
 from lmsql.models.interface import LanguageModel
 from lmsql.models.ngram.estimators import Family, estimator_of
-from lmsql.models.textbook.formulas import Formulas, borrowed
-from lmsql.models.textbook.training import Training, symbols_of
+from lmsql.models.textbook.formulas import Formulas, Training, borrowed, symbols_of
 from lmsql.storage.entries import Model
 
 # What a page holds.
@@ -30,7 +29,7 @@ def prob_in_words(model: LanguageModel, items: Sequence[Item], shown: str, *, ex
     query = None
     for n in formulas.orders:
         query = relation(
-            "textbook/one_word",
+            "models/textbook/one_word",
             f"order_{n}",
             lower=query,
             floor=f"1 / {entry.outcomes}" if is_outcome else "0",
@@ -53,14 +52,14 @@ def predict_in_words(model: LanguageModel, after: str, top: int) -> str:
     formulas = Formulas(training, _orders(entry, n), keeps_occurrences=adjusted)
     counted = ["occurrences", "history_occurrences"] if adjusted else ["count", "history_count"]
     floor = relation(
-        "textbook/floor",
+        "models/textbook/floor",
         "order_0",
         rows=training.vocabulary,
         outcomes=entry.outcomes,
         is_closed=False,
     )
     steps = _steps(formulas, floor, lambda k: history[n - k :], counted=counted)
-    return short_form(relation("textbook/next_words", steps=steps, n=n, top=top), MANY_LINES)
+    return short_form(relation("models/textbook/next_words", steps=steps, n=n, top=top), MANY_LINES)
 
 
 def perplexity_in_words(pairs: Sequence[tuple[LanguageModel, Text]], **further: bool) -> str:
@@ -77,11 +76,11 @@ def _refuse_options(**options: bool) -> None:
 
 def _perplexity(model: LanguageModel, text: Text) -> Relation:
     training, entry, n = Training.of(model), model.entry, model.entry.order
-    tested = TextInWords(text, entry.reading, entry.boundaries)
+    tested = TextInWords(text, entry.selection, entry.boundaries)
     tested.check(symbols_of(entry))
     words = tested.words("tested_", vocabulary=training.vocabulary)
     floor = relation(
-        "textbook/floor",
+        "models/textbook/floor",
         "order_0",
         rows=tested.shifted(words, n, "predictions"),
         outcomes=entry.outcomes,
@@ -91,14 +90,14 @@ def _perplexity(model: LanguageModel, text: Text) -> Relation:
     formulas = Formulas(training, _orders(entry, n) if entry.boundaries else range(1, n + 1))
     steps = _steps(formulas, floor, lambda k: columns(k)[:-1], is_whole=tested.is_whole)
     totals = borrowed(
-        "scoring/totals",
+        "models/scoring/totals",
         "totals",
         "The product of the probabilities, as a sum of logarithms, and its root.",
-        scored=relation("textbook/scored", steps=steps, n=n),
+        scored=relation("models/textbook/scored", steps=steps, n=n),
         keys=[],
         UNK="<UNK>",
     )
-    return relation("textbook/perplexity", totals=totals, model=entry.name, text=text.label)
+    return relation("models/textbook/perplexity", totals=totals, model=entry.name, text=text.label)
 
 
 def _steps(
@@ -114,7 +113,7 @@ def _steps(
     is_single = estimator.family is Family.SINGLE_ORDER
     for n in orders:
         rows = relation(
-            "textbook/step",
+            "models/textbook/step",
             f"order_{n}",
             below=rows,
             estimates=formulas.estimates[n],

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from lmsql.compare.clusters.styles import FEWEST_ITEMS
-from lmsql.compare.comparison import Comparison
+from lmsql.analysis.comparison.result import Comparison
+from lmsql.analysis.styles.clusters import FEWEST_ITEMS
+from lmsql.core.choices import Unit, choose
 from lmsql.core.errors import require
-from lmsql.core.settings import Unit, choose
-from lmsql.report.charts.comparison import section_chart
-from lmsql.report.charts.drawing import Chart
+from lmsql.output.charts.comparison import section_chart
+from lmsql.output.charts.drawing import Chart
 from lmsql.web.calls import call
 from lmsql.web.views import Page, Panel, Row, View, address, by_column, corpus_of, search_for
 

@@ -8,7 +8,7 @@ import polars as pl
 
 from lmsql.core.choices import Smoothing
 from lmsql.core.errors import require
-from lmsql.report.surprise import SHADE_NAMES, pieces, shade_of
+from lmsql.output.surprise import SHADE_NAMES, pieces, shade_of
 from lmsql.web.calls import call
 from lmsql.web.downloads import TOO_MANY
 from lmsql.web.views import Page, Panel, Row, View, search_for

@@ -6,11 +6,11 @@ from typing import Any
 
 import polars as pl
 
-from lmsql.compare.trends.samples import BINS
-from lmsql.core.settings import Unit, choose
-from lmsql.report.charts.drawing import Chart
-from lmsql.report.charts.trends import Axis, lines_with_bands
-from lmsql.report.citations import period_citations
+from lmsql.analysis.trends.periods import BINS
+from lmsql.core.choices import Unit, choose
+from lmsql.output.charts.drawing import Chart
+from lmsql.output.charts.trends import Axis, lines_with_bands
+from lmsql.output.citations import period_citations
 from lmsql.web.calls import Call, call
 from lmsql.web.downloads import TOO_MANY
 from lmsql.web.views import Page, Panel, Row, View, address, exactly, search_for

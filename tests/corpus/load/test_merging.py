@@ -4,8 +4,8 @@ import polars as pl
 import pytest
 
 import lmsql
-from lmsql.corpus import lemmas
-from lmsql.corpus.load import add, merging
+from lmsql.corpus import lemmas, texts
+from lmsql.corpus.load import merging
 from lmsql.storage.store import Store
 
 TOKENS = "from tokens order by sentence, position"
@@ -76,7 +76,7 @@ def test_a_damaged_file_gets_no_new_checksum(db):
 def test_lemmas_that_are_stored_during_a_merge_still_fit(db, monkeypatch, first):
     grow(db, range(3))
     actions = {"append": lambda: grow(db, [3]), "query": lambda: db.sql(TOKENS)}
-    module, name = (add, "load") if first == "append" else (lemmas, "_completed")
+    module, name = (texts, "load") if first == "append" else (lemmas, "_completed")
     outer, step = actions.pop(first), getattr(module, name)
 
     def interrupted(*given):

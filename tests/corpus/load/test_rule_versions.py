@@ -6,7 +6,7 @@ import duckdb
 import pytest
 
 from lmsql.core.errors import LmsqlError
-from lmsql.text.tokenize.tokenizer import Words
+from lmsql.tokenize.tokenizer import Words
 
 pytestmark = pytest.mark.slow
 
@@ -55,7 +55,7 @@ def test_a_corpus_on_which_the_rules_agree_is_not_tokenized_again(both, monkeypa
 def test_a_model_of_version_2_keeps_its_apostrophes(db, file, monkeypatch):
     text = file("δ’ ἦν. δʼ ἦν.")
     with monkeypatch.context() as patch:
-        patch.setattr("lmsql.text.options.Words", partial(Words, rules=2))
+        patch.setattr("lmsql.readers.options.Words", partial(Words, rules=2))
         db.train("m", text, order=1, language="grc")
     db.add("new", text, language="grc")
     for scored in ("new", text):

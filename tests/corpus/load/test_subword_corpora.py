@@ -6,7 +6,7 @@ from tokenizers import Tokenizer
 
 import lmsql
 from lmsql import LmsqlError
-from lmsql.text.tokenize.subwords.codec import codec_of
+from lmsql.tokenize.subwords.codec import codec_of
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def test_it_says_when_the_text_has_too_few_pairs(db, file, caplog):
 
 
 def test_a_long_text_is_sampled(db, file, monkeypatch, caplog):
-    monkeypatch.setattr("lmsql.corpus.load.subword_learning.MOST_CHARACTERS", 2000)
+    monkeypatch.setattr("lmsql.corpus.load.retokenizing.MOST_CHARACTERS", 2000)
     db.add("story", file("The keeper lit the lamp. " * 400), tokenizer="bpe:260")
     sampled = int(caplog.text.partition("subwords from ")[2].partition(" of the 400 ")[0])
     assert 60 < sampled < 110

@@ -7,7 +7,7 @@ from importlib import import_module
 import pytest
 
 from lmsql import LmsqlError
-from lmsql.text.sources.archives import COMPRESSIONS
+from lmsql.readers.sources.archives import COMPRESSIONS
 
 # The 3-gram `b b é` has no 2-gram before or after it, and `b` has a weight but no followers.
 ARPA = """\\data\\
@@ -59,7 +59,7 @@ def logs(db, file):
 def _blocks(request, monkeypatch):
     if request.param == "in blocks":
         monkeypatch.setattr("lmsql.models.arpa.layout.BLOCK_CHARACTERS", 10)
-        monkeypatch.setattr("lmsql.text.sources.decoding.BLOCK_BYTES", 7)
+        monkeypatch.setattr("lmsql.readers.sources.decoding.BLOCK_BYTES", 7)
         monkeypatch.setattr("lmsql.corpus.shift.TOKENS_PER_SHARD", 3)
 
 

@@ -7,7 +7,7 @@ from lmsql.core.limits import Limits
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session
 from lmsql.models.kinds import open_model
-from lmsql.models.mixture.weight_fitting import fit_weights
+from lmsql.models.mixture.mixing import fit_weights
 
 BARE = {"order": 1, "smoothing": "mle", "no_boundaries": True, "closed_vocabulary": True}
 
@@ -137,7 +137,7 @@ def test_the_sql_shown_for_a_mixture_gives_its_result(two, cli, command):
 
 def test_showing_the_sql_of_mix_stores_nothing(two, cli):
     ran = cli("mix", "both", "drinks", "pets", "--dev", "tea", "--show-sql")
-    assert "sql/mixing/em_round.sql" in ran.out
+    assert "sql/models/mixture/em_round.sql" in ran.out
     assert "both" not in two.list()["name"]
 
 

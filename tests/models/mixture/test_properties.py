@@ -12,7 +12,7 @@ from lmsql.core.limits import Limits
 from lmsql.engine.session import Session
 from lmsql.models.histories import typed_items
 from lmsql.models.kinds import open_model
-from lmsql.models.mixture import caches
+from lmsql.models.mixture import model as caches
 
 SHORT_CACHES = [(1, 3), (1, 9), (2, 9), (3, 9)]
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from networks import STORY, Alone, save_network
 from tokenizers import Tokenizer, models, pre_tokenizers
 
-from lmsql.models.neural.windows import batched, sliding
+from lmsql.models.neural.network import batched, sliding
 
 # One process imports PyTorch, and not each.
 pytestmark = pytest.mark.xdist_group("neural")

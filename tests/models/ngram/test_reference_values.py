@@ -79,10 +79,10 @@ def test_a_novel(novel, order, smoothing, options, perplexity, known):
 def test_simple_good_turing_on_the_prosody_counts(db, data):
     table = [(1, *row) for row in pl.read_csv(data / "prosody.csv").rows()]
     counts = values("given", {"n": "bigint", "r": "bigint", "ngrams": "bigint"}, table)
-    smoothed = relation("smoothing/fitting/good_turing_counts", counts_of_counts=counts)
-    rare = relation("smoothing/fitting/rare_counts", counts_of_counts=counts, order=1)
+    smoothed = relation("models/smoothing/fitting/good_turing_counts", counts_of_counts=counts)
+    rare = relation("models/smoothing/fitting/rare_counts", counts_of_counts=counts, order=1)
     scale = relation(
-        "smoothing/fitting/good_turing_scale", good_turing_counts=smoothed, rare_counts=rare
+        "models/smoothing/fitting/good_turing_scale", good_turing_counts=smoothed, rare_counts=rare
     )
     fitted = db.sql(statement(scale)).row(0, named=True)
     r_star = db.sql(statement(smoothed)).sort("r")["r_star"] * fitted["scale"]

@@ -6,7 +6,7 @@ import pytest
 from lmsql import LmsqlError, UsageError
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session
-from lmsql.models.ngram.jelinek_mercer import fit_lambdas
+from lmsql.models.ngram.fitting import fit_lambdas
 
 
 def distribution(db, after=""):

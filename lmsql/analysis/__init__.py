@@ -1,0 +1,1 @@
+"""Questions about texts: searching, comparing, grouping and finding copies."""

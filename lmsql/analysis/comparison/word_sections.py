@@ -1,0 +1,315 @@
+"""The sections that need only the texts' words, and no model."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+
+from lmsql.analysis.keywords import LEVEL, Keyness, offsets, why_none_holds
+from lmsql.analysis.search.concordance import contexts, spread_lines
+from lmsql.analysis.trends.periods import BINS, Samples
+from lmsql.core.choices import Punctuation, TokenSelection
+from lmsql.core.parameters import DataFrame
+from lmsql.corpus.citations import sentence_citations
+from lmsql.corpus.ngrams import Counting, ngram_counts, opening_words
+from lmsql.corpus.texts import SIZE_COLUMNS, Text
+from lmsql.engine.relations import Relation, Source, relation, stacked, values
+from lmsql.engine.session import Session
+
+# Each pair is the size that a measure prefers, and the least that it accepts, in words.
+WINDOW, SMALLEST_WINDOW = 1000, 100
+CHUNK, SMALLEST_CHUNK = 2000, 250
+DELTA_WORDS = 150
+COMMON_WORDS = 600
+SHORTEST_QUOTE, LONGEST_QUOTE, QUOTES = 10, 50, 5
+
+PHRASE_LENGTHS = (2, 3)
+BLOCKS = 50
+CONTEXTS = 5
+
+# These bound the size of the page. The more texts share the quotations, the fewer each word has.
+MOST_WORDS = 100_000
+_QUOTATIONS, _MOST_OF_A_WORD = 9_000, 3
+
+
+@dataclass(frozen=True)
+class WordSections:
+    """A query for each section. Tables that several of them share are computed once."""
+
+    session: Session
+    texts: Mapping[str, Text]
+    selection: TokenSelection
+    top: int
+    stopwords: Source | None = None
+
+    @cached_property
+    def fewest_words(self) -> int:
+        return min(text.sizes.words for text in self.texts.values())
+
+    @cached_property
+    def window(self) -> int | None:
+        return min(WINDOW, self.fewest_words) if self.fewest_words >= SMALLEST_WINDOW else None
+
+    @cached_property
+    def chunk(self) -> int | None:
+        """Every text has two chunks or more, so that a word's rate can vary within it."""
+        size = min(CHUNK, self.fewest_words // 2)
+        return size if size >= SMALLEST_CHUNK else None
+
+    @cached_property
+    def sides(self) -> Relation:
+        rows = [
+            [side, name, *asdict(text.sizes).values()]
+            for side, (name, text) in enumerate(self.texts.items())
+        ]
+        return values("sides", {"side": "integer", "text": "varchar", **SIZE_COLUMNS}, rows)
+
+    @cached_property
+    def words(self) -> Source:
+        each = [
+            relation(
+                "analysis/comparison/running_words",
+                side=side,
+                tokens=text.tokens(self.selection.unit).rows,
+                spellings=text.spellings(self.selection.unit),
+            )
+            for side, text in enumerate(self.texts.values())
+        ]
+        return self.session.reused(stacked("all_words", each))
+
+    @cached_property
+    def rates(self) -> Source:
+        """Each word's rate in each text, without punctuation."""
+        return self._rates(replace(self.selection, punctuation=Punctuation.DROP))
+
+    @cached_property
+    def listed_rates(self) -> Source:
+        """The rates that lists show, which include punctuation if the user keeps it."""
+        keeps = self.selection.punctuation is Punctuation.KEEP
+        return self._rates(self.selection) if keeps else self.rates
+
+    @cached_property
+    def lengths(self) -> Relation:
+        return relation("analysis/comparison/sentence_words", words=self.words)
+
+    def _rates(self, selection: TokenSelection) -> Source:
+        counts = [text.word_counts(selection) for text in self.texts.values()]
+        return self.session.reused(relation("analysis/comparison/word_rates", word_counts=counts))
+
+    def _by_side(self, template: str, **arguments: object) -> Relation:
+        return relation(template, None, sides=self.sides, **arguments)
+
+    def ranks(self, stopwords: Source | None) -> Relation:
+        return relation(
+            "analysis/comparison/word_ranks", rates=self.listed_rates, stopwords=stopwords
+        )
+
+    def usual_history(self) -> str:
+        """The word "the" in English, and the commonest word in other languages."""
+        found = self.session.engine.rows(
+            relation("analysis/comparison/usual_history", rates=self.rates)
+        )
+        return str(found[0]["word"]) if found else "the"
+
+    def summary(self) -> Relation:
+        return self._by_side(
+            "analysis/comparison/summary",
+            words=self.words,
+            lengths=self.lengths,
+            window=self.window,
+        )
+
+    def sentence_lengths(self) -> Relation:
+        return self._by_side("analysis/comparison/sentence_lengths", lengths=self.lengths)
+
+    def rank_frequency(self) -> Relation:
+        return self._by_side("analysis/comparison/rank_frequency", rates=self.listed_rates)
+
+    def vocabulary_growth(self) -> Relation:
+        return self._by_side("analysis/comparison/vocabulary_growth", words=self.words, steps=60)
+
+    def frequencies(self, keywords: Sequence[str]) -> Relation:
+        return self._by_side(
+            "analysis/comparison/frequencies",
+            rates=self.listed_rates,
+            keywords=values("key_words", {"word": "varchar"}, [[word] for word in keywords]),
+            ranks=self.ranks(self.stopwords),
+            most=COMMON_WORDS,
+        )
+
+    def next_words(self, after: str | None, usual: str) -> Relation:
+        lists = []
+        for place, (name, text) in enumerate(self.texts.items()):
+            prefix = [usual] if after is None else opening_words(after, text, self.selection)
+            n = len(prefix) + 1
+            counts = ngram_counts(
+                text, Counting(n, self.selection, after=prefix, stopwords=self.stopwords)
+            )
+            lists.append(
+                relation(
+                    "analysis/comparison/next_words",
+                    counts=counts,
+                    n=n,
+                    text=name,
+                    place=place,
+                    top=self.top,
+                )
+            )
+        return relation("engine/in_place", rows=stacked("lists", lists))
+
+    def distances(self) -> Relation:
+        delta = self.chunk and self._by_side(
+            "analysis/comparison/burrows_delta",
+            words=self.words,
+            rates=self.rates,
+            chunk=self.chunk,
+            most=DELTA_WORDS,
+        )
+        divergence = relation("analysis/comparison/jensen_shannon", rates=self.listed_rates)
+        return self._by_side("analysis/comparison/distances", divergence=divergence, delta=delta)
+
+    def typical_sentences(self) -> Relation:
+        scores = self._by_side(
+            "analysis/comparison/typicality",
+            words=self.words,
+            rates=self.rates,
+            others=len(self.texts) - 1,
+            floor=1 / max(self.fewest_words, 1),
+            shortest=SHORTEST_QUOTE,
+            longest=LONGEST_QUOTE,
+        )
+        return self._by_side(
+            "analysis/comparison/typical_sentences",
+            scores=scores,
+            texts=[
+                [text.sentences, text.table("documents"), sentence_citations(text, text.sentences)]
+                for text in self.texts.values()
+            ],
+            top=min(self.top or QUOTES, QUOTES),
+        )
+
+
+@dataclass(frozen=True)
+class KeywordSections:
+    """A query for each section. Tables that several of them share are computed once."""
+
+    session: Session
+    texts: Mapping[str, Text]
+    selection: TokenSelection
+    top: int
+    stopwords: Source | None = None
+
+    def keyword_contexts(self, phrases: Sequence[str]) -> DataFrame:
+        import polars as pl
+
+        words = [each.split(" ") for each in phrases]
+        return pl.concat(
+            contexts(text, words, self.selection, CONTEXTS).select(
+                pl.repeat(name, pl.len()).alias("text"), pl.all()
+            )
+            for name, text in self.texts.items()
+        )
+
+    @cached_property
+    def keywords_query(self) -> Relation:
+        return self._typical([1])
+
+    @cached_property
+    def key_phrases_query(self) -> Relation:
+        return self._typical(PHRASE_LENGTHS)
+
+    @cached_property
+    def keyword_positions_query(self) -> Relation:
+        each = [
+            relation(
+                "analysis/keywords/positions",
+                place=place,
+                text=name,
+                tokens=text.tokens(self.selection.unit).rows,
+                spellings=text.spellings(self.selection.unit),
+                offsets=offsets(text),
+                size=text.sizes.tokens,
+                keywords=self.keywords_query,
+                blocks=BLOCKS,
+            )
+            for place, (name, text) in enumerate(self.texts.items())
+        ]
+        return relation(
+            "analysis/keywords/all_positions", positions=stacked("text_positions", each)
+        )
+
+    def why_empty(self, lengths: Sequence[int]) -> str:
+        rows = [self.session.engine.row(self._keyness[n].evidence()) for n in lengths]
+        summed = {key: sum(row[key] for row in rows) for key in rows[0]}
+        return why_none_holds(summed, "word" if lengths == [1] else "phrase")
+
+    def _typical(self, lengths: Sequence[int]) -> Relation:
+        lists = [self._keyness[n].listed(LEVEL, only="typical", top=self.top) for n in lengths]
+        found = self.session.reused(stacked("holding_up", lists))
+        return relation(
+            "analysis/keywords/typical", keywords=found, names=list(self.texts), top=self.top
+        )
+
+    @cached_property
+    def _keyness(self) -> dict[int, Keyness]:
+        texts, reused = list(self.texts.values()), self.session.reused
+        return {
+            n: Keyness(
+                texts, Counting(n, self.selection, stopwords=self.stopwords), None, True, reused
+            )
+            for n in (1, *PHRASE_LENGTHS)
+        }
+
+
+@dataclass(frozen=True)
+class WordLookup:
+    """A `cell` is one of the `BINS` parts of one text, numbered from 0 through all the texts."""
+
+    # One row per word, commonest first: word, and the lists `cells` and `counts`.
+    counts: DataFrame
+    # One row per cell that has words: cell and words.
+    sizes: DataFrame
+    # One row per spelling that is counted as some other word: form and word.
+    forms: DataFrame
+    # Uses of the commoner words, in the columns of `keyword_contexts`.
+    contexts: DataFrame
+    # How many words there are, of which `counts` holds up to `MOST_WORDS`.
+    types: int
+
+
+def word_lookup(words: WordSections) -> WordLookup:
+    import polars as pl
+
+    session, unit, texts = words.session, words.selection.unit, words.texts
+    samples = [Samples(text, words.selection, None, BINS, 1) for text in texts.values()]
+    running = [(each.running(), each.text.spellings(unit)) for each in samples]
+    cells = session.reused(relation("analysis/comparison/lookup_cells", texts=running, bins=BINS))
+    ranks = session.reused(words.ranks(None))
+    listed = relation("engine/ranked", "listed", rows=ranks, order_by="rank", top=MOST_WORDS)
+    uses = min(max(_QUOTATIONS // (len(texts) * COMMON_WORDS), 1), _MOST_OF_A_WORD)
+    quoted = relation(
+        "analysis/comparison/lookup_quoted",
+        ranks=words.ranks(words.stopwords),
+        most=_QUOTATIONS // (len(texts) * uses),
+    )
+    phrases = session.reused(quoted)
+    contexts = [
+        spread_lines(
+            text,
+            relation("analysis/comparison/lookup_uses", running=rows, spellings=spellings),
+            phrases,
+            uses,
+        ).select(pl.repeat(name, pl.len()).alias("text"), pl.all())
+        for (name, text), (rows, spellings) in zip(texts.items(), running, strict=True)
+    ]
+    spellings = stacked("all_spellings", [spelt for _, spelt in running])
+    frame = session.engine.frame
+    forms = frame(relation("analysis/comparison/lookup_forms", spellings=spellings, listed=listed))
+    return WordLookup(
+        counts=frame(relation("analysis/comparison/lookup_counts", cells=cells, listed=listed)),
+        sizes=frame(relation("analysis/comparison/lookup_sizes", cells=cells)),
+        # A form has no one tag.
+        forms=forms.clear() if unit.is_tag else forms,
+        contexts=pl.concat(contexts),
+        types=session.engine.row(relation("engine/maximum", rows=ranks, column="rank"))["maximum"]
+        or 0,
+    )

@@ -1,0 +1,1 @@
+"""Text that stands twice, in one corpus or in two."""

@@ -1,0 +1,162 @@
+"""The `entities` command: the names in a text, and which of them meet."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+
+from lmsql.core.choices import NameType
+from lmsql.core.errors import LmsqlError
+from lmsql.core.notices import counted, notice, some
+from lmsql.core.parameters import Location
+from lmsql.corpus.texts import Text
+from lmsql.corpus.tokens import annotated, in_text
+from lmsql.engine.relations import Relation, Source, relation, values
+from lmsql.tokenize.languages.codes import base_language
+
+LONGEST_NAME = 50
+# The tagger must have marked this share of a name's uses.
+LEAST_SHARE = 0.1
+# The pairs of a paragraph grow with the square of its names.
+MOST_IN_A_PARAGRAPH = 2_000
+
+# The labels of OntoNotes, CoNLL, TEI and the pipelines of spaCy.
+_LABELS = {
+    NameType.PERSON: "PERSON PER PERS PRS PERSNAME PS",
+    NameType.PLACE: "GPE LOC FAC PLACE LOCATION FACILITY GPE_LOC PLACENAME GEOGNAME LC",
+    NameType.ORGANIZATION: "ORG ORGANIZATION ORGANISATION GPE_ORG ORGNAME CORPORATION GROUP OG",
+}
+_TYPES = {label: str(kind) for kind, listed in _LABELS.items() for label in listed.split()}
+# What follows a name's apostrophe: a possessive, or in Turkish any ending.
+_ENDINGS = {"tr": "(.)['’].*$"}
+_POSSESSIVE = "(.)['’][sS]$"
+# Taggers learn from news, and take many people in novels for organizations. These words beside a
+# name outweigh the tagger, if they go with this share of its uses.
+_LEAST_CUED = 0.05
+_CUES = {
+    "titles": "mr mr. mrs mrs. ms ms. miss dr dr. sir aunt uncle m. mme mme. mlle mlle. monsieur "
+    "madame mademoiselle abbé herr herrn frau fräulein signor signora señor señora doña "
+    "count countess baron baroness marquis comte comtesse",
+    "particles": "de du d' von van di",
+    "saying": "said says dit sagte dijo disse",
+    "replying": "replied answered asked cried exclaimed whispered murmured muttered shouted "
+    "smiled laughed nodded sighed répondit demanda murmura fragte antwortete rief flüsterte "
+    "preguntó respondió exclamó chiese rispose",
+}
+_NAME_HEADINGS = ("name", "canonical", "entity", "character")
+_ALIAS_HEADINGS = ("alias", "aliases", "variant", "name")
+_ALIAS_COLUMNS = {
+    "spelt": "varchar",
+    "alias_of": "varchar",
+    "may_be_small": "boolean",
+    "listed": "varchar",
+    "is_listed": "boolean",
+}
+
+
+def named_entities(text: Text, kind: NameType | None, file: Location | None) -> Relation:
+    reused, ending = text.session.reused, _ENDINGS.get(text.tokenizer.language, _POSSESSIVE)
+    running = relation(
+        "analysis/entities/running",
+        tokens=in_text(text, annotated(text)),
+        vocabulary=text.table("vocabulary"),
+        token_counts=text.tokens().counts,
+        ending=ending,
+    )
+    types = values("types", {"label": "varchar", "type": "varchar"}, _TYPES.items())
+    mentions = reused(
+        relation(
+            "analysis/entities/mentions",
+            running=running,
+            types=types,
+            longest=LONGEST_NAME,
+            nouns_have_capitals=base_language(text.tokenizer.language) == "de",
+        )
+    )
+    pairs, listed_types = _read_aliases(file) if file else ([], {})
+    rows = _aliases(file, pairs, listed_types, text, ending) if file else []
+    aliases = values("aliases", _ALIAS_COLUMNS, rows)
+    sought = relation("analysis/entities/sought", mentions=mentions, aliases=aliases)
+    found = reused(
+        relation("analysis/entities/uses", running=running, sought=sought, least_share=LEAST_SHARE)
+    )
+    if file:
+        _mention_unused(text, aliases, found)
+    cues = {kind: words.split() for kind, words in _CUES.items()}
+    return relation(
+        "analysis/entities/named",
+        people=relation(
+            "analysis/entities/people", uses=found, running=running, least_share=_LEAST_CUED, **cues
+        ),
+        listed_types=values(
+            "listed_types", {"name": "varchar", "type": "varchar"}, listed_types.items()
+        ),
+        uses=relation("analysis/patterns/outermost", spans=found, within="sentence"),
+        mentions=mentions,
+        sentences=text.table("sentences"),
+        type=kind,
+    )
+
+
+def _read_aliases(file: Location) -> tuple[list[tuple[str, str]], dict[str, str]]:
+    """Each name with each of its aliases, and the type of each name that is given one."""
+    from lmsql.readers.sources.decoding import NoTextError
+    from lmsql.readers.tables.pairs import read_pairs
+    from lmsql.readers.tables.reading import read_table
+    from lmsql.readers.tables.table import as_text
+
+    table = None
+    types: dict[str, str] = {}
+    with suppress(NoTextError):  # A list without a header may have a single row.
+        table = read_table(file)
+    heading = table and next(filter(None, map(table.find, _NAME_HEADINGS)), None)
+    if table and heading and table.find("type"):
+        names = as_text(table.cells[heading]).forward_fill()
+        for row, (name, label) in enumerate(zip(names, as_text(table.column("type")), strict=True)):
+            if not (name and label and label.strip()):
+                continue
+            name, kind = " ".join(name.split()), _TYPES.get(label.strip().upper())
+            if kind is None:
+                raise LmsqlError(
+                    f"The type '{label}' on {table.place(row)} is unknown. "
+                    f"Use {', '.join(NameType)}."
+                )
+            if types.setdefault(name, kind) != kind:
+                raise LmsqlError(f"In {file}, '{name}' is both {types[name]} and {kind}. Keep one.")
+        others = table.cells.drop(heading, table.column("type").name)
+        if not any(as_text(column).str.strip_chars().str.len_chars().sum() for column in others):
+            return [], types
+    return read_pairs(file, _NAME_HEADINGS, _ALIAS_HEADINGS), types
+
+
+def _aliases(
+    file: Location, pairs: list[tuple[str, str]], typed: Iterable[str], text: Text, ending: str
+) -> list[list[object]]:
+    """The rows of `_ALIAS_COLUMNS`. A name is an alias of itself."""
+    import polars as pl
+
+    from lmsql.tokenize.folding import folded
+
+    names = dict.fromkeys([*(name for name, _ in pairs), *typed])
+    listed = [*pairs, *((name, name) for name in names)]
+    if not listed:
+        raise LmsqlError(f"{file} lists no alias or type. Give one on each row.")
+    forms = text.tokenizer.tokenize(pl.Series([alias for _, alias in listed]))
+    rows: dict[str, list[object]] = {}
+    for place, words in enumerate(folded(forms.list.join(" "), text.tokenizer)):
+        name, alias = listed[place]
+        spelt = " ".join(re.sub(ending, r"\1", word) for word in words.split(" "))
+        row = rows.setdefault(spelt, [spelt, name, alias[0].islower(), alias, place < len(pairs)])
+        if row[1] != name:
+            raise LmsqlError(
+                f"In {file}, '{alias}' stands for both '{row[1]}' and '{name}'. Keep one."
+            )
+    return list(rows.values())
+
+
+def _mention_unused(text: Text, aliases: Relation, uses: Source) -> None:
+    rows = text.session.engine.rows(
+        relation("analysis/entities/unused_aliases", aliases=aliases, uses=uses)
+    )
+    if unused := [row["listed"] for row in rows]:
+        how_many = counted(len(unused), "alias", "aliases")
+        notice(f"'{text.label}' never has {how_many}: {some(unused)}.")

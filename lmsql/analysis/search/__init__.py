@@ -1,0 +1,1 @@
+"""Finding phrases and patterns, and quoting them."""

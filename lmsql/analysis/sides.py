@@ -1,0 +1,128 @@
+"""The texts of a comparison, each under a short label of its own."""
+
+import itertools
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from lmsql.analysis.styles.labels import Labelling
+from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.notices import counted, warn
+from lmsql.core.options import LoadOptions
+from lmsql.core.parameters import Input
+from lmsql.corpus.load.opening import open_text, short_label, stored_tokenizers
+from lmsql.corpus.load.rule_versions import under_oldest_rules
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import relation
+from lmsql.engine.session import Session
+from lmsql.tokenize.languages.codes import warn_if_languages_differ
+from lmsql.tokenize.subwords.tokenizer import sharing_hint
+from lmsql.tokenize.tokenizer import RULES
+
+# Every text's model reads every text, so across corpora the work grows with the square of this.
+MOST_TEXTS = 12
+
+
+def open_sides(
+    session: Session, names: Sequence[Input], group_by: str | None, options: LoadOptions
+) -> dict[str, Text]:
+    if group_by is not None:
+        require(
+            len(names) == 1, f"{option('group_by')} compares the groups of one text. Name only one."
+        )
+        groups = groups_of(open_text(session, names[0], options), group_by, MOST_TEXTS, "compare")
+        return {label: replace(groups.text_of(label), label=label) for label in groups.in_order}
+    require(
+        len(names) >= 2,
+        "Name two texts or more to compare (corpora, parts or files), or one with "
+        f"{option('group_by')}.",
+    )
+    require(
+        len(names) <= MOST_TEXTS,
+        f"compare takes at most {MOST_TEXTS} texts, not {len(names):,}. Name fewer, or see "
+        "which are alike with `lmsql cluster`, which takes thousands.",
+    )
+    return open_alike(session, names, options)
+
+
+def open_alike(session: Session, names: Sequence[Input], options: LoadOptions) -> dict[str, Text]:
+    """Texts by their labels, all read by one version of the rules."""
+    rules = min((each.rules for each in stored_tokenizers(session, names)), default=RULES)
+    sides = _labelled([open_text(session, each, options, rules=rules) for each in names])
+    check_tokenized_alike(sides)
+    return dict(zip(sides, under_oldest_rules(list(sides.values())), strict=True))
+
+
+def _labelled(texts: list[Text]) -> dict[str, Text]:
+    short = [_title(text) or short_label(text) for text in texts]
+    for labels in (short, [text.label for text in texts]):
+        if len(set(labels)) == len(texts):
+            return dict(zip(labels, texts, strict=True))
+    return {f"{short[place]} ({place + 1})": text for place, text in enumerate(texts)}
+
+
+def _title(text: Text) -> str | None:
+    """A downloaded book's title, without its subtitle."""
+    if not text.label.lower().startswith("gutenberg:"):
+        return None
+    titles = relation("engine/maximum", rows=text.table("documents"), column="title")
+    title = text.session.engine.row(titles)["maximum"] or ""
+    return re.split(r"[;:\n]|, or\b", title)[0].strip()
+
+
+def check_tokenized_alike(sides: Mapping[str, Text]) -> None:
+    (first, ours), *others = [(name, text.tokenizer) for name, text in sides.items()]
+    warn_if_languages_differ((name, text.tokenizer.language) for name, text in sides.items())
+    for name, theirs in others:
+        if not ours.can_match(theirs):
+            raise LmsqlError(
+                f"'{first}' uses the {ours.label} tokenizer and '{name}' the "
+                f"{theirs.label} tokenizer, so their tokens cannot be compared. "
+                + (sharing_hint(first, ours) or f"Give both the same {option('tokenizer')}.")
+            )
+        if differing := [option(each) for each in ours.differences(theirs) if each != "language"]:
+            warn(
+                f"'{first}' and '{name}' differ in {' and '.join(differing)}, so some differences "
+                "come from how they were cut. Read both with the same options."
+            )
+
+
+def warn_if_overlapping(texts: Sequence[Text]) -> None:
+    for first, second in itertools.combinations(texts, 2):
+        if shared := _shared_sentences(first, second):
+            warn(
+                f"'{first.label}' and '{second.label}' overlap: {counted(shared, 'sentence')} on "
+                "both sides, which understates their differences. Compare parts that share none."
+            )
+
+
+def _shared_sentences(first: Text, second: Text) -> int:
+    if (
+        (first.voice and second.voice and first.voice != second.voice)
+        or first.corpus.sizes.sentences != second.corpus.sizes.sentences
+        or first.fingerprint != second.fingerprint
+    ):
+        return 0
+    if first.subset is None or second.subset is None:
+        return min(first.sizes.sentences, second.sizes.sentences)
+    shared = relation(
+        "analysis/keywords/shared_sentences", first=first.subset, second=second.subset
+    )
+    return int(first.session.engine.row(shared)["sentences"])
+
+
+def groups_of(text: Text, name: str, most: int, command: str) -> Labelling:
+    groups = Labelling.of(text, name, text.session.reused)
+    count, remedy = len(groups.labels), "Use another column."
+    if count > most:
+        remedy = (
+            "Pick some with `lmsql subset`, or see which are alike with `lmsql cluster --group-by`."
+        )
+        remedy += " `lmsql keywords --group-by` gives each one's words." * (command == "compare")
+    if not 2 <= count <= most:
+        raise LmsqlError(
+            f"'{text.label}' has {counted(count, 'value')} in '{groups.column}', and {command} "
+            f"takes 2 to {most:,} groups. {remedy}"
+        )
+    groups.mention_unlabelled()
+    return groups

@@ -1,0 +1,1 @@
+"""Documents by their style: Delta, clusters and authorship."""

@@ -1,0 +1,203 @@
+"""Documents or groups as vectors of their commonest words, and the tables made of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lmsql.analysis.styles.delta import Delta, vectors
+from lmsql.analysis.styles.labels import Labelling, document_labels
+from lmsql.core.errors import LmsqlError, option
+from lmsql.core.notices import counted, notice, warn
+from lmsql.corpus.citations import citations
+from lmsql.corpus.load.opening import short_label
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import Relation, Source, relation, stacked
+from lmsql.engine.session import Session
+
+FEWEST_ITEMS, MOST_ITEMS = 3, 5000
+# In a shorter text, the rates of most words are noise.
+FEWEST_WORDS = 1000
+_OWN_COLUMNS = ("document", "id", "label")
+
+
+# Past this many items, finding only the two leading axes is far quicker than finding all.
+_MOST_IN_FULL = 300
+
+
+@dataclass(frozen=True)
+class Styles:
+    session: Session
+    delta: Delta
+    items: Source
+    markers: Source
+    vectors: Source
+
+    @classmethod
+    def of(
+        cls,
+        texts: Sequence[Text],
+        delta: Delta,
+        *,
+        group_by: str | None,
+        label: str | None,
+        stopwords: Source | None,
+    ) -> "Styles":
+        session, noun = texts[0].session, "group" if group_by else "document"
+        listed = [
+            _documents(text, number, group_by, label, len(texts) > 1)
+            for number, text in enumerate(texts)
+        ]
+        shape = {"by_group": bool(group_by), "several": len(texts) > 1, "is_labelled": bool(label)}
+        numbered = session.reused(
+            relation(
+                "analysis/clusters/numbered", documents=stacked("all_documents", listed), **shape
+            )
+        )
+        items = session.reused(relation("analysis/clusters/items", numbered=numbered, **shape))
+        _check_number(total := _count(session, items), noun)
+        each = [
+            delta.counts(
+                text, relation("analysis/clusters/members", numbered=numbered, number=number)
+            )
+            for number, text in enumerate(texts)
+        ]
+        counts = session.reused(stacked("all_counts", each))
+        markers = delta.markers(session, counts, stopwords)
+        styles = cls(session, delta, items, markers, session.reused(vectors(counts, markers)))
+        _check_number(styles.measured.height, noun)
+        if wordless := total - styles.measured.height:
+            notice(f"Left out {counted(wordless, noun)} with no words.")
+        if label and (unlabelled := styles.measured["label"].null_count()):
+            notice(f"There is no one value in '{label}' for {counted(unlabelled, noun)}.")
+        if short := int((styles.measured["words"] < FEWEST_WORDS).sum()):
+            warn(
+                f"Under {FEWEST_WORDS:,} words are too few to show a style, and that is so of "
+                f"{short:,} of the {counted(total, noun)}."
+            )
+        return styles
+
+    @cached_property
+    def measured(self) -> pl.DataFrame:
+        """One row per item, in order: document, id, label, citation, words and counts."""
+        return self.session.engine.frame(
+            relation("analysis/clusters/measured", items=self.items, vectors=self.vectors)
+        )
+
+    @cached_property
+    def distances(self) -> Source:
+        return self.session.reused(self.delta.distances(self.vectors))
+
+    @cached_property
+    def condensed(self) -> NDArray[np.float64]:
+        rows = self.session.engine.frame(
+            relation("analysis/clusters/condensed", distances=self.distances)
+        )
+        return rows["distance"].clip(0).to_numpy()
+
+    @cached_property
+    def words(self) -> list[str]:
+        return self.session.engine.frame(relation("analysis/clusters/words", markers=self.markers))[
+            "word"
+        ].to_list()
+
+    def nearest(self) -> Relation:
+        return relation("analysis/clusters/nearest", distances=self.distances, items=self.items)
+
+    def pairs(self) -> Relation:
+        return relation("analysis/clusters/pairs", distances=self.distances, items=self.items)
+
+    def matrix(self, *, counts: bool) -> pl.DataFrame:
+        """A column for each word. One that is named as an earlier column gets `_` after it."""
+        names = list(_OWN_COLUMNS)
+        for word in self.words:
+            # Polars would take ^…$ for a pattern.
+            while word in names or (word.startswith("^") and word.endswith("$")):
+                word += "_"
+            names.append(word)
+        cells = self.measured["counts"].list.to_array(len(self.words)).to_numpy()
+        cells = cells if counts else cells / self.measured["words"].to_numpy()[:, None]
+        return self.measured.select(_OWN_COLUMNS).hstack(
+            pl.DataFrame(cells, names[len(_OWN_COLUMNS) :], orient="row")
+        )
+
+
+def _documents(
+    text: Text, number: int, group_by: str | None, label: str | None, is_one_of_several: bool
+) -> Relation:
+    groups = Labelling.of(text, group_by, text.session.reused) if group_by else None
+    if groups:
+        groups.mention_unlabelled()
+    return relation(
+        "analysis/clusters/documents",
+        number=number,
+        labels=document_labels(text, label)[1],
+        citations=citations(text, text.sentences),
+        is_labelled=bool(label),
+        text=short_label(text) if is_one_of_several else None,
+        groups=groups and groups.rows,
+    )
+
+
+def _count(session: Session, rows: Source) -> int:
+    return int(session.engine.row(relation("engine/row_count", rows=rows))["row_count"])
+
+
+def _check_number(items: int, noun: str) -> None:
+    if items < FEWEST_ITEMS:
+        raise LmsqlError(
+            f"cluster needs {FEWEST_ITEMS} {noun}s with words, and found {items}. Name more "
+            f"texts, or read a book with {option('chapters', True)}. For two texts, use `lmsql "
+            "compare`."
+        )
+    if items > MOST_ITEMS:
+        raise LmsqlError(
+            f"cluster takes up to {MOST_ITEMS:,} {noun}s, not {items:,}. Join them with "
+            f"{option('group_by')}, or pick some with `lmsql subset`."
+        )
+
+
+def linkage(styles: Styles) -> NDArray[np.float64]:
+    from scipy.cluster import hierarchy
+
+    return np.asarray(hierarchy.linkage(styles.condensed, "ward"))
+
+
+def tree(styles: Styles) -> pl.DataFrame:
+    """One row per merge, as R's hclust has it: -k is the document k, and k the result of step k."""
+    merges, documents = linkage(styles), styles.measured["document"].to_numpy()
+    nodes = np.concatenate([-documents, np.arange(1, len(merges) + 1)])
+    left, right = nodes[merges[:, :2].astype(int)].T
+    return pl.DataFrame(
+        {
+            "step": nodes[len(documents) :],
+            "left_node": left,
+            "right_node": right,
+            "height": merges[:, 2],
+            "size": merges[:, 3].astype(int),
+        }
+    )
+
+
+def flat_map(styles: Styles) -> pl.DataFrame:
+    """Classical multidimensional scaling: the two axes that keep most of the distances."""
+    from scipy.sparse.linalg import eigsh
+    from scipy.spatial.distance import squareform
+
+    products = squareform(-(styles.condensed**2) / 2)
+    products -= products.mean(axis=0)
+    products -= products.mean(axis=1)[:, None]
+    if len(products) <= _MOST_IN_FULL:
+        weights, axes = np.linalg.eigh(products)
+    else:
+        weights, axes = eigsh(products, 2, which="LA", v0=np.cos(np.arange(len(products))))
+    points = axes[:, :-3:-1] * np.sqrt(np.maximum(weights[:-3:-1], 0))
+    # An axis may point either way, so its farthest item is put on the positive side.
+    points *= np.sign(points[np.abs(points).round(9).argmax(axis=0), [0, 1]])
+    x, y = points.round(9).T + 0.0
+    return styles.measured.select("document", "id", "label").with_columns(
+        x=x, y=y, citation=styles.measured["citation"]
+    )

@@ -1,0 +1,1 @@
+"""Rates through a text, or over time."""

@@ -1,0 +1,174 @@
+"""From a column of the documents to periods: numbers, dates as people type them, or categories."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from lmsql.core.choices import TokenSelection
+from lmsql.core.errors import LmsqlError, UsageError, option, suggest
+from lmsql.core.notices import counted, notice
+from lmsql.corpus.citations import citations
+from lmsql.corpus.document_columns import TypedValues, document_values
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import Relation, Source, relation
+
+Kind = Literal["whole", "number", "date", "text"]
+Bin = int | float | Literal["month"] | None
+
+_NAMED_BINS: dict[str, Bin] = {"month": "month", "year": 1, "decade": 10, "century": 100}
+
+# A bin by position, or a document that is all of its period, is this many samples.
+BLOCKS = 10
+BINS = 20
+MOST_PERIODS = 100_000
+
+
+@dataclass(frozen=True)
+class Periods:
+    """`rows` has a row for each document that has a value: document, period and place.
+
+    Where the periods are our numbers for documents, `citations` says what people call those.
+    """
+
+    name: str
+    kind: Kind
+    bin: Bin
+    rows: Source
+    citations: Source | None = None
+
+
+def parse_bin(given: str | float | None) -> Bin:
+    if given is None or (spelt := str(given).strip().lower()) in _NAMED_BINS:
+        return None if given is None else _NAMED_BINS[spelt]
+    try:
+        if 1e-6 <= (size := float(spelt)) <= 1e15 and math.isfinite(size):
+            return int(size) if size.is_integer() else size
+    except ValueError:
+        pass
+    raise UsageError(
+        f"{option('bin')} takes a number above 0 or one of {', '.join(_NAMED_BINS)}, not "
+        f"'{given}'." + suggest(spelt, _NAMED_BINS)
+    )
+
+
+def periods_of(text: Text, by: str, bin: Bin) -> Periods:
+    typed = TypedValues.of(text.session, *document_values(text, by))
+    name, found = typed.name, typed.found
+    if not found["given"]:
+        remedy = (
+            f" Add it again with {option('chapters', True)}."
+            if name == "chapter"
+            else " Use another column."
+        )
+        raise LmsqlError(f"No document of '{text.label}' has a value in '{name}'.{remedy}")
+    if found["missing"]:
+        notice(f"Left out {counted(found['missing'], 'document')} with no '{name}'.")
+    kind = _kind(typed, bin)
+    values = typed.dates(only_years=bin not in (None, "month")) if kind == "date" else typed.rows
+    if name == "heading" and kind == "text":
+        cited = citations(text, values)
+        values = relation(
+            "analysis/trends/headings",
+            values=values,
+            documents=text.table("documents"),
+            citations=cited,
+        )
+    rows = text.session.reused(
+        relation("analysis/trends/periods", values=values, kind=kind, bin=bin)
+    )
+    is_our_count = name in ("chapter", "document") and not bin
+    return Periods(name, kind, bin, rows, citations(text, rows) if is_our_count else None)
+
+
+def _kind(typed: TypedValues, bin: Bin) -> Kind:
+    name, found = typed.name, typed.found
+    if typed.are_numbers:
+        if bin == "month":
+            raise LmsqlError(
+                f"'{name}' holds numbers, which have no month. Use {option('bin', 10)}, say."
+            )
+        return "whole" if found["whole_numbers"] == found["given"] else "number"
+    if typed.are_dates:
+        if bin == "month" and found["only_a_year"]:
+            raise LmsqlError(
+                f"'{found['only_a_year']}' in '{name}' has no month. Use "
+                f"{option('bin', 'year')}, or add one."
+            )
+        return "date"
+    if bin or typed.fault:
+        raise LmsqlError(f"{typed.misfit} Correct it or leave it empty.")
+    return "text"
+
+
+@dataclass(frozen=True)
+class Samples:
+    """By the documents' `periods`, or else by position in `bins`. Each is divided into `blocks`."""
+
+    text: Text
+    selection: TokenSelection
+    periods: Periods | None
+    bins: int
+    blocks: int
+
+    @classmethod
+    def for_intervals(
+        cls, text: Text, selection: TokenSelection, periods: Periods | None, bins: int
+    ) -> "Samples":
+        if periods is None:
+            return cls(text, selection, None, bins, BLOCKS)
+        found = text.session.engine.row(relation("analysis/trends/crowding", periods=periods.rows))
+        if found["periods"] > MOST_PERIODS:
+            raise LmsqlError(
+                f"'{periods.name}' has {found['periods']:,} values, and the limit is "
+                f"{MOST_PERIODS:,}. Join them with {option('bin')}."
+            )
+        return cls(
+            text, selection, periods, 1, BLOCKS if found["documents"] == found["periods"] else 1
+        )
+
+    @cached_property
+    def rows(self) -> Source:
+        """One row per sample that has words: sample, period, place and words."""
+        samples = relation(
+            "analysis/trends/samples",
+            running=self.running(),
+            periods=self.periods and self.periods.rows,
+            blocks_a_bin=self.blocks,
+        )
+        return self.text.session.reused(samples)
+
+    def running(self) -> Relation:
+        """One row per word, with its `token` and `sample`."""
+        tokens = self.text.tokens(self.selection.unit)
+        return self.placed(
+            relation(
+                "analysis/trends/running",
+                tokens=tokens.rows,
+                spellings=tokens.spellings,
+                punctuation=self.selection.punctuation,
+            )
+        )
+
+    def placed(self, rows: Source) -> Relation:
+        """Rows that have `sentence` and `position`, with `document` and `sample`."""
+        return relation(
+            "analysis/trends/placed",
+            rows=rows,
+            places=self._places,
+            by_document=self.periods is not None,
+            blocks=self.bins * self.blocks,
+        )
+
+    @cached_property
+    def _places(self) -> Source:
+        if self.bins * self.blocks == 1:
+            return self.text.sentences
+        by_document = self.periods is not None
+        return self.text.session.reused(
+            relation(
+                "analysis/trends/sentence_places",
+                sentences=self.text.sentences,
+                by_document=by_document,
+            )
+        )

@@ -1,1 +1,0 @@
-"""Which documents or groups are alike in style."""

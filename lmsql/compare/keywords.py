@@ -1,3 +1,0 @@
-"""The `keywords` command."""
-
-RANKING = "g2 desc, word"

@@ -1,1 +1,0 @@
-"""How words move through a text, or along a column of its documents."""

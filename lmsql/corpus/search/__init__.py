@@ -1,1 +1,0 @@
-"""Finding phrases, and the words around them."""

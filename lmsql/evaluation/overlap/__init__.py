@@ -1,1 +1,0 @@
-"""Text that two corpora share, and documents that one repeats."""

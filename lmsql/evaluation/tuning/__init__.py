@@ -1,1 +1,0 @@
-"""Comparing many models of one text on dev text."""

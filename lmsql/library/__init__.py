@@ -1,1 +1,0 @@
-"""The public library: a warehouse with a method per command, and the SQL shell."""

@@ -1,0 +1,1 @@
+"""How well models predict, and the search for the best."""

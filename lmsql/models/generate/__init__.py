@@ -1,1 +1,0 @@
-"""Sampling text from a model."""

@@ -1,1 +1,0 @@
-"""Making a model smaller, by dropping the n-grams that matter least."""

@@ -1,0 +1,251 @@
+"""A comparison as one HTML file that needs no network."""
+
+import base64
+import gzip
+import hashlib
+import json
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+import jinja2
+import polars as pl
+
+from lmsql.analysis.comparison.findings import none_typical
+from lmsql.analysis.comparison.result import Comparison
+from lmsql.analysis.comparison.word_sections import WordLookup
+from lmsql.analysis.trends.periods import BINS
+from lmsql.core.escaping import one_line, printable
+from lmsql.core.outputs import output_file
+from lmsql.output.charts.comparison import section_panels
+from lmsql.output.charts.drawing import as_svg
+from lmsql.output.charts.panels import colour_of
+from lmsql.output.page.tables import Table, flowing, page_tables
+
+# The keywords' uses grow with the square of the number of texts. The more texts, the fewer of each.
+_MOST_USES = 3_000
+_BETWEEN_STATEMENTS = ";\n\n"
+
+# In the order of the page.
+_TITLES = {
+    "frequencies": "Word frequencies",
+    "keywords": "Keywords",
+    "key_phrases": "Key phrases",
+    "keyword_positions": "Where the keywords fall",
+    "trends": "Chosen words",
+    "speech": "Speech",
+    "parts_of_speech": "Parts of speech",
+    "summary": "Size and diversity",
+    "sentence_lengths": "Sentence length",
+    "vocabulary_growth": "Vocabulary growth",
+    "rank_frequency": "Rank and frequency",
+    "next_words": "Next words",
+    "next_word_accuracy": "Next-word accuracy",
+    "cross_perplexity": "Cross-perplexity",
+    "perplexity_gap": "The words behind the gap",
+    "distances": "Distances",
+    "typical_sentences": "Most and least typical sentences",
+}
+# Sections whose chart says as much as their long table, which starts folded.
+_FOLDED = {
+    "frequencies",
+    "keyword_positions",
+    "trends",
+    "parts_of_speech",
+    "sentence_lengths",
+    "vocabulary_growth",
+    "rank_frequency",
+    "next_words",
+    "perplexity_gap",
+}
+# Sections whose charts are labelled with words, which open the lookup.
+_OF_WORDS = {
+    "frequencies",
+    "keywords",
+    "key_phrases",
+    "keyword_positions",
+    "next_words",
+    "perplexity_gap",
+}
+_UNITS = {
+    "word": "Words are counted in lower case.",
+    "form": "Words are counted as they are written, so “The” is not “the”.",
+    "lemma": "Every “word” here is a lemma: “went” and “goes” count as “go”.",
+    "stem": "Every “word” here is a stem: “loved” and “loving” count as “love”.",
+    "pos": "Every “word” here is a universal part of speech, such as NOUN.",
+    "tag": "Every “word” here is one of the tagger's own tags.",
+}
+_END = "<EOS> is the end of a sentence, which a model must predict just as it must a word."
+
+
+def known_words(comparison: Comparison) -> set[str]:
+    """The words and phrases that the page can say something about."""
+    counts = comparison.lookup.counts if comparison.lookup else None
+    tables = [comparison.get("keyword_contexts"), counts]
+    return {one_line(word) for table in tables if table is not None for word in table["word"]}
+
+
+def packed(comparison: Comparison, sections: Sequence[str]) -> str:
+    """JSON, as gzip in Base64. Sections share most of their statements, so each is there once."""
+    numbers: dict[str, int] = {}
+    scripts = {
+        name: [
+            numbers.setdefault(statement, len(numbers))
+            for statement in printable(comparison.sql.get(name, "")).split(_BETWEEN_STATEMENTS)
+        ]
+        for name in sections
+    }
+    data = {
+        "texts": [one_line(text) for text in comparison.texts],
+        "colours": [colour_of(place) for place in range(len(comparison.texts))],
+        "uses": list(_uses(comparison).items()),
+        "lookup": comparison.lookup and _lookup(comparison.lookup),
+        "statements": list(numbers),
+        "between": _BETWEEN_STATEMENTS,
+        "scripts": scripts,
+    }
+    spelt = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return base64.b64encode(gzip.compress(spelt.encode(), 6, mtime=0)).decode()
+
+
+def _lookup(lookup: WordLookup) -> dict[str, object]:
+    return {
+        "bins": BINS,
+        "types": lookup.types,
+        "sizes": lookup.sizes.rows(),
+        "counts": [(one_line(word), found) for word, *found in lookup.counts.rows()],
+        "forms": [tuple(map(one_line, row)) for row in lookup.forms.rows()],
+    }
+
+
+def _uses(comparison: Comparison) -> dict[str, list[tuple[int, int, str, str, str, str]]]:
+    """For each word: its text's place and count, where in it, and the words around the match."""
+    tables = []
+    if (keywords := comparison.get("keyword_contexts")) is not None and keywords.height:
+        most = max(_MOST_USES // keywords.n_unique(["text", "word"]), 1)
+        tables.append(keywords.filter(pl.int_range(pl.len()).over("text", "word") < most))
+    if comparison.lookup:
+        common = comparison.lookup.contexts
+        tables.append(
+            common.join(tables[0], on="word", how="anti", maintain_order="left")
+            if tables
+            else common
+        )
+    if not tables:
+        return {}
+    uses: dict[str, list[tuple[int, int, str, str, str, str]]] = {}
+    for row in pl.concat(tables).to_dicts():
+        where = filter(None, [row["citation"], f"sentence {row['sentence']}"])
+        before, match, after = (flowing(row[part] or "") for part in ("before", "match", "after"))
+        place = comparison.texts.index(row["text"])
+        use = (place, row["count"], one_line(", ".join(where)), before, match, after)
+        uses.setdefault(one_line(row["word"]), []).append(use)
+    return uses
+
+
+@dataclass(frozen=True)
+class _Section:
+    """`phone_chart` replaces `charts` on a narrow screen."""
+
+    name: str
+    title: str
+    charts: list[str]
+    phone_chart: str
+    tables: list[Table]
+    folded: bool
+    has_words: bool
+    remarks: list[str]
+    meanings: dict[str, str]
+    method: str
+    command: str
+    has_sql: bool
+
+
+def write_page(comparison: Comparison, path: Path) -> None:
+    page = _page(comparison)
+    with output_file(path) as file:
+        file.write(page.encode())
+
+
+def _page(comparison: Comparison) -> str:
+    style, script = _asset("page.css"), _asset("page.js")
+    words = known_words(comparison)
+    findings = list(comparison["findings"]["finding"]) if "findings" in comparison else []
+    jinja = jinja2.Environment(
+        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
+    )
+    return jinja.from_string(_asset("page.html")).render(
+        title=_title(comparison),
+        unit=_UNITS[comparison.unit],
+        warnings=list(dict.fromkeys(comparison.warnings)),
+        notices=[
+            each
+            for each in dict.fromkeys(comparison.notices)
+            if each not in comparison.skipped.values()
+        ],
+        has_lookup=comparison.lookup is not None,
+        texts=[one_line(text) for text in comparison.texts],
+        findings=[one_line(finding) for finding in findings],
+        sections=[_section(comparison, name, words) for name in _TITLES if name in comparison],
+        data=packed(comparison, [name for name in _TITLES if name in comparison]),
+        style=style,
+        script=script,
+        style_hash=_hash(style),
+        script_hash=_hash(script),
+    )
+
+
+def _section(comparison: Comparison, name: str, keywords: Collection[str]) -> _Section:
+    table, title = comparison[name], _TITLES[name]
+    if name == "next_words":
+        title += f" after “{one_line(comparison.after)}”"
+    # A single distance has nothing to be drawn against.
+    drawn = [] if name == "distances" and table.height == 1 else section_panels(comparison, name)
+    charts = [as_svg(panel) for panel in drawn]
+    phone_chart = ""
+    if name == "frequencies" and len(charts) == 1:
+        phone_chart = as_svg(section_panels(comparison, name, narrow=True)[0])
+    tables = page_tables(table, keywords, name)
+    columns = [column for each in tables for column in each.columns]
+    return _Section(
+        name=name,
+        title=title,
+        charts=charts,
+        phone_chart=phone_chart,
+        tables=tables,
+        folded=bool(charts) and (name in _FOLDED or len(comparison.texts) > 3),
+        has_words=name in _OF_WORDS,
+        remarks=_remarks(comparison, name),
+        meanings={column.heading: column.meaning for column in columns if column.meaning},
+        method=printable(comparison.methods.get(name, "")),
+        command=one_line(comparison.commands.get(name, "")),
+        has_sql=bool(comparison.sql.get(name)),
+    )
+
+
+def _remarks(comparison: Comparison, name: str) -> list[str]:
+    """What a reader could not tell from the section's chart and table."""
+    table = comparison[name]
+    if table.is_empty():
+        return [printable(comparison.skipped.get(name, "Nothing was found for this section."))]
+    remarks = [_END] if "word" in table and "<EOS>" in table["word"] else []
+    if name in ("keywords", "key_phrases"):
+        noun = "word" if name == "keywords" else "phrase"
+        remarks += map(one_line, none_typical(table, comparison.texts, noun))
+    return remarks
+
+
+def _title(comparison: Comparison) -> str:
+    *first, last = comparison.texts
+    listed = f"{', '.join(first)} and {last}" if len(first) < 4 else f"{len(first) + 1} texts"
+    return one_line(comparison.grouping or listed)
+
+
+def _asset(name: str) -> str:
+    return (files("lmsql.output.page") / "assets" / name).read_text(encoding="utf-8")
+
+
+def _hash(source: str) -> str:
+    """The Content-Security-Policy lets only these exact bytes run."""
+    return base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()

@@ -1,0 +1,1 @@
+"""Tables, lines and plots for a terminal."""

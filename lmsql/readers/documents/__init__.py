@@ -1,0 +1,1 @@
+"""Decoded text as documents, with their chapters and metadata."""

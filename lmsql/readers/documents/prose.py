@@ -1,0 +1,329 @@
+"""One file of prose as a document, or as a document for each chapter."""
+
+import hashlib
+import re
+from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, pairwise
+from typing import TYPE_CHECKING
+
+from lmsql.core.choices import Segment
+from lmsql.core.errors import option
+from lmsql.core.notices import counted, guessed, warn
+from lmsql.readers.documents.gutenberg import Trimmer
+from lmsql.readers.documents.stream import Ending, Piece, pieces
+from lmsql.readers.formats import exported_tokens
+from lmsql.readers.formats.annotated import annotated_pieces
+from lmsql.readers.formats.content import BETWEEN_PARAGRAPHS, Chapter, Content
+from lmsql.readers.formats.readers import READ_WHOLE, TOKEN_A_LINE, read_whole, whole
+from lmsql.readers.options import Loading
+from lmsql.readers.sources import decoding
+from lmsql.readers.sources.decoding import NoTextError, decode_source
+from lmsql.readers.sources.finding import Source, Tally, printable
+from lmsql.readers.sources.remarks import Remark
+from lmsql.tokenize.spaces import BLANK, LINE_END
+
+if TYPE_CHECKING:
+    from lmsql.readers.documents.chapters import Section
+
+# The characters of a file's opening that decide.
+_OPENING = 4000
+_CLOCK = r"\d:\d\d(?:[,.]\d+)? *--> *\d"
+_OBJECT = r'\{\s*"[^"\n]*"\s*:'
+# `<s>` and `</s>` also stand around the sentences of a language model's training text.
+_END_TAG = r"</(?!s>)[a-z][\w:.-]*>"
+# The first that fits names the format. Each has its value of --input-format, if it has a reader.
+# No prose opens as these do.
+_CERTAIN: list[tuple[str, str | None, str]] = [
+    ("RTF", "rtf", r"\A\{\\rtf"),
+    ("subtitles", "vtt", r"\AWEBVTT\b"),
+    ("subtitles", "srt", rf"\A\d+\s+\d+:\d{_CLOCK}"),
+    ("JSON Lines", "jsonl", rf"\A{_OBJECT}[^\r\n]*(?:\}}\s*(?:[\r\n]\s*\{{|\Z)|\Z)"),
+    ("HTML", "html", r"\A(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b"),
+    ("XML", "xml", r"\A<\?xml\s"),
+]
+_FORMATS = [
+    *_CERTAIN,
+    ("subtitles", "srt", rf"\A.{{0,200}}{_CLOCK}"),
+    ("JSON", "json", rf"\A(?:\[\s*)?{_OBJECT}"),
+    ("CoNLL-U", "conllu", r"^1(?:\t[^\t\n]+){9}$"),
+    ("a vertical file", "vrt", r"^<(?:s|p|text|doc)\b[^<\n]*>\s*\n(?:[^<\t\n]+\t[^\n]+\n){2}"),
+    ("XML", "xml", r"\A<(?:\?xml|!doctype|TEI)"),
+    (
+        "HTML",
+        "html",
+        r"\A<(?:p|div|h1|body)\b[^<>]*>.*</(?:p|div|h1)>",
+    ),
+    ("HTML", "html", r"\A(?>.*?<(?:/p|/div|/a|/span|/li|/td|/i|/b|/em|br ?/?)>){3}"),
+    ("XML", "xml", rf"\A<[a-z][\w:.-]*(?:\s[^<>]*)?>.*{_END_TAG}|\A(?>.*?{_END_TAG}){{3}}"),
+    ("LaTeX", None, r"^\\(?:documentclass|begin\{document\})"),
+    ("a terminal's output, with colour codes", None, r"\x1b\[[0-9;]*m"),
+    ("SubStation subtitles", None, r"\A\[Script Info\]"),
+    ("JSON", None, r'\A\[\s*"[^"\n]*"\s*,\s*"'),
+]
+
+
+_RENAMED = Remark(
+    "Went by the content and not the name of {files}",
+    f"{option('input_format', 'text')} reads plain text.",
+)
+
+_JOINED = Remark(
+    "Took out the blank line after every wrapped line of {files}",
+    f"{option('input_format', 'text')} leaves them in.",
+)
+_LEFT = Remark(
+    "A blank line follows every wrapped line, so each line counts as a sentence in {files}",
+    f"Give {option('double_spaced', True)} to join the lines.",
+    warns=True,
+)
+
+_TWO_LINE_ENDS = re.compile(rf"{LINE_END}[^\S\r\n]*({LINE_END})")
+_FINISHED = re.compile(r"[.!?…。！？؟।][\"'”’»」』)\]]*$")
+# How many characters are judged, from the middle of the first block.
+_SAMPLE = 8000
+# The widths at which prose is wrapped.
+_WIDTHS = range(30, 140)
+
+# Read as plain text, some of these would pass, with their markup counted as words.
+_OTHER_FORMATS = {
+    **dict.fromkeys([".doc", ".pages"], "Save it as .docx"),
+    **dict.fromkeys([".mobi", ".azw3"], "Convert it to .epub"),
+    **dict.fromkeys([".tar", ".tgz", ".7z", ".rar"], "Unpack it first"),
+    **dict.fromkeys([".xls", ".xlsb", ".ods", ".numbers"], "Save it as .xlsx"),
+}
+# What a browser saves beside a page.
+_PAGE_PARTS = (".css", ".js", ".svg")
+PROSE_SUFFIXES = frozenset([".txt", *READ_WHOLE])
+_LEFT_OUT = Remark("Left out of {files}")
+
+
+def by_content(source: Source) -> Source:
+    """A file on disk gets the format that its opening leaves no doubt of."""
+    if not (source.is_plain_file and source.place.is_file()):
+        return source
+    try:
+        with source.place.open("rb") as file:
+            opening = file.read(_OPENING).decode("utf-8-sig", "replace")
+    except OSError:  # Its reader will say why.
+        return source
+    if not (found := _first_fit(opening, _CERTAIN)):
+        return source
+    source.remarks.add(_RENAMED, source.name, found[0])
+    return replace(source, read_as=f".{found[1]}")
+
+
+def warning_of_markup(blocks: Iterator[str], source: Source) -> Iterator[str]:
+    """The same blocks."""
+    first = next(blocks, "")
+    if found := _first_fit(first[:_OPENING], _FORMATS):
+        source.remarks.add(_remark(*found), source.name)
+    yield first
+    yield from blocks
+
+
+def _first_fit(
+    opening: str, formats: list[tuple[str, str | None, str]]
+) -> tuple[str, str | None] | None:
+    opening = opening.lstrip()
+    # Most prose has none of these, and is spared the patterns.
+    if re.search(r"[<>{\t\\\x1b]|\A\[|\AWEBVTT", opening):
+        for name, format_, pattern in formats:
+            if re.search(pattern, opening, re.IGNORECASE | re.DOTALL | re.MULTILINE):
+                return name, format_
+    return None
+
+
+def _remark(name: str, format_: str | None) -> Remark:
+    remedy = f"Give {option('input_format', format_)}" if format_ else "Convert it to plain text"
+    return Remark(
+        f"Read {{files}} as plain text, markup and all, despite signs of {name}",
+        f"{remedy}. If it is plain text, give {option('input_format', 'text')}.",
+        warns=True,
+    )
+
+
+def checked(blocks: Iterable[str], source: Source, loading: Loading) -> tuple[Iterator[str], bool]:
+    """The same text, and whether to read it as single-spaced."""
+    if (given := loading.options.get("double_spaced")) is not None:
+        return iter(blocks), given
+    rest = iter(blocks)
+    first = next(rest, "")
+    joins = False
+    if source.slice is None and seems_double_spaced(first, loading):
+        joins = loading.tokenizer.mends_files and source.read_as != ".txt"
+        source.remarks.add(_JOINED if joins else _LEFT, source.name)
+    return chain([first], rest), joins
+
+
+def seems_double_spaced(opening: str, loading: Loading) -> bool:
+    start = max(0, (len(opening) - _SAMPLE) // 2)
+    is_harmless = loading.tokenizer.segment is Segment.LINE
+    return not is_harmless and _is_double_spaced(opening[start : start + _SAMPLE])
+
+
+def single_spaced(blocks: Iterable[str]) -> Iterator[str]:
+    """Every two line ends become one, so that a wider gap still parts paragraphs."""
+    spaces = ""  # Those that end a block wait for the rest of their run.
+    for block in blocks:
+        if text := block.rstrip():
+            yield _TWO_LINE_ENDS.sub(r"\1", spaces + text)
+            spaces = ""
+        spaces += block[len(text) :]
+    yield _TWO_LINE_ENDS.sub(r"\1", spaces)
+
+
+def _is_double_spaced(sample: str) -> bool:
+    """Unlike verse and one-line paragraphs, wrapped lines stop in mid-sentence at one margin."""
+    every = sample.strip().splitlines()
+    lines = list(filter(None, map(str.rstrip, every)))
+    if len(lines) < 3 or len(lines) > 0.55 * (len(every) + 1):
+        return False
+    width = sorted(map(len, lines))[len(lines) * 19 // 20]
+    # Text that was wrapped by hand, or in a proportional font, has a ragged margin.
+    margin = width - max(0, width - 50) // 2
+    unfinished = [(a, b.split()[0]) for a, b in pairwise(lines) if not _FINISHED.search(a)]
+    full = sum(len(line) + 1 + len(word) > margin for line, word in unfinished)
+    continued = sum(not word[0].isupper() for _, word in unfinished)
+    return (
+        width in _WIDTHS
+        and len(unfinished) >= max(2, len(lines) / 4)
+        and full >= 0.7 * len(unfinished)
+        and continued >= 0.5 * len(unfinished)
+    )
+
+
+def is_plain_text(source: Source) -> bool:
+    return source.suffix not in (*READ_WHOLE, *TOKEN_A_LINE, *_OTHER_FORMATS, *_PAGE_PARTS)
+
+
+def read_prose(source: Source, loading: Loading, trimmed: Tally) -> Iterator[Piece | Ending]:
+    digest, suffix, name = hashlib.sha256(), source.suffix, source.name
+    if suffix in _OTHER_FORMATS or (source.in_folder and suffix in _PAGE_PARTS):
+        remedy = _OTHER_FORMATS.get(suffix, "Name the file itself")
+        raise NoTextError(f"Cannot read {name}: {suffix} files are not supported. {remedy}.")
+    if suffix not in READ_WHOLE:
+        blocks = decode_source(source, loading.encoding, digest.update)
+        export, blocks = exported_tokens.recognised(blocks, source, loading)
+        if export:
+            yield from exported_tokens.read(blocks, source, export, loading.tokenizer)
+            return
+        if source.opens and not source.read_as:
+            blocks = warning_of_markup(blocks, source)
+        yield from _document(Content([]), blocks, digest.hexdigest, source, loading, trimmed)
+        return
+    contents = list(read_whole(source, loading, digest.update))
+    if left_out := {each for content in contents for each in content.left_out}:
+        source.remarks.add(_LEFT_OUT, name, " and ".join(sorted(left_out)))
+    # If all are empty, the first is read for the error that says so.
+    contents = [each for each in contents if each.text.strip(BLANK)] or contents[:1]
+    for number, content in enumerate(contents, 1):
+        own = source
+        if content.id is not None:  # One of a corpus, so not worth a notice of its own.
+            own = replace(source, id=content.id or f"{source.id}-{number}", in_folder=True)
+        blocks = _blocks(content.text)
+        yield from _document(content, blocks, digest.hexdigest, own, loading, trimmed)
+
+
+def _document(
+    content: Content,
+    blocks: Iterator[str],
+    checksum: Callable[[], str],
+    source: Source,
+    loading: Loading,
+    trimmed: Tally,
+) -> Iterator[Piece | Ending]:
+    """`blocks` are its text, and `content` is what its format says about the text."""
+    tokenizer = loading.tokenizer
+    # A cut in the middle would move the places of a format's headings.
+    is_placed = loading.options.get("chapters") and (content.paragraphs or content.chapters)
+    book = Trimmer(between_books=tokenizer.mends_files and not is_placed)
+    if not (tokenizer.is_verbatim or content.annotation):
+        blocks = book.body(blocks, opens=source.opens, closes=source.closes)
+    joins_lines = False
+    if not content.annotation:
+        blocks, joins_lines = checked(blocks, source, loading)
+    respaced = single_spaced if joins_lines else iter
+
+    def read(blocks: Iterator[str], start: int) -> Generator[Piece, None, Ending]:
+        if content.annotation:
+            text = "".join(blocks)
+            tail = yield from annotated_pieces(text, start, content.annotation, tokenizer)
+        else:
+            tail = yield from pieces(respaced(blocks), source.name, tokenizer)
+        names = printable(source.id), printable(source.path)
+        author = book.author or content.author
+        metadata = {**({"author": author} if author else {}), **content.metadata}
+        title = book.title or content.title
+        return Ending(*names, None if source.slice else checksum(), tail, title, None, metadata)
+
+    sections: list[Section] = []
+    if loading.options.get("chapters"):
+        text = whole(blocks, source.name)
+        sections, blocks = _sections(text, content, book.header_length), _blocks(text)
+    start = 0
+    for section in sections:
+        ending = yield from read(_blocks(section.text), start)
+        metadata = {**ending.metadata, "heading": section.heading}
+        yield replace(
+            ending, id=f"{ending.id}#{section.label}", chapter=section.chapter, metadata=metadata
+        )
+        start += len(section.text)
+    if not sections:
+        yield (yield from read(blocks, 0))
+    if loading.options.get("chapters"):
+        _tell_of_chapters(sections, source)
+    if book.trimmed and source.opens:
+        trimmed.add(source.name)
+    if book.holds_more_books:
+        warn(
+            f"There are several Project Gutenberg books in {source.name}, and the licences "
+            "between them count as text. Add each book as its own file."
+        )
+
+
+def _blocks(text: str) -> Iterator[str]:
+    size = decoding.BLOCK_BYTES
+    return (text[start : start + size] for start in range(0, len(text), size))
+
+
+def _sections(text: str, content: Content, header_length: int) -> list["Section"]:
+    from lmsql.readers.documents.chapters import Heading, sections
+
+    stated = [
+        replace(each, start=max(0, each.start - header_length), end=each.end - header_length)
+        for each in content.chapters
+    ]
+    if stated := [each for each in stated if each.start < min(each.end, len(text))]:
+        return _stated_sections(text, stated)
+    marked, start = [], -header_length
+    for paragraph in content.paragraphs:
+        end = start + len(paragraph.text)
+        if paragraph.level and start >= 0 and end <= len(text):
+            marked.append(Heading(start, end, paragraph.level))
+        start = end + len(BETWEEN_PARAGRAPHS)
+    return sections(text, marked)
+
+
+def _stated_sections(text: str, chapters: list[Chapter]) -> list["Section"]:
+    """What lies between two chapters stays with the earlier."""
+    from lmsql.readers.documents.chapters import Section
+
+    has_front = text[: chapters[0].start].strip(BLANK)
+    back = text[chapters[-1].end :].lstrip(BLANK)
+    cuts = [each.start for each in chapters] + [len(text) - len(back)]
+    cuts[0] = cuts[0] if has_front else 0
+    found = [
+        Section(str(number), number, chapter.heading, text[cuts[number - 1] : cuts[number]])
+        for number, chapter in enumerate(chapters, 1)
+    ]
+    front = [Section("front", None, None, text[: cuts[0]])] if has_front else []
+    return [*front, *found, *([Section("back", None, None, back)] if back else [])]
+
+
+def _tell_of_chapters(sections: list["Section"], source: Source) -> None:
+    count = sum(section.chapter is not None for section in sections)
+    if not count:
+        guessed(f"Found no chapters in {source.name}, so it is one document.")
+    elif not source.in_folder:
+        guessed(f"Found {counted(count, 'chapter')} in {source.name}.")

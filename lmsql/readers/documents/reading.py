@@ -1,0 +1,159 @@
+"""Sources to one stream of text in pieces, each document followed by what is known about it."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.notices import notice, warn
+from lmsql.readers.documents.prose import PROSE_SUFFIXES, by_content, is_plain_text, read_prose
+from lmsql.readers.documents.stream import Ending, Item, Piece, pieces
+from lmsql.readers.documents.table_rows import TableDocuments
+from lmsql.readers.formats.exported_tokens import INPUT_FORMAT, is_exported
+from lmsql.readers.formats.readers import TOKEN_A_LINE, read_token_lines
+from lmsql.readers.options import Loading
+from lmsql.readers.sources.clutter import is_documentation
+from lmsql.readers.sources.decoding import NoTextError
+from lmsql.readers.sources.finding import Source, Tally, find_sources, printable
+from lmsql.readers.sources.remarks import Remark, Remarks
+from lmsql.readers.tables.column_types import NoColumnError
+from lmsql.readers.tables.reading import SUFFIXES, warn_of_unused
+from lmsql.tokenize.tokenizer import Tokenizer, check_typed
+
+# What --input-format may name.
+READ_SUFFIXES = frozenset([*PROSE_SUFFIXES, *SUFFIXES, *TOKEN_A_LINE, INPUT_FORMAT])
+_DOCUMENTATION = Remark(
+    "Counted what may only describe the other files as text, in {files}",
+    "To leave a file out, move it or name the others with a pattern.",
+)
+
+
+def read_documents(given: Sequence[object], loading: Loading) -> Iterator[Item]:
+    """Whatever `find_sources` takes, and frames in memory."""
+    return Load(loading).documents(given)
+
+
+class Load:
+    """One load, and what it has to tell at its end."""
+
+    def __init__(self, loading: Loading) -> None:
+        self.loading = loading
+        self._skipped, self._trimmed = Tally(), Tally()
+        self.remarks = Remarks()
+        # Of all tables so far. Rows are numbered across tables, so that shards repeat no id.
+        self.rows = 0
+        self._suffixes: set[str] = set()
+        self._found = False
+        self._unclear: NoColumnError | None = None
+
+    def documents(self, given: Sequence[object]) -> Iterator[Item]:
+        require(bool(given), "Name at least one file or folder, or - for standard input.")
+        for are_tables, sources in groupby(self.sources(given), is_table):
+            read = self._tables if are_tables else self.files
+            yield from read(sources)
+        self.tell(given)
+
+    def join(self, later: "Load") -> None:
+        """Take on what another process has to tell of its share."""
+        self._skipped.join(later._skipped)
+        self._trimmed.join(later._trimmed)
+        self.remarks.join(later.remarks)
+        self._found |= later._found
+
+    def tell(self, given: Sequence[object]) -> None:
+        self.remarks.tell()
+        if self._unclear and not self._found:
+            raise self._unclear
+        self._skipped.tell("Skipped {} (hidden, empty, not text, or about the other files)")
+        self._trimmed.tell("Removed Project Gutenberg's header and licence from {}")
+        if not self._found:
+            folders = ", ".join(printable(str(name)) for name in given)
+            raise LmsqlError(f"There is no text in {folders}. Name a folder with plain text files.")
+        if self._unclear:
+            warn(f"A table was skipped. {self._unclear}")
+        if not self.rows and (
+            self.loading.options.get("text_column") or self.loading.options.get("id_column")
+        ):
+            warn(
+                f"No source is a table, so {option('text_column')} and {option('id_column')} had "
+                "no effect."
+            )
+        warn_of_unused(self.loading.options, self._suffixes)
+        if self.rows and self.loading.options.get("chapters"):
+            notice(f"{option('chapters', True)} does not divide the rows of a table.")
+
+    def sources(self, given: Sequence[object]) -> Iterator[object]:
+        for are_names, group in groupby(given, lambda each: isinstance(each, str | os.PathLike)):
+            if are_names:
+                names = [each for each in group if isinstance(each, str | os.PathLike)]
+                found = find_sources(names, self._skipped)
+                yield from (self._taken(each) for each in found if not self._is_sheet(each))
+            else:
+                yield from group
+
+    def _taken(self, found: Source) -> Source:
+        read_as = self.loading.options.get("input_format")
+        source = replace(found, read_as=read_as, remarks=self.remarks)
+        is_named_text = not read_as and is_plain_text(source) and not is_table(source)
+        if is_named_text and self.loading.tokenizer.mends_files:
+            source = source if is_exported(source, self.loading) else by_content(source)
+        self._suffixes.add(source.suffix)
+        if source.in_folder and is_documentation(source.file_name):
+            self.remarks.add(_DOCUMENTATION, source.name)
+        return source
+
+    def _is_sheet(self, source: Source) -> bool:
+        """The sheet of metadata often lies among the files that it describes."""
+        sheet = self.loading.options.get("metadata")
+        if sheet is None or not source.in_folder:
+            return False
+        return Path(source.path).resolve() == Path(sheet).resolve()
+
+    def files(self, sources: Iterable[object]) -> Iterator[Item]:
+        for source in sources:
+            assert isinstance(source, Source)
+            with self.skipping(source):
+                if source.suffix in TOKEN_A_LINE:
+                    yield from read_token_lines(source, self.loading)
+                else:
+                    yield from read_prose(source, self.loading, self._trimmed)
+
+    def _tables(self, sources: Iterable[object]) -> Iterator[Item]:
+        with TemporaryFile(prefix="lmsql-") as spool:
+            tables = TableDocuments(spool, self.loading, self.remarks)
+            for source in sources:
+                with self.skipping(source):
+                    self.rows += tables.hold(source, self.rows + self.loading.first_row)
+            yield from tables.documents()
+
+    @contextmanager
+    def skipping(self, source: object) -> Iterator[None]:
+        """A source with no text is an error if it was named, and skipped if it was found."""
+        try:
+            yield
+            self._found = True
+        except LmsqlError as error:
+            is_found = isinstance(source, Source) and source.in_folder
+            if not (is_found and isinstance(error, NoTextError)):
+                self.remarks.tell()  # A wrong guess may be the cause.
+                raise
+            assert isinstance(source, Source)
+            self._skipped.add(source.path)
+            if isinstance(error, NoColumnError):
+                self._unclear = self._unclear or error
+
+
+def is_table(source: object) -> bool:
+    return not isinstance(source, Source) or source.suffix in SUFFIXES
+
+
+def typed_document(text: str, tokenizer: Tokenizer) -> Iterator[Piece | Ending]:
+    """A string as one document, exactly as it was typed."""
+    check_typed(text)
+    tail = yield from pieces([text], "the typed text", tokenizer)
+    yield Ending("text", "--text", hashlib.sha256(text.encode()).hexdigest(), tail)

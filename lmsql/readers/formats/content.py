@@ -1,0 +1,81 @@
+"""What a reader finds in a document, and how much it may hold to find it."""
+
+import unicodedata
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+from lmsql.core.errors import LmsqlError
+
+if TYPE_CHECKING:
+    from lmsql.readers.formats.annotated import Annotation
+
+# War and Peace is 4 MiB as HTML.
+WHOLE_BYTES = 128 << 20
+NESTING = 2000
+BETWEEN_PARAGRAPHS = "\n\n"
+
+
+class LeftOut(StrEnum):
+    """What a reader drops that might be taken for text, as a notice names it."""
+
+    NOTES = "notes"
+    NOTE_MARKS = "note marks"
+    LINE_NUMBERS = "line numbers"
+    HIDDEN = "hidden text"
+    INCLUDED = "included files (xi:include)"
+    REPEATS = "the repeated lines of rolling captions"
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    text: str
+    level: int = 0  # Of a heading, from 1 for the highest.
+
+
+@dataclass(frozen=True, slots=True)
+class Chapter:
+    """One that the markup states, as offsets in the document's text."""
+
+    start: int
+    end: int
+    heading: str | None
+
+
+@dataclass(frozen=True)
+class Content:
+    paragraphs: list[Paragraph]
+    title: str | None = None
+    author: str | None = None
+    left_out: Set[LeftOut] = frozenset()
+    metadata: Mapping[str, str] = field(default_factory=dict)
+    # Of a document that is one of several in its file; empty if the file gives it none.
+    id: str | None = None
+    chapters: Sequence[Chapter] = ()
+    annotation: "Annotation | None" = None
+
+    @property
+    def text(self) -> str:
+        return BETWEEN_PARAGRAPHS.join(each.text for each in self.paragraphs)
+
+
+def check_size(size: int, name: str) -> None:
+    """Refuse more text and markup than may be read whole."""
+    if size > WHOLE_BYTES:
+        raise LmsqlError(
+            f"Cannot read {name}: it has to be read whole, and holds more than "
+            f"{WHOLE_BYTES >> 20} MiB of text and markup. Split it into smaller files."
+        )
+
+
+def check_depth(depth: int, name: str) -> None:
+    if depth > NESTING:
+        raise LmsqlError(
+            f"Cannot read {name}: its markup is nested more than {NESTING:,} deep. "
+            "Save it as plain text."
+        )
+
+
+def one_line(text: str | None) -> str | None:
+    return " ".join(unicodedata.normalize("NFC", text or "").split()) or None

@@ -1,0 +1,210 @@
+"""The vertical files of Corpus Workbench and Sketch Engine: a token or a tag on each line."""
+
+import html
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from operator import itemgetter
+
+from lmsql.core.errors import LmsqlError
+from lmsql.core.layers import UNIVERSAL_TAGS
+from lmsql.readers.formats.annotated import Opening, Sentence, Word
+from lmsql.readers.sources.finding import Source
+from lmsql.readers.sources.remarks import Remark
+from lmsql.readers.tables.names import column_name
+from lmsql.readers.tables.table import MAX_COLUMNS
+from lmsql.tokenize.spaces import BLANK
+
+_TAG = re.compile(r"<(/?)([A-Za-z][\w.:-]*+)((?:\s.*)?/?)>")
+_ATTRIBUTE = re.compile(r"""(?<![\w.:-])([\w.:-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
+_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#[0-9]{1,7}|#x[0-9a-fA-F]{1,6});")
+# The comment in which Korp's files name their columns.
+_COLUMNS = re.compile(r"<!--\s*#vrt positional-attributes:(.*)-->", re.IGNORECASE)
+_DOCUMENTS = {"text", "doc", "document", "article"}
+_PARAGRAPHS = {"p", "paragraph", "head", "u"}
+_SENTENCES = {"s", "sentence"}
+_UNKNOWN = {"<unknown>", "<UNKNOWN>", "_", "@card@", "@ord@", "__UNDEF__"}
+_ENDS_SENTENCE = re.compile(r"[.!?…。！？؟।]+")
+_CLOSES = re.compile(r"[.!?…。！？؟।”’»)\]]+")
+# Sketch Engine's `lempos` is a lemma and a part of speech: `go-v`.
+_LEMPOS = re.compile(r"(?<=.)-[a-z]\Z")
+# The lines from which the columns are told apart.
+_SAMPLE = 5000
+_MOST_GUESSED = 4
+_TAG_LIKE = re.compile(r"[A-Za-z][^\s=|]{0,15}")
+# What files call each field of `Word`, the likeliest name first.
+_NAMES = {
+    "form": ("word", "form"),
+    "lemma": ("lemma", "lempos"),
+    "pos": ("upos",),
+    "tag": ("tag", "xpos", "pos"),
+    "morph": ("morph", "feats", "msd"),
+    "dep": ("deprel", "dep"),
+    "head": ("dephead", "head"),
+    "entity": ("entity", "ner", "ne"),
+}
+_GUESSED = Remark(
+    "Guessed what the columns hold in {files}",
+    "To name the columns, add a first line such as "
+    "<!-- #vrt positional-attributes: word pos lemma -->.",
+)
+
+
+def read(lines: Iterable[str], source: Source) -> Iterator[Opening | Sentence]:
+    lines = iter(lines)
+    sample = list(islice(lines, _SAMPLE))
+    word_of = _columns([line.strip() for line in sample], source)
+    structure = _Structure(source.name)
+    for line in chain(sample, lines):
+        line = line.strip()
+        if not line:
+            yield from () if structure.in_sentence else structure.close_sentence()
+        elif line[0] == "<" and (tag := _tag(line)):
+            yield from structure.tag(tag[2].lower(), bool(tag[1]), tag[3])
+        elif not line.startswith(("<!--", "<?", "<!DOCTYPE")):
+            yield from structure.add(word_of(line.split("\t")))
+    yield from structure.close_sentence()
+
+
+def _tag(line: str) -> re.Match[str] | None:
+    """`<unk>`, a tab and `<unknown>` is a token."""
+    return None if re.match(r"<[^\s>]*>\t", line) else _TAG.fullmatch(line)
+
+
+def _unescaped(text: str) -> str:
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return " ".join(text.split())
+
+
+def _columns(sample: list[str], source: Source) -> Callable[[list[str]], Word]:
+    """How the fields of a line give its word."""
+    rows = [line.split("\t") for line in sample if line and line[0] != "<"]
+    if 2 * sum(len(row) == 1 and " " in row[0] for row in rows) > len(rows):
+        raise LmsqlError(
+            f"Cannot read {source.name} as a vertical file: its lines have spaces and no tabs. "
+            "Give each token a line, with tabs between its columns."
+        )
+    if named := next(filter(None, map(_COLUMNS.match, sample)), None):
+        columns = _named([each.rstrip("/") for each in named[1].lower().split()])
+    else:
+        columns = _guessed(rows)
+        if any(len(row) > 1 for row in rows):
+            taken = [f"column {at + 1} as {name}" for name, at in columns.items() if at]
+            source.remarks.add(_GUESSED, source.name, " and ".join(taken) or "none")
+    lemmas = [row[at] for row in rows if (at := columns.get("lemma", len(row))) < len(row)]
+    is_lempos = 2 * sum(bool(_LEMPOS.search(each)) for each in lemmas) > len(lemmas)
+
+    def word_of(fields: list[str]) -> Word:
+        given = {name: _unescaped(fields[at]) for name, at in columns.items() if at < len(fields)}
+        form, lemma = given.pop("form", None) or _unescaped(fields[0]), given.pop("lemma", "")
+        lemma = _LEMPOS.sub("", lemma) if is_lempos else lemma
+        layers = {name: value for name, value in given.items() if value not in _UNKNOWN}
+        return Word(form, None if lemma in _UNKNOWN else lemma, **layers)
+
+    return word_of
+
+
+def _named(names: list[str]) -> dict[str, int]:
+    """The column of each field of `Word` that the file has."""
+    columns = {
+        field: names.index(found[0])
+        for field, usual in _NAMES.items()
+        if (found := [name for name in usual if name in names])
+    }
+    if "pos" in names and names.index("pos") != columns["tag"]:
+        columns.setdefault("pos", names.index("pos"))
+    return columns
+
+
+def _guessed(rows: list[list[str]]) -> dict[str, int]:
+    """A tag is short, has a letter, and is no spelling of the word."""
+    columns = {} if (lemma := _lemma_column(rows)) is None else {"lemma": lemma}
+    words = [row for row in rows if row[0].isalpha()]
+    for column in range(1, min(max(map(len, words), default=0), _MOST_GUESSED)):
+        values = [(row[0], row[column]) for row in words if column < len(row)]
+        tags = [tag for form, tag in values if _TAG_LIKE.fullmatch(tag) and tag != form.lower()]
+        if column != lemma and 2 * len(tags) > len(words):
+            is_universal = set(tags) <= set(UNIVERSAL_TAGS)
+            columns.setdefault("pos" if is_universal else "tag", column)
+    return dict(sorted(columns.items(), key=itemgetter(1)))
+
+
+def _lemma_column(rows: list[list[str]]) -> int | None:
+    """The first column whose values mostly begin as the words do, but not a mere copy of them."""
+    words = [[field.casefold() for field in row[:20]] for row in rows if row[0].isalpha()]
+    alike = [
+        column
+        for column in range(1, max(map(len, words), default=0))
+        if 2 * sum(_begin_alike(row[0], row[column]) for row in words if column < len(row))
+        >= len(words)
+    ]
+    differing = (n for n in alike if any(row[n : n + 1] != row[:1] for row in words))
+    return next(chain(differing, alike), None)
+
+
+def _begin_alike(form: str, lemma: str) -> bool:
+    return form[:2] == _LEMPOS.sub("", lemma)[:2]
+
+
+class _Structure:
+    """Gathers words into sentences. Without <s>, a blank line or a full stop ends one."""
+
+    def __init__(self, name: str) -> None:
+        self.in_sentence = False
+        self._name = name
+        self._documents: dict[str, dict[str, str]] = {}  # The attributes of each open one.
+        self._keys: set[str] = set()
+        self._words: list[Word] = []
+        self._written: list[str] = []
+        self._gap = self._space = " "
+        self._has_ended = False
+
+    def add(self, word: Word) -> Iterator[Sentence]:
+        if not word.form.strip(BLANK):
+            return
+        if not self.in_sentence:
+            if self._has_ended and not _CLOSES.fullmatch(word.form):
+                yield from self.close_sentence()
+            self._has_ended |= bool(_ENDS_SENTENCE.fullmatch(word.form))
+        if self._words:
+            self._written.append(self._space)
+        else:
+            self._gap = self._space
+        self._words.append(word)
+        self._written.append(word.form)
+        self._space = " "
+
+    def tag(self, tag: str, closes: bool, attributes: str) -> Iterator[Opening | Sentence]:
+        if tag == "g":  # Glue: no space comes here.
+            self._space = self._space.strip(" ")
+        elif tag in _SENTENCES or tag in _PARAGRAPHS or tag in _DOCUMENTS:
+            yield from self.close_sentence()
+            self.in_sentence = tag in _SENTENCES and not closes and not attributes.endswith("/")
+        if tag in _PARAGRAPHS:
+            self._space = "\n\n"
+        elif tag in _DOCUMENTS:
+            self._documents.pop(tag, None)
+            if not closes:
+                self._documents[tag] = {
+                    key.lower(): _unescaped("".join(value))
+                    for key, *value in _ATTRIBUTE.findall(attributes)
+                }
+            yield self._opening()
+
+    def close_sentence(self) -> Iterator[Sentence]:
+        if self._words:
+            yield Sentence(self._gap, "".join(self._written), self._words)
+        self._words, self._written, self._has_ended = [], [], False
+
+    def _opening(self) -> Opening:
+        said = {key: value for each in self._documents.values() for key, value in each.items()}
+        name, title = said.pop("id", None), said.pop("title", None)
+        metadata = {column_name(key): value for key, value in said.items() if value}
+        self._keys.update(metadata)
+        if len(self._keys) > MAX_COLUMNS:
+            raise LmsqlError(
+                f"Cannot read {self._name}: its documents' attributes make more than "
+                f"{MAX_COLUMNS:,} columns. Remove those that are not needed."
+            )
+        return Opening(name, title or None, metadata)

@@ -1,0 +1,94 @@
+"""The file of `--phrases`: an expression a line, and perhaps its canonical spelling."""
+
+import csv
+import os
+import re
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+
+from lmsql.core.errors import LmsqlError
+from lmsql.readers.sources.decoding import read_text
+from lmsql.tokenize.spaces import BLANK, HINTS, JOINERS
+
+# The list is stored with every corpus and model that uses it.
+MAX_PHRASES = 100_000
+MAX_CHARACTERS = 200
+
+_HEADINGS = {"phrase", "phrases", "expression", "expressions", "term", "terms"}
+_HEADING_ROWS = 5
+_QUOTED = re.compile(r'"[^"]*"')
+# Washington, D.C. and 20,000 Leagues may each be one expression or two columns.
+_MAY_BE_PROSE = re.compile(r"[,;] +\S|\d,\d")
+_SPACES = re.compile("[" + BLANK.replace(JOINERS, "") + "]+")
+_HINTS = re.compile(f"[{HINTS}]")
+
+
+def read_phrases(path: str | os.PathLike[str]) -> tuple[tuple[str, str | None], ...]:
+    """Sorted, so that two files with the same phrases give equal settings."""
+    name = os.fspath(path)
+    listed: dict[str, tuple[str, str | None]] = {}
+    for number, cells in _below_heading(list(_rows(name))):
+        if len(cells) > 2:
+            raise _bad(name, number, "has more than two columns. Give a phrase and its spelling")
+        if max(map(len, cells)) > MAX_CHARACTERS:
+            raise _bad(name, number, f"is over {MAX_CHARACTERS} characters. Give a phrase a line")
+        expression, canonical = cells[0], cells[1] if len(cells) == 2 else None
+        _, earlier = listed.get(expression.lower(), (None, None))
+        if earlier and canonical and earlier != canonical:
+            raise _bad(name, number, f"gives {expression!r} a second spelling. Keep one")
+        listed[expression.lower()] = expression, canonical or earlier
+    if not listed:
+        raise LmsqlError(f"{name} lists no phrases. Give one a line, such as San Francisco.")
+    return tuple(listed[key] for key in sorted(listed))
+
+
+def _rows(name: str) -> Iterator[tuple[int, list[str]]]:
+    lines = [(at, line) for at, line in enumerate(read_text(name).splitlines(), 1) if line.strip()]
+    if len(lines) > MAX_PHRASES:
+        raise LmsqlError(f"{name} has over {MAX_PHRASES:,} lines. Give a shorter list of phrases.")
+    suffix = Path(name).suffix.lower()
+    delimiter = _delimiter([_QUOTED.sub("", line) for _, line in lines], suffix)
+    for number, line in lines:
+        if line.strip().lower() == f"sep={delimiter}":
+            continue
+        doubt = _MAY_BE_PROSE.search(_QUOTED.sub("x", line))
+        if doubt and delimiter in doubt[0] and suffix != ".csv":
+            raise _bad(
+                name,
+                number,
+                f"may be one phrase or two columns. Put a phrase with '{delimiter}' in double "
+                "quotes, and a tab before a canonical spelling",
+            )
+        try:
+            (row,) = csv.reader([line.rstrip() + "\n"], delimiter=delimiter, skipinitialspace=True)
+        except csv.Error:
+            raise _bad(name, number, "is not a phrase. Give a phrase a line") from None
+        if row[-1].endswith("\n"):
+            raise _bad(name, number, "does not close its quotation mark. Give a phrase a line")
+        if cells := [cell for each in row if (cell := _tidy(each))]:
+            yield number, cells
+
+
+def _delimiter(unquoted: list[str], suffix: str) -> str:
+    lines_with = {each: sum(each in line for line in unquoted) for each in "\t;,"}
+    if suffix == ".csv":
+        return max(lines_with, key=lines_with.__getitem__)
+    return next((each for each in lines_with if lines_with[each] and suffix != ".tsv"), "\t")
+
+
+def _below_heading(rows: list[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
+    for index, (_, cells) in enumerate(rows[:_HEADING_ROWS]):
+        if cells[0].lower() in _HEADINGS:
+            return rows[index + 1 :]
+        if cells[0].lower() == "canonical" and cells[-1].lower() in _HEADINGS:
+            return [(number, each[::-1]) for number, each in rows[index + 1 :]]
+    return rows
+
+
+def _tidy(cell: str) -> str:
+    return _SPACES.sub(" ", unicodedata.normalize("NFC", _HINTS.sub("", cell))).strip()
+
+
+def _bad(name: str, line: int, problem: str) -> LmsqlError:
+    return LmsqlError(f"Line {line:,} of {name} {problem}.")

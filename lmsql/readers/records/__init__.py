@@ -1,0 +1,1 @@
+"""Records that pass through unchanged, for `filter` and `export`."""

@@ -1,0 +1,311 @@
+"""From the names that a user gives to the files that they mean, in a fixed order."""
+
+import glob
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import takewhile
+from pathlib import Path, PurePath
+from tempfile import TemporaryDirectory
+from typing import IO, BinaryIO
+
+from lmsql.core.errors import LmsqlError, require, suggest
+from lmsql.core.notices import counted, guessed
+from lmsql.core.outputs import check_inputs
+from lmsql.core.threads import interrupt_reads
+from lmsql.readers.sources import archives
+from lmsql.readers.sources.archives import COMPRESSIONS, Allowance
+from lmsql.readers.sources.clutter import about_the_others, is_housekeeping
+from lmsql.readers.sources.remarks import AT_ONCE, Remarks
+
+STANDARD_INPUT = "-"
+GUTENBERG = "gutenberg:"
+
+_BOOK = re.compile(rf"{GUTENBERG}0*([1-9][0-9]{{0,8}})")
+_WILDCARD = re.compile(r"[*?[]")
+
+
+@dataclass(frozen=True)
+class Slice:
+    """Some of a file: a range of its bytes in the encoding found for it, or of its row groups."""
+
+    start: int
+    end: int
+    is_last: bool
+    encoding: str | None
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, a member of an archive, a downloaded book, or standard input."""
+
+    path: str
+    id: str
+    # Found rather than named, so it is skipped if it holds no text.
+    in_folder: bool = False
+    # Opens the bytes, where `path` is not their place on disk.
+    stored: Callable[[], IO[bytes]] | None = None
+    # Shared by everything inside one archive.
+    allowance: Allowance | None = None
+    # The path in full, for a reader in another process.
+    resolved: Path | None = None
+    slice: Slice | None = None
+    # The suffix that --input-format puts in place of its own.
+    read_as: str | None = None
+    # Where its readers say what they guessed.
+    remarks: Remarks = field(default=AT_ONCE, compare=False)
+
+    @property
+    def place(self) -> Path:
+        return self.resolved or Path(self.path)
+
+    @property
+    def opens(self) -> bool:
+        """Whether it has the start of its file."""
+        return self.slice is None or self.slice.start == 0
+
+    @property
+    def closes(self) -> bool:
+        return self.slice is None or self.slice.is_last
+
+    @property
+    def file_name(self) -> str:
+        """Its name without folders or a compression suffix: `a.txt` for `books/a.txt.gz`."""
+        return printable(PurePath(_uncompressed(self.path)).name)
+
+    @property
+    def suffix(self) -> str:
+        """The format's suffix in lower case, such as `.csv`; empty if there is none."""
+        return self.read_as or _suffix(_uncompressed(self.path))
+
+    @property
+    def name(self) -> str:
+        """What a message calls it."""
+        if self.slice and self.slice.encoding and not self.opens:
+            return f"{printable(self.path)} (counting from byte {self.slice.start + 1:,})"
+        return "standard input" if self.path == STANDARD_INPUT else printable(self.path)
+
+    def open(self) -> AbstractContextManager[BinaryIO]:
+        """The decompressed bytes, as a stream that may not be seekable."""
+        if self.path == STANDARD_INPUT:
+            interrupt_reads()
+            return nullcontext(sys.stdin.buffer)
+        if self.stored is None:
+            check_inputs([self.place])
+        if self.is_plain_file:
+            try:
+                return self.place.open("rb")
+            except OSError as error:
+                raise unreadable(self.name, error) from error
+        stored = self.stored or (lambda: self.place.open("rb"))
+        return archives.unpacked(stored, _suffix(self.path), self.name, self.allowance)
+
+    @contextmanager
+    def local(self) -> Iterator[Path]:
+        """A file of the decompressed bytes, for formats that are not read from front to back."""
+        if self.is_plain_file and self.place.is_file():
+            with self.open():
+                yield self.place
+            return
+        with TemporaryDirectory(prefix="lmsql-", ignore_cleanup_errors=True) as folder:
+            copy = Path(folder, "copy" + self.suffix)
+            with self.open() as stream, copy.open("wb") as file:
+                archives.copy(stream, file, self.name)
+            yield copy
+
+    @property
+    def is_plain_file(self) -> bool:
+        is_packed = self.stored is not None or _suffix(self.path) in COMPRESSIONS
+        return not is_packed and self.path != STANDARD_INPUT
+
+
+class Tally:
+    """Files to tell the user about in one line: how many, and the first few by name."""
+
+    SHOWN = 3
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._names: list[str] = []
+
+    def add(self, name: str) -> None:
+        self.count += 1
+        if self.count <= self.SHOWN:
+            self._names.append(printable(name))
+
+    def join(self, later: "Tally") -> None:
+        self.count += later.count
+        self._names = [*self._names, *later._names][: self.SHOWN]
+
+    def tell(self, message: str, say: Callable[[str], None] = guessed) -> None:
+        """Give the notice, with `{}` standing for '2 files', unless there are none."""
+        if self.count:
+            more = f" and {self.count - self.SHOWN:,} more" if self.count > self.SHOWN else ""
+            files = counted(self.count, "file")
+            say(f"{message.format(files)}: {', '.join(self._names)}{more}.")
+
+
+def printable(path: str) -> str:
+    """A file's name may hold bytes that are not UTF-8, which no table can store."""
+    return os.fsencode(path).decode("utf-8", "backslashreplace")
+
+
+def names_a_source(name: str) -> bool:
+    """Whether it is an existing path, `-`, a glob that matches, or `gutenberg:N`."""
+    if name == STANDARD_INPUT or _BOOK.fullmatch(name) or _exists(name):
+        return True
+    return next(_matches(name), None) is not None
+
+
+def find_sources(names: Sequence[str | os.PathLike[str]], skipped: Tally) -> Iterator[Source]:
+    """Every name is checked before the first is read, so that a typo costs no long load."""
+    paths = [os.fspath(name) for name in names]
+    require(paths.count(STANDARD_INPUT) < 2, "Standard input (-) can be read only once.")
+    try:
+        for path in paths:
+            if not names_a_source(path):
+                raise _missing(path)
+        check_inputs(each.path for path in paths for each in _named(path, Tally()))
+        books = {path: _book(int(book[1])) for path in paths if (book := _BOOK.fullmatch(path))}
+        for path in paths:
+            found = [books[path]] if path in books else _named(path, skipped)
+            for source in _without_documentation(found, skipped):
+                yield from _contents(source, skipped)
+    except OSError as error:
+        raise unreadable(printable(error.filename or path), error) from error
+
+
+def unreadable(name: str, error: OSError) -> LmsqlError:
+    return LmsqlError(f"Cannot read {name}: {error.strerror}. Check the path and its permissions.")
+
+
+def _suffix(path: str) -> str:
+    return PurePath(path).suffix.lower()
+
+
+def _uncompressed(path: str) -> str:
+    suffix = _suffix(path)
+    return path[: -len(suffix)] if suffix in COMPRESSIONS else path
+
+
+def _stem(path: str) -> str:
+    path = _uncompressed(path)
+    return path.removesuffix(PurePath(path).suffix)
+
+
+def _exists(path: str) -> bool:
+    # Unlike Path.exists, this takes an empty or overlong name for a missing one.
+    return os.path.exists(path)  # noqa: PTH110
+
+
+def _matches(pattern: str) -> Iterator[str]:
+    if _WILDCARD.search(pattern):
+        yield from glob.iglob(os.path.expanduser(pattern), recursive=True)  # noqa: PTH111, PTH207
+
+
+def _missing(path: str) -> LmsqlError:
+    if path.startswith(GUTENBERG):
+        return LmsqlError(f"'{printable(path)}' is not a book. Give its number: {GUTENBERG}84.")
+    if _WILDCARD.search(path):
+        return LmsqlError(f"No file matches '{printable(path)}'. Check the folder and the suffix.")
+    folder = Path(path).parent
+    neighbours = [each.name for each in folder.iterdir()] if folder.is_dir() else []
+    remedy = suggest(Path(path).name, neighbours) or " Check the path."
+    return LmsqlError(printable(f"There is no file or folder '{path}'.{remedy}"))
+
+
+def _book(number: int) -> Source:
+    from lmsql.readers.sources.downloads import cached_book
+
+    name, path = f"{GUTENBERG}{number}", cached_book(number)
+    check_inputs([path])
+    return Source(name, name, stored=lambda: path.open("rb"))
+
+
+def _named(path: str, skipped: Tally) -> Iterator[Source]:
+    if path == STANDARD_INPUT:
+        yield Source(path, "stdin")
+    elif not _exists(path):
+        yield from _matched(path, skipped)
+    elif Path(path).is_dir():
+        yield from _walk(path, "", skipped)
+    else:
+        yield Source(path, _stem(Path(path).name))
+
+
+def _matched(pattern: str, skipped: Tally) -> Iterator[Source]:
+    """An id is the path from the first wildcard on, as if that folder had been named."""
+    parts = Path(pattern).expanduser().parts
+    fixed = len(list(takewhile(lambda part: not _WILDCARD.search(part), parts)))
+    taken: Path | None = None
+    for path in sorted(map(Path, _matches(pattern)), key=lambda path: path.parts):
+        # `**` matches a folder and then everything in it.
+        if taken is not None and path.is_relative_to(taken):
+            continue
+        taken = path
+        inside = "".join(f"{part}/" for part in path.parts[fixed:])
+        if path.is_dir():
+            yield from _walk(str(path), inside, skipped)
+        elif path.is_file() and not _is_unasked(path.name, parts[-1]):
+            yield Source(str(path), _stem(inside[:-1]), in_folder=True)
+        else:
+            skipped.add(str(path))
+
+
+def _is_unasked(name: str, pattern: str) -> bool:
+    """`*` does not ask for backups or hidden files, but `*.bak` does. Nothing asks for a lock."""
+    return is_housekeeping(name) if pattern in ("*", "**", "*.*") else name.startswith("~$")
+
+
+def _walk(folder: str, prefix: str, skipped: Tally) -> Iterator[Source]:
+    with os.scandir(folder) as listing:
+        entries = sorted(listing, key=lambda entry: entry.name)
+    for entry in entries:
+        visible = not is_housekeeping(entry.name)
+        # A link to a folder could lead back to this one.
+        if visible and entry.is_dir(follow_symlinks=False):
+            yield from _walk(entry.path, f"{prefix}{entry.name}/", skipped)
+        elif visible and entry.is_file():
+            yield Source(entry.path, prefix + _stem(entry.name), in_folder=True)
+        else:
+            skipped.add(entry.path)
+
+
+def _contents(source: Source, skipped: Tally, depth: int = 1) -> Iterator[Source]:
+    """The source itself or, if it is a zip archive, its members."""
+    if source.suffix != ".zip":
+        yield source
+        return
+    if depth > archives.NESTING:
+        raise LmsqlError(
+            f"Cannot read {source.name}: archives are nested more than {archives.NESTING} deep. "
+            "Unpack the outer ones first."
+        )
+    with source.open() as stream:
+        archive, allowance = archives.open_zip(stream, source.name, source.allowance)
+    prefix = f"{source.id}/" if source.in_folder else ""
+    found = []
+    for name, member in archives.members(archive):
+        path = f"{source.path}/{name}"
+        if any(is_housekeeping(part) and part != "." for part in name.split("/")):
+            skipped.add(path)
+        else:
+            stored = partial(archive.open, member)
+            found.append(Source(path, prefix + _stem(name), True, stored, allowance))
+    for inner in _without_documentation(found, skipped):
+        yield from _contents(inner, skipped, depth + 1)
+
+
+def _without_documentation(found: Iterable[Source], skipped: Tally) -> Iterator[Source]:
+    sources = list(found)
+    names = [source.file_name for source in sources]
+    unwanted = about_the_others(names)
+    for source, name in zip(sources, names, strict=True):
+        if name in unwanted:
+            skipped.add(source.path)
+        else:
+            yield source

@@ -1,0 +1,126 @@
+"""Parquet and Arrow files and frames in memory, whose columns already have types."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from lmsql.core import files
+from lmsql.core.errors import LmsqlError
+from lmsql.readers.records.blocks import TypedRows
+from lmsql.readers.tables import table
+from lmsql.readers.tables.names import headers_of
+from lmsql.readers.tables.table import Table, check_width
+
+# Rows as Polars has them, and as they came.
+_Rows = tuple[pl.DataFrame, Any]
+_ARROW_FILE = b"ARROW1"
+# Polars panics at the name of a nested field that is not UTF-8.
+_DAMAGE = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, UnicodeError)
+
+
+def parquet_frames(path: Path, name: str, row_groups: range | None = None) -> Iterator[Table]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        # Opened apart, since Arrow leaves open a file that it refuses.
+        with (
+            pa.OSFile(str(path)) as raw,
+            pq.ParquetFile(raw, buffer_size=1 << 20, pre_buffer=False) as file,
+        ):
+            groups = map(file.metadata.row_group, range(file.num_row_groups))
+            sizes = (group.total_byte_size // max(group.num_rows, 1) for group in groups)
+            batches = file.iter_batches(_rows_a_frame(max(sizes, default=0)), row_groups)
+            if not file.metadata.num_rows:  # Its columns are still of use.
+                batches = [file.schema_arrow.empty_table()]
+            yield from _numbered(((polars_frame(each), each) for each in batches), name)
+    except (pa.ArrowException, *_DAMAGE) as error:
+        raise LmsqlError(
+            f"Cannot read {name}: it is damaged or not a Parquet file. Write it again."
+        ) from error
+
+
+def arrow_frames(path: Path, name: str) -> Iterator[Table]:
+    """Arrow's file format, or its stream format, in which Hugging Face saves a data set."""
+    import pyarrow as pa
+
+    # A mapping lasts as long as any frame, and would keep a temporary copy from being deleted.
+    opened = pa.OSFile if files.ARE_LOCKED else pa.memory_map
+    try:
+        with opened(str(path)) as file:
+            is_stream = file.read_at(len(_ARROW_FILE), 0) != _ARROW_FILE
+            reader = pa.ipc.open_stream(file) if is_stream else pa.ipc.open_file(file)
+            batches = (
+                reader if is_stream else map(reader.get_batch, range(reader.num_record_batches))
+            )
+            yield from _numbered(chain.from_iterable(map(_validated, batches)), name)
+    except (pa.ArrowException, *_DAMAGE) as error:
+        raise LmsqlError(
+            f"Cannot read {name}: it is damaged or not an Arrow file. Write it again."
+        ) from error
+
+
+def _validated(batch: Any) -> Iterator[_Rows]:
+    batch.validate(full=True)  # Arrow trusts a file's offsets, and a damaged one would crash it.
+    return _slices(polars_frame(batch), batch)
+
+
+def polars_frame(batch: Any) -> pl.DataFrame:
+    """Polars has no repeated names, no 256-bit decimals and few zones such as +05:30."""
+    import pyarrow as pa
+
+    columns = []
+    for column in batch.columns:
+        if pa.types.is_decimal256(column.type):
+            column = column.cast(pa.float64())
+        elif pa.types.is_timestamp(column.type) and (column.type.tz or "").startswith(("+", "-")):
+            column = column.cast(pa.timestamp(column.type.unit, "UTC"))
+        columns.append(column)
+    return pl.DataFrame(pa.table(columns, headers_of(batch.schema.names)))
+
+
+def memory_frames(data: object, name: str) -> Iterator[Table]:
+    """A Polars frame, or anything else that offers Arrow's stream interface."""
+    if not hasattr(data, "__arrow_c_stream__"):
+        raise LmsqlError(
+            f"Cannot read a {type(data).__name__}. Give a path, a Polars frame or an Arrow table."
+        )
+    frame = data if isinstance(data, pl.DataFrame) else pl.DataFrame(data)
+    if pl.Object in frame.dtypes:
+        raise LmsqlError(f"Cannot read {name}: a column holds Python objects. Drop or convert it.")
+    return _numbered(_slices(frame, data if hasattr(data, "to_batches") else frame), name)
+
+
+def _slices(frame: pl.DataFrame, original: Any) -> Iterator[_Rows]:
+    rows = _rows_a_frame(int(frame.estimated_size()) // max(frame.height, 1))
+    for start in range(0, frame.height, rows):
+        yield frame.slice(start, rows), original.slice(start, rows)
+
+
+def _as_came(original: Any) -> TypedRows:
+    import pyarrow as pa
+
+    return TypedRows(
+        original.to_arrow() if isinstance(original, pl.DataFrame) else pa.table(original)
+    )
+
+
+def _rows_a_frame(row_bytes: int) -> int:
+    return max(1, min(table.FRAME_ROWS, table.FRAME_CHARACTERS // max(row_bytes, 1)))
+
+
+def _numbered(frames: Iterable[_Rows], name: str) -> Iterator[Table]:
+    first = 1
+    for frame, original in frames:
+        check_width(frame.width, name)
+        named = frame.rename(dict(zip(frame.columns, headers_of(frame.columns), strict=True)))
+        cells = named.cast({pl.selectors.categorical() | pl.selectors.enum(): pl.String})
+        rows = pl.int_range(first, first + cells.height, eager=True)
+        yield Table(
+            name, cells, rows, "row", frozenset(cells.columns), original=partial(_as_came, original)
+        )
+        first += cells.height

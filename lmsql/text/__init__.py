@@ -1,1 +1,0 @@
-"""Files to documents, sentences and tokens. Knows no warehouse."""

@@ -1,1 +1,0 @@
-"""From a source's characters to documents and their metadata."""

@@ -1,1 +1,0 @@
-"""XML and TEI: from markup to a tree, and from the tree to documents."""

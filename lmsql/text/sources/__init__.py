@@ -1,1 +1,0 @@
-"""From the names that a user gives to bytes and characters."""

@@ -1,1 +1,0 @@
-"""One reader for CSV, TSV, XLSX, JSON, JSON Lines, Parquet and frames in memory."""

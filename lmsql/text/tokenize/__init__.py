@@ -1,1 +1,0 @@
-"""From documents to sentences and tokens, and back."""

@@ -1,1 +1,0 @@
-"""Tokens that are pieces of words, from Hugging Face's `tokenizers`."""

@@ -1,0 +1,1 @@
+"""Text to sentences and tokens, and tokens back to text."""

@@ -1,0 +1,1 @@
+"""Subword tokenizers, learned from a text or taken from Hugging Face."""

@@ -1,0 +1,189 @@
+"""A command's method, flags, help and example all come from its one declaration."""
+
+import ast
+import inspect
+import pickle
+import pydoc
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import lmsql
+from lmsql.cli.flags import example
+from lmsql.cli.main import ENTRIES
+from lmsql.commands import COMMANDS
+from lmsql.core.errors import flag
+from lmsql.core.parameters import Argument, Keyword
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+BOTH_FRONTS = [each for each in COMMANDS if each.job]
+FILES = {
+    "nbest.csv": "id,hypothesis,score,reference\n1,the old man,-1,the old man\n1,man the,-1,\n",
+    "results.csv": "author,guess\nmadison,madison\njay,madison\n",
+    "tags.conll": "Ann B-PER B-PER\nran O O\n",
+    "reference.txt": "the old man sat down\n",
+    "translation.txt": "the old man sat up\n",
+}
+
+
+def named(entry):
+    return entry.name
+
+
+def in_a_line(text):
+    return " ".join(text.split())
+
+
+@pytest.mark.parametrize("entry", BOTH_FRONTS, ids=named)
+def test_both_fronts_have_the_same_help(cli, db, entry):
+    declared, method = entry.load(), getattr(db, entry.method)
+    printed = in_a_line(cli(*entry.name.split(), "--help").out)
+    documented = in_a_line(pydoc.render_doc(method, renderer=pydoc.plaintext))
+    assert entry.summary == declared.description.splitlines()[0]
+    assert entry.summary in printed
+    assert f"Example: lmsql {entry.name}" in printed
+    assert f">>> db.{entry.method}(" in documented
+    assert list(inspect.signature(method).parameters) == list(declared.parameters)
+    for name, each in declared.parameters.items():
+        opening = each.declared.help.partition("`")[0].strip()
+        is_shown = name not in declared.reading_options
+        assert (opening in documented) == is_shown
+        if not isinstance(each.declared, Keyword):
+            assert (opening in printed) == is_shown
+        if is_shown and not isinstance(each.declared, Keyword | Argument):
+            assert f"{flag(name)} " in printed
+
+
+def test_the_options_for_reading_files_are_described_once(cli):
+    having = [
+        each.name for each in ENTRIES if "--header-row" in cli(*each.name.split(), "--help").out
+    ]
+    assert having == ["add"]
+    assert "lmsql add --help" in cli("ngrams", "--help").out
+
+
+def test_type_checkers_see_every_method():
+    source = ast.parse(Path(inspect.getfile(lmsql.Warehouse)).read_text(encoding="utf-8"))
+    [warehouse] = [each for each in source.body if getattr(each, "name", "") == "Warehouse"]
+    assert {ast.unparse(each) for each in warehouse.body[-1].body} == {
+        f"{each.method} = {each.module.removeprefix('commands.')}.{each.function}"
+        for each in COMMANDS
+    }
+
+
+@pytest.mark.slow
+def test_mypy_checks_a_caller(tmp_path):
+    (caller := tmp_path / "caller.py").write_text(
+        "import lmsql\n"
+        "db = lmsql.connect()\n"
+        "db.ngrams('book', 2, top=5, language='fr').height\n"
+        "db.ngrams('book', top='5')\n"
+        "db.train('model', 'book', langauge='fr')\n"
+    )
+    ran = subprocess.run(
+        [sys.executable, "-m", "mypy", caller], cwd=EXAMPLES.parent, capture_output=True, text=True
+    )
+    errors = [line.split(":")[1] for line in ran.stdout.splitlines() if ": error:" in line]
+    assert errors == ["4", "5"]
+
+
+@pytest.mark.parametrize(
+    ("line", "call", "as_flag", "as_keyword"),
+    [
+        ("add tea x.txt", lambda db: db.add("tea", "x.txt"), "--replace", "replace=True"),
+        ("ngrams tea --top -1", lambda db: db.ngrams("tea", top=-1), "--top must", "`top` must"),
+        (
+            "train m tea --smoothing mle --lambda 1",
+            lambda db: db.train("m", "tea", smoothing="mle", lambda_=1),
+            "takes no --lambda.",
+            "takes no `lambda_`.",
+        ),
+        (
+            "cluster tea --counts",
+            lambda db: db.cluster("tea", counts=True),
+            "--counts goes with --section matrix",
+            'counts=True goes with section="matrix"',
+        ),
+    ],
+)
+def test_each_front_spells_the_parameter_of_an_error(cli, tea, line, call, as_flag, as_keyword):
+    assert as_flag in cli(*line.split()).err
+    with pytest.raises(lmsql.LmsqlError) as raised:
+        call(tea)
+    assert as_keyword in str(raised.value)
+    copy = pickle.loads(pickle.dumps(raised.value))
+    assert (str(copy), copy.message) == (str(raised.value), raised.value.message)
+
+
+def test_each_front_spells_the_parameter_of_a_notice(cli, tea, caplog):
+    tea.ngrams("tea", top=1)
+    assert "top=0 shows them all" in caplog.text
+    assert "--top 0 shows them all" in cli("ngrams", "tea", "--top", "1").err
+
+
+def test_what_a_user_typed_is_not_taken_for_a_parameter(tea):
+    with pytest.raises(lmsql.LmsqlError, match="--replace"):
+        tea.ngrams("--replace")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("ngrams tea --top many", "--top takes a whole number, not 'many'."),
+        ("ngrams tea --unit lema", "Did you mean 'lemma'?"),
+        ("collocates tea we --window 51", "--window must be from 1 to 50, not 51."),
+        ("ngrams", "Missing argument 'TEXT'."),
+        ("overlap tea", "Missing option '--against'."),
+    ],
+)
+def test_a_wrong_value_is_wrong_usage(cli, tea, line, message):
+    ran = cli(*line.split())
+    assert (ran.code, message in ran.err) == (2, True), ran.err
+
+
+@pytest.fixture(scope="module")
+def prepared(data, tmp_path_factory):
+    """A folder with every file and stored name that an example has."""
+    folder = tmp_path_factory.mktemp("examples")
+    for path in [*(data / "books").iterdir(), data / "penguins.csv", EXAMPLES / "crawl.jsonl"]:
+        shutil.copy(path, folder)
+    for name, content in FILES.items():
+        (folder / name).write_text(content)
+    db = lmsql.connect(folder / "warehouse")
+    for name in ("frankenstein", "monte-cristo"):
+        db.add(name, folder / f"{name}.txt")
+    db.add("crawl", folder / "crawl.jsonl")
+    db.add("papers", data / "federalist.csv")
+    db.subset("papers", "known", where="author in ('madison', 'hamilton')")
+    db.subset("papers", "disputed", where="author = 'disputed'")
+    db.split("frankenstein")
+    db.train("kn3", "frankenstein:train")
+    db.export("kn3", folder / "model.arpa.gz")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def annotated(prepared, pipeline, tmp_path_factory):
+    folder = shutil.copytree(prepared, tmp_path_factory.mktemp("annotated") / "copy")
+    if Path(pipeline).is_dir():
+        (folder / "en_core_web_sm").symlink_to(Path(pipeline).resolve())
+    lmsql.connect(folder / "warehouse").annotate("frankenstein", model=pipeline)
+    return folder
+
+
+@pytest.mark.slow
+@pytest.mark.xdist_group("examples")
+@pytest.mark.parametrize("entry", COMMANDS, ids=named)
+def test_the_example_runs_on_both_fronts(entry, cli, tmp_path, monkeypatch, request):
+    needs_tags = entry.name in ("annotate", "sketch", "entities")
+    folder = request.getfixturevalue("annotated" if needs_tags else "prepared")
+    monkeypatch.chdir(shutil.copytree(folder, tmp_path / "python", symlinks=True))
+    assert eval(entry.load().example, {"db": lmsql.connect()}) is not None
+    if entry.job:
+        monkeypatch.chdir(shutil.copytree(folder, tmp_path / "shell", symlinks=True))
+        ran = cli(*shlex.split(example(entry))[1:], "--warehouse", "warehouse")
+        assert ran.code == 0, ran.err
