@@ -51,7 +51,7 @@ def test_no_record_is_in_two_parts_of_a_split(db, file, original):
     lines = [json.dumps({"text": f"We like {n}. They like it too."}) + "\n" for n in range(20)]
     db.add("crawl", file("".join(lines), "crawl.jsonl"))
     db.split("crawl")
-    with pytest.raises(LmsqlError, match="--by document"):
+    with pytest.raises(LmsqlError, match='by="document"'):
         original("crawl:train")
     db.split("crawl", by="document", replace=True)
     written = "".join(original(f"crawl:{part}") for part in ("train", "dev", "test"))

@@ -28,13 +28,13 @@ def workbook(tmp_path):
 def test_a_first_row_taken_for_the_header_is_quoted(read, file, told):
     assert read(file("\n".join(SENTENCES[1:]), "t.csv")).texts == SENTENCES[2:]
     assert "'We stayed in.'" in told.text
-    assert "--header-row 0" in told.text
+    assert "header_row=0" in told.text
 
 
 def test_a_table_may_have_no_header(read, file):
     assert read(file("\n".join(SENTENCES), "t.csv"), header_row=0).texts == SENTENCES
     path = file("spam\tWin now\nham\tSee you\n", "t.tsv")
-    with pytest.raises(LmsqlError, match="--header-row 0"):
+    with pytest.raises(LmsqlError, match="header_row=0"):
         read(path)
     loaded = read(path, header_row=0, text_column="column_2")
     assert loaded.documents.select("id", "column_1").rows() == [("1", "spam"), ("2", "ham")]
@@ -44,13 +44,13 @@ def test_the_header_may_be_named_by_its_row(read, file, told):
     path = file("Survey,May\n\nid,body\nx,Snow.\n", "t.csv")
     assert read(path, header_row=3, text_column="body").documents["id"].to_list() == ["x"]
     assert not told.text
-    with pytest.raises(UsageError, match="--header-row"):
+    with pytest.raises(UsageError, match="`header_row`"):
         read(path, header_row=-1)
 
 
 def test_a_header_under_a_title_is_quoted(read, file, told):
     read(file("Survey\nid,text\n1,Snow.\n", "t.csv"))
-    assert "line 2 with 'id', 'text'. --header-row" in told.text
+    assert "line 2 with 'id', 'text'. `header_row`" in told.text
 
 
 def test_many_files_give_one_notice_for_each_kind_of_guess(read, file, tmp_path, told):
@@ -65,13 +65,13 @@ def test_many_files_give_one_notice_for_each_kind_of_guess(read, file, tmp_path,
 
 def test_the_sheet_that_was_taken_is_named(read, workbook, told):
     read(workbook)
-    assert "'About' and not 'Data', '2'. --sheet picks another" in told.text
+    assert "'About' and not 'Data', '2'. `sheet` picks another" in told.text
 
 
 def test_the_sheet_is_named_when_it_has_no_such_column(read, workbook, told):
     with pytest.raises(LmsqlError, match="no column 'text'"):
         read(workbook, text_column="text")
-    assert "--sheet" in told.text
+    assert "`sheet`" in told.text
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_metrics_and_rerank_take_a_sheet(tea, cli, workbook):
 
 def test_an_option_that_fits_no_file_is_a_warning(read, file, told):
     read(file("text\nSnow.\n", "t.csv"), sheet="Data", quoting="csv")
-    assert told.messages == ["--sheet had no effect: it is for .xlsx, .xlsm files."]
+    assert told.messages == ["`sheet` had no effect: it is for .xlsx, .xlsm files."]
 
 
 def test_a_title_above_a_single_column_is_no_header(read, file):

@@ -49,7 +49,7 @@ def test_a_guess_beside_nested_text_is_a_warning_that_lists_the_paths(read, chat
     read(chats)
     [record] = told.records
     assert record.levelname == "WARNING"
-    for part in ("'source'", "'messages.content'", "--text-column"):
+    for part in ("'source'", "'messages.content'", "`text_column`"):
         assert part in record.message
 
 
@@ -86,5 +86,5 @@ def test_a_json_file_of_one_object_is_a_row_if_the_path_starts_at_its_top(read, 
 @pytest.mark.parametrize("stamp", ["2024-05-01T10:00:00Z", "https://example.org/a"])
 def test_a_time_or_an_address_is_not_taken_for_the_text_beside_nested_text(db, file, stamp):
     crawl = file(json.dumps({"at": stamp, "page": {"body": "We like tea."}}), "crawl.jsonl")
-    with pytest.raises(LmsqlError, match=r"--text-column.*page\.body"):
+    with pytest.raises(LmsqlError, match=r"`text_column`.*page\.body"):
         db.add("crawl", crawl)

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import pytest
 
@@ -17,13 +18,13 @@ def numbered(separator):
 def test_stray_quotes_in_a_tsv_merge_no_rows(read, file, told, content):
     assert read(file(content, "t.tsv")).texts == LINES
     assert "t.tsv as a row, and its quotation marks as text" in told.text
-    assert "line 2. If they enclose cells, give --quoting csv" in told.text
+    assert 'line 2. If they enclose cells, give quoting="csv"' in told.text
 
 
 @pytest.mark.parametrize("separator", ",;|")
 def test_stray_quotes_in_a_csv_are_refused_until_an_option_settles_them(read, file, separator):
     path = file(numbered(separator), "t.csv")
-    with pytest.raises(LmsqlError, match=r"line 2 encloses .* several rows.*--quoting none"):
+    with pytest.raises(LmsqlError, match=r'line 2 encloses .* several rows.*quoting="none"'):
         read(path)
     assert read(path, quoting="none").texts == LINES
     assert read(path, quoting="csv").documents["id"].to_list() == ["0", "3"]
@@ -47,7 +48,7 @@ def test_stray_quotes_past_the_sample_are_refused(read, file, monkeypatch):
 )
 def test_a_cell_that_may_be_rows_is_pointed_out(file, told, name, content, line):
     read_table(file(content, name), {})
-    assert f"could be rows: line {line}. If they are rows, give --quoting none" in told.text
+    assert f'could be rows: line {line}. If they are rows, give quoting="none"' in told.text
 
 
 @pytest.mark.parametrize("separator", ",;\t")
@@ -76,7 +77,7 @@ def test_stray_quotes_in_a_sheet_of_metadata_name_no_option(read, file):
     sheet = file('file,note\na,"x\nb,y"\n', "sheet.csv")
     with pytest.raises(LmsqlError, match="line 2 encloses") as raised:
         read(file("Text.", "a.txt"), metadata=sheet)
-    assert "--quoting" not in str(raised.value)
+    assert not re.search(r"quoting[=`]", str(raised.value))
 
 
 @pytest.mark.parametrize(

@@ -89,7 +89,7 @@ def test_lines_do_not_depend_on_blocks():
         ("t.csv", "n,text\n1,a\n2,b, c\n", "line 3 has 3 cells"),
         ("t.csv", "n,text\n", "no rows"),
         ("t.csv", "n,text\n1,\n", "no text in the column 'text'"),
-        ("t.csv", "n,question,answer\n1,a,b\n", "--text-column: 'question', 'answer'"),
+        ("t.csv", "n,question,answer\n1,a,b\n", "`text_column`: 'question', 'answer'"),
         ("t.jsonl", '{"text": "a"}\n\n{"text": \n', "line 3 is not valid JSON"),
         ("t.jsonl", '{"text": "a"}\n[1]\n', "line 2 is not an object"),
         ("t.jsonl", '[\n{"text": "a"}\n]', "name it .json"),
