@@ -1,11 +1,13 @@
 """The options of a load, checked before any file is opened. Imports nothing heavy."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, cast
+from pathlib import Path
+from typing import cast
 
 from lmsql.core.choices import Quoting, Segment, choose
 from lmsql.core.errors import LmsqlError, UsageError, option, require, suggest
 from lmsql.core.options import LoadOptions, TableOptions
+from lmsql.readers.formats.detection import INPUT_FORMATS
 from lmsql.tokenize.languages.codes import (
     INSTALL_ICU,
     UNCUT,
@@ -16,9 +18,6 @@ from lmsql.tokenize.languages.codes import (
     language_name,
 )
 from lmsql.tokenize.tokenizer import Tokenizer, Words
-
-if TYPE_CHECKING:
-    from lmsql.readers.formats.exported_tokens import Exports
 
 
 @dataclass(frozen=True)
@@ -33,8 +32,8 @@ class Loading:
     first_row: int = 1
     # Whether the text is to decide its language. Until it has, the tokenizer's is English.
     finds_language: bool = False
-    # The warehouse's records, by which a file of exported tokens is known.
-    exports: "Exports | None" = None
+    # The warehouse, whose records tell which files are exported tokens.
+    warehouse: Path | None = None
 
     @classmethod
     def of(cls, options: LoadOptions, inherited: Tokenizer | None = None) -> "Loading":
@@ -107,9 +106,7 @@ def _language(given: str, kind: type[Tokenizer], default: Tokenizer) -> str:
 
 def _format_suffix(name: str) -> str:
     """The suffix of files in this format."""
-    from lmsql.readers.documents.reading import READ_SUFFIXES
-
-    known = ["text", *sorted(suffix[1:] for suffix in READ_SUFFIXES)]
+    known = ["text", *sorted(suffix[1:] for suffix in INPUT_FORMATS)]
     plain = str(name).lower().removeprefix(".")
     require(
         plain in known,

@@ -10,12 +10,12 @@ from itertools import pairwise
 from typing import BinaryIO
 
 from lmsql.core.errors import LmsqlError
-from lmsql.readers.documents.prose import is_plain_text, seems_double_spaced
+from lmsql.readers.documents.prose import seems_double_spaced
+from lmsql.readers.formats.detection import is_plain_text
 from lmsql.readers.formats.exported_tokens import is_exported
 from lmsql.readers.options import Loading
 from lmsql.readers.sources.decoding import decode, read_bytes, with_encoding
 from lmsql.readers.sources.finding import Slice, Source
-from lmsql.readers.tables.reading import SUFFIXES
 from lmsql.tokenize.sentences import last_boundary
 from lmsql.tokenize.tokenizer import Tokenizer
 
@@ -32,8 +32,7 @@ def sliced(source: Source, loading: Loading, size: int) -> list[Source]:
     if source.suffix == ".parquet":
         return _slices(source, _row_groups(source, size), None)
     is_prose = (
-        source.suffix not in SUFFIXES
-        and is_plain_text(source)
+        is_plain_text(source)
         and not loading.options.get("chapters")
         and not loading.options.get("double_spaced")
         and not is_exported(source, loading)

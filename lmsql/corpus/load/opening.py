@@ -149,7 +149,7 @@ def load(
         own = replace(own, rules=min(own.rules, loading.tokenizer.rules))
         own = Loading.of(loading.options, own).tokenizer
         loading = replace(loading, tokenizer=own, finds_language=False)
-    loaded = _loaded(session, corpus, sources, replace(loading, exports=exports), folder)
+    loaded = _loaded(session, corpus, sources, replace(loading, warehouse=exports.root), folder)
     text = Text.of(session, loaded)
     if (tokenizer := learned(loaded.tokenizer, text)) is loaded.tokenizer:
         return loaded

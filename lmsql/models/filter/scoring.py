@@ -18,7 +18,7 @@ from lmsql.engine.relations import Files, relation
 from lmsql.engine.session import Session
 from lmsql.models.filter.rules import AGAINST, BUCKET, DIFFERENCE, PERPLEXITY, Bucket
 from lmsql.models.index.loaded import LoadedModel, perplexities
-from lmsql.readers.formats.exported_tokens import Exports, is_exported
+from lmsql.readers.formats.exported_tokens import is_exported
 from lmsql.readers.records.batch import RecordBatch, RecordReading
 from lmsql.readers.records.reading import record_batches
 from lmsql.readers.records.tasks import Task, record_tasks
@@ -56,7 +56,7 @@ def scored_batches(
     session: Session, sources: Sequence[Source], reading: RecordReading, scorer: Scorer
 ) -> Iterator[Scored]:
     """In the order of the input."""
-    loading = replace(reading.loading, exports=Exports(session.store.root))
+    loading = replace(reading.loading, warehouse=session.store.root)
     reading, task_bytes = replace(reading, loading=loading), session.task_bytes
     # Only its opening tells that a file is exported tokens, so it cannot be read in slices.
     if task_bytes and not any(is_exported(each, loading) for each in sources):

@@ -15,7 +15,8 @@ from lmsql.readers.documents.stream import Ending, Piece, pieces
 from lmsql.readers.formats import exported_tokens
 from lmsql.readers.formats.annotated import annotated_pieces
 from lmsql.readers.formats.content import BETWEEN_PARAGRAPHS, Chapter, Content
-from lmsql.readers.formats.readers import READ_WHOLE, TOKEN_A_LINE, read_whole, whole
+from lmsql.readers.formats.detection import PAGE_PARTS, READ_WHOLE, UNSUPPORTED, warn_of_markup
+from lmsql.readers.formats.readers import read_whole, whole
 from lmsql.readers.options import Loading
 from lmsql.readers.sources import decoding
 from lmsql.readers.sources.decoding import NoTextError, decode_source
@@ -25,48 +26,6 @@ from lmsql.tokenize.spaces import BLANK, LINE_END
 
 if TYPE_CHECKING:
     from lmsql.readers.documents.chapters import Section
-
-# The characters of a file's opening that decide.
-_OPENING = 4000
-_CLOCK = r"\d:\d\d(?:[,.]\d+)? *--> *\d"
-_OBJECT = r'\{\s*"[^"\n]*"\s*:'
-# `<s>` and `</s>` also stand around the sentences of a language model's training text.
-_END_TAG = r"</(?!s>)[a-z][\w:.-]*>"
-# The first that fits names the format. Each has its value of --input-format, if it has a reader.
-# No prose opens as these do.
-_CERTAIN: list[tuple[str, str | None, str]] = [
-    ("RTF", "rtf", r"\A\{\\rtf"),
-    ("subtitles", "vtt", r"\AWEBVTT\b"),
-    ("subtitles", "srt", rf"\A\d+\s+\d+:\d{_CLOCK}"),
-    ("JSON Lines", "jsonl", rf"\A{_OBJECT}[^\r\n]*(?:\}}\s*(?:[\r\n]\s*\{{|\Z)|\Z)"),
-    ("HTML", "html", r"\A(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b"),
-    ("XML", "xml", r"\A<\?xml\s"),
-]
-_FORMATS = [
-    *_CERTAIN,
-    ("subtitles", "srt", rf"\A.{{0,200}}{_CLOCK}"),
-    ("JSON", "json", rf"\A(?:\[\s*)?{_OBJECT}"),
-    ("CoNLL-U", "conllu", r"^1(?:\t[^\t\n]+){9}$"),
-    ("a vertical file", "vrt", r"^<(?:s|p|text|doc)\b[^<\n]*>\s*\n(?:[^<\t\n]+\t[^\n]+\n){2}"),
-    ("XML", "xml", r"\A<(?:\?xml|!doctype|TEI)"),
-    (
-        "HTML",
-        "html",
-        r"\A<(?:p|div|h1|body)\b[^<>]*>.*</(?:p|div|h1)>",
-    ),
-    ("HTML", "html", r"\A(?>.*?<(?:/p|/div|/a|/span|/li|/td|/i|/b|/em|br ?/?)>){3}"),
-    ("XML", "xml", rf"\A<[a-z][\w:.-]*(?:\s[^<>]*)?>.*{_END_TAG}|\A(?>.*?{_END_TAG}){{3}}"),
-    ("LaTeX", None, r"^\\(?:documentclass|begin\{document\})"),
-    ("a terminal's output, with colour codes", None, r"\x1b\[[0-9;]*m"),
-    ("SubStation subtitles", None, r"\A\[Script Info\]"),
-    ("JSON", None, r'\A\[\s*"[^"\n]*"\s*,\s*"'),
-]
-
-
-_RENAMED = Remark(
-    "Went by the content and not the name of {files}",
-    f"{option('input_format', 'text')} reads plain text.",
-)
 
 _JOINED = Remark(
     "Took out the blank line after every wrapped line of {files}",
@@ -85,62 +44,7 @@ _SAMPLE = 8000
 # The widths at which prose is wrapped.
 _WIDTHS = range(30, 140)
 
-# Read as plain text, some of these would pass, with their markup counted as words.
-_OTHER_FORMATS = {
-    **dict.fromkeys([".doc", ".pages"], "Save it as .docx"),
-    **dict.fromkeys([".mobi", ".azw3"], "Convert it to .epub"),
-    **dict.fromkeys([".tar", ".tgz", ".7z", ".rar"], "Unpack it first"),
-    **dict.fromkeys([".xls", ".xlsb", ".ods", ".numbers"], "Save it as .xlsx"),
-}
-# What a browser saves beside a page.
-_PAGE_PARTS = (".css", ".js", ".svg")
-PROSE_SUFFIXES = frozenset([".txt", *READ_WHOLE])
 _LEFT_OUT = Remark("Left out of {files}")
-
-
-def by_content(source: Source) -> Source:
-    """A file on disk gets the format that its opening leaves no doubt of."""
-    if not (source.is_plain_file and source.place.is_file()):
-        return source
-    try:
-        with source.place.open("rb") as file:
-            opening = file.read(_OPENING).decode("utf-8-sig", "replace")
-    except OSError:  # Its reader will say why.
-        return source
-    if not (found := _first_fit(opening, _CERTAIN)):
-        return source
-    source.remarks.add(_RENAMED, source.name, found[0])
-    return replace(source, read_as=f".{found[1]}")
-
-
-def warning_of_markup(blocks: Iterator[str], source: Source) -> Iterator[str]:
-    """The same blocks."""
-    first = next(blocks, "")
-    if found := _first_fit(first[:_OPENING], _FORMATS):
-        source.remarks.add(_remark(*found), source.name)
-    yield first
-    yield from blocks
-
-
-def _first_fit(
-    opening: str, formats: list[tuple[str, str | None, str]]
-) -> tuple[str, str | None] | None:
-    opening = opening.lstrip()
-    # Most prose has none of these, and is spared the patterns.
-    if re.search(r"[<>{\t\\\x1b]|\A\[|\AWEBVTT", opening):
-        for name, format_, pattern in formats:
-            if re.search(pattern, opening, re.IGNORECASE | re.DOTALL | re.MULTILINE):
-                return name, format_
-    return None
-
-
-def _remark(name: str, format_: str | None) -> Remark:
-    remedy = f"Give {option('input_format', format_)}" if format_ else "Convert it to plain text"
-    return Remark(
-        f"Read {{files}} as plain text, markup and all, despite signs of {name}",
-        f"{remedy}. If it is plain text, give {option('input_format', 'text')}.",
-        warns=True,
-    )
 
 
 def checked(blocks: Iterable[str], source: Source, loading: Loading) -> tuple[Iterator[str], bool]:
@@ -193,14 +97,10 @@ def _is_double_spaced(sample: str) -> bool:
     )
 
 
-def is_plain_text(source: Source) -> bool:
-    return source.suffix not in (*READ_WHOLE, *TOKEN_A_LINE, *_OTHER_FORMATS, *_PAGE_PARTS)
-
-
 def read_prose(source: Source, loading: Loading, trimmed: Tally) -> Iterator[Piece | Ending]:
     digest, suffix, name = hashlib.sha256(), source.suffix, source.name
-    if suffix in _OTHER_FORMATS or (source.in_folder and suffix in _PAGE_PARTS):
-        remedy = _OTHER_FORMATS.get(suffix, "Name the file itself")
+    if suffix in UNSUPPORTED or (source.in_folder and suffix in PAGE_PARTS):
+        remedy = UNSUPPORTED.get(suffix, "Name the file itself")
         raise NoTextError(f"Cannot read {name}: {suffix} files are not supported. {remedy}.")
     if suffix not in READ_WHOLE:
         blocks = decode_source(source, loading.encoding, digest.update)
@@ -209,7 +109,8 @@ def read_prose(source: Source, loading: Loading, trimmed: Tally) -> Iterator[Pie
             yield from exported_tokens.read(blocks, source, export, loading.tokenizer)
             return
         if source.opens and not source.read_as:
-            blocks = warning_of_markup(blocks, source)
+            warn_of_markup(first := next(blocks, ""), source)
+            blocks = chain([first], blocks)
         yield from _document(Content([]), blocks, digest.hexdigest, source, loading, trimmed)
         return
     contents = list(read_whole(source, loading, digest.update))

@@ -11,22 +11,21 @@ from tempfile import TemporaryFile
 
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import notice, warn
-from lmsql.readers.documents.prose import PROSE_SUFFIXES, by_content, is_plain_text, read_prose
+from lmsql.readers.documents.prose import read_prose
 from lmsql.readers.documents.stream import Ending, Item, Piece, pieces
 from lmsql.readers.documents.table_rows import TableDocuments
-from lmsql.readers.formats.exported_tokens import INPUT_FORMAT, is_exported
-from lmsql.readers.formats.readers import TOKEN_A_LINE, read_token_lines
+from lmsql.readers.formats.detection import TOKEN_A_LINE, by_content, is_plain_text, is_table
+from lmsql.readers.formats.exported_tokens import is_exported
+from lmsql.readers.formats.readers import read_token_lines
 from lmsql.readers.options import Loading
 from lmsql.readers.sources.clutter import is_documentation
 from lmsql.readers.sources.decoding import NoTextError
 from lmsql.readers.sources.finding import Source, Tally, find_sources, printable
 from lmsql.readers.sources.remarks import Remark, Remarks
 from lmsql.readers.tables.column_types import NoColumnError
-from lmsql.readers.tables.reading import SUFFIXES, warn_of_unused
+from lmsql.readers.tables.reading import warn_of_unused
 from lmsql.tokenize.tokenizer import Tokenizer, check_typed
 
-# What --input-format may name.
-READ_SUFFIXES = frozenset([*PROSE_SUFFIXES, *SUFFIXES, *TOKEN_A_LINE, INPUT_FORMAT])
 _DOCUMENTATION = Remark(
     "Counted what may only describe the other files as text, in {files}",
     "To leave a file out, move it or name the others with a pattern.",
@@ -99,7 +98,7 @@ class Load:
     def _taken(self, found: Source) -> Source:
         read_as = self.loading.options.get("input_format")
         source = replace(found, read_as=read_as, remarks=self.remarks)
-        is_named_text = not read_as and is_plain_text(source) and not is_table(source)
+        is_named_text = not read_as and is_plain_text(source)
         if is_named_text and self.loading.tokenizer.mends_files:
             source = source if is_exported(source, self.loading) else by_content(source)
         self._suffixes.add(source.suffix)
@@ -146,10 +145,6 @@ class Load:
             self._skipped.add(source.path)
             if isinstance(error, NoColumnError):
                 self._unclear = self._unclear or error
-
-
-def is_table(source: object) -> bool:
-    return not isinstance(source, Source) or source.suffix in SUFFIXES
 
 
 def typed_document(text: str, tokenizer: Tokenizer) -> Iterator[Piece | Ending]:

@@ -19,6 +19,7 @@ from lmsql.core.choices import Segment, TokenSelection, Unit
 from lmsql.core.errors import DamageError, option
 from lmsql.core.files import replacing
 from lmsql.core.symbols import ESCAPE, LOOKALIKE
+from lmsql.readers.formats.detection import EXPORTED_TOKENS
 from lmsql.readers.sources.remarks import Remark
 from lmsql.tokenize.spaces import ASCII_SPACE
 from lmsql.tokenize.subwords.definition import Definition
@@ -32,7 +33,6 @@ if TYPE_CHECKING:
     from lmsql.readers.options import Loading
     from lmsql.readers.sources.finding import Source
 
-INPUT_FORMAT = ".tokens"
 # A file is known by this many of its first characters, so that a stream need not be read twice.
 OPENING = 1 << 18
 _LINES_AT_ONCE = 20_000
@@ -165,8 +165,8 @@ class Exports:
 
 def is_exported(source: Source, loading: Loading) -> bool:
     if source.read_as:
-        return source.read_as == INPUT_FORMAT
-    return bool(loading.exports and loading.exports.of_file(source))
+        return source.read_as == EXPORTED_TOKENS
+    return bool(loading.warehouse and Exports(loading.warehouse).of_file(source))
 
 
 def key_of(opening: str) -> str:
@@ -191,12 +191,12 @@ def recognised(
     tokenizer = loading.tokenizer
     as_given = Export(tokenizer, TokenSelection(Unit.FORM))
     if source.read_as or not source.opens:
-        return as_given if source.read_as == INPUT_FORMAT else None, blocks
+        return as_given if source.read_as == EXPORTED_TOKENS else None, blocks
     held, size = [], 0
     while size < 2 * OPENING and (block := next(blocks, None)) is not None:
         held.append(block)
         size += len(block)
-    opening, exports = "".join(held), loading.exports
+    opening, exports = "".join(held), loading.warehouse and Exports(loading.warehouse)
     export = exports.find(key_of(opening)) if exports and exports.folder.is_dir() else None
     lines = opening[:10_000].split("\n")[:-1]
     if not export and not tokenizer.has_spaced_tokens and _has_own_forms(lines, tokenizer):

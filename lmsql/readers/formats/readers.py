@@ -23,7 +23,6 @@ _MARKUP = {
 }
 _BINARY = {".epub": "epub", ".docx": "word", ".odt": "odt", ".pdf": "pdf"}
 _XML = (".xml", ".tei")
-READ_WHOLE = frozenset([*_MARKUP, *_BINARY, *_XML, ".rtf"])
 # These have a token on each line, and stream.
 TOKEN_A_LINE = {".conllu": "conllu", ".vrt": "vertical", ".vert": "vertical"}
 
