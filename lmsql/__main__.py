@@ -14,8 +14,6 @@ def main() -> None:
     _on_ctrl_c(signal.SIG_DFL)
     # Importing makes many objects and no garbage, and collecting them is a tenth of a short run.
     gc.set_threshold(200_000)
-    # Typer checks options with pydantic, which would search every installed package for plug-ins.
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     # lmsql multiplies no matrices, and starting their threads doubles the time to import NumPy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Otherwise what other libraries log is printed too, such as a traceback for Ctrl-C.

@@ -41,10 +41,16 @@ class _Program(TyperGroup):
             return _Program(name=name, help=_FAMILIES[name], rich_markup_mode=None)
         from lmsql.cli.flags import typer_command
 
-        return _unchecked(typer_command(self._entries[name]))
+        return typer_command(self._entries[name])
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command:
+            _leave_unchecked(command.get_params(ctx))
+        return name, command, rest
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        _unchecked(self)
+        _leave_unchecked(self.get_params(ctx))
         return super().parse_args(ctx, args or ([] if ctx.resilient_parsing else ["--help"]))
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
@@ -56,15 +62,14 @@ class _Program(TyperGroup):
                 )
 
 
-def _unchecked(command: Any) -> Any:
+def _leave_unchecked(parameters: list[Any]) -> None:
     """`Parameter.parse` checks values. Typer would import pydantic to, a fifth of a short run."""
 
     def as_typed(parameter: Any, ctx: Any, value: object) -> object:
         return parameter.callback(ctx, parameter, value) if parameter.callback else value
 
-    for each in command.params:
+    for each in parameters:
         each.process_value = partial(as_typed, each)
-    return command
 
 
 app = typer.Typer(cls=_Program, rich_markup_mode=None, pretty_exceptions_enable=False)

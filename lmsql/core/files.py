@@ -1,7 +1,9 @@
-"""Writing a file so that a failure leaves the earlier one whole."""
+"""Writing a file so that a failure leaves the earlier one whole.
+
+Windows will not delete or replace a file while any program has it open or mapped.
+"""
 
 import os
-import secrets
 import shutil
 import time
 from collections.abc import Callable, Iterator
@@ -54,7 +56,7 @@ def delete_if_free(path: Path) -> None:
 def replacing(path: Path, draft: Path | None = None) -> Iterator[Path]:
     """Yield a draft to write. It takes the name and permissions of `path` if the block succeeds."""
     target = path.resolve()
-    draft = draft or target.with_name(f".lmsql-{secrets.token_hex(8)}{target.suffix}")
+    draft = draft or target.with_name(f".lmsql-{os.urandom(8).hex()}{target.suffix}")
     try:
         with write_errors(path):
             draft.touch(0o600 if target.exists() else 0o666)

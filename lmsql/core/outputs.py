@@ -6,7 +6,6 @@ a user's file calls `check_inputs`, which refuses a file that is reserved.
 
 import hashlib
 import os
-import secrets
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
@@ -173,7 +172,7 @@ def _draft_folder(target: Path) -> Iterator[Path]:
             with FileLock(stale / "lock", blocking=False, mode=0o600):
                 pass
             shutil.rmtree(stale)
-    folder = target.with_name(f"{prefix}{secrets.token_hex(4)}.partial")
+    folder = target.with_name(f"{prefix}{os.urandom(4).hex()}.partial")
     folder.mkdir(0o700)
     with ExitStack() as stack:
         stack.callback(shutil.rmtree, folder, ignore_errors=True)

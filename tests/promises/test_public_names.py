@@ -87,7 +87,7 @@ def of_the_program():
     yield from (f"option lmsql {each.opts[0]}" for each in root.params)
     for entry in ENTRIES:
         yield f"command lmsql {entry.name}"
-        declared = CONNECT.parameters | PRINTING | entry.load().parameters
+        declared = entry.load().parameters | CONNECT.parameters | PRINTING
         for place, parameter in enumerate(typer_command(entry).params, 1):
             name = parameter.opts[0] if parameter.opts[0].startswith("-") else f"argument-{place}"
             yield f"option lmsql {entry.name} {name}"
