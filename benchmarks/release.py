@@ -1,4 +1,4 @@
-"""Today's lmsql against the first release, which is installed from this repository's history."""
+"""Today's lmsql against earlier releases, which are installed from this repository's history."""
 
 import json
 import sys
@@ -11,7 +11,7 @@ from benchmarks.inputs import tokenized_library, volumes
 from benchmarks.perplexity import lmsql_side
 from benchmarks.processes import lmsql
 
-COMMIT = "885669c"
+FIRST, LAST = "885669c", "24d2242"
 HERE = Path(__file__).resolve().parent
 
 
@@ -46,13 +46,13 @@ def small_calls(settings: Settings) -> list[Benchmark]:
     ]
 
 
-def program(settings: Settings) -> Path:
-    return _python(settings).with_name("lmsql")
+def program(settings: Settings, commit: str = FIRST) -> Path:
+    return _python(settings, commit).with_name("lmsql")
 
 
-def _python(settings: Settings) -> Path:
-    source = f"git+file://localhost{HERE.parent.as_posix()}@{COMMIT}"
-    return peer_python(settings.cache, "lmsql", COMMIT, requirement=source)
+def _python(settings: Settings, commit: str = FIRST) -> Path:
+    source = f"git+file://localhost{HERE.parent.as_posix()}@{commit}"
+    return peer_python(settings.cache, "lmsql", commit, requirement=source)
 
 
 def _released(settings: Settings, side: Side) -> Side:

@@ -17,9 +17,12 @@ def startup(settings: Settings) -> list[Benchmark]:
     floor = Side("import duckdb", {"python": [sys.executable, "-c", "import duckdb"]}, no_answer)
     helping = Side("lmsql --help", {"help": lmsql("--help")}, no_answer)
     listing = Side("lmsql list", {"list": lmsql("list")}, no_answer, add_novel(settings, "test"))
+    novel = lmsql("add", "novel", settings.data / "books" / "frankenstein.txt")
+    counting = Side("lmsql ngrams", {"ngrams": lmsql("ngrams", "novel")}, no_answer, [novel])
     return [
         Benchmark("Print the help", helping, floor, tolerance=None, at_most=2),
-        Benchmark("List a warehouse", listing, floor, tolerance=None, at_most=3.5),
+        Benchmark("List a warehouse", listing, floor, tolerance=None, at_most=2),
+        Benchmark("Count a novel's words", counting, floor, tolerance=None, at_most=3),
     ]
 
 
