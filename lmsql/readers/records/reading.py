@@ -9,7 +9,7 @@ from itertools import chain
 import polars as pl
 
 from lmsql.core.errors import LmsqlError, option, require
-from lmsql.readers.documents.prose import is_plain_text
+from lmsql.readers.formats.detection import is_plain_text
 from lmsql.readers.formats.exported_tokens import recognised
 from lmsql.readers.records.batch import (
     BAD_BYTES,
