@@ -10,6 +10,7 @@ from lmsql.analysis.keywords import Keyness
 from lmsql.analysis.search.queries import Query
 from lmsql.analysis.search.quoting import written_spans
 from lmsql.analysis.sides import check_tokenized_alike, warn_if_overlapping
+from lmsql.catalog.views import model_probabilities
 from lmsql.core.choices import TokenSelection
 from lmsql.core.errors import require
 from lmsql.corpus.load.opening import stored_text, typed_text
@@ -22,7 +23,6 @@ from lmsql.engine.render import documentation
 from lmsql.engine.session import Session, ranked
 from lmsql.models.evaluation.scores import in_words
 from lmsql.models.kinds import open_model
-from lmsql.models.ngram.stored_ngrams import probabilities
 from lmsql.models.predict import RANKING, next_words
 from lmsql.models.scoring_checks import scorable
 
@@ -104,7 +104,7 @@ def _check_sides(session: Session, a: Text, b: Text, *selection: str) -> Sequenc
 
 
 def _probabilities(session: Session, model: str) -> Relation:
-    return probabilities(open_model(session, model).ngram_estimates(in_one_query=True))
+    return model_probabilities(open_model(session, model))
 
 
 def _predict(session: Session, model: str, after: str) -> Relation:

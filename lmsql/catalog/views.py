@@ -17,7 +17,9 @@ from lmsql.corpus.tokens import annotated_words
 from lmsql.engine.relations import Files, Relation, Sql, identifier, relation, values
 from lmsql.engine.render import documentation, render, statement
 from lmsql.engine.session import Session
+from lmsql.models.interface import LanguageModel
 from lmsql.models.kinds import model_of
+from lmsql.models.ngram.merging import merged_in_one_query
 from lmsql.models.ngram.stored_ngrams import probabilities
 from lmsql.storage.entries import Corpus, Model
 from lmsql.storage.evaluations import recorded
@@ -260,11 +262,18 @@ def _tokens(text: Text, corpora: list[str]) -> Relation:
     )
 
 
+def model_probabilities(model: LanguageModel) -> Relation:
+    """A mixture's n-grams are merged by the query itself, since a view has no scratch files."""
+    if not model.entry.components:
+        return probabilities(model.ngram_estimates())
+    return probabilities(merged_in_one_query(model.session, model.entry, model.weighted_ngrams()))
+
+
 def _probabilities(session: Session, models: Sequence[Model]) -> Iterator[Relation]:
     for entry in models:
         try:
             with session.duckdb.standing_alone():
-                rows = probabilities(model_of(session, entry).ngram_estimates(in_one_query=True))
+                rows = model_probabilities(model_of(session, entry))
         except DamageError:
             raise
         except LmsqlError as error:

@@ -36,7 +36,7 @@ def index(
     entry = session.manifest.model(model)
     files = entry.index_files()
     # One from format 1 or 2 is far slower to verify, so it is built again.
-    may_stay = files and all(file.xxh3 for file in files) and session.engine.takes_local_rows
+    may_stay = files and all(file.xxh3 for file in files) and not session.is_dry_run
     if drop:
         session.explain_no_sql("the index's files are taken out of the manifest")
         if files:

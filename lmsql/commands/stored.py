@@ -1,7 +1,6 @@
 """Listing, describing, removing and checking what is stored."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from lmsql.catalog.descriptions import Description, describe_corpus, describe_model, describe_part
@@ -11,6 +10,7 @@ from lmsql.core.errors import DamageError
 from lmsql.core.notices import counted, notice
 from lmsql.core.parameters import DataFrame
 from lmsql.core.progress import progress
+from lmsql.core.threads import in_threads
 from lmsql.corpus.texts import SIZE_COLUMNS
 from lmsql.engine.session import Session, known_frame
 from lmsql.storage.entries import Corpus, DataFile
@@ -90,14 +90,11 @@ def check(session: Session) -> DataFrame:
     session.explain_no_sql("check reads each file and compares its checksum with the manifest's")
     store, files = session.store, list(dict.fromkeys(session.manifest.files()))
     faults = {}
-    pool = ThreadPoolExecutor(session.limits.threads)
-    try:
-        with progress("Checking", len(files)) as advance:
-            for file, fault in zip(files, pool.map(store.fault_in, files), strict=True):
-                faults[file] = fault and f"{file.path} {fault}"
-                advance(1)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    checked = in_threads(store.fault_in, files, session.limits.threads, ahead=len(files))
+    with progress("Checking", len(files)) as advance:
+        for file, fault in zip(files, checked, strict=True):
+            faults[file] = fault and f"{file.path} {fault}"
+            advance(1)
 
     rows = []
     for name, kind, own in _owners(session.manifest):

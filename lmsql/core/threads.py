@@ -1,4 +1,7 @@
-"""Keeps Ctrl-C working. Once Polars is imported, a system call resumes after the signal."""
+"""Parallel maps that keep their order, and waits that Ctrl-C can end.
+
+Once Polars is imported, a system call resumes after the signal, so every wait has a timeout.
+"""
 
 import importlib
 import signal
@@ -10,18 +13,43 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextvars import copy_context
 from typing import TypeVar
 
-import polars as pl
-
+Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 _POLL_SECONDS = 0.05
 
 
-Item = TypeVar("Item")
+def in_order(running: Iterable[Future[Outcome]], ahead: int) -> Iterator[Outcome]:
+    """The outcomes of lazily submitted work. It takes only a few `ahead`, which bounds memory."""
+    waiting: deque[Future[Outcome]] = deque()
+    for future in running:
+        waiting.append(future)
+        while waiting and (len(waiting) > ahead or waiting[0].done()):
+            yield _awaited(waiting.popleft())
+    while waiting:
+        yield _awaited(waiting.popleft())
 
 
-def awaited(running: Future[Outcome]) -> Outcome:
-    """Wait in short steps, since only a wait with no timeout ignores Ctrl-C."""
+def in_threads(
+    work: Callable[[Item], Outcome], items: Iterable[Item], threads: int, ahead: int = 0
+) -> Iterator[Outcome]:
+    """Like `map`. By default it takes as many items `ahead` as there are threads."""
+    pool = ThreadPoolExecutor(threads)
+    try:
+        running = (pool.submit(copy_context().run, work, item) for item in items)
+        yield from in_order(running, ahead or threads)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def pipelined(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:
+    """Like `map`, but each item is worked on in a thread while the next is being made."""
+    import polars as pl
+
+    return map(work, items) if pl.thread_pool_size() == 1 else in_threads(work, items, 1)
+
+
+def _awaited(running: Future[Outcome]) -> Outcome:
     while not wait([running], _POLL_SECONDS).done:
         pass
     return running.result()
@@ -32,7 +60,7 @@ def interruptibly(work: Callable[[], Outcome], interrupt: Callable[[], object]) 
     with ThreadPoolExecutor(1) as pool:
         running = pool.submit(work)
         try:
-            return awaited(running)
+            return _awaited(running)
         except KeyboardInterrupt:
             # An interrupt is lost if it comes before the query has started.
             while not wait([running], _POLL_SECONDS).done:
@@ -49,32 +77,3 @@ def interrupt_reads() -> None:
 def preload(module: str) -> None:
     if module not in sys.modules:
         threading.Thread(target=importlib.import_module, args=[module]).start()
-
-
-def pipelined(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:
-    """Like `map`, but each item is worked on in a thread while the next is being made."""
-    if pl.thread_pool_size() == 1:
-        yield from map(work, items)
-        return
-    with ThreadPoolExecutor(1) as pool:
-        running: Future[Outcome] | None = None
-        for item in items:
-            done = [running.result()] if running else []
-            running = pool.submit(copy_context().run, work, item)
-            yield from done
-        if running:
-            yield running.result()
-
-
-def in_threads(
-    work: Callable[[Item], Outcome], items: Iterable[Item], threads: int
-) -> Iterator[Outcome]:
-    """Like `map`. It takes only a few items ahead, so their number does not bear on memory."""
-    with ThreadPoolExecutor(threads) as pool:
-        running: deque[Future[Outcome]] = deque()
-        for item in items:
-            running.append(pool.submit(copy_context().run, work, item))
-            while running and (len(running) > threads or running[0].done()):
-                yield awaited(running.popleft())
-        while running:
-            yield awaited(running.popleft())

@@ -17,10 +17,8 @@ def recorded_lines(
     text: Text, selection: TokenSelection, escape: tuple[str, str] | None = None
 ) -> Iterator[bytes]:
     """As `token_lines`. Each record is written before a reader of a pipe can look for it."""
-    from lmsql.engine.showing import ShowingSession  # It imports DuckDB.
-
     blocks = token_lines(text, selection, escape)
-    if isinstance(text.session, ShowingSession):
+    if text.session.is_dry_run:
         yield from blocks
         return
     exports = Exports(text.session.store.root)

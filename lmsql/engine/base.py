@@ -1,17 +1,18 @@
 """What a command may ask of either engine."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from lmsql.core.parameters import DataFrame
-from lmsql.engine.relations import Files, Relation, Source
+from lmsql.engine.relations import Files, Relation, Source, values
 from lmsql.storage.entries import DataFile
 from lmsql.storage.folders import Folder
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 Row = dict[str, Any]
+Rows = Sequence[Sequence[object]]
 # Stores rows as a table, or as one shard of it, and returns them as stored.
 WriteShard = Callable[[Relation, str], Files]
 # Writes one shard of some tables, or for None all their shards at once.
@@ -42,6 +43,10 @@ class Engine(ABC):
     def combined(self, pieces: Sequence[Relation], description: str) -> Source:
         """As `reused`, for the rows of one or more queries, such as one for each shard."""
         return self.reused(pieces[0]) if len(pieces) == 1 else self.gather(pieces, description)
+
+    def table_of(self, name: str, columns: Mapping[str, str], rows: Rows) -> Source:
+        """As `values`, for rows that may be too many to write into a query."""
+        return values(name, columns, rows)
 
     @abstractmethod
     def rows(self, relation: Relation) -> list[Row]:

@@ -2,9 +2,8 @@
 
 import itertools
 import threading
-from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -15,15 +14,16 @@ from lmsql.core.errors import option
 from lmsql.core.limits import Limits
 from lmsql.core.parameters import DataFrame
 from lmsql.core.progress import progress
-from lmsql.core.threads import awaited, interruptibly, preload
+from lmsql.core.threads import in_order, interruptibly, preload
 from lmsql.engine import databases
-from lmsql.engine.base import Engine, Item, Outcome, Row, ShardWork
+from lmsql.engine.base import Engine, Item, Outcome, Row, Rows, ShardWork
 from lmsql.engine.databases import remembered
 from lmsql.engine.failures import from_stream, reworded
-from lmsql.engine.relations import Files, Relation, Source, Sql, relation
+from lmsql.engine.relations import Files, Relation, Source, Staged, relation
 from lmsql.engine.render import literal, statement
+from lmsql.engine.session import known_frame
 from lmsql.storage.entries import DataFile
-from lmsql.storage.folders import Folder
+from lmsql.storage.folders import Folder, write_scratch
 
 # Version 2 packs integers by their differences, which leaves a compressor little to find.
 _INTEGERS = "format parquet, parquet_version v2, compression uncompressed, dictionary_size_limit 0"
@@ -59,6 +59,8 @@ class DuckEngine(Engine):
         self._scratch = scratch
         self._log = log
         self._stands_alone = stands_alone
+        # The relation that gave each staged table or written file, in the order that they ran.
+        self.origins: dict[Staged | Path, Relation] = {}
         self._local = threading.local()
         self._table_numbers = itertools.count(1)
         self.workers = max(1, min(limits.threads, limits.memory // _MEMORY_PER_WORKER))
@@ -94,6 +96,11 @@ class DuckEngine(Engine):
 
     def reused(self, rows: Relation) -> Source:
         return rows if self._stands_alone else self.stage(rows)
+
+    def table_of(self, name: str, columns: Mapping[str, str], rows: Rows) -> Source:
+        if self._stands_alone:
+            return super().table_of(name, columns, rows)
+        return Files([write_scratch(known_frame(columns, rows), self._scratch().file(name))])
 
     def rows(self, relation: Relation) -> list[Row]:
         with self._running(statement(relation)) as (cursor, sql):
@@ -148,9 +155,10 @@ class DuckEngine(Engine):
     ) -> list[Outcome]:
         return [work(item) for item in items]
 
-    def stage(self, relation: Relation) -> Sql:
-        table = Sql(f"{_STAGED}{relation.name}_{next(self._table_numbers)}")
+    def stage(self, relation: Relation) -> Staged:
+        table = Staged(f"{_STAGED}{relation.name}_{next(self._table_numbers)}")
         self._execute(f"create table {table} as\n{statement(relation)}")
+        self.origins[table] = relation
         return table
 
     def scatter(self, pieces: Sequence[Relation], description: str) -> dict[int, Files]:
@@ -223,13 +231,8 @@ class DuckEngine(Engine):
         pool = ThreadPoolExecutor(self.workers, initializer=connect)
         try:
             with progress(description, len(items)) as advance:
-                waiting: deque[Future[Outcome]] = deque()
-                for number in range(len(items)):
-                    waiting.append(pool.submit(run, number))
-                    if len(waiting) > _AHEAD * self.workers:
-                        yield awaited(waiting.popleft())
-                while waiting:
-                    yield awaited(waiting.popleft())
+                running = (pool.submit(run, number) for number in range(len(items)))
+                yield from in_order(running, _AHEAD * self.workers)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
             for cursor in cursors:
@@ -255,14 +258,20 @@ class DuckEngine(Engine):
 
     def _copy(self, relation: Relation, path: Path, options: str) -> None:
         self._execute(f"copy (\n{statement(relation)}\n) to {literal(str(path))} ({options})")
+        if self._is_logged:
+            self.origins[path] = relation
 
     def _execute(self, command: str) -> None:
         with self._running(command) as (cursor, sql):
             cursor.execute(sql).fetchall()
 
+    @property
+    def _is_logged(self) -> bool:
+        return not getattr(self._local, "unlogged", False)
+
     @contextmanager
     def _running(self, sql: str) -> Iterator[tuple[duckdb.DuckDBPyConnection, str]]:
-        if not getattr(self._local, "unlogged", False):
+        if self._is_logged:
             self._log.append(sql)
         with reworded(f"{option('show_sql', True)} prints the query."):
             yield getattr(self._local, "cursor", self.connection), sql

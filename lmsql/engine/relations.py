@@ -11,6 +11,12 @@ class Sql(str):
     __slots__ = ()
 
 
+class Staged(Sql):
+    """The name of a table that lasts for the command."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Files:
     """Parquet files, read as one table. `ragged` ones may differ in their columns."""

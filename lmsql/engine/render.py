@@ -16,9 +16,9 @@ from jinja2.bccache import Bucket
 
 from lmsql.core import symbols
 from lmsql.core.errors import UsageError
-from lmsql.engine.relations import Files, Relation, Source, Sql
+from lmsql.engine.relations import Files, Relation, Source, Sql, Staged
 
-Substitution = Callable[[Files | Relation], Source]
+Substitution = Callable[[Source], Source]
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _LEADING_WITH = re.compile(r"\A((?:--.*\n)*)with ")
@@ -80,13 +80,18 @@ def _string(value: str) -> str:
 
 
 def _scan(table: Files) -> str:
-    # DuckDB reads a path as a glob, and a folder named a=b as a column.
+    # DuckDB reads a path as a glob.
     paths = [_string(glob.escape(str(path))) for path in table.paths]
     listed = paths[0] if len(paths) == 1 else "[\n    " + ",\n    ".join(paths) + "\n]"
+    return f"read_parquet({listed}{scan_options(table)})"
+
+
+def scan_options(table: Files) -> str:
+    """DuckDB would read a folder named a=b as a column."""
     options = ", union_by_name = true" if table.ragged else ""
-    if "=" in listed:
+    if any("=" in str(path) for path in table.paths):
         options += ", hive_partitioning = false"
-    return f"read_parquet({listed}{options})"
+    return options
 
 
 def history(n: int, of: str = "") -> Sql:
@@ -187,7 +192,7 @@ class _Steps:
             return [self._named(item) for item in value]
         if isinstance(value, dict):
             return {key: self._named(item) for key, item in value.items()}
-        if isinstance(value, Files | Relation):
+        if isinstance(value, Files | Relation | Staged):
             value = self._in_place_of(value)
         if not isinstance(value, Relation):
             return value

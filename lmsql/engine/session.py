@@ -32,6 +32,9 @@ if TYPE_CHECKING:
 class Session:
     """`log` collects the SQL that runs. With a `cluster`, the engine is Spark."""
 
+    # Whether it only shows its SQL, and stores nothing.
+    is_dry_run = False
+
     def __init__(self, root: Path, limits: Limits, cluster: Cluster | None = None) -> None:
         self.store = Store(root, shared=cluster is not None)
         self.limits = limits

@@ -22,6 +22,8 @@ class Explained(Exception):
 class ShowingSession(Session):
     """A command that has one query stops at it. Any other runs on scratch files."""
 
+    is_dry_run = True
+
     def __init__(self, root: Path, limits: Limits, shown: list[str]) -> None:
         super().__init__(root, limits)
         self.log = shown

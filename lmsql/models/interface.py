@@ -110,11 +110,8 @@ class LanguageModel(ABC):
         """The steps to the probability of `outcome`, which is shown as `word`."""
 
     @abstractmethod
-    def ngram_estimates(self, *, in_one_query: bool = False) -> Estimates:
-        """Its n-grams with their shares and weights. It refuses if no list of them holds it.
-
-        With `in_one_query`, nothing is worked out beforehand, so that the SQL stands alone.
-        """
+    def ngram_estimates(self) -> Estimates:
+        """Its n-grams with their shares and weights. It refuses if no list of them holds it."""
 
     def weighted_ngrams(self) -> list[Weighted]:
         """The n-gram models that it is the weighted sum of. It refuses as `ngram_estimates`."""

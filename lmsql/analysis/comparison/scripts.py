@@ -1,4 +1,4 @@
-"""The SQL behind one section, picked from all that a comparison ran, as a script that runs again.
+"""The command line and the SQL script that give one section of a comparison again.
 
 A comparison's scratch files go when it ends, so the script makes a table in place of each.
 """
@@ -6,7 +6,8 @@ A comparison's scratch files go when it ends, so the script makes a table in pla
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from lmsql.core.choices import TokenSelection
@@ -15,18 +16,12 @@ from lmsql.core.escaping import one_line
 from lmsql.core.parameters import Input, command_line
 from lmsql.corpus.load.opening import label_of
 from lmsql.corpus.texts import Text
-from lmsql.engine.relations import Files, identifier
-from lmsql.engine.render import literal, render
+from lmsql.engine.relations import Files, Relation, Source, Sql, Staged, identifier
+from lmsql.engine.render import literal, render, scan_options, statement
 from lmsql.engine.session import Session
 from lmsql.storage.manifest import LONGEST_NAME
 
 _OF_FILES = ("stopwords", "metadata", "phrases")
-
-_STRING = r"'(?:[^']|'')*'"
-_SCAN = re.compile(rf"read_parquet\(({_STRING}|\[(?:\s*{_STRING},?)+\s*\])([^)]*)\)")
-_COPY = re.compile(rf"copy \(\n(.*)\n\) to ({_STRING}) \([^']*\)", re.DOTALL)
-_CREATE = re.compile(r"create table (\w+) as\n")
-_STAGED = re.compile(r"\bstaged_\w+")
 _GONE = "file_that_was_not_kept"
 _LOST = "-- This reads a table that lmsql made in Python and did not keep, so it cannot run alone."
 
@@ -116,28 +111,24 @@ class Scripts:
             for table, files in addition.tables.items()
             for path in files.paths
         }
-        self._scratch: dict[Path, str] = {}
-        # The statement that makes each table, in the order that they ran.
-        self._makers: dict[str, str] = {}
-        for statement in session.log:
-            if copied := _COPY.fullmatch(statement):
-                path = Path(_unquoted(copied[2]))
-                table = f"staged_{path.stem.rpartition('-')[0]}_file_{len(self._scratch) + 1}"
-                self._scratch[path] = table
-                self._makers[table] = f"create table {table} as\n{self._rewritten(copied[1])}"
-            elif created := _CREATE.match(statement):
-                self._makers[created[1]] = self._rewritten(statement)
+        self._origins = session.duckdb.origins
+        files = (each for each in self._origins if isinstance(each, Path))
+        self._tables = {
+            path: f"staged_{path.stem.rpartition('-')[0]}_file_{number}"
+            for number, path in enumerate(files, 1)
+        }
 
-    def of(self, answers: Sequence[str]) -> str:
-        """The statements that gave a section's rows, after those that make what they read."""
+    def of(self, answers: Sequence[Relation]) -> str:
+        """The queries that gave a section's rows, after the statements that make what they read."""
         if not answers:
             return ""
-        statements = [self._rewritten(each) for each in answers if not _CREATE.match(each)]
-        read = {table for each in statements for table in _STAGED.findall(each)}
-        for table, maker in reversed(self._makers.items()):
-            if table in read:
-                statements.insert(0, maker)
-                read.update(_STAGED.findall(maker))
+        read: set[Staged | Path] = set()
+        in_script = partial(self._in_script, read)
+        statements: list[str] = [statement(each, in_script) for each in answers]
+        for made, rows in reversed(self._origins.items()):
+            if made in read:
+                table = made if isinstance(made, Staged) else self._tables[made]
+                statements.insert(0, f"create table {table} as\n{statement(rows, in_script)}")
         body = "\n\n".join(f"{each};" for each in statements)
         return "\n\n".join([*self._opening(body), body])
 
@@ -165,30 +156,24 @@ class Scripts:
         notes += [_LOST] * (_GONE in body)
         return ["\n".join(map(one_line, notes)), *variables]
 
-    def _rewritten(self, statement: str) -> str:
-        return _SCAN.sub(self._source, statement)
-
-    def _source(self, scan: re.Match[str]) -> str:
-        # The paths of a scan are globs, in which a bracket holds one special character.
-        paths = [
-            Path(re.sub(r"\[(.)\]", r"\1", _unquoted(each)))
-            for each in re.findall(_STRING, scan[1])
-        ]
-        if all(path in self._scratch for path in paths):
-            first, *rest = (self._scratch[path] for path in paths)
-            return f"(from {' union all from '.join([first, *rest])})" if rest else first
+    def _in_script(self, read: set[Staged | Path], source: Source) -> Source:
+        """What stands for a source in the script. Those that the script must make join `read`."""
+        if isinstance(source, Staged):
+            read.add(source)
+        if not isinstance(source, Files):
+            return source
+        paths = source.paths
+        if all(path in self._tables for path in paths):
+            read.update(paths)
+            tables = " union all from ".join(self._tables[path] for path in paths)
+            return Sql(f"(from {tables})" if len(paths) > 1 else tables)
         if paths[0] in self._unstored:
             variable = literal(_variable(*self._unstored[paths[0]]))
-            return f"read_parquet(getvariable({variable}){scan[2]})"
+            return Sql(f"read_parquet(getvariable({variable}){scan_options(source)})")
         if all(path.is_relative_to(self._root / "data") for path in paths):
-            inside = [path.relative_to(self._root.parent) for path in paths]
-            return literal(Files(inside, ragged="union_by_name" in scan[2]))
-        return _GONE
+            return replace(source, paths=[path.relative_to(self._root.parent) for path in paths])
+        return Sql(_GONE)
 
 
 def _variable(addition: Addition, table: str) -> str:
     return f"{table} of {addition.name}"
-
-
-def _unquoted(string: str) -> str:
-    return string[1:-1].replace("''", "'")

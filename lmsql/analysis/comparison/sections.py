@@ -1,5 +1,6 @@
 """The `compare` command."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +14,7 @@ from lmsql.analysis.comparison.word_sections import (
     SMALLEST_WINDOW,
     KeywordSections,
     WordSections,
+    by_text,
 )
 from lmsql.analysis.search.queries import Query
 from lmsql.analysis.trends.periods import BINS, Samples
@@ -145,8 +147,8 @@ class Sections:
             words.session, words.texts, words.selection, words.top, words.stopwords
         )
         self.tables: dict[str, DataFrame] = {}
-        # The statements that gave each table's rows.
-        self.answers: dict[str, list[str]] = {}
+        # The queries that gave each table's rows.
+        self.answers: defaultdict[str, list[Relation]] = defaultdict(list)
 
     @cached_property
     def after(self) -> str:
@@ -160,11 +162,7 @@ class Sections:
 
     def table(self, name: str) -> DataFrame:
         if name not in self.tables:
-            start = len(self.session.log)
             self.tables[name] = self._computed(name)
-            ran = [] if name == Section.FINDINGS else self.session.log[start:]
-            # Quotations take a query for each text. Any other section ends in its one query.
-            self.answers[name] = ran if name == Section.KEYWORD_CONTEXTS else ran[-1:]
         return self.tables[name]
 
     def query(self, name: str) -> Relation | None:
@@ -204,10 +202,14 @@ class Sections:
             return known_frame({"finding": "varchar"}, rows)
         if name == Section.KEYWORD_CONTEXTS:
             lists = map(self.table, (Section.KEYWORDS, Section.KEY_PHRASES))
-            return self.keywords.keyword_contexts([word for each in lists for word in each["word"]])
+            queries = self.keywords.keyword_contexts([x for each in lists for x in each["word"]])
+            self.answers[name] = list(queries.values())
+            return by_text(self.session, queries)
         if name in COLUMNS and not self.models.is_possible:
             return known_frame(COLUMNS[name], [])
-        return self.session.engine.frame(self.query(name) or self._of_models(name))
+        query = self.query(name) or self._of_models(name)
+        self.answers[name] = [query]
+        return self.session.engine.frame(query)
 
     def _of_models(self, name: str) -> Relation:
         if name == Section.CROSS_PERPLEXITY:

@@ -198,16 +198,13 @@ class KeywordSections:
     top: int
     stopwords: Source | None = None
 
-    def keyword_contexts(self, phrases: Sequence[str]) -> DataFrame:
-        import polars as pl
-
+    def keyword_contexts(self, phrases: Sequence[str]) -> dict[str, Relation]:
+        """A query for each text."""
         words = [each.split(" ") for each in phrases]
-        return pl.concat(
-            contexts(text, words, self.selection, CONTEXTS).select(
-                pl.repeat(name, pl.len()).alias("text"), pl.all()
-            )
+        return {
+            name: contexts(text, words, self.selection, CONTEXTS)
             for name, text in self.texts.items()
-        )
+        }
 
     @cached_property
     def keywords_query(self) -> Relation:
@@ -276,9 +273,17 @@ class WordLookup:
     types: int
 
 
-def word_lookup(words: WordSections) -> WordLookup:
+def by_text(session: Session, queries: Mapping[str, Relation]) -> DataFrame:
+    """The rows of each text's query, after a column `text` with its name."""
     import polars as pl
 
+    return pl.concat(
+        session.engine.frame(query).select(pl.repeat(name, pl.len()).alias("text"), pl.all())
+        for name, query in queries.items()
+    )
+
+
+def word_lookup(words: WordSections) -> WordLookup:
     session, unit, texts = words.session, words.selection.unit, words.texts
     samples = [Samples(text, words.selection, None, BINS, 1) for text in texts.values()]
     running = [(each.running(), each.text.spellings(unit)) for each in samples]
@@ -292,15 +297,15 @@ def word_lookup(words: WordSections) -> WordLookup:
         most=_QUOTATIONS // (len(texts) * uses),
     )
     phrases = session.reused(quoted)
-    contexts = [
-        spread_lines(
+    contexts = {
+        name: spread_lines(
             text,
             relation("analysis/comparison/lookup_uses", running=rows, spellings=spellings),
             phrases,
             uses,
-        ).select(pl.repeat(name, pl.len()).alias("text"), pl.all())
+        )
         for (name, text), (rows, spellings) in zip(texts.items(), running, strict=True)
-    ]
+    }
     spellings = stacked("all_spellings", [spelt for _, spelt in running])
     frame = session.engine.frame
     forms = frame(relation("analysis/comparison/lookup_forms", spellings=spellings, listed=listed))
@@ -309,7 +314,7 @@ def word_lookup(words: WordSections) -> WordLookup:
         sizes=frame(relation("analysis/comparison/lookup_sizes", cells=cells)),
         # A form has no one tag.
         forms=forms.clear() if unit.is_tag else forms,
-        contexts=pl.concat(contexts),
+        contexts=by_text(session, contexts),
         types=session.engine.row(relation("engine/maximum", rows=ranks, column="rank"))["maximum"]
         or 0,
     )

@@ -8,7 +8,6 @@ from lmsql.analysis.search.matches import Search
 from lmsql.analysis.search.patterns import Series, Test, Token
 from lmsql.analysis.search.quoting import quoted_lines
 from lmsql.core.choices import Punctuation, TokenSelection
-from lmsql.core.parameters import DataFrame
 from lmsql.corpus.texts import Text
 from lmsql.corpus.tokens import Tokens
 from lmsql.engine.relations import Relation, Source, relation, stacked, values
@@ -18,7 +17,7 @@ WIDTH, TOP = 60, 50
 
 def contexts(
     text: Text, phrases: Sequence[Sequence[str]], selection: TokenSelection, most: int
-) -> DataFrame:
+) -> Relation:
     """Up to `most` uses of each phrase, spread through the text. Its words are taken literally."""
     distinct = list(dict.fromkeys(map(tuple, phrases))) or [("",)]
     by_length = [
@@ -30,12 +29,12 @@ def contexts(
     return spread_lines(text, stacked("uses", by_length), numbered, most)
 
 
-def spread_lines(text: Text, matches: Source, phrases: Source, most: int) -> DataFrame:
+def spread_lines(text: Text, matches: Source, phrases: Source, most: int) -> Relation:
     """Up to `most` of the matches of each `value` in `phrases`, with the `count` of them all."""
     shown = relation(
         "analysis/concordance/spread_matches", matches=matches, phrases=phrases, most=most
     )
-    return text.session.engine.frame(quoted_lines(text, shown, WIDTH, has_value=True))
+    return quoted_lines(text, shown, WIDTH, has_value=True)
 
 
 def _uses(text: Text, phrases: Sequence[Sequence[str]], selection: TokenSelection) -> Relation:

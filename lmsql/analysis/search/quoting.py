@@ -9,7 +9,6 @@ from lmsql.corpus.citations import sentence_citations
 from lmsql.corpus.texts import Text
 from lmsql.engine.base import Row
 from lmsql.engine.relations import Relation, Source, identifier, relation, values
-from lmsql.engine.session import known_frame
 from lmsql.tokenize.spaces import BLANK, WHITE_SPACE
 
 Span = tuple[int, int]
@@ -119,11 +118,7 @@ def _by_tokenizer(text: Text, matches: Source, sides: Source) -> tuple[Relation,
         for sentence, spans in zip(shown, found, strict=True)
         for edge in _edges(sentence["sides"], spans)
     ]
-    columns = {**_EDGE_COLUMNS, "sentence": "bigint"}
-    edges: Source = values("edges", columns, rows)
-    if session.engine.takes_local_rows:
-        written = session.store.scratch().write(known_frame(columns, rows), "edges", 0)
-        edges = session.files(text.label, [written])
+    edges = session.engine.table_of("edges", {**_EDGE_COLUMNS, "sentence": "bigint"}, rows)
     spans = relation(
         "analysis/concordance/spans", shown=matches, quoted=quoted, edges=edges, realigned=None
     )

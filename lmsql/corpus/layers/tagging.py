@@ -1,8 +1,6 @@
 """Tagging a corpus's sentences in tasks, and storing the result beside the layers it has."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -13,7 +11,7 @@ from lmsql.core.errors import LmsqlError, option
 from lmsql.core.layers import COLUMNS, layer_of
 from lmsql.core.notices import counted, notice
 from lmsql.core.progress import progress
-from lmsql.core.threads import awaited
+from lmsql.core.threads import in_order
 from lmsql.corpus.layers.coverage import joined
 from lmsql.corpus.layers.pipeline import analyse
 from lmsql.corpus.texts import Text
@@ -44,13 +42,7 @@ def in_processes(
 
     pool = loky.ProcessPoolExecutor(workers, timeout=30, env=_ONE_THREAD)
     try:
-        waiting: deque[Future[Outcome]] = deque()
-        for item in items:
-            waiting.append(pool.submit(work, item))
-            if len(waiting) > 2 * workers:
-                yield awaited(waiting.popleft())
-        while waiting:
-            yield awaited(waiting.popleft())
+        yield from in_order((pool.submit(work, item) for item in items), 2 * workers)
     except loky.BrokenProcessPool as error:
         raise LmsqlError(
             "A tagging process died, perhaps for want of memory. Try again with "

@@ -144,10 +144,10 @@ class SparkEngine(Engine):
     def _planned(self, relation: Relation) -> DataFrame:
         return planned(statement(relation, self._in_place_of), self._spark, self._tables)
 
-    def _in_place_of(self, source: Files | Relation) -> Source:
+    def _in_place_of(self, source: Source) -> Source:
         if isinstance(source, Files):
             return self._tables.view(source)
-        if light := self._light(source):
+        if isinstance(source, Relation) and (light := self._light(source)):
             return self._tables.view(self._local().gather([light], source.name))
         return source
 

@@ -155,8 +155,8 @@ class IndexedModel(LanguageModel):
     def explain(self, history: Sequence[Item], outcome: Item, word: str) -> Relation:
         return self.in_sql.explain(history, outcome, word)
 
-    def ngram_estimates(self, *, in_one_query: bool = False) -> Estimates:
-        return self.in_sql.ngram_estimates(in_one_query=in_one_query)
+    def ngram_estimates(self) -> Estimates:
+        return self.in_sql.ngram_estimates()
 
     def weighted_ngrams(self) -> list[Weighted]:
         return self.in_sql.weighted_ngrams()

@@ -16,7 +16,7 @@ from lmsql.engine.relations import Relation, Source, relation
 from lmsql.models.histories import Item
 from lmsql.models.interface import Contexts, LanguageModel
 from lmsql.models.ngram.estimates import Estimates
-from lmsql.models.ngram.merging import Weighted, merged, merged_in_one_query
+from lmsql.models.ngram.merging import Weighted, merged
 from lmsql.storage.entries import Model
 
 
@@ -109,9 +109,8 @@ class Mixture(LanguageModel):
             "models/explaining/components", distributions=distributions, id=outcome_id, word=word
         )
 
-    def ngram_estimates(self, *, in_one_query: bool = False) -> Estimates:
-        merge = merged_in_one_query if in_one_query else merged
-        return merge(self.session, self.entry, self.weighted_ngrams())
+    def ngram_estimates(self) -> Estimates:
+        return merged(self.session, self.entry, self.weighted_ngrams())
 
     def weighted_ngrams(self) -> list[Weighted]:
         if self.caches:

@@ -47,7 +47,7 @@ class NeuralModel(LanguageModel):
             f"{option('explain', True)} out."
         )
 
-    def ngram_estimates(self, *, in_one_query: bool = False) -> NoReturn:
+    def ngram_estimates(self) -> NoReturn:
         raise LmsqlError(
             f"'{self.name}' is a neural model, so no list of n-grams holds it. "
             "`score` and `predict` give its probabilities."

@@ -93,7 +93,7 @@ class NgramModel(LanguageModel):
     def _estimates(self) -> Estimates:
         return Estimates(self.session, self.entry, detailed=False)
 
-    def ngram_estimates(self, *, in_one_query: bool = False) -> Estimates:
+    def ngram_estimates(self) -> Estimates:
         return Estimates(self.session, self.entry)
 
     @property

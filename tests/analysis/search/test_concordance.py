@@ -106,8 +106,8 @@ def test_contexts_are_spread_through_the_text(db, lines):
     lines("c", "a b\n" * 9 + "* c\n")
     with closing(Session(db.path, db.limits)) as session:
         text = open_text(session, "c", {})
-        found = contexts(text, [["a", "b"], ["*"], ["z"]], TokenSelection(), 3)
-        assert contexts(text, [], TokenSelection(), 3).schema == found.schema
+        found = session.answer(contexts(text, [["a", "b"], ["*"], ["z"]], TokenSelection(), 3))
+        assert session.answer(contexts(text, [], TokenSelection(), 3)).schema == found.schema
     assert found.select("word", "sentence").rows() == [
         ("a b", 2),
         ("a b", 5),
