@@ -11,10 +11,9 @@ from typing import Any
 from lmsql.core.errors import LmsqlError, option
 from lmsql.readers.batches import Batch, batches_of
 from lmsql.readers.documents.languages import checked_for_language
-from lmsql.readers.documents.reading import Load
+from lmsql.readers.documents.reading import Load, is_table
 from lmsql.readers.documents.stream import Item
 from lmsql.readers.documents.table_rows import Frame, Surveyed
-from lmsql.readers.formats.detection import is_table
 from lmsql.readers.options import Loading
 from lmsql.readers.slicing import sliced, starts_of_runs
 from lmsql.readers.sources.decoding import NoTextError

@@ -88,11 +88,6 @@ class Tokenizer(ABC):
         return self.rules >= 3 and self.token_kind == "word"
 
     @property
-    def mends_files(self) -> bool:
-        """Whether a misnamed, double-spaced or joined file is read as it was meant."""
-        return self.rules >= 3 and not self.is_verbatim
-
-    @property
     def never_punctuation(self) -> str:
         """A pattern for the exceptions to `PUNCTUATION`. Empty if there are none."""
         return "|".join(filter(None, [self.not_marks, "^ʼ$" * (not self.folds_apostrophes)]))

@@ -138,7 +138,7 @@ def test_another_warehouse_reads_it_too(db, exported, tmp_path, tokenizer, optio
 
 def test_tokens_from_elsewhere_draw_a_hint(db, file, caplog):
     db.add("plain", file("the cat sat .\n" * 9))
-    assert "--input-format tokens" in caplog.text
+    assert 'input_format="tokens"' in caplog.text
 
 
 def test_a_damaged_record_is_an_error_that_names_it(db, file, tmp_path):

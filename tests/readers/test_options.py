@@ -30,7 +30,6 @@ def test_a_model_supplies_what_the_options_leave_out():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"tokeniser": "words"}, "Did you mean 'tokenizer'"),
         ({"tokenizer": "word"}, "Did you mean 'words'"),
         ({"segment": ""}, "not one of"),
         ({"language": "Frensh"}, "Did you mean 'french'"),

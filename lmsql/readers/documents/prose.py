@@ -55,7 +55,7 @@ def checked(blocks: Iterable[str], source: Source, loading: Loading) -> tuple[It
     first = next(rest, "")
     joins = False
     if source.slice is None and seems_double_spaced(first, loading):
-        joins = loading.tokenizer.mends_files and source.read_as != ".txt"
+        joins = not loading.tokenizer.is_verbatim and source.read_as != ".txt"
         source.remarks.add(_JOINED if joins else _LEFT, source.name)
     return chain([first], rest), joins
 
@@ -138,7 +138,7 @@ def _document(
     tokenizer = loading.tokenizer
     # A cut in the middle would move the places of a format's headings.
     is_placed = loading.options.get("chapters") and (content.paragraphs or content.chapters)
-    book = Trimmer(between_books=tokenizer.mends_files and not is_placed)
+    book = Trimmer(between_books=not is_placed)
     if not (tokenizer.is_verbatim or content.annotation):
         blocks = book.body(blocks, opens=source.opens, closes=source.closes)
     joins_lines = False

@@ -14,7 +14,7 @@ from lmsql.core.notices import notice, warn
 from lmsql.readers.documents.prose import read_prose
 from lmsql.readers.documents.stream import Ending, Item, Piece, pieces
 from lmsql.readers.documents.table_rows import TableDocuments
-from lmsql.readers.formats.detection import TOKEN_A_LINE, by_content, is_plain_text, is_table
+from lmsql.readers.formats.detection import TABLES, TOKEN_A_LINE, by_content, is_plain_text
 from lmsql.readers.formats.exported_tokens import is_exported
 from lmsql.readers.formats.readers import read_token_lines
 from lmsql.readers.options import Loading
@@ -98,8 +98,7 @@ class Load:
     def _taken(self, found: Source) -> Source:
         read_as = self.loading.options.get("input_format")
         source = replace(found, read_as=read_as, remarks=self.remarks)
-        is_named_text = not read_as and is_plain_text(source)
-        if is_named_text and self.loading.tokenizer.mends_files:
+        if not read_as and is_plain_text(source) and not self.loading.tokenizer.is_verbatim:
             source = source if is_exported(source, self.loading) else by_content(source)
         self._suffixes.add(source.suffix)
         if source.in_folder and is_documentation(source.file_name):
@@ -145,6 +144,11 @@ class Load:
             self._skipped.add(source.path)
             if isinstance(error, NoColumnError):
                 self._unclear = self._unclear or error
+
+
+def is_table(source: object) -> bool:
+    """Whatever is not a file is a frame in memory."""
+    return not isinstance(source, Source) or source.suffix in TABLES
 
 
 def typed_document(text: str, tokenizer: Tokenizer) -> Iterator[Piece | Ending]:

@@ -1,11 +1,16 @@
 """Which format a file has: by its suffix or, if that says plain text, by how it opens."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from lmsql.core.errors import option
-from lmsql.readers.sources.finding import Source
 from lmsql.readers.sources.remarks import Remark
+
+if TYPE_CHECKING:
+    from lmsql.readers.sources.finding import Source
 
 HTML = (".html", ".htm", ".xhtml")
 MARKDOWN = (".md", ".markdown")
@@ -62,11 +67,6 @@ _RENAMED = Remark(
     "Went by the content and not the name of {files}",
     f"{option('input_format', 'text')} reads plain text.",
 )
-
-
-def is_table(source: object) -> bool:
-    """Whatever is not a file is a frame in memory."""
-    return not isinstance(source, Source) or source.suffix in TABLES
 
 
 def is_plain_text(source: Source) -> bool:

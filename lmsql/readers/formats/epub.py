@@ -18,7 +18,7 @@ _KIND = "valid EPUB"
 _ENCRYPTION = "META-INF/encryption.xml"
 
 
-def read(path: Path, name: str, rules: int) -> Content:
+def read(path: Path, name: str) -> Content:
     with path.open("rb") as file, reading(name, _KIND):
         archive = read_zip(file, name, _KIND)
         container = xml_member(archive, "META-INF/container.xml", name)
@@ -36,7 +36,7 @@ def read(path: Path, name: str, rules: int) -> Content:
     left_out: set[LeftOut] = set()
     for page, data in zip(pages, stored, strict=True):
         markup = "".join(decode(iter([data]), f"{name}/{page}", None))
-        content = html.read(markup, name, rules, raised)
+        content = html.read(markup, name, raised)
         paragraphs += content.paragraphs
         left_out |= content.left_out
     authors = [creator.text or "" for creator in package.findall(".//{*}creator")]

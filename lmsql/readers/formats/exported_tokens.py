@@ -43,7 +43,7 @@ _JOINED = Remark(
 )
 _LOOKS_TOKENIZED = Remark(
     "Read {files} as prose, despite signs of tokens, a sentence a line",
-    f"{option('input_format')} tokens keeps the tokens and the lines.",
+    f"{option('input_format', 'tokens')} keeps the tokens and the lines.",
 )
 
 

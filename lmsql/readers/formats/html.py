@@ -37,9 +37,9 @@ _SUPER = re.compile(r"vertical-align\s*:\s*super|(?<!-)top\s*:\s*-0?\.[3-6][0-9]
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 
 
-def read(markup: str, name: str, rules: int, raised: Set[str] = frozenset()) -> Content:
+def read(markup: str, name: str, raised: Set[str] = frozenset()) -> Content:
     """`raised` are the classes of superscripts, from style sheets outside the page."""
-    page = _Page(name, rules, raised)
+    page = _Page(name, raised)
     parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
     parser.feed(markup.encode() or b" ")
     parser.close()
@@ -86,12 +86,12 @@ def _style(tag: str, attributes: Mapping[str, str], raised: Set[str]) -> Style:
 class _Page:
     """Receives the parser's events, so that no tree is built."""
 
-    def __init__(self, name: str, rules: int, raised: Set[str]) -> None:
+    def __init__(self, name: str, raised: Set[str]) -> None:
         self.paragraphs: list[Paragraph] = []
         self.title: list[str] = []
         self.author: str | None = None
         self.left_out: set[LeftOut] = set()
-        self._name, self._finds_marks = name, rules >= 2
+        self._name = name
         self._raised = set(raised)
         self._css: list[str] | None = None  # Of an open <style>.
         self._parts: list[Run] = []
@@ -104,7 +104,7 @@ class _Page:
         is_block = _BLOCK.fullmatch(tag)
         # A block such as <div class="line-numbers"> holds the text as well as the numbers.
         style = Style.PLAIN if is_block else self._styles[-1]
-        if self._finds_marks and (own := _style(tag, attributes, self._raised)):
+        if own := _style(tag, attributes, self._raised):
             style |= own
         self._styles.append(style)
         if self._skipped:

@@ -13,19 +13,17 @@ _FRONT_MATTER = re.compile(
 )
 
 
-def read(markup: str, name: str, rules: int) -> Content:
-    if rules >= 2:
-        markup = re.sub(r"\r\n?", "\n", markup).lstrip("\n")
+def read(markup: str, name: str) -> Content:
+    markup = re.sub(r"\r\n?", "\n", markup).lstrip("\n")
     front = _FRONT_MATTER.match(markup)
     fields = front[0] if front else ""
     # Line breaks are kept for --segment line.
     parser = MarkdownIt("js-default", {"html": True, "breaks": True})
-    if rules >= 2:
-        # A note stays where it is written, as a paragraph without its label.
-        parser.use(footnote_plugin, inline=False, move_to_end=False)
-        for label in ("footnote_reference_open", "footnote_reference_close"):
-            parser.add_render_rule(label, lambda *_: "")
-    page = html.read(parser.render(markup[len(fields) :]), name, rules)
+    # A note stays where it is written, as a paragraph without its label.
+    parser.use(footnote_plugin, inline=False, move_to_end=False)
+    for label in ("footnote_reference_open", "footnote_reference_close"):
+        parser.add_render_rule(label, lambda *_: "")
+    page = html.read(parser.render(markup[len(fields) :]), name)
     title, author = _field("title", fields), _field("author", fields)
     return Content(page.paragraphs, title, author, page.left_out)
 

@@ -22,7 +22,7 @@ _NOT_TEXT = re.compile(
 _SPACES = re.compile(r"[ \t\r\n]+")
 
 
-def read(path: Path, name: str, rules: int) -> Content:
+def read(path: Path, name: str) -> Content:
     with path.open("rb") as file, reading(name, _KIND):
         archive = read_zip(file, name, _KIND)
         wanted = {"META-INF/manifest.xml", "styles.xml", "meta.xml"} & set(archive.namelist())

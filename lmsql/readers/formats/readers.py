@@ -33,10 +33,10 @@ def read_whole(
     source: Source, loading: Loading, observe: Callable[[bytes], None]
 ) -> Iterable[Content]:
     """The file's documents. `observe` has seen all of its bytes by the time they are returned."""
-    suffix, name, rules = source.suffix, source.name, loading.tokenizer.rules
+    suffix, name = source.suffix, source.name
     if suffix in _BINARY:
         with source.local() as path:
-            content = import_module(f"{__package__}.{_BINARY[suffix]}").read(path, name, rules)
+            content = import_module(f"{__package__}.{_BINARY[suffix]}").read(path, name)
             for _ in read_bytes(Source(str(path), "", stored=lambda: path.open("rb")), observe):
                 pass
         return [content]
@@ -52,9 +52,9 @@ def read_whole(
         first = next(blocks, b"")
         encoding = loading.encoding or _declared_encoding(first)
         texts = decode(filter(None, chain([first], blocks)), name, encoding, source.remarks)
-        return tei.read(whole(texts, name), name, rules)
+        return tei.read(whole(texts, name), name)
     markup = whole(decode(blocks, name, loading.encoding, source.remarks), name)
-    return [import_module(f"{__package__}.{_MARKUP[suffix]}").read(markup, name, rules)]
+    return [import_module(f"{__package__}.{_MARKUP[suffix]}").read(markup, name)]
 
 
 def read_token_lines(source: Source, loading: Loading) -> Iterator[Annotated | Ending]:

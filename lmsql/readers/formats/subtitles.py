@@ -31,7 +31,7 @@ class _Cue:
     lines: list[str] = field(default_factory=list)
 
 
-def read(markup: str, name: str, rules: int) -> Content:
+def read(markup: str, name: str) -> Content:
     # Automatic captions time each word, and show each line again above the next.
     rolls = bool(_WORD_TIME.search(markup))
     paragraphs: list[list[str]] = []

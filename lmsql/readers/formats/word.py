@@ -32,7 +32,7 @@ _NAMED = {
 _INHERITED = 10
 
 
-def read(path: Path, name: str, rules: int) -> Content:
+def read(path: Path, name: str) -> Content:
     with path.open("rb") as file, reading(name, _KIND):
         archive = read_zip(file, name, _KIND)
         parts = [part for part in archive.infolist() if part.filename.endswith((".xml", ".rels"))]
@@ -40,7 +40,7 @@ def read(path: Path, name: str, rules: int) -> Content:
         package = _related(archive, "", name)
         document = xml_member(archive, package["officeDocument"], name, keep_blanks=False)
         [body] = document.findall("{*}body")
-        reader = _Body(document.tag.removesuffix("document"), rules)
+        reader = _Body(document.tag.removesuffix("document"))
         if styles := _related(archive, package["officeDocument"], name).get("styles"):
             reader.learn(xml_member(archive, styles, name))
         reader.collect(body, [])
@@ -66,7 +66,6 @@ def _related(archive: ZipFile, part: str, name: str) -> dict[str, str]:
 @dataclass
 class _Body:
     w: str  # The namespace, in braces.
-    rules: int
     paragraphs: list[Paragraph] = field(default_factory=list)
     left_out: set[LeftOut] = field(default_factory=set)
     _styles: dict[str | None, Element] = field(default_factory=dict)
@@ -83,9 +82,9 @@ class _Body:
                 runs.append((_MARKS.get(tag, element.text or ""), style))
             elif tag == "p":
                 self._paragraph(element)
-            elif tag == "r" and self.rules >= 2:
+            elif tag == "r":
                 self._run(element, runs)
-            elif tag in ("footnoteReference", "endnoteReference") and self.rules >= 2:
+            elif tag in ("footnoteReference", "endnoteReference"):
                 self.left_out.add(LeftOut.NOTES)
                 style = Style.NOTE_MARK  # An author's own mark follows in the same run.
             elif tag not in _NOT_TEXT and element.tag != _FALLBACK:
@@ -107,7 +106,7 @@ class _Body:
         # Word keeps a drop cap in a paragraph of its own, before the rest of its word.
         frame = element.find(f"{self.w}pPr/{self.w}framePr")
         place = "none" if frame is None else frame.get(f"{self.w}dropCap", "none")
-        self._drop_cap = place != "none" and self.rules >= 2
+        self._drop_cap = place != "none"
 
     def _run(self, run: Element, runs: list[Run]) -> None:
         named = self._value(run, "rPr", "rStyle")

@@ -38,7 +38,7 @@ def test_double_spaced_prose_gives_its_sentences(load, told, shrink, width, line
     assert "Took out the blank line" in told.text
     told.clear()
     assert len(load(double, input_format="text").texts) > len(single.texts)
-    assert "Give --double-spaced" in told.text and told.records[0].levelname == "WARNING"
+    assert "Give double_spaced=True" in told.text and told.records[0].levelname == "WARNING"
     told.clear()
     shrink(7, 50)
     joined = load(double, double_spaced=True, encoding="utf-8")
@@ -51,6 +51,11 @@ def test_double_spaced_prose_gives_its_sentences(load, told, shrink, width, line
 def test_verse_and_one_line_paragraphs_get_no_warning(load, told, text):
     load(text.replace("\n", "\n\n") * 4)
     assert "blank line" not in told.text
+
+
+def test_text_for_an_older_model_is_single_spaced_too(load, first_rules):
+    with first_rules():
+        assert load(wrapped().replace("\n", "\n\n")).forms == load(wrapped()).forms
 
 
 def test_lines_as_sentences_get_no_warning(load, told):

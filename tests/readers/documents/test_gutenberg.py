@@ -58,9 +58,14 @@ def test_books_joined_in_one_file_lose_every_licence(load, told, shrink, repeats
     assert "several" not in told.text
 
 
-def test_an_older_model_keeps_the_licences_between_books(load, told, first_rules):
+def test_text_for_an_older_model_loses_the_licences_between_books(load, first_rules):
     with first_rules():
-        assert "The licence." in load(MODERN.format("One.") + MODERN.format("Two.")).texts
+        assert load(MODERN.format("One.") + MODERN.format("Two.")).texts == ["One.", "Two."]
+
+
+def test_licences_that_stay_between_marked_chapters_get_a_warning(read, file, told):
+    books = "<pre>" + MODERN.format("One.") + MODERN.format("Two.")
+    assert "The licence." in read(file(books, "a.html"), chapters=True).texts
     assert "several Project Gutenberg books" in told.text
 
 

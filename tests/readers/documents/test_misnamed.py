@@ -20,7 +20,7 @@ def test_markup_read_as_plain_text_gets_a_warning(load, told, text, format_):
     load(text)
     [warning] = told.records
     assert warning.levelname == "WARNING"
-    assert f"Give --input-format {format_}." in warning.message
+    assert f'Give input_format="{format_}".' in warning.message
     load(text, input_format="text")
     assert len(told.records) == 1
 
@@ -44,11 +44,16 @@ def test_a_file_that_declares_its_format_is_read_by_it(load, told, text):
     assert set(" ".join(load(text, input_format="text").texts).split()) != {"Snow"}
 
 
+def test_text_for_an_older_model_is_read_by_its_content_too(load, first_rules):
+    with first_rules():
+        assert load("<!DOCTYPE html><p>Snow").texts == ["Snow"]
+
+
 def test_markup_on_standard_input_gets_a_warning(read, told, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b'{"text": "Snow"}')))
     read("-")
     assert "standard input" in told.text
-    assert "--input-format jsonl" in told.text
+    assert 'input_format="jsonl"' in told.text
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ def test_note_marks_are_no_part_of_words_or_sentences(read, file, told):
     ],
 )
 def test_marks_and_line_numbers_are_left_out(markup, text):
-    content = html.read(markup, "a", rules=2)
+    content = html.read(markup, "a")
     assert content.text == text
     assert content.left_out
 
@@ -53,15 +53,15 @@ def test_marks_and_line_numbers_are_left_out(markup, text):
     ],
 )
 def test_real_superscripts_and_links_stay(markup, text):
-    content = html.read(markup, "a", rules=2)
+    content = html.read(markup, "a")
     assert (content.text, content.left_out) == (text, set())
 
 
 def test_a_markdown_footnote_loses_its_marks():
     text = "The lake[^a] froze, `[^a]`.\n\n[^a]: In May.\n\n[^b]: Unused."
-    assert markdown.read(text, "a", rules=2).text == "The lake froze, [^a].\n\nIn May.\n\nUnused."
-    assert markdown.read(text, "a", rules=1).text == "The lake[^a] froze, [^a].\n\n[^a]: In May."
+    assert markdown.read(text, "a").text == "The lake froze, [^a].\n\nIn May.\n\nUnused."
 
 
-def test_the_first_rules_keep_the_marks():
-    assert html.read(LAKE, "a", rules=1).text == "The lake1 froze.2 The lake thawed."
+def test_text_for_an_older_model_loses_the_marks_too(read, file, first_rules):
+    with first_rules():
+        assert read(file(LAKE, "a.html")).text_of(1) == "The lake froze. The lake thawed."

@@ -3,7 +3,6 @@ import zipfile
 import pytest
 
 from lmsql.core.errors import LmsqlError
-from lmsql.readers.formats import word
 
 TRANSITIONAL = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 STRICT = "http://purl.oclc.org/ooxml/wordprocessingml/main"
@@ -48,31 +47,25 @@ OWN_MARK = '<r><footnoteReference w:customMarkFollows="1"/><t>a</t></r>'
 
 
 @pytest.mark.parametrize(
-    ("body", "text", "at_first"),
+    ("body", "text"),
     [
         (
             f'<p><pPr><framePr w:dropCap="drop"/></pPr>{run("D")}</p><p>{run("rop cap.")}</p>',
             "Drop cap.",
-            "D\n\nrop cap.",
         ),
-        (f"<p>{run('Seen')}{run('not', '<vanish/>')}</p>", "Seen", "Seennot"),
-        (f"<p>{ASIDE}{run('not')}{run('Seen', SHOWN)}</p>", "Seen", "notSeen"),
+        (f"<p>{run('Seen')}{run('not', '<vanish/>')}</p>", "Seen"),
+        (f"<p>{ASIDE}{run('not')}{run('Seen', SHOWN)}</p>", "Seen"),
         (
             f"<p>{run('lake')}{run('1', RAISED)}{run(', m')}{run('2', RAISED)}</p>",
             "lake, m2",
-            "lake1, m2",
         ),
-        (f"<p>{run('lake')}{OWN_MARK}</p>", "lake", "lakea"),
-        ("<p>" + run("5", '<rStyle w:val="N"/>') + run("Snow") + "</p>", "Snow", "5Snow"),
+        (f"<p>{run('lake')}{OWN_MARK}</p>", "lake"),
+        ("<p>" + run("5", '<rStyle w:val="N"/>') + run("Snow") + "</p>", "Snow"),
     ],
 )
 @pytest.mark.parametrize("namespace", [TRANSITIONAL, STRICT])
-def test_docx_gives_what_word_shows_except_under_the_first_rules(
-    read, docx, namespace, body, text, at_first
-):
-    path = docx(body, namespace)
-    assert read(path).text_of(1) == text
-    assert word.read(path, "a", rules=1).text == at_first
+def test_docx_gives_what_word_shows(read, docx, namespace, body, text):
+    assert read(docx(body, namespace)).text_of(1) == text
 
 
 def test_odt_gives_its_body_title_and_headings(read, tmp_path, told):

@@ -161,7 +161,7 @@ def test_an_included_file_is_said_to_be_left_out(read, file, told):
 
 
 def test_a_fault_is_named_with_its_line(read, file):
-    with pytest.raises(LmsqlError, match=r"line 2 is not well-formed.*--input-format html"):
+    with pytest.raises(LmsqlError, match=r'line 2 is not well-formed.*input_format="html"'):
         read(file("<a>\nSnow & ice</a>", "a.xml"))
 
 

@@ -115,7 +115,7 @@ def test_no_source_or_standard_input_twice_is_wrong_usage(read, sources):
 def test_a_guessed_encoding_is_named_with_its_option(load, told, content):
     text = load(content).text_of(1)
     [message] = told.messages
-    named = re.search(r"book\.txt: (\S+)\. .*--encoding", message)[1]
+    named = re.search(r"book\.txt: (\S+)\. .*`encoding`", message)[1]
     assert text == content.decode(named)
 
 

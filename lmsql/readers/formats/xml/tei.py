@@ -27,10 +27,10 @@ _PART = {"part", "book", "volume", "group", "edition", "translation"}
 _DIVISION = {"div", "text", *(f"div{level}" for level in range(8))}
 
 
-def read(markup: str, name: str, rules: int) -> Iterator[Content]:
+def read(markup: str, name: str) -> Iterator[Content]:
     file = parse(markup, name)
     if [tag_of(root) for root in file] == ["html"]:
-        yield html.read(markup, name, rules)
+        yield html.read(markup, name)
         return
     found = list(_documents(file))
     is_tei = bool(found) or any(
