@@ -23,10 +23,10 @@ from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files, Relation, Sql, identifier, relation
 from lmsql.engine.render import literal, quoted, render, statement
 from lmsql.engine.session import Session, ranked
+from lmsql.models.histories import RANKING, distribution
 from lmsql.models.interface import Contexts, LanguageModel
 from lmsql.models.kinds import open_model
-from lmsql.models.predict import RANKING, distribution
-from lmsql.models.scoring_checks import needs_retokenizing
+from lmsql.models.scoring import needs_retokenizing
 from lmsql.storage.entries import Corpus
 from lmsql.tokenize.folding import folding_in_sql
 from lmsql.tokenize.patterns import PUNCTUATION

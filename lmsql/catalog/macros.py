@@ -21,10 +21,9 @@ from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, relation
 from lmsql.engine.render import documentation
 from lmsql.engine.session import Session, ranked
-from lmsql.models.evaluation.scores import in_words
+from lmsql.models.histories import RANKING, next_words
 from lmsql.models.kinds import open_model
-from lmsql.models.predict import RANKING, next_words
-from lmsql.models.scoring_checks import scorable
+from lmsql.models.scoring import in_words, scorable
 
 BOOLEANS = ("false", "true")
 # The punctuation of `ngrams` unless one is named: break, or keep where there are boundaries.
@@ -108,7 +107,7 @@ def _probabilities(session: Session, model: str) -> Relation:
 
 
 def _predict(session: Session, model: str, after: str) -> Relation:
-    return ranked(next_words(session, model, after), RANKING, 0)
+    return ranked(next_words(open_model(session, model), after), RANKING, 0)
 
 
 def _check_scorable(session: Session, model: str, text: Text) -> Sequence[object]:

@@ -27,7 +27,7 @@ from lmsql.corpus.load.pairs import open_pair
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
 from lmsql.models.ngram.settings import CountSettings
-from lmsql.models.scoring_checks import refuse_test_part
+from lmsql.models.scoring import refuse_test_part
 
 
 @command()

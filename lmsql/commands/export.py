@@ -23,7 +23,7 @@ from lmsql.corpus.recording_exports import recorded_lines
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session, known_frame
 from lmsql.models.kinds import open_model
-from lmsql.models.scoring_checks import tokenized_alike
+from lmsql.models.scoring import tokenized_alike
 from lmsql.output.destination import print_text
 from lmsql.readers.sources.archives import COMPRESSIONS, compressed
 from lmsql.storage.entries import Model

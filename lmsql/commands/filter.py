@@ -25,11 +25,7 @@ from lmsql.models.filter.scoring import Scored, Scorer, scored_batches, with_buc
 from lmsql.models.filter.sorting import Sorter
 from lmsql.models.interface import LanguageModel
 from lmsql.models.kinds import open_model
-from lmsql.models.scoring_checks import (
-    require_probabilities,
-    warn_if_incomparable,
-    warn_if_junk_is_cheap,
-)
+from lmsql.models.scoring import require_probabilities, warn_if_incomparable, warn_if_junk_is_cheap
 from lmsql.readers.options import Loading
 from lmsql.readers.records.batch import RecordReading
 from lmsql.readers.records.reading import record_sources

@@ -12,10 +12,9 @@ from lmsql.core.progress import progress
 from lmsql.core.symbols import BOS, EOS, SYMBOLS, UNK
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session, known_frame
-from lmsql.models.histories import typed_items
+from lmsql.models.histories import known_ids, typed_items
 from lmsql.models.interface import LanguageModel
 from lmsql.models.kinds import open_model
-from lmsql.models.predict import known_ids
 from lmsql.models.sampling import Draw, Sampler
 
 DEFAULT_CHARACTERS = 200

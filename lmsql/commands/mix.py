@@ -14,7 +14,7 @@ from lmsql.core.parameters import Argument, DataFrame, Input, Option, Stored, fl
 from lmsql.engine.session import Session, known_frame
 from lmsql.models.mixture import mixing as mix_module
 from lmsql.models.mixture.model import CACHES
-from lmsql.models.scoring_checks import dev_text
+from lmsql.models.scoring import dev_text
 from lmsql.storage.entries import Component, Model
 
 

@@ -9,10 +9,17 @@ from lmsql.core.parameters import Argument, DataFrame, Option
 from lmsql.core.symbols import BOS, SYMBOLS
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
-from lmsql.models.histories import mention_spacing, typed_items
+from lmsql.models.histories import (
+    RANKING,
+    SYMBOLS_HINT,
+    distribution,
+    known_ids,
+    mention_spacing,
+    next_words,
+    typed_items,
+)
 from lmsql.models.kinds import open_model
-from lmsql.models.predict import RANKING, SYMBOLS_HINT, distribution, known_ids, next_words
-from lmsql.models.textbook.answers import predict_in_words, prob_in_words
+from lmsql.models.textbook import predict_in_words, prob_in_words
 
 _History = Annotated[str, Option('The words before. "<BOS>" is a sentence\'s start.', "WORDS")]
 
@@ -68,5 +75,6 @@ def predict(
 
     >>> db.predict("kn3", after="of the")
     """
-    session.explain_in_words(lambda: predict_in_words(open_model(session, model), after, top))
-    return session.answer_ranked(next_words(session, model, after), RANKING, top)
+    asked = open_model(session, model)
+    session.explain_in_words(lambda: predict_in_words(asked, after, top))
+    return session.answer_ranked(next_words(asked, after), RANKING, top)

@@ -10,9 +10,9 @@ from lmsql.core.parameters import Argument, DataFrame, Option, Stored
 from lmsql.engine.session import Session
 from lmsql.models.kinds import open_model
 from lmsql.models.ngram import pruning as prune_module
+from lmsql.models.ngram.fitting import order_table
 from lmsql.models.ngram.pruning import Cut, Ranking
 from lmsql.models.ngram.stored_ngrams import Shards
-from lmsql.models.ngram.training import order_table
 from lmsql.storage.entries import Model
 
 

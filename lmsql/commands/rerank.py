@@ -17,9 +17,9 @@ from lmsql.core.parameters import Argument, DataFrame, Input, Option
 from lmsql.corpus.load.opening import open_text
 from lmsql.engine.relations import Relation, Source, relation, values
 from lmsql.engine.session import Session
-from lmsql.models.evaluation.scores import totals
 from lmsql.models.interface import LanguageModel
 from lmsql.models.kinds import open_model
+from lmsql.models.scoring import totals
 
 _SUMMARY = {"choice": "varchar", "lists": "bigint", "error_rate": "double", "bleu": "double"}
 

@@ -1,36 +1,35 @@
 """Scoring each sentence, token, document or type of a text."""
 
+from dataclasses import replace
 from typing import Annotated, Unpack
 
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import TEXT_HELP, ModelName, Replace
 from lmsql.core.choices import ScoreUnit, choose
-from lmsql.core.errors import UsageError, option, require
+from lmsql.core.errors import LmsqlError, UsageError, option, require
 from lmsql.core.notices import notice
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Keyword, Option, Stored
 from lmsql.corpus.load.opening import typed_text
 from lmsql.corpus.texts import Text
-from lmsql.engine.relations import Relation, Source, relation
+from lmsql.engine.relations import Relation, Source, identifier, relation
 from lmsql.engine.session import Session
-from lmsql.models.evaluation.scores import (
-    check_column,
-    explain_zeros,
-    in_words,
-    save_scores,
-    text_for,
-    totals,
-)
 from lmsql.models.interface import LanguageModel
 from lmsql.models.kinds import open_model
-from lmsql.models.scoring_checks import (
+from lmsql.models.scoring import (
+    explain_zeros,
+    in_words,
     require_engine_for,
     require_probabilities,
     scorable,
+    text_for,
+    totals,
     warn_if_incomparable,
     warn_if_junk_is_cheap,
 )
 from lmsql.readers.options import Loading
+from lmsql.storage.entries import Corpus
+from lmsql.storage.manifest import Manifest
 
 _TOP = 20
 # Rounded, since the order of a sum's terms must not break a tie.
@@ -178,3 +177,49 @@ def _rows(
             **forms,
         )
     return rows
+
+
+def check_column(text: Text, column: str, replacing: bool) -> None:
+    from lmsql.readers.tables.names import column_name
+
+    require(
+        text.is_stored,
+        f"{option('save')} needs a stored corpus. First: lmsql add NAME {text.label}",
+    )
+    require(
+        column_name(column) == column,
+        f"{option('save')} '{column}' is built in or would need quoting. Try "
+        f"'{column_name(column)}'.",
+    )
+    _check_unsaved(text.corpus, column, replacing)
+    columns = text.session.duckdb.frame(relation("engine/no_rows", rows=text.documents())).columns
+    if column in columns and _layer(column) not in text.corpus.tables:
+        raise LmsqlError(f"'{text.corpus.name}' came with a column '{column}'. Use another name.")
+
+
+def save_scores(text: Text, rows: Source, score: str, column: str, replacing: bool) -> None:
+    session = text.session
+    saved = relation(
+        "models/evaluation/saved_scores", rows=rows, score=score, column=identifier(column)
+    )
+    files = session.write(saved, session.new_folder(), "scores")
+
+    def change(manifest: Manifest) -> Manifest:
+        corpus = manifest.require_unchanged(text.corpus)
+        _check_unsaved(corpus, column, replacing)
+        tables = {**corpus.tables, _layer(column): files}
+        return manifest.with_entry(replace(corpus, tables=tables), replace=True)
+
+    session.commit(change)
+
+
+def _layer(column: str) -> str:
+    return f"metadata_{column}"
+
+
+def _check_unsaved(corpus: Corpus, column: str, replacing: bool) -> None:
+    if _layer(column) in corpus.tables and not replacing:
+        raise LmsqlError(
+            f"'{corpus.name}' already has the scores '{column}'. Use another name, or "
+            f"{option('replace', True)}."
+        )

@@ -21,8 +21,8 @@ from lmsql.core.parameters import Argument, DataFrame, Input, Option, Stored, fl
 from lmsql.corpus.load.opening import label_of, open_text, stored_tokenizers, warn_of_languages
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session
-from lmsql.models.ngram.counting import count
-from lmsql.models.ngram.fitting import announce_fallbacks, fit
+from lmsql.models.ngram.counting import count, with_lexicon
+from lmsql.models.ngram.fitting import announce_fallbacks, fit, order_table, pruned
 from lmsql.models.ngram.settings import (
     CountSettings,
     SmoothingSettings,
@@ -30,9 +30,8 @@ from lmsql.models.ngram.settings import (
     parse_thresholds,
     parse_weights,
 )
-from lmsql.models.ngram.training import order_table, pruned, with_lexicon
 from lmsql.models.ngram.training_texts import TrainingText, sentences_among
-from lmsql.models.scoring_checks import as_read_by, dev_text
+from lmsql.models.scoring import as_read_by, dev_text
 from lmsql.storage.entries import Model
 from lmsql.tokenize.subwords.tokenizer import Subwords
 

@@ -26,22 +26,20 @@ from lmsql.core.options import TrainOptions
 from lmsql.core.parameters import DataFrame, Input, Option, Stored
 from lmsql.corpus.load.opening import label_of
 from lmsql.engine.session import Session, known_frame
-from lmsql.models.evaluation import curve as curve_module
+from lmsql.models.evaluation import trials as curve_module
 from lmsql.models.evaluation import tune as tune_module
-from lmsql.models.evaluation.trials import (
-    Scorer,
-    check_held_out,
-    fitted,
+from lmsql.models.evaluation.trials import Scorer, check_held_out, fitted, train_and_dev
+from lmsql.models.evaluation.tune import GivenValues, searches
+from lmsql.models.ngram.counting import count, with_lexicon
+from lmsql.models.ngram.fitting import announce_fallbacks
+from lmsql.models.ngram.settings import (
+    CountSettings,
+    file_options,
     parse_numbers,
     parse_orders,
-    train_and_dev,
+    parse_weights,
 )
-from lmsql.models.evaluation.tune import GivenValues, searches
-from lmsql.models.ngram.counting import count
-from lmsql.models.ngram.fitting import announce_fallbacks
-from lmsql.models.ngram.settings import CountSettings, file_options, parse_weights
-from lmsql.models.ngram.training import with_lexicon
-from lmsql.models.scoring_checks import UNNAMED
+from lmsql.models.scoring import UNNAMED
 from lmsql.output.charts.curve import Curve, curve_chart
 from lmsql.output.charts.drawing import write_chart
 from lmsql.output.destination import chart_path

@@ -12,12 +12,14 @@ from lmsql.core.symbols import UNK
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, values
 from lmsql.engine.session import Session
-from lmsql.models.decoding_check import first_loss
-from lmsql.models.histories import Item, Word
-from lmsql.models.ngram.estimates import Estimates
-from lmsql.models.ngram.merging import Weighted
+from lmsql.models.ngram.estimates import Estimates, Weighted
 from lmsql.storage.entries import Model
 
+GUESSES = 5
+# An id, or None where `--punctuation break` ends a history.
+Word = int | None
+# The same, or a word that has not yet been turned into an id.
+Item = str | Word
 # Ids, nearest word first.
 History = tuple[int, ...]
 
@@ -119,19 +121,11 @@ class LanguageModel(ABC):
         return [Weighted(self.ngram_estimates(), 1.0, words)]
 
     @abstractmethod
-    def sentences_seen(self, text: Text) -> int:
-        """How many of a text's sentences it is known to have been trained on."""
-
-    @abstractmethod
     def guesses(self, text: Text) -> Source | None:
         """One row per prediction: sentence, position and guess (1 to 5, or null).
 
         If it cannot rank its words, it says so and returns None.
         """
-
-    def what_it_loses(self, text: Text, scores: Source) -> str | None:
-        """Why its `scores` of a text do not pay for every byte of it, or None if they do."""
-        return first_loss(self.entry, self.vocabulary, text, scores)
 
     def followers(self, temperature: float) -> Followers | None:
         """A quicker way to sample than from all of `after`, if it has one."""

@@ -58,7 +58,7 @@ def test_a_seed_fixes_each_sentence_whatever_the_count_or_the_shards(tea, reques
     tea.train("model", "tea")
     first = tea.generate("model", count=6, seed=1)["text"].to_list()
     request.getfixturevalue("small_shards")
-    monkeypatch.setattr("lmsql.models.ngram.followers._READ_WHOLE", 0)
+    monkeypatch.setattr("lmsql.models.sampling._READ_WHOLE", 0)
     tea.train("sharded", "tea")
     assert tea.generate("sharded", count=3, seed=1)["text"].to_list() == first[:3]
     assert tea.generate("model", count=6, seed=2)["text"].to_list() != first

@@ -14,11 +14,11 @@ from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked, values
 from lmsql.engine.session import Session
 from lmsql.models.evaluation.equal_samples import ShuffledText, all_word_counts
-from lmsql.models.evaluation.scores import in_words, totals
 from lmsql.models.ngram.counting import count
 from lmsql.models.ngram.fitting import fit
 from lmsql.models.ngram.model import NgramModel
 from lmsql.models.ngram.settings import CountSettings, SmoothingSettings
+from lmsql.models.scoring import in_words, totals
 
 HELD_OUT = 0.1
 MOST_HELD_OUT_SENTENCES = 2000

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from lmsql.core.notices import counted, notice, warn
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked, values
+from lmsql.models.interface import LanguageModel
 
 RESAMPLES = 1999
 # With fewer documents than this their variance is unreliable, so blocks are resampled.
@@ -86,4 +87,35 @@ def bootstrap(
         units=units,
         resamples=RESAMPLES,
         seed=str(seed),
+    )
+
+
+def resampled_groups(
+    pairs: list[tuple[LanguageModel, Text]], texts: int, seed: int
+) -> list[Resampling]:
+    # Rows can be paired only if their models divide the text into the same sentences.
+    groups: dict[tuple[int, str], list[int]] = {}
+    for place, (_, text) in enumerate(pairs):
+        groups.setdefault((place % texts, text.corpus.id), []).append(place)
+    found = [
+        resampling(pairs[places[0]][1], places, first, seed)
+        for (first, _), places in groups.items()
+    ]
+    return list(filter(None, found))
+
+
+def with_intervals(
+    rows: Relation, groups: list[Resampling], scores: list[Source], texts: int
+) -> Relation:
+    def costs(place: int, units: Source) -> Relation:
+        return relation(
+            "models/evaluation/unit_costs", scored=scores[place], units=units, place=place
+        )
+
+    return relation(
+        "models/evaluation/with_intervals",
+        rows=rows,
+        margins=margins(groups, range(len(scores)), costs),
+        several=len(scores) > texts,
+        texts=texts,
     )

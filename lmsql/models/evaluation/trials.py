@@ -1,29 +1,27 @@
 """Scoring one text with many models that share their counts."""
 
 import math
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from lmsql.core.choices import Smoothing
-from lmsql.core.errors import LmsqlError, UsageError, option, require
+from lmsql.core.choices import Axis, Smoothing, SplitUnit, choose
+from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import counted, warn
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Input
-from lmsql.core.symbols import LARGEST_ORDER
 from lmsql.corpus.load.opening import open_text
+from lmsql.corpus.parts import shuffled
 from lmsql.corpus.shift import Shift, shards_for
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation
 from lmsql.engine.session import Session
-from lmsql.models.evaluation.scores import totals
-from lmsql.models.ngram.counting import Counts
+from lmsql.models.ngram.counting import Counts, count
 from lmsql.models.ngram.estimates import Estimates
 from lmsql.models.ngram.estimators import ESTIMATORS
 from lmsql.models.ngram.fitting import fit
 from lmsql.models.ngram.model import NgramModel
-from lmsql.models.ngram.settings import SmoothingSettings
-from lmsql.models.scoring_checks import dev_text, refuse_test_part, scorable
+from lmsql.models.ngram.settings import SmoothingSettings, parse_numbers
+from lmsql.models.scoring import UNNAMED, dev_text, refuse_test_part, scorable, totals
 from lmsql.storage.entries import Model, Tables, in_shard, shard_count
 
 # Short sentences recur in any text, and so do a few long ones.
@@ -34,7 +32,12 @@ Orders = int | str | Iterable[int]
 Numbers = float | str | Iterable[float]
 Names = str | Iterable[str]
 
-MOST_VALUES = 200
+# A value, and the perplexity of the training text and of the dev text.
+Point = tuple[float, float, float]
+
+_PERCENTAGES = [100 / 2**halvings for halvings in range(7)]
+_ADDED = [10.0**power for power in range(-6, 2)]
+_WEIGHTS = [0.05, *(tenths / 10 for tenths in range(1, 10)), 0.95]
 
 
 @dataclass(frozen=True)
@@ -135,35 +138,74 @@ def check_held_out(name: str, counts: Counts, dev: Text) -> None:
         )
 
 
-def parse_names(given: object, option: str) -> list[str]:
-    """Each value once, as text."""
-    if isinstance(given, str):
-        items = given.replace(",", " ").split()
-    else:
-        items = list(map(str, given if isinstance(given, Iterable) else [given]))
-    require(0 < len(items) <= MOST_VALUES, f"{option} takes from 1 to {MOST_VALUES} values.")
-    return list(dict.fromkeys(items))
-
-
-def parse_orders(given: object, option: str) -> list[int]:
-    orders: set[int] = set()
-    for item in parse_names(given, option):
-        found = re.fullmatch(r"(\d{1,9})(?:(?:-|\.\.)(\d{1,9}))?", item)
-        first, last = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
+def curve_smoother(
+    axis: Axis, smoothing: str | None, lambda_: float | None, discount: float | None, dev: str
+) -> SmoothingSettings:
+    usual = Smoothing.ADD_LAMBDA if axis is Axis.LAMBDA else Smoothing.MODIFIED_KNESER_NEY
+    name = usual if smoothing is None else choose(Smoothing, smoothing)
+    require_perplexity(name)
+    takes = ESTIMATORS[name].options
+    if axis is Axis.LAMBDA:
+        require("lambda" in takes, f"{name} has no lambda. Use add-lambda or interpolation.")
         require(
-            1 <= first <= last <= LARGEST_ORDER,
-            f"{option} takes orders from 1 to {LARGEST_ORDER}, as in 3 or 2,4 or 2-5, "
-            f"not '{item}'.",
+            lambda_ is None,
+            f"{option('by', 'lambda')} varies {option('lambda_')}. List those to try in "
+            f"{option('values')}.",
         )
-        orders.update(range(first, last + 1))
-    return sorted(orders)
+    return SmoothingSettings(
+        name, lambda_=lambda_, discount=discount, dev=dev if "dev" in takes else None
+    )
 
 
-def parse_numbers(given: object, option: str) -> list[float]:
-    try:
-        numbers = {float(item) for item in parse_names(given, option)}
-    except ValueError:
-        numbers = {math.nan}
-    if not all(map(math.isfinite, numbers)):
-        raise UsageError(f"{option} takes numbers, as in 0.5 or 0.1,0.5, not '{given}'.")
-    return sorted(numbers)
+def axis_steps(axis: Axis, values: Numbers | None, smoother: SmoothingSettings) -> list[float]:
+    if axis is Axis.LAMBDA:
+        usual = _ADDED if smoother.smoothing is Smoothing.ADD_LAMBDA else _WEIGHTS
+        return parse_numbers(usual if values is None else values, option("values"))
+    steps = parse_numbers(_PERCENTAGES if values is None else values, option("values"))
+    require(
+        steps[0] > 0 and steps[-1] <= 100,
+        f"By size, {option('values')} are percentages of the text, above 0 and up to 100: "
+        "10,50,100.",
+    )
+    return steps
+
+
+def curve_points(
+    counts: Counts, dev: Text, smoothers: list[SmoothingSettings], orders: list[int]
+) -> list[Point]:
+    """For each smoother, a point for each order."""
+    seen, unseen = Scorer.of(counts, counts.text), Scorer.of(counts, dev)
+
+    def score(task: tuple[SmoothingSettings, list[int]]) -> list[Point]:
+        smoother, group = task
+        model = fitted(UNNAMED, counts, group[-1], smoother, dev)
+        on_train, on_dev = seen.perplexities(model, group), unseen.perplexities(model, group)
+        return [(n, on_train[n], on_dev[n]) for n in group]
+
+    tasks = [
+        (smoother, group) for smoother in smoothers for group in passes(smoother.smoothing, orders)
+    ]
+    return [point for some in dev.session.duckdb.each(score, tasks, "Scoring") for point in some]
+
+
+def labelled_points(values: list[float], points: list[Point]) -> list[Point]:
+    return [(value, train, dev) for value, (_, train, dev) in zip(values, points, strict=True)]
+
+
+def size_samples(whole: Counts, percentages: list[float], seed: int) -> Iterator[Counts]:
+    """Nested samples of sentences, each counted over the vocabulary of the whole."""
+    text, session = whole.text, whole.text.session
+    vocabulary = session.files(text.label, whole.tables["vocabulary"])
+    listed = relation("models/tuning/lexicon_words", vocabulary=vocabulary)
+    counting = replace(whole.counting, listed=listed)
+    places = session.engine.stage(shuffled(text, SplitUnit.SENTENCE, seed))
+    total = text.sizes.sentences
+    for size in sorted({math.ceil(total * each / 100) for each in percentages}):
+        if size == total:
+            yield whole
+        else:
+            sample = text.restricted(
+                relation("models/tuning/sample", places=places, sentences=size)
+            )
+            # The part stays, or the scoring checks would take the sample for the whole corpus.
+            yield count(replace(sample, part=text.part), counting, session.store.scratch())

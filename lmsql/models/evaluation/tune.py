@@ -10,17 +10,10 @@ from lmsql.core.errors import option, require
 from lmsql.core.notices import counted, notice
 from lmsql.core.parameters import DataFrame
 from lmsql.engine.session import known_frame
-from lmsql.models.evaluation.trials import (
-    Names,
-    Scorer,
-    fitted,
-    parse_names,
-    passes,
-    require_perplexity,
-)
+from lmsql.models.evaluation.trials import Names, Scorer, fitted, passes, require_perplexity
 from lmsql.models.ngram.counting import Counts
 from lmsql.models.ngram.estimators import ESTIMATORS
-from lmsql.models.ngram.settings import LAMBDA_RANGES, SmoothingSettings
+from lmsql.models.ngram.settings import LAMBDA_RANGES, SmoothingSettings, parse_names
 
 # The search ends when no value can lower the perplexity by more than this share.
 TOLERANCE = 0.004

@@ -19,10 +19,9 @@ from lmsql.core.errors import LmsqlError, UsageError, option, require
 from lmsql.core.symbols import BOS
 from lmsql.models.histories import typed_items
 from lmsql.models.index.hash_table import MappedFile, Numbers
-from lmsql.models.index.lookup import BREAK, Lookup
-from lmsql.models.index.opening import files_read, ids_among, open_lookup, spellings
+from lmsql.models.index.lookup import BREAK, Lookup, files_read, ids_among, open_lookup, spellings
 from lmsql.models.index.typed_text import TypedText
-from lmsql.models.scoring_checks import no_perplexity
+from lmsql.models.scoring import no_perplexity
 from lmsql.readers.formats.exported_tokens import Export
 from lmsql.storage.entries import Model
 from lmsql.storage.leases import Lease

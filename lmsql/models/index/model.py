@@ -18,12 +18,10 @@ from lmsql.corpus.shift import Shift
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files, Relation, Source, relation
 from lmsql.engine.session import Session
-from lmsql.models.histories import Item
 from lmsql.models.index.hash_table import Ids, Numbers
 from lmsql.models.index.lookup import BREAK, Lookup, NgramLookup
-from lmsql.models.interface import Contexts, Followers, History, LanguageModel, Level
-from lmsql.models.ngram.estimates import Estimates
-from lmsql.models.ngram.merging import Weighted
+from lmsql.models.interface import Contexts, Followers, History, Item, LanguageModel, Level
+from lmsql.models.ngram.estimates import Estimates, Weighted
 from lmsql.storage.folders import read_stored, write_scratch
 
 if TYPE_CHECKING:
@@ -118,7 +116,7 @@ class IndexedModel(LanguageModel):
 
     @cached_property
     def _opened(self) -> Lookup | None:
-        from lmsql.models.index.opening import open_lookup
+        from lmsql.models.index.lookup import open_lookup
 
         if self.session.store.has_all(self.entry.index_files()):
             return open_lookup(self.session.store.root, self.name, self.entry)
@@ -160,9 +158,6 @@ class IndexedModel(LanguageModel):
 
     def weighted_ngrams(self) -> list[Weighted]:
         return self.in_sql.weighted_ngrams()
-
-    def sentences_seen(self, text: Text) -> int:
-        return self.in_sql.sentences_seen(text)
 
     def guesses(self, text: Text) -> Source | None:
         return self.in_sql.guesses(text)

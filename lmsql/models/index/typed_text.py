@@ -11,8 +11,7 @@ import polars as pl
 from lmsql.core.choices import Punctuation, Segment, Unit
 from lmsql.core.symbols import EOS, FIRST_WORD, UNK
 from lmsql.models.index.hash_table import Ids
-from lmsql.models.index.lookup import BREAK
-from lmsql.models.index.opening import ids_among
+from lmsql.models.index.lookup import BREAK, ids_among
 from lmsql.readers.formats.exported_tokens import Export
 from lmsql.storage.entries import Model
 from lmsql.tokenize.languages.lemmas import describe_as

@@ -11,11 +11,11 @@ from lmsql.core.symbols import symbols_for
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation, stacked
 from lmsql.engine.session import Session
-from lmsql.models.em import converge
-from lmsql.models.kinds import mixture_of, model_of
+from lmsql.models.kinds import model_of
 from lmsql.models.mixture.model import Mixture
+from lmsql.models.ngram.fitting import converge
 from lmsql.models.ngram.settings import Weights, parse_weights
-from lmsql.models.scoring_checks import scorable
+from lmsql.models.scoring import scorable
 from lmsql.storage.entries import Component, Model, Origin
 from lmsql.tokenize.languages.codes import warn_if_languages_differ
 from lmsql.tokenize.subwords.tokenizer import sharing_hint
@@ -155,7 +155,8 @@ def with_weights(
 
 
 def with_fitted_weights(mixture: Model, dev: Text) -> Model:
-    unfitted = mixture_of(dev.session, mixture)
+    unfitted = model_of(dev.session, mixture)
+    assert isinstance(unfitted, Mixture)
     weights, trace = fit_weights(unfitted, scorable(unfitted, dev))
     notice(
         f"Fitted the weights in {counted(len(trace), 'round')} of EM. The perplexity of "

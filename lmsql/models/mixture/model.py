@@ -13,10 +13,9 @@ from lmsql.core.symbols import BOS, EOS, UNK
 from lmsql.corpus.shift import Shift, shards_for
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation
-from lmsql.models.histories import Item
-from lmsql.models.interface import Contexts, LanguageModel
-from lmsql.models.ngram.estimates import Estimates
-from lmsql.models.ngram.merging import Weighted, merged
+from lmsql.models.interface import Contexts, Item, LanguageModel
+from lmsql.models.ngram.estimates import Estimates, Weighted
+from lmsql.models.ngram.merging import merged
 from lmsql.storage.entries import Model
 
 
@@ -134,9 +133,6 @@ class Mixture(LanguageModel):
             for member, component in zip(self.members, self.entry.components, strict=True)
             for model in member.weighted_ngrams()
         ]
-
-    def sentences_seen(self, text: Text) -> int:
-        return max(member.sentences_seen(text) for member in self.members)
 
     def guesses(self, text: Text) -> None:
         notice(

@@ -15,7 +15,7 @@ from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import DataFrame
 from lmsql.core.symbols import FIRST_WORD, SYMBOLS
 from lmsql.engine.session import Session, known_frame
-from lmsql.models.neural.extra import require_extra
+from lmsql.models.neural.model import require_extra
 from lmsql.models.neural.repository import CONFIG as CONFIG_FILE
 from lmsql.models.neural.repository import Repository
 from lmsql.readers.options import Loading
@@ -56,8 +56,13 @@ def import_neural(
     repository = Repository.named(label)
     config_file = repository.config()
 
-    from lmsql.models.neural.loading import load_errors, load_module, not_causal, read_config
-    from lmsql.models.neural.network import Network
+    from lmsql.models.neural.network import (
+        Network,
+        load_errors,
+        load_module,
+        not_causal,
+        read_config,
+    )
 
     # The weights are large, so all that can be refused without them comes first.
     config = read_config(config_file, label).get_text_config()

@@ -1,5 +1,6 @@
 """A causal neural model. Its network gives the probabilities, and the usual SQL does the rest."""
 
+import importlib.util
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NoReturn
@@ -10,13 +11,18 @@ from lmsql.core.notices import counted, notice, warn
 from lmsql.corpus.shift import Shift
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files, Relation, Source, relation
-from lmsql.models.histories import Item
-from lmsql.models.interface import Contexts, LanguageModel
-from lmsql.models.neural.extra import require_extra
-from lmsql.models.ngram.guesses import GUESSES
+from lmsql.models.interface import GUESSES, Contexts, Item, LanguageModel
 
 if TYPE_CHECKING:
     from lmsql.models.neural.reader import Reader
+
+
+def require_extra() -> None:
+    if not all(importlib.util.find_spec(package) for package in ("torch", "transformers")):
+        raise LmsqlError(
+            "A neural model needs the extra `neural`, which brings PyTorch. "
+            "In lmsql's folder: pip install '.[neural]'"
+        )
 
 
 class NeuralModel(LanguageModel):
@@ -52,9 +58,6 @@ class NeuralModel(LanguageModel):
             f"'{self.name}' is a neural model, so no list of n-grams holds it. "
             "`score` and `predict` give its probabilities."
         )
-
-    def sentences_seen(self, text: Text) -> int:
-        return 0
 
     @cached_property
     def _reader(self) -> "Reader":

@@ -12,7 +12,6 @@ from lmsql.core.progress import progress
 from lmsql.core.symbols import BOS, EOS
 from lmsql.engine.relations import Files
 from lmsql.models.interface import LanguageModel
-from lmsql.models.neural.loading import load_module
 from lmsql.models.neural.network import (
     NO_TOKEN,
     Memory,
@@ -20,6 +19,7 @@ from lmsql.models.neural.network import (
     Numbers,
     Symbols,
     batched,
+    load_module,
     sliding,
 )
 from lmsql.storage.entries import CONFIG, WEIGHTS

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from dataclasses import replace as changed
 
-from lmsql.core.errors import LmsqlError, option
+from lmsql.core.choices import Punctuation, TokenSelection
+from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import counted
 from lmsql.core.symbols import symbols_for
+from lmsql.corpus.query_tokens import every_word, listed_words, typed_words
 from lmsql.corpus.shift import Shift, shards_for
 from lmsql.corpus.texts import Text
 from lmsql.engine.base import WriteShard
@@ -37,6 +40,29 @@ class Counts:
         above = {f"counts_{n}" for n in range(order + 1, self.counting.order + 1)}
         tables = {name: files for name, files in self.tables.items() if name not in above}
         return replace(self, counting=replace(self.counting, order=order), tables=tables)
+
+
+def with_lexicon(counting: CountSettings, text: Text, *more: Text) -> CountSettings:
+    """Add the options that are read with the text's own tokenizer."""
+    vocabulary, unknown_token = counting.options["vocabulary"], counting.options["unknown_token"]
+    if vocabulary is not None:
+        listed = listed_words(vocabulary, [text, *more], counting.selection, is_lexicon=True)
+        counting = changed(counting, listed=listed)
+    elif counting.options["min_word_count"] == 1 and counting.options["vocabulary_size"] is None:
+        # A model knows the subwords that its text lacks too, so that no text is unknown to it.
+        counting = changed(counting, listed=every_word(text, counting.selection))
+    if unknown_token is not None:
+        words = typed_words(
+            unknown_token, text.tokenizer, TokenSelection(counting.selection.unit, Punctuation.KEEP)
+        )
+        require(
+            len(words) == 1,
+            f"{option('unknown_token')} '{unknown_token}' is not one token to the "
+            f"{text.tokenizer.name} tokenizer. Add the text with "
+            f"{option('tokenizer', 'whitespace')}.",
+        )
+        counting = changed(counting, unknown_word=words[0])
+    return counting
 
 
 def count(text: Text, counting: CountSettings, folder: Folder, *more: Text) -> Counts:

@@ -177,3 +177,16 @@ class Estimates:
             unseen_weight=self.estimator.unseen_weight,
             **vars(order),
         )
+
+
+@dataclass(frozen=True)
+class Weighted:
+    """An n-gram model inside another model, which may be itself.
+
+    `words` has a row per word and symbol of the whole: its id, the own_id that this model reads it
+    as, and the part of that one's probability that it gets.
+    """
+
+    estimates: Estimates
+    weight: float
+    words: Relation

@@ -1,22 +1,30 @@
 """From counts to a model: estimating each order's parameters."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
+from typing import TypeVar
 
 from lmsql.core.choices import Smoothing
 from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import notice
+from lmsql.core.parameters import DataFrame
 from lmsql.corpus.texts import Text
+from lmsql.engine.base import WriteShard
 from lmsql.engine.relations import Relation, Source, relation, stacked
-from lmsql.engine.session import Session
-from lmsql.models.em import converge
+from lmsql.engine.session import Session, known_frame
 from lmsql.models.ngram.counting import Counts, label_of_all
 from lmsql.models.ngram.estimates import Estimates
 from lmsql.models.ngram.model import NgramModel
 from lmsql.models.ngram.settings import SmoothingSettings
 from lmsql.models.ngram.training_texts import TrainingText, recorded
-from lmsql.models.scoring_checks import scorable
+from lmsql.models.scoring import scorable
 from lmsql.storage.entries import Json, Model, Origin
+from lmsql.storage.folders import Folder
+
+P = TypeVar("P")
+
+MOST_ROUNDS = 500
 
 # For each order, a weight for each bucket of history counts.
 Lambdas = list[list[float]]
@@ -26,6 +34,24 @@ _FALLBACKS = {
     Smoothing.KATZ: "left some counts undiscounted",
     Smoothing.MODIFIED_KNESER_NEY: "fell back to the fixed discounts 0.5, 1 and 1.5",
 }
+
+
+def converge(
+    step: Callable[[P], tuple[P, float]], start: P, *, tolerance: float = 1e-7
+) -> tuple[P, list[float]]:
+    """The fitted parameters, and the mean log likelihood going into each round.
+
+    `step` returns the next parameters, and the mean log likelihood of those that it was given.
+    The last round is the first to gain less than `tolerance`, in nats a prediction.
+    """
+    parameters = start
+    trace: list[float] = []
+    while len(trace) < MOST_ROUNDS:
+        parameters, likelihood = step(parameters)
+        trace.append(likelihood)
+        if len(trace) > 1 and likelihood - trace[-2] < tolerance:
+            break
+    return parameters, trace
 
 
 def fit_lambdas(model: Model, dev: Text) -> tuple[Lambdas, list[float]]:
@@ -181,3 +207,42 @@ def _unfitted(name: str, counts: Counts, smoother: SmoothingSettings) -> Model:
         parameters=[],
         tables={**counts.tables, **sentences},
     )
+
+
+def order_table(model: Model) -> DataFrame:
+    kinds = {bool: "boolean", int: "bigint", list: "double[]"}
+    shown = {key: kinds.get(type(value), "double") for key, value in model.parameters[0].items()}
+    rows = [
+        [n, ngrams, *(parameters[key] for key in shown)]
+        for n, (ngrams, parameters) in enumerate(
+            zip(model.ngrams, model.parameters, strict=True), 1
+        )
+    ]
+    return known_frame({"n": "bigint", "ngrams": "bigint", **shown}, rows)
+
+
+def pruned(session: Session, model: Model, thresholds: tuple[int, ...], folder: Folder) -> Model:
+    """The model with `estimates_N` in place of its counts, which are deleted from the folder."""
+    orders = range(1, model.order + 1)
+    limits = {n: thresholds[min(n, len(thresholds)) - 1] for n in orders}
+    parameters = [{**model.parameters[n - 1], "threshold": limits[n]} for n in orders]
+    estimates = Estimates(session, replace(model, parameters=[*parameters]))
+
+    def kept(n: int, shard: int | None) -> Relation:
+        rows = estimates.order(n, shard).estimates
+        return relation("models/smoothing/pruned", estimates=rows, threshold=limits[n], n=n)
+
+    def prune_shard(shard: int | None, write: WriteShard) -> None:
+        for n in orders[1:]:
+            write(kept(n, shard), f"estimates_{n}")
+
+    tables = {name: files for name, files in model.tables.items() if not name.startswith("counts_")}
+    tables |= session.engine.write_ngrams(folder, estimates.shards, prune_shard, "Pruning")
+    tables["estimates_1"] = session.write(kept(1, None), folder, "estimates_1")
+    ngrams = model.ngrams[:1]
+    for n in orders[1:]:
+        files = tables[f"estimates_{n}"]
+        size = relation("engine/row_count", rows=session.files(model.name, files))
+        ngrams.append(session.engine.row(size)["row_count"])
+    session.store.discard(folder.path.glob("counts_*"))
+    return replace(estimates.model, tables=tables, ngrams=ngrams)

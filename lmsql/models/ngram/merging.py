@@ -5,31 +5,18 @@ weighted sum gives it. The backoff weights then make each history sum to 1.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from lmsql.core.notices import warn
 from lmsql.corpus.shift import shards_for
 from lmsql.engine.relations import Relation, Source, relation, stacked
 from lmsql.engine.session import Session
-from lmsql.models.ngram.estimates import Estimates, Order
+from lmsql.models.ngram.estimates import Estimates, Order, Weighted
 from lmsql.models.ngram.stored_ngrams import OneQuery, ScratchEstimates, Sharded, Shards
 from lmsql.storage.entries import Model
 
 _SCRATCH_PER_NGRAM = 60
-
-
-@dataclass(frozen=True)
-class Weighted:
-    """An n-gram model inside another model, which may be itself.
-
-    `words` has a row per word and symbol of the whole: its id, the own_id that this model reads it
-    as, and the part of that one's probability that it gets.
-    """
-
-    estimates: Estimates
-    weight: float
-    words: Relation
 
 
 def merged(session: Session, whole: Model, models: Sequence[Weighted]) -> Estimates:

@@ -8,14 +8,70 @@ from lmsql.core.choices import Smoothing
 from lmsql.core.errors import option
 from lmsql.core.symbols import SYMBOLS
 from lmsql.corpus.texts import Text
-from lmsql.engine.relations import Relation, Source, relation, values
-from lmsql.models.histories import Item, Word, usable_history
-from lmsql.models.interface import Contexts, Followers, LanguageModel
+from lmsql.engine.relations import Relation, Source, numbered, relation, values
+from lmsql.models.histories import usable_history
+from lmsql.models.interface import GUESSES, Contexts, Followers, Item, LanguageModel, Word
 from lmsql.models.ngram.estimates import Estimates
-from lmsql.models.ngram.followers import SqlFollowers
-from lmsql.models.ngram.guesses import guessed
-from lmsql.models.ngram.training_texts import sentences_among, training_texts
+from lmsql.models.ngram.estimators import Family
+from lmsql.models.sampling import SqlFollowers
 from lmsql.storage.entries import Origin
+
+# Ties go by spelling, as in predict.
+_LIKELIEST_FIRST = "probability desc, spelling, word"
+
+
+def guessed(estimates: Estimates, text: Text) -> Source:
+    """One row per prediction: sentence, position and guess (1 to 5, or null)."""
+
+    def of_shard(predictions: Source, shard: int | None, unigrams: Source) -> Relation:
+        def guesses(n: int, steps: Source, column: str) -> Relation:
+            words = relation(
+                "models/evaluation/guessable",
+                f"guessable_{n}",
+                steps=steps,
+                vocabulary=estimates.vocabulary,
+                column=column,
+                n=n,
+            )
+            if n == 1:
+                return numbered(words, _LIKELIEST_FIRST, "guess")
+            return relation(
+                "models/evaluation/guesses",
+                f"guesses_{n}",
+                guessable=words,
+                order_by=_LIKELIEST_FIRST,
+                n=n,
+            )
+
+        orders = estimates.orders(shard, predictions)
+        depths: dict[int, Relation] = {}
+        for order in reversed(orders):
+            depths[order.n] = relation(
+                "models/evaluation/depths",
+                f"depths_{order.n}",
+                predictions=predictions,
+                above=depths.get(order.n + 1),
+                guesses=GUESSES,
+                **vars(order),
+            )
+        is_single = estimates.estimator.family is Family.SINGLE_ORDER
+        lists = [guesses(1, unigrams, "probability_1")]
+        for order in orders:
+            candidates = relation(
+                "models/evaluation/candidates",
+                f"candidates_{order.n}",
+                depths=depths[order.n],
+                lower=guesses(1, unigrams, "probability_0") if is_single else lists[-1],
+                lower_has_history=order.n > 2 and not is_single,
+                **vars(order),
+            )
+            steps = estimates.steps(candidates, orders[: order.n - 1], unigrams)
+            lists.append(guesses(order.n, steps, f"probability_{order.n}"))
+        return relation(
+            "models/evaluation/guessed", predictions=predictions, guesses=lists, most=GUESSES
+        )
+
+    return estimates.by_shard(text, of_shard, all_words=True)
 
 
 class Form(StrEnum):
@@ -148,9 +204,6 @@ class NgramModel(LanguageModel):
     def explain(self, history: Sequence[Item], outcome: Item, word: str) -> Relation:
         items = [*history, outcome]
         return explanation(self.ngram_estimates(), items, self.ids_of(items), word)
-
-    def sentences_seen(self, text: Text) -> int:
-        return sentences_among(text, training_texts(self.entry))
 
     def guesses(self, text: Text) -> Source:
         return guessed(self._estimates, text)

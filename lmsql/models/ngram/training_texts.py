@@ -43,6 +43,12 @@ def training_texts(model: Model) -> list[TrainingText]:
     return own + [text for member in held for text in training_texts(member)]
 
 
+def sentences_seen(model: Model, text: Text) -> int:
+    """How many of a text's sentences a model, or one of a mixture's, was trained on."""
+    members = [sentences_seen(each.model, text) for each in model.components if each.model]
+    return max(members) if members else sentences_among(text, training_texts(model))
+
+
 def sentences_among(text: Text, others: Sequence[TrainingText]) -> int:
     """How many of a text's sentences are in any of the others, or were exported from one."""
     session = text.session

@@ -142,7 +142,7 @@ def test_a_mixture_with_an_imported_model_is_equal(db, both, tmp_path):
 
 def test_weights_are_fitted_on_spark_when_the_dev_text_is_large(both, monkeypatch):
     monkeypatch.setattr("lmsql.engine.spark.engine.LIGHT_BYTES", 0)
-    monkeypatch.setattr("lmsql.models.em.MOST_ROUNDS", 2)
+    monkeypatch.setattr("lmsql.models.ngram.fitting.MOST_ROUNDS", 2)
     options = {"order": 1, "smoothing": "jelinek-mercer", "dev": "unseen", "replace": True}
     both(lambda engine: engine.train("model", "seen", **options))
 

@@ -58,7 +58,7 @@ def logs(db, file):
 @pytest.fixture(params=["whole", "in blocks"])
 def _blocks(request, monkeypatch):
     if request.param == "in blocks":
-        monkeypatch.setattr("lmsql.models.arpa.layout.BLOCK_CHARACTERS", 10)
+        monkeypatch.setattr("lmsql.models.arpa.format.BLOCK_CHARACTERS", 10)
         monkeypatch.setattr("lmsql.readers.sources.decoding.BLOCK_BYTES", 7)
         monkeypatch.setattr("lmsql.corpus.shift.TOKENS_PER_SHARD", 3)
 

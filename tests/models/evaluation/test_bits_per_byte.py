@@ -21,7 +21,7 @@ def test_it_is_the_cost_over_the_length_of_a_file_of_lines(db, file):
 @pytest.mark.slow
 @pytest.mark.usefixtures("small_shards")
 def test_each_model_cuts_one_corpus_its_own_way(db, file, monkeypatch, caplog):
-    monkeypatch.setattr("lmsql.models.decoding_check._TOKENS_AT_ONCE", 20)
+    monkeypatch.setattr("lmsql.models.evaluation.bits_per_byte._TOKENS_AT_ONCE", 20)
     db.add("story", file(STORY))
     db.train("letters", file(STORY), tokenizer="characters", unit="form", order=2)
     db.train("pieces", "story", tokenizer="bpe:280", order=2)
@@ -62,7 +62,7 @@ def test_what_does_not_give_the_text_back_is_null(
 
 
 def test_a_loss_in_the_last_batch_is_found(db, file, monkeypatch, caplog):
-    monkeypatch.setattr("lmsql.models.decoding_check._TOKENS_AT_ONCE", 10)
+    monkeypatch.setattr("lmsql.models.evaluation.bits_per_byte._TOKENS_AT_ONCE", 10)
     db.train("model", file(LINES), tokenizer="characters", unit="form", segment="line", order=1)
     db.perplexity("model", file(LINES * 3 + "We  like"), bits_per_byte=True)
     assert "in sentence 10," in caplog.text

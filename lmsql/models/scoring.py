@@ -11,9 +11,10 @@ from lmsql.corpus.load.retokenizing import cut_by
 from lmsql.corpus.load.rule_versions import sentences_differ, under_rules
 from lmsql.corpus.parts import Role
 from lmsql.corpus.texts import Text
-from lmsql.engine.relations import relation, stacked
+from lmsql.engine.relations import Relation, Source, relation, stacked
 from lmsql.engine.session import Session
 from lmsql.models.interface import LanguageModel
+from lmsql.models.ngram.training_texts import sentences_seen
 from lmsql.storage.entries import Model
 from lmsql.tokenize.languages.codes import warn_if_languages_differ
 from lmsql.tokenize.subwords.tokenizer import Subwords
@@ -71,7 +72,7 @@ def require_engine_for(model: LanguageModel) -> None:
 def scorable(model: LanguageModel, text: Text) -> Text:
     """The text as the model reads it, with a warning if its score will mislead."""
     text = tokenized_alike(model.entry, text)
-    if seen := model.sentences_seen(text):
+    if seen := sentences_seen(model.entry, text):
         share = "all" if seen == text.sizes.sentences else f"{seen:,} of the"
         warn(
             f"{_called(model.name)} was trained on {share} "
@@ -185,3 +186,39 @@ def warn_if_incomparable(
             "comparable. Train them on the same text, or with the same "
             f"{option('vocabulary', 'FILE')}."
         )
+
+
+def text_for(session: Session, model: LanguageModel, name: Input, options: LoadOptions) -> Text:
+    """A text to score. A file is tokenized as the model's own text was."""
+    return scorable(model, open_text(session, name, options, model.entry.tokenizer))
+
+
+def in_words(predictions: Source, model: LanguageModel, text: Text) -> Relation:
+    return relation(
+        "models/scoring/scored_words",
+        scored=predictions,
+        tokens=text.tokens(model.entry.selection.unit).stream,
+        spellings=text.spellings(model.entry.selection.unit),
+        sentences=text.sentences,
+    )
+
+
+def totals(predictions: Source, *keys: str) -> Relation:
+    return relation("models/scoring/totals", scored=predictions, keys=keys)
+
+
+def explain_zeros(predictions: Source, model: LanguageModel, text: Text, zeros: int) -> None:
+    impossible = relation(
+        "models/scoring/impossible",
+        scored=predictions,
+        tokens=text.tokens(model.entry.selection.unit).stream,
+        spellings=text.spellings(model.entry.selection.unit),
+        boundaries=model.entry.boundaries,
+        n=max(model.entry.order, 1),
+        top=3,
+    )
+    first = ", ".join(f'"{row["ngram"]}"' for row in text.session.engine.rows(impossible))
+    warn(
+        f"'{model.name}' gives probability 0 to {zeros:,} of the predictions in {text.label}, "
+        f"so the perplexity is infinite. First: {first}. {model.remedy_for_zeros}"
+    )
