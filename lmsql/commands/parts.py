@@ -153,11 +153,11 @@ def _fractions(shares: str | Sequence[float]) -> dict[Role, Fraction]:
     total = sum(parts, Fraction())
     require(
         total in (1, 100),
-        f"{option('shares')} {spelt} add up to {float(total):g}. Make them sum to 100.",
+        f"{option('shares', spelt)} add up to {float(total):g}. Make them sum to 100.",
     )
     require(
         all(parts),
-        f"{option('shares')} {spelt} would leave a part empty. For no dev, give two: 90/10.",
+        f"{option('shares', spelt)} would leave a part empty. For no dev, give two: 90/10.",
     )
     roles = list(Role) if len(parts) == 3 else [Role.TRAIN, Role.TEST]
     return {role: part / total for role, part in zip(roles, parts, strict=True)}

@@ -34,7 +34,7 @@ class Counting:
         require(
             len(self.after) < self.n,
             f"{option('after')} has {len(self.after)} words, which leaves no room in "
-            f"{option('n', self.n)}. Use {option('n')} {len(self.after) + 1}.",
+            f"{option('n', self.n)}. Use {option('n', len(self.after) + 1)}.",
         )
         require(
             not self.boundaries or self.selection.punctuation is not Punctuation.BREAK,

@@ -72,7 +72,7 @@ def test_a_cut_list_says_so_and_breaks_ties_by_spelling(tea, caplog):
         ("like", 2, pytest.approx(2e6 / 14)),
         ("tea", 2, pytest.approx(2e6 / 14)),
     ]
-    assert "--top 0" in caplog.text
+    assert "top=0" in caplog.text
     caplog.clear()
     assert tea.ngrams("tea", top=3, min_count=2).height == 3
     assert not caplog.text
@@ -92,8 +92,8 @@ def test_counts_do_not_depend_on_files_and_shards(db, lines, small_shards):
     [
         ({"n": 0}, "from 1 to 10"),
         ({"n": 11}, "from 1 to 10"),
-        ({"n": 1, "after": "we"}, "Use -n 2"),
-        ({"top": -1}, "--top"),
+        ({"n": 1, "after": "we"}, "Use n=2"),
+        ({"top": -1}, "`top` must be 0 or more"),
         ({"after": ","}, "needs words"),
     ],
 )
@@ -103,5 +103,5 @@ def test_wrong_options_are_refused(tea, options, cause):
 
 
 def test_a_stored_corpus_cannot_be_cut_another_way(tea):
-    with pytest.raises(UsageError, match="was added with --tokenizer whitespace"):
+    with pytest.raises(UsageError, match='was added with tokenizer="whitespace"'):
         tea.ngrams("tea", tokenizer="characters")

@@ -60,11 +60,13 @@ STREAMING = {
 
 @pytest.mark.parametrize("reordering", REORDERINGS)
 @pytest.mark.parametrize("command", STREAMING)
-def test_tokens_that_come_out_of_order_stop_the_count(db, file, command, reordering):
+def test_tokens_that_come_out_of_order_stop_the_count(db, file, monkeypatch, command, reordering):
     db.add("text", file(PROSE))
     (path,) = db.path.rglob("tokens*.parquet")
     stored = pl.read_parquet(path)
     reordered = pl.DataFrame(REORDERINGS[reordering](stored.rows()), stored.schema, orient="row")
     reordered.write_parquet(path)
+    # The file stands in for an engine that reorders rows, which no checksum would show.
+    monkeypatch.setattr("lmsql.storage.store.verified", lambda root, _, file: root / file.path)
     with pytest.raises(LmsqlError, match="out of their stored order"):
         STREAMING[command](db)

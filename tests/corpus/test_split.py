@@ -66,7 +66,7 @@ def test_parts_go_when_their_corpus_is_replaced(numbers, lines):
 
 @pytest.mark.parametrize("shares", ["80/10", "80/10/20", "100/0", "100", "a/b", "110/-10"])
 def test_wrong_shares_are_refused(numbers, shares):
-    with pytest.raises(UsageError, match="--shares"):
+    with pytest.raises(UsageError, match=r"^`shares` takes|^shares="):
         numbers.split("numbers", shares=shares)
 
 

@@ -162,7 +162,7 @@ def test_a_script_without_spaces_gets_a_warning_only_as_words(load, told):
     load("我爱北京。我爱你。", tokenizer="characters")
     assert not told.messages
     load("我爱北京。我爱你。")
-    assert "--tokenizer characters" in told.text
+    assert 'tokenizer="characters"' in told.text
 
 
 def words_of(text, language="en"):

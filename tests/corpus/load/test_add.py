@@ -41,7 +41,7 @@ def test_export_of_a_part_holds_only_that_part(tea, tmp_path):
 
 
 def test_names_are_unique_whatever_their_case_or_kind(tea, file):
-    with pytest.raises(LmsqlError, match="--replace"):
+    with pytest.raises(LmsqlError, match="replace=True"):
         tea.add("TEA", file("x"))
     with pytest.raises(LmsqlError, match="drop it first"):
         tea.train("Tea", "tea", replace=True)

@@ -4,7 +4,8 @@ import polars as pl
 import pytest
 
 import lmsql
-from lmsql.corpus import lemmas, texts
+from lmsql.commands import add
+from lmsql.corpus import lemmas
 from lmsql.corpus.load import merging
 from lmsql.storage.store import Store
 
@@ -65,7 +66,8 @@ def test_metadata_of_other_types_stays_apart(db):
 
 def test_a_damaged_file_gets_no_new_checksum(db):
     grow(db, range(3))
-    path = db.path / tables(db)["documents"][0].path
+    # An append reads the documents, and would stop at damage there.
+    path = db.path / tables(db)["sentences"][0].path
     path.write_bytes(path.read_bytes().replace(b"Polars", b"Polarz"))
     grow(db, [3])
     assert set(db.check()["status"]) != {"ok"}
@@ -76,7 +78,7 @@ def test_a_damaged_file_gets_no_new_checksum(db):
 def test_lemmas_that_are_stored_during_a_merge_still_fit(db, monkeypatch, first):
     grow(db, range(3))
     actions = {"append": lambda: grow(db, [3]), "query": lambda: db.sql(TOKENS)}
-    module, name = (texts, "load") if first == "append" else (lemmas, "_completed")
+    module, name = (add, "load") if first == "append" else (lemmas, "_completed")
     outer, step = actions.pop(first), getattr(module, name)
 
     def interrupted(*given):

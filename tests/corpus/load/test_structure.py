@@ -35,7 +35,7 @@ def test_appended_text_is_cut_alike_and_is_in_no_part(tea, file, caplog):
     assert tea.add("tea", file("we like tea\nwe,tea"), append=True)["tokens"].item() == 18
     assert "in no part" in caplog.text
     assert tea.sql("select max(sentence) from parts").item() == 3
-    with pytest.raises(UsageError, match="--tokenizer whitespace"):
+    with pytest.raises(UsageError, match='tokenizer="whitespace"'):
         tea.add("tea", file("x"), append=True, tokenizer="words")
     with pytest.raises(LmsqlError, match="Did you mean 'tea'"):
         tea.add("tee", file("x"), append=True)
