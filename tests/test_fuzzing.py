@@ -192,7 +192,7 @@ LICENCES = strung(
 @given(LICENCES, st.integers(1, 200), st.sampled_from([100, gutenberg.REACH]))
 def test_trimming_keeps_one_stretch_of_the_book(monkeypatch, text, block, reach):
     monkeypatch.setattr(gutenberg, "REACH", reach)
-    book = gutenberg.Trimmer()
+    book = gutenberg.Trimmer(between_books=False)
     body = "".join(book.body(text[at : at + block] for at in range(0, len(text), block)))
     assert text[book.header_length :].startswith(body)
     assert book.trimmed == (body != text)

@@ -1,5 +1,6 @@
-"""Text as frames of documents and sentences, in batches small enough to hold."""
+"""The stream of documents as frames of sentences and tokens, in batches small enough to hold."""
 
+import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby
@@ -9,7 +10,7 @@ import polars as pl
 from lmsql.core.threads import pipelined
 from lmsql.readers.documents.languages import checked_for_language, in_own_language
 from lmsql.readers.documents.metadata_sheet import Sheet
-from lmsql.readers.documents.reading import read_documents, typed_document
+from lmsql.readers.documents.reading import Load
 from lmsql.readers.documents.stream import (
     METADATA,
     RECORDS,
@@ -19,6 +20,7 @@ from lmsql.readers.documents.stream import (
     Piece,
     Rows,
     Tokenized,
+    pieces,
 )
 from lmsql.readers.formats.annotated import layer_rows
 from lmsql.readers.options import Loading
@@ -27,7 +29,7 @@ from lmsql.readers.tables.names import column_name
 from lmsql.readers.tables.table import as_text
 from lmsql.tokenize.sentences import segment
 from lmsql.tokenize.spaces import blank_line
-from lmsql.tokenize.tokenizer import Tokenizer
+from lmsql.tokenize.tokenizer import Tokenizer, check_typed
 
 _PIECE = pl.Schema({"offset": pl.Int64, "gap": pl.String, "text": pl.String})
 _ENDING = pl.Schema(
@@ -36,114 +38,6 @@ _ENDING = pl.Schema(
 
 BATCH_TOKENS = 1_000_000
 BATCH_DOCUMENTS = 50_000
-
-
-def gather(
-    stream: Iterable[Item], characters: int, documents: int
-) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
-    types: dict[str, pl.DataType] = {}
-    for items in _groups(stream, characters, documents):
-        pieces, endings = [], [pl.DataFrame(schema=_ENDING)]
-        for are_rows, group in groupby(items, lambda item: isinstance(item, Rows)):
-            run = list(group)
-            if are_rows:
-                pieces += [item.pieces for item in run if isinstance(item, Rows)]
-                endings += [item.endings for item in run if isinstance(item, Rows)]
-            else:
-                pieces.append(_pieces([item for item in run if isinstance(item, Piece)]))
-                endings.append(_endings([item for item in run if isinstance(item, Ending)]))
-        yield (
-            pl.concat([each for each in pieces if each.height], rechunk=True),
-            _stacked(endings, types),
-        )
-
-
-def _groups(stream: Iterable[Item], characters: int, documents: int) -> Iterator[list[Item]]:
-    """A batch closes only before a piece, so an ending stays with its last sentence."""
-    items: list[Item] = []
-    size = ended = 0
-    kind = None
-    for item in chain.from_iterable(_cut(item, characters, documents) for item in stream):
-        length, endings = _measure(item)
-        if length:
-            is_full = size >= characters or ended + max(endings, 1) > documents
-            own = type(item) if isinstance(item, Annotated | Tokenized) else None
-            if size and (is_full or kind is not own):
-                yield items
-                items, size, ended = [], 0, 0
-            kind = own
-        items.append(item)
-        size, ended = size + length, ended + endings
-    yield items
-
-
-def _measure(item: Item) -> tuple[int, int]:
-    """Its size, and how many documents it ends. A batch holds the rows' metadata too."""
-    if isinstance(item, Rows):
-        text = int(item.pieces["text"].str.len_chars().sum())
-        metadata = item.endings.select(pl.selectors.starts_with(METADATA)).estimated_size()
-        return text and text + int(metadata) // 8, item.endings.height
-    return (len(item.text) or 1, 0) if isinstance(item, Piece) else (0, 1)
-
-
-def _cut(item: Item, characters: int, documents: int) -> Iterator[Item]:
-    """Rows in runs that a batch can hold."""
-    if not isinstance(item, Rows) or item.pieces.is_empty():
-        yield item
-        return
-    lengths = item.pieces["text"].str.len_chars().cast(pl.Int64)
-    start = 0
-    for count in ((lengths.cum_sum() - lengths) // characters).unique_counts():
-        for offset in range(0, count, documents):
-            yield item.slice(start + offset, min(documents, count - offset))
-        start += count
-
-
-def _pieces(pieces: Sequence[Piece]) -> pl.DataFrame:
-    frame = pl.DataFrame(
-        {name: [getattr(each, name) for each in pieces] for name in _PIECE}, _PIECE
-    )
-    if tokens := [each.tokens for each in pieces if isinstance(each, Tokenized)]:
-        return frame.with_columns(forms=pl.Series(tokens).str.extract_all("[^ ]+"))
-    sentences = [each for each in pieces if isinstance(each, Annotated)]
-    if not sentences:
-        return frame
-    # Polars splits text into lists far faster than it takes Python's lists.
-    forms = pl.Series(["\t".join(each.forms) for each in sentences])
-    lemmas = pl.Series(["\t".join(lemma or "" for lemma in each.lemmas) for each in sentences])
-    return frame.with_columns(
-        forms=forms.str.split("\t"),
-        lemmas=lemmas.str.split("\t").list.eval(pl.element().replace("", None)),
-        layers=pl.Series([each.layers for each in sentences]),
-        conllu=pl.Series([each.conllu for each in sentences], dtype=pl.String),
-    )
-
-
-def _endings(endings: Sequence[Ending]) -> pl.DataFrame:
-    columns = {name: [getattr(each, name) for each in endings] for name in _ENDING}
-    metadata = [
-        pl.Series(
-            METADATA + column_name(key), [each.metadata.get(key) for each in endings], strict=False
-        )
-        for key in dict.fromkeys(key for each in endings for key in each.metadata)
-    ]
-    return pl.DataFrame(columns, _ENDING).hstack(metadata)
-
-
-def _stacked(frames: list[pl.DataFrame], types: dict[str, pl.DataType]) -> pl.DataFrame:
-    """A column on whose type the sources disagree is text. `types` remembers earlier batches."""
-    for frame in frames:
-        for name, dtype in frame.schema.items():
-            if dtype == pl.Null:
-                continue
-            known = types.setdefault(name, dtype)
-            if known != dtype and not (known.is_numeric() and dtype.is_numeric()):
-                types[name] = pl.String()
-    alike = [
-        frame.with_columns(as_text(each) for each in frame if types.get(each.name) == pl.String)
-        for frame in frames
-    ]
-    return pl.concat(alike, how="diagonal_relaxed").drop(pl.selectors.by_dtype(pl.Null))
 
 
 @dataclass(frozen=True)
@@ -183,7 +77,7 @@ def read_batches(sources: Sequence[object], loading: Loading) -> tuple[Iterator[
     """
     metadata = loading.options.get("metadata")
     sheet = None if metadata is None else Sheet(metadata)
-    stream, loading = in_own_language(read_documents(sources, loading), loading, sources)
+    stream, loading = in_own_language(Load(loading).documents(sources), loading, sources)
 
     def batches() -> Iterator[Batch]:
         remarks = Remarks()
@@ -197,8 +91,14 @@ def read_batches(sources: Sequence[object], loading: Loading) -> tuple[Iterator[
 
 
 def typed_batches(text: str, loading: Loading) -> Iterator[Batch]:
-    """Read a string as one document."""
-    return batches_of(typed_document(text, loading.tokenizer), loading.tokenizer)
+    """Read a string as one document, exactly as it was typed."""
+
+    def document() -> Iterator[Item]:
+        check_typed(text)
+        tail = yield from pieces([text], "the typed text", loading.tokenizer)
+        yield Ending("text", "--text", hashlib.sha256(text.encode()).hexdigest(), tail)
+
+    return batches_of(document(), loading.tokenizer)
 
 
 def batches_of(
@@ -206,9 +106,9 @@ def batches_of(
 ) -> Iterator[Batch]:
     before, warned = _Progress(), False
 
-    def finish(cut: tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]) -> Batch:
+    def finish(frames: tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]) -> Batch:
         nonlocal before, warned
-        pieces, spans, endings = cut
+        pieces, spans, endings = frames
         sentences = _sentences(pieces, spans, before, tokenizer)
         if "forms" not in pieces:
             warned = warned or tokenizer.warn_if_unsuited(sentences["text"])
@@ -224,8 +124,8 @@ def batches_of(
         )
         return batch
 
-    gathered = gather(stream, BATCH_TOKENS * tokenizer.token_length, BATCH_DOCUMENTS)
-    # Finding sentences holds Python's lock and tokenizer does not, so the two overlap well.
+    gathered = _gathered(stream, BATCH_TOKENS * tokenizer.token_length, BATCH_DOCUMENTS)
+    # Finding sentences holds Python's lock and tokenizing does not, so the two overlap well.
     return pipelined(finish, ((each, _spans(each, tokenizer), ends) for each, ends in gathered))
 
 
@@ -313,3 +213,112 @@ def _places(pieces: pl.DataFrame, before: _Progress) -> pl.DataFrame:
         shift=pl.col("offset") + pl.col("gap").str.len_chars() - (length.cum_sum() - length),
         document=opens_document.cum_sum().cast(pl.Int64) + opened_earlier,
     )
+
+
+def _gathered(
+    stream: Iterable[Item], characters: int, documents: int
+) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
+    """For each batch, a frame of its pieces and one of its endings."""
+    types: dict[str, pl.DataType] = {}
+    for items in _groups(stream, characters, documents):
+        pieces, endings = [], [pl.DataFrame(schema=_ENDING)]
+        for are_rows, group in groupby(items, lambda item: isinstance(item, Rows)):
+            run = list(group)
+            if are_rows:
+                pieces += [item.pieces for item in run if isinstance(item, Rows)]
+                endings += [item.endings for item in run if isinstance(item, Rows)]
+            else:
+                pieces.append(_pieces([item for item in run if isinstance(item, Piece)]))
+                endings.append(_endings([item for item in run if isinstance(item, Ending)]))
+        yield (
+            pl.concat([each for each in pieces if each.height], rechunk=True),
+            _stacked(endings, types),
+        )
+
+
+def _groups(stream: Iterable[Item], characters: int, documents: int) -> Iterator[list[Item]]:
+    """A batch closes only before a piece, so an ending stays with its last sentence."""
+    items: list[Item] = []
+    size = ended = 0
+    kind = None
+    for item in chain.from_iterable(_divided(item, characters, documents) for item in stream):
+        length, endings = _measure(item)
+        if length:
+            is_full = size >= characters or ended + max(endings, 1) > documents
+            own = type(item) if isinstance(item, Annotated | Tokenized) else None
+            if size and (is_full or kind is not own):
+                yield items
+                items, size, ended = [], 0, 0
+            kind = own
+        items.append(item)
+        size, ended = size + length, ended + endings
+    yield items
+
+
+def _measure(item: Item) -> tuple[int, int]:
+    """Its size, and how many documents it ends. A batch holds the rows' metadata too."""
+    if isinstance(item, Rows):
+        text = int(item.pieces["text"].str.len_chars().sum())
+        metadata = item.endings.select(pl.selectors.starts_with(METADATA)).estimated_size()
+        return text and text + int(metadata) // 8, item.endings.height
+    return (len(item.text) or 1, 0) if isinstance(item, Piece) else (0, 1)
+
+
+def _divided(item: Item, characters: int, documents: int) -> Iterator[Item]:
+    """Rows in runs that a batch can hold."""
+    if not isinstance(item, Rows) or item.pieces.is_empty():
+        yield item
+        return
+    lengths = item.pieces["text"].str.len_chars().cast(pl.Int64)
+    start = 0
+    for count in ((lengths.cum_sum() - lengths) // characters).unique_counts():
+        for offset in range(0, count, documents):
+            yield item.slice(start + offset, min(documents, count - offset))
+        start += count
+
+
+def _pieces(pieces: Sequence[Piece]) -> pl.DataFrame:
+    frame = pl.DataFrame(
+        {name: [getattr(each, name) for each in pieces] for name in _PIECE}, _PIECE
+    )
+    if tokens := [each.tokens for each in pieces if isinstance(each, Tokenized)]:
+        return frame.with_columns(forms=pl.Series(tokens).str.extract_all("[^ ]+"))
+    sentences = [each for each in pieces if isinstance(each, Annotated)]
+    if not sentences:
+        return frame
+    # Polars splits text into lists far faster than it takes Python's lists.
+    forms = pl.Series(["\t".join(each.forms) for each in sentences])
+    lemmas = pl.Series(["\t".join(lemma or "" for lemma in each.lemmas) for each in sentences])
+    return frame.with_columns(
+        forms=forms.str.split("\t"),
+        lemmas=lemmas.str.split("\t").list.eval(pl.element().replace("", None)),
+        layers=pl.Series([each.layers for each in sentences]),
+        conllu=pl.Series([each.conllu for each in sentences], dtype=pl.String),
+    )
+
+
+def _endings(endings: Sequence[Ending]) -> pl.DataFrame:
+    columns = {name: [getattr(each, name) for each in endings] for name in _ENDING}
+    metadata = [
+        pl.Series(
+            METADATA + column_name(key), [each.metadata.get(key) for each in endings], strict=False
+        )
+        for key in dict.fromkeys(key for each in endings for key in each.metadata)
+    ]
+    return pl.DataFrame(columns, _ENDING).hstack(metadata)
+
+
+def _stacked(frames: list[pl.DataFrame], types: dict[str, pl.DataType]) -> pl.DataFrame:
+    """A column on whose type the sources disagree is text. `types` remembers earlier batches."""
+    for frame in frames:
+        for name, dtype in frame.schema.items():
+            if dtype == pl.Null:
+                continue
+            known = types.setdefault(name, dtype)
+            if known != dtype and not (known.is_numeric() and dtype.is_numeric()):
+                types[name] = pl.String()
+    alike = [
+        frame.with_columns(as_text(each) for each in frame if types.get(each.name) == pl.String)
+        for frame in frames
+    ]
+    return pl.concat(alike, how="diagonal_relaxed").drop(pl.selectors.by_dtype(pl.Null))

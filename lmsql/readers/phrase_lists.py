@@ -1,4 +1,4 @@
-"""The file of `--phrases`: an expression a line, and perhaps its canonical spelling."""
+"""A list of phrases: an expression a line, and perhaps its canonical spelling."""
 
 import csv
 import os

@@ -1,28 +1,43 @@
-"""A load divided into tasks that other machines can read, each without the others."""
+"""A load divided into tasks that other machines can read, each without the others.
 
+Small files go together. A large one is divided into slices that give what the whole would.
+"""
+
+import codecs
 import hashlib
+import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, groupby, pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from lmsql.core.errors import LmsqlError, option
 from lmsql.readers.batches import Batch, batches_of
 from lmsql.readers.documents.languages import checked_for_language
+from lmsql.readers.documents.prose import seems_double_spaced
 from lmsql.readers.documents.reading import Load, is_table
 from lmsql.readers.documents.stream import Item
 from lmsql.readers.documents.table_rows import Frame, Surveyed
+from lmsql.readers.formats.detection import is_plain_text
+from lmsql.readers.formats.exported_tokens import is_exported
 from lmsql.readers.options import Loading
-from lmsql.readers.slicing import sliced, starts_of_runs
-from lmsql.readers.sources.decoding import NoTextError
-from lmsql.readers.sources.finding import STANDARD_INPUT, Source, printable
+from lmsql.readers.sources.decoding import NoTextError, decode, read_bytes, with_encoding
+from lmsql.readers.sources.finding import STANDARD_INPUT, Slice, Source, printable
 from lmsql.readers.sources.remarks import Remarks
 from lmsql.readers.tables.column_types import Columns, Survey, with_named_columns
 from lmsql.readers.tables.kinds import Kind
 from lmsql.readers.tables.reading import stream_table
 from lmsql.readers.tables.table import Table
+from lmsql.tokenize.sentences import last_boundary
+from lmsql.tokenize.tokenizer import Tokenizer
+
+# In these, the byte 10 is always a line's end, and reading can start after it.
+_RESUMABLE = re.compile(r"utf-8|ascii|iso8859-|cp125|mac-|koi8-")
+# How far before its aim the end of a slice of prose is sought.
+_WINDOW = 200_000
 
 # Past this many, tasks grow instead, since each keeps a vocabulary of its own.
 _MOST_TASKS = 4096
@@ -105,7 +120,7 @@ def _size(source: Source) -> int:
 
 def runs_of(sources: list[Source], size: int) -> list[list[Source]]:
     """Small files go together, and a slice alone."""
-    starts = set(starts_of_runs((size if each.slice else _size(each) for each in sources), size))
+    starts = set(_starts_of_runs((size if each.slice else _size(each) for each in sources), size))
     starts |= {place for place, each in enumerate(sources) if each.slice}
     return [sources[start:end] for start, end in pairwise([*sorted(starts), len(sources)])]
 
@@ -185,3 +200,91 @@ def _settled(
     load.rows += whole.rows
     path = printable(source.path)
     return [Surveyed(path, slices[0].checksum, columns, first) for first in firsts]
+
+
+def sliced(source: Source, loading: Loading, size: int) -> list[Source]:
+    """Slices of about `size` bytes, or the source alone if it cannot be divided."""
+    if not source.is_plain_file:
+        return [source]
+    if source.suffix == ".parquet":
+        return _slices(source, _row_groups(source, size), None)
+    is_prose = (
+        is_plain_text(source)
+        and not loading.options.get("chapters")
+        and not loading.options.get("double_spaced")
+        and not is_exported(source, loading)
+    )
+    encoding = _resumable_encoding(source, loading)
+    if encoding is None or not (is_prose or source.suffix in (".jsonl", ".ndjson")):
+        return [source]
+    end_near: Callable[[BinaryIO, int], int] = _after_line
+    if is_prose:
+        end_near = partial(_after_sentence, encoding=encoding, tokenizer=loading.tokenizer)
+    total = source.place.stat().st_size
+    count = math.ceil(total / size)
+    with source.open() as file:
+        edges = {end_near(file, total * number // count) for number in range(1, count)}
+    return _slices(source, sorted({0, *edges, total}), encoding)
+
+
+def _slices(source: Source, edges: list[int], encoding: str | None) -> list[Source]:
+    if len(edges) < 3:
+        return [source]
+    return [
+        replace(source, slice=Slice(start, end, end == edges[-1], encoding))
+        for start, end in pairwise(edges)
+    ]
+
+
+def _resumable_encoding(source: Source, loading: Loading) -> str | None:
+    try:
+        blocks = read_bytes(source, lambda _: None)
+        blocks, encoding = with_encoding(blocks, source.name, loading.encoding)
+        opening = next(decode(blocks, source.name, encoding))
+    except LmsqlError:  # Whoever reads the whole file will say why.
+        return None
+    if seems_double_spaced(opening, loading):  # No later slice could tell.
+        return None
+    name = codecs.lookup(encoding).name.removesuffix("-sig")
+    return name if _RESUMABLE.match(name) else None
+
+
+def _after_line(file: BinaryIO, aim: int) -> int:
+    file.seek(aim)
+    while (line := file.readline(_WINDOW)) and not line.endswith(b"\n"):
+        pass
+    return file.tell()
+
+
+def _after_sentence(file: BinaryIO, aim: int, encoding: str, tokenizer: Tokenizer) -> int:
+    """Just after a sentence's last character, with more text to come; 0 if there is none near."""
+    start = file.seek(max(0, aim - _WINDOW))
+    # Bytes of a character that the window splits come back as they were.
+    block = file.read(aim - start).decode(encoding, "surrogateescape")
+    spaces = tokenizer.spaces
+    whole = re.sub("[\udc80-\udcff]", " ", block).rstrip(spaces)
+    before = whole[: last_boundary(whole, tokenizer)].rstrip(spaces)
+    return start + len(block[: len(before)].encode(encoding, "surrogateescape")) if before else 0
+
+
+def _row_groups(source: Source, size: int) -> list[int]:
+    import pyarrow.parquet
+
+    try:
+        with source.open() as file:
+            metadata = pyarrow.parquet.read_metadata(file)
+    except (pyarrow.ArrowException, OSError):
+        return []
+    sizes = [metadata.row_group(each).total_byte_size for each in range(metadata.num_row_groups)]
+    return [*_starts_of_runs(sizes, size), len(sizes)]
+
+
+def _starts_of_runs(sizes: Iterable[int], least: int) -> list[int]:
+    """Where to split a list so that each run but the last has sizes that sum to `least`."""
+    starts, held = [], least
+    for place, size in enumerate(sizes):
+        if held >= least:
+            starts.append(place)
+            held = 0
+        held += size
+    return starts

@@ -8,7 +8,8 @@ from itertools import pairwise
 from statistics import median_low
 
 from lmsql.readers.documents.headings import Kind, Numbered, numbered, title_number
-from lmsql.tokenize.spaces import LINE_END
+from lmsql.readers.formats.content import BETWEEN_PARAGRAPHS, Content
+from lmsql.tokenize.spaces import BLANK, LINE_END
 
 # The characters that a table of contents may have under each entry: usually, and at most.
 _SUMMARY = 600
@@ -29,6 +30,9 @@ _NO_CHAPTER = re.compile(
     r"目[录錄次]|(?-i:by(?: .*)?)",
     re.IGNORECASE,
 )
+
+# Where a section starts, and its heading.
+_Start = tuple[int, str | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,22 +59,44 @@ class _Entry:
     following: int  # The characters up to the next heading of its kind.
 
 
+def sections_of(text: str, content: Content, removed: int) -> list[Section]:
+    """By the chapters or headings that a format marks. `text` lacks `removed` first characters."""
+    shifted = ((max(0, c.start - removed), c.end - removed, c.heading) for c in content.chapters)
+    if stated := [each for each in shifted if each[0] < min(each[1], len(text))]:
+        back = text[stated[-1][1] :].lstrip(BLANK)
+        starts = [(start, heading) for start, _, heading in stated]
+        return _divided(text, starts, (len(text) - len(back), None) if back else None)
+    marked, start = [], -removed
+    for paragraph in content.paragraphs:
+        end = start + len(paragraph.text)
+        if paragraph.level and start >= 0 and end <= len(text):
+            marked.append(Heading(start, end, paragraph.level))
+        start = end + len(BETWEEN_PARAGRAPHS)
+    return sections(text, marked)
+
+
 def sections(text: str, marked: Sequence[Heading]) -> list[Section]:
     """Joined, their texts are `text`. The list is empty if there are no chapters."""
-    headings = _chapter_headings(text, marked)
-    if not headings:
+    if not (headings := _chapter_headings(text, marked)):
         return []
-    marks: list[tuple[int, str, int | None, str | None]] = [
-        (heading.start, str(number), number, _wording(text, heading))
-        for number, heading in enumerate(headings, 1)
-    ]
-    if text[: headings[0].start].strip():
-        marks.insert(0, (0, "front", None, None))
+    starts = [(heading.start, _wording(text, heading)) for heading in headings]
     back = _BACK_MATTER.search(text, headings[-1].end)
     if back and text[headings[-1].end : back.start()].strip():
-        marks.append((back.start(), "back", None, back[0].strip()))
-    cuts = [0, *(mark[0] for mark in marks[1:]), len(text)]
-    return [Section(*mark[1:], text[cuts[i] : cuts[i + 1]]) for i, mark in enumerate(marks)]
+        return _divided(text, starts, (back.start(), back[0].strip()))
+    return _divided(text, starts, None)
+
+
+def _divided(text: str, chapters: Sequence[_Start], back: _Start | None) -> list[Section]:
+    """What lies between two chapters stays with the earlier."""
+    marks: list[tuple[int, str, int | None, str | None]] = [
+        (start, str(number), number, heading) for number, (start, heading) in enumerate(chapters, 1)
+    ]
+    if text[: marks[0][0]].strip(BLANK):
+        marks.insert(0, (0, "front", None, None))
+    if back:
+        marks.append((back[0], "back", None, back[1]))
+    edges = [0, *(mark[0] for mark in marks[1:]), len(text)]
+    return [Section(*mark[1:], text[edges[i] : edges[i + 1]]) for i, mark in enumerate(marks)]
 
 
 def _chapter_headings(text: str, marked: Sequence[Heading]) -> list[Heading]:
@@ -125,7 +151,7 @@ def _entries(text: str, headings: Sequence[Heading]) -> list[_Entry]:
 
 
 def _runs(entries: list[_Entry]) -> Iterator[list[_Entry]]:
-    """Cut wherever the numbering starts again."""
+    """Split wherever the numbering starts again."""
     run: list[_Entry] = []
     last = -1
     for entry in entries:

@@ -36,7 +36,7 @@ _CREDIT = re.compile(
 class Trimmer:
     """Passes a book's body through. Its attributes are final once the body has been read."""
 
-    def __init__(self, between_books: bool = True) -> None:
+    def __init__(self, between_books: bool) -> None:
         self._between_books = between_books
         self.trimmed = False
         self.header_length = 0

@@ -16,11 +16,11 @@ class Kind(Enum):
 @dataclass(frozen=True, slots=True)
 class Numbered:
     kind: Kind
-    # None where it is spelt in words, other than "one" or "first".
+    # None where it is written in words, other than "one" or "first".
     number: int | None
 
 
-LONGEST = 200
+_LONGEST = 200
 _LONGEST_TITLE = 100
 
 _WORDS = {
@@ -32,7 +32,7 @@ _WORDS = {
 }
 _ROMAN = r"(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})(?<=[IVXLC])"
 _FIRST = r"one|first|premi[eè]re?|un|erste[rs]?|eins|primer[oa]?|prim[oa]|uno|перв(?:ая|ое|ый)"
-_SPELT = (
+_IN_WORDS = (
     rf"{_FIRST}|(?:twen|thir|for|fif|six|seven|eigh|nine)t(?:y(?:[- ](?:one|two|three|four|five|"
     r"six|seven|eight|nine|first|second|third|[a-z]+th))?|ieth)|two|three|five|nine|twelve|second|"
     r"third|fifth|eighth|ninth|twelfth|(?:four|six|seven|eight|ten|eleven)(?:th)?|[a-z]+teen(?:th)?|"
@@ -40,7 +40,7 @@ _SPELT = (
     r"dreißig|drei|letz|einund)\w*te[rs]?|segundo|tercero|cuarto|quinto|secondo|terzo|quarto|"
     r"(?:[а-я]+дцать )?(?:[а-яё]+[тдрмв]ая|третья)"
 )
-_NUMBER = rf"(?P<number>\d{{1,4}}|{_ROMAN}|{_SPELT})"
+_NUMBER = rf"(?P<number>\d{{1,4}}|{_ROMAN}|{_IN_WORDS})"
 _WORD = "|".join(f"(?P<{kind.name}>{words})" for kind, words in _WORDS.items())
 _WORDED = [
     re.compile(rf"(?:{_WORD})\s*(?:the\s+)?(?<![^\W\d]){_NUMBER}(?![\w'’]|\.\d)", re.IGNORECASE),
@@ -48,7 +48,7 @@ _WORDED = [
 ]
 # For RE2: the start of a line that opens a volume, whose group 1 is "Book II" or "第二卷".
 VOLUME_PATTERN = (
-    rf"^[_*#= ]*((?i:{_WORDS[Kind.PART]}) +(?:\d+|[IVXLC]+|(?i:(?:the )?(?:{_SPELT})))|"
+    rf"^[_*#= ]*((?i:{_WORDS[Kind.PART]}) +(?:\d+|[IVXLC]+|(?i:(?:the )?(?:{_IN_WORDS})))|"
     r"第.{1,8}[卷巻部篇])[_* ]*(?:$|[\r\n.:—–-])"
 )
 _HAN_DIGITS = {
@@ -77,7 +77,7 @@ _ORNAMENTS = " \t\u3000\xa0_*#=~-—–[]【】"
 
 def numbered(line: str, marked: bool = False) -> Numbered | None:
     """`marked` says that the format calls the line a heading, so it cannot be a sentence."""
-    if len(line) > LONGEST and not marked:
+    if len(line) > _LONGEST and not marked:
         return None
     line = line.strip(_ORNAMENTS)
     if match := _HAN.match(line) or _WORDED[0].match(line) or _WORDED[1].match(line):
@@ -107,8 +107,8 @@ def title_number(line: str) -> int | None:
         return None
     if match["digits"]:
         return int(match["digits"])
-    spelt = match["words"].lower().replace("-", " ")
-    return _IN_ENGLISH.index(spelt) + 1 if spelt in _IN_ENGLISH else None
+    words = match["words"].lower().replace("-", " ")
+    return _IN_ENGLISH.index(words) + 1 if words in _IN_ENGLISH else None
 
 
 def _value(number: str) -> int | None:

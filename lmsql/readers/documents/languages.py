@@ -19,7 +19,7 @@ _CHARACTERS, _ITEMS = 4_000_000, 50_000
 _ROWS = 100
 # After this many files, only one in so many is checked.
 _FILES = 100
-_REMEDY = "Its words may be cut wrongly, and few will match. Keep each language apart."
+_REMEDY = "Its words may be tokenized wrongly, and few will match. Keep each language apart."
 
 
 class _Opening:

@@ -1,11 +1,13 @@
 """One file of prose as a document, or as a document for each chapter."""
 
+import codecs
 import hashlib
 import re
 from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, pairwise
-from typing import TYPE_CHECKING
+from pkgutil import resolve_name
 
 from lmsql.core.choices import Segment
 from lmsql.core.errors import option
@@ -14,18 +16,22 @@ from lmsql.readers.documents.gutenberg import Trimmer
 from lmsql.readers.documents.stream import Ending, Piece, pieces
 from lmsql.readers.formats import exported_tokens
 from lmsql.readers.formats.annotated import annotated_pieces
-from lmsql.readers.formats.content import BETWEEN_PARAGRAPHS, Chapter, Content
-from lmsql.readers.formats.detection import PAGE_PARTS, READ_WHOLE, UNSUPPORTED, warn_of_markup
-from lmsql.readers.formats.readers import read_whole, whole
+from lmsql.readers.formats.content import Content, whole
+from lmsql.readers.formats.detection import (
+    MARKDOWN,
+    PAGE_PARTS,
+    READ_WHOLE,
+    SUBTITLES,
+    UNSUPPORTED,
+    XML,
+    warn_of_markup,
+)
 from lmsql.readers.options import Loading
 from lmsql.readers.sources import decoding
-from lmsql.readers.sources.decoding import NoTextError, decode_source
+from lmsql.readers.sources.decoding import NoTextError, decode, decode_source, read_bytes
 from lmsql.readers.sources.finding import Source, Tally, printable
 from lmsql.readers.sources.remarks import Remark
 from lmsql.tokenize.spaces import BLANK, LINE_END
-
-if TYPE_CHECKING:
-    from lmsql.readers.documents.chapters import Section
 
 _JOINED = Remark(
     "Took out the blank line after every wrapped line of {files}",
@@ -44,10 +50,158 @@ _SAMPLE = 8000
 # The widths at which prose is wrapped.
 _WIDTHS = range(30, 140)
 
+_BINARY = {
+    ".epub": "html:read_epub",
+    ".docx": "word_processors:read_docx",
+    ".odt": "word_processors:read_odt",
+    ".pdf": "pdf:read_pdf",
+}
 _LEFT_OUT = Remark("Left out of {files}")
+_DECLARED = re.compile(rb"""\s*<\?xml\s[^>]{0,100}?encoding\s*=\s*["']([\w.:-]{1,40})["']""")
 
 
-def checked(blocks: Iterable[str], source: Source, loading: Loading) -> tuple[Iterator[str], bool]:
+def read_prose(source: Source, loading: Loading, trimmed: Tally) -> Iterator[Piece | Ending]:
+    digest, suffix, name = hashlib.sha256(), source.suffix, source.name
+    if suffix in UNSUPPORTED or (source.in_folder and suffix in PAGE_PARTS):
+        remedy = UNSUPPORTED.get(suffix, "Name the file itself")
+        raise NoTextError(f"Cannot read {name}: {suffix} files are not supported. {remedy}.")
+    if suffix not in READ_WHOLE:
+        blocks = decode_source(source, loading.encoding, digest.update)
+        export, blocks = exported_tokens.recognised(blocks, source, loading)
+        if export:
+            yield from exported_tokens.read(blocks, source, export, loading.tokenizer)
+            return
+        if source.opens and not source.read_as:
+            warn_of_markup(first := next(blocks, ""), source)
+            blocks = chain([first], blocks)
+        yield from _document(Content([]), blocks, digest.hexdigest, source, loading, trimmed)
+        return
+    contents = list(_read_whole(source, loading, digest.update))
+    if left_out := {each for content in contents for each in content.left_out}:
+        source.remarks.add(_LEFT_OUT, name, " and ".join(sorted(left_out)))
+    # If all are empty, the first is read for the error that says so.
+    contents = [each for each in contents if each.text.strip(BLANK)] or contents[:1]
+    for number, content in enumerate(contents, 1):
+        own = source
+        if content.id is not None:  # One of a corpus, so not worth a notice of its own.
+            own = replace(source, id=content.id or f"{source.id}-{number}", in_folder=True)
+        blocks = _blocks(content.text)
+        yield from _document(content, blocks, digest.hexdigest, own, loading, trimmed)
+
+
+def _read_whole(
+    source: Source, loading: Loading, observe: Callable[[bytes], None]
+) -> Iterable[Content]:
+    """The file's documents. A reader is imported only when needed, since its libraries are slow."""
+    suffix, name, encoding = source.suffix, source.name, loading.encoding
+    if suffix in _BINARY:
+        with source.local() as path:
+            for _ in read_bytes(Source(str(path), "", stored=lambda: path.open("rb")), observe):
+                pass
+            return [resolve_name(f"lmsql.readers.formats.{_BINARY[suffix]}")(path, name)]
+    blocks = read_bytes(source, observe)
+    if suffix == ".rtf":
+        from lmsql.readers.formats.rtf import read_rtf
+
+        return [read_rtf(whole((each.decode("latin-1") for each in blocks), name), name, encoding)]
+    if suffix in XML:
+        from lmsql.readers.formats.tei import read_xml
+
+        first = next(blocks, b"")
+        blocks = filter(None, chain([first], blocks))
+        texts = decode(blocks, name, encoding or _declared_encoding(first), source.remarks)
+        return read_xml(whole(texts, name), name)
+    markup = whole(decode(blocks, name, encoding, source.remarks), name)
+    if suffix in SUBTITLES:
+        from lmsql.readers.formats.subtitles import read_subtitles
+
+        return [read_subtitles(markup, name)]
+    from lmsql.readers.formats.html import read_html, read_markdown
+
+    return [(read_markdown if suffix in MARKDOWN else read_html)(markup, name)]
+
+
+def _declared_encoding(opening: bytes) -> str | None:
+    """What an XML declaration names. One that is legible as ASCII is wrong to say UTF-16."""
+    if declared := _DECLARED.match(opening):
+        with suppress(LookupError, ValueError):
+            if declared[0].decode(name := declared[1].decode()) == declared[0].decode("latin-1"):
+                return codecs.lookup(name).name
+    return None
+
+
+def _document(
+    content: Content,
+    blocks: Iterator[str],
+    checksum: Callable[[], str],
+    source: Source,
+    loading: Loading,
+    trimmed: Tally,
+) -> Iterator[Piece | Ending]:
+    """`blocks` are its text, and `content` is what its format says about the text."""
+    tokenizer = loading.tokenizer
+    # Removing text from the middle would move the offsets of a format's headings.
+    is_placed = loading.options.get("chapters") and (content.paragraphs or content.chapters)
+    book = Trimmer(between_books=not is_placed)
+    if not (tokenizer.is_verbatim or content.annotation):
+        blocks = book.body(blocks, opens=source.opens, closes=source.closes)
+    joins_lines = False
+    if not content.annotation:
+        blocks, joins_lines = _spacing(blocks, source, loading)
+    respaced = _single_spaced if joins_lines else iter
+
+    def read(blocks: Iterator[str], start: int) -> Generator[Piece, None, Ending]:
+        if content.annotation:
+            text = "".join(blocks)
+            tail = yield from annotated_pieces(text, start, content.annotation, tokenizer)
+        else:
+            tail = yield from pieces(respaced(blocks), source.name, tokenizer)
+        names = printable(source.id), printable(source.path)
+        author = book.author or content.author
+        metadata = {**({"author": author} if author else {}), **content.metadata}
+        title = book.title or content.title
+        return Ending(*names, None if source.slice else checksum(), tail, title, None, metadata)
+
+    sections = []
+    if loading.options.get("chapters"):
+        from lmsql.readers.documents.chapters import sections_of
+
+        text = whole(blocks, source.name)
+        sections, blocks = sections_of(text, content, book.header_length), _blocks(text)
+    start = 0
+    for section in sections:
+        ending = yield from read(_blocks(section.text), start)
+        metadata = {**ending.metadata, "heading": section.heading}
+        yield replace(
+            ending, id=f"{ending.id}#{section.label}", chapter=section.chapter, metadata=metadata
+        )
+        start += len(section.text)
+    if not sections:
+        yield (yield from read(blocks, 0))
+    if loading.options.get("chapters"):
+        _tell_of_chapters(sum(each.chapter is not None for each in sections), source)
+    if book.trimmed and source.opens:
+        trimmed.add(source.name)
+    if book.holds_more_books:
+        warn(
+            f"There are several Project Gutenberg books in {source.name}, and the licences "
+            "between them count as text. Add each book as its own file."
+        )
+
+
+def _blocks(text: str) -> Iterator[str]:
+    size = decoding.BLOCK_BYTES
+    return (text[start : start + size] for start in range(0, len(text), size))
+
+
+def _tell_of_chapters(count: int, source: Source) -> None:
+    if not count:
+        guessed(f"Found no chapters in {source.name}, so it is one document.")
+    elif not source.in_folder:
+        guessed(f"Found {counted(count, 'chapter')} in {source.name}.")
+
+
+def _spacing(blocks: Iterable[str], source: Source, loading: Loading) -> tuple[Iterator[str], bool]:
     """The same text, and whether to read it as single-spaced."""
     if (given := loading.options.get("double_spaced")) is not None:
         return iter(blocks), given
@@ -66,8 +220,8 @@ def seems_double_spaced(opening: str, loading: Loading) -> bool:
     return not is_harmless and _is_double_spaced(opening[start : start + _SAMPLE])
 
 
-def single_spaced(blocks: Iterable[str]) -> Iterator[str]:
-    """Every two line ends become one, so that a wider gap still parts paragraphs."""
+def _single_spaced(blocks: Iterable[str]) -> Iterator[str]:
+    """Every two line ends become one, so that a wider gap still separates paragraphs."""
     spaces = ""  # Those that end a block wait for the rest of their run.
     for block in blocks:
         if text := block.rstrip():
@@ -95,136 +249,3 @@ def _is_double_spaced(sample: str) -> bool:
         and full >= 0.7 * len(unfinished)
         and continued >= 0.5 * len(unfinished)
     )
-
-
-def read_prose(source: Source, loading: Loading, trimmed: Tally) -> Iterator[Piece | Ending]:
-    digest, suffix, name = hashlib.sha256(), source.suffix, source.name
-    if suffix in UNSUPPORTED or (source.in_folder and suffix in PAGE_PARTS):
-        remedy = UNSUPPORTED.get(suffix, "Name the file itself")
-        raise NoTextError(f"Cannot read {name}: {suffix} files are not supported. {remedy}.")
-    if suffix not in READ_WHOLE:
-        blocks = decode_source(source, loading.encoding, digest.update)
-        export, blocks = exported_tokens.recognised(blocks, source, loading)
-        if export:
-            yield from exported_tokens.read(blocks, source, export, loading.tokenizer)
-            return
-        if source.opens and not source.read_as:
-            warn_of_markup(first := next(blocks, ""), source)
-            blocks = chain([first], blocks)
-        yield from _document(Content([]), blocks, digest.hexdigest, source, loading, trimmed)
-        return
-    contents = list(read_whole(source, loading, digest.update))
-    if left_out := {each for content in contents for each in content.left_out}:
-        source.remarks.add(_LEFT_OUT, name, " and ".join(sorted(left_out)))
-    # If all are empty, the first is read for the error that says so.
-    contents = [each for each in contents if each.text.strip(BLANK)] or contents[:1]
-    for number, content in enumerate(contents, 1):
-        own = source
-        if content.id is not None:  # One of a corpus, so not worth a notice of its own.
-            own = replace(source, id=content.id or f"{source.id}-{number}", in_folder=True)
-        blocks = _blocks(content.text)
-        yield from _document(content, blocks, digest.hexdigest, own, loading, trimmed)
-
-
-def _document(
-    content: Content,
-    blocks: Iterator[str],
-    checksum: Callable[[], str],
-    source: Source,
-    loading: Loading,
-    trimmed: Tally,
-) -> Iterator[Piece | Ending]:
-    """`blocks` are its text, and `content` is what its format says about the text."""
-    tokenizer = loading.tokenizer
-    # A cut in the middle would move the places of a format's headings.
-    is_placed = loading.options.get("chapters") and (content.paragraphs or content.chapters)
-    book = Trimmer(between_books=not is_placed)
-    if not (tokenizer.is_verbatim or content.annotation):
-        blocks = book.body(blocks, opens=source.opens, closes=source.closes)
-    joins_lines = False
-    if not content.annotation:
-        blocks, joins_lines = checked(blocks, source, loading)
-    respaced = single_spaced if joins_lines else iter
-
-    def read(blocks: Iterator[str], start: int) -> Generator[Piece, None, Ending]:
-        if content.annotation:
-            text = "".join(blocks)
-            tail = yield from annotated_pieces(text, start, content.annotation, tokenizer)
-        else:
-            tail = yield from pieces(respaced(blocks), source.name, tokenizer)
-        names = printable(source.id), printable(source.path)
-        author = book.author or content.author
-        metadata = {**({"author": author} if author else {}), **content.metadata}
-        title = book.title or content.title
-        return Ending(*names, None if source.slice else checksum(), tail, title, None, metadata)
-
-    sections: list[Section] = []
-    if loading.options.get("chapters"):
-        text = whole(blocks, source.name)
-        sections, blocks = _sections(text, content, book.header_length), _blocks(text)
-    start = 0
-    for section in sections:
-        ending = yield from read(_blocks(section.text), start)
-        metadata = {**ending.metadata, "heading": section.heading}
-        yield replace(
-            ending, id=f"{ending.id}#{section.label}", chapter=section.chapter, metadata=metadata
-        )
-        start += len(section.text)
-    if not sections:
-        yield (yield from read(blocks, 0))
-    if loading.options.get("chapters"):
-        _tell_of_chapters(sections, source)
-    if book.trimmed and source.opens:
-        trimmed.add(source.name)
-    if book.holds_more_books:
-        warn(
-            f"There are several Project Gutenberg books in {source.name}, and the licences "
-            "between them count as text. Add each book as its own file."
-        )
-
-
-def _blocks(text: str) -> Iterator[str]:
-    size = decoding.BLOCK_BYTES
-    return (text[start : start + size] for start in range(0, len(text), size))
-
-
-def _sections(text: str, content: Content, header_length: int) -> list["Section"]:
-    from lmsql.readers.documents.chapters import Heading, sections
-
-    stated = [
-        replace(each, start=max(0, each.start - header_length), end=each.end - header_length)
-        for each in content.chapters
-    ]
-    if stated := [each for each in stated if each.start < min(each.end, len(text))]:
-        return _stated_sections(text, stated)
-    marked, start = [], -header_length
-    for paragraph in content.paragraphs:
-        end = start + len(paragraph.text)
-        if paragraph.level and start >= 0 and end <= len(text):
-            marked.append(Heading(start, end, paragraph.level))
-        start = end + len(BETWEEN_PARAGRAPHS)
-    return sections(text, marked)
-
-
-def _stated_sections(text: str, chapters: list[Chapter]) -> list["Section"]:
-    """What lies between two chapters stays with the earlier."""
-    from lmsql.readers.documents.chapters import Section
-
-    has_front = text[: chapters[0].start].strip(BLANK)
-    back = text[chapters[-1].end :].lstrip(BLANK)
-    cuts = [each.start for each in chapters] + [len(text) - len(back)]
-    cuts[0] = cuts[0] if has_front else 0
-    found = [
-        Section(str(number), number, chapter.heading, text[cuts[number - 1] : cuts[number]])
-        for number, chapter in enumerate(chapters, 1)
-    ]
-    front = [Section("front", None, None, text[: cuts[0]])] if has_front else []
-    return [*front, *found, *([Section("back", None, None, back)] if back else [])]
-
-
-def _tell_of_chapters(sections: list["Section"], source: Source) -> None:
-    count = sum(section.chapter is not None for section in sections)
-    if not count:
-        guessed(f"Found no chapters in {source.name}, so it is one document.")
-    elif not source.in_folder:
-        guessed(f"Found {counted(count, 'chapter')} in {source.name}.")

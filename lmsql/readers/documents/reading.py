@@ -1,6 +1,5 @@
 """Sources to one stream of text in pieces, each document followed by what is known about it."""
 
-import hashlib
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,29 +11,21 @@ from tempfile import TemporaryFile
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import notice, warn
 from lmsql.readers.documents.prose import read_prose
-from lmsql.readers.documents.stream import Ending, Item, Piece, pieces
+from lmsql.readers.documents.stream import Item
 from lmsql.readers.documents.table_rows import TableDocuments
 from lmsql.readers.formats.detection import TABLES, TOKEN_A_LINE, by_content, is_plain_text
 from lmsql.readers.formats.exported_tokens import is_exported
-from lmsql.readers.formats.readers import read_token_lines
 from lmsql.readers.options import Loading
-from lmsql.readers.sources.clutter import is_documentation
 from lmsql.readers.sources.decoding import NoTextError
-from lmsql.readers.sources.finding import Source, Tally, find_sources, printable
+from lmsql.readers.sources.finding import Source, Tally, find_sources, is_documentation, printable
 from lmsql.readers.sources.remarks import Remark, Remarks
 from lmsql.readers.tables.column_types import NoColumnError
 from lmsql.readers.tables.reading import warn_of_unused
-from lmsql.tokenize.tokenizer import Tokenizer, check_typed
 
 _DOCUMENTATION = Remark(
     "Counted what may only describe the other files as text, in {files}",
     "To leave a file out, move it or name the others with a pattern.",
 )
-
-
-def read_documents(given: Sequence[object], loading: Loading) -> Iterator[Item]:
-    """Whatever `find_sources` takes, and frames in memory."""
-    return Load(loading).documents(given)
 
 
 class Load:
@@ -48,9 +39,10 @@ class Load:
         self.rows = 0
         self._suffixes: set[str] = set()
         self._found = False
-        self._unclear: NoColumnError | None = None
+        self._column_error: NoColumnError | None = None
 
     def documents(self, given: Sequence[object]) -> Iterator[Item]:
+        """From whatever `find_sources` takes, and frames in memory."""
         require(bool(given), "Name at least one file or folder, or - for standard input.")
         for are_tables, sources in groupby(self.sources(given), is_table):
             read = self._tables if are_tables else self.files
@@ -66,24 +58,23 @@ class Load:
 
     def tell(self, given: Sequence[object]) -> None:
         self.remarks.tell()
-        if self._unclear and not self._found:
-            raise self._unclear
+        if self._column_error and not self._found:
+            raise self._column_error
         self._skipped.tell("Skipped {} (hidden, empty, not text, or about the other files)")
         self._trimmed.tell("Removed Project Gutenberg's header and licence from {}")
         if not self._found:
             folders = ", ".join(printable(str(name)) for name in given)
             raise LmsqlError(f"There is no text in {folders}. Name a folder with plain text files.")
-        if self._unclear:
-            warn(f"A table was skipped. {self._unclear}")
-        if not self.rows and (
-            self.loading.options.get("text_column") or self.loading.options.get("id_column")
-        ):
+        if self._column_error:
+            warn(f"A table was skipped. {self._column_error.message}")
+        options = self.loading.options
+        if not self.rows and (options.get("text_column") or options.get("id_column")):
             warn(
                 f"No source is a table, so {option('text_column')} and {option('id_column')} had "
                 "no effect."
             )
-        warn_of_unused(self.loading.options, self._suffixes)
-        if self.rows and self.loading.options.get("chapters"):
+        warn_of_unused(options, self._suffixes)
+        if self.rows and options.get("chapters"):
             notice(f"{option('chapters', True)} does not divide the rows of a table.")
 
     def sources(self, given: Sequence[object]) -> Iterator[object]:
@@ -117,6 +108,8 @@ class Load:
             assert isinstance(source, Source)
             with self.skipping(source):
                 if source.suffix in TOKEN_A_LINE:
+                    from lmsql.readers.formats.token_lines import read_token_lines
+
                     yield from read_token_lines(source, self.loading)
                 else:
                     yield from read_prose(source, self.loading, self._trimmed)
@@ -143,16 +136,9 @@ class Load:
             assert isinstance(source, Source)
             self._skipped.add(source.path)
             if isinstance(error, NoColumnError):
-                self._unclear = self._unclear or error
+                self._column_error = self._column_error or error
 
 
 def is_table(source: object) -> bool:
     """Whatever is not a file is a frame in memory."""
     return not isinstance(source, Source) or source.suffix in TABLES
-
-
-def typed_document(text: str, tokenizer: Tokenizer) -> Iterator[Piece | Ending]:
-    """A string as one document, exactly as it was typed."""
-    check_typed(text)
-    tail = yield from pieces([text], "the typed text", tokenizer)
-    yield Ending("text", "--text", hashlib.sha256(text.encode()).hexdigest(), tail)

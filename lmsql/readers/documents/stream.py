@@ -77,7 +77,7 @@ def pieces(blocks: Iterable[str], name: str, tokenizer: Tokenizer) -> Generator[
     """Yield the text as pieces, and return the spaces that follow the last."""
     spaces = tokenizer.spaces
     offset, left_over = 0, ""
-    for stretch in _recut(blocks, tokenizer):
+    for stretch in _whole_sentences(blocks, tokenizer):
         stretch = left_over + stretch
         content = stretch.rstrip(spaces)
         left_over = stretch[len(content) :]
@@ -89,12 +89,12 @@ def pieces(blocks: Iterable[str], name: str, tokenizer: Tokenizer) -> Generator[
     return left_over
 
 
-def _recut(blocks: Iterable[str], tokenizer: Tokenizer) -> Iterator[str]:
-    """The same text, cut between sentences. A text of one block is not searched at all."""
+def _whole_sentences(blocks: Iterable[str], tokenizer: Tokenizer) -> Iterator[str]:
+    """The same text, divided between sentences. A text of one block is not searched at all."""
     held: list[str] = []
     for block in filter(None, blocks):
-        if held and (cut := last_boundary(held[-1], tokenizer)):
-            yield "".join([*held[:-1], held[-1][:cut]])
-            held = [held[-1][cut:]]
+        if held and (end := last_boundary(held[-1], tokenizer)):
+            yield "".join([*held[:-1], held[-1][:end]])
+            held = [held[-1][end:]]
         held.append(block)
     yield "".join(held)

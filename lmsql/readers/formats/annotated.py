@@ -2,7 +2,7 @@
 
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, chain, pairwise
 from operator import itemgetter
@@ -12,9 +12,7 @@ import polars as pl
 
 from lmsql.core.layers import COLUMNS, UNIVERSAL_TAGS
 from lmsql.core.notices import counted, warn
-from lmsql.readers.documents.stream import Annotated, Ending
-from lmsql.readers.sources.decoding import NoTextError
-from lmsql.readers.sources.finding import Source, printable
+from lmsql.readers.documents.stream import Annotated
 from lmsql.tokenize.sentences import segment
 from lmsql.tokenize.spaces import BLANK
 from lmsql.tokenize.tokenizer import Tokenizer
@@ -26,29 +24,13 @@ _MOSTLY = 0.9
 class Word(NamedTuple):
     form: str
     lemma: str | None = None
-    # The layers, as the file spells them. None holds a tab or a line break.
+    # The layers, as the file gives them. None holds a tab or a line break.
     pos: str = ""
     tag: str = ""
     morph: str = ""
     dep: str = ""
     head: str = ""
     entity: str = ""
-
-
-class Sentence(NamedTuple):
-    gap: str  # The spaces before it; a blank line opens a paragraph.
-    text: str
-    words: Sequence[Word]
-    conllu: str | None = None  # As `Annotated.conllu`.
-
-
-@dataclass(frozen=True)
-class Opening:
-    """Opens the document whose sentences follow. One with no sentences is passed over."""
-
-    id: str | None = None
-    title: str | None = None
-    metadata: Mapping[str, str] = field(default_factory=dict)
 
 
 class Token(NamedTuple):
@@ -87,34 +69,6 @@ class Annotation:
         return Annotation(sentences, tokens, names)
 
 
-def documents(
-    stream: Iterable[Opening | Sentence], source: Source, checksum: str
-) -> Iterator[Annotated | Ending]:
-    """A file's documents. One without an id takes the file's, and then its own number."""
-    file, path = printable(source.id), printable(source.path)
-    opening, offset, ended = Opening(file), 0, 0
-
-    def ending() -> Ending:
-        name = opening.id or f"{file}-{ended + 1}"
-        return Ending(name, path, checksum, "", opening.title, None, opening.metadata)
-
-    for item in stream:
-        if isinstance(item, Opening):
-            if offset:
-                yield ending()
-                offset, ended = 0, ended + 1
-            opening = item
-        else:
-            gap = item.gap if offset else ""
-            piece = _piece(offset, gap, item.text.strip(BLANK) or "_", item.words, item.conllu)
-            yield piece
-            offset += len(gap) + len(piece.text)
-    if offset:
-        yield ending()
-    elif not ended:
-        raise NoTextError(f"Cannot read {source.name}: it has no sentence. Give one that has.")
-
-
 def annotated_pieces(
     text: str, first: int, annotation: Annotation, tokenizer: Tokenizer
 ) -> Generator[Annotated, None, str]:
@@ -143,7 +97,7 @@ def annotated_pieces(
         words = _words(text, parts, forms, annotation.names)
         if written := text[start:end].strip(BLANK):
             start = text.index(written, start)
-            yield _piece(offset, text[offset:start], written, words)
+            yield annotated_sentence(offset, text[offset:start], written, words)
             offset = start + len(written)
     return text[offset:]
 
@@ -197,7 +151,7 @@ def _sentence_starts(text: str, annotation: Annotation, tokenizer: Tokenizer) ->
     return sorted(starts)
 
 
-def _piece(
+def annotated_sentence(
     offset: int, gap: str, text: str, words: Sequence[Word], conllu: str | None = None
 ) -> Annotated:
     forms = _stored([word.form for word in words])
@@ -207,7 +161,7 @@ def _piece(
 
 
 def _stored(written: list[str]) -> list[str]:
-    """N-grams and ARPA files part tokens with plain spaces, so none may hold one."""
+    """N-grams and ARPA files separate tokens with plain spaces, so none may hold one."""
     return unicodedata.normalize("NFC", "\t".join(written)).replace(" ", "\xa0").split("\t")
 
 

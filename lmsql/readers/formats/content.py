@@ -1,7 +1,7 @@
 """What a reader finds in a document, and how much it may hold to find it."""
 
 import unicodedata
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING
@@ -79,3 +79,12 @@ def check_depth(depth: int, name: str) -> None:
 
 def one_line(text: str | None) -> str | None:
     return " ".join(unicodedata.normalize("NFC", text or "").split()) or None
+
+
+def whole(blocks: Iterable[str], name: str) -> str:
+    held, size = [], 0
+    for block in blocks:
+        size += len(block)
+        check_size(size, name)
+        held.append(block)
+    return "".join(held)

@@ -12,11 +12,11 @@ from lmsql.readers.sources.remarks import Remark
 if TYPE_CHECKING:
     from lmsql.readers.sources.finding import Source
 
-HTML = (".html", ".htm", ".xhtml")
+_HTML = (".html", ".htm", ".xhtml")
 MARKDOWN = (".md", ".markdown")
 SUBTITLES = (".srt", ".vtt")
 XML = (".xml", ".tei")
-READ_WHOLE = (*HTML, *MARKDOWN, *SUBTITLES, *XML, ".rtf", ".epub", ".docx", ".odt", ".pdf")
+READ_WHOLE = (*_HTML, *MARKDOWN, *SUBTITLES, *XML, ".rtf", ".epub", ".docx", ".odt", ".pdf")
 TOKEN_A_LINE = (".conllu", ".vrt", ".vert")
 TABLES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".parquet", ".arrow")
 EXPORTED_TOKENS = ".tokens"

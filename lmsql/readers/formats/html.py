@@ -1,12 +1,27 @@
-"""HTML as the paragraphs that a reader sees."""
+"""HTML as the paragraphs that a reader sees. Markdown and EPUB are read by way of it."""
 
+import posixpath
 import re
 from collections.abc import Mapping, Set
+from pathlib import Path
+from urllib.parse import unquote
+from zipfile import ZipFile
 
 from lxml import etree
 
-from lmsql.readers.formats.content import Content, LeftOut, Paragraph, check_depth, one_line
-from lmsql.readers.formats.note_marks import Run, Style, without_marks
+from lmsql.core.errors import LmsqlError
+from lmsql.readers.formats.content import (
+    Content,
+    LeftOut,
+    Paragraph,
+    check_depth,
+    check_size,
+    one_line,
+)
+from lmsql.readers.formats.note_marks import RAISED_CLASS, Run, Style, without_marks
+from lmsql.readers.formats.xml_trees import Element, xml_member
+from lmsql.readers.sources.archives import read_zip, reading
+from lmsql.readers.sources.decoding import decode
 
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
 _BLOCK = re.compile(
@@ -32,18 +47,94 @@ _NOTE_MARK = re.compile(
     r"(?:note|\bfn)[-_]?(?:ref|anchor|mark|call|num|back|link)|\bnoteref|backlink|\bfnote\b"
 )
 _LINE_NUMBER = re.compile(r"\b(?:(?:line|verse)[-_]?(?:n[or]s?|num\w*)|lnum|ln|pline)\b")
-_RAISED = re.compile(r"\bsup(?:er|erscript)?\b")
 _SUPER = re.compile(r"vertical-align\s*:\s*super|(?<!-)top\s*:\s*-0?\.[3-6][0-9]*em")
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 
+_FRONT_MATTER = re.compile(
+    r"---[ \t]*\r?\n(?=[\w-]+:|#)(.{0,20000}?)^(?:---|\.\.\.)[ \t]*\r?$", re.DOTALL | re.MULTILINE
+)
 
-def read(markup: str, name: str, raised: Set[str] = frozenset()) -> Content:
+_EPUB = "valid EPUB"
+_ENCRYPTION = "META-INF/encryption.xml"
+
+
+def read_html(markup: str, name: str, raised: Set[str] = frozenset()) -> Content:
     """`raised` are the classes of superscripts, from style sheets outside the page."""
     page = _Page(name, raised)
     parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
     parser.feed(markup.encode() or b" ")
     parser.close()
     return Content(page.paragraphs, one_line("".join(page.title)), page.author, page.left_out)
+
+
+def read_markdown(markup: str, name: str) -> Content:
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.footnote import footnote_plugin
+
+    markup = re.sub(r"\r\n?", "\n", markup).lstrip("\n")
+    front = _FRONT_MATTER.match(markup)
+    fields = front[0] if front else ""
+    # Line breaks are kept for reading a sentence a line.
+    parser = MarkdownIt("js-default", {"html": True, "breaks": True})
+    # A note stays where it is written, as a paragraph without its label.
+    parser.use(footnote_plugin, inline=False, move_to_end=False)
+    for label in ("footnote_reference_open", "footnote_reference_close"):
+        parser.add_render_rule(label, lambda *_: "")
+    page = read_html(parser.render(markup[len(fields) :]), name)
+    title, author = _field("title", fields), _field("author", fields)
+    return Content(page.paragraphs, title, author, page.left_out)
+
+
+def _field(key: str, fields: str) -> str | None:
+    """A value of the front matter that is written on one line."""
+    match = re.search(rf"^{key}:[ \t]*(['\"]?)([^>|\[\s].*)\1", fields, re.MULTILINE)
+    return one_line(match[2]) if match else None
+
+
+def read_epub(path: Path, name: str) -> Content:
+    """The pages of its spine, in reading order."""
+    with path.open("rb") as file, reading(name, _EPUB):
+        archive = read_zip(file, name, _EPUB)
+        container = xml_member(archive, "META-INF/container.xml", name)
+        place = container.findall(".//{*}rootfile")[0].get("full-path", "")
+        package = xml_member(archive, place, name)
+        pages = _spine(package, posixpath.dirname(place))
+        check_size(sum(archive.getinfo(page).file_size for page in pages), name)
+        if _encrypted(archive, name).intersection(pages):
+            raise LmsqlError(f"Cannot read {name}: it is locked with DRM. Use a copy without it.")
+        stored = [archive.read(page) for page in pages]
+        sheets = [each for each in archive.infolist() if each.filename.endswith(".css")]
+        check_size(sum(each.file_size for each in sheets), name)
+        raised = _raised_classes(b"".join(map(archive.read, sheets)).decode("latin-1"))
+    paragraphs: list[Paragraph] = []
+    left_out: set[LeftOut] = set()
+    for page, data in zip(pages, stored, strict=True):
+        markup = "".join(decode(iter([data]), f"{name}/{page}", None))
+        content = read_html(markup, name, raised)
+        paragraphs += content.paragraphs
+        left_out |= content.left_out
+    authors = [creator.text or "" for creator in package.findall(".//{*}creator")]
+    title = one_line(package.findtext(".//{*}title"))
+    return Content(paragraphs, title, one_line("; ".join(filter(None, authors))), left_out)
+
+
+def _spine(package: Element, folder: str) -> list[str]:
+    """The members that are pages of text. One marked `nav` is the table of contents."""
+    items = {item.get("id"): item for item in package.findall(".//{*}item")}
+    spine = [items[entry.get("idref")] for entry in package.findall(".//{*}itemref")]
+    return [
+        posixpath.normpath(posixpath.join(folder, unquote(item.get("href", ""))))
+        for item in spine
+        if "nav" not in item.get("properties", "").split()
+        and not item.get("media-type", "").startswith("image/")
+    ]
+
+
+def _encrypted(archive: ZipFile, name: str) -> set[str]:
+    if _ENCRYPTION not in archive.namelist():
+        return set()
+    references = xml_member(archive, _ENCRYPTION, name).findall(".//{*}CipherReference")
+    return {unquote(reference.get("URI", "")) for reference in references}
 
 
 def _is_not_text(tag: str, attributes: Mapping[str, str]) -> bool:
@@ -59,7 +150,7 @@ def _is_not_text(tag: str, attributes: Mapping[str, str]) -> bool:
     )
 
 
-def raised_classes(css: str) -> set[str]:
+def _raised_classes(css: str) -> set[str]:
     """Word processors write a superscript as a class of their own naming."""
     rules = (rule.rpartition("{") for rule in css.split("}") if _SUPER.search(rule))
     selectors = (each.strip() for before, _, _ in rules for each in before.split(","))
@@ -73,7 +164,9 @@ def _style(tag: str, attributes: Mapping[str, str], raised: Set[str]) -> Style:
     names = " ".join(attributes.get(key, "") for key in ("class", "role", "epub:type")).lower()
     if tag == "a" and "#" in attributes.get("href", ""):
         style |= Style.LINK
-    is_named = _RAISED.search(names) or not raised.isdisjoint(attributes.get("class", "").split())
+    is_named = RAISED_CLASS.search(names) or not raised.isdisjoint(
+        attributes.get("class", "").split()
+    )
     if is_named or _SUPER.search(attributes.get("style", "")):
         style |= Style.RAISED
     if _NOTE_MARK.search(names):
@@ -127,7 +220,7 @@ class _Page:
     def end(self, tag: str) -> None:
         self._styles.pop()
         if self._css is not None:
-            self._raised |= raised_classes("".join(self._css))
+            self._raised |= _raised_classes("".join(self._css))
             self._css = None
         if self._skipped:
             self._skipped, self._in_title = self._skipped - 1, False

@@ -21,6 +21,8 @@ class Style(IntFlag):
 # How much of the text on either side of a mark decides.
 CONTEXT = 20
 _LONGEST = 40
+# How markup names a superscript.
+RAISED_CLASS = re.compile(r"\bsup(?:er|erscript)?\b")
 
 _NUMBERS = r"\d{1,4}[a-z]?(?:\s?[,;–-]\s?\d{1,4})*"
 _SIGNS = r"[*∗†‡§¶↑↩^]+[\ufe0e\ufe0f]?"

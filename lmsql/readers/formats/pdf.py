@@ -40,7 +40,7 @@ class _Line:
     height: float
 
 
-def read(path: Path, name: str) -> Content:
+def read_pdf(path: Path, name: str) -> Content:
     try:
         import pypdfium2
     except ImportError:

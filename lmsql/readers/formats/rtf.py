@@ -101,7 +101,7 @@ class _Group:
     is_deleted: bool = False
 
 
-def read(markup: str, name: str, encoding: str | None) -> Content:
+def read_rtf(markup: str, name: str, encoding: str | None) -> Content:
     """`markup` has a character for each byte, since the file names its own encodings."""
     if not markup.strip():
         return Content([])

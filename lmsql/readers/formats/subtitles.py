@@ -12,7 +12,7 @@ from lmsql.readers.formats.content import Content, LeftOut, Paragraph
 _PAUSE = 2
 
 _TIME = r"((?:[0-9]{1,4}:)?[0-9]{1,2}:[0-9]{1,2})(?:[,.:]([0-9]{1,6}))?"
-TIMING = re.compile(rf"{_TIME}[ \t]*(?:--?|[–—])[ ]?>[ \t]*{_TIME}")
+_TIMING = re.compile(rf"{_TIME}[ \t]*(?:--?|[–—])[ ]?>[ \t]*{_TIME}")
 _WORD_TIME = re.compile(rf"<{_TIME}>")
 # A pronunciation; a tag; a time; an override such as {\an8}.
 _STYLING = re.compile(
@@ -31,7 +31,7 @@ class _Cue:
     lines: list[str] = field(default_factory=list)
 
 
-def read(markup: str, name: str) -> Content:
+def read_subtitles(markup: str, name: str) -> Content:
     # Automatic captions time each word, and show each line again above the next.
     rolls = bool(_WORD_TIME.search(markup))
     paragraphs: list[list[str]] = []
@@ -60,7 +60,7 @@ def _cues(markup: str, name: str) -> Iterator[_Cue]:
             after_blank, in_comment = True, False
             is_label &= is_number
             continue
-        if times := TIMING.match(line):
+        if times := _TIMING.match(line):
             if cue:
                 yield _Cue(cue.start, cue.end, cue.lines[: -1 if is_label else None])
             cue = _Cue(_seconds(*times.group(1, 2)), _seconds(*times.group(3, 4)))

@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from lmsql.readers.records.batch import RecordBatch, RecordReading
 from lmsql.readers.records.blocks import CSV, JSON_LINES, PARQUET
 from lmsql.readers.records.reading import format_read, record_batches
-from lmsql.readers.slicing import sliced
 from lmsql.readers.sources.finding import Source
 from lmsql.readers.sources.remarks import Remarks
-from lmsql.readers.tasks import runs_of, seen, shared, task_size
+from lmsql.readers.tasks import runs_of, seen, shared, sliced, task_size
 
 
 @dataclass(frozen=True)

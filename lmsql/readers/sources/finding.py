@@ -1,9 +1,10 @@
-"""From the names that a user gives to the files that they mean, in a fixed order."""
+"""From the names that a user gives to the files that they mean, in a fixed order, less clutter."""
 
 import glob
 import os
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
@@ -19,14 +20,34 @@ from lmsql.core.outputs import check_inputs
 from lmsql.core.threads import interrupt_reads
 from lmsql.readers.sources import archives
 from lmsql.readers.sources.archives import COMPRESSIONS, Allowance
-from lmsql.readers.sources.clutter import about_the_others, is_housekeeping
 from lmsql.readers.sources.remarks import AT_ONCE, Remarks
 
 STANDARD_INPUT = "-"
-GUTENBERG = "gutenberg:"
+_GUTENBERG = "gutenberg:"
 
-_BOOK = re.compile(rf"{GUTENBERG}0*([1-9][0-9]{{0,8}})")
+_BOOK = re.compile(rf"{_GUTENBERG}0*([1-9][0-9]{{0,8}})")
 _WILDCARD = re.compile(r"[*?[]")
+
+# The files and folders that systems and programs keep for their own use.
+_HOUSEKEEPING = re.compile(
+    r"""
+      \..* | __macosx | icon\r | .*\.webloc                 # Unix and macOS
+    | desktop\.ini | (eh)?thumbs\.db | .*\.(lnk|url)        # Windows
+    | \$recycle\.bin | system\ volume\ information | .*:zone\.identifier
+    | ~\$.* | .*~ | \#.*\# | .*\.(bak|swp)                  # Editors' locks and backups
+    | __pycache__ | @eadir
+    | _success | _(common_)?metadata | _(started|committed)_\d+ | .*\.crc     # Spark
+    | dataset_(infos?|dict)\.json | cache-[0-9a-f]{16}\.arrow                 # Hugging Face
+    | dataset-metadata\.json | datapackage\.json | croissant\.json            # Data catalogues
+    | (md5|sha\d+)sums(\.txt)? | .*\.(md5|sha\d+)
+    """,
+    re.IGNORECASE | re.VERBOSE | re.DOTALL,
+)
+_DOCUMENTATION = re.compile(
+    r"(read_?me|licen[cs]e|copying|citation|changelog|contributing)(\.(md|txt|rst|cff|bib|html))?"
+    r"|state\.json",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -54,7 +75,7 @@ class Source:
     # The path in full, for a reader in another process.
     resolved: Path | None = None
     slice: Slice | None = None
-    # The suffix that --input-format puts in place of its own.
+    # The suffix that `input_format` puts in place of its own.
     read_as: str | None = None
     # Where its readers say what they guessed.
     remarks: Remarks = field(default=AT_ONCE, compare=False)
@@ -208,8 +229,8 @@ def _matches(pattern: str) -> Iterator[str]:
 
 
 def _missing(path: str) -> LmsqlError:
-    if path.startswith(GUTENBERG):
-        return LmsqlError(f"'{printable(path)}' is not a book. Give its number: {GUTENBERG}84.")
+    if path.startswith(_GUTENBERG):
+        return LmsqlError(f"'{printable(path)}' is not a book. Give its number: {_GUTENBERG}84.")
     if _WILDCARD.search(path):
         return LmsqlError(f"No file matches '{printable(path)}'. Check the folder and the suffix.")
     folder = Path(path).parent
@@ -221,7 +242,7 @@ def _missing(path: str) -> LmsqlError:
 def _book(number: int) -> Source:
     from lmsql.readers.sources.downloads import cached_book
 
-    name, path = f"{GUTENBERG}{number}", cached_book(number)
+    name, path = f"{_GUTENBERG}{number}", cached_book(number)
     check_inputs([path])
     return Source(name, name, stored=lambda: path.open("rb"))
 
@@ -258,14 +279,15 @@ def _matched(pattern: str, skipped: Tally) -> Iterator[Source]:
 
 def _is_unasked(name: str, pattern: str) -> bool:
     """`*` does not ask for backups or hidden files, but `*.bak` does. Nothing asks for a lock."""
-    return is_housekeeping(name) if pattern in ("*", "**", "*.*") else name.startswith("~$")
+    is_any = pattern in ("*", "**", "*.*")
+    return bool(_HOUSEKEEPING.fullmatch(name)) if is_any else name.startswith("~$")
 
 
 def _walk(folder: str, prefix: str, skipped: Tally) -> Iterator[Source]:
     with os.scandir(folder) as listing:
         entries = sorted(listing, key=lambda entry: entry.name)
     for entry in entries:
-        visible = not is_housekeeping(entry.name)
+        visible = not _HOUSEKEEPING.fullmatch(entry.name)
         # A link to a folder could lead back to this one.
         if visible and entry.is_dir(follow_symlinks=False):
             yield from _walk(entry.path, f"{prefix}{entry.name}/", skipped)
@@ -291,7 +313,7 @@ def _contents(source: Source, skipped: Tally, depth: int = 1) -> Iterator[Source
     found = []
     for name, member in archives.members(archive):
         path = f"{source.path}/{name}"
-        if any(is_housekeeping(part) and part != "." for part in name.split("/")):
+        if any(_HOUSEKEEPING.fullmatch(part) and part != "." for part in name.split("/")):
             skipped.add(path)
         else:
             stored = partial(archive.open, member)
@@ -300,12 +322,21 @@ def _contents(source: Source, skipped: Tally, depth: int = 1) -> Iterator[Source
         yield from _contents(inner, skipped, depth + 1)
 
 
+def is_documentation(name: str) -> bool:
+    return _DOCUMENTATION.fullmatch(name) is not None
+
+
 def _without_documentation(found: Iterable[Source], skipped: Tally) -> Iterator[Source]:
-    sources = list(found)
-    names = [source.file_name for source in sources]
-    unwanted = about_the_others(names)
-    for source, name in zip(sources, names, strict=True):
-        if name in unwanted:
+    """Skip those that describe the other files, as README.md does beside Parquet shards.
+
+    One may be a text too if it has the others' suffix, or if its name is commoner than they are.
+    """
+    named = [(source.file_name, source) for source in found]
+    documentation = Counter(name for name, _ in named if is_documentation(name))
+    suffixes = Counter(PurePath(name).suffix for name, _ in named if name not in documentation)
+    others = suffixes.total()
+    for name, source in named:
+        if 0 < documentation[name] <= others and PurePath(name).suffix not in suffixes:
             skipped.add(source.path)
         else:
             yield source

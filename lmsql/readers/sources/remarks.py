@@ -1,4 +1,4 @@
-"""What was guessed about files, told in one line for each kind of guess however many they are."""
+"""What was guessed about files, reported in one line for each kind of guess."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -79,5 +79,5 @@ class Remarks:
 
 
 AT_ONCE = Remarks(at_once=True)
-# For a file that an option names, such as --metadata. The other options do not apply to it.
+# For a file that an option names, such as `metadata`. The other options do not apply to it.
 SIDE_FILE = Remarks(at_once=True, has_options=False)

@@ -3,8 +3,8 @@ import textwrap
 import pytest
 
 from lmsql.readers.options import Loading
-from lmsql.readers.slicing import sliced
 from lmsql.readers.sources.finding import Source
+from lmsql.readers.tasks import sliced
 
 PARAGRAPH = (
     "The ferry left at dawn, before the fog had lifted from the water, and nobody on the quay saw "

@@ -1,6 +1,6 @@
 import pytest
 
-from lmsql.readers.formats import html, markdown
+from lmsql.readers.formats.html import read_html, read_markdown
 
 LAKE = '<p>The lake<sup><a href="#n1">1</a></sup> froze.<sup>2</sup> The lake thawed.</p>'
 
@@ -34,7 +34,7 @@ def test_note_marks_are_no_part_of_words_or_sentences(read, file, told):
     ],
 )
 def test_marks_and_line_numbers_are_left_out(markup, text):
-    content = html.read(markup, "a")
+    content = read_html(markup, "a")
     assert content.text == text
     assert content.left_out
 
@@ -53,13 +53,13 @@ def test_marks_and_line_numbers_are_left_out(markup, text):
     ],
 )
 def test_real_superscripts_and_links_stay(markup, text):
-    content = html.read(markup, "a")
+    content = read_html(markup, "a")
     assert (content.text, content.left_out) == (text, set())
 
 
 def test_a_markdown_footnote_loses_its_marks():
     text = "The lake[^a] froze, `[^a]`.\n\n[^a]: In May.\n\n[^b]: Unused."
-    assert markdown.read(text, "a").text == "The lake froze, [^a].\n\nIn May.\n\nUnused."
+    assert read_markdown(text, "a").text == "The lake froze, [^a].\n\nIn May.\n\nUnused."
 
 
 def test_text_for_an_older_model_loses_the_marks_too(read, file, first_rules):

@@ -5,8 +5,8 @@ import pytest
 
 from lmsql.core.errors import LmsqlError
 from lmsql.readers.options import Loading
-from lmsql.readers.slicing import sliced
 from lmsql.readers.sources.finding import Source
+from lmsql.readers.tasks import sliced
 
 HEADER = """<teiHeader><fileDesc>
   <titleStmt><title type="sub">A tale</title><title type="main">Ice</title>
@@ -149,7 +149,7 @@ def test_the_declaration_names_the_encoding(read, tmp_path, told, declared, save
 def test_no_other_file_is_read_for_an_entity(read, file):
     other, dtd = file("Other", "other.txt"), file('<!ENTITY e "Other">', "a.dtd")
     for doctype in (f'[<!ENTITY e SYSTEM "{other}">]', f'SYSTEM "{dtd}"'):
-        with pytest.raises(LmsqlError, match="line 2 uses &e;, which it does not spell out"):
+        with pytest.raises(LmsqlError, match="line 2 uses &e;, which it does not define"):
             read(file(f"<!DOCTYPE a {doctype}>\n<a>Snow &e;</a>", "a.xml"))
 
 

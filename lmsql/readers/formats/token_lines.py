@@ -1,23 +1,36 @@
-"""The vertical files of Corpus Workbench and Sketch Engine: a token or a tag on each line."""
+"""CoNLL-U and vertical files: a token on each line, in their own sentences and documents."""
 
+import hashlib
 import html
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from operator import itemgetter
+from typing import NamedTuple
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.layers import UNIVERSAL_TAGS
-from lmsql.readers.formats.annotated import Opening, Sentence, Word
-from lmsql.readers.sources.finding import Source
+from lmsql.readers.documents.stream import Annotated, Ending
+from lmsql.readers.formats.annotated import Word, annotated_sentence
+from lmsql.readers.options import Loading
+from lmsql.readers.sources.decoding import NoTextError, decode, read_bytes, split_lines
+from lmsql.readers.sources.finding import STANDARD_INPUT, Source, printable
 from lmsql.readers.sources.remarks import Remark
 from lmsql.readers.tables.names import column_name
 from lmsql.readers.tables.table import MAX_COLUMNS
 from lmsql.tokenize.spaces import BLANK
 
+_FIELDS = 10
+_COMMENT = re.compile(r"#\s*(newdoc|newpar|text)(?:\s+id)?\s*(?:=(.*))?")
+# CoNLL-U has no column for names, so treebanks and taggers put them in the last.
+_NAMED_ENTITY = re.compile(r"(?i)(?:^|\|)(?:NER?|name)=([^|\s]+)")
+_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
+
 _TAG = re.compile(r"<(/?)([A-Za-z][\w.:-]*+)((?:\s.*)?/?)>")
 _ATTRIBUTE = re.compile(r"""(?<![\w.:-])([\w.:-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
-_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#[0-9]{1,7}|#x[0-9a-fA-F]{1,6});")
+_ESCAPED = re.compile(r"&(?:amp|lt|gt|quot|apos|#[0-9]{1,7}|#x[0-9a-fA-F]{1,6});")
 # The comment in which Korp's files name their columns.
 _COLUMNS = re.compile(r"<!--\s*#vrt positional-attributes:(.*)-->", re.IGNORECASE)
 _DOCUMENTS = {"text", "doc", "document", "article"}
@@ -33,7 +46,7 @@ _SAMPLE = 5000
 _MOST_GUESSED = 4
 _TAG_LIKE = re.compile(r"[A-Za-z][^\s=|]{0,15}")
 # What files call each field of `Word`, the likeliest name first.
-_NAMES = {
+_COLUMN_NAMES = {
     "form": ("word", "form"),
     "lemma": ("lemma", "lempos"),
     "pos": ("upos",),
@@ -50,7 +63,128 @@ _GUESSED = Remark(
 )
 
 
-def read(lines: Iterable[str], source: Source) -> Iterator[Opening | Sentence]:
+class _Sentence(NamedTuple):
+    gap: str  # The spaces before it; a blank line opens a paragraph.
+    text: str
+    words: Sequence[Word]
+    conllu: str | None = None  # As `Annotated.conllu`.
+
+
+@dataclass(frozen=True)
+class _Opening:
+    """Opens the document whose sentences follow. One with no sentences is passed over."""
+
+    id: str | None = None
+    title: str | None = None
+    metadata: Mapping[str, str] = field(default_factory=dict)
+
+
+def read_token_lines(source: Source, loading: Loading) -> Iterator[Annotated | Ending]:
+    """A document needs the file's checksum before the file has ended, so it is read twice."""
+    with ExitStack() as stack:
+        twice, digest = source, hashlib.sha256()
+        if source.path == STANDARD_INPUT or (source.is_plain_file and not source.place.is_file()):
+            copy = stack.enter_context(source.local())
+            twice = Source(str(copy), "", stored=lambda: copy.open("rb"))
+        for block in read_bytes(twice):
+            digest.update(block)
+        blocks = decode(read_bytes(twice), source.name, loading.encoding, source.remarks)
+        read = _read_conllu if source.suffix == ".conllu" else _read_vertical
+        stream = read(split_lines(blocks, source.name), source)
+        yield from _documents(stream, source, digest.hexdigest())
+
+
+def _documents(
+    stream: Iterable[_Opening | _Sentence], source: Source, checksum: str
+) -> Iterator[Annotated | Ending]:
+    """One without an id takes the file's, and then its own number."""
+    file, path = printable(source.id), printable(source.path)
+    opening, offset, ended = _Opening(file), 0, 0
+    for item in chain(stream, [_Opening()]):
+        if isinstance(item, _Sentence):
+            gap, text = item.gap if offset else "", item.text.strip(BLANK) or "_"
+            yield annotated_sentence(offset, gap, text, item.words, item.conllu)
+            offset += len(gap) + len(text)
+            continue
+        if offset:
+            offset, ended = 0, ended + 1
+            name = opening.id or f"{file}-{ended}"
+            yield Ending(name, path, checksum, "", opening.title, None, opening.metadata)
+        opening = item
+    if not ended:
+        raise NoTextError(f"Cannot read {source.name}: it has no sentence. Give one that has.")
+
+
+@dataclass
+class _Block:
+    """The lines of one sentence of CoNLL-U."""
+
+    comments: dict[str, str] = field(default_factory=dict)
+    words: list[Word] = field(default_factory=list)
+    written: list[str] = field(default_factory=list)  # Tokens, with the spaces after them.
+    kept: list[str] = field(default_factory=list)  # Other comments, and lines of ranges.
+    covered: int = 0  # The last word of the latest multiword token.
+
+
+def _read_conllu(lines: Iterable[str], source: Source) -> Iterator[_Opening | _Sentence]:
+    """https://universaldependencies.org/format.html"""
+    gap = ""
+    for sentence in _blocks(lines, source.name):
+        comments, written = sentence.comments, "".join(sentence.written)
+        if "newdoc" in comments:
+            yield _Opening(comments["newdoc"])
+        text = comments.get("text", "").strip(BLANK) or written
+        gap = "\n\n" if "newpar" in comments else gap
+        yield _Sentence(gap, text, sentence.words, "\n".join(sentence.kept))
+        gap = " " if written.endswith(" ") else ""
+
+
+def _blocks(lines: Iterable[str], name: str) -> Iterator[_Block]:
+    sentence = _Block()
+    for number, line in enumerate(chain(lines, [""]), 1):
+        if not (line := line.strip()):
+            if sentence.words:
+                yield sentence
+                sentence = _Block()
+        elif line.startswith("#"):
+            if comment := _COMMENT.fullmatch(line):
+                sentence.comments[comment[1]] = (comment[2] or "").strip()
+            else:
+                sentence.kept.append(line)
+        elif fault := _add(sentence, line.split("\t")):
+            raise LmsqlError(f"Cannot read {name} as CoNLL-U: line {number:,} {fault}.")
+
+
+def _add(sentence: _Block, fields: list[str]) -> str | None:
+    """Take in a line of a word, a multiword token or an empty node; or say what is wrong."""
+    if len(fields) != _FIELDS:
+        return f"needs {_FIELDS} fields with tabs between, and has {len(fields)}. Write _ for none"
+    place, form, lemma = _ID.fullmatch(fields[0]), fields[1].strip(), fields[2].strip()
+    if not (place and form):
+        return "lacks a number or a form. Begin it with both"
+    first, mark, last = place.groups()
+    if mark == ".":
+        return None
+    if int(first) != len(sentence.words) + 1:
+        return (
+            f"has word {first} where {len(sentence.words) + 1} is due. "
+            "Number the words from 1, and leave an empty line between sentences"
+        )
+    if int(first) > sentence.covered:
+        sentence.written.append(form if "SpaceAfter=No" in fields[-1] else f"{form} ")
+    if mark:
+        sentence.covered = int(last)
+        sentence.kept.append(f"{fields[0]}\t{form}")
+    else:
+        pos, tag, morph, head, dep = map(str.strip, fields[3:8])
+        entity = found[1] if (found := _NAMED_ENTITY.search(fields[-1])) else ""
+        given = lemma if lemma != "_" or form == "_" else None
+        sentence.words.append(Word(form, given, pos, tag, morph, dep, head, entity))
+    return None
+
+
+def _read_vertical(lines: Iterable[str], source: Source) -> Iterator[_Opening | _Sentence]:
+    """The format of Corpus Workbench and Sketch Engine, whose lines may also be XML tags."""
     lines = iter(lines)
     sample = list(islice(lines, _SAMPLE))
     word_of = _columns([line.strip() for line in sample], source)
@@ -73,7 +207,7 @@ def _tag(line: str) -> re.Match[str] | None:
 
 def _unescaped(text: str) -> str:
     if "&" in text:
-        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+        text = _ESCAPED.sub(lambda entity: html.unescape(entity[0]), text)
     return " ".join(text.split())
 
 
@@ -109,7 +243,7 @@ def _named(names: list[str]) -> dict[str, int]:
     """The column of each field of `Word` that the file has."""
     columns = {
         field: names.index(found[0])
-        for field, usual in _NAMES.items()
+        for field, usual in _COLUMN_NAMES.items()
         if (found := [name for name in usual if name in names])
     }
     if "pos" in names and names.index("pos") != columns["tag"]:
@@ -118,7 +252,7 @@ def _named(names: list[str]) -> dict[str, int]:
 
 
 def _guessed(rows: list[list[str]]) -> dict[str, int]:
-    """A tag is short, has a letter, and is no spelling of the word."""
+    """A tag is short, has a letter, and is not the word in lower case."""
     columns = {} if (lemma := _lemma_column(rows)) is None else {"lemma": lemma}
     words = [row for row in rows if row[0].isalpha()]
     for column in range(1, min(max(map(len, words), default=0), _MOST_GUESSED)):
@@ -160,7 +294,7 @@ class _Structure:
         self._gap = self._space = " "
         self._has_ended = False
 
-    def add(self, word: Word) -> Iterator[Sentence]:
+    def add(self, word: Word) -> Iterator[_Sentence]:
         if not word.form.strip(BLANK):
             return
         if not self.in_sentence:
@@ -175,7 +309,7 @@ class _Structure:
         self._written.append(word.form)
         self._space = " "
 
-    def tag(self, tag: str, closes: bool, attributes: str) -> Iterator[Opening | Sentence]:
+    def tag(self, tag: str, closes: bool, attributes: str) -> Iterator[_Opening | _Sentence]:
         if tag == "g":  # Glue: no space comes here.
             self._space = self._space.strip(" ")
         elif tag in _SENTENCES or tag in _PARAGRAPHS or tag in _DOCUMENTS:
@@ -192,12 +326,12 @@ class _Structure:
                 }
             yield self._opening()
 
-    def close_sentence(self) -> Iterator[Sentence]:
+    def close_sentence(self) -> Iterator[_Sentence]:
         if self._words:
-            yield Sentence(self._gap, "".join(self._written), self._words)
+            yield _Sentence(self._gap, "".join(self._written), self._words)
         self._words, self._written, self._has_ended = [], [], False
 
-    def _opening(self) -> Opening:
+    def _opening(self) -> _Opening:
         said = {key: value for each in self._documents.values() for key, value in each.items()}
         name, title = said.pop("id", None), said.pop("title", None)
         metadata = {column_name(key): value for key, value in said.items() if value}
@@ -207,4 +341,4 @@ class _Structure:
                 f"Cannot read {self._name}: its documents' attributes make more than "
                 f"{MAX_COLUMNS:,} columns. Remove those that are not needed."
             )
-        return Opening(name, title or None, metadata)
+        return _Opening(name, title or None, metadata)

@@ -8,73 +8,30 @@ from lxml import etree
 
 from lmsql.readers.formats.annotated import Annotation, Name, Token, Word
 from lmsql.readers.formats.content import Chapter, Content, LeftOut, Paragraph, one_line
-from lmsql.readers.formats.note_marks import CONTEXT, Style, unless_mark
-from lmsql.readers.formats.xml.trees import Element, tag_of
+from lmsql.readers.formats.note_marks import CONTEXT, RAISED_CLASS, Style, unless_mark
+from lmsql.readers.formats.xml_trees import XML_ID, Element, tag_of
 from lmsql.tokenize.spaces import BLANK
 
-_ID = "{http://www.w3.org/XML/1998/namespace}id"
-_NAMES = {"persName": "PERSON", "placeName": "PLACE", "geogName": "PLACE", "orgName": "ORG"}
+_ENTITY_TYPES = {"persName": "PERSON", "placeName": "PLACE", "geogName": "PLACE", "orgName": "ORG"}
 # ParlaMint and others put the universal tag among the features.
 _UNIVERSAL = re.compile(r"(?i)U?PosTag=(\w+)\|?")
 
 # The head and the label of each word, by its id.
-Links = dict[str, tuple[str, str]]
+_Links = dict[str, tuple[str, str]]
 
 
-def word_of(form: str, element: Element, links: Links) -> Word:
-    def given(*names: str) -> str:
-        return next(filter(None, (one_line(element.get(name)) for name in names)), "")
-
-    morph, pos = given("msd", "feats"), given("upos")
-    if found := _UNIVERSAL.match(morph):
-        morph, pos = morph[found.end() :], found[1]
-    head, dep = links.get(element.get(_ID, ""), ("", ""))
-    return Word(
-        form, given("lemma", "hw") or None, pos, given("xpos", "pos", "c5"), morph, dep, head
-    )
-
-
-def links_in(sentence: Element) -> Links:
-    """From `<link ana="ud-syn:nsubj" target="#head #word"/>`. The root's head is the sentence."""
-    links = sentence.findall("{*}linkGrp/{*}link")
-    if not links:
-        return {}
-    words = [
-        each.get(_ID)
-        for each in sentence.iter("{*}w", "{*}pc", "{*}c")
-        if each.find("{*}w") is None
-        and ((each.text or "").strip() or each.get("norm") or len(each))
-    ]
-    places = {name: str(place) for place, name in enumerate([sentence.get(_ID), *words]) if name}
-    found = {}
-    for link in links:
-        ends = link.get("target", "").replace("#", "").split()
-        if len(ends) == 2 and (label := one_line(link.get("ana") or link.get("type"))):
-            dep = label.removeprefix("#").removeprefix("ud-syn:").replace("_", ":")
-            found[ends[1]] = places.get(ends[0], ""), dep
-    return found
-
-
-def name_kind(element: Element) -> str | None:
-    """The type of the name that an element marks, if it marks one."""
-    tag = tag_of(element)
-    if tag in ("name", "rs"):
-        return (one_line(element.get("type")) or "").upper() or None
-    return _NAMES.get(tag)
-
-
-def _names(names: str) -> frozenset[str]:
+def _tags(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-# What parts two stretches of text, weakest first. `_JOINED` overrides the spaces around it.
+# What separates two stretches of text, weakest first. `_JOINED` overrides the spaces around it.
 _NONE, _SPACE, _LINE, _JOINED, _PARAGRAPH = range(5)
 _WRITTEN = ["", " ", "\n", "", "\n\n"]
 _AROUND = {
-    **dict.fromkeys(_names("pb cb gb space pause stage"), _SPACE),
-    **dict.fromkeys(_names("l lb br line"), _LINE),
+    **dict.fromkeys(_tags("pb cb gb space pause stage"), _SPACE),
+    **dict.fromkeys(_tags("l lb br line"), _LINE),
     **dict.fromkeys(
-        _names(
+        _tags(
             "p ab head lg sp speaker u item cell div div1 div2 div3 body front back trailer opener "
             "closer salute signed dateline byline para paragraph li td th chapter section"
         ),
@@ -82,26 +39,25 @@ _AROUND = {
     ),
 }
 # If one of these has no text of its own, its children are paragraphs. Outside TEI, if any has none.
-_STRUCTURE = _names(
+_STRUCTURE = _tags(
     "file TEI text body front back div div1 div2 div3 titlePage docTitle castList list table "
     "figure epigraph argument"
 )
 # Except for these.
-_INLINE = _names(
+_INLINE = _tags(
     "s w pc c hi emph seg name persName placeName choice app milestone anchor span b i em strong "
     "italic bold emphasis sup sub a r t"
 )
 # Outside TEI, the names above are taken for inline only within these.
-_PHRASES = _names("p para l line head title s seg")
-_NOT_TEXT = _names(
+_PHRASES = _tags("p para l line head title s seg")
+_NOT_TEXT = _tags(
     "teiHeader facsimile standOff fw del figDesc desc index interp interpGrp spanGrp linkGrp fs "
     "metamark surplus rt timeline certainty binaryObject witDetail listWit"
 )
 # Of alternatives, the editor's is read. Failing these, the first is.
-_PREFERRED = _names("corr reg expan lem")
-_TOKENS = _names("w pc c")
+_PREFERRED = _tags("corr reg expan lem")
+_TOKENS = _tags("w pc c")
 _SPANS = _TOKENS | {"s"}
-_RAISED = re.compile(r"\bsup(?:er|erscript)?\b")
 _NOTE_MARK = re.compile(r"note|^fn$", re.IGNORECASE)
 _LINE_NUMBER = re.compile(r"(?:line|verse)[-_ ]?(?:n[or]|num\w*)?", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\r\n]+")
@@ -158,7 +114,7 @@ class _Walk:
         self._token: _Open | None = None
         self._name: _Open | None = None
         self._headings: list[str] = []
-        self._links: Links = {}
+        self._links: _Links = {}
 
     def start(self, element: Element) -> bool:
         """False if what it holds is not to be read."""
@@ -186,8 +142,8 @@ class _Walk:
         if element in self._divisions and not self._chapter:
             self._chapter, self._headings = own, []
         if self._is_annotated and tag == "s" and not self._sentence:
-            self._sentence, self._links = own, links_in(element)
-        if self._is_tei and not self._name and name_kind(element):
+            self._sentence, self._links = own, _links_in(element)
+        if self._is_tei and not self._name and _name_kind(element):
             self._name, self._fixed = own, self._length
         if self._is_annotated and tag in _TOKENS and not self._token:
             self._open_token(element, own)
@@ -209,7 +165,7 @@ class _Walk:
             self._close_token(element, own, self._token)
         if own is self._name:
             if span := self._span(own):
-                self.annotation.names.append(Name(*span, name_kind(element) or ""))
+                self.annotation.names.append(Name(*span, _name_kind(element) or ""))
             self._name = None
         if own is self._sentence:
             if span := self._span(own):
@@ -264,7 +220,7 @@ class _Walk:
         if own is not token or not token.words:
             form = one_line(self._text_of(own).strip(BLANK))
             if form := form or (one_line(element.get("norm")) if own is not token else None):
-                token.words.append(word_of(form, element, self._links))
+                token.words.append(_word_of(form, element, self._links))
         if own is token:
             if span := self._span(own):
                 self.annotation.tokens.append(Token(*span, token.words))
@@ -310,7 +266,7 @@ def _style(element: Element, tag: str) -> Style:
     if tag not in ("hi", "ref", "xref", "seg", "num", "label"):
         return style
     kind = element.get("type") or element.get("ref-type") or ""
-    if _RAISED.search(element.get("rend", "") + " " + element.get("rendition", "")):
+    if RAISED_CLASS.search(element.get("rend", "") + " " + element.get("rendition", "")):
         style |= Style.RAISED
     if tag in ("ref", "xref"):
         style |= Style.LINK
@@ -327,3 +283,45 @@ def _spaces_words(root: Element) -> bool:
         (each.text or "").endswith(" ") or "\n" not in (each.tail or "\n")
         for each in root.iter("{*}w", "{*}c")
     )
+
+
+def _word_of(form: str, element: Element, links: _Links) -> Word:
+    def given(*names: str) -> str:
+        return next(filter(None, (one_line(element.get(name)) for name in names)), "")
+
+    morph, pos = given("msd", "feats"), given("upos")
+    if found := _UNIVERSAL.match(morph):
+        morph, pos = morph[found.end() :], found[1]
+    head, dep = links.get(element.get(XML_ID, ""), ("", ""))
+    return Word(
+        form, given("lemma", "hw") or None, pos, given("xpos", "pos", "c5"), morph, dep, head
+    )
+
+
+def _links_in(sentence: Element) -> _Links:
+    """From `<link ana="ud-syn:nsubj" target="#head #word"/>`. The root's head is the sentence."""
+    links = sentence.findall("{*}linkGrp/{*}link")
+    if not links:
+        return {}
+    words = [
+        each.get(XML_ID)
+        for each in sentence.iter("{*}w", "{*}pc", "{*}c")
+        if each.find("{*}w") is None
+        and ((each.text or "").strip() or each.get("norm") or len(each))
+    ]
+    places = {name: str(place) for place, name in enumerate([sentence.get(XML_ID), *words]) if name}
+    found = {}
+    for link in links:
+        ends = link.get("target", "").replace("#", "").split()
+        if len(ends) == 2 and (label := one_line(link.get("ana") or link.get("type"))):
+            dep = label.removeprefix("#").removeprefix("ud-syn:").replace("_", ":")
+            found[ends[1]] = places.get(ends[0], ""), dep
+    return found
+
+
+def _name_kind(element: Element) -> str | None:
+    """The type of the name that an element marks, if it marks one."""
+    tag = tag_of(element)
+    if tag in ("name", "rs"):
+        return (one_line(element.get("type")) or "").upper() or None
+    return _ENTITY_TYPES.get(tag)

@@ -10,6 +10,7 @@ from lmsql.core.errors import LmsqlError, option
 from lmsql.readers.formats.content import NESTING, check_depth, check_size
 
 Element = etree._Element
+XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 
 _DECLARATION = re.compile(r"<\?xml\s[^<>]*\?>")
 _DOCTYPE = re.compile(r"((?:\s|<\?.*?\?>|<!--.*?-->)*+)<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>", re.DOTALL)
@@ -33,7 +34,7 @@ def xml_member(archive: ZipFile, member: str, name: str, keep_blanks: bool = Tru
 
 def parse(markup: str, name: str) -> Element:
     """An element around all of the file, since a corpus often has no single root."""
-    # Only the entities that the file spells out reach the parser, and no address of a DTD.
+    # Only the entities that the file defines reach the parser, and no address of a DTD.
     entities = []
     if doctype := _DOCTYPE.match(markup):
         entities = _INTERNAL_ENTITY.findall(doctype[0])
@@ -72,12 +73,12 @@ def _refusal(error: etree.XMLSyntaxError, name: str) -> LmsqlError:
         problem = "its entities expand to more than 5 times its size. Write them out in the text"
     elif entity := re.match("Entity '(.*)' not defined", cause):
         problem = (
-            f"line {error.lineno:,} uses &{entity[1]};, which it does not spell out, and no other "
+            f"line {error.lineno:,} uses &{entity[1]};, which it does not define, and no other "
             "file is read for it. Write it out in the text"
         )
     else:
         problem = (
-            f"line {error.lineno:,} is not well-formed XML ({cause}). Mend it, or give "
+            f"line {error.lineno:,} is not well-formed XML ({cause}). Correct it, or give "
             f"{option('input_format', 'html')}, which forgives faults"
         )
     return LmsqlError(f"Cannot read {name}: {problem}.")

@@ -6,13 +6,12 @@ TEI's guidelines are at https://tei-c.org/release/doc/tei-p5-doc/en/html/.
 from collections.abc import Iterator
 from dataclasses import replace
 
-from lmsql.readers.formats import html
 from lmsql.readers.formats.content import Content, LeftOut, check_size, one_line
-from lmsql.readers.formats.xml.running_text import text_of
-from lmsql.readers.formats.xml.trees import Element, parse, tag_of
+from lmsql.readers.formats.html import read_html
+from lmsql.readers.formats.xml_text import text_of
+from lmsql.readers.formats.xml_trees import XML_ID, Element, parse, tag_of
 
 _NAMESPACE = "{http://www.tei-c.org/ns/1.0}"
-_ID = "{http://www.w3.org/XML/1998/namespace}id"
 # The date of the work comes before that of the edition that was copied, and of the file.
 _DATES = [
     "{*}profileDesc/{*}creation//{*}date",
@@ -27,10 +26,10 @@ _PART = {"part", "book", "volume", "group", "edition", "translation"}
 _DIVISION = {"div", "text", *(f"div{level}" for level in range(8))}
 
 
-def read(markup: str, name: str) -> Iterator[Content]:
+def read_xml(markup: str, name: str) -> Iterator[Content]:
     file = parse(markup, name)
     if [tag_of(root) for root in file] == ["html"]:
-        yield html.read(markup, name)
+        yield read_html(markup, name)
         return
     found = list(_documents(file))
     is_tei = bool(found) or any(
@@ -46,7 +45,7 @@ def read(markup: str, name: str) -> Iterator[Content]:
         if includes:
             content = replace(content, left_out={*content.left_out, LeftOut.INCLUDED})
         if is_corpus:
-            content = replace(content, id=document.get(_ID) or document.get("id", ""))
+            content = replace(content, id=document.get(XML_ID) or document.get("id", ""))
         header = document.find(".//{*}teiHeader")
         yield content if header is None else _described(content, header)
 

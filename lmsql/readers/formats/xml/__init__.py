@@ -1,1 +1,0 @@
-"""XML, and TEI in particular."""
