@@ -14,7 +14,7 @@ from lmsql.core.errors import LmsqlError
 from lmsql.core.limits import Limits
 from lmsql.core.outputs import guarding
 from lmsql.core.parameters import Location, Option
-from lmsql.engine.cluster import Cluster
+from lmsql.engine.base import Cluster
 from lmsql.engine.session import Session
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ class Warehouse:
         A query is not run. A command that writes is run on scratch files, and stores nothing.
         `textbook` gives the short form of `ngrams`, `prob`, `predict` or `perplexity`.
         """
-        from lmsql.engine.showing import Explained, not_for_this_command
+        from lmsql.engine.session import Explained, not_for_this_command
 
         statements: list[str] = []
         with suppress(Explained):
@@ -98,7 +98,7 @@ class Warehouse:
     def _new_session(self, on_spark: bool) -> Session:
         if self._shown is None:
             return Session(self.path, self.limits, self._cluster if on_spark else None)
-        from lmsql.engine.showing import ShowingSession, TextbookSession
+        from lmsql.engine.session import ShowingSession, TextbookSession
 
         kind = TextbookSession if self._textbook else ShowingSession
         return kind(self.path, self.limits, self._shown)

@@ -1,19 +1,15 @@
 """What a user's query says of the columns `corpus` and `model`, read from DuckDB's parse tree."""
 
-import json
 import re
 from collections.abc import Collection, Iterator
-from typing import Any
 
 import duckdb
 
 from lmsql.core.errors import require, suggest
 from lmsql.core.notices import warn
 from lmsql.engine.render import literal
-from lmsql.engine.user_sql import Parameters
-from lmsql.storage.manifest import Manifest
-
-Node = dict[str, Any]
+from lmsql.engine.user_sql import Node, Parameters, parse_tree
+from lmsql.storage.manifest import Manifest, nearest_name
 
 # In the others, such as a positional join, which rows meet depends on rows that are filtered out.
 _PLAIN_JOINS = ("REGULAR", "CROSS", "NATURAL")
@@ -28,7 +24,7 @@ class NameFilters:
         self, connection: duckdb.DuckDBPyConnection, query: str, parameters: Parameters
     ) -> None:
         self._query, self._parameters = query, parameters or {}
-        self._nodes = _nodes(connection, query)
+        self._nodes = parse_tree(connection, query)
 
     def warn_of_unknown(self, manifest: Manifest) -> None:
         """A filter on a name that no corpus has gives no rows, and no error."""
@@ -52,7 +48,7 @@ class NameFilters:
         return {name for use in uses for name in limits[use]}
 
     def narrowed(self, views: Collection[str], corpus: str) -> str:
-        """The query, with these views cut down to a corpus in each `select` that picks no other."""
+        """The query, with these views limited to a corpus in each `select` that picks no other."""
         encoded = self._query.encode()
         uses = self._unpicked(views, corpus)
         for use in sorted(uses, key=lambda use: -use["query_location"]):
@@ -113,22 +109,6 @@ class NameFilters:
         return constant["text"] if constant.get("kind") == "STRING" else None
 
 
-def _nodes(connection: duckdb.DuckDBPyConnection, query: str) -> list[Node]:
-    """Every node of the tree. DuckDB gives one only for a `select`."""
-    nodes: list[Node] = []
-
-    def noted(node: Node) -> Node:
-        nodes.append(node)
-        return node
-
-    try:
-        tree = connection.execute("select json_serialize_sql(?)", [query]).fetchall()[0][0]
-        json.loads(tree, object_hook=noted)
-    except (duckdb.Error, RecursionError):  # If the query is at fault, running it will say why.
-        return []
-    return nodes
-
-
 def _table(node: Node) -> str:
     return str(node.get("table_name")).lower()
 
@@ -186,7 +166,7 @@ def _limited(source: Node, qualifiers: list[str], column: str) -> Iterator[Node]
 def _remedy(name: str, stored: list[str]) -> str:
     corpus, colon, part = name.partition(":")
     if not colon:
-        return suggest(name, stored) or " `lmsql list` shows what is stored."
+        return nearest_name(name, stored)
     return (
         f"{'' if corpus in stored else suggest(corpus, stored)} The views hold whole corpora. For "
         f"a part's n-grams use ngrams({literal(name)}, 2); for its sentences or tokens, join "

@@ -1,6 +1,7 @@
-"""Defines, in an engine, the views and macros that a user's statement names."""
+"""Runs a user's statements, having defined the views and macros that each one names."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
 from lmsql.catalog.copying import guarded
 from lmsql.catalog.macros import MACROS, Macro
@@ -11,8 +12,10 @@ from lmsql.core.notices import warn
 from lmsql.core.outputs import check_inputs
 from lmsql.core.parameters import DataFrame
 from lmsql.engine import user_sql
+from lmsql.engine.relations import identifier
 from lmsql.engine.render import literal, quoted, render, statement
-from lmsql.engine.session import Session
+from lmsql.engine.session import Session, known_frame
+from lmsql.storage.manifest import nearest_name
 
 # With this, a statement may read any view, by a name that it works out.
 _BY_A_STRING = "query"
@@ -33,14 +36,6 @@ class Catalog:
         # The statements that made or filled the user's tables and views. Their files are inputs.
         self._loads: list[tuple[str, user_sql.Parameters]] = []
 
-    def refresh(self) -> None:
-        """Catch up with what other commands have stored. Tables that the user made stay."""
-        if self._session.store.refresh():
-            self._session.forget_derived()
-            self._calls.clear()
-            for name, needed in self._views.items():
-                self._define_view(views()[name], needed)
-
     def register(self, frames: Mapping[str, object]) -> None:
         """Let queries read frames in memory. One that is named like a view takes its place."""
         names = [name.lower() for name in frames if isinstance(name, str) and name]
@@ -52,7 +47,7 @@ class Catalog:
             user_sql.register(self._connection, name, frame)
             self._may_have_own_tables = True
 
-    def own_tables(self) -> list[tuple[str, str]]:
+    def _own_tables(self) -> list[tuple[str, str]]:
         """The name and kind of each table or view that the user has made."""
         if not self._may_have_own_tables:
             return []
@@ -60,7 +55,7 @@ class Catalog:
         return [(name, kind) for name, kind in found if name not in self._views]
 
     def run(
-        self, script: str, parameters: user_sql.Parameters = None, most_rows: int | None = None
+        self, script: str, most_rows: int | None = None, parameters: user_sql.Parameters = None
     ) -> DataFrame:
         """Run statements in turn, and return the rows of the last."""
         literal(script)  # It refuses what is not UTF-8.
@@ -109,7 +104,7 @@ class Catalog:
             del self._views[name]
         if not (looks_at_all or read & set(views())):
             return
-        taken = created | {name.lower() for name, _ in self.own_tables()}
+        taken = created | {name.lower() for name, _ in self._own_tables()}
         ours = [view for view in views().values() if view.name not in taken]
         if any(view.name in read and view.key == "corpus" for view in ours):
             filters.warn_of_unknown(self._session.manifest)
@@ -128,8 +123,7 @@ class Catalog:
         """A filter on a name that no model has gives no rows, and no error."""
         stored = [model.name for model in self._session.manifest.models]
         for name in sorted(names.difference(stored)):
-            hint = suggest(name, stored) or " `lmsql list` shows what is stored."
-            warn(f"No model is named '{name}'.{hint}")
+            warn(f"No model is named '{name}'.{nearest_name(name, stored)}")
 
     def _provide(self, view: View, needed: set[str] | None) -> None:
         defined = self._views.get(view.name, set())
@@ -174,7 +168,7 @@ class Catalog:
             user_sql.execute(self._connection, command)
 
     def _with_suggestion(self, error: LmsqlError, mentions: list[user_sql.Mention]) -> LmsqlError:
-        """DuckDB can suggest only what is defined, and a misspelt name defines nothing."""
+        """DuckDB can suggest only what is defined, and a misspelled name defines nothing."""
         message = str(error)
         for mention in mentions:
             if f"with name {mention.name} does not exist" in message.lower().replace('"', ""):
@@ -182,3 +176,55 @@ class Catalog:
                 if hint := suggest(mention.name, known):
                     return LmsqlError(f"There is no relation named '{mention.name}'.{hint}")
         return error
+
+
+class Shell(Catalog):
+    """What an interactive shell needs: one database that lasts from query to query."""
+
+    def run(
+        self, script: str, most_rows: int | None = None, parameters: user_sql.Parameters = None
+    ) -> DataFrame:
+        """First catch up with what other commands have stored. Tables that the user made stay."""
+        if self._session.store.refresh():
+            self._session.forget_derived()
+            self._calls.clear()
+            for name, needed in self._views.items():
+                self._define_view(views()[name], needed)
+        return super().run(script, most_rows, parameters)
+
+    def tables(self) -> DataFrame:
+        rows: list[list[str | None]] = [
+            [view.name, "view", view.comment] for view in views().values()
+        ]
+        rows += [[f"{m.name}({m.signature})", "macro", m.comment] for m in MACROS.values()]
+        rows += [[name, kind.removeprefix("base "), None] for name, kind in self._own_tables()]
+        return known_frame(dict.fromkeys(("name", "kind", "comment"), "varchar"), rows)
+
+    def describe(self, name: str) -> DataFrame:
+        """A relation's columns, with their types and comments."""
+        known = [*views(), *MACROS, *(name for name, _ in self._own_tables())]
+        found = next((each for each in known if each.lower() == name.lower()), None)
+        if found is None:
+            raise LmsqlError(f"There is no relation named '{name}'.{suggest(name, known)}")
+        rows: list[list[str | None]]
+        if found in MACROS and found not in views():
+            rows = [[column, *facts] for column, facts in MACROS[found].columns.items()]
+        else:
+            comments = views()[found].columns if found in views() else {}
+            described = self.run(f"describe {identifier(found)}")
+            rows = [
+                [column, kind.lower(), comments.get(column, [None, None])[1]]
+                for column, kind in described.select("column_name", "column_type").rows()
+            ]
+        return known_frame(dict.fromkeys(("column", "type", "comment"), "varchar"), rows)
+
+    def words(self) -> list[str]:
+        """The relations, columns and stored names that are worth completing."""
+        manifest = self._session.manifest
+        columns = [name for view in views().values() for name in view.columns]
+        columns += [name for macro in MACROS.values() for name in macro.columns]
+        names = [*manifest.text_names(), *(model.name for model in manifest.models)]
+        own = [name for name, _ in self._own_tables()]
+        with suppress(LmsqlError):
+            columns += self.describe("documents")["column"].to_list()
+        return sorted({*views(), *MACROS, *columns, *names, *own})

@@ -13,7 +13,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
-from lmsql.catalog.shell import Shell
+from lmsql.catalog.on_demand import Shell
 from lmsql.cli.messages import say
 from lmsql.core.errors import LmsqlError, UsageError, suggest
 from lmsql.core.notices import counted

@@ -11,7 +11,6 @@ from lmsql.core.notices import counted, notice
 from lmsql.core.parameters import DataFrame
 from lmsql.core.progress import progress
 from lmsql.core.threads import in_threads
-from lmsql.corpus.texts import SIZE_COLUMNS
 from lmsql.engine.session import Session, known_frame
 from lmsql.storage.entries import Corpus, DataFile
 from lmsql.storage.evaluations import recorded
@@ -21,14 +20,13 @@ from lmsql.storage.store import BACKUP
 _NAME_COLUMNS = {"name": "varchar", "kind": "varchar"}
 LIST_COLUMNS = {
     **_NAME_COLUMNS,
-    **{size: SIZE_COLUMNS[size] for size in ("documents", "sentences", "tokens")},
-    "n": "bigint",
+    **dict.fromkeys(("documents", "sentences", "tokens", "n"), "bigint"),
     "smoothing": "varchar",
     "source": "varchar",
 }
 
 OK, DAMAGED = "ok", "damaged"
-_COLUMNS = {"name": "varchar", "status": "varchar", "kind": "varchar", "problem": "varchar"}
+_CHECK_COLUMNS = {"name": "varchar", "status": "varchar", "kind": "varchar", "problem": "varchar"}
 
 
 @command()
@@ -109,7 +107,7 @@ def check(session: Session) -> DataFrame:
         recorded(store.root)
     except DamageError as error:
         rows.append(["evaluations", DAMAGED, "log", str(error)])
-    return known_frame(_COLUMNS, rows)
+    return known_frame(_CHECK_COLUMNS, rows)
 
 
 def listed(manifest: Manifest) -> list[list[object]]:

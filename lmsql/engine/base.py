@@ -1,18 +1,25 @@
-"""What a command may ask of either engine."""
+"""What a command may ask of either engine, and how the user chooses one."""
+
+from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from lmsql.core.choices import EngineName, choose
+from lmsql.core.errors import option, require
 from lmsql.core.parameters import DataFrame
-from lmsql.engine.relations import Files, Relation, Source, values
+from lmsql.engine.relations import Files, Relation, Source
 from lmsql.storage.entries import DataFile
 from lmsql.storage.folders import Folder
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 Row = dict[str, Any]
-Rows = Sequence[Sequence[object]]
 # Stores rows as a table, or as one shard of it, and returns them as stored.
 WriteShard = Callable[[Relation, str], Files]
 # Writes one shard of some tables, or for None all their shards at once.
@@ -43,10 +50,6 @@ class Engine(ABC):
     def combined(self, pieces: Sequence[Relation], description: str) -> Source:
         """As `reused`, for the rows of one or more queries, such as one for each shard."""
         return self.reused(pieces[0]) if len(pieces) == 1 else self.gather(pieces, description)
-
-    def table_of(self, name: str, columns: Mapping[str, str], rows: Rows) -> Source:
-        """As `values`, for rows that may be too many to write into a query."""
-        return values(name, columns, rows)
 
     @abstractmethod
     def rows(self, relation: Relation) -> list[Row]:
@@ -95,3 +98,27 @@ class Engine(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """The Spark to run on. With neither a master nor a session, its own configuration decides."""
+
+    master: str | None = None
+    session: SparkSession | None = None
+
+    @classmethod
+    def of(
+        cls, engine: str | None, master: str | None, session: SparkSession | None
+    ) -> Cluster | None:
+        """None stands for DuckDB. Naming a master or a session is enough to choose Spark."""
+        named = master is not None or session is not None
+        chosen = choose(EngineName, engine or ("spark" if named else "duckdb"))
+        if chosen is EngineName.DUCKDB:
+            require(
+                not named,
+                f"{option('spark_master')} goes with {option('engine', 'spark')}, not duckdb.",
+            )
+            return None
+        require(master is None or session is None, "Give spark_master or spark_session, not both.")
+        return cls(master, session)

@@ -1,16 +1,17 @@
-"""In-memory DuckDB databases that last from call to call, since each takes time to start.
+"""What lasts from call to call: in-memory DuckDB databases, and recent results.
 
-One that waits here is empty and holds no file, so it blocks no writer and hides no change.
+A database takes time to start. One that waits here is empty and holds no file, so it blocks no
+writer and hides no change.
 """
 
 import os
 import threading
-from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 import duckdb
+from cachetools import LRUCache
 
 from lmsql.core.limits import Limits
 from lmsql.core.parameters import DataFrame
@@ -29,7 +30,7 @@ _waiting: list[tuple[Limits, Connection]] = []
 _lock = threading.Lock()
 
 _MOST_RESULTS, _MOST_BYTES = 100, 100_000
-_results: OrderedDict[str, DataFrame] = OrderedDict()
+_results: LRUCache[str, DataFrame] = LRUCache(_MOST_RESULTS)
 
 
 def take(limits: Limits, scratch: Path) -> Connection:
@@ -74,15 +75,13 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(before=_close_all)
 
 
-def remembered(query: str, run: Callable[[], DataFrame]) -> DataFrame:
+def cached(query: str, run: Callable[[], DataFrame]) -> DataFrame:
+    """A query names its files, and those never change, so its text decides its result."""
     with _lock:
         if query in _results:
-            _results.move_to_end(query)
             return _results[query].clone()
     result = run()
     if len(query) + result.estimated_size() <= _MOST_BYTES:
         with _lock:
             _results[query] = result.clone()
-            if len(_results) > _MOST_RESULTS:
-                _results.popitem(last=False)
     return result

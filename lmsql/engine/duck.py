@@ -2,7 +2,7 @@
 
 import itertools
 import threading
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
@@ -16,14 +16,12 @@ from lmsql.core.parameters import DataFrame
 from lmsql.core.progress import progress
 from lmsql.core.threads import in_order, interruptibly, preload
 from lmsql.engine import databases
-from lmsql.engine.base import Engine, Item, Outcome, Row, Rows, ShardWork
-from lmsql.engine.databases import remembered
+from lmsql.engine.base import Engine, Item, Outcome, Row, ShardWork
 from lmsql.engine.failures import from_stream, reworded
 from lmsql.engine.relations import Files, Relation, Source, Staged, relation
 from lmsql.engine.render import literal, statement
-from lmsql.engine.session import known_frame
 from lmsql.storage.entries import DataFile
-from lmsql.storage.folders import Folder, write_scratch
+from lmsql.storage.folders import Folder
 
 # Version 2 packs integers by their differences, which leaves a compressor little to find.
 _INTEGERS = "format parquet, parquet_version v2, compression uncompressed, dictionary_size_limit 0"
@@ -97,11 +95,6 @@ class DuckEngine(Engine):
     def reused(self, rows: Relation) -> Source:
         return rows if self._stands_alone else self.stage(rows)
 
-    def table_of(self, name: str, columns: Mapping[str, str], rows: Rows) -> Source:
-        if self._stands_alone:
-            return super().table_of(name, columns, rows)
-        return Files([write_scratch(known_frame(columns, rows), self._scratch().file(name))])
-
     def rows(self, relation: Relation) -> list[Row]:
         with self._running(statement(relation)) as (cursor, sql):
             found = cursor.execute(sql).fetchall()
@@ -112,18 +105,15 @@ class DuckEngine(Engine):
         with self._running(statement(relation)) as (cursor, sql):
             run = partial(interruptibly, partial(_frame_of, cursor, sql), cursor.interrupt)
             # Another command's staged table may have the same name.
-            return run() if _STAGED in sql else remembered(sql, run)
-
-    def write(self, relation: Relation, path: Path) -> None:
-        self._copy(relation, path, _INTEGERS)
+            return run() if _STAGED in sql else databases.cached(sql, run)
 
     def write_text(self, relation: Relation, path: Path) -> None:
-        """For rows of repeated strings, which `write` would leave large."""
+        """For rows of repeated strings, which the encoding for integers would leave large."""
         self._copy(relation, path, "format parquet, compression zstd")
 
     def store(self, relation: Relation, folder: Folder, table: str, shard: int) -> list[DataFile]:
         path = folder.file(table, shard)
-        self.write(relation, path)
+        self._copy(relation, path, _INTEGERS)
         return [folder.seal(path, shard)]
 
     def store_shards(
@@ -164,12 +154,8 @@ class DuckEngine(Engine):
     def scatter(self, pieces: Sequence[Relation], description: str) -> dict[int, Files]:
         """Partition the rows of all the queries by their column `shard`, omitting empty shards."""
         folder = self._scratch().path
-        options = f"{_INTEGERS}, partition_by (shard)"
-        self.each(
-            lambda number: self._copy(pieces[number], folder / str(number), options),
-            range(len(pieces)),
-            description,
-        )
+        parts = [folder / str(number) for number in range(len(pieces))]
+        self._copy_each(pieces, parts, f"{_INTEGERS}, partition_by (shard)", description)
         shards: dict[int, list[Path]] = {}
         for path in sorted(folder.glob("*/shard=*/*.parquet")):
             shards.setdefault(int(path.parent.name.partition("=")[2]), []).append(path)
@@ -177,10 +163,10 @@ class DuckEngine(Engine):
 
     def every_shard(self, rows: Relation, count: int) -> dict[int, Relation]:
         """As `scatter`, with the empty shards too."""
-        dealt = self.scatter([rows], "Sharding")
+        filled = self.scatter([rows], "Sharding")
         nothing = relation("engine/no_rows", rows=relation("engine/unsharded", rows=rows))
         return {
-            shard: relation("engine/stored", files=dealt[shard]) if shard in dealt else nothing
+            shard: relation("engine/stored", files=filled[shard]) if shard in filled else nothing
             for shard in range(count)
         }
 
@@ -188,11 +174,7 @@ class DuckEngine(Engine):
         folder = self._scratch()
         paths = [folder.file("piece", number) for number in range(len(pieces))]
         with self._without_reading_ahead():
-            self.each(
-                lambda number: self._copy(pieces[number], paths[number], _INTEGERS),
-                range(len(pieces)),
-                description,
-            )
+            self._copy_each(pieces, paths, _INTEGERS, description)
         return Files(paths)
 
     def each(
@@ -255,6 +237,12 @@ class DuckEngine(Engine):
             yield
         finally:
             self.connection.execute("reset async_threads")
+
+    def _copy_each(
+        self, pieces: Sequence[Relation], paths: Sequence[Path], options: str, description: str
+    ) -> None:
+        pairs = list(zip(pieces, paths, strict=True))
+        self.each(lambda pair: self._copy(*pair, options), pairs, description)
 
     def _copy(self, relation: Relation, path: Path, options: str) -> None:
         self._execute(f"copy (\n{statement(relation)}\n) to {literal(str(path))} ({options})")

@@ -62,7 +62,7 @@ def literal(value: object) -> str:
             return _scan(value)
         case list() | tuple():
             return ", ".join(map(literal, value))
-    raise TypeError(f"{value!r} has no spelling in SQL")
+    raise TypeError(f"{value!r} cannot be written in SQL")
 
 
 def quoted(text: str) -> Sql:
@@ -73,10 +73,10 @@ def quoted(text: str) -> Sql:
 def _string(value: str) -> str:
     if re.search(r"[\ud800-\udfff]", value):
         raise UsageError(f"{value!a} is not valid UTF-8. Check the terminal's encoding.")
-    spelt, changes = _UNPRINTABLE.subn(
+    escaped, changes = _UNPRINTABLE.subn(
         lambda found: f"' || chr({ord(found[0])}) || '", quoted(value)
     )
-    return f"({spelt})" if changes else spelt
+    return f"({escaped})" if changes else escaped
 
 
 def _scan(table: Files) -> str:

@@ -1,32 +1,35 @@
-"""What one command works with: a snapshot of the warehouse, and an engine."""
+"""What one command works with: a snapshot of the warehouse, and an engine.
+
+For `--show-sql` and `--textbook`, a subclass records the SQL and stores nothing.
+"""
 
 from __future__ import annotations
 
+import importlib.util
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lmsql.core.errors import LmsqlError, option
+from lmsql.core.errors import LmsqlError, UsageError, option
 from lmsql.core.limits import Limits
 from lmsql.core.notices import notice
 from lmsql.core.outputs import refusal, reserve
-from lmsql.core.parameters import Location
-from lmsql.engine.cluster import Cluster, require_extra
+from lmsql.core.parameters import DataFrame, Location
+from lmsql.engine.base import Cluster, Engine
 from lmsql.engine.relations import Files, Relation, Source, relation, values
 from lmsql.storage.entries import Corpus, DataFile, Model
-from lmsql.storage.folders import Folder
+from lmsql.storage.folders import Folder, write_scratch
 from lmsql.storage.manifest import Manifest
 from lmsql.storage.sources import made_from
 from lmsql.storage.store import Store
 from lmsql.tokenize.subwords.definition import Definition
 
 if TYPE_CHECKING:
-    import polars as pl
-
-    from lmsql.engine.base import Engine
     from lmsql.engine.duck import DuckEngine
     from lmsql.engine.spark.engine import SparkEngine
+
+Rows = Sequence[Sequence[object]]
 
 
 class Session:
@@ -76,12 +79,16 @@ class Session:
     def duckdb(self) -> DuckEngine:
         from lmsql.engine.duck import DuckEngine
 
-        return DuckEngine(self.limits, self.store.scratch, self.log)
+        return DuckEngine(self.limits, self.store.scratch, self.log, stands_alone=self.is_dry_run)
 
     @cached_property
     def _spark(self) -> SparkEngine:
         assert self._cluster is not None
-        require_extra()
+        if not all(importlib.util.find_spec(package) for package in ("pyspark", "sqlglot")):
+            raise LmsqlError(
+                f"{option('engine', 'spark')} needs the extra `spark`. In lmsql's folder: "
+                "pip install '.[spark]'"
+            )
         from lmsql.engine.spark.engine import SparkEngine
 
         return SparkEngine(self._cluster, self.limits.threads, self.store, lambda: self.duckdb)
@@ -95,7 +102,7 @@ class Session:
 
     def may_replace(self, replace: bool) -> bool:
         """Whether the command may take a name that is in use."""
-        return replace
+        return replace or self.is_dry_run
 
     def claim(self, name: str, kind: type[Corpus | Model], replace: bool) -> None:
         """Refuse a name before the work. The commit checks it again."""
@@ -103,7 +110,7 @@ class Session:
 
     def new_folder(self) -> Folder:
         """A folder for files that the command means to commit."""
-        return self.store.stage()
+        return self.store.scratch() if self.is_dry_run else self.store.stage()
 
     def output(
         self, file: Location, argument: str = "output", *, may_be_folder: bool = False
@@ -113,6 +120,8 @@ class Session:
         It refuses the warehouse, a stored source and the command's other outputs. From then on,
         reading the file is refused too.
         """
+        if self.is_dry_run:
+            return self.store.scratch().path / Path(file).name
         path = Path(file).expanduser()
         at_risk = reserve(path, argument, self.store.root, may_be_folder)
         if found := made_from(self.store, at_risk):
@@ -121,18 +130,26 @@ class Session:
 
     def standard_output(self) -> Path | None:
         """A file to write in place of standard output, if that is taken."""
-        return None
+        return self.output("-") if self.is_dry_run else None
 
     def write(self, rows: Relation, folder: Folder, table: str, shard: int = 0) -> list[DataFile]:
         return self.engine.store(rows, folder, table, shard)
 
     def commit(self, change: Callable[[Manifest], Manifest]) -> bool:
         """True if the change was stored."""
-        self.store.commit(change)
-        return True
+        if not self.is_dry_run:
+            self.store.commit(change)
+        return not self.is_dry_run
 
     def reused(self, rows: Relation) -> Source:
+        """Rows that several queries read. The engine decides whether to compute them first."""
         return self.engine.reused(rows)
+
+    def table_of(self, name: str, columns: Mapping[str, str], rows: Rows) -> Source:
+        """As `values`, for rows that may be too many to write into a query."""
+        if not self.engine.takes_local_rows:
+            return values(name, columns, rows)
+        return Files([write_scratch(known_frame(columns, rows), self.store.scratch().file(name))])
 
     def kept(self, key: Hashable, rows: Callable[[], Relation]) -> Relation | Files:
         """Rows in a file, in their order, worked out once for the key. Either engine reads them.
@@ -158,11 +175,11 @@ class Session:
     def explain_no_sql(self, instead: str) -> None:
         self.explain(f"-- No SQL runs: {instead}.\nselect null where false")
 
-    def answer(self, result: Relation) -> pl.DataFrame:
+    def answer(self, result: Relation) -> DataFrame:
         self.explain(result)
         return self.engine.frame(result)
 
-    def answer_ranked(self, rows: Source, order_by: str, top: int) -> pl.DataFrame:
+    def answer_ranked(self, rows: Source, order_by: str, top: int) -> DataFrame:
         """The first `top` rows, or all for 0, with a notice if there are more."""
         self.explain(ranked(rows, order_by, top))
         frame = self.engine.frame(ranked(rows, order_by, top and top + 1))
@@ -171,9 +188,7 @@ class Session:
             return frame.head(top)
         return frame
 
-    def answer_known(
-        self, columns: Mapping[str, str], rows: Sequence[Sequence[object]]
-    ) -> pl.DataFrame:
+    def answer_known(self, columns: Mapping[str, str], rows: Rows) -> DataFrame:
         """Rows that the manifest already holds, so that no engine need start."""
         self.explain(values("known", columns, rows))
         return known_frame(columns, rows)
@@ -183,7 +198,7 @@ def ranked(rows: Source, order_by: str, top: int) -> Relation:
     return relation("engine/ranked", rows=rows, order_by=order_by, top=top)
 
 
-def known_frame(columns: Mapping[str, str], rows: Sequence[Sequence[object]]) -> pl.DataFrame:
+def known_frame(columns: Mapping[str, str], rows: Rows) -> DataFrame:
     """A frame of rows that Python holds. `columns` maps names to SQL types."""
     import polars as pl
 
@@ -196,3 +211,40 @@ def known_frame(columns: Mapping[str, str], rows: Sequence[Sequence[object]]) ->
     }
     schema = {name: types[kind] for name, kind in columns.items()}
     return pl.DataFrame(rows, schema=schema, orient="row")
+
+
+class Explained(Exception):
+    """Ends a command once it has the query that answers it."""
+
+
+class ShowingSession(Session):
+    """A command that has one query stops at it. Any other runs on scratch files."""
+
+    is_dry_run = True
+
+    def __init__(self, root: Path, limits: Limits, shown: list[str]) -> None:
+        super().__init__(root, limits)
+        self.log = shown
+
+    def explain(self, sql: Relation | str | Callable[[], Relation | None]) -> None:
+        from lmsql.engine.render import statement  # Jinja is slow to import.
+
+        if (query := sql() if callable(sql) else sql) is not None:
+            self.log[:] = [query if isinstance(query, str) else statement(query)]
+            raise Explained
+
+
+class TextbookSession(ShowingSession):
+    """`--textbook`: a command stops at its short form, or is refused for having none."""
+
+    def explain_in_words(self, short_form: Callable[[], str]) -> None:
+        super().explain(short_form())
+
+    def explain(self, sql: Relation | str | Callable[[], Relation | None]) -> None:
+        raise not_for_this_command()
+
+
+def not_for_this_command() -> UsageError:
+    return UsageError(
+        "Only ngrams, prob, predict and perplexity have a textbook form. Leave textbook out."
+    )

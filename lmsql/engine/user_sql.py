@@ -1,10 +1,10 @@
-"""Reading and running SQL that a user wrote."""
+"""SQL that a user wrote: what it names, reads and writes, running it, and confining it."""
 
 import glob
 import json
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,16 +15,17 @@ import duckdb
 from lmsql.core.errors import UsageError, require
 from lmsql.core.parameters import DataFrame
 from lmsql.core.threads import interruptibly
+from lmsql.engine.databases import Connection
 from lmsql.engine.failures import reworded
 from lmsql.engine.relations import identifier
 from lmsql.engine.render import literal
 
 Parameters = Mapping[str, object] | None
+Node = dict[str, Any]
 _REMEDY = '`lmsql sql "show tables"` lists the relations, and "describe NAME" their columns.'
 # Types that Polars cannot hold, alone or inside a list or struct.
 _AS_TEXT = re.compile(r"\b(INTERVAL|UNION|BIGNUM|BIT|VARIANT|GEOMETRY|UUID|TIME WITH|UHUGEINT)\b")
 
-_OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
 _CLAUSES = {"select": False, "where": False, "by": False, "from": True, "join": True, "table": True}
 _CREATING = re.compile(
     r"create (or replace )?(temp\w* )?(table|view)( if not exists)?|alter \w+ \S+ rename to"
@@ -75,7 +76,7 @@ class Mention:
     is_created: bool
 
 
-def statements(connection: duckdb.DuckDBPyConnection, script: str) -> list[str]:
+def statements(connection: Connection, script: str) -> list[str]:
     with reworded("Check the query's spelling and punctuation."):
         connection.extract_statements(script)
     pieces, start = [], 0
@@ -87,9 +88,24 @@ def statements(connection: duckdb.DuckDBPyConnection, script: str) -> list[str]:
     return [piece for piece in [*pieces, encoded[start:].decode()] if duckdb.tokenize(piece)]
 
 
-def only_reads(connection: duckdb.DuckDBPyConnection, script: str) -> bool:
+def only_reads(connection: Connection, script: str) -> bool:
     kinds = {each.type for each in connection.extract_statements(script)}
     return kinds <= {duckdb.StatementType.SELECT}
+
+
+def parse_tree(connection: Connection, query: str) -> list[Node]:
+    """Every node of a statement. Empty unless it is a `select` that parses."""
+    nodes: list[Node] = []
+
+    def noted(node: Node) -> Node:
+        nodes.append(node)
+        return node
+
+    try:
+        tree = connection.execute("select json_serialize_sql(?)", [query]).fetchall()[0][0]
+        return [] if json.loads(tree, object_hook=noted)["error"] else nodes
+    except (duckdb.Error, RecursionError):  # If the query is at fault, running it will say why.
+        return []
 
 
 def is_complete(script: str) -> bool:
@@ -97,12 +113,6 @@ def is_complete(script: str) -> bool:
     # A word on a further line is a token of its own only if no string is still open.
     tokens = [token for _, token in _tokens(f"{script}\nend".encode())]
     return len(tokens) > 1 and tokens[-1] == "end" and tokens[-2].startswith(";")
-
-
-def write_database(path: Path, commands: Iterable[str]) -> None:
-    with reworded(""), duckdb.connect(str(path), config=_OFFLINE) as connection:
-        for command in commands:
-            connection.execute(command).fetchall()
 
 
 def is_expression(text: str) -> bool:
@@ -151,9 +161,7 @@ def files_named(query: str, parameters: Parameters = None) -> Iterator[str]:
     yield from _UNQUOTED_FILE.findall(query)
 
 
-def target(
-    connection: duckdb.DuckDBPyConnection, query: str, parameters: Parameters
-) -> Target | None:
+def target(connection: Connection, query: str, parameters: Parameters) -> Target | None:
     """Where `copy … to` or `export database` writes, if that is on this machine."""
     encoded = query.encode()
     tokens = [each for each in _tokens(encoded) if not each[1].startswith(_COMMENTS)]
@@ -198,20 +206,18 @@ def _call(query: bytes, tokens: list[tuple[int, str]], first: int) -> str | None
 
 
 def constants(
-    connection: duckdb.DuckDBPyConnection, query: str, parameters: Parameters
+    connection: Connection, query: str, parameters: Parameters
 ) -> list[str | None] | None:
     """The list that a query returns, or None if it cannot be evaluated on its own."""
     try:
-        found: list[str | None] = connection.execute(query, _used(query, parameters)).fetchall()[0][
-            0
-        ]
+        rows = connection.execute(query, _used(query, parameters)).fetchall()
     except duckdb.Error:
         return None
-    return found
+    return list(rows[0][0])
 
 
 @contextmanager
-def keeping_row_order(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
+def keeping_row_order(connection: Connection) -> Iterator[None]:
     """DuckDB's default, which `limit` and `offset` rely on. lmsql's own queries do without."""
 
     def keep(value: bool) -> None:
@@ -226,7 +232,7 @@ def keeping_row_order(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
         keep(False)
 
 
-def register(connection: duckdb.DuckDBPyConnection, name: str, frame: object) -> None:
+def register(connection: Connection, name: str, frame: object) -> None:
     """Let queries read a frame in memory, until the connection closes."""
     try:
         connection.register(name, frame)
@@ -237,13 +243,13 @@ def register(connection: duckdb.DuckDBPyConnection, name: str, frame: object) ->
         ) from error
 
 
-def execute(connection: duckdb.DuckDBPyConnection, command: str, remedy: str = "") -> None:
+def execute(connection: Connection, command: str, remedy: str = "") -> None:
     with reworded(remedy):
         connection.execute(command).fetchall()
 
 
 def run(
-    connection: duckdb.DuckDBPyConnection,
+    connection: Connection,
     query: str,
     parameters: Parameters,
     most_rows: int | None = None,
@@ -282,7 +288,7 @@ def _used(query: str, parameters: Parameters) -> dict[str, object]:
     return {name: value for name, value in given.items() if re.search(rf"\${name}\b", query)}
 
 
-def confine(connection: duckdb.DuckDBPyConnection, folders: Sequence[Path]) -> None:
+def confine(connection: Connection, folders: Sequence[Path]) -> None:
     """From now on the database opens files in these folders alone. It cannot be undone."""
     for setting in (
         f"allowed_directories = [{', '.join(literal(str(each)) for each in folders)}]",
@@ -295,16 +301,13 @@ def confine(connection: duckdb.DuckDBPyConnection, folders: Sequence[Path]) -> N
         execute(connection, f"set {setting}")
 
 
-def require_reading(
-    connection: duckdb.DuckDBPyConnection, script: str, macros: Collection[str]
-) -> None:
+def require_reading(connection: Connection, script: str, macros: Collection[str]) -> None:
     """Refuse all but queries, since even a confined database can write to its own folders."""
     refusal = f"The workbench runs only queries that read, such as `select`. {_ELSEWHERE}"
     for query in statements(connection, script):
-        (parsed,) = connection.execute("select json_serialize_sql(?)", [query]).fetchall()[0]
-        tree = json.loads(parsed)
-        require(not tree["error"] and only_reads(connection, query), refusal)
-        for node in _nodes(tree):
+        nodes = parse_tree(connection, query)
+        require(bool(nodes) and only_reads(connection, query), refusal)
+        for node in nodes:
             kind = str(node.get("type"))
             require(kind in _READING_NODES or not kind.endswith("_NODE"), refusal)
             if kind == "TABLE_FUNCTION":
@@ -314,12 +317,3 @@ def require_reading(
                     f"The workbench reads the warehouse and nothing else, so it has no {name}(). "
                     f"Its macros are {', '.join(macros)}. {_ELSEWHERE}",
                 )
-
-
-def _nodes(tree: object) -> Iterator[dict[str, Any]]:
-    if isinstance(tree, dict):
-        yield tree
-        tree = list(tree.values())
-    if isinstance(tree, list):
-        for each in tree:
-            yield from _nodes(each)

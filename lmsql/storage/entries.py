@@ -44,7 +44,6 @@ def in_shard(files: Sequence[DataFile], shard: int) -> Sequence[DataFile]:
 Tables = Mapping[str, list[DataFile]]
 
 
-# The manifest's key for an entry's `tokenizer`.
 # The manifest's names for these fields.
 _KEYS = {"tokenizer": "tokenizing", "selection": "reading"}
 

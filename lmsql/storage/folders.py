@@ -1,4 +1,4 @@
-"""Folders of new data files, and the generated names that mark them as lmsql's own."""
+"""Data files: naming them as lmsql's own, writing them, and verifying their checksums."""
 
 import hashlib
 import re
@@ -47,7 +47,7 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def xxh3_of(path: Path) -> str:
+def _xxh3_of(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, xxhash.xxh3_64).hexdigest()
 
@@ -58,7 +58,7 @@ def fault_in(root: Path, file: DataFile) -> str | None:
         return None
     path = root / file.path
     try:
-        is_sound = xxh3_of(path) == file.xxh3 if file.xxh3 else sha256_of(path) == file.sha256
+        is_sound = _xxh3_of(path) == file.xxh3 if file.xxh3 else sha256_of(path) == file.sha256
     except FileNotFoundError:
         return "is missing"
     except OSError as error:
@@ -140,7 +140,7 @@ class Folder:
             return DataFile(str(path), size, "", shard)
         self.sync(path)
         relative = path.relative_to(self.warehouse).as_posix()
-        return DataFile(relative, size, sha256_of(path), shard, xxh3_of(path))
+        return DataFile(relative, size, sha256_of(path), shard, _xxh3_of(path))
 
 
 def require_room(folder: Path, needed: float, work: str) -> None:

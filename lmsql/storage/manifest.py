@@ -3,15 +3,22 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from pathlib import Path
+from typing import TypeVar
 
 from lmsql.core.errors import LmsqlError, option, require, suggest
-from lmsql.storage.entries import Corpus, DataFile, Json, Model, Part, as_json
+from lmsql.storage.entries import TOKENIZER, Corpus, DataFile, Json, Model, Part, as_json
+from lmsql.tokenize.subwords.definition import Definition
+from lmsql.tokenize.subwords.tokenizer import Subwords
 
 FORMAT = 3
 LONGEST_NAME = 100
+
+Entry = TypeVar("Entry", Corpus, Model)
+Write = Callable[[Definition], DataFile]
 
 
 def check_name(name: str) -> None:
@@ -20,6 +27,15 @@ def check_name(name: str) -> None:
         f"'{name}' cannot be a name. Use up to {LONGEST_NAME} letters, digits, _ and -, "
         "and do not start with -.",
     )
+
+
+def _unknown(kind: str, name: str, known: list[str]) -> LmsqlError:
+    return LmsqlError(f"There is no {kind} named '{name}'.{nearest_name(name, known)}")
+
+
+def nearest_name(name: str, known: list[str]) -> str:
+    """A sentence to end an error about a name that is not stored."""
+    return suggest(name, known) or " `lmsql list` shows what is stored."
 
 
 def _checksum(content: Json) -> str:
@@ -79,16 +95,16 @@ class Manifest:
     def entry(self, name: str) -> Corpus | Model:
         if found := self.find(name):
             return found
-        raise self.unknown("corpus or model", name, [each.name for each in self.entries()])
+        raise _unknown("corpus or model", name, [each.name for each in self.entries()])
 
     def corpus(self, name: str) -> Corpus:
         found = self.find(name)
         if isinstance(found, Model):
             raise LmsqlError(f"'{name}' is a model. Name a corpus here; `lmsql list` shows them.")
         if found is None and "@" in name and self.find(whole := name.partition("@")[0]):
-            raise LmsqlError(f"This takes whole sentences, which '{name}' lacks. Name '{whole}'.")
+            raise LmsqlError(f"This command does not accept @speech or @narration. Name '{whole}'.")
         if found is None:
-            raise self.unknown("corpus", name, self.text_names())
+            raise _unknown("corpus", name, self.text_names())
         return found
 
     def model(self, name: str) -> Model:
@@ -96,7 +112,7 @@ class Manifest:
         if isinstance(found, Corpus):
             raise LmsqlError(f"'{name}' is a corpus, not a model. `lmsql train` makes a model.")
         if found is None:
-            raise self.unknown("model", name, [model.name for model in self.models])
+            raise _unknown("model", name, [model.name for model in self.models])
         return found
 
     def text(self, name: str) -> tuple[Corpus, Part | None]:
@@ -110,11 +126,6 @@ class Manifest:
             hint = suggest(part_name, [each.name for each in corpus.parts])
             raise LmsqlError(f"'{corpus.name}' has no part '{part_name}'.{hint} {remedy}")
         return corpus, part
-
-    @staticmethod
-    def unknown(kind: str, name: str, known: list[str]) -> LmsqlError:
-        remedy = suggest(name, known) or " `lmsql list` shows what is stored."
-        return LmsqlError(f"There is no {kind} named '{name}'.{remedy}")
 
     def check_free(self, name: str, kind: type[Corpus | Model], replace: bool) -> None:
         """Refuse a name that a new corpus or model cannot take."""
@@ -153,3 +164,30 @@ class Manifest:
                 f"'{corpus.name}' was dropped or replaced while this command ran. Run it again."
             )
         return current
+
+
+def with_tokenizer_files(manifest: Manifest, root: Path, write: Write | None = None) -> Manifest:
+    """Point each subword tokenizer at its file, which is its entry's table `tokenizer`.
+
+    `write` stores one for an entry that has none. Every snapshot and commit does this.
+    """
+
+    def located(entry: Entry) -> Entry:
+        tokenizer = entry.tokenizer
+        if not isinstance(tokenizer, Subwords) or not tokenizer.definition:
+            return entry
+        files = entry.tables.get(TOKENIZER) or ([write(tokenizer.definition)] if write else [])
+        stored = replace(tokenizer.definition, source=root / files[0].path)
+        return replace(
+            entry,
+            tokenizer=replace(tokenizer, definition=stored),
+            tables={**entry.tables, TOKENIZER: files},
+        )
+
+    def with_members(model: Model) -> Model:
+        if not (model.components and isinstance(model.tokenizer, Subwords)):
+            return located(model)
+        held = [replace(c, model=c.model and with_members(c.model)) for c in model.components]
+        return located(replace(model, components=held))
+
+    return Manifest([*map(located, manifest.corpora)], [*map(with_members, manifest.models)])

@@ -144,7 +144,7 @@ def test_what_a_user_made_survives_writing_it_again(tea, lines, tmp_path, query,
 def test_another_database_and_an_open_catalog_are_spared(tea, tmp_path, query):
     path = tmp_path / "tea.duckdb"
     query("create table mine as select 1")
-    with pytest.raises(LmsqlError, match="--replace"):
+    with pytest.raises(LmsqlError, match="replace=True"):
         tea.catalog(path)
     with duckdb.connect(path), pytest.raises(LmsqlError, match="Close it"):
         tea.catalog(path, replace=True)

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from lmsql.catalog.name_filters import NameFilters
-from lmsql.catalog.shell import Shell
+from lmsql.catalog.on_demand import Shell
 from lmsql.core.errors import LmsqlError
 from lmsql.engine.session import Session
 from lmsql.storage.store import Store

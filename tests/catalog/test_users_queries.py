@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from lmsql import LmsqlError
-from lmsql.catalog.shell import Shell
+from lmsql.catalog.on_demand import Shell
 from lmsql.engine.session import Session
 
 KEEPS_ORDER = "current_setting('preserve_insertion_order')"

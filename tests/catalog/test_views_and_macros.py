@@ -4,7 +4,7 @@ import pytest
 
 from lmsql import LmsqlError
 from lmsql.catalog.macros import MACROS
-from lmsql.catalog.shell import Shell
+from lmsql.catalog.on_demand import Shell
 from lmsql.catalog.views import views
 from lmsql.engine.session import Session
 

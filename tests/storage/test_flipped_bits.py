@@ -12,7 +12,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from lmsql import LmsqlError
-from lmsql.catalog.shell import Shell
+from lmsql.catalog.on_demand import Shell
 from lmsql.tokenize.subwords.codec import codec_of
 
 PROMISES = Path(__file__).parents[1] / "promises"
@@ -217,7 +217,7 @@ def test_a_short_text_verifies_only_the_blocks_that_it_reads(db, lines, monkeypa
 def test_an_open_shell_finds_damage_and_its_repair(tea, lines):
     (path,) = tea.path.glob("data/*/tokens-*")
     lines("coffee", "we want coffee")
-    sound, session = path.read_bytes(), tea._session(either_engine=False)
+    sound, session = path.read_bytes(), tea._session()
     shell, count = Shell(session), "select count(*) from tokens"
     assert shell.run(count).item() == 17
     flip(path, random.Random(0))

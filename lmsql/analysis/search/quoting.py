@@ -118,7 +118,7 @@ def _by_tokenizer(text: Text, matches: Source, sides: Source) -> tuple[Relation,
         for sentence, spans in zip(shown, found, strict=True)
         for edge in _edges(sentence["sides"], spans)
     ]
-    edges = session.engine.table_of("edges", {**_EDGE_COLUMNS, "sentence": "bigint"}, rows)
+    edges = session.table_of("edges", {**_EDGE_COLUMNS, "sentence": "bigint"}, rows)
     spans = relation(
         "analysis/concordance/spans", shown=matches, quoted=quoted, edges=edges, realigned=None
     )

@@ -1,25 +1,26 @@
 """Runs relations on Spark."""
 
+import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from logging.handlers import BufferingHandler
 from pathlib import Path
 
 import polars as pl
 from pyspark.sql import DataFrame, SparkSession
 
-from lmsql.core.errors import require
+from lmsql.core.errors import LmsqlError, require
+from lmsql.core.notices import guessed, is_warning, logger, message_of, notice, warn
 from lmsql.core.progress import progress
 from lmsql.core.threads import interrupt_reads
-from lmsql.engine.base import Engine, Item, Outcome, Row, ShardWork
-from lmsql.engine.cluster import Cluster
+from lmsql.engine.base import Cluster, Engine, Item, Outcome, Row, ShardWork
 from lmsql.engine.relations import Files, Relation, Source, relation, stacked
 from lmsql.engine.render import statement
-from lmsql.engine.spark import executors
-from lmsql.engine.spark.failures import reworded
-from lmsql.engine.spark.starting import started
+from lmsql.engine.spark.failures import for_the_driver, reworded
+from lmsql.engine.spark.starting import require_ready, started
 from lmsql.engine.spark.translating import Tables, planned
 from lmsql.storage.entries import DataFile
 from lmsql.storage.folders import Folder, new_id
@@ -47,6 +48,9 @@ _PREFERRED = {
 # driver while their input is below this size. The bootstrap's is at most 200 rows a model.
 _LIGHT = ("models/evaluation/bootstrap", "models/smoothing/fitting/jelinek_mercer_step")
 LIGHT_BYTES = 32_000_000
+_MOST_NOTICES = 1000
+# A task's notices and warnings, each with the function that gives it.
+Notices = list[tuple[Callable[[str], None], str]]
 
 
 class SparkEngine(Engine):
@@ -66,7 +70,7 @@ class SparkEngine(Engine):
         try:
             with self._running("Starting"):
                 self._spark = _own_session(given)
-                executors.require_ready(self._context, store.scratch().path, store.root, self._tag)
+                require_ready(self._context, store.scratch().path, store.root, self._tag)
         except BaseException:
             self.close()
             raise
@@ -129,8 +133,16 @@ class SparkEngine(Engine):
     def _distributed(
         self, work: Callable[[Item], Outcome], items: Sequence[Item], tasks: int, description: str
     ) -> list[Outcome]:
+        """The outcomes in order. The tasks' notices and warnings are given here, once."""
+        if not items:
+            return []
         with self._running(description):
-            return executors.distribute(self._context, work, items, tasks) if items else []
+            done = (
+                self._context.parallelize(items, tasks).map(partial(_with_notices, work)).collect()
+            )
+        for give, message in dict.fromkeys(each for _, notices in done for each in notices):
+            give(message)
+        return [outcome for outcome, _ in done]
 
     def _kept(self, files: list[tuple[Path, int]], folder: Folder, table: str) -> list[DataFile]:
         """The driver only renames. The executors read the files for their checksums."""
@@ -181,3 +193,20 @@ def _own_session(given: SparkSession) -> SparkSession:
 
 def _sealed(folder: Folder, file: tuple[Path, int]) -> DataFile:
     return folder.seal(*file)
+
+
+def _with_notices(work: Callable[[Item], Outcome], item: Item) -> tuple[Outcome, Notices]:
+    listener = BufferingHandler(_MOST_NOTICES)
+    logger.setLevel(logging.INFO)
+    logger.addHandler(listener)
+    try:
+        outcome = work(item)
+    except LmsqlError as error:
+        raise for_the_driver(error) from None
+    finally:
+        logger.removeHandler(listener)
+    return outcome, [(_given_by(each), message_of(each)) for each in listener.buffer]
+
+
+def _given_by(record: logging.LogRecord) -> Callable[[str], None]:
+    return warn if is_warning(record) else guessed if record.levelno > logging.INFO else notice

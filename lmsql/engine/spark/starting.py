@@ -1,4 +1,4 @@
-"""Starting Spark, once for the process, with its log in a file."""
+"""Starting Spark, once for the process, and checking that its executors can do the work."""
 
 import atexit
 import os
@@ -9,6 +9,7 @@ import sys
 import tempfile
 from contextlib import suppress
 from functools import cache
+from importlib import metadata
 from pathlib import Path
 
 from pyspark import SparkConf, SparkContext
@@ -104,3 +105,34 @@ def _require_listening(master: str | None) -> None:
         f"Nothing answers at the Spark master {master}. Check its host and port, and that it is "
         f"running; or use this machine, with {option('spark_master')} 'local[*]'."
     )
+
+
+def require_ready(context: SparkContext, scratch: Path, warehouse: Path, tag: str) -> None:
+    """Refuse executors that never start, lack this lmsql, or cannot write in the warehouse."""
+
+    # Nested, so that it is sent whole and needs no lmsql at the other end.
+    def report(_: int) -> tuple[bool, str | None]:
+        import os
+        from importlib import metadata, util
+
+        version = metadata.version("lmsql") if util.find_spec("lmsql") else None
+        return os.access(scratch, os.W_OK), version
+
+    def ask() -> list[tuple[bool, str | None]]:
+        context.addJobTag(tag)
+        tasks = context.defaultParallelism
+        return context.parallelize(range(tasks), tasks).map(report).collect()
+
+    reports = within_the_wait(ask, "No executor took up work")
+    if not all(sees for sees, _ in reports):
+        raise LmsqlError(
+            f"The executors cannot see or write the warehouse {warehouse}. Give "
+            f"{option('warehouse')} a writable folder on a shared file system, mounted at one "
+            "path on every machine."
+        )
+    ours = metadata.version("lmsql")
+    for theirs in {version for _, version in reports} - {ours}:
+        raise LmsqlError(
+            f"The executors' Python has {f'lmsql {theirs}' if theirs else 'no lmsql'}, and needs "
+            f"{ours}. Set PYSPARK_PYTHON to one that has it; docs/reference/scaling.md shows how."
+        )

@@ -24,7 +24,7 @@ from lmsql.models.index.typed_text import TypedText
 from lmsql.models.scoring import no_perplexity
 from lmsql.readers.formats.exported_tokens import Export
 from lmsql.storage.entries import Model
-from lmsql.storage.leases import Lease
+from lmsql.storage.store import Lease
 
 # Texts that are tokenized together.
 _BATCH = 50_000

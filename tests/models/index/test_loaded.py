@@ -193,7 +193,7 @@ def test_a_read_only_warehouse_gets_a_temporary_index(tea, monkeypatch, caplog):
     def refuse(*_):
         raise PermissionError
 
-    monkeypatch.setattr("lmsql.storage.leases.Lease.__init__", refuse)
+    monkeypatch.setattr("lmsql.storage.store.Lease.__init__", refuse)
     assert tea.load("model").perplexity("we like tea") == pytest.approx(2.971265)
     assert "read-only" in caplog.text
     assert not list(tea.path.glob("data/*/index*"))

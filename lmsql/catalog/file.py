@@ -1,25 +1,35 @@
-"""The macros of a catalog file, which must be ready for any call with no lmsql to prepare it.
+"""Writes the catalog file, which gives other DuckDB clients the views and macros.
 
-A macro has a branch for each model or way of counting. A branch's query is the one that `lmsql sql`
-runs, with slots where the texts' files and the typed history go.
+Its macros must be ready for any call, with no lmsql to prepare it, so each has a branch for every
+model or way of counting. A branch's query is the one that `lmsql sql` runs, with slots where the
+texts' files and the typed history go.
 """
 
 from __future__ import annotations
 
+import glob
 import itertools
+import re
+import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from lmsql.catalog.macros import BOOLEANS, BY_BOUNDARIES, Macro
-from lmsql.catalog.views import commenting
+import duckdb
+
+from lmsql.catalog.macros import BOOLEANS, BY_BOUNDARIES, MACROS, Macro
+from lmsql.catalog.views import commenting, metadata_types, views
 from lmsql.core.choices import Punctuation, Unit
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.core.layers import COLUMNS
+from lmsql.core.outputs import output_draft
 from lmsql.core.symbols import LARGEST_ORDER, SYMBOLS
 from lmsql.corpus.layers.coverage import has_layer, sentences_without
+from lmsql.corpus.lemmas import store_lemmas
 from lmsql.corpus.load.rule_versions import words_differ
 from lmsql.corpus.texts import Text
+from lmsql.engine.failures import reworded
 from lmsql.engine.relations import Files, Relation, Sql, identifier, relation
 from lmsql.engine.render import literal, quoted, render, statement
 from lmsql.engine.session import Session, ranked
@@ -28,6 +38,8 @@ from lmsql.models.interface import Contexts, LanguageModel
 from lmsql.models.kinds import open_model
 from lmsql.models.scoring import needs_retokenizing
 from lmsql.storage.entries import Corpus
+from lmsql.storage.folders import sha256_of
+from lmsql.storage.store import MANIFEST
 from lmsql.tokenize.folding import folding_in_sql
 from lmsql.tokenize.patterns import PUNCTUATION
 from lmsql.tokenize.tokenizer import Words
@@ -36,6 +48,101 @@ _TABLES = ("documents", "sentences", "tokens", "vocabulary", "lemmas", "layers",
 _TYPED_SLOT = "lmsql_slot_after"
 _TYPED = Sql("chr(39) || replace(after, chr(39), chr(39) || chr(39)) || chr(39)")
 _MATCHES_NOTHING = r"[^\s\S]"
+_ONLY_IN_LMSQL = {
+    "matches": "read a pattern",
+    "overlap": "place shared runs in their text",
+    "score_text": "split a string into sentences",
+}
+_INNER_MACROS = ("lmsql_table", "lmsql_query", "lmsql_stale")
+_CHANGED = "The warehouse has changed or moved. Write the catalog again with `lmsql catalog`."
+# DuckDB opens a view's files before it runs any check, and its error for a missing one quotes the
+# glob. So a table's first files end in a class of characters that matches the t of .parquet.
+_LAST_LETTER = "[t (the warehouse has changed, so write the catalog again)]"
+_OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
+
+
+def write_catalog(session: Session, path: Path, replace: bool) -> list[str]:
+    """Returns the names that the user's own tables, views or macros in the file keep."""
+    contents = _contents(path)
+    if path.exists() and not contents and not replace:
+        raise LmsqlError(
+            f"{path} is not a catalog. Name another file, or pass {option('replace', True)}."
+        )
+    store_lemmas(session, session.manifest.corpora)  # It changes the manifest.
+    session.store.refresh()
+    kinds = dict.fromkeys(views(), "view") | {"catalog_status": "view"}
+    names = {*kinds.items(), *((name, "macro table") for name in MACROS)}
+    dropped = [
+        render("catalog/file/drop", kind=kind, name=identifier(name))
+        for kind, name, is_ours in contents
+        if is_ours and ((name, kind) in names or (kind == "macro" and name in _INNER_MACROS))
+    ]
+    taken = names & {
+        (name.lower(), "view" if kind == "table" else kind)
+        for kind, name, is_ours in contents
+        if not is_ours
+    }
+    commands = _definitions(session, taken)
+    session.explain(";\n\n".join(commands))
+    with output_draft(path) as draft:
+        if contents:
+            shutil.copyfile(path, draft)
+        else:
+            draft.unlink()  # DuckDB will not open an empty file.
+        with reworded(""), duckdb.connect(str(draft), config=_OFFLINE) as connection:
+            for command in dropped + commands:
+                connection.execute(command).fetchall()
+    return sorted(name for name, _ in taken)
+
+
+def _contents(path: Path) -> list[tuple[str, str, bool]]:
+    """The kind and name of all that a catalog file has, and whether lmsql may have written it.
+
+    Empty if the file is no catalog.
+    """
+    if not path.is_file():
+        return []
+    # Opening it for writing takes in the log that a client left, which a copy would lose.
+    has_log = Path(f"{path.resolve()}.wal").exists()
+    try:
+        with duckdb.connect(str(path), read_only=not has_log) as connection:
+            found = connection.execute(render("catalog/file/contents")).fetchall()
+    except duckdb.Error as error:
+        if not re.search(r"(?i)\block\b|already open|another process|existing conn", str(error)):
+            return []
+        raise LmsqlError(f"A program has {path} open. Close it there, and try again.") from error
+    return found if ("view", "catalog_status", True) in found else []
+
+
+def _definitions(session: Session, taken: set[tuple[str, str]]) -> list[str]:
+    root, commands = session.store.root, _status(session)
+    for name, view in views().items():
+        check = _stale(view.columns)
+        if name == "documents":
+            check = _stale([*view.columns, *metadata_types(session, session.manifest.corpora)])
+        elif name == "evaluations":  # The manifest does not list them.
+            logs = "evaluations/lmsql-*.json"
+            count = len(list(root.glob(logs)))
+            check = _stale(view.columns, f"{glob.escape(str(root))}/{logs}", count)
+        if (name, "view") not in taken:
+            commands += view.definition(session, view.entries(session), [check])
+    macros = [macro for name, macro in MACROS.items() if (name, "macro table") not in taken]
+    commands += _Macros(session).definitions(macros)
+    first_file = re.compile(r"(lmsql-[0-9a-f]{16}[/\\][\w-]+-\d\.parque)t'")
+    return [first_file.sub(rf"\1{_LAST_LETTER}'", command) for command in commands]
+
+
+def _status(session: Session) -> list[str]:
+    manifest = session.store.root / MANIFEST
+    view = render(
+        "catalog/file/status",
+        warehouse=str(session.store.root),
+        manifest=glob.escape(str(manifest)),
+        message=_CHANGED,
+        digest=sha256_of(manifest),
+    )
+    comment = "Whether this catalog still matches its warehouse."
+    return [view, commenting("view", "catalog_status", comment)]
 
 
 class _Slot(Text):
@@ -56,7 +163,7 @@ class _Slot(Text):
             raise LmsqlError(_no_tags(layer))
 
 
-def stale(columns: Iterable[str], logs: str = "", log_count: int = 0) -> Relation:
+def _stale(columns: Iterable[str], logs: str = "", log_count: int = 0) -> Relation:
     """Fails once the manifest has changed, or the number of files that match the glob `logs`."""
     names = [identifier(column) for column in columns]
     return relation("catalog/file/stale", columns=names, logs=logs, log_count=log_count)
@@ -70,7 +177,7 @@ def _slot(parameter: str, table: str) -> Files:
     return Files([Path(f"lmsql-slot-{parameter}-{table}")])
 
 
-class FileMacros:
+class _Macros:
     def __init__(self, session: Session) -> None:
         self._session = session
         versions = {entry.tokenizer.rules for entry in session.manifest.entries()}
@@ -123,7 +230,7 @@ class FileMacros:
             name=macro.name,
             signature=macro.signature,
             first=next(iter(macro.parameters)),
-            stale=statement(stale(macro.columns)),
+            stale=statement(_stale(macro.columns)),
             branches=[
                 *self._mismatches(macro),
                 *(self._branch(macro, c) for c in self._calls(macro)),
@@ -164,7 +271,7 @@ class FileMacros:
                     )
                     yield _refusal({}, {"a": first, "b": second}, message)
                 elif min(a.rules, b.rules) in a_unlike | b_unlike:
-                    message = "Only lmsql can read these texts by the same rules. Use `lmsql sql`."
+                    message = _only_lmsql("read these texts by the same rules")
                     yield _refusal({}, {"a": first, "b": second}, message)
         if macro.texts and "model" in macro.parameters:
             models, kinds = self._session.manifest.models, self._tokenizers.items()
@@ -177,7 +284,7 @@ class FileMacros:
                 elif needs_retokenizing(ours, theirs) or (
                     ours.name == theirs.name and ours.rules in unlike
                 ):
-                    yield _refusal(*call, _only_lmsql("that text", model.name))
+                    yield _refusal(*call, _only_lmsql(f"read that text as '{model.name}' does"))
 
     def _branch(self, macro: Macro, call: Mapping[str, str]) -> dict[str, object]:
         try:
@@ -190,14 +297,10 @@ class FileMacros:
 
     def _query(self, macro: Macro, call: Mapping[str, str]) -> Relation:
         session = self._session
-        if "pattern" in macro.parameters:
-            raise LmsqlError("Only lmsql can read a pattern. Use `lmsql sql`.")
-        if macro.name == "overlap":
-            raise LmsqlError("Only lmsql can place shared runs in their text. Use `lmsql sql`.")
-        if macro.name == "score_text":
-            raise LmsqlError("Only lmsql can cut a string into sentences. Use `lmsql sql`.")
+        if macro.name in _ONLY_IN_LMSQL:
+            raise LmsqlError(_only_lmsql(_ONLY_IN_LMSQL[macro.name]))
         if "model" in call and open_model(session, call["model"]).networks:
-            raise LmsqlError("Only lmsql can run a neural model. Use `lmsql sql`.")
+            raise LmsqlError(_only_lmsql("run a neural model"))
         if "after" in macro.parameters:
             model = open_model(session, call["model"])
             outcomes = distribution(model, _typed_context(model))
@@ -218,15 +321,15 @@ def _refusal(
     return {"condition": condition, "refusal": message}
 
 
-def _only_lmsql(what: str, model: str) -> str:
-    return f"Only lmsql can read {what} as '{model}' does. Use `lmsql sql`."
+def _only_lmsql(work: str) -> str:
+    return f"Only lmsql can {work}. Use `lmsql sql`."
 
 
 def _typed_context(model: LanguageModel) -> Contexts:
     tokenizer, selection = model.entry.tokenizer, model.entry.selection
     steps = tokenizer.in_sql()
     if steps is None or selection.unit.is_derived or selection.unit.is_tag:
-        raise LmsqlError(_only_lmsql("a history", model.name))
+        raise LmsqlError(_only_lmsql(f"read a history as '{model.name}' does"))
     rows = relation(
         "catalog/file/typed_context",
         typed=Sql(_TYPED_SLOT),
