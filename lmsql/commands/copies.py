@@ -20,7 +20,7 @@ from lmsql.corpus.load.pairs import open_pair
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, relation
 from lmsql.engine.session import Session
-from lmsql.readers.tables.column_types import NoColumnError
+from lmsql.readers.tables.columns import NoColumnError
 
 _NOTABLE_CHANCE = 0.01
 

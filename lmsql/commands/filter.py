@@ -12,25 +12,27 @@ from lmsql.commands.index import load
 from lmsql.commands.shared import ModelName
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import without_repeats
-from lmsql.core.options import (
-    LoadOptions,
-    RecordOptions,
-)
+from lmsql.core.options import LoadOptions, RecordOptions
 from lmsql.core.parameters import Argument, DataFrame, Keyword, Location, Option, Stored, flattened
 from lmsql.core.progress import progress
 from lmsql.engine.relations import relation, values
 from lmsql.engine.session import Session, known_frame
-from lmsql.models.filter.rules import Rules, buckets_named
-from lmsql.models.filter.scoring import Scored, Scorer, scored_batches, with_buckets
-from lmsql.models.filter.sorting import Sorter
+from lmsql.models.filter import (
+    Rules,
+    Scored,
+    Scorer,
+    Sorter,
+    buckets_named,
+    scored_batches,
+    with_buckets,
+)
 from lmsql.models.interface import LanguageModel
 from lmsql.models.kinds import open_model
 from lmsql.models.scoring import require_probabilities, warn_if_incomparable, warn_if_junk_is_cheap
 from lmsql.readers.options import Loading
-from lmsql.readers.records.batch import RecordReading
-from lmsql.readers.records.reading import record_sources
-from lmsql.readers.records.writing import format_asked, record_writer
 from lmsql.readers.sources.remarks import Remarks
+from lmsql.readers.tables.passthrough import RecordReading, record_sources
+from lmsql.readers.tables.writing import format_asked, record_writer
 
 _SUMMARY = dict.fromkeys(["records", "kept", "rejected", "broken"], "bigint")
 
@@ -83,9 +85,8 @@ def filter_(
 
     >>> db.filter("kn3", "crawl.jsonl", max_perplexity=500, output="clean.jsonl")
     """
-
     rules = Rules(
-        has_rival=against is not None,
+        has_against=against is not None,
         has_buckets=buckets or keep is not None,
         max_perplexity=max_perplexity,
         min_perplexity=min_perplexity,
@@ -111,8 +112,8 @@ def filter_(
         stack.callback(remarks.tell)  # After a failure too, which a wrong guess may have caused.
         rejected_to = stack.enter_context(record_writer(rejected_path)) if rejected_path else None
         kept_to = stack.enter_context(record_writer(kept_path, asked_format))
-        rival = load.in_session(session, against) if against else None
-        scorer = Scorer(load.in_session(session, model), rival)
+        second = load.in_session(session, against) if against else None
+        scorer = Scorer(load.in_session(session, model), second)
         batches = scored_batches(session, files, reading, scorer)
         # A bar would be drawn among records that go to the same terminal.
         if kept_path or not sys.stdout.isatty():

@@ -18,8 +18,8 @@ from lmsql.corpus.texts import Text
 from lmsql.corpus.tokens import annotated_words
 from lmsql.engine.base import Row
 from lmsql.engine.relations import Files, relation
-from lmsql.readers.records.blocks import Records, unpacked
-from lmsql.readers.records.writing import format_asked, format_of, record_writer
+from lmsql.readers.tables.records import Records, unpacked
+from lmsql.readers.tables.writing import format_asked, format_of, record_writer
 from lmsql.storage.folders import read_stored
 
 _RANGE = re.compile(r"^(\d+)-(\d+)\t(.+)", re.MULTILINE)

@@ -27,8 +27,8 @@ from lmsql.readers.options import Loading
 from lmsql.readers.sources.decoding import NoTextError, decode, read_bytes, with_encoding
 from lmsql.readers.sources.finding import STANDARD_INPUT, Slice, Source, printable
 from lmsql.readers.sources.remarks import Remarks
-from lmsql.readers.tables.column_types import Columns, Survey, with_named_columns
-from lmsql.readers.tables.kinds import Kind
+from lmsql.readers.tables.column_types import Kind
+from lmsql.readers.tables.columns import Columns, Survey, with_named_columns
 from lmsql.readers.tables.reading import stream_table
 from lmsql.readers.tables.table import Table
 from lmsql.tokenize.sentences import last_boundary

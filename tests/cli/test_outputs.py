@@ -184,7 +184,7 @@ def test_every_module_that_writes_an_output_is_listed():
     assert found == {
         *("catalog/copying.py", "commands/queries.py", "commands/export.py"),
         *("output/destination.py", "output/charts/drawing.py", "output/page/writing.py"),
-        "readers/records/writing.py",
+        "readers/tables/writing.py",
         "readers/formats/exported_tokens.py",  # It writes only inside the warehouse.
     }
 

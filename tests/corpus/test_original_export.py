@@ -14,7 +14,7 @@ from lmsql import LmsqlError
 
 @pytest.fixture(autouse=True)
 def _blocks_that_span_files(monkeypatch):
-    monkeypatch.setattr("lmsql.readers.tables.table.FRAME_ROWS", 3)
+    monkeypatch.setattr("lmsql.readers.tables.records.BATCH_ROWS", 3)
     monkeypatch.setattr("lmsql.readers.batches.BATCH_DOCUMENTS", 2)
 
 

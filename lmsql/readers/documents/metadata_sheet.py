@@ -1,4 +1,4 @@
-"""`--metadata`: a sheet with a row for each source file, joined by the file's name."""
+"""The `metadata` option: a sheet with a row for each source file, joined by the file's name."""
 
 import os
 import posixpath
@@ -13,7 +13,7 @@ from lmsql.core.notices import counted, guessed
 from lmsql.readers.documents.stream import METADATA
 from lmsql.readers.sources.archives import COMPRESSIONS
 from lmsql.readers.sources.finding import Tally
-from lmsql.readers.tables.kinds import typed_cells
+from lmsql.readers.tables.column_types import typed_cells
 from lmsql.readers.tables.names import column_names, listed
 from lmsql.readers.tables.reading import read_table
 from lmsql.readers.tables.table import as_text
@@ -95,9 +95,9 @@ class Sheet:
 
     def _row_of(self, source: str) -> int | None:
         is_new, self._last_source = source != self._last_source, source
-        for spellings in _spellings(source):
+        for names in _names_of(source):
             for header, index in self._indexes.items():
-                if rows := sorted({row for each in spellings for row in index.get(each, [])}):
+                if rows := sorted({row for each in names for row in index.get(each, [])}):
                     if self._key is None:
                         self._settle(header)
                     self._refuse_several(rows, source)
@@ -121,7 +121,7 @@ def _plain(name: str) -> str:
     return posixpath.normpath(folded.replace("\\", "/"))
 
 
-def _spellings(source: str) -> list[list[str]]:
+def _names_of(source: str) -> list[list[str]]:
     """A file's names with and without its suffix, from all of its folders down to none."""
     paths = [_plain(str(Path(source).absolute()))]
     if paths[0].endswith(tuple(COMPRESSIONS)):

@@ -19,7 +19,7 @@ from lmsql.readers.options import Loading
 from lmsql.readers.sources.decoding import NoTextError
 from lmsql.readers.sources.finding import Source, Tally, find_sources, is_documentation, printable
 from lmsql.readers.sources.remarks import Remark, Remarks
-from lmsql.readers.tables.column_types import NoColumnError
+from lmsql.readers.tables.columns import NoColumnError
 from lmsql.readers.tables.reading import warn_of_unused
 
 _DOCUMENTATION = Remark(

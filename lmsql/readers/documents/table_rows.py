@@ -17,9 +17,9 @@ from lmsql.readers.options import Loading
 from lmsql.readers.sources import decoding
 from lmsql.readers.sources.finding import Source, printable
 from lmsql.readers.sources.remarks import Remarks
-from lmsql.readers.tables.column_types import Columns, Survey, has_text, with_named_columns
+from lmsql.readers.tables.column_types import Kind
 from lmsql.readers.tables.columnar import memory_frames
-from lmsql.readers.tables.kinds import Kind
+from lmsql.readers.tables.columns import Columns, Survey, has_text, with_named_columns
 from lmsql.readers.tables.reading import stream_table
 from lmsql.readers.tables.table import Table, as_text
 

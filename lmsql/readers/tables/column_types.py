@@ -1,165 +1,197 @@
-"""What a pass over all of a table's rows finds, and what its columns are therefore for."""
+"""The type of a column of text cells: the narrowest that fits every one of them."""
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field, replace
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
 
 import polars as pl
 
-from lmsql.core.errors import option
-from lmsql.readers.options import Loading
-from lmsql.readers.sources.decoding import NoTextError
-from lmsql.readers.sources.remarks import Remark, Remarks
-from lmsql.readers.tables.kinds import Kind
-from lmsql.readers.tables.names import column_names, find_column, listed
-from lmsql.readers.tables.nested import text_paths, with_column_at
-from lmsql.readers.tables.reading import empty_table
-from lmsql.readers.tables.table import Table, check_width
+from lmsql.readers.sources.remarks import SIDE_FILE, Remarks
+from lmsql.readers.tables.numbers import NUMBER, WHOLE, Ambiguity, present, to_numbers
+from lmsql.readers.tables.table import AMBIGUOUS_NUMBER, Table
 
-_GUESSED = Remark("Guessed the text column of {files}", f"{option('text_column')} names another.")
-_GUESSED_WITH_HEADER = Remark(
-    _GUESSED.what,
-    f"{_GUESSED.option} If that is a text and not a column's name, give {option('header_row', 0)}.",
-)
-_GUESSED_BESIDE_NESTED = replace(_GUESSED, warns=True)
-_NO_TEXT = Remark("Skipped {rows} with no text in {files}")
+# Leading zeros, a telephone's plus, or more digits than an integer holds.
+_CODE = r"^-?0[0-9]|^\+[0-9 ]{7,}$|^[-+]?[0-9]{19}"
+_DAY = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
+# A moment with its zone, or a web address.
+_STAMP = rf"^\s*(?:{_DAY}[T ][0-9:.]+ ?(?:Z|UTC|[-+][0-9:]+)?|https?://\S+)?\s*$"
+# Nested JSON that is deeper or wider than this stays JSON text.
+_MAX_DEPTH, _MAX_FIELDS = 8, 100
+_SCALARS = {bool: pl.Boolean, int: pl.Int64, float: pl.Float64, str: pl.String}
 
 
-class NoColumnError(NoTextError):
-    """The table lacks a column that was named, or it is not clear which holds the text."""
+def _moments(values: pl.Series) -> pl.Series:
+    spaced = values.str.replace("T", " ").str.replace(f"^({_DAY})$", "$1 00:00:00")
+    return spaced.str.to_datetime("%Y-%m-%d %H:%M:%S%.f", time_unit="us", strict=False)
 
 
-def has_text(cells: pl.Series, loading: Loading) -> pl.Series:
-    return cells.str.contains(f"[^{loading.tokenizer.spaces}]").fill_null(False)
+def _whole(values: pl.Series) -> pl.Series:
+    digits = values.str.replace("−", "-").str.replace_all("[^-0-9]", "")
+    return digits.cast(pl.Int64, strict=False)
 
 
-def with_named_columns(frame: Table, loading: Loading) -> Table:
-    """The text and the id as columns of their own, where they are nested."""
-    frame = with_column_at(frame, loading.options.get("text_column") or "text")
-    id_ = loading.options.get("id_column")
-    return with_column_at(frame, id_) if id_ and not frame.find(id_) else frame
+# Narrowest first: the pattern of a value, and its conversion, which gives null where it fails.
+_KINDS: dict[str, tuple[str, Callable[[pl.Series], pl.Series]]] = {
+    "integer": ("^[-+]?[0-9]+$", lambda values: values.cast(pl.Int64)),
+    "whole point": (WHOLE["."], _whole),
+    "whole comma": (WHOLE[","], _whole),
+    "plain": (
+        r"^[-+]?[0-9]*\.?[0-9]+(?:[eE][-+]?[0-9]+)?$",
+        lambda values: to_numbers(values, "."),
+    ),
+    "point": (NUMBER["."], lambda values: to_numbers(values, ".")),
+    "comma": (NUMBER[","], lambda values: to_numbers(values, ",")),
+    "boolean": ("^(?i:true|false)$", lambda values: values.str.to_lowercase() == "true"),
+    "date": (f"^{_DAY}$", lambda values: values.str.to_date("%Y-%m-%d", strict=False)),
+    "moment": (f"^{_DAY}(?:[T ][0-9:.]+)?$", _moments),
+}
+_BY_DECIMAL_MARK = {".": ("whole point", "plain", "point"), ",": ("whole comma", "comma")}
 
 
 @dataclass
-class Survey:
-    """Of a table, or of a run of its rows. `texts` counts each column's cells that have any."""
+class Kind:
+    """What the cells seen so far allow one column to be."""
 
-    rows: int = 0
-    kinds: dict[str, Kind] = field(default_factory=lambda: defaultdict(Kind))
-    texts: Counter[str] = field(default_factory=Counter)
-    # From the first rows: where they have nested text, and whether the header may be a row.
-    paths: list[str] = field(default_factory=list)
-    assumes_header: bool = False
+    fitting: list[str] = field(default_factory=lambda: list(_KINDS))
+    has_values: bool = False
+    has_words: bool = False  # Some cell is more than digits and signs.
+    only_stamps: bool = True  # No cell is more than a time or a web address.
+    shape: Any = None  # Of nested JSON: a scalar's type, or a list or dict of shapes.
+    regular: bool = True
+    verbatim: bool = False  # Its format declares it text, so its padding is no slip of typing.
+    ambiguity: Ambiguity = field(default_factory=Ambiguity)
 
-    def learn(self, frame: Table, loading: Loading) -> None:
-        if not self.rows:
-            self.paths, self.assumes_header = text_paths(frame), frame.assumes_header
-        self.rows += frame.cells.height
-        for cells in frame.cells:
-            self.kinds[cells.name].learn(frame, cells.name)
-            if cells.dtype == pl.String:
-                self.texts[cells.name] += int(has_text(cells, loading).sum())
-
-    def join(self, later: "Survey") -> None:
-        if not self.rows:
-            self.paths, self.assumes_header = later.paths, later.assumes_header
-        self.rows += later.rows
-        self.texts += later.texts
-        for header, kind in later.kinds.items():
-            self.kinds[header].join(kind)
+    def learn(self, frame: Table, column: str) -> None:
+        cells = frame.cells[column].drop_nulls()
+        if cells.dtype != pl.String or cells.is_empty():
+            return
+        if column in frame.nested and column not in frame.textual:
+            self.fitting = []
+            self._learn_shape(cells)
+            return
+        self.regular = False
+        if column in frame.textual:
+            self.fitting, self.verbatim = [], True
+        if self.fitting:
+            values = present(cells.unique(maintain_order=True)).drop_nulls()
+            self.has_values |= not values.is_empty()
+            is_code = values.str.contains(_CODE).any()
+            self.fitting = [
+                kind
+                for kind in self.fitting
+                if not is_code
+                and values.str.contains(_KINDS[kind][0]).all()
+                and not _KINDS[kind][1](values).has_nulls()
+            ]
+            if self._fits_either_mark:
+                self.ambiguity.learn(values, frame.cells, frame.separator)
+        self.has_words = self.has_words or bool(cells.str.contains(r"\p{L}").any())
+        self.only_stamps = self.only_stamps and bool(cells.str.contains(_STAMP).all())
 
     @property
-    def choices(self) -> str:
-        """What --text-column could name."""
-        return listed(dict.fromkeys([*self.kinds, *self.paths]))
+    def _fits_either_mark(self) -> bool:
+        return "point" in self.fitting and "comma" in self.fitting
+
+    def settle(self, column: str, table: str, remarks: Remarks) -> None:
+        """Choose the decimal mark, once all of one table's cells are seen."""
+        if self._fits_either_mark and self.ambiguity.examples:
+            allowed = _BY_DECIMAL_MARK.get(self.ambiguity.decimal_mark or "", ())
+            self.fitting = [kind for kind in self.fitting if kind in allowed]
+            if guess := self.ambiguity.guess:
+                remarks.add(AMBIGUOUS_NUMBER, table, f"read {guess} in '{column}'")
+
+    def join(self, other: "Kind") -> None:
+        """Allow only what the same column of another table allows too."""
+        self.fitting = [kind for kind in self.fitting if kind in other.fitting]
+        self.has_values |= other.has_values
+        if other.ambiguity.examples:
+            self.ambiguity = other.ambiguity
+        self.has_words |= other.has_words
+        self.only_stamps &= other.only_stamps
+        self.verbatim |= other.verbatim
+        self.regular &= other.regular
+        if self.regular:
+            try:
+                self.shape = _widened(self.shape, _example(other.shape), _MAX_DEPTH)
+            except ValueError:
+                self.regular = False
+
+    @property
+    def is_nested(self) -> bool:
+        return self.shape is not None
+
+    @property
+    def may_be_prose(self) -> bool:
+        return self.has_words and not self.fitting
+
+    def typed(self, cells: pl.Series) -> pl.Series:
+        if cells.dtype != pl.String:
+            return cells
+        if self.regular and self.shape is not None and (dtype := _dtype(self.shape)) is not None:
+            return cells.str.json_decode(dtype)
+        if self.has_values and self.fitting:
+            return _KINDS[self.fitting[0]][1](present(cells))
+        return cells if self.verbatim else cells.str.strip_chars()
+
+    def _learn_shape(self, cells: pl.Series) -> None:
+        try:
+            for cell in cells.unique(maintain_order=True) if self.regular else []:
+                self.shape = _widened(self.shape, json.loads(cell), _MAX_DEPTH)
+        except (ValueError, RecursionError):
+            self.regular = False
 
 
-@dataclass(frozen=True)
-class Columns:
-    """A table's headers by their use. `kinds` is shared by the tables that are read together."""
-
-    text: str
-    id: str | None
-    title: str | None
-    metadata: dict[str, str]  # From header to name in SQL.
-    kinds: dict[str, Kind]  # By name in SQL.
-
-    @classmethod
-    def of(
-        cls, survey: Survey, name: str, loading: Loading, kinds: dict[str, Kind], remarks: Remarks
-    ) -> "Columns":
-        """Widens `kinds` to fit this table too, unless it raises NoTextError."""
-        if not survey.rows:
-            raise empty_table(name)
-        own = survey.kinds
-        id_ = _named(loading.options.get("id_column"), "id", survey, name)
-        title = find_column("title", own)
-        text = _text_column(survey, name, loading, remarks)
-        if title == text or (title and own[title].is_nested):
-            title = None
-        if not survey.texts[text]:
-            raise NoColumnError(
-                f"There is no text in the column '{text}' of {name}. Name another with "
-                f"{option('text_column')}: it has {survey.choices}."
-            )
-        if skipped := survey.rows - survey.texts[text]:
-            remarks.add(_NO_TEXT, name, rows=skipped)
-        metadata = column_names([header for header in own if header not in (text, id_, title)])
-        for header, column in metadata.items():
-            own[header].settle(header, name, remarks)
-            kinds.setdefault(column, Kind()).join(own[header])
-        check_width(len(kinds), name)
-        return cls(text, id_, title, metadata, kinds)
+def typed_cells(table: Table) -> pl.DataFrame:
+    """A whole table's cells, each column with its type."""
+    columns = []
+    for cells in table.cells:
+        kind = Kind()
+        kind.learn(table, cells.name)
+        kind.settle(cells.name, table.name, SIDE_FILE)
+        columns.append(kind.typed(cells))
+    return pl.DataFrame(columns)
 
 
-def text_column_of(frame: Table, loading: Loading, remarks: Remarks) -> str:
-    """For a reader that cannot wait for all the rows, and judges by these."""
-    survey = Survey()
-    survey.learn(with_named_columns(frame, loading), loading)
-    return _text_column(survey, frame.name, loading, remarks)
+def _widened(shape: Any, value: Any, depth: int) -> Any:
+    """The shape that also holds this value. Raises ValueError if there is none."""
+    if value is None:
+        return shape
+    if depth and isinstance(value, list) and isinstance(shape, list | None):
+        item = shape[0] if shape else None
+        for each in value:
+            item = _widened(item, each, depth - 1)
+        return [item]
+    if depth and isinstance(value, dict) and isinstance(shape, dict | None):
+        fields = shape or {}
+        for key, each in value.items():
+            fields[key] = _widened(fields.get(key), each, depth - 1)
+        if len(fields) <= _MAX_FIELDS:
+            return fields
+    elif type(value) in _SCALARS and not (type(value) is int and abs(value) >= 2**63):
+        if shape in (None, type(value)):
+            return type(value)
+        if shape in (int, float) and type(value) in (int, float):
+            return float
+    raise ValueError
 
 
-def _text_column(survey: Survey, name: str, loading: Loading, remarks: Remarks) -> str:
-    text = _named(loading.options.get("text_column"), "text", survey, name)
-    if text is None:
-        id_ = _named(loading.options.get("id_column"), "id", survey, name)
-        text = _only_prose(survey, id_, find_column("title", survey.kinds), name)
-        _remark_on_guess(text, survey, name, remarks)
-    return text
+def _example(shape: Any) -> Any:
+    """A value of this shape."""
+    if isinstance(shape, list):
+        return [_example(shape[0])]
+    if isinstance(shape, dict):
+        return {key: _example(each) for key, each in shape.items()}
+    return shape and shape()
 
 
-def _named(given: str | None, default: str, survey: Survey, name: str) -> str | None:
-    found = find_column(given or default, survey.kinds)
-    if given and not found:
-        raise NoColumnError(f"There is no column '{given}' in {name}. It has {survey.choices}.")
-    return found
-
-
-def _only_prose(survey: Survey, id_: str | None, title: str | None, name: str) -> str:
-    prose = [header for header, kind in survey.kinds.items() if kind.may_be_prose and header != id_]
-    if survey.paths:
-        prose = [header for header in prose if not survey.kinds[header].only_stamps]
-    candidates = [header for header in prose if header != title] or prose
-    no_header = (
-        f" If it has no header, give {option('header_row', 0)}." if survey.assumes_header else ""
-    )
-    if not candidates:
-        raise NoColumnError(
-            f"No column of {name} is named 'text' or holds words. Name one with "
-            f"{option('text_column')}: {survey.choices}.{no_header}"
-        )
-    if len(candidates) > 1:
-        raise NoColumnError(
-            f"Cannot tell which column of {name} holds the text. Name it with "
-            f"{option('text_column')}: {listed([*prose, *survey.paths])}.{no_header}"
-        )
-    return candidates[0]
-
-
-def _remark_on_guess(text: str, survey: Survey, name: str, remarks: Remarks) -> None:
-    if survey.paths:
-        detail = f"{listed([text])} and not the nested {listed(survey.paths)}"
-        remarks.add(_GUESSED_BESIDE_NESTED, name, detail)
-    else:
-        remarks.add(
-            _GUESSED_WITH_HEADER if survey.assumes_header else _GUESSED, name, listed([text])
-        )
+def _dtype(shape: Any) -> pl.DataType | None:
+    """None where SQL has no such type: a struct needs fields, which differ by more than case."""
+    if isinstance(shape, list):
+        item = _dtype(shape[0])
+        return None if item is None else pl.List(item)
+    if isinstance(shape, dict):
+        fields = {key: dtype for key in shape if key and (dtype := _dtype(shape[key])) is not None}
+        whole = len({key.lower() for key in fields}) == len(shape) > 0
+        return pl.Struct(fields) if whole else None
+    return _SCALARS.get(shape, pl.String)()

@@ -1,6 +1,7 @@
 """Parquet and Arrow files and frames in memory, whose columns already have types."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -10,9 +11,9 @@ import polars as pl
 
 from lmsql.core import files
 from lmsql.core.errors import LmsqlError
-from lmsql.readers.records.blocks import TypedRows
-from lmsql.readers.tables import table
+from lmsql.readers.tables import records
 from lmsql.readers.tables.names import headers_of
+from lmsql.readers.tables.records import TypedRows
 from lmsql.readers.tables.table import Table, check_width
 
 # Rows as Polars has them, and as they came.
@@ -26,22 +27,18 @@ def parquet_frames(path: Path, name: str, row_groups: range | None = None) -> It
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    try:
-        # Opened apart, since Arrow leaves open a file that it refuses.
-        with (
-            pa.OSFile(str(path)) as raw,
-            pq.ParquetFile(raw, buffer_size=1 << 20, pre_buffer=False) as file,
-        ):
-            groups = map(file.metadata.row_group, range(file.num_row_groups))
-            sizes = (group.total_byte_size // max(group.num_rows, 1) for group in groups)
-            batches = file.iter_batches(_rows_a_frame(max(sizes, default=0)), row_groups)
-            if not file.metadata.num_rows:  # Its columns are still of use.
-                batches = [file.schema_arrow.empty_table()]
-            yield from _numbered(((polars_frame(each), each) for each in batches), name)
-    except (pa.ArrowException, *_DAMAGE) as error:
-        raise LmsqlError(
-            f"Cannot read {name}: it is damaged or not a Parquet file. Write it again."
-        ) from error
+    # Opened apart, since Arrow leaves open a file that it refuses.
+    with (
+        _reading(name, "a Parquet"),
+        pa.OSFile(str(path)) as raw,
+        pq.ParquetFile(raw, buffer_size=1 << 20, pre_buffer=False) as file,
+    ):
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        sizes = (group.total_byte_size // max(group.num_rows, 1) for group in groups)
+        batches = file.iter_batches(_rows_a_frame(max(sizes, default=0)), row_groups)
+        if not file.metadata.num_rows:  # Its columns are still of use.
+            batches = [file.schema_arrow.empty_table()]
+        yield from _numbered(((polars_frame(each), each) for each in batches), name)
 
 
 def arrow_frames(path: Path, name: str) -> Iterator[Table]:
@@ -50,17 +47,22 @@ def arrow_frames(path: Path, name: str) -> Iterator[Table]:
 
     # A mapping lasts as long as any frame, and would keep a temporary copy from being deleted.
     opened = pa.OSFile if files.ARE_LOCKED else pa.memory_map
+    with _reading(name, "an Arrow"), opened(str(path)) as file:
+        is_stream = file.read_at(len(_ARROW_FILE), 0) != _ARROW_FILE
+        reader = pa.ipc.open_stream(file) if is_stream else pa.ipc.open_file(file)
+        batches = reader if is_stream else map(reader.get_batch, range(reader.num_record_batches))
+        yield from _numbered(chain.from_iterable(map(_validated, batches)), name)
+
+
+@contextmanager
+def _reading(name: str, kind: str) -> Iterator[None]:
+    import pyarrow as pa
+
     try:
-        with opened(str(path)) as file:
-            is_stream = file.read_at(len(_ARROW_FILE), 0) != _ARROW_FILE
-            reader = pa.ipc.open_stream(file) if is_stream else pa.ipc.open_file(file)
-            batches = (
-                reader if is_stream else map(reader.get_batch, range(reader.num_record_batches))
-            )
-            yield from _numbered(chain.from_iterable(map(_validated, batches)), name)
+        yield
     except (pa.ArrowException, *_DAMAGE) as error:
         raise LmsqlError(
-            f"Cannot read {name}: it is damaged or not an Arrow file. Write it again."
+            f"Cannot read {name}: it is damaged or not {kind} file. Write it again."
         ) from error
 
 
@@ -101,7 +103,7 @@ def _slices(frame: pl.DataFrame, original: Any) -> Iterator[_Rows]:
         yield frame.slice(start, rows), original.slice(start, rows)
 
 
-def _as_came(original: Any) -> TypedRows:
+def _original(original: Any) -> TypedRows:
     import pyarrow as pa
 
     return TypedRows(
@@ -110,7 +112,7 @@ def _as_came(original: Any) -> TypedRows:
 
 
 def _rows_a_frame(row_bytes: int) -> int:
-    return max(1, min(table.FRAME_ROWS, table.FRAME_CHARACTERS // max(row_bytes, 1)))
+    return max(1, min(records.BATCH_ROWS, records.BATCH_CHARACTERS // max(row_bytes, 1)))
 
 
 def _numbered(frames: Iterable[_Rows], name: str) -> Iterator[Table]:
@@ -121,6 +123,11 @@ def _numbered(frames: Iterable[_Rows], name: str) -> Iterator[Table]:
         cells = named.cast({pl.selectors.categorical() | pl.selectors.enum(): pl.String})
         rows = pl.int_range(first, first + cells.height, eager=True)
         yield Table(
-            name, cells, rows, "row", frozenset(cells.columns), original=partial(_as_came, original)
+            name,
+            cells,
+            rows,
+            "row",
+            frozenset(cells.columns),
+            original=partial(_original, original),
         )
         first += cells.height

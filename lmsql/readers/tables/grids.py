@@ -1,21 +1,20 @@
-"""Rows of cells, as CSV and XLSX have them, to frames under their header."""
+"""Rows of cells from CSV and XLSX as tables: finding the header, and leaving out totals."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import chain, dropwhile, islice, zip_longest
+from itertools import chain, dropwhile, zip_longest
 
 import polars as pl
 
 from lmsql.core.errors import LmsqlError, option
-from lmsql.readers.records.blocks import Grid, Style
 from lmsql.readers.sources.finding import Source
 from lmsql.readers.sources.remarks import Remark
-from lmsql.readers.tables import table
+from lmsql.readers.tables import records
 from lmsql.readers.tables.names import headers_of, listed
 from lmsql.readers.tables.numbers import NUMBER, numbers_in
+from lmsql.readers.tables.records import Grid, Row, Style, batched
 from lmsql.readers.tables.table import Table, check_width
 
 _LABEL = re.compile(
@@ -27,8 +26,6 @@ _LABEL = re.compile(
 # The unit of a total: $5, 100%.
 _UNITS = " $€£¥%"
 
-# A row's line, and its cells.
-Row = tuple[int, Sequence[str]]
 # The header is sought among this many rows that are not empty.
 OPENING_ROWS = 40
 _TITLE_ROWS = _TOTAL_ROWS = 4
@@ -46,6 +43,149 @@ _RELABEL, _DELETE = (
 )
 _TOTAL = Remark("Left out a row of totals in {files}", _RELABEL, _RELABEL)
 _NO_TOTAL = Remark("Kept a row of {files} that does not sum up those above it", _DELETE, _DELETE)
+
+
+def filled(cells: Sequence[str]) -> list[int]:
+    """The places of the cells that are not empty."""
+    return [place for place, cell in enumerate(cells) if cell and not cell.isspace()]
+
+
+def header_index(rows: Sequence[Sequence[str]]) -> int:
+    """The first row that is as wide as the table. Titles and notes above it are narrower."""
+    places = [filled(row) for row in rows]
+    reach = sorted(each[-1] for each in places)[len(rows) * 3 // 4]
+    for index, row in enumerate(rows):
+        if any(cell.strip().lower() == "text" for cell in row):
+            return index
+        if not reach and index < _TITLE_ROWS and not row[0].strip().isidentifier():
+            continue  # Over a single column, a title is as wide as the header.
+        if not reach:
+            return 0
+        if places[index][-1] >= reach:
+            is_data = any(_NUMBER.fullmatch(cell) for cell in row)
+            return index - 1 if index and is_data and len(places[index - 1]) > 1 else index
+    return 0
+
+
+def headed(
+    rows: Iterator[Row], source: Source, unit: str, header_row: int | None
+) -> tuple[Sequence[str], Iterator[Row]]:
+    """The header, which is empty if there are no rows at all, and the rows under it."""
+    read: list[Row] = []
+    opening: list[Row] = []
+    size = 0
+    for row in dropwhile(lambda row: row[0] < (header_row or 0), rows):
+        places = filled(row[1])
+        # A sheet may have a million empty rows.
+        if places or (opening and row[1] and len(read) < records.BATCH_ROWS):
+            read.append(row)
+        if places:
+            check_width(len(places), source.name)
+            opening.append(row)
+            size += sum(map(len, row[1]))
+            if len(opening) == OPENING_ROWS or size > 4 * records.BATCH_CHARACTERS:
+                break
+    if not opening:
+        return [], rows
+    if header_row == 0:
+        return [""] * max(len(row[1]) for row in opening), chain(read, rows)
+    index = header_index([row[1] for row in opening]) if header_row is None else 0
+    line, header, _, _ = opening[index]
+    if index:
+        titles = listed([header[place] for place in filled(header)[:3]])
+        source.remarks.add(_LOWER_HEADER, source.name, f"{unit} {line:,} with {titles}")
+    return header, chain((row for row in read if row[0] > line), rows)
+
+
+def grid_frames(
+    rows: Iterator[Row], source: Source, unit: str, header_row: int | None, style: Style = _PLAIN
+) -> Iterator[Table]:
+    """At least one frame, unless there is not even a header."""
+    header, rows = headed(rows, source, unit, header_row)
+    if not header:
+        return
+
+    def framed(batch: Sequence[Row]) -> Table:
+        by_line = {row[0]: row[1] for row in batch}
+        frame = grid_frame(header, by_line, source.name, unit)
+
+        def original() -> Grid:
+            return Grid.of(header, [by_line[line] for line in frame.lines], style, header_row != 0)
+
+        return replace(frame, assumes_header=header_row is None, original=original)
+
+    def is_total(row: Row) -> bool:
+        cells, label = framed([row]).cells, label_of(row[1]) or ""
+        sums_up = totals.are_in(cells, label)
+        if sums_up or cells.width > 1:
+            remark = _TOTAL if sums_up else _NO_TOTAL
+            source.remarks.add(remark, source.name, f"{label!r} on {unit} {row[0]:,}")
+        return sums_up
+
+    totals, batches = _Totals(), batched(rows)
+    batch = next(batches, [])
+    for following in chain(batches, [[]]):
+        # Rows that may be totals wait until it is known whether the table ends with them.
+        labelled = _pop_labelled(batch)
+        frame = framed(batch)
+        if labelled or following:
+            totals.add(frame.cells)
+        if not following and (kept := [row for row in labelled if not is_total(row)]):
+            frame = framed(batch + kept)
+        yield frame
+        batch = labelled + following
+
+
+def names_of(header: Sequence[str]) -> list[str]:
+    titles = (" ".join(title.split()) for title in header)
+    return headers_of(title or f"column_{place}" for place, title in enumerate(titles, 1))
+
+
+def grid_frame(
+    header: Sequence[str], rows: dict[int, Sequence[str]], name: str, unit: str
+) -> Table:
+    """`rows` has each row's cells by its line. Empty rows and columns are left out."""
+    columns = list(zip_longest(header, *rows.values(), fillvalue=""))
+    names = names_of([column[0] for column in columns])
+    kept = [place for place, column in enumerate(columns) if any(map(str.strip, column))]
+    kept = kept or [0]
+    check_width(len(kept), name)
+    if unit == "line" and kept[-1] >= len(header):
+        line = next(line for line, cells in rows.items() if filled(cells[len(header) :]))
+        raise LmsqlError(
+            f"Cannot read {name}: line {line:,} has {len(rows[line]):,} cells, but the header "
+            f"has {len(header):,}. Put double quotes around a cell that holds the separator."
+        )
+    cells = pl.DataFrame(
+        [pl.Series(names[place], columns[place][1:], pl.String) for place in kept]
+    ).select(pl.when(pl.all().str.contains(r"\S")).then(pl.all()))
+    has_cells = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
+    lines = pl.Series(list(rows), dtype=pl.Int64)
+    return Table(name, cells.filter(has_cells), lines.filter(has_cells), unit)
+
+
+def remark_once(source: Source) -> Callable[[Remark, str], None]:
+    """A function that adds each remark on the source with only its first detail."""
+    said = set()
+
+    def add(remark: Remark, detail: str) -> None:
+        if remark not in said:
+            said.add(remark)
+            source.remarks.add(remark, source.name, detail)
+
+    return add
+
+
+def _pop_labelled(batch: list[Row]) -> list[Row]:
+    """Take off the last rows that have labels such as "Total", and empty ones among them."""
+    labelled: list[Row] = []
+    while batch and len(labelled) < _TOTAL_ROWS:
+        if filled(cells := batch[-1][1]):
+            if not label_of(cells):
+                break
+            labelled.insert(0, batch[-1])
+        batch.pop()
+    return labelled
 
 
 def label_of(cells: Sequence[str]) -> str | None:
@@ -67,7 +207,7 @@ class _Column:
     most: float = float("-inf")
 
 
-class Totals:
+class _Totals:
     """What the columns of a table add up to, so far."""
 
     def __init__(self) -> None:
@@ -118,145 +258,3 @@ class Totals:
 
 def _numbers(cells: pl.Series, mark: str) -> pl.Series:
     return numbers_in(cells.str.strip_chars(_UNITS), mark)
-
-
-def filled(cells: Sequence[str]) -> list[int]:
-    """The places of the cells that are not empty."""
-    return [place for place, cell in enumerate(cells) if cell and not cell.isspace()]
-
-
-def header_index(rows: Sequence[Sequence[str]]) -> int:
-    """The first row that is as wide as the table. Titles and notes above it are narrower."""
-    places = [filled(row) for row in rows]
-    reach = sorted(each[-1] for each in places)[len(rows) * 3 // 4]
-    for index, row in enumerate(rows):
-        if any(cell.strip().lower() == "text" for cell in row):
-            return index
-        if not reach and index < _TITLE_ROWS and not row[0].strip().isidentifier():
-            continue  # Over a single column, a title is as wide as the header.
-        if not reach:
-            return 0
-        if places[index][-1] >= reach:
-            is_data = any(_NUMBER.fullmatch(cell) for cell in row)
-            return index - 1 if index and is_data and len(places[index - 1]) > 1 else index
-    return 0
-
-
-def headed(
-    rows: Iterator[Row], source: Source, unit: str, header_row: int | None
-) -> tuple[Sequence[str], Iterator[Row]]:
-    """The header, which is empty if there are no rows at all, and the rows under it."""
-    read: list[Row] = []
-    opening: list[Row] = []
-    size = 0
-    for row in dropwhile(lambda row: row[0] < (header_row or 0), rows):
-        places = filled(row[1])
-        # A sheet may have a million empty rows.
-        if places or (opening and row[1] and len(read) < table.FRAME_ROWS):
-            read.append(row)
-        if places:
-            check_width(len(places), source.name)
-            opening.append(row)
-            size += sum(map(len, row[1]))
-            if len(opening) == OPENING_ROWS or size > 4 * table.FRAME_CHARACTERS:
-                break
-    if not opening:
-        return [], rows
-    if header_row == 0:
-        return [""] * max(len(cells) for _, cells in opening), chain(read, rows)
-    index = header_index([cells for _, cells in opening]) if header_row is None else 0
-    line, header = opening[index]
-    if index:
-        titles = listed([header[place] for place in filled(header)[:3]])
-        source.remarks.add(_LOWER_HEADER, source.name, f"{unit} {line:,} with {titles}")
-    return header, chain((row for row in read if row[0] > line), rows)
-
-
-def grid_frames(
-    rows: Iterator[Row], source: Source, unit: str, header_row: int | None, style: Style = _PLAIN
-) -> Iterator[Table]:
-    """At least one frame, unless there is not even a header."""
-    header, rows = headed(rows, source, unit, header_row)
-    if not header:
-        return
-
-    def framed(run: Sequence[Row]) -> Table:
-        lines, held = [line for line, _ in run], [cells for _, cells in run]
-        frame = grid_frame(header, held, pl.Series(lines, dtype=pl.Int64), source.name, unit)
-        original = partial(_as_came, header, held, style, header_row != 0, lines, frame.lines)
-        return replace(frame, assumes_header=header_row is None, original=original)
-
-    totals, is_last = Totals(), False
-    closing: list[Row] = []
-    while not is_last:
-        run, size, carried = closing, 0, len(closing)
-        for line, cells in islice(rows, table.FRAME_ROWS):
-            # The garbage collector soon stops visiting a tuple of strings, but never a list.
-            run.append((line, tuple(cells)))
-            if (size := size + len("".join(cells)) + len(cells)) >= table.FRAME_CHARACTERS:
-                break
-        is_last = size < table.FRAME_CHARACTERS and len(run) - carried < table.FRAME_ROWS
-        closing = _pop_labelled(run)
-        frame = framed(run)
-        if closing or not is_last:
-            totals.add(frame.cells)
-        if is_last and closing:
-            kept = [row for row in closing if not _is_total(framed([row]), row, totals, source)]
-            frame = framed(run + kept) if kept else frame
-        yield frame
-
-
-def _pop_labelled(run: list[Row]) -> list[Row]:
-    """Take off the last rows that have labels such as "Total", and empty ones among them."""
-    labelled: list[Row] = []
-    while run and len(labelled) < _TOTAL_ROWS and (not filled(run[-1][1]) or label_of(run[-1][1])):
-        if filled((row := run.pop())[1]):
-            labelled.insert(0, row)
-    return labelled
-
-
-def _is_total(alone: Table, row: Row, totals: Totals, source: Source) -> bool:
-    label = label_of(row[1]) or ""
-    is_total = totals.are_in(alone.cells, label)
-    if is_total or alone.cells.width > 1:
-        remark = _TOTAL if is_total else _NO_TOTAL
-        source.remarks.add(remark, source.name, f"{label!r} on {alone.unit} {row[0]:,}")
-    return is_total
-
-
-def _as_came(
-    header: Sequence[str],
-    rows: Sequence[Sequence[str]],
-    style: Style,
-    has_header: bool,
-    lines: list[int],
-    kept: pl.Series,
-) -> Grid:
-    by_line = dict(zip(lines, rows, strict=True))
-    return Grid.of(header, [by_line[line] for line in kept], style, has_header)
-
-
-def names_of(header: Sequence[str]) -> list[str]:
-    titles = (" ".join(title.split()) for title in header)
-    return headers_of(title or f"column_{place}" for place, title in enumerate(titles, 1))
-
-
-def grid_frame(
-    header: Sequence[str], rows: Sequence[Sequence[str]], lines: pl.Series, name: str, unit: str
-) -> Table:
-    columns = list(zip_longest(header, *rows, fillvalue=""))
-    names = names_of([column[0] for column in columns])
-    kept = [place for place, column in enumerate(columns) if any(map(str.strip, column))]
-    kept = kept or [0]
-    check_width(len(kept), name)
-    if unit == "line" and kept[-1] >= len(header):
-        row = next(row for row, cells in enumerate(rows) if filled(cells[len(header) :]))
-        raise LmsqlError(
-            f"Cannot read {name}: line {lines[row]:,} has {len(rows[row]):,} cells, but the header "
-            f"has {len(header):,}. Put double quotes around a cell that holds the separator."
-        )
-    cells = pl.DataFrame(
-        [pl.Series(names[place], columns[place][1:], pl.String) for place in kept]
-    ).select(pl.when(pl.all().str.contains(r"\S")).then(pl.all()))
-    has_cells = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
-    return Table(name, cells.filter(has_cells), lines.filter(has_cells), unit)

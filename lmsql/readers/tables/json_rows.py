@@ -2,34 +2,46 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 import polars as pl
 
 from lmsql.core.errors import LmsqlError, option
-from lmsql.readers.records.blocks import JsonLines
 from lmsql.readers.sources.decoding import split_lines
 from lmsql.readers.sources.finding import Source
 from lmsql.readers.sources.remarks import Remark
-from lmsql.readers.tables import table
 from lmsql.readers.tables.names import find_column, headers_of, listed
+from lmsql.readers.tables.records import JsonLines, Row, batched
 from lmsql.readers.tables.table import Table, check_width
 
 MAX_JSON_CHARACTERS = 200_000_000
 
-# A row's place, its size in characters, its value, and its own text if it had a line to itself.
-_Record = tuple[int, int, Any, str | None]
-DECODER = json.JSONDecoder(parse_constant=lambda _: None)
+_DECODER = json.JSONDecoder(parse_constant=lambda _: None)
+_SPACES = re.compile(r"[ \t\r\n]*")
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 _ONE_LIST = Remark("Read only the list of objects in {files}, each as a row")
 
 
 def json_lines_frames(blocks: Iterable[str], name: str) -> Iterator[Table]:
-    return _frames(_line_records(split_lines(blocks, name), name), name, "line")
+    return _frames(json_rows(split_lines(blocks, name)), name, "line")
+
+
+def json_rows(lines: Iterable[str]) -> Iterator[Row]:
+    """The value of each line that is not blank."""
+    for number, text in enumerate(lines, 1):
+        if line := text.strip():
+            try:
+                value, end = _DECODER.raw_decode(line)
+                if end < len(line):
+                    raise json.JSONDecodeError("Extra data", line, end)
+            except (ValueError, RecursionError) as error:
+                yield number, None, text, _fault_of(error)
+            else:
+                yield number, value, text, None
 
 
 def json_frames(blocks: Iterator[str], source: Source, text_column: str | None) -> Iterator[Table]:
@@ -46,17 +58,35 @@ def json_frames(blocks: Iterator[str], source: Source, text_column: str | None) 
     if not text or text.isspace():
         return iter([])
     try:
-        value = DECODER.decode(text)
+        value = _DECODER.decode(text)
     except (ValueError, RecursionError) as error:
         if getattr(error, "msg", "") == "Extra data" and text.lstrip().startswith("{"):
             return json_lines_frames(held, name)
-        raise _malformed(name, getattr(error, "lineno", 1), error) from error
+        raise _malformed(name, getattr(error, "lineno", 1), _fault_of(error)) from error
     rows = _rows_of(value, source, text_column)
     return object_frames(rows, name, len(text) // max(len(rows), 1))
 
 
 def object_frames(rows: Iterable[Any], name: str, mean_size: int = 0) -> Iterator[Table]:
-    return _frames(((n, mean_size, row, None) for n, row in enumerate(rows, 1)), name, "record")
+    numbered = ((number, row, "", None) for number, row in enumerate(rows, 1))
+    return _frames(numbered, name, "record", mean_size)
+
+
+def without_keys(line: str, names: Collection[str]) -> str:
+    """A valid object less some of its members. The others stay as they were written."""
+
+    def after_spaces(place: int) -> int:
+        spaces = _SPACES.match(line, place)
+        return spaces.end() if spaces else place
+
+    members, start = [], 1
+    while start < len(line):
+        key, end = _DECODER.raw_decode(line, after_spaces(start))
+        _, end = _DECODER.raw_decode(line, after_spaces(after_spaces(end) + 1))
+        if key not in names:
+            members.append(line[start:end])
+        start = after_spaces(end) + 1
+    return "{" + ",".join(members) + "}"
 
 
 def _rows_of(value: Any, source: Source, text_column: str | None) -> list[Any]:
@@ -88,73 +118,49 @@ def _leads_into(path: str | None, fields: Any) -> bool:
     return any(find_column(key, fields) for key in (path, path.partition(".")[0]))
 
 
-def _line_records(lines: Iterable[str], name: str) -> Iterator[_Record]:
-    for number, line in enumerate(lines, 1):
-        if line := line.strip():
-            if number == 1 and line.startswith("["):
-                raise LmsqlError(
-                    f"Cannot read {name}: line 1 opens a list, where an object is due. If the "
-                    "whole file is one list, name it .json or give "
-                    f"{option('input_format', 'json')}."
-                )
-            try:
-                value = parsed(line)
-            except (ValueError, RecursionError) as error:
-                raise _malformed(name, number, error) from error
-            yield number, len(line), value, line
-
-
-def parsed(line: str) -> Any:
-    """The value of a line that has no spaces around it."""
-    value, end = DECODER.raw_decode(line)
-    if end < len(line):
-        raise json.JSONDecodeError("Extra data", line, end)
-    return value
-
-
-def json_fault(error: Exception) -> str:
+def _fault_of(error: Exception) -> str:
+    cause = "nested too deeply" if isinstance(error, RecursionError) else "a number is too long"
     if isinstance(error, json.JSONDecodeError):
-        return f"{error.msg.removesuffix(' at').lower()} at character {error.colno:,}"
-    return "nested too deeply" if isinstance(error, RecursionError) else "a number is too long"
+        cause = f"{error.msg.removesuffix(' at').lower()} at character {error.colno:,}"
+    return f"is not valid JSON ({cause})"
 
 
-def _malformed(name: str, line: int, error: Exception) -> LmsqlError:
-    return LmsqlError(
-        f"Cannot read {name}: line {line:,} is not valid JSON ({json_fault(error)}). "
-        "Correct or remove it."
-    )
+def _malformed(name: str, line: int, fault: str) -> LmsqlError:
+    return LmsqlError(f"Cannot read {name}: line {line:,} {fault}. Correct or remove it.")
 
 
-def _frames(records: Iterator[_Record], name: str, unit: str) -> Iterator[Table]:
+def _frames(rows: Iterable[Row], name: str, unit: str, mean_size: int = 0) -> Iterator[Table]:
     headers: dict[str, str] = {}
-    while True:
-        places, rows, lines, size = [], [], [], 0
-        for place, length, row, line in islice(records, table.FRAME_ROWS):
-            if type(row) is not dict:
-                if row is not None and not isinstance(row, str):
-                    raise LmsqlError(
-                        f"Cannot read {name}: {unit} {place:,} is not an object. "
-                        'Write each as {"text": "…"}.'
-                    )
-                row, line = {"text": row}, None
-            places.append(place)
-            rows.append(row)
-            lines.append(line)
-            if (size := size + length) >= table.FRAME_CHARACTERS:
-                break
-        if not rows:
-            return
-        keys = list(dict.fromkeys(chain(headers, chain.from_iterable(rows)))) or ["text"]
+    for batch in batched(rows, mean_size):
+        objects = [row[1] if type(row[1]) is dict else _as_object(row, name, unit) for row in batch]
+        keys = list(dict.fromkeys(chain(headers, chain.from_iterable(objects)))) or ["text"]
         check_width(len(keys), name)
         titles = (key.encode(errors="replace").decode() for key in keys)
         headers = dict(zip(keys, headers_of(titles), strict=True))
-        original = partial(_as_lines, rows, lines)
-        empty = Table(name, pl.DataFrame(), pl.Series(places), unit, original=original)
-        yield _frame(rows, headers, empty)
+        places, original = pl.Series([row[0] for row in batch]), partial(_as_lines, batch, objects)
+        yield _frame(objects, headers, Table(name, pl.DataFrame(), places, unit, original=original))
 
 
-def _as_lines(rows: list[dict[str, Any]], lines: list[str | None]) -> JsonLines:
-    return JsonLines([line or _encode(row) for row, line in zip(rows, lines, strict=True)])
+def _as_object(row: Row, name: str, unit: str) -> dict[str, Any]:
+    """A bare string or null is a text. Anything else that is no object is refused."""
+    place, value, text, fault = row
+    if place == 1 and text.lstrip().startswith("["):
+        raise LmsqlError(
+            f"Cannot read {name}: line 1 opens a list, where an object is due. If the whole file "
+            f"is one list, name it .json or give {option('input_format', 'json')}."
+        )
+    if fault:
+        raise _malformed(name, place, fault)
+    if value is not None and not isinstance(value, str):
+        raise LmsqlError(
+            f'Cannot read {name}: {unit} {place:,} is not an object. Write each as {{"text": "…"}}.'
+        )
+    return {"text": value}
+
+
+def _as_lines(batch: list[Row], objects: list[dict[str, Any]]) -> JsonLines:
+    own = (text.strip() if type(value) is dict else "" for _, value, text, _ in batch)
+    return JsonLines([line or _encode(each) for line, each in zip(own, objects, strict=True)])
 
 
 def _frame(rows: list[dict[str, Any]], headers: dict[str, str], places: Table) -> Table:
@@ -167,8 +173,8 @@ def _frame(rows: list[dict[str, Any]], headers: dict[str, str], places: Table) -
         if str in kinds and any(type(value) is str and value for value in values):
             textual.add(header)
         if kinds - {str}:
-            spell = repr if kinds <= {int, float} else _encode
-            values = [each if each is None or type(each) is str else spell(each) for each in values]
+            write = repr if kinds <= {int, float} else _encode
+            values = [each if each is None or type(each) is str else write(each) for each in values]
         try:
             columns.append(pl.Series(header, values, pl.String))
         except (UnicodeError, TypeError) as error:

@@ -1,10 +1,8 @@
-"""Names of columns: finding one as a user spells it, and naming one for SQL."""
+"""Names of columns: finding one by the name that a user gives, and naming one for SQL."""
 
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
-
-from lmsql.core.errors import LmsqlError
 
 _BUILT_IN = "corpus document id source title chapter text paragraph sentence start_char"
 # Those of duckdb_keywords() that cannot stand bare as a column.
@@ -52,18 +50,21 @@ def _distinct(names: Iterable[str]) -> list[str]:
 
 
 def find_column(name: str, columns: Collection[str], any_punctuation: bool = True) -> str | None:
-    """The column spelt exactly so, else in any case, else with any punctuation."""
-    for spell in (str, lambda each: each.strip().casefold(), _plain if any_punctuation else str):
+    """The column of exactly this name, else in any case, else with any punctuation."""
+    for fold in (str, lambda each: each.strip().casefold(), _plain if any_punctuation else str):
         for column in columns:
-            if spell(column) == spell(name) != "":
+            if fold(column) == fold(name) != "":
                 return column
     return None
 
 
-def require_column(name: str, columns: Collection[str], table: str) -> str:
-    if (found := find_column(name, columns)) is None:
-        raise LmsqlError(f"There is no column '{name}' in {table}. It has {listed(columns)}.")
-    return found
+def find_path(path: str, columns: Collection[str]) -> tuple[str, list[str]] | None:
+    """The column that a path such as `messages.content` starts at, and the keys below it."""
+    parts = path.split(".")
+    for length in range(len(parts), 0, -1):
+        if column := find_column(".".join(parts[:length]), columns):
+            return column, parts[length:]
+    return None
 
 
 def listed(columns: Collection[str]) -> str:

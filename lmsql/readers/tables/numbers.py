@@ -4,26 +4,20 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "."]
+_MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "."]
 _ERRORS = ["#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"]
 _FULL_WIDTH = dict(zip("０１２３４５６７８９．，－＋", "0123456789.,-+", strict=True))
-
 _SPACERS = " '’\xa0\u202f"
-
-
-def _number(decimal: str, thousands: str) -> str:
-    whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{thousands}{_SPACERS}][0-9]{{3}})+)"
-    return f"^[-+−]?(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)?$"
-
-
-# The pattern of a number, by its decimal mark.
-NUMBER = {".": _number(".", ","), ",": _number(",", ".")}
-
-
-# Of a whole number, which may have thousands separators, by the decimal mark that it lacks.
-WHOLE = {
-    decimal: f"^[-+−]?(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{thousands}{_SPACERS}][0-9]{{3}})+)$"
-    for decimal, thousands in (".,", ",.")
+# By the decimal mark, the digits before it, which may have thousands separators.
+_DIGITS = {
+    mark: f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{thousands}{_SPACERS}][0-9]{{3}})+)"
+    for mark, thousands in (".,", ",.")
+}
+# By the decimal mark, the patterns of a whole number and of any number.
+WHOLE = {mark: f"^[-+−]?{digits}$" for mark, digits in _DIGITS.items()}
+NUMBER = {
+    mark: f"^[-+−]?(?:{digits}(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][-+]?[0-9]+)?$"
+    for mark, digits in _DIGITS.items()
 }
 _LONGEST = 40
 
@@ -91,7 +85,7 @@ def present(cells: pl.Series) -> pl.Series:
     """Cells without their padding, and null where they say that a value is missing."""
     cell = pl.first().str.strip_chars().str.replace_many(_FULL_WIDTH)
     return cells.to_frame().select(
-        pl.when(~cell.str.to_lowercase().is_in(MISSING + _ERRORS)).then(cell)
+        pl.when(~cell.str.to_lowercase().is_in(_MISSING + _ERRORS)).then(cell)
     )[:, 0]
 
 

@@ -11,13 +11,14 @@ import polars as pl
 from lmsql.core.errors import option
 from lmsql.core.notices import warn
 from lmsql.core.options import LoadOptions, TableOptions
-from lmsql.readers.sources.decoding import NoTextError, decode_source, read_bytes
+from lmsql.readers.formats.detection import TABLES
+from lmsql.readers.sources.decoding import decode_source, read_bytes
 from lmsql.readers.sources.finding import Source
 from lmsql.readers.sources.remarks import AT_ONCE, SIDE_FILE
 from lmsql.readers.tables.columnar import arrow_frames, memory_frames, parquet_frames
 from lmsql.readers.tables.delimited import delimited_frames
 from lmsql.readers.tables.json_rows import json_frames, json_lines_frames
-from lmsql.readers.tables.table import Table
+from lmsql.readers.tables.table import Table, empty_table
 from lmsql.readers.tables.workbooks import workbook_frames
 
 _WORKBOOKS = (".xlsx", ".xlsm")
@@ -27,7 +28,7 @@ _COLUMNAR: dict[str, Callable[[Path, str], Iterator[Table]]] = {
 }
 _JSON_LINES = (".jsonl", ".ndjson")
 _DELIMITED = (".csv", ".tsv")
-SUFFIXES = frozenset([*_DELIMITED, ".json", *_JSON_LINES, *_WORKBOOKS, *_COLUMNAR])
+SUFFIXES = frozenset(TABLES)
 # The formats that each option is for.
 _APPLIES_TO = {
     "sheet": _WORKBOOKS,
@@ -68,7 +69,7 @@ def stream_table(
 def read_table(path: str | os.PathLike[str], options: TableOptions | None = None) -> Table:
     """The whole of a small table, from a file or standard input (`-`).
 
-    Without options it is a file that an option names, such as --metadata.
+    Without options it is a file that an option names, such as `metadata`.
     """
     remarks, options = SIDE_FILE if options is None else AT_ONCE, options or {}
     source = Source(os.fspath(path), "", read_as=options.get("input_format"), remarks=remarks)
@@ -86,10 +87,6 @@ def warn_of_unused(options: TableOptions, suffixes: set[str]) -> None:
 def table_of(data: object) -> Table:
     """A Polars frame or an Arrow table, as `read_table` would give it."""
     return _whole(memory_frames(data, "the table"), "the table")
-
-
-def empty_table(name: str) -> NoTextError:
-    return NoTextError(f"Cannot read {name}: it has no rows. Give a header and at least one row.")
 
 
 def _whole(stream: Iterable[Table], name: str) -> Table:

@@ -1,4 +1,4 @@
-"""A table's cells, or some rows of them, and where each row stands in its file."""
+"""A table, or a batch of its rows, as Polars columns, with each row's place in its file."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -7,14 +7,12 @@ from typing import Any
 import polars as pl
 
 from lmsql.core.errors import LmsqlError
-from lmsql.readers.records.blocks import Storable
+from lmsql.readers.sources.decoding import NoTextError
 from lmsql.readers.sources.remarks import AT_ONCE, Remark
-from lmsql.readers.tables.names import find_column, require_column
+from lmsql.readers.tables.names import find_column, listed
 from lmsql.readers.tables.numbers import NUMBER, Ambiguity, present, to_numbers
+from lmsql.readers.tables.records import Storable
 
-# A streamed frame closes at either of these.
-FRAME_ROWS = 25_000
-FRAME_CHARACTERS = 2_000_000
 MAX_COLUMNS = 2_000
 
 _UNGROUP = "If that is wrong, save the numbers without thousands separators."
@@ -38,7 +36,7 @@ class Table:
     separator: str = ""
     # The lists and dicts of nested columns, which `cells` has as JSON text.
     values: dict[str, list[Any]] = field(default_factory=dict)
-    # Whether its first row was taken for the header, for want of --header-row.
+    # Whether its first row was taken for the header, since `header_row` was not given.
     assumes_header: bool = False
     # Gives the same rows as they came, before any name or cell was tidied.
     original: Callable[[], Storable] | None = None
@@ -53,7 +51,10 @@ class Table:
 
     def column(self, name: str) -> pl.Series:
         """The column with this name in any case. The error lists those that exist."""
-        return self.cells[require_column(name, self.cells.columns, self.name)]
+        if (header := self.find(name)) is None:
+            columns = listed(self.cells.columns)
+            raise LmsqlError(f"There is no column '{name}' in {self.name}. It has {columns}.")
+        return self.cells[header]
 
     def numbers(self, name: str) -> pl.Series:
         """A column as floats, null where missing. One decimal mark must fit all of it."""
@@ -94,7 +95,7 @@ class Table:
 def as_text(cells: pl.Series) -> pl.Series:
     """Cells of any type as text; nested ones as JSON."""
     if cells.dtype == pl.Binary:
-        return cells.map_elements(_spelt, pl.String)
+        return cells.map_elements(_decoded, pl.String)
     if cells.dtype == pl.Duration:
         return cells.dt.to_string()
     if not cells.dtype.is_nested():
@@ -104,12 +105,16 @@ def as_text(cells: pl.Series) -> pl.Series:
     return text.to_series().alias(cells.name)
 
 
-def _spelt(cell: bytes) -> str:
+def _decoded(cell: bytes) -> str:
     """Bytes are text that was not declared so, or else a key such as a UUID."""
     try:
         return cell.decode()
     except UnicodeDecodeError:
         return cell.hex()
+
+
+def empty_table(name: str) -> NoTextError:
+    return NoTextError(f"Cannot read {name}: it has no rows. Give a header and at least one row.")
 
 
 def check_width(columns: int, name: str) -> None:

@@ -15,8 +15,9 @@ from lmsql.core.options import LoadOptions, TableOptions
 from lmsql.readers.sources.archives import read_zip, reading
 from lmsql.readers.sources.finding import Source
 from lmsql.readers.sources.remarks import Remark
-from lmsql.readers.tables.grids import Row, filled, grid_frames, label_of
+from lmsql.readers.tables.grids import filled, grid_frames, label_of, remark_once
 from lmsql.readers.tables.names import find_column, listed
+from lmsql.readers.tables.records import Row
 from lmsql.readers.tables.table import Table
 
 MAX_EXPANDED_BYTES = 2 << 30
@@ -113,9 +114,9 @@ class _Layout:
             rest = ""
             while block := xml.read(1 << 20):
                 text = rest + block.decode("latin-1")
-                # Blocks are cut before a cell or a merge, so that no match is divided.
-                cut = max(text.rfind("<c "), text.rfind("<mergeCell "), len(text) - (1 << 16), 0)
-                text, rest = (text, "") if not xml.peek(1) else (text[:cut], text[cut:])
+                # Blocks end before a cell or a merge, so that no match is divided.
+                end = max(text.rfind("<c "), text.rfind("<mergeCell "), len(text) - (1 << 16), 0)
+                text, rest = (text, "") if not xml.peek(1) else (text[:end], text[end:])
                 self.has_fractions = self.has_fractions or bool(_FRACTION.search(text))
                 for column, first, last in _MERGED.findall(text):
                     if first != last:
@@ -131,13 +132,7 @@ class _Layout:
 
 def _rows(sheet: Any, layout: _Layout, source: Source, options: TableOptions) -> Iterator[Row]:
     sheet.reset_dimensions()  # Some programs state them wrongly.
-    said = set()
-
-    def say(remark: Remark, detail: str) -> None:
-        if remark not in said:
-            said.add(remark)
-            source.remarks.add(remark, source.name, detail)
-
+    say = remark_once(source)
     text_column = cast(LoadOptions, options).get("text_column") or "text"
     # By place, the value of a merged cell and its last row.
     spanning: dict[int, tuple[str, int]] = {}
@@ -163,7 +158,7 @@ def _rows(sheet: Any, layout: _Layout, source: Source, options: TableOptions) ->
                 starting = layout.merged.get(number, [])
                 spanning |= {at: (cells[at], last) for at, last in starting if at < len(cells)}
             is_first = False
-        yield number, cells
+        yield number, tuple(cells), "\t".join(cells), None
 
 
 def _text(cell: Any) -> str:

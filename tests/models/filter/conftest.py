@@ -30,4 +30,4 @@ def crawl(file):
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    monkeypatch.setattr("lmsql.readers.tables.table.FRAME_ROWS", 3)
+    monkeypatch.setattr("lmsql.readers.tables.records.BATCH_ROWS", 3)

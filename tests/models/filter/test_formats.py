@@ -156,3 +156,9 @@ def test_what_holds_no_records_is_skipped_in_a_folder_and_refused_by_name(cli, f
     assert "looks binary" in cli("filter", "model", picture).err
     assert "Save it as JSON Lines" in cli("filter", "model", file('[{"text": "a"}]', "a.json")).err
     assert "Cannot filter" in cli("filter", "model", file("<p>a</p>", "a.html")).err
+
+
+def test_a_broken_row_keeps_what_precedes_its_lone_carriage_return(cli, file, tmp_path):
+    source, rest = file('id,text\n1\r2,"stray\n3,tea\n', "in.csv"), tmp_path / "rest.csv"
+    ran = cli("filter", "model", source, "--unchanged", "--rejected", rest)
+    assert (ran.out, rest.read_bytes()) == ("id,text\n3,tea\n", b'id,text\n1\r2,"stray\n')

@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from lmsql.core.errors import LmsqlError
-from lmsql.readers.tables import table
+from lmsql.readers.tables import records
 from lmsql.readers.tables.reading import read_table
 
 LINES = {
@@ -59,7 +59,7 @@ def test_a_file_that_is_wholly_in_another_encoding_loads(read, tmp_path, name, t
     ],
 )
 def test_a_row_of_totals_is_left_out(read, file, told, monkeypatch, content, frame_rows):
-    monkeypatch.setattr(table, "FRAME_ROWS", frame_rows)
+    monkeypatch.setattr(records, "BATCH_ROWS", frame_rows)
     assert read(file(content, "t.csv")).texts == ["rain", "snow"]
     assert "Left out a row of totals" in told.text
 

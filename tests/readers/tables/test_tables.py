@@ -136,7 +136,7 @@ def test_rows_with_no_text_are_counted(read, saved, told):
 
 
 def test_types_hold_over_frames_batches_and_files(read, file, monkeypatch, shrink):
-    monkeypatch.setattr("lmsql.readers.tables.table.FRAME_ROWS", 1)
+    monkeypatch.setattr("lmsql.readers.tables.records.BATCH_ROWS", 1)
     shrink(1 << 20, 1)
     header = "text;a;b;c;d;e\n"
     first = file(f"{header}word;1;1;1;2020-01-02;TRUE\nword;NA;2,5;2;;false\n", "1.csv")

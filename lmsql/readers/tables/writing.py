@@ -12,7 +12,10 @@ import polars as pl
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.files import write_errors
 from lmsql.core.outputs import output_file
-from lmsql.readers.records.blocks import (
+from lmsql.readers.sources.archives import COMPRESSIONS, compressed
+from lmsql.readers.sources.finding import Source
+from lmsql.readers.tables.columnar import polars_frame
+from lmsql.readers.tables.records import (
     CSV,
     JSON_LINES,
     PARQUET,
@@ -24,49 +27,11 @@ from lmsql.readers.records.blocks import (
     TextLines,
     TypedRows,
 )
-from lmsql.readers.sources.archives import COMPRESSIONS, compressed
-from lmsql.readers.sources.finding import Source
-from lmsql.readers.tables.columnar import polars_frame
 from lmsql.readers.tables.table import as_text
 
 # The format that a file's suffix asks for.
-FORMATS = {**{each: each for each in (JSON_LINES, CSV, TSV, PARQUET)}, ".ndjson": JSON_LINES}
+_FORMATS = {**{each: each for each in (JSON_LINES, CSV, TSV, PARQUET)}, ".ndjson": JSON_LINES}
 _NOT_WRITTEN = (".xlsx", ".xlsm", ".arrow", ".zip")
-
-
-class UnfitError(Exception):
-    """The format cannot hold some field's values."""
-
-
-def converted(records: Records, format_: str) -> Records:
-    if records.format == format_:
-        return records
-    import pyarrow as pa
-
-    try:
-        table = records.arrow()
-        if format_ == PARQUET:
-            return TypedRows(table)
-        frame, names = polars_frame(table), table.column_names
-        if any(dtype.is_nested() and _holds_bytes(dtype) for dtype in frame.dtypes):
-            raise UnfitError
-        if format_ == JSON_LINES:
-            frame = frame.with_columns(as_text(each) for each in frame if each.dtype == pl.Binary)
-            frame.columns = names if len(set(names)) == len(names) else frame.columns
-            return JsonLines(frame.write_ndjson().split("\n")[:-1])
-        rows = pl.DataFrame([as_text(each).fill_null("") for each in frame]).rows()
-    except (pa.ArrowException, pl.exceptions.PolarsError, OverflowError, UnicodeError) as error:
-        raise UnfitError from error
-    return Grid(names, rows, Style("\t" if format_ == TSV else ","))
-
-
-def _holds_bytes(dtype: object) -> bool:
-    """Polars panics when it is to write those as JSON."""
-    if isinstance(dtype, pl.Struct):
-        return any(_holds_bytes(each.dtype) for each in dtype.fields)
-    return (
-        _holds_bytes(dtype.inner) if isinstance(dtype, pl.List | pl.Array) else dtype == pl.Binary
-    )
 
 
 def format_of(path: Path) -> str | None:
@@ -76,23 +41,23 @@ def format_of(path: Path) -> str | None:
         suffix not in _NOT_WRITTEN,
         f"Cannot write records to {path}. End its name in .jsonl, .csv, .tsv or .parquet.",
     )
-    return FORMATS.get(suffix)
+    return _FORMATS.get(suffix)
 
 
 def format_asked(name: str | None, path: Path | None) -> str | None:
-    """The format that --format names, which must agree with the file's suffix."""
+    """The format that `format` names, which must agree with the file's suffix."""
     if name is None:
         return None
     require(
-        f".{name}" in FORMATS,
+        f".{name}" in _FORMATS,
         f"Records are written as jsonl, csv or tsv, and not as {name}. Without "
         f"{option('format')} they keep their own.",
     )
     require(
-        path is None or format_of(path) in (None, FORMATS[f".{name}"]),
+        path is None or format_of(path) in (None, _FORMATS[f".{name}"]),
         f"{option('format', name)} contradicts the suffix of {path}. Leave {option('format')} out.",
     )
-    return FORMATS[f".{name}"]
+    return _FORMATS[f".{name}"]
 
 
 @contextmanager
@@ -126,8 +91,8 @@ class RecordWriter:
     def write(self, records: Records, source: str, fields: pl.DataFrame | None = None) -> None:
         """`source` is where they come from, and `fields` are added to them."""
         try:
-            records = converted(records, self._asked) if self._asked else records
-        except UnfitError as error:
+            records = _converted(records, self._asked) if self._asked else records
+        except _UnfitError as error:
             raise self._unfit(source) from error
         if fields is not None and fields.width:
             records = records.with_fields(fields)
@@ -215,6 +180,41 @@ class RecordWriter:
             f"Cannot write {self._name}: a field of {source} has values that this format cannot "
             "hold, such as both numbers and text. Keep the format that the records came in."
         )
+
+
+class _UnfitError(Exception):
+    """The format cannot hold some field's values."""
+
+
+def _converted(records: Records, format_: str) -> Records:
+    if records.format == format_:
+        return records
+    import pyarrow as pa
+
+    try:
+        table = records.arrow()
+        if format_ == PARQUET:
+            return TypedRows(table)
+        frame, names = polars_frame(table), table.column_names
+        if any(dtype.is_nested() and _holds_bytes(dtype) for dtype in frame.dtypes):
+            raise _UnfitError
+        if format_ == JSON_LINES:
+            frame = frame.with_columns(as_text(each) for each in frame if each.dtype == pl.Binary)
+            frame.columns = names if len(set(names)) == len(names) else frame.columns
+            return JsonLines(frame.write_ndjson().split("\n")[:-1])
+        rows = pl.DataFrame([as_text(each).fill_null("") for each in frame]).rows()
+    except (pa.ArrowException, pl.exceptions.PolarsError, OverflowError, UnicodeError) as error:
+        raise _UnfitError from error
+    return Grid(names, rows, Style("\t" if format_ == TSV else ","))
+
+
+def _holds_bytes(dtype: object) -> bool:
+    """Polars panics when it is to write those as JSON."""
+    if isinstance(dtype, pl.Struct):
+        return any(_holds_bytes(each.dtype) for each in dtype.fields)
+    return (
+        _holds_bytes(dtype.inner) if isinstance(dtype, pl.List | pl.Array) else dtype == pl.Binary
+    )
 
 
 def _delimited(rows: Sequence[Sequence[str]], style: Style) -> str:

@@ -1,13 +1,18 @@
-"""A run of records, in each format that can be written again."""
+"""Raw records: the rows that a format's parser gives, and batches of them as they came.
+
+Every parser of text gives `Row`s. `add` makes typed tables of them, and `filter` writes them
+again. Each class of `Records` is one format, whose suffix is its `format`. `take` selects records,
+`with_fields` appends a frame's columns, `arrow` leads to another format, and `packed` is what a
+corpus stores (see warehouse/README.md).
+"""
 
 from __future__ import annotations
 
 import json
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
 from itertools import groupby
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import polars as pl
 
@@ -15,41 +20,34 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 JSON_LINES, CSV, TSV, PARQUET, TEXT = ".jsonl", ".csv", ".tsv", ".parquet", ".txt"
+# A batch closes at either of these.
+BATCH_ROWS = 25_000
+BATCH_CHARACTERS = 2_000_000
+
+# The number of its first line, its cells or JSON value, the text that they were parsed from, and
+# its fault if it is broken, which completes "line 7 of a.csv …". A plain tuple, for speed.
+Row = tuple[int, Any, str, str | None]
 
 
-class Records(ABC):
-    @property
-    @abstractmethod
-    def format(self) -> str:
-        """The suffix of a file of them."""
-
-    @abstractmethod
-    def take(self, rows: Sequence[int]) -> Self: ...
-
-    @abstractmethod
-    def with_fields(self, fields: pl.DataFrame) -> Self:
-        """Each record with a row of the frame after its own fields."""
-
-    @abstractmethod
-    def arrow(self) -> pa.Table:
-        """On the way to another format."""
-
-
-class Storable(Records):
-    @abstractmethod
-    def packed(self) -> bytes:
-        """What a corpus stores, and `unpacked` reads. warehouse/README.md describes it."""
+def batched(rows: Iterable[Row], extra: int = 0) -> Iterator[list[Row]]:
+    """A row's size is the length of its text, plus `extra`."""
+    batch, size = [], 0
+    for row in rows:
+        batch.append(row)
+        size += len(row[2]) + extra
+        if size >= BATCH_CHARACTERS or len(batch) == BATCH_ROWS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 @dataclass(frozen=True)
-class JsonLines(Storable):
+class JsonLines:
     """Each object's own text, so that no number, escape or repeated key can change."""
 
     lines: Sequence[str]
-
-    @property
-    def format(self) -> str:
-        return JSON_LINES
+    format = JSON_LINES
 
     def take(self, rows: Sequence[int]) -> Self:
         return replace(self, lines=[self.lines[row] for row in rows])
@@ -81,7 +79,7 @@ class Style:
 
 
 @dataclass(frozen=True)
-class Grid(Storable):
+class Grid:
     """Rows of text cells, all of one width. The header is None if the file has none."""
 
     header: Sequence[str] | None
@@ -92,7 +90,7 @@ class Grid(Storable):
     def of(
         cls, header: Sequence[str], rows: Sequence[Sequence[str]], style: Style, has_header: bool
     ) -> Grid:
-        """Short rows are filled up, and empty cells beyond the header are left off."""
+        """Short rows are padded, and empty cells beyond the header are left off."""
         wide = (row for row in rows if any(map(str.strip, row[len(header) :])))
         width = max(map(len, wide), default=len(header))
         first, *rest = (
@@ -123,14 +121,11 @@ class Grid(Storable):
 
 
 @dataclass(frozen=True)
-class TypedRows(Storable):
+class TypedRows:
     """Those of Parquet, Arrow or a frame. Polars would change some of their types."""
 
     table: pa.Table
-
-    @property
-    def format(self) -> str:
-        return PARQUET
+    format = PARQUET
 
     def take(self, rows: Sequence[int]) -> Self:
         import pyarrow as pa
@@ -165,14 +160,11 @@ class TypedRows(Storable):
 
 
 @dataclass(frozen=True)
-class TextLines(Records):
+class TextLines:
     """Lines with their ends. Added fields follow the text, each after a tab."""
 
     lines: Sequence[str]
-
-    @property
-    def format(self) -> str:
-        return TEXT
+    format = TEXT
 
     def take(self, rows: Sequence[int]) -> Self:
         return replace(self, lines=[self.lines[row] for row in rows])
@@ -190,7 +182,11 @@ class TextLines(Records):
         return pa.table({"text": pa.array([x.rstrip("\r\n") for x in self.lines], pa.string())})
 
 
-def unpacked(format_: str, packed: bytes) -> Records:
+Storable = JsonLines | Grid | TypedRows
+Records = Storable | TextLines
+
+
+def unpacked(format_: str, packed: bytes) -> Storable:
     if format_ == JSON_LINES:
         return JsonLines(packed.decode().split("\n"))
     if format_ == PARQUET:

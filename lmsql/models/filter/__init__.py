@@ -1,1 +1,0 @@
-"""Scoring records as they pass, and keeping those that a model likes."""

@@ -1,1 +1,0 @@
-"""Records that pass through unchanged, for `filter` and `export`."""
