@@ -15,11 +15,9 @@ from benchmarks.environments import peer_python
 from benchmarks.errors import BenchmarkError
 from benchmarks.harness import DEFAULT_CACHE
 from benchmarks.processes import run
-from lmsql.tokenize.folding import folded
-from lmsql.tokenize.languages.lemmas import derive
 from lmsql.tokenize.sentences import segment
 from lmsql.tokenize.tokenizer import Words
-from lmsql.tokenize.vocabulary import describe
+from lmsql.tokenize.vocabulary import derive, describe
 
 SPACY, LOOKUPS = "3.8.21", "spacy-lookups-data==1.0.5"
 LANGUAGES = ("en", "tr")
@@ -104,7 +102,7 @@ def report(gold: Analysis, found: Analysis, language: str, examples: int) -> Ite
         schema=["form", "gold", "found"],
         orient="row",
     )
-    pairs = pl.DataFrame([folded(column, Words(language=language)) for column in pairs])
+    pairs = pl.DataFrame([Words(language=language).fold(column) for column in pairs])
     wrong = pairs.filter(pl.col("gold") != pl.col("found"))
     yield (
         f"sentence F1 {_f1(set(gold.boundaries), set(found.boundaries)):.3f}  "

@@ -8,8 +8,7 @@ from lmsql.core.choices import NameType
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import counted, notice, some
 from lmsql.core.parameters import Location
-from lmsql.corpus.texts import Text
-from lmsql.corpus.tokens import annotated, in_text
+from lmsql.corpus.texts import Text, annotated, in_text
 from lmsql.engine.relations import Relation, Source, relation, values
 from lmsql.tokenize.languages.codes import base_language
 
@@ -134,7 +133,7 @@ def _aliases(
     """The rows of `_ALIAS_COLUMNS`. A name is an alias of itself."""
     import polars as pl
 
-    from lmsql.tokenize.folding import folded
+    from lmsql.tokenize.vocabulary import folded
 
     names = dict.fromkeys([*(name for name, _ in pairs), *typed])
     listed = [*pairs, *((name, name) for name in names)]

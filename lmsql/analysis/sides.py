@@ -10,14 +10,13 @@ from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import counted, warn
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Input
-from lmsql.corpus.load.opening import open_text, short_label, stored_tokenizers
-from lmsql.corpus.load.rule_versions import under_oldest_rules
+from lmsql.corpus.load.retokenizing import under_oldest_rules
+from lmsql.corpus.opening import open_text, short_label, stored_tokenizers
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
 from lmsql.tokenize.languages.codes import warn_if_languages_differ
-from lmsql.tokenize.subwords.tokenizer import sharing_hint
-from lmsql.tokenize.tokenizer import RULES
+from lmsql.tokenize.tokenizer import RULES, sharing_hint
 
 # Every text's model reads every text, so across corpora the work grows with the square of this.
 MOST_TEXTS = 12

@@ -8,8 +8,7 @@ from lmsql.core.choices import Punctuation, TokenSelection, Unit
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import notice, some
 from lmsql.corpus.query_tokens import typed_words
-from lmsql.corpus.texts import Text
-from lmsql.corpus.tokens import annotated_words
+from lmsql.corpus.texts import Text, annotated_words
 from lmsql.engine.relations import Relation, Source, stacked
 from lmsql.engine.relations import relation as query
 from lmsql.engine.session import Session

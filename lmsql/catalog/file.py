@@ -25,10 +25,9 @@ from lmsql.core.errors import LmsqlError, option
 from lmsql.core.layers import COLUMNS
 from lmsql.core.outputs import output_draft
 from lmsql.core.symbols import LARGEST_ORDER, SYMBOLS
-from lmsql.corpus.layers.coverage import has_layer, sentences_without
 from lmsql.corpus.lemmas import store_lemmas
-from lmsql.corpus.load.rule_versions import words_differ
-from lmsql.corpus.texts import Text
+from lmsql.corpus.load.retokenizing import words_differ
+from lmsql.corpus.texts import Text, has_layer, sentences_without
 from lmsql.engine.failures import reworded
 from lmsql.engine.relations import Files, Relation, Sql, identifier, relation
 from lmsql.engine.render import literal, quoted, render, statement
@@ -339,7 +338,7 @@ def _typed_context(model: LanguageModel) -> Contexts:
         punctuation_mark=PUNCTUATION,
         never_punctuation=tokenizer.never_punctuation or _MATCHES_NOTHING,
         vocabulary=model.vocabulary,
-        **folding_in_sql(tokenizer),
+        **folding_in_sql(tokenizer.language, tokenizer.folding_rules),
         **vars(selection),
     )
     return Contexts(rows, longest=None)

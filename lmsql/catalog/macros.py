@@ -13,10 +13,9 @@ from lmsql.analysis.sides import check_tokenized_alike, warn_if_overlapping
 from lmsql.catalog.views import model_probabilities
 from lmsql.core.choices import TokenSelection
 from lmsql.core.errors import require
-from lmsql.corpus.load.opening import stored_text, typed_text
-from lmsql.corpus.load.pairs import comparable
-from lmsql.corpus.load.rule_versions import under_oldest_rules
+from lmsql.corpus.load.retokenizing import under_oldest_rules
 from lmsql.corpus.ngrams import Counting, ngram_counts
+from lmsql.corpus.opening import comparable, stored_text, typed_text
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, relation
 from lmsql.engine.render import documentation

@@ -9,11 +9,9 @@ from lmsql.catalog.descriptions import describe_corpus, describe_model
 from lmsql.core.choices import TokenSelection
 from lmsql.core.errors import DamageError, LmsqlError
 from lmsql.core.notices import warn
-from lmsql.corpus.layers.speech import speech
 from lmsql.corpus.lemmas import store_lemmas
 from lmsql.corpus.ngrams import Counting, ngram_counts
-from lmsql.corpus.texts import Text
-from lmsql.corpus.tokens import annotated_words
+from lmsql.corpus.texts import Text, annotated_words, speech
 from lmsql.engine.relations import Files, Relation, Sql, identifier, relation, values
 from lmsql.engine.render import documentation, render, statement
 from lmsql.engine.session import Session

@@ -8,25 +8,21 @@ from dataclasses import replace as changed
 from pathlib import Path
 from typing import Annotated, Unpack
 
-import polars as pl
-
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import Replace
 from lmsql.core.choices import Segment
-from lmsql.core.errors import DamageError, LmsqlError, option, require
-from lmsql.core.notices import guessed, notice, warn
-from lmsql.core.options import (
-    LoadOptions,
-)
+from lmsql.core.errors import option, require
+from lmsql.core.notices import guessed
+from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Option, flattened
-from lmsql.corpus.load.merging import merged
-from lmsql.corpus.load.opening import load, refuse_retokenizing
+from lmsql.corpus.load.appending import commit_append, last_row, merged
+from lmsql.corpus.load.loading import load
+from lmsql.corpus.opening import refuse_retokenizing
 from lmsql.corpus.texts import SIZE_COLUMNS, Text
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session, known_frame
 from lmsql.readers.options import Loading
 from lmsql.storage.entries import Corpus
-from lmsql.storage.manifest import Manifest
 
 _STORED_PER_BYTE = 0.8
 _NOT_ALL_TEXT = (".pdf", ".docx", ".epub", ".zip", ".html", ".conllu")
@@ -65,32 +61,20 @@ def add(
     else:
         session.claim(name, Corpus, replace)
     loading = Loading.of(options, earlier.tokenizer if earlier else None)
-    loading = changed(loading, keeps_records=True, first_row=_last_row(session, earlier) + 1)
+    first_row = last_row(session, earlier) + 1 if earlier else 1
+    loading = changed(loading, keeps_records=True, first_row=first_row)
     folder = session.new_folder()
     start = merged(session, earlier, folder) if earlier else Corpus.empty(name, loading.tokenizer)
     session.store.require_room(_STORED_PER_BYTE * _text_bytes(inputs), f"Adding {name}")
     corpus = load(session, start, inputs, loading, folder)
-    if not earlier and options.get("segment") is None:
-        _mention_joined_lines(Text.of(session, corpus))
     if earlier:
-        session.commit(lambda manifest: _appended(manifest, earlier, corpus))
-        if "metadata" in corpus.tables:
-            _mention_widened(session, start, corpus)
-        if earlier.parts:
-            notice(f"The new text is in no part of '{corpus.name}'. Split it again to include it.")
+        commit_append(session, earlier, start, corpus)
     else:
+        if options.get("segment") is None:
+            _mention_joined_lines(Text.of(session, corpus))
         session.commit(lambda manifest: manifest.with_entry(corpus, replace=replace))
     row = [corpus.name, *asdict(corpus.sizes).values()]
     return known_frame({"name": "varchar", **SIZE_COLUMNS}, [row])
-
-
-def _last_row(session: Session, corpus: Corpus | None) -> int:
-    if corpus is None:
-        return 0
-    documents = Text.of(session, corpus).table("documents")
-    return int(
-        session.duckdb.row(relation("corpus/last_row_number", documents=documents))["number"]
-    )
 
 
 def _mention_joined_lines(text: Text) -> None:
@@ -103,22 +87,6 @@ def _mention_joined_lines(text: Text) -> None:
             )
 
 
-def _mention_widened(session: Session, earlier: Corpus, longer: Corpus) -> None:
-    def types(corpus: Corpus) -> pl.Schema:
-        documents = Text.of(session, corpus).documents()
-        return session.duckdb.frame(relation("engine/no_rows", rows=documents)).schema
-
-    try:
-        before, after = types(earlier), types(longer)
-    except DamageError as error:  # The append is stored, so a failure would invite a second one.
-        warn(f"The new text is stored, but {error.message}")
-        return
-    for column, kind in before.items():
-        if (kind.is_numeric() or kind.is_temporal()) and after[column].to_python() is str:
-            what = "number" if kind.is_numeric() else "date"
-            warn(f"'{column}' is now text, since a new value is no {what}. Compare it by try_cast.")
-
-
 def _text_bytes(inputs: Sequence[Input]) -> int:
     """The size of the files named and of the folders' text files, where known without reading."""
     paths = [Path(each) for each in inputs if isinstance(each, str | os.PathLike)]
@@ -126,24 +94,3 @@ def _text_bytes(inputs: Sequence[Input]) -> int:
     with suppress(OSError):
         return sum(f.stat().st_size for f in files if f.is_file() and f.suffix not in _NOT_ALL_TEXT)
     return 0
-
-
-def _appended(manifest: Manifest, earlier: Corpus, longer: Corpus) -> Manifest:
-    """Parts, lemmas, layers and saved scores that were added meanwhile stay."""
-    current = manifest.require_unchanged(earlier)
-    if current.sizes != earlier.sizes:
-        raise LmsqlError(f"Another command appended to '{earlier.name}' meanwhile. Run this again.")
-    grown = {
-        name: files for name, files in longer.tables.items() if files != earlier.tables.get(name)
-    }
-    read = earlier.tables["vocabulary"]
-    if longer.tables["vocabulary"][: len(read)] != read:
-        # Lemmas go file by file with the vocabulary, so after a merge the newest no longer fit.
-        grown["lemmas"] = longer.tables.get("lemmas", [])
-    if "layers" in grown:
-        if current.tables.get("layers") != earlier.tables.get("layers"):
-            raise LmsqlError(f"'{earlier.name}' was annotated meanwhile. Run this again.")
-        current = changed(current, layers=longer.layers)
-    return manifest.with_entry(
-        changed(current, sizes=longer.sizes, tables={**current.tables, **grown}), replace=True
-    )

@@ -3,19 +3,14 @@
 import os
 from dataclasses import replace as changed
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from lmsql.commands.declaration import command
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import notice, warn
 from lmsql.core.outputs import check_inputs
-from lmsql.core.parameters import (
-    Argument,
-    DataFrame,
-    Location,
-    Option,
-    Stored,
-)
+from lmsql.core.parameters import Argument, DataFrame, Location, Option, Stored
+from lmsql.corpus.layers import tagging
 from lmsql.corpus.layers.coverage import gaps, with_layers
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation
@@ -23,9 +18,6 @@ from lmsql.engine.session import Session, known_frame
 from lmsql.storage.entries import Corpus, Layer, Span
 from lmsql.storage.manifest import Manifest
 from lmsql.tokenize.languages.codes import base_language
-
-if TYPE_CHECKING:
-    from lmsql.corpus.layers.pipeline import Pipeline
 
 
 @command()
@@ -42,9 +34,6 @@ def annotate(
 
     >>> db.annotate("frankenstein", model="en_core_web_sm")
     """
-    from lmsql.corpus.layers import pipeline
-    from lmsql.corpus.layers.tagging import tagged_layers
-
     require(
         not {":", "@"} & set(corpus),
         f"annotate takes a whole corpus, not '{corpus}'. Its parts then have the layers too.",
@@ -55,10 +44,10 @@ def annotate(
     if stored.tokenizer.token_kind != "word":
         raise LmsqlError(f"'{stored.name}' has characters for tokens. Annotate one that has words.")
     session.explain_no_sql("spaCy tags the sentences, and its tags are stored beside the tokens")
-    pipeline.require_spacy()
-    name = str(Path(model or pipeline.default_name(stored.tokenizer.language)).expanduser())
+    tagging.require_spacy()
+    name = str(Path(model or tagging.default_name(stored.tokenizer.language)).expanduser())
     check_inputs(Path(name).rglob("*"))
-    tagger = pipeline.describe(name)
+    tagger = tagging.describe(name)
     start = stored
     if replace:
         start = changed(stored, layers=[e for e in stored.layers if e.name not in tagger.layers])
@@ -74,7 +63,7 @@ def annotate(
             f"'{stored.name}' keeps its own {', '.join(kept)}. {option('replace', True)} takes "
             "the tagger's."
         )
-    files = tagged_layers(Text.of(session, stored), name, wanted, replace)
+    files = tagging.tagged_layers(Text.of(session, stored), name, wanted, replace)
     done = with_layers(start, [Layer(each, tagger.source, spans) for each, spans in wanted.items()])
 
     def change(manifest: Manifest) -> Manifest:
@@ -90,7 +79,7 @@ def annotate(
     return _summary(done)
 
 
-def _wanted(text: Text, tagger: "Pipeline", replace: bool) -> dict[str, list[Span]]:
+def _wanted(text: Text, tagger: tagging.Pipeline, replace: bool) -> dict[str, list[Span]]:
     """The sentences in which to fill each layer."""
     if not tagger.layers:
         raise LmsqlError(

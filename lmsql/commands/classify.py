@@ -23,7 +23,7 @@ from lmsql.core.notices import notice
 from lmsql.core.options import CountOptions, LoadOptions
 from lmsql.core.parameters import DataFrame, Input, Option, Stored
 from lmsql.corpus.document_columns import find_column
-from lmsql.corpus.load.pairs import open_pair
+from lmsql.corpus.opening import open_pair
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
 from lmsql.models.ngram.settings import CountSettings

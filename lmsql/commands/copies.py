@@ -15,8 +15,7 @@ from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import DataFrame, Input, Option, Stored
-from lmsql.corpus.load.opening import open_text
-from lmsql.corpus.load.pairs import open_pair
+from lmsql.corpus.opening import open_pair, open_text
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, relation
 from lmsql.engine.session import Session

@@ -18,7 +18,7 @@ from lmsql.core.outputs import is_stream, output_file
 from lmsql.core.parameters import Argument, DataFrame, Keyword, Location, Option, Stored
 from lmsql.core.symbols import ESCAPE, LOOKALIKE
 from lmsql.corpus.export import conllu_lines, json_lines, write_parquet
-from lmsql.corpus.load.opening import open_text
+from lmsql.corpus.opening import open_text
 from lmsql.corpus.recording_exports import recorded_lines
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session, known_frame
@@ -28,7 +28,7 @@ from lmsql.output.destination import print_text
 from lmsql.readers.sources.archives import COMPRESSIONS, compressed
 from lmsql.storage.entries import Model
 from lmsql.storage.folders import require_room
-from lmsql.tokenize.subwords.tokenizer import Subwords
+from lmsql.tokenize.tokenizer import Subwords
 
 _FORMATS = ("txt", "conllu", "jsonl", "parquet", "arpa", "json")
 _SCRATCH_PER_NGRAM = 25

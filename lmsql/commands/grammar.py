@@ -13,9 +13,8 @@ from lmsql.core.escaping import one_line
 from lmsql.core.notices import notice
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Location, Option, Stored
-from lmsql.corpus.layers.coverage import require_layer
-from lmsql.corpus.layers.speech import passages
-from lmsql.corpus.load.opening import label_of, open_text, warn_of_languages
+from lmsql.corpus.opening import label_of, open_text, warn_of_languages
+from lmsql.corpus.texts import passages, require_layer
 from lmsql.engine.relations import Relation, relation
 from lmsql.engine.relations import relation as query
 from lmsql.engine.session import Session

@@ -20,8 +20,8 @@ from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import notice, some, warn
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Option, Stored
-from lmsql.corpus.load.opening import open_text
 from lmsql.corpus.ngrams import Counting
+from lmsql.corpus.opening import open_text
 from lmsql.corpus.query_tokens import stop_list
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session, ranked

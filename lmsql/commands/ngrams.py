@@ -7,8 +7,8 @@ from lmsql.commands.shared import Marks, MinCount, Stopwords, TextName, TokenUni
 from lmsql.core.choices import Punctuation, TokenSelection
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import DataFrame, Option
-from lmsql.corpus.load.opening import open_text
 from lmsql.corpus.ngrams import Counting, ngram_counts, opening_words
+from lmsql.corpus.opening import open_text
 from lmsql.corpus.query_tokens import stop_list
 from lmsql.corpus.textbook import ngrams_in_words
 from lmsql.engine.relations import relation

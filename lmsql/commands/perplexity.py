@@ -10,8 +10,8 @@ from lmsql.core.errors import DamageError, require
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Option, Stored, flattened
-from lmsql.corpus.load.opening import open_text
 from lmsql.corpus.load.retokenizing import cut_by
+from lmsql.corpus.opening import open_text
 from lmsql.corpus.parts import Role
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, relation, stacked, values

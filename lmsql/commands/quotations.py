@@ -17,7 +17,7 @@ from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import DataFrame, Option
 from lmsql.corpus.citations import citations, sentence_citations
 from lmsql.corpus.document_columns import columns_of, document_values, require_column, sort_values
-from lmsql.corpus.load.opening import open_text
+from lmsql.corpus.opening import open_text
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Source, relation
 from lmsql.engine.session import Session, ranked

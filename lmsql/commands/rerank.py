@@ -14,7 +14,7 @@ from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import counted, notice, warn, without_repeats
 from lmsql.core.options import TableOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Option
-from lmsql.corpus.load.opening import open_text
+from lmsql.corpus.opening import open_text
 from lmsql.engine.relations import Relation, Source, relation, values
 from lmsql.engine.session import Session
 from lmsql.models.interface import LanguageModel

@@ -13,7 +13,7 @@ from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import notice
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import DataFrame, Option
-from lmsql.corpus.load.opening import open_text
+from lmsql.corpus.opening import open_text
 from lmsql.corpus.query_tokens import stop_list
 from lmsql.engine.relations import Relation, relation
 from lmsql.engine.session import Session

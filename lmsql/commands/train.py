@@ -18,7 +18,7 @@ from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import counted, warn
 from lmsql.core.options import LoadOptions, TrainOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Option, Stored, flattened
-from lmsql.corpus.load.opening import label_of, open_text, stored_tokenizers, warn_of_languages
+from lmsql.corpus.opening import label_of, open_text, stored_tokenizers, warn_of_languages
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session
 from lmsql.models.ngram.counting import count, with_lexicon
@@ -33,7 +33,7 @@ from lmsql.models.ngram.settings import (
 from lmsql.models.ngram.training_texts import TrainingText, sentences_among
 from lmsql.models.scoring import as_read_by, dev_text
 from lmsql.storage.entries import Model
-from lmsql.tokenize.subwords.tokenizer import Subwords
+from lmsql.tokenize.tokenizer import Subwords
 
 
 @command(on_spark=True)

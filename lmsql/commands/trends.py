@@ -24,7 +24,7 @@ from lmsql.core.options import (
     LoadOptions,
 )
 from lmsql.core.parameters import Argument, DataFrame, Location, Option, flattened
-from lmsql.corpus.load.opening import open_text, short_label
+from lmsql.corpus.opening import open_text, short_label
 from lmsql.corpus.query_tokens import stop_list
 from lmsql.engine.session import Session
 from lmsql.output.charts import drawing

@@ -24,7 +24,7 @@ from lmsql.core.escaping import one_line
 from lmsql.core.notices import notice, warn
 from lmsql.core.options import TrainOptions
 from lmsql.core.parameters import DataFrame, Input, Option, Stored
-from lmsql.corpus.load.opening import label_of
+from lmsql.corpus.opening import label_of
 from lmsql.engine.session import Session, known_frame
 from lmsql.models.evaluation import trials as curve_module
 from lmsql.models.evaluation import tune as tune_module

@@ -14,8 +14,7 @@ from lmsql.core.layers import FROM_FILES
 from lmsql.core.notices import counted, notice
 from lmsql.core.parameters import DataFrame, Location
 from lmsql.corpus.layers.alignment import Passage
-from lmsql.corpus.texts import Text
-from lmsql.corpus.tokens import annotated_words
+from lmsql.corpus.texts import Text, annotated_words
 from lmsql.engine.base import Row
 from lmsql.engine.relations import Files, relation
 from lmsql.readers.tables.records import Records, unpacked

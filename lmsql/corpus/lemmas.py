@@ -77,8 +77,7 @@ def _completed(session: Session, corpus: Corpus, folder: Folder) -> list[DataFil
 def _derived(folder: Folder, tokenizer: Tokenizer, vocabulary: Path) -> DataFile:
     import polars as pl
 
-    from lmsql.tokenize.languages.lemmas import derive
-    from lmsql.tokenize.vocabulary import describe
+    from lmsql.tokenize.vocabulary import derive, describe
 
     forms = read_stored(vocabulary)
     given = describe(forms["given_lemma"], tokenizer)["word"]

@@ -11,7 +11,7 @@ from lmsql.core.choices import Punctuation, Segment, TokenSelection, Unit
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import counted, notice
 from lmsql.core.parameters import Location
-from lmsql.corpus.load.opening import open_text
+from lmsql.corpus.opening import open_text
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked, values
 from lmsql.storage.folders import read_stored
@@ -98,8 +98,6 @@ def _forms(entries: pl.Series, tokenizer: Tokenizer, selection: TokenSelection) 
     """A row for each `entry` and `form` of it. A symbol has a null form."""
     import polars as pl
 
-    from lmsql.tokenize.folding import folded
-
     entry, forms = pl.col("entry"), pl.col("form")
     rows = pl.DataFrame({"entry": entries, "form": tokenizer.tokenize(entries)})
     keeps_case = selection.unit is Unit.FORM or selection.unit.is_tag
@@ -108,21 +106,19 @@ def _forms(entries: pl.Series, tokenizer: Tokenizer, selection: TokenSelection) 
             several = rows.filter(forms.list.len() > 1).select(entry, form=respelt)
             whole = several.with_columns(form=tokenizer.tokenize(several["form"]))
             whole = whole.filter(forms.list.len() == 1)
-            is_same = folded(whole["form"].list.first(), tokenizer) == folded(
-                whole["entry"], tokenizer
-            )
+            is_same = tokenizer.fold(whole["form"].list.first()) == tokenizer.fold(whole["entry"])
             rows = rows.update(whole.filter(is_same), on="entry")
     rows = rows.explode("form").with_columns(form=pl.when(~entry.is_in(_SYMBOLS)).then(forms))
     if keeps_case:
         return rows
-    return rows.with_columns(entry=folded(rows["entry"], tokenizer))
+    return rows.with_columns(entry=tokenizer.fold(rows["entry"]))
 
 
 def _words(rows: pl.DataFrame, tokenizer: Tokenizer, selection: TokenSelection) -> pl.DataFrame:
     """A row for each `entry` and `word` of it, which is null where none is counted."""
     import polars as pl
 
-    from lmsql.tokenize.languages.lemmas import describe_as
+    from lmsql.tokenize.vocabulary import describe_as
 
     described = describe_as(rows["form"].drop_nulls().unique(), tokenizer, selection.unit)
     if selection.punctuation is not Punctuation.KEEP:
@@ -142,7 +138,7 @@ def typed_lists(
     """The same for many phrases, in about the time of one."""
     import polars as pl
 
-    from lmsql.tokenize.languages.lemmas import describe_as
+    from lmsql.tokenize.vocabulary import describe_as
 
     tokenizer = tokenizer.for_unit(selection.unit)
     lists = tokenizer.tokenize_typed(phrases)

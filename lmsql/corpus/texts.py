@@ -1,26 +1,39 @@
-"""A text that commands read: a corpus, a part of one, or a sample. Its basic relations."""
+"""A text that commands read: a corpus, a part of one, or a sample. Its tokens and its layers."""
 
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from lmsql.core.choices import TokenSelection, Unit, Voice
 from lmsql.core.errors import LmsqlError
-from lmsql.corpus.layers.coverage import has_layer, require_layer
+from lmsql.core.layers import COLUMNS, FROM_FILES
+from lmsql.core.notices import counted, warn
+from lmsql.corpus.layers.coverage import gaps
 from lmsql.corpus.lemmas import lemma_table
-from lmsql.corpus.tokens import Tokens
-from lmsql.engine.relations import Files, Relation, Source, numbered, relation
+from lmsql.engine.relations import Files, Relation, Source, numbered, relation, values
 from lmsql.engine.session import Session
-from lmsql.readers.formats.exported_tokens import Export, Exports
 from lmsql.storage.entries import Corpus, Json, Part, Sizes
 from lmsql.storage.folders import read_stored
 from lmsql.tokenize.tokenizer import Tokenizer
 
+if TYPE_CHECKING:
+    from lmsql.readers.formats.exported_tokens import Export
+
 # Models store a fingerprint, so how one is made is part of the format.
 _FINGERPRINTED = 100_000
 _OF_TOKENS = ("sentences", "tokens", "vocabulary", "lemmas")
+_CALLED = {
+    "pos": "parts of speech",
+    "tag": "tagger's tags",
+    "morph": "morphology",
+    "dep": "dependencies",
+    "entity": "names marked",
+}
+
 
 SIZE_COLUMNS = {size.name: "bigint" for size in fields(Sizes)}
 
@@ -82,8 +95,11 @@ class Text:
     @cached_property
     def export(self) -> Export | None:
         """The record of the exported tokens that its corpus was read from, if any."""
-        exports = Exports(self.session.store.root)
-        return exports.find(self.checksum) if exports.folder.is_dir() else None
+        if not ((root := self.session.store.root) / "exports").is_dir():
+            return None
+        from lmsql.readers.formats.exported_tokens import Exports
+
+        return Exports(root).find(self.checksum)
 
     def provenance(self) -> Json:
         """What a model records of its training text, to recognise that text when it scores it."""
@@ -184,3 +200,177 @@ class Text:
             spellings=tokens.spellings,
             punctuation=selection.punctuation,
         )
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """A text's tokens as numbers, and what each number counts as.
+
+    Stored tokens are numbered by their form. A tagger tells the uses of one form apart, so for its
+    tags and lemmas they are numbered anew, by form and analysis together.
+    """
+
+    text: Text
+    unit: Unit
+    by_analysis: bool
+
+    @property
+    def stream(self) -> Relation | Files:
+        """The whole corpus in reading order, in the text's voice: sentence, position and token.
+
+        Token 0 closes each sentence, or each run of a voice.
+        """
+        if not (self.by_analysis or self.text.voice):
+            return self.text.table("tokens")
+        rows = self._kept(("stream", self.text.voice, self.by_analysis), self._derived)
+        # A relation that is read twice is held in memory, and loses its order.
+        return replace(rows) if isinstance(rows, Relation) else rows
+
+    @property
+    def files(self) -> Files:
+        """The stream, for work that takes more than one query."""
+        stream = self.stream
+        assert isinstance(stream, Files)
+        return stream
+
+    @property
+    def rows(self) -> Relation:
+        """One row per token of the text."""
+        return relation("corpus/text_tokens", tokens=self.stream, subset=self.text.subset)
+
+    @property
+    def counts(self) -> Relation:
+        return relation("corpus/counts/token_counts", tokens=self.rows)
+
+    @property
+    def spellings(self) -> Relation:
+        """One row per number: token, form, word and is_punctuation; by analysis, `pos` too."""
+        text, unit = self.text, self.unit
+        spellings = relation(
+            "corpus/spellings",
+            vocabulary=text.table("vocabulary"),
+            lemmas=text.table("lemmas") if unit.is_derived else None,
+            unit=Unit.FORM if unit.is_tag else unit,
+        )
+        if not self.by_analysis:
+            return spellings
+        return relation(
+            "corpus/layers/analysed_spellings",
+            analyses=self._analyses,
+            spellings=spellings,
+            unit=unit,
+        )
+
+    @property
+    def speech(self) -> Source:
+        """One row per token of speech in the whole corpus: sentence and position."""
+        return self._kept("speech", lambda: speech(self.text))
+
+    @property
+    def _analyses(self) -> Source:
+        return self._kept(
+            "analyses", lambda: relation("corpus/layers/analyses", annotated=annotated(self.text))
+        )
+
+    def _derived(self) -> Relation:
+        text = self.text
+        tokens: Source = text.table("tokens")
+        if self.by_analysis:
+            tokens = relation(
+                "corpus/layers/analysed_tokens",
+                annotated=annotated(text),
+                analyses=self._analyses,
+                tokens=tokens,
+            )
+        if text.voice:
+            tokens = relation(
+                "corpus/speech/voiced", tokens=tokens, speech=self.speech, voice=text.voice
+            )
+        return relation("corpus/layers/in_order", tokens=tokens)
+
+    def _kept(self, key: object, rows: Callable[[], Relation]) -> Relation | Files:
+        corpus = self.text.retokenized or self.text.corpus
+        return self.text.session.kept((corpus.id, key), rows)
+
+
+def annotated(text: Text) -> Relation:
+    """One row per token of the text's whole corpus, with the columns of the layers."""
+    has_layers = text.corpus.layers and not text.retokenized
+    return relation(
+        "corpus/layers/annotated",
+        tokens=text.table("tokens"),
+        layers=text.table("layers") if has_layers else None,
+        # An empty corpus stands for several, as in a catalog file.
+        is_partial=bool(gaps(text.corpus)) or not text.corpus.sizes.sentences,
+        columns=COLUMNS,
+    )
+
+
+def in_text(text: Text, rows: Source) -> Source:
+    """Those of the rows, one for each token of a corpus, that are in the text."""
+    if not text.subset:
+        return rows
+    voiced = text.tokens().stream if text.voice else None
+    return relation("corpus/layers/chosen", rows=rows, voiced=voiced, subset=text.subset)
+
+
+def annotated_words(text: Text, *, lemmas: bool = True) -> Relation:
+    """One row per token of the text, with its spellings and its layers."""
+    return relation(
+        "corpus/layers/words",
+        annotated=in_text(text, annotated(text)),
+        vocabulary=text.table("vocabulary"),
+        lemmas=text.table("lemmas") if lemmas else None,
+    )
+
+
+def passages(text: Text) -> Relation:
+    """One row per sentence of the corpus. `passage` is the first sentence of its paragraph."""
+    return relation(
+        "corpus/speech/passages", sentences=text.table("sentences"), segment=text.tokenizer.segment
+    )
+
+
+def speech(text: Text) -> Relation:
+    from lmsql.corpus.layers.speech import find_speech
+
+    return find_speech(text.tokenizer, text.table, passages(text))
+
+
+def has_layer(text: Text, name: str) -> bool:
+    """Whether some sentence of its corpus has. Other tokens than the stored ones have none."""
+    return not text.retokenized and any(layer.name == name for layer in text.corpus.layers)
+
+
+def require_layer(text: Text, name: str) -> None:
+    """Refuse a text in which any sentence lacks the layer, since its counts would be too low."""
+    called, corpus = _CALLED[name], text.corpus.name
+    if text.retokenized:
+        raise LmsqlError(
+            f"'{text.label}' had to be tokenized anew here, which leaves it no {called}. "
+            "Add the texts again with the same options, and annotate them."
+        )
+    remedy = f"`lmsql annotate {corpus}` adds them."
+    if not text.is_stored:
+        remedy = "Store it with `lmsql add NAME FILE`, and run `lmsql annotate NAME`."
+    lacking = sentences_without(text, name)
+    if lacking == text.sizes.sentences:
+        raise LmsqlError(f"'{text.label}' has no {called}. {remedy}")
+    if lacking:
+        found = f"'{text.label}' has no {called} in {counted(lacking, 'sentence')}"
+        # A file that marks no name or feature may simply have none.
+        sources = {layer.source for layer in text.corpus.layers if layer.name == name}
+        if name not in ("entity", "morph") or sources != {FROM_FILES}:
+            raise LmsqlError(f"{found}. {remedy}")
+        warn(f"{found}, whose tokens count as having none. {remedy}")
+
+
+def sentences_without(text: Text, name: str) -> int:
+    if not has_layer(text, name):
+        return text.sizes.sentences
+    missing = gaps(text.corpus, name)
+    if not (missing and text.subset):
+        return sum(last - first + 1 for first, last in missing)
+    spans = values("spans", {"opens": "bigint", "closes": "bigint"}, missing)
+    within = relation("corpus/layers/sentences_within", sentences=text.sentences, spans=spans)
+    return int(text.session.duckdb.row(within)["sentences"])

@@ -23,7 +23,7 @@ from lmsql.storage.folders import Folder, write_scratch
 from lmsql.storage.manifest import Manifest
 from lmsql.storage.sources import made_from
 from lmsql.storage.store import Store
-from lmsql.tokenize.subwords.definition import Definition
+from lmsql.tokenize.subword_definition import Definition
 
 if TYPE_CHECKING:
     from lmsql.engine.duck import DuckEngine

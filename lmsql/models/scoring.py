@@ -6,9 +6,8 @@ from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import counted, warn
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Input
-from lmsql.corpus.load.opening import open_text
-from lmsql.corpus.load.retokenizing import cut_by
-from lmsql.corpus.load.rule_versions import sentences_differ, under_rules
+from lmsql.corpus.load.retokenizing import cut_by, sentences_differ, under_rules
+from lmsql.corpus.opening import open_text
 from lmsql.corpus.parts import Role
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked
@@ -17,8 +16,7 @@ from lmsql.models.interface import LanguageModel
 from lmsql.models.ngram.training_texts import sentences_seen
 from lmsql.storage.entries import Model
 from lmsql.tokenize.languages.codes import warn_if_languages_differ
-from lmsql.tokenize.subwords.tokenizer import Subwords
-from lmsql.tokenize.tokenizer import Tokenizer
+from lmsql.tokenize.tokenizer import Subwords, Tokenizer
 
 # The name of a model that is only tried, and never stored.
 UNNAMED = ""

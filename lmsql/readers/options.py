@@ -8,10 +8,10 @@ from lmsql.core.choices import Quoting, Segment, choose
 from lmsql.core.errors import LmsqlError, UsageError, option, require, suggest
 from lmsql.core.options import LoadOptions, TableOptions
 from lmsql.readers.formats.detection import INPUT_FORMATS
+from lmsql.tokenize.languages import language_rules
 from lmsql.tokenize.languages.codes import (
     INSTALL_ICU,
     UNCUT,
-    UNSPACED_LANGUAGES,
     base_language,
     has_icu,
     language_code,
@@ -100,7 +100,7 @@ def _language(given: str, kind: type[Tokenizer], default: Tokenizer) -> str:
     code = inherited if given == inherited else language_code(given)
     if code == inherited:
         return default.language
-    needs_icu = kind is Words and code in UNSPACED_LANGUAGES
+    needs_icu = kind is Words and language_rules(code).is_unspaced
     return code + UNCUT if needs_icu and not has_icu() else code
 
 

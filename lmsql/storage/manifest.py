@@ -11,8 +11,8 @@ from typing import TypeVar
 
 from lmsql.core.errors import LmsqlError, option, require, suggest
 from lmsql.storage.entries import TOKENIZER, Corpus, DataFile, Json, Model, Part, as_json
-from lmsql.tokenize.subwords.definition import Definition
-from lmsql.tokenize.subwords.tokenizer import Subwords
+from lmsql.tokenize.subword_definition import Definition
+from lmsql.tokenize.tokenizer import Subwords
 
 FORMAT = 3
 LONGEST_NAME = 100

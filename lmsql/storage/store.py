@@ -35,7 +35,7 @@ from lmsql.storage.folders import (
     verified,
 )
 from lmsql.storage.manifest import Manifest, with_tokenizer_files
-from lmsql.tokenize.subwords.definition import Definition
+from lmsql.tokenize.subword_definition import Definition
 
 _HELD = "held.txt"
 

@@ -1,14 +1,16 @@
-"""From a form to its word: in lower case, with one code point for each letter and apostrophe."""
+"""Case folding: from a form to its word, with one code point for each letter and apostrophe.
+
+Version 2 of the rules also folds variants, such as ﬁ for fi, and version 3 look-alike apostrophes.
+"""
 
 import unicodedata
 from functools import cache
 
 import polars as pl
 
-from lmsql.tokenize.languages.codes import DOTLESS_LANGUAGES
+from lmsql.tokenize.languages import language_rules
 from lmsql.tokenize.patterns import APOSTROPHE_LIKE
 from lmsql.tokenize.splitting import change_where
-from lmsql.tokenize.tokenizer import Tokenizer
 
 _DOTLESS = {"I": "ı", "İ": "i"}
 _APOSTROPHE = ("[’ʼ]", "'")
@@ -35,11 +37,6 @@ _SHAPES = [
     (0x1D400, 0x1D7FF),  # Mathematical letters, which social media use as bold and italic.
 ]
 _SAME_MARKS = {"＇": "'", "＿": "_", "\u05f3": "'", "\u05f4": '"'}
-# What keyboards for a neighbouring language give in place of a letter.
-_SAME_LETTERS = {
-    "fa": {"\u064a": "\u06cc", "\u0649": "\u06cc", "\u0643": "\u06a9"},
-    "ro": {"ş": "ș", "ţ": "ț", "Ş": "Ș", "Ţ": "Ț"},
-}
 # Variation selectors, the grapheme joiner, and the strokes that stretch Arabic and N'Ko words.
 _UNSPOKEN = r"\x{FE00}-\x{FE0F}\x{E0100}-\x{E01EF}\x{180B}-\x{180D}\x{180F}\x{34F}\x{640}\x{7FA}"
 _IN_CONTEXT = [
@@ -62,47 +59,39 @@ _APOSTROPHES = [
 _MAY_HOLD_VARIANT = r"[^\x00-_a-\x7f’“”—À-ÿА-я]"
 
 
-def folded(forms: pl.Series, tokenizer: Tokenizer) -> pl.Series:
+def folded(forms: pl.Series, language: str, rules: int) -> pl.Series:
     """Each string is a form, or several with spaces between."""
-    if not tokenizer.folds_case:
-        return forms
-    if tokenizer.folds_variants:
-        doubtful = forms.str.contains(_MAY_HOLD_VARIANT)
-        if doubtful.any():
-            forms = change_where(forms, doubtful, _without_variants(tokenizer))
-    if tokenizer.language in DOTLESS_LANGUAGES:
+    if rules >= 2 and (doubtful := forms.str.contains(_MAY_HOLD_VARIANT)).any():
+        text = pl.col("text").str.replace_many(_variants(language))
+        for pattern, replacement in _in_context(rules):
+            text = text.str.replace_all(pattern, replacement.replace("\\", "$"))
+        forms = change_where(forms, doubtful, text.str.normalize("NFC"))
+    if language_rules(language).has_dotless_i:
         forms = forms.str.replace_many(_DOTLESS)
     return forms.str.to_lowercase().str.replace_all(*_APOSTROPHE)
 
 
-def folding_in_sql(tokenizer: Tokenizer) -> dict[str, object]:
+def folding_in_sql(language: str, rules: int) -> dict[str, object]:
     """The same, as characters to replace, and then patterns before and after DuckDB's `lower`."""
-    variants = _variants(tokenizer.language) if tokenizer.folds_variants else {}
-    dotless = list(_DOTLESS.items()) if tokenizer.language in DOTLESS_LANGUAGES else []
+    variants = _variants(language) if rules >= 2 else {}
+    dotless = list(_DOTLESS.items()) if language_rules(language).has_dotless_i else []
     return {
         "variants": "".join(variants),
         "plain": " ".join(variants.values()),
-        "in_context": _in_context(tokenizer),
+        "in_context": _in_context(rules),
         "before_lower": dotless + _FULL_LOWER,
         "after_lower": [_APOSTROPHE],
     }
 
 
-def _in_context(tokenizer: Tokenizer) -> list[tuple[str, str]]:
-    return _IN_CONTEXT + _APOSTROPHES * tokenizer.folds_apostrophes
-
-
-def _without_variants(tokenizer: Tokenizer) -> pl.Expr:
-    text = pl.col("text").str.replace_many(_variants(tokenizer.language))
-    for pattern, replacement in _in_context(tokenizer):
-        text = text.str.replace_all(pattern, replacement.replace("\\", "$"))
-    return text.str.normalize("NFC")
+def _in_context(rules: int) -> list[tuple[str, str]]:
+    return _IN_CONTEXT + _APOSTROPHES * (rules >= 3)
 
 
 @cache
 def _variants(language: str) -> dict[str, str]:
-    letters = _SAME_LETTERS.get(language, {})
-    variants = _SAME_MARKS | letters
+    letters = language_rules(language).same_letters
+    variants = {**_SAME_MARKS, **letters}
     for first, last in _SHAPES:
         for shape in map(chr, range(first, last + 1)):
             plain = unicodedata.normalize("NFKC", shape).strip()

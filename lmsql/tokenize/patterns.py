@@ -7,14 +7,7 @@ what each version of the rules matches, so a change needs a new version.
 from dataclasses import dataclass
 from functools import cache
 
-from lmsql.tokenize.languages.abbreviations import (
-    AFTER_COLON,
-    ELIDED,
-    SMALL_LETTER,
-    shortened,
-    titles,
-)
-from lmsql.tokenize.languages.codes import UNSPACED_LANGUAGES
+from lmsql.tokenize.languages import SMALL_LETTER, Language, language_rules
 from lmsql.tokenize.spaces import BLANK, HINTS, JOINERS
 
 _LETTER = r"[\p{L}\p{N}\p{M}]"
@@ -31,9 +24,9 @@ _HOST = r"[A-Za-z0-9]+(?:\.[a-z0-9]+){0,3}\.(?:com|org|net|edu|gov)(?:\.[a-z]{2}
 _ADDRESS = rf"(?:[A-Za-z]+://|www\.){_PATH}|{_NAME}{_DOMAIN}|{_HOST}(?:/{_PATH}|{_LETTER}*)"
 
 _EYES, _MOUTH = r"[:;]['-]?", r"[()DPpO/|]"
-EMOTICON = rf"{_EYES}{_MOUTH}|\^_\^|-_-|<3"
+_EMOTICON = rf"{_EYES}{_MOUTH}|\^_\^|-_-|<3"
 # A whole token that is no word.
-PUNCTUATION = rf"^(?:[^\p{{L}}\p{{N}}]*|ʼ|{EMOTICON})$"
+PUNCTUATION = rf"^(?:[^\p{{L}}\p{{N}}]*|ʼ|{_EMOTICON})$"
 
 _FLAG = r"[\x{1F1E6}-\x{1F1FF}]{2}"
 # A mark keeps its accents, and an emoji its skin tone, its tags and those joined to it.
@@ -70,7 +63,7 @@ _ANY_NUMBER = "|".join(
 )
 # Either has a letter, so #1 and @10 are a mark and a number.
 _TAG_OPENS = r"[#@＃＠][0-9_]*\p{L}"
-# Handles that are not spelt as words are: @ann@a.social, @ann.k, @ann__k, @ann_
+# Handles that are not written as words are: @ann@a.social, @ann.k, @ann__k, @ann_
 _HANDLE = (
     rf"@[0-9_]*[A-Za-z][A-Za-z0-9_]*(?:{_DOMAIN}|(?:\.[a-z][a-z0-9_]*)+|_[A-Za-z0-9À-ɏ]*(?:['’]s)?)"
 )
@@ -83,8 +76,6 @@ APOSTROPHE_LIKE = "‘‛´`′＇\u1fbd\u1fbf"
 # Greek elides a word's last vowel, and a final sigma shows that it did not.
 _GREEK_ELIDED = rf"[Ά-ρσ-ώ]['’{APOSTROPHE_LIKE.replace('‘', '')}]"
 _GREEK = r"\x{370}-\x{3FF}\x{1F00}-\x{1FFF}"
-# Unicode has ʼ as a letter. These languages write a sound with it, even at a word's edge.
-_APOSTROPHE_IS_LETTER = {"ay", "ff", "gn", "gug", "ha", "haw", "nv", "qu", "sm", "to", "ty"}
 _BESIDE_WORD, _ALPHABETIC = r"[ -/:-?\t-\r\xa0“”«»—…]", "[A-Za-zÀ-ɏЀ-џ]"
 
 # A sentence with none of these has the same forms under every version of the rules.
@@ -143,27 +134,28 @@ def patterns(language: str, rules: int) -> Patterns:
         may_hold += rf"|[^ ][#@＃＠]|[A-Za-z]_[^ -/:-@”’—]|[¹²³⁰⁴-⁹]|'{_HEBREW}"
     if rules >= 3:
         may_hold += f"|ʼ|['‘][{_GREEK}]"
-    return Patterns(removed, _lookalikes(language, rules), may_hold, _token(language, rules))
+    own = language_rules(language)
+    return Patterns(removed, _lookalikes(own, rules), may_hold, _token(own, rules))
 
 
-def _token(language: str, rules: int) -> str:
+def _token(language: Language, rules: int) -> str:
     abbreviation = "|".join(
         [
             r"(?:Ph|Ed|LL)\.[DB]\.|[BM]\.Sc\.",
             r"(?:[\p{Lu}\p{Ll}]\.){2,}",
-            rf"(?:{titles(language)}|{shortened(language)})\.",
+            rf"(?:{language.all_titles}|{language.all_abbreviations})\.",
             r"[^\P{Lu}I]\.",  # An initial. "I." is nearly always the pronoun.
         ]
     )
     alike = APOSTROPHE_LIKE if rules >= 3 else ""
-    elision = [f"(?i:{ELIDED[language]})['’ʼ{alike}]"] if language in ELIDED else []
-    inside = f"'’{JOINERS}" + ("·" if language == "ca" else "")  # col·lecció
-    marks = [EMOTICON, r"\.{2,}|-{2,}", _FLAG, _MARK]
+    elision = [f"(?i:{language.elided})['’ʼ{alike}]"] if language.elided else []
+    inside = f"'’{JOINERS}{language.inside_word}"
+    marks = [_EMOTICON, r"\.{2,}|-{2,}", _FLAG, _MARK]
     if rules == 1:
         word = rf"{_LETTER}+(?:[{inside}]{_LETTER}+)*"
         return "|".join([_ADDRESS, abbreviation, _NUMBER, *elision, word, *marks])
 
-    colon = [f":{AFTER_COLON[language]}"] if language in AFTER_COLON else []
+    colon = [f":{language.after_colon}"] if language.after_colon else []
     # Each further copy of a large class such as \p{L} slows every load, so words of all kinds
     # share one.
     greek = f"{_GREEK_ELIDED}|" if rules >= 3 else ""
@@ -180,7 +172,7 @@ def _token(language: str, rules: int) -> str:
     return "|".join([_ADDRESS, _HANDLE, with_ending, *elision, word, *marks])
 
 
-def _lookalikes(language: str, rules: int) -> tuple[str, ...]:
+def _lookalikes(language: Language, rules: int) -> tuple[str, ...]:
     # These come first, so that no later alternative parts them.
     whole = [_ADDRESS]
     parted = [
@@ -191,9 +183,9 @@ def _lookalikes(language: str, rules: int) -> tuple[str, ...]:
         r'([\p{L}\p{M})\]”’"]\.)([0-9])',  # p.5
     ]
     if rules >= 2:
-        if language in AFTER_COLON:
-            whole.append(rf"[^{BLANK}](?::{AFTER_COLON[language]}{_LETTER}*)+")  # TV:pä
-        if language not in UNSPACED_LANGUAGES:  # Chinese closes a topic with a second #.
+        if language.after_colon:
+            whole.append(rf"[^{BLANK}](?::{language.after_colon}{_LETTER}*)+")  # TV:pä
+        if not language.is_unspaced:  # Chinese closes a topic with a second #.
             whole.append(r"(?:#\p{L}[\p{L}\p{N}\p{M}_]*){2,}")  # #snow#ice
         parted += [
             r"([\p{L}\p{N}\p{M}&][#@＃＠])()",  # C#m, me@home, &#x27;
@@ -207,9 +199,9 @@ def _lookalikes(language: str, rules: int) -> tuple[str, ...]:
     if rules >= 3:
         # A closing quote, unlike an elision: ‘τὸν λόγον’.
         parted.append(rf"((?:^|[ \t-\r(])['‘][{_GREEK}][{_GREEK} \t-\r,'’]*?[ά-αεηινουωϊ-ώ])(['’])")
-        if language in ELIDED:
-            whole.append(rf"(?:^|{_BESIDE_WORD})(?i:{ELIDED[language]})ʼ")
-        if language not in _APOSTROPHE_IS_LETTER:
+        if language.elided:
+            whole.append(rf"(?:^|{_BESIDE_WORD})(?i:{language.elided})ʼ")
+        if not language.apostrophe_is_letter:
             parted += [
                 rf"((?:^|{_BESIDE_WORD})ʼ)({_ALPHABETIC})",  # ʼtis
                 rf"({_ALPHABETIC}|ς)(ʼ(?:$|{_BESIDE_WORD}))",  # dogsʼ

@@ -1,4 +1,4 @@
-"""Where the sentences of a paragraph end: sentencex's boundaries, corrected for dialogue."""
+"""Segmenting text into lines, paragraphs or sentences: sentencex's, corrected for dialogue."""
 
 import re
 from collections.abc import Callable
@@ -7,12 +7,7 @@ from itertools import chain, pairwise
 import polars as pl
 
 from lmsql.core.choices import Segment
-from lmsql.tokenize.languages.abbreviations import (
-    DOTTED_ORDINALS,
-    ends_in_ordinal,
-    shortened,
-    titles,
-)
+from lmsql.tokenize.languages import Language, language_rules
 from lmsql.tokenize.languages.codes import base_language
 from lmsql.tokenize.phrases import PhraseStops
 from lmsql.tokenize.spaces import BLANK, blank_line
@@ -62,10 +57,52 @@ _MAY_NEED_MASK = (
     r"|[\u055c\u055e．]|[#@_][A-Za-z]\."
 )
 
+_LAST_NUMBER = re.compile(r"(?:(?P<word>\S+) +)?(?<![\w.,:])(?P<number>\d{1,3}|[IVX]+)\.$")
+_NEXT_WORD = re.compile(r" *(\w*)")
+
 # The end of a block in which a sentence boundary is sought.
 _WINDOW = 20_000
-# A text is cut before its language is known. A long word is no abbreviation or ordinal in any.
+# A text is divided before its language is known. A long word is no abbreviation or ordinal in any.
 _ENDS_IN_ANY_LANGUAGE = re.compile(r"(?:[^\W\d]{8}\.|。)\s*\Z")
+
+
+def segment(texts: pl.Series, tokenizer: Tokenizer) -> pl.DataFrame:
+    """Divide texts that neither begin nor end with a space into spans that join to give them.
+
+    A `span` is a sentence with some of the spaces around it, and `row` is its text's index.
+    """
+    spaces = tokenizer.spaces
+    rows = pl.DataFrame({"span": texts}).with_row_index("row")
+    if tokenizer.segment is Segment.LINE:
+        return _spread(rows, _lines(texts, spaces))
+    paragraph = rf"(?s)[{spaces}]*.+?(?:{blank_line(spaces)}|\z)"
+    rows = _spread(rows, texts.str.extract_all(paragraph))
+    if tokenizer.segment is Segment.PARAGRAPH:
+        return rows
+    sentences = split_sentences(rows["span"], tokenizer)
+    # Polars builds a flat column from Python's strings ten times as fast as a column of lists.
+    return rows.select(
+        pl.col("row").repeat_by(pl.Series([len(each) for each in sentences])).explode(),
+        span=pl.Series(list(chain.from_iterable(sentences))),
+    )
+
+
+def last_boundary(block: str, tokenizer: Tokenizer) -> int:
+    """An offset near the block's end that lies between two sentences; 0 if none was found."""
+    if tokenizer.segment is Segment.LINE:
+        newline = block.rfind("\n")
+        return max(0, newline, block.rfind("\r", newline + 1))
+    spaces = tokenizer.spaces
+    if before_blank_line := re.match(f"(?s).*(?={blank_line(spaces)})", block):
+        return before_blank_line.end()
+    if tokenizer.segment is Segment.PARAGRAPH:
+        return 0
+    sentences = split_sentences(pl.Series([block[-_WINDOW:]]), tokenizer)[0]
+    # The first and the last boundary were judged on part of a sentence.
+    judged = range(len(sentences) - 2, 1, -1)
+    sure = (place for place in judged if _ENDS_IN_ANY_LANGUAGE.search(sentences[place - 1]))
+    place = next(chain(sure, judged), None)
+    return len(block) - sum(map(len, sentences[place:])) if place else 0
 
 
 def split_sentences(paragraphs: pl.Series, tokenizer: Tokenizer) -> list[list[str]]:
@@ -87,7 +124,7 @@ def split_sentences(paragraphs: pl.Series, tokenizer: Tokenizer) -> list[list[st
 
 def may_depend_on_rules(paragraphs: pl.Series, tokenizer: Tokenizer) -> pl.Series:
     """False for each paragraph whose sentences are the same under every version of the rules."""
-    has_ordinals = base_language(tokenizer.language) in DOTTED_ORDINALS
+    has_ordinals = language_rules(tokenizer.language).has_dotted_ordinals
     return paragraphs.str.contains(_MAY_NEED_MASK + (r"|[\dIVX]\." if has_ordinals else ""))
 
 
@@ -105,19 +142,20 @@ def _abbreviation_test(language: str, rules: int) -> Callable[[str, str], bool]:
 
     sentencex lacks a few English titles, such as Ms., and much more in other languages.
     """
+    own = language_rules(language)
     if language == "en":
-        english = frozenset(f"{title}." for title in titles(language).split("|"))
+        english = frozenset(f"{title}." for title in own.all_titles.split("|"))
         return lambda proposed, _: proposed.rpartition(" ")[2] in english
-    has_ordinals = language in DOTTED_ORDINALS
+    has_ordinals = own.has_dotted_ordinals
     ordinal = r"|(?<![.,:])\d\d?|[IVX]+" if has_ordinals else ""
     pattern = re.compile(
-        rf"(?<!\w)(?:(?P<title>{titles(language)}{ordinal})|(?P<short>{shortened(language)})|"
+        rf"(?<!\w)(?:(?P<title>{own.all_titles}{ordinal})|(?P<short>{own.all_abbreviations})|"
         r"(?P<letter>\w))\.$"
     )
 
     def goes_on(proposed: str, following: str) -> bool:
         if has_ordinals and rules >= 2 and proposed[-2:-1] in "0123456789IVX":
-            is_ordinal = ends_in_ordinal(proposed, following, language)
+            is_ordinal = _ends_in_ordinal(proposed, following, own)
             if is_ordinal is not None:
                 return is_ordinal
         found = pattern.search(proposed, max(0, len(proposed) - 8))
@@ -128,6 +166,32 @@ def _abbreviation_test(language: str, rules: int) -> Callable[[str, str], bool]:
         return bool(found["title"]) or found["letter"].isupper()
 
     return goes_on
+
+
+def _ends_in_ordinal(proposed: str, following: str, language: Language) -> bool | None:
+    """For a proposed sentence and the text after it. None if it does not end in a short number."""
+    found = _LAST_NUMBER.search(proposed, max(0, len(proposed) - 40))
+    if not found:
+        return None
+    before, number = found["word"], found["number"]
+    after = next(_NEXT_WORD.finditer(following))[1]
+    if before is None or before.endswith(":") or after.islower():  # An item of a list, or a date.
+        return True
+    if _is_among(after, language.sentence_openers):
+        return False
+    if _is_among(after, language.after_ordinal) or _is_among(before, language.before_ordinal):
+        return True
+    if number.isdigit() and len(number) == 3:
+        return False
+    if not (number.isdigit() and after.istitle()):
+        return True
+    opens = found.start() == 0 and not before.endswith(".")  # Ab 3. Klasse has no noun.
+    is_label = not opens and _is_among(before, language.before_cardinal)
+    return bool(language.sentence_openers) and not is_label
+
+
+def _is_among(word: str, pattern: str) -> bool:
+    return bool(pattern and re.fullmatch(pattern, word))
 
 
 def _ends(
@@ -169,45 +233,6 @@ def _is_end(proposed: str, after: re.Match[str]) -> bool:
         # “Who?” said he. Alas! he is gone. Text without capitals gives no such sign.
         return not closing and (proposed[-1] == "." or proposed.islower())
     return True
-
-
-def segment(texts: pl.Series, tokenizer: Tokenizer) -> pl.DataFrame:
-    """Cut texts that neither begin nor end with a space into spans that join to give them back.
-
-    A `span` is a sentence with some of the spaces around it, and `row` is its text's index.
-    """
-    spaces = tokenizer.spaces
-    rows = pl.DataFrame({"span": texts}).with_row_index("row")
-    if tokenizer.segment is Segment.LINE:
-        return _spread(rows, _lines(texts, spaces))
-    paragraph = rf"(?s)[{spaces}]*.+?(?:{blank_line(spaces)}|\z)"
-    rows = _spread(rows, texts.str.extract_all(paragraph))
-    if tokenizer.segment is Segment.PARAGRAPH:
-        return rows
-    sentences = split_sentences(rows["span"], tokenizer)
-    # Polars builds a flat column from Python's strings ten times as fast as a column of lists.
-    return rows.select(
-        pl.col("row").repeat_by(pl.Series([len(each) for each in sentences])).explode(),
-        span=pl.Series(list(chain.from_iterable(sentences))),
-    )
-
-
-def last_boundary(block: str, tokenizer: Tokenizer) -> int:
-    """An offset near the block's end that lies between two sentences; 0 if none was found."""
-    if tokenizer.segment is Segment.LINE:
-        newline = block.rfind("\n")
-        return max(0, newline, block.rfind("\r", newline + 1))
-    spaces = tokenizer.spaces
-    if before_blank_line := re.match(f"(?s).*(?={blank_line(spaces)})", block):
-        return before_blank_line.end()
-    if tokenizer.segment is Segment.PARAGRAPH:
-        return 0
-    sentences = split_sentences(pl.Series([block[-_WINDOW:]]), tokenizer)[0]
-    # The first and the last boundary were judged on part of a sentence.
-    judged = range(len(sentences) - 2, 1, -1)
-    sure = (place for place in judged if _ENDS_IN_ANY_LANGUAGE.search(sentences[place - 1]))
-    place = next(chain(sure, judged), None)
-    return len(block) - sum(map(len, sentences[place:])) if place else 0
 
 
 def _lines(texts: pl.Series, spaces: str) -> pl.Series:

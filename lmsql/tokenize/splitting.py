@@ -1,64 +1,47 @@
 """The work of each tokenizer: a column of sentences becomes a column of lists of forms."""
 
-from collections.abc import Callable
-
 import polars as pl
-import regex
 
-from lmsql.core.choices import Unit
 from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import warn
-from lmsql.tokenize.languages.codes import (
-    DOTLESS_LANGUAGES,
-    INSTALL_ICU,
-    UNCUT,
-    UNSPACED_LANGUAGES,
-    has_icu,
-)
-from lmsql.tokenize.patterns import PUNCTUATION, Patterns, patterns
+from lmsql.tokenize.languages import language_rules
+from lmsql.tokenize.languages.codes import INSTALL_ICU, UNCUT, has_icu
+from lmsql.tokenize.patterns import Patterns, patterns
 from lmsql.tokenize.spaces import ASCII_SPACE, IDEOGRAPHIC, SPACE_FORM, UNSPACED, WHITE_SPACE
-from lmsql.tokenize.tokenizer import Tokenizer
 
 _TEXT = pl.col("text")
 # Latin and Cyrillic letters and common punctuation are NFC in any order.
 _MAY_NOT_BE_NFC = r"[^\x00-\x{2FF}\x{400}-\x{482}\x{2010}-\x{2027}]"
 
-# Each token's word, and whether it is punctuation.
-Described = list[tuple[str, bool]]
 
-_PLAIN = regex.compile(r"[!-_a-~’“”—À-ÿА-я]{0,100}")
+def words(sentences: pl.Series, language: str, rules: int) -> pl.Series:
+    steps = patterns(language, rules)
+    if not language_rules(language).is_unspaced:
+        return _by_pattern(sentences, steps)
+    # A Chinese or Japanese line may end in the middle of a word.
+    joined = sentences.str.replace_all(rf"([{IDEOGRAPHIC}])(?:\r\n?|\n)([{IDEOGRAPHIC}])", "$1$2")
+    return _by_dictionary(_by_pattern(joined, steps), language, rules)
 
 
-def warn_if_unspaced(sentences: pl.Series, language: str) -> bool:
-    """Say so if runs of several words are counted as one. True if it did."""
-    if language in UNSPACED_LANGUAGES or not sentences.str.contains(f"[{UNSPACED}]{{3}}").any():
-        return False
-    again = "Load it anew" if language.endswith(UNCUT) else "Load it"
-    warn(
-        "Some text is in a script written without spaces, so each run of it counts as one word. "
-        + ("" if has_icu() else f"{INSTALL_ICU} ")
-        + (
-            f"{again} with {option('language', 'zh')}, ja or th for real words, or use "
-            f"{option('tokenizer', 'characters')}."
-        )
+def _by_pattern(sentences: pl.Series, steps: Patterns) -> pl.Series:
+    plain = _normalized(sentences.str.replace_all(steps.removed, ""))
+    parted = change_where(
+        plain,
+        plain.str.contains(steps.may_hold_lookalike),
+        _TEXT.str.replace_all(steps.lookalike, steps.parted),
     )
-    return True
+    return _apply(parted, _TEXT.str.extract_all(steps.token))
 
 
-def unwrapped(sentences: pl.Series) -> pl.Series:
-    """A Chinese or Japanese line may end in the middle of a word."""
-    return sentences.str.replace_all(rf"([{IDEOGRAPHIC}])(?:\r\n?|\n)([{IDEOGRAPHIC}])", "${1}${2}")
-
-
-def split_runs(forms: pl.Series, language: str, rules: int) -> pl.Series:
-    """Lists of forms, with each run of such a script split into its words."""
+def _by_dictionary(forms: pl.Series, language: str, rules: int) -> pl.Series:
+    """Lists of forms, with each run of an unspaced script split into its words."""
     rows = forms.list.join("").str.contains(f"[{UNSPACED}]").arg_true()
     if rows.is_empty():
         return forms
     if not has_icu():
         raise LmsqlError(
-            f"This model or corpus has its words cut by dictionary (language {language}), "
-            f"and new text must be cut alike. {INSTALL_ICU}"
+            f"This model or corpus is tokenized by dictionary (language {language}), "
+            f"and new text must be tokenized alike. {INSTALL_ICU}"
         )
     from icu4py.breakers import WordBreaker
 
@@ -70,33 +53,24 @@ def split_runs(forms: pl.Series, language: str, rules: int) -> pl.Series:
     if runs.is_empty():
         return forms
     spaced = " ".join(WordBreaker(form.gather(runs).str.join("\n").item(), language))
-    cut = tokens.with_columns(form.scatter(runs, spaced.split(" \n ")))
-    lists = cut.group_by("row", maintain_order=True).agg(pl.col("form").str.join(" "))
+    split = tokens.with_columns(form.scatter(runs, spaced.split(" \n ")))
+    lists = split.group_by("row", maintain_order=True).agg(pl.col("form").str.join(" "))
     return replaced_rows(forms, lists["row"], lists["form"])
 
 
-def replaced_rows(forms: pl.Series, rows: pl.Series, spaced: pl.Series) -> pl.Series:
-    """Lists of forms, with those at `rows` replaced by forms that have a space between them."""
-    places = pl.int_range(len(forms), dtype=pl.UInt32, eager=True)
-    places.scatter(rows, pl.int_range(len(rows), dtype=pl.UInt32, eager=True) + len(forms))
-    return pl.concat([forms, spaced.str.split(" ")]).gather(places)
-
-
-def words(sentences: pl.Series, language: str, rules: int) -> pl.Series:
-    steps = patterns(language, rules)
-    if language in UNSPACED_LANGUAGES:
-        return split_runs(_by_pattern(unwrapped(sentences), steps), language, rules)
-    return _by_pattern(sentences, steps)
-
-
-def _by_pattern(sentences: pl.Series, steps: Patterns) -> pl.Series:
-    plain = _normalized(sentences.str.replace_all(steps.removed, ""))
-    parted = change_where(
-        plain,
-        plain.str.contains(steps.may_hold_lookalike),
-        _TEXT.str.replace_all(steps.lookalike, steps.parted),
+def warn_if_unspaced(sentences: pl.Series, language: str) -> bool:
+    """Say so if runs of several words are counted as one. True if it did."""
+    has_dictionary = language_rules(language).is_unspaced
+    if has_dictionary or not sentences.str.contains(f"[{UNSPACED}]{{3}}").any():
+        return False
+    again = "Load it anew" if language.endswith(UNCUT) else "Load it"
+    install = "" if has_icu() else f"{INSTALL_ICU} "
+    warn(
+        "Some text is in a script written without spaces, so each run of it counts as one word. "
+        f"{install}{again} with {option('language', 'zh')}, ja or th for real words, or use "
+        f"{option('tokenizer', 'characters')}."
     )
-    return _apply(parted, _TEXT.str.extract_all(steps.token))
+    return True
 
 
 def between_spaces(sentences: pl.Series) -> pl.Series:
@@ -124,32 +98,14 @@ def change_where(sentences: pl.Series, needed: pl.Series, change: pl.Expr) -> pl
     return sentences.clone().scatter(rows, _apply(sentences.gather(rows), change))
 
 
+def replaced_rows(forms: pl.Series, rows: pl.Series, spaced: pl.Series) -> pl.Series:
+    """Lists of forms, with those at `rows` replaced by forms that have a space between them."""
+    places = pl.int_range(len(forms), dtype=pl.UInt32, eager=True)
+    places.scatter(rows, pl.int_range(len(rows), dtype=pl.UInt32, eager=True) + len(forms))
+    return pl.concat([forms, spaced.str.split(" ")]).gather(places)
+
+
 def _apply(sentences: pl.Series, expression: pl.Expr) -> pl.Series:
     """Only the streaming engine shares one column's rows among the cores. It keeps their order."""
     query = sentences.to_frame("text").lazy().select(expression)
     return query.collect(engine="streaming").to_series()
-
-
-def short_reader(tokenizer: Tokenizer, unit: Unit) -> Callable[[str], Described | None]:
-    """A function of what stands between two spaces. It gives None where Polars must do the work."""
-    steps = tokenizer.in_sql() if tokenizer.splits_at_spaces else None
-    if not steps or unit not in (Unit.WORD, Unit.FORM) or tokenizer.language in DOTLESS_LANGUAGES:
-        return lambda _: None
-    token, mark = _compiled(steps["token"]), _compiled(PUNCTUATION)
-    lookalike = _compiled(steps.get("may_be_parted", "(?!)"))
-
-    def read(text: str) -> Described | None:
-        if not _PLAIN.fullmatch(text) or lookalike.search(text):
-            return None
-        return [
-            (form if unit is Unit.FORM else form.lower().replace("’", "'"), bool(mark.match(form)))
-            for form in token.findall(text)
-        ]
-
-    return read
-
-
-def _compiled(pattern: object) -> "regex.Pattern[str]":
-    """Python spells a code point otherwise than Polars and DuckDB do."""
-    spelt = regex.sub(r"\\x\{(\w+)\}", lambda found: rf"\U{found[1]:0>8}", str(pattern))
-    return regex.compile(spelt)

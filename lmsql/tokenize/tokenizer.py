@@ -1,23 +1,31 @@
 """How text becomes tokens, and tokens text. A corpus keeps its tokenizer, and a model inherits it.
 
-Every command reads the manifest, which holds these, so Polars is imported only on use.
+Every command reads the manifest, which holds these. So the work is done in other modules, which
+are imported on use, with Polars.
 """
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from lmsql.core.choices import Segment, TokenizerName, TokenSelection, Unit, choose
 from lmsql.core.errors import UsageError, option, require, suggest
-from lmsql.tokenize.languages.codes import UNSPACED_LANGUAGES
-from lmsql.tokenize.spaces import ASCII_SPACE, BLANK, SPACE_FORM, WHITE_SPACE
+from lmsql.core.hub import is_on_disk
+from lmsql.core.notices import notice
+from lmsql.tokenize.spaces import ASCII_SPACE, BLANK, LINE_BREAK, SPACE_FORM, WHITE_SPACE
+from lmsql.tokenize.subword_definition import Definition
 
 if TYPE_CHECKING:
     import polars as pl
+
+    from lmsql.tokenize.phrases import PhraseMerger, Phrases
+    from lmsql.tokenize.subwords import Codec
 
 # The newest version of the rules for sentences, tokens and words. See docs/reference/text.md.
 RULES = 3
@@ -27,8 +35,8 @@ RULES = 3
 class Tokenizer(ABC):
     segment: Segment = Segment.SENTENCE
     language: str = "en"
-    # Expressions kept as one token, each with its canonical spelling if it has one.
-    phrases: tuple[tuple[str, str | None], ...] = ()
+    # Expressions kept as one token.
+    phrases: Phrases = ()
     # Stored text never changes, so a corpus or model keeps to the rules that it began with.
     rules: int = RULES
 
@@ -38,14 +46,12 @@ class Tokenizer(ABC):
     has_lemmas: ClassVar[bool] = True
     # Whether spaces only stand between tokens, and are not themselves tokens or parts of them.
     has_spaced_tokens: ClassVar[bool] = True
-    # Whether a token's word is in lower case. Otherwise it is the form.
-    folds_case: ClassVar[bool] = True
     # Whether the text is taken as it stands, a Project Gutenberg licence included.
     is_verbatim: ClassVar[bool] = False
     # The characters that cannot begin or end a sentence, and those that part its tokens.
     spaces: ClassVar[str] = BLANK
     separators: ClassVar[str] = BLANK
-    # Whether forms are spelt with the text's own characters, so that SQL can find them in it.
+    # Whether forms are written in the text's own characters, so that SQL can find them in it.
     has_plain_forms: ClassVar[bool] = True
     # The token for a run of separators, if they have one.
     space_token: ClassVar[str | None] = None
@@ -65,11 +71,11 @@ class Tokenizer(ABC):
     @property
     @abstractmethod
     def name(self) -> str:
-        """The value of --tokenizer."""
+        """The value of the option `tokenizer`."""
 
     @property
     def identity(self) -> str:
-        """Equal for two that cut alike, given the same options. A name may not be enough."""
+        """Equal for two that tokenize alike, given the same options. A name may not be enough."""
         return self.name
 
     @property
@@ -78,29 +84,17 @@ class Tokenizer(ABC):
         return self.name
 
     @property
-    def folds_variants(self) -> bool:
-        """Whether ﬁ and fi give one word. A character must stay one character."""
-        return self.rules >= 2 and self.token_kind == "word"
-
-    @property
-    def folds_apostrophes(self) -> bool:
-        """Whether every look-alike of an apostrophe counts as one."""
-        return self.rules >= 3 and self.token_kind == "word"
+    def folding_rules(self) -> int:
+        """The version by which it folds case. A character must stay one, so ﬁ is not made fi."""
+        return self.rules if self.token_kind == "word" else 1
 
     @property
     def never_punctuation(self) -> str:
         """A pattern for the exceptions to `PUNCTUATION`. Empty if there are none."""
-        return "|".join(filter(None, [self.not_marks, "^ʼ$" * (not self.folds_apostrophes)]))
-
-    @property
-    def sentence_rules(self) -> int:
-        """The oldest version that ends sentences as its own does."""
-        return min(self.rules, 2)
+        return "|".join(filter(None, [self.not_marks, "^ʼ$" * (self.folding_rules < 3)]))
 
     @staticmethod
     def named(name: str) -> type[Tokenizer]:
-        from lmsql.tokenize.subwords.tokenizer import Subwords
-
         if str(name).partition(":")[0] == "bpe" or str(name).startswith("hf:"):
             return Subwords
         require(
@@ -117,13 +111,11 @@ class Tokenizer(ABC):
     @staticmethod
     def from_json(stored: Mapping[str, Any]) -> Tokenizer:
         settings = {"rules": 1, **stored}  # Formats 1 and 2 leave out version 1.
-        kind, segment = Tokenizer.named(settings["tokenizer"]), settings.pop("segment")
+        name, segment = settings.pop("tokenizer"), choose(Segment, settings.pop("segment"))
         phrases = tuple((phrase, canonical) for phrase, canonical in settings.pop("phrases", ()))
-        return kind(choose(Segment, segment), phrases=phrases, **kind.fields_from_json(settings))
-
-    @staticmethod
-    def fields_from_json(settings: Mapping[str, Any]) -> dict[str, Any]:
-        return {key: each for key, each in settings.items() if key != "tokenizer"}
+        if (kind := Tokenizer.named(name)) is Subwords:
+            settings |= {"given": name, "definition": Definition(settings.pop("sha256"))}
+        return kind(segment, phrases=phrases, **settings)
 
     def to_json(self) -> dict[str, Any]:
         """What the manifest and an ARPA file's note hold."""
@@ -145,10 +137,9 @@ class Tokenizer(ABC):
 
     def finds_same_sentences(self, other: Tokenizer) -> bool:
         """Whether the two divide any file into the same sentences."""
-        facts = attrgetter(
-            "segment", "language", "phrases", "sentence_rules", "spaces", "is_verbatim"
-        )
-        return bool(facts(self) == facts(other))
+        facts = attrgetter("segment", "language", "phrases", "spaces", "is_verbatim")
+        # Version 3 ends sentences as version 2 does.
+        return facts(self) == facts(other) and min(self.rules, 2) == min(other.rules, 2)
 
     def selection(self, asked: TokenSelection) -> TokenSelection:
         """What a model records, where several units are one and the same."""
@@ -157,7 +148,10 @@ class Tokenizer(ABC):
     @property
     def splits_at_spaces(self) -> bool:
         """Whether what stands between two spaces gets the same tokens in any sentence."""
-        return self.has_spaced_tokens and not (self.phrases or self.language in UNSPACED_LANGUAGES)
+        from lmsql.tokenize.languages import language_rules
+
+        is_unspaced = language_rules(self.language).is_unspaced
+        return self.has_spaced_tokens and not (self.phrases or is_unspaced)
 
     def for_unit(self, unit: Unit) -> Tokenizer:
         """The tokenizer for what is typed or listed. Tags such as PRP$ stand between spaces."""
@@ -165,10 +159,16 @@ class Tokenizer(ABC):
 
     def tokenize(self, sentences: pl.Series) -> pl.Series:
         """A list of forms for each sentence. None may begin or end with one of `spaces`."""
-        from lmsql.tokenize.phrases import merge_phrases
+        return self.merge_phrases(self.split(sentences))
 
-        forms = self.split(sentences)
-        return merge_phrases(forms, self) if self.phrases else forms
+    def merge_phrases(self, forms: pl.Series) -> pl.Series:
+        return _phrase_merger(self).merge(forms) if self.phrases else forms
+
+    def fold(self, forms: pl.Series) -> pl.Series:
+        """The word of each form."""
+        from lmsql.tokenize.folding import folded
+
+        return folded(forms, self.language, self.folding_rules)
 
     def tokenize_typed(self, texts: Sequence[str]) -> list[list[str]]:
         """The forms of each typed history or word, which is not divided into sentences."""
@@ -243,8 +243,7 @@ class Words(Tokenizer):
     def in_sql(self) -> Mapping[str, object] | None:
         from lmsql.tokenize.patterns import patterns
 
-        needs_python = self.phrases or self.language in UNSPACED_LANGUAGES
-        return None if needs_python else patterns(self.language, self.rules).in_sql()
+        return patterns(self.language, self.rules).in_sql() if self.splits_at_spaces else None
 
     def warn_if_unsuited(self, sentences: pl.Series) -> bool:
         from lmsql.tokenize.splitting import warn_if_unspaced
@@ -278,7 +277,7 @@ class Characters(Tokenizer):
     has_spaced_tokens = False
     separators = WHITE_SPACE
     space_token = SPACE_FORM
-    # Spaces and vowel signs must outlive `--punctuation drop`, or the words lose their shape.
+    # Spaces and vowel signs stay when punctuation is dropped, or words would lose their shape.
     not_marks = rf"[{SPACE_FORM}\p{{M}}]"
     token_length = 1
     ngram_growth = 0
@@ -298,11 +297,140 @@ class Characters(Tokenizer):
         return {"normalized": True, "replaced": [(f"[{WHITE_SPACE}]+", SPACE_FORM)], "token": "."}
 
 
+@dataclass(frozen=True)
+class Subwords(Tokenizer):
+    """`bpe:8000`, learned from a text, or `hf:NAME`, from Hugging Face."""
+
+    given: str = ""
+    # None until `bpe:` has been learned from a text.
+    definition: Definition | None = None
+
+    token_kind = "subword"
+    has_lemmas = False
+    has_spaced_tokens = False
+    has_plain_forms = False
+    # A space is no mark, nor is some of a character's bytes.
+    not_marks = r"^\s*$|[\x{FFFD}\p{M}]"
+    token_length = 3
+
+    @property
+    def name(self) -> str:
+        return self.given
+
+    @property
+    def identity(self) -> str:
+        return self.definition.sha256 if self.definition else self.given
+
+    @property
+    def label(self) -> str:
+        return f"{self.given} ({self.identity[:8]})"
+
+    @property
+    def size(self) -> int:
+        """How many subwords `bpe:` asks for."""
+        digits, least, most = self.given.removeprefix("bpe:"), 256, 1_000_000
+        require(
+            re.fullmatch("[0-9]{1,9}", digits) is not None and least <= int(digits) <= most,
+            f"{option('tokenizer', 'bpe')} takes a size from {least}, which is one subword for "
+            f"each byte, to {most:,}. Give one such as bpe:8000, not '{self.given}'.",
+        )
+        return int(digits)
+
+    @property
+    def codec(self) -> Codec:
+        from lmsql.tokenize.subwords import codec_of
+
+        assert self.definition is not None
+        return codec_of(self.definition)
+
+    def chosen(self, given: str, inherited: Tokenizer) -> Subwords:
+        """Under a name that a user gave. That of a stored tokenizer means that very one."""
+        named = replace(self, given=given)
+        is_file = given.startswith("hf:") and is_on_disk(given[3:])
+        if isinstance(inherited, Subwords) and inherited.given == given and not is_file:
+            return replace(named, definition=inherited.definition)
+        if given.startswith("hf:"):
+            from lmsql.tokenize.subwords import definition_of
+
+            return replace(named, definition=definition_of(given[3:]))
+        return replace(named, given=f"bpe:{named.size}")
+
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {"sha256": self.identity}
+
+    def can_match(self, other: Tokenizer) -> bool:
+        return self.identity == other.identity
+
+    def selection(self, asked: TokenSelection) -> TokenSelection:
+        return asked if asked.unit.is_tag else replace(asked, unit=Unit.FORM)
+
+    def tokenize(self, sentences: pl.Series) -> pl.Series:
+        return self.split(sentences.str.replace_all(LINE_BREAK, " "))
+
+    def fold(self, forms: pl.Series) -> pl.Series:
+        return forms
+
+    def split(self, sentences: pl.Series) -> pl.Series:
+        if self.definition is None:
+            # The sentences are wanted first, to learn from.
+            return sentences.str.head(0).str.replace("^", "_").str.split(" ")
+        return self.codec.forms(sentences)
+
+    def join(self, tokens: Sequence[str], opening: str = "") -> str:
+        if not opening:
+            return self.spell(tokens)
+        # Some decoders put a space before a token only if another came first.
+        (typed,) = self.tokenize_typed([opening])
+        return opening + self.spell([*typed, *tokens])[len(self.spell(typed)) :]
+
+    def spell(self, tokens: Sequence[str]) -> str:
+        return self.codec.text(tokens)
+
+    def readable(self, forms: pl.Series) -> pl.Series:
+        return self.codec.each_as_text(forms) if self.definition else forms
+
+    def spans(self, sentences: Sequence[str]) -> list[list[tuple[int, int]]]:
+        return [self.codec.spans(sentence) for sentence in sentences]
+
+    def mention_spacing(self, typed: str) -> None:
+        bare, spaced, trimmed = self.tokenize_typed([typed, f" {typed}", typed.rstrip(" ")])
+        if trimmed and bare != trimmed:
+            notice(
+                f"A subword holds the space before it, so the one that ends '{typed}' is a token "
+                "of its own. Leave it out to reach the next word."
+            )
+        elif typed[:1].isalnum() and bare != spaced:
+            notice(
+                f"A subword holds the space before it, so '{typed}' is read as at the start of a "
+                f"sentence or inside a word: {' '.join(bare)}. After a space, type ' {typed}'."
+            )
+
+    def all_forms(self) -> pl.Series:
+        return self.codec.ordinary_forms
+
+
 _KINDS: dict[str, type[Tokenizer]] = {
     Words.name: Words,
     Whitespace.name: Whitespace,
     Characters.name: Characters,
 }
+
+
+@lru_cache(maxsize=4)
+def _phrase_merger(tokenizer: Tokenizer) -> PhraseMerger:
+    from lmsql.tokenize.phrases import PhraseMerger
+
+    return PhraseMerger(tokenizer.phrases, tokenizer.language, tokenizer.split, tokenizer.fold)
+
+
+def sharing_hint(owner: str, tokenizer: Tokenizer) -> str:
+    """How another text gets the subwords of a stored corpus or model; empty if it has none."""
+    if not isinstance(tokenizer, Subwords):
+        return ""
+    return (
+        f"For the subwords of '{owner}' in both, run `lmsql export {owner} tokenizer.json`, and "
+        f"give {option('tokenizer', 'hf:tokenizer.json')}."
+    )
 
 
 def check_typed(text: str) -> None:

@@ -21,7 +21,7 @@ def test_a_model_and_the_views_read_by_the_unit(db, file, unit, expected):
 def test_lemmas_once_derived_never_change(db, file, monkeypatch):
     db.add("text", file("Ponies."))
     db.ngrams("text", unit="stem")
-    monkeypatch.delattr("lmsql.tokenize.languages.lemmas.derive")
+    monkeypatch.delattr("lmsql.tokenize.vocabulary.derive")
     assert db.ngrams("text", unit="lemma")["ngram"].item() == "pony"
 
 

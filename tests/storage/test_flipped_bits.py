@@ -13,7 +13,7 @@ from polars.testing import assert_frame_equal
 
 from lmsql import LmsqlError
 from lmsql.catalog.on_demand import Shell
-from lmsql.tokenize.subwords.codec import codec_of
+from lmsql.tokenize.subwords import codec_of
 
 PROMISES = Path(__file__).parents[1] / "promises"
 NOTES = ["We like green tea.", "They like tea, and we do not.", "“Cold soup,” she said."] * 4

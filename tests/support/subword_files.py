@@ -2,7 +2,7 @@
 
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
 
-from lmsql.tokenize.subwords.codec import learn
+from lmsql.tokenize.subwords import learn
 
 STORY = (
     "The keeper lit the lamp. The lamp lit the sea.\n\n"

@@ -4,9 +4,8 @@ import polars as pl
 import pytest
 
 from lmsql.core.choices import Unit
-from lmsql.tokenize.splitting import short_reader
 from lmsql.tokenize.tokenizer import Whitespace, Words
-from lmsql.tokenize.vocabulary import describe
+from lmsql.tokenize.vocabulary import describe, short_reader
 
 PIECES = [
     *map(chr, [*range(0x21, 0x7F), *range(0xA1, 0x100), *range(0x400, 0x460)]),

@@ -12,7 +12,7 @@ from subword_files import SENTENCES, like_bert, like_gpt, with_real_spaces
 from lmsql import LmsqlError
 from lmsql.readers.options import Loading
 from lmsql.tokenize.spaces import ASCII_SPACE
-from lmsql.tokenize.subwords.codec import learn
+from lmsql.tokenize.subwords import learn
 
 
 def named(name):

@@ -14,7 +14,7 @@ from lmsql.core.choices import TokenSelection
 from lmsql.core.errors import as_flag, spell
 from lmsql.core.escaping import one_line
 from lmsql.core.parameters import Input, command_line
-from lmsql.corpus.load.opening import label_of
+from lmsql.corpus.opening import label_of
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files, Relation, Source, Sql, Staged, identifier
 from lmsql.engine.render import literal, render, scan_options, statement

@@ -24,9 +24,8 @@ from lmsql.core.choices import Punctuation, Section, TokenSelection, Unit
 from lmsql.core.errors import option
 from lmsql.core.notices import notice
 from lmsql.core.parameters import DataFrame
-from lmsql.corpus.layers.coverage import sentences_without
 from lmsql.corpus.ngrams import opening_words
-from lmsql.corpus.texts import Text
+from lmsql.corpus.texts import Text, sentences_without
 from lmsql.engine.relations import Relation, relation, stacked
 from lmsql.engine.session import known_frame
 

@@ -5,8 +5,7 @@ from functools import cached_property
 
 from lmsql.core.choices import TokenSelection
 from lmsql.corpus.shift import Shift, shards_for
-from lmsql.corpus.texts import Text
-from lmsql.corpus.tokens import Tokens
+from lmsql.corpus.texts import Text, Tokens
 from lmsql.engine.relations import Relation, Source, relation
 
 # Sets of up to this many documents are joined for each document, and larger ones once for all.

@@ -8,8 +8,7 @@ from lmsql.analysis.search.matches import Search
 from lmsql.analysis.search.patterns import Series, Test, Token
 from lmsql.analysis.search.quoting import quoted_lines
 from lmsql.core.choices import Punctuation, TokenSelection
-from lmsql.corpus.texts import Text
-from lmsql.corpus.tokens import Tokens
+from lmsql.corpus.texts import Text, Tokens
 from lmsql.engine.relations import Relation, Source, relation, stacked, values
 
 WIDTH, TOP = 60, 50

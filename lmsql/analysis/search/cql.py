@@ -24,7 +24,7 @@ from lmsql.analysis.search.patterns import (
     literal,
 )
 from lmsql.core.errors import UsageError, require, suggest
-from lmsql.tokenize.languages.codes import DOTLESS_LANGUAGES
+from lmsql.tokenize.languages import language_rules
 
 MOST_CHARACTERS, DEEPEST, LARGEST = 10_000, 30, 200
 EXAMPLE = """'[pos="ADJ"]+ "monster|fiend"'"""
@@ -208,7 +208,7 @@ class _Reader(lark.Transformer[lark.Token, Pattern]):
             regex = re.sub("[’ʼ]", "'", regex)
             is_cased = not ignores_case and _has_case(regex)
             ignores_case = not is_cased
-            if ignores_case and self._language in DOTLESS_LANGUAGES:
+            if ignores_case and language_rules(self._language).has_dotless_i:
                 regex = re.sub(r"(?<!\\)I", "ı", regex).replace("İ", "i")
         regex = _REGEX_PART.sub(_in_unicode, regex)
         test = Test(attribute, (), regex, ignores_case, "d" in flags, is_cased, typed)

@@ -10,9 +10,7 @@ from lmsql.analysis.search.compiler import USUAL_REACH, Compiled
 from lmsql.analysis.search.patterns import IS_MARK, Pattern, Test
 from lmsql.core.choices import Unit
 from lmsql.core.errors import LmsqlError, option
-from lmsql.corpus.layers.coverage import has_layer
-from lmsql.corpus.texts import Text
-from lmsql.corpus.tokens import annotated, annotated_words, in_text
+from lmsql.corpus.texts import Text, annotated, annotated_words, has_layer, in_text
 from lmsql.engine.base import Row
 from lmsql.engine.relations import Relation, Source, relation
 

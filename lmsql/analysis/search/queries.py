@@ -14,9 +14,8 @@ from lmsql.core.choices import Punctuation, TokenSelection, Unit
 from lmsql.core.errors import LmsqlError, UsageError, option, suggest
 from lmsql.core.layers import FROM_FILES, UNIVERSAL_TAGS
 from lmsql.core.notices import notice, some, warn
-from lmsql.corpus.layers.coverage import require_layer
 from lmsql.corpus.query_tokens import typed_lists
-from lmsql.corpus.texts import Text
+from lmsql.corpus.texts import Text, require_layer
 from lmsql.engine.relations import Source, relation, values
 from lmsql.tokenize.languages.codes import base_language
 

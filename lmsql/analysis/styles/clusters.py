@@ -13,7 +13,7 @@ from lmsql.analysis.styles.labels import Labelling, document_labels
 from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import counted, notice, warn
 from lmsql.corpus.citations import citations
-from lmsql.corpus.load.opening import short_label
+from lmsql.corpus.opening import short_label
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked
 from lmsql.engine.session import Session

@@ -1,24 +1,30 @@
-"""Tagging a corpus's sentences in tasks, and storing the result beside the layers it has."""
+"""Tagging a corpus with spaCy, in processes that each load the pipeline, to store as layers."""
 
+import importlib.util
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from dataclasses import dataclass
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import polars as pl
 
 from lmsql.core.errors import LmsqlError, option
-from lmsql.core.layers import COLUMNS, layer_of
+from lmsql.core.layers import COLUMNS, LAYERS, layer_of
 from lmsql.core.notices import counted, notice
 from lmsql.core.progress import progress
 from lmsql.core.threads import in_order
+from lmsql.corpus.layers.alignment import Analysis, Passage, aligned
 from lmsql.corpus.layers.coverage import joined
-from lmsql.corpus.layers.pipeline import analyse
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files, Relation, Source, relation, values
 from lmsql.storage.entries import DataFile, Span
 from lmsql.storage.folders import write_scratch
-from lmsql.tokenize.folding import folded
+from lmsql.tokenize.languages import language_rules
+from lmsql.tokenize.languages.codes import base_language
+
+if TYPE_CHECKING:
+    from spacy.language import Language
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -29,8 +35,14 @@ _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_
 TASK_TOKENS, PROCESS_TOKENS = 5_000, 30_000
 _MEMORY_PER_PROCESS = 500_000_000
 
+# A longer sentence is parsed in pieces, since a parser's memory grows with its input.
+LONGEST_PASSAGE = 1000
+_BATCH = 128
+_SAMPLE = "Mary saw the old man in Paris."
+_ATTRIBUTES = {"lemma": "LEMMA", "pos": "POS", "tag": "TAG", "morph": "MORPH", "dep": "DEP"}
 
-def in_processes(
+
+def _in_processes(
     work: Callable[[Item], Outcome], items: Iterable[Item], workers: int
 ) -> Iterator[Outcome]:
     """The outcomes in order. Only a few items are under way at once."""
@@ -67,7 +79,7 @@ def tagged_layers(
     tagged: list[Path] = []
     with progress(f"Annotating {text.label}", size["tokens"]) as advance:
         tasks = _tasks(text, session.reused(chosen))
-        for done in in_processes(partial(analyse, name), tasks, workers):
+        for done in _in_processes(partial(_analyse, name), tasks, workers):
             tagged.append(write_scratch(_folded(done, text), scratch.file("tagged", len(tagged))))
             advance(done.height)
     notice(f"Tagged {counted(size['sentences'], 'sentence')}.")
@@ -115,5 +127,95 @@ def _tasks(text: Text, chosen: Source) -> Iterator[pl.DataFrame]:
 
 def _folded(rows: pl.DataFrame, text: Text) -> pl.DataFrame:
     """A lemma is in lower case, as a word is."""
-    lemmas = folded(rows["lemma"], text.tokenizer).str.replace_all(r"\s", "_")
+    lemmas = text.tokenizer.fold(rows["lemma"]).str.replace_all(r"\s", "_")
     return rows.with_columns(lemma=lemmas)
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    source: str
+    language: str
+    layers: list[str]
+
+
+def default_name(language: str) -> str:
+    code = language_rules(language).tagged_as or base_language(language)
+    return f"{code}_core_{'web' if code in ('en', 'zh') else 'news'}_sm"
+
+
+def require_spacy() -> None:
+    if not all(importlib.util.find_spec(package) for package in ("spacy", "loky")):
+        raise LmsqlError(
+            "annotate needs the extra `spacy`. In lmsql's folder: pip install '.[spacy]'"
+        )
+
+
+def describe(name: str) -> Pipeline:
+    import spacy
+
+    nlp = _loaded(name)
+    sample = nlp(_SAMPLE)
+    assigned = {each for step in nlp.pipe_names for each in nlp.get_pipe_meta(step).assigns}
+    found = {layer for layer, attribute in _ATTRIBUTES.items() if sample.has_annotation(attribute)}
+    found |= {"entity"} if "doc.ents" in assigned else set()
+    meta = nlp.meta
+    source = f"{meta['lang']}_{meta['name']} {meta['version']} (spaCy {spacy.about.__version__})"
+    return Pipeline(source, meta["lang"], [layer for layer in LAYERS if layer in found])
+
+
+def _analyse(name: str, sentences: pl.DataFrame) -> pl.DataFrame:
+    """A row for each token of the sentences, in the columns of the table `layers`."""
+    import numpy as np
+
+    nlp = _loaded(name)
+    passages = [
+        passage
+        for text, forms in sentences.select("text", "forms").iter_rows()
+        for passage in Passage.all_of(text, forms, LONGEST_PASSAGE)
+    ]
+    rows = []
+    # Otherwise spaCy keeps every word that it has met.
+    with nlp.memory_zone():
+        docs = [nlp.make_doc(passage.text) for passage in passages]
+        for doc in docs:
+            # The parser must keep to lmsql's sentences, so that each has one tree.
+            starts = np.where(np.arange(len(doc)) == 0, 1, -1)
+            doc.from_array(["SENT_START"], cast(Any, starts.astype(np.uint64)))
+        for passage, doc in zip(passages, nlp.pipe(docs, batch_size=_BATCH), strict=True):
+            tokens = [
+                Analysis(
+                    *(t.idx, t.idx + len(t), t.head.i, t.lemma_, t.pos_, t.tag_, str(t.morph)),
+                    *(t.dep_, t.ent_type_, t.ent_iob_ == "B"),
+                )
+                for t in doc
+            ]
+            rows += aligned(passage, tokens)
+    kinds = {"varchar": pl.String, "integer": pl.Int32, "boolean": pl.Boolean}
+    frame = pl.DataFrame(rows, {name: kinds[kind] for name, kind in COLUMNS.items()}, orient="row")
+    position = pl.int_ranges(1, pl.col("tokens").list.len() + 1, dtype=pl.Int32)
+    places = sentences.select("sentence", position=position, token="tokens")
+    return places.explode("position", "token").hstack(
+        frame.with_columns(pl.col(pl.String).replace("", None))
+    )
+
+
+@lru_cache(maxsize=1)
+def _loaded(name: str) -> "Language":
+    import spacy
+
+    # Some packages keep the pipeline a folder down.
+    inner = [each.parent for each in Path(name).glob("*/config.cfg")]
+    is_outer = len(inner) == 1 and not (Path(name) / "config.cfg").exists()
+    if not (spacy.util.is_package(name) or Path(name).is_dir()):
+        raise LmsqlError(
+            f"There is no spaCy pipeline or folder named '{name}'. Get one with `python -m spacy "
+            f"download {name}`, or name another with {option('model')}."
+        )
+    try:
+        return spacy.load(inner[0] if is_outer else name)
+    except (OSError, ValueError, ImportError, AttributeError) as error:
+        cause = str(error).strip().splitlines()[0]
+        raise LmsqlError(
+            f"Cannot load '{name}' as a spaCy pipeline: {cause}\n"
+            "Name one that `python -m spacy download` has installed, or its folder."
+        ) from error

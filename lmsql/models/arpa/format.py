@@ -17,9 +17,8 @@ from lmsql.readers.sources.archives import unpacked
 from lmsql.readers.sources.decoding import MAX_LINE_CHARACTERS
 from lmsql.readers.sources.finding import unreadable
 from lmsql.tokenize.languages.codes import UNCUT
-from lmsql.tokenize.subwords.definition import Definition
-from lmsql.tokenize.subwords.tokenizer import Subwords
-from lmsql.tokenize.tokenizer import RULES, Tokenizer, Words
+from lmsql.tokenize.subword_definition import Definition
+from lmsql.tokenize.tokenizer import RULES, Subwords, Tokenizer, Words
 
 SPELLINGS = {BOS: "<s>", EOS: "</s>", UNK: "<unk>"}
 # KenLM accepts nothing before \data\ but blank lines and those that start with #.

@@ -25,8 +25,7 @@ from lmsql.models.ngram.fitting import order_table
 from lmsql.readers.options import Loading
 from lmsql.storage.entries import DataFile, Model, Origin
 from lmsql.storage.folders import Folder
-from lmsql.tokenize.subwords.tokenizer import Subwords
-from lmsql.tokenize.tokenizer import Tokenizer
+from lmsql.tokenize.tokenizer import Subwords, Tokenizer
 from lmsql.tokenize.vocabulary import describe
 
 _ID, _WORD, _SPELLING = pl.col("id"), pl.col("word"), pl.col("spelling")

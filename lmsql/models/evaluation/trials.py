@@ -9,7 +9,7 @@ from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import counted, warn
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Input
-from lmsql.corpus.load.opening import open_text
+from lmsql.corpus.opening import open_text
 from lmsql.corpus.parts import shuffled
 from lmsql.corpus.shift import Shift, shards_for
 from lmsql.corpus.texts import Text

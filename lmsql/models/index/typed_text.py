@@ -14,10 +14,9 @@ from lmsql.models.index.hash_table import Ids
 from lmsql.models.index.lookup import BREAK, ids_among
 from lmsql.readers.formats.exported_tokens import Export
 from lmsql.storage.entries import Model
-from lmsql.tokenize.languages.lemmas import describe_as
 from lmsql.tokenize.sentences import segment
-from lmsql.tokenize.splitting import Described, short_reader
 from lmsql.tokenize.tokenizer import check_typed
+from lmsql.tokenize.vocabulary import Described, describe_as, short_reader
 
 # Text that no rule of any language divides: the only marks that could end a sentence close it.
 _ONE_SENTENCE = r"""[\w ,'’“”"()—{}-]*[.!?]*['’”")]* *"""

@@ -18,7 +18,7 @@ from lmsql.models.ngram.settings import Weights, parse_weights
 from lmsql.models.scoring import scorable
 from lmsql.storage.entries import Component, Model, Origin
 from lmsql.tokenize.languages.codes import warn_if_languages_differ
-from lmsql.tokenize.subwords.tokenizer import sharing_hint
+from lmsql.tokenize.tokenizer import sharing_hint
 
 # Similar components trade weight for little gain, so the weights settle late.
 TOLERANCE = 1e-9

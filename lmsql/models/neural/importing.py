@@ -21,8 +21,8 @@ from lmsql.models.neural.repository import Repository
 from lmsql.readers.options import Loading
 from lmsql.storage.entries import CONFIG, WEIGHTS, DataFile, Model, Origin
 from lmsql.storage.folders import Folder, sha256_of
-from lmsql.tokenize.subwords import finding
-from lmsql.tokenize.subwords.tokenizer import Subwords
+from lmsql.tokenize import subwords
+from lmsql.tokenize.tokenizer import Subwords
 
 if TYPE_CHECKING:
     from lmsql.models.neural.network import Symbols
@@ -136,13 +136,13 @@ def _check_options(options: LoadOptions) -> None:
 def _tokenizer(repository: Repository, options: LoadOptions) -> Subwords:
     own = Subwords()
     if options.get("tokenizer") is None:
-        if (path := repository.file(finding.FILE)) is None:
+        if (path := repository.file(subwords.FILE)) is None:
             raise LmsqlError(
-                f"{repository.label} has no {finding.FILE}. Name its tokenizer with "
+                f"{repository.label} has no {subwords.FILE}. Name its tokenizer with "
                 f"{option('tokenizer', 'hf:NAME')}, or write the file with `save_pretrained` of "
                 "transformers' tokenizer."
             )
-        own = Subwords(given=repository.label, definition=finding.definition_of(str(path)))
+        own = Subwords(given=repository.label, definition=subwords.definition_of(str(path)))
     tokenizer = Loading.of(options, own).tokenizer
     assert isinstance(tokenizer, Subwords)
     return tokenizer
@@ -217,9 +217,9 @@ def _symbols(
 
 def _added_start(repository: Repository) -> int | None:
     """The token that the model's own tokenizer puts before every text, if any."""
-    from lmsql.tokenize.subwords.codec import parsed
+    from lmsql.tokenize.subwords import parsed
 
-    if (path := repository.file(finding.FILE, optional=True)) is None:
+    if (path := repository.file(subwords.FILE, optional=True)) is None:
         return None
     library = parsed(path.read_bytes(), str(path))
     library.no_padding()

@@ -22,9 +22,8 @@ from lmsql.core.symbols import ESCAPE, LOOKALIKE
 from lmsql.readers.formats.detection import EXPORTED_TOKENS
 from lmsql.readers.sources.remarks import Remark
 from lmsql.tokenize.spaces import ASCII_SPACE
-from lmsql.tokenize.subwords.definition import Definition
-from lmsql.tokenize.subwords.tokenizer import Subwords
-from lmsql.tokenize.tokenizer import Tokenizer, Whitespace, Words
+from lmsql.tokenize.subword_definition import Definition
+from lmsql.tokenize.tokenizer import Subwords, Tokenizer, Whitespace, Words
 
 if TYPE_CHECKING:
     import polars as pl
@@ -69,8 +68,6 @@ class Export:
         """Each line's `text`, and its `forms` for a tokenizer. An empty line has none."""
         import polars as pl
 
-        from lmsql.tokenize.phrases import merge_phrases
-
         forms, form = lines.str.extract_all(f"[^{ASCII_SPACE}]+"), pl.element()
         if lines.str.contains(ESCAPE + "<", literal=True).any():
             unescaped = pl.when(form.str.contains(LOOKALIKE)).then(form.str.strip_prefix(ESCAPE))
@@ -85,7 +82,7 @@ class Export:
         if not filled.any() or (is_kept and tokenizer.phrases in ((), self.tokenizer.phrases)):
             return pl.DataFrame({"text": texts, "forms": forms})
         if is_kept:
-            changed = merge_phrases(forms.filter(filled), tokenizer)
+            changed = tokenizer.merge_phrases(forms.filter(filled))
         else:
             changed = tokenizer.tokenize(texts.filter(filled))
         with_empty = pl.concat([forms.head(1).list.head(0), changed])

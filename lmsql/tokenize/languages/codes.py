@@ -1,4 +1,4 @@
-"""Languages by code or English name, as ISO 639 has them. Imports nothing heavy."""
+"""Languages by code or English name, as ISO 639 has them."""
 
 import re
 from collections.abc import Iterable
@@ -8,13 +8,8 @@ from importlib.util import find_spec
 from lmsql.core.errors import UsageError, option, suggest
 from lmsql.core.notices import warn
 
-# These write no space between words.
-UNSPACED_LANGUAGES = frozenset({"zh", "yue", "lzh", "ja", "th", "lo", "km", "my"})
-# Their I is the capital of ı, and İ that of i.
-DOTLESS_LANGUAGES = frozenset({"tr", "az"})
-
-# A private-use subtag, stored with such a language when no dictionary cut its words. Whatever
-# inherits the language then cuts alike, whether or not the extra is installed by then.
+# A private-use subtag, stored with an unspaced language if no dictionary found its words.
+# What inherits the language is then tokenized alike, even if the extra is installed by then.
 UNCUT = "-x-uncut"
 INSTALL_ICU = "Install the extra: `pip install '.[icu]'` in a clone of lmsql."
 
@@ -28,14 +23,6 @@ _USUAL = {
     "mandarin": "zh",
     "slovene": "sl",
 }
-# Varieties that count as one language: those that py3langid confuses, or names otherwise.
-_SAME_AS = {
-    **dict.fromkeys(["lzh", "wuu", "yue"], "zh"),
-    **dict.fromkeys(["ary", "arz"], "ar"),
-    "kik": "ki",
-    "nb": "no",
-    "pcm": "en",
-}
 
 
 def has_icu() -> bool:
@@ -44,10 +31,6 @@ def has_icu() -> bool:
 
 def base_language(stored: str) -> str:
     return stored.removesuffix(UNCUT)
-
-
-def same_as(stored: str) -> str:
-    return _SAME_AS.get(base_language(stored), base_language(stored))
 
 
 def language_name(stored: str) -> str:
@@ -65,9 +48,9 @@ def warn_if_languages_differ(languages: Iterable[tuple[str, str]]) -> None:
         if theirs != ours:
             warn(
                 f"'{first}' and '{name}' have different languages, {language_name(ours)} "
-                f"({ours}) and {language_name(theirs)} ({theirs}), so their words may be cut "
-                "differently and few will match. If they share one, read both with the same "
-                f"{option('language')}."
+                f"({ours}) and {language_name(theirs)} ({theirs}), so they may be tokenized "
+                "differently and few words will match. If they share one, read both with the "
+                f"same {option('language')}."
             )
 
 

@@ -5,7 +5,8 @@ from collections import Counter
 from functools import cache
 from typing import Any
 
-from lmsql.tokenize.languages.codes import same_as
+from lmsql.tokenize.languages import language_rules
+from lmsql.tokenize.languages.codes import base_language
 
 _PASSAGES, _PASSAGE_LENGTH = 8, 400
 # In UTF-8, so that it means about two sentences in any script. Less is too short to judge.
@@ -39,11 +40,15 @@ def main_language(text: str) -> str | None:
 
 def other_language(text: str, language: str) -> str | None:
     """The commonest other one, if over a third of the text is surely not in this language."""
-    verdicts, own = _verdicts(text), same_as(language)
+    verdicts, own = _verdicts(text), _detected_as(language)
     foreign = [each for each in verdicts if each and own not in each]
     other = _likeliest(foreign) if len(foreign) > len(verdicts) / 3 else None
     # A language that py3langid lacks is taken for its nearest kin.
     return other if other in (None, "en") or own in _identifier().labels else None
+
+
+def _detected_as(language: str) -> str:
+    return language_rules(code := base_language(language)).detected_as or code
 
 
 def _likeliest(verdicts: list[_Verdict]) -> str | None:
@@ -77,7 +82,7 @@ def _identified(passage: str) -> _Verdict:
     if sum(share for _, share in best) >= _SURE and best[0][0] != _NO_LANGUAGE:
         for code, share in best:
             if share >= _POSSIBLE:
-                verdict[same_as(code)] += share
+                verdict[_detected_as(code)] += share
     return verdict
 
 

@@ -6,7 +6,7 @@ import pytest
 from lmsql.analysis.search.concordance import contexts
 from lmsql.core.choices import TokenSelection
 from lmsql.core.errors import UsageError
-from lmsql.corpus.load.opening import open_text
+from lmsql.corpus.opening import open_text
 from lmsql.engine.session import Session
 
 

@@ -64,7 +64,7 @@ def test_only_what_is_missing_is_done(db, tagged, file, pipeline, caplog):
 
 @pytest.mark.slow
 def test_a_long_sentence_is_parsed_in_pieces(db, lines, pipeline, monkeypatch):
-    monkeypatch.setattr("lmsql.corpus.layers.pipeline.LONGEST_PASSAGE", 3)
+    monkeypatch.setattr("lmsql.corpus.layers.tagging.LONGEST_PASSAGE", 3)
     lines("c", "the dog barked the dog barked")
     db.annotate("c", model=pipeline)
     assert db.sql(TAGS)["head"].to_list() == [2, 3, 0, 5, 6, 0]

@@ -6,7 +6,7 @@ import pytest
 import lmsql
 from lmsql.commands import add
 from lmsql.corpus import lemmas
-from lmsql.corpus.load import merging
+from lmsql.corpus.load import appending
 from lmsql.storage.store import Store
 
 TOKENS = "from tokens order by sentence, position"
@@ -14,7 +14,7 @@ TOKENS = "from tokens order by sentence, position"
 
 @pytest.fixture(autouse=True)
 def _eager(monkeypatch):
-    monkeypatch.setattr(merging, "SPARE_FILES", 2)
+    monkeypatch.setattr(appending, "SPARE_FILES", 2)
 
 
 def day(number, **columns):
@@ -53,7 +53,7 @@ def test_appends_leave_few_files_and_the_same_rows(db, lemmatized_after):
 
 
 def test_large_files_are_not_rewritten(db, monkeypatch):
-    monkeypatch.setattr(merging, "MERGED_BYTES", 100)
+    monkeypatch.setattr(appending, "MERGED_BYTES", 100)
     grow(db, range(4))
     assert len(tables(db)["tokens"]) == 4
 

@@ -45,7 +45,7 @@ def test_a_model_scores_a_corpus_by_its_own_rules(both, caplog):
 
 
 def test_a_corpus_on_which_the_rules_agree_is_not_tokenized_again(both, monkeypatch, caplog):
-    monkeypatch.delattr("lmsql.corpus.load.rule_versions._batches")
+    monkeypatch.delattr("lmsql.corpus.load.retokenizing._changed_batches")
     caplog.clear()
     both.perplexity("m", "plain")
     both.keywords("old", "plain", top=0)

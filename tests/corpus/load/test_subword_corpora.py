@@ -6,7 +6,7 @@ from tokenizers import Tokenizer
 
 import lmsql
 from lmsql import LmsqlError
-from lmsql.tokenize.subwords.codec import codec_of
+from lmsql.tokenize.subwords import codec_of
 
 
 @pytest.fixture

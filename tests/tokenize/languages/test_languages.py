@@ -4,10 +4,9 @@ import pytest
 from lmsql.core.choices import TokenizerName
 from lmsql.core.errors import LmsqlError
 from lmsql.readers.options import Loading
-from lmsql.tokenize.languages.lemmas import derive
 from lmsql.tokenize.sentences import split_sentences
 from lmsql.tokenize.tokenizer import Characters, Tokenizer, Words
-from lmsql.tokenize.vocabulary import describe
+from lmsql.tokenize.vocabulary import derive, describe
 
 BEIJING = "我爱北京。我爱你。"
 

@@ -5,7 +5,7 @@ import pytest
 
 from lmsql import LmsqlError
 from lmsql.core.choices import TokenSelection
-from lmsql.corpus.load.opening import typed_text
+from lmsql.corpus.opening import typed_text
 from lmsql.corpus.query_tokens import stop_list, typed_words
 from lmsql.engine.session import Session
 from lmsql.tokenize.languages.stopwords import stop_lists, stop_words

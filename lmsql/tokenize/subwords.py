@@ -1,17 +1,24 @@
-"""Between text and subwords. A subword's form is its spelling in the tokenizer's vocabulary."""
+"""Subword tokenizers by Hugging Face's library: finding one, learning one, and running it.
 
+A subword's form is its entry in the tokenizer's vocabulary.
+"""
+
+import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import chain
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 import tokenizers
 from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, trainers
 
-from lmsql.core.errors import LmsqlError, option
-from lmsql.tokenize.spaces import ASCII_SPACE
-from lmsql.tokenize.subwords.definition import Definition
+from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.hub import HubError, hub_file, is_hub_name, is_on_disk
+from lmsql.core.outputs import check_inputs
+from lmsql.tokenize.spaces import ASCII_SPACE, LINE_BREAK
+from lmsql.tokenize.subword_definition import MOST_BYTES, Definition
 
 # Spaces part the tokens of n-grams and of ARPA, so a form has Unicode's pictures in their place.
 _PICTURES = {ord(space): 0x2400 + ord(space) for space in ASCII_SPACE}
@@ -21,7 +28,10 @@ _NOTHING = "\ufffd"
 _BATCH = 2000
 
 # Merging within a run of letters takes time by the square of its length.
-LONGEST_RUN = 100
+_LONGEST_RUN = 100
+
+FILE = "tokenizer.json"
+_FROM_DISK = f"give a {FILE} on disk: {option('tokenizer', 'hf:PATH')}."
 
 
 def parsed(content: bytes, origin: str) -> tokenizers.Tokenizer:
@@ -42,13 +52,13 @@ class Codec:
         vocabulary = self.library.get_vocab()
         forms: list[str | None] = [None] * (max(vocabulary.values()) + 1)
         # The vocabulary's spelling of each form that differs from it.
-        self._respelt: dict[str, str] = {}
+        self._escaped: dict[str, str] = {}
         for token, id_ in sorted(vocabulary.items(), key=lambda item: item[1]):
             form = token.translate(_PICTURES) or "␀"
             if form != token:
-                while form in vocabulary or form in self._respelt:
+                while form in vocabulary or form in self._escaped:
                     form += "␀"
-                self._respelt[form] = token
+                self._escaped[form] = token
             forms[id_] = form
         # Each form at the place of the tokenizer's own id for it.
         self.by_id = pl.Series("form", forms, pl.String)
@@ -68,15 +78,25 @@ class Codec:
 
     def text(self, forms: Sequence[str]) -> str:
         """Bytes that make no character become U+FFFD."""
-        tokens = [self._respelt.get(form, form) for form in forms] if self._respelt else [*forms]
+        tokens = [self._escaped.get(form, form) for form in forms] if self._escaped else [*forms]
         decoder = self.library.decoder
         return str(decoder.decode(tokens)) if decoder and tokens else " ".join(tokens)
 
-    def offsets(self, sentence: str) -> list[tuple[int, int]]:
-        """The characters of each token. One that holds some bytes of a character has all of it."""
-        encoded = self.library.encode(sentence, add_special_tokens=False)
-        last = len(sentence) - 1
-        return [(min(start, last), end) for start, end in encoded.offsets] or [(0, len(sentence))]
+    def spans(self, sentence: str) -> list[tuple[int, int]]:
+        """Where each token starts and ends. One that holds some bytes of a character has all of it.
+
+        A space that opens a token is left out, unless it is all of it.
+        """
+        # Each character as the tokenizer reads it: a line break and its indent are one space.
+        starts = [match.start() for match in re.finditer(f"(?s){LINE_BREAK}|.", sentence)]
+        starts.append(len(sentence))
+        read = re.sub(LINE_BREAK, " ", sentence)
+        encoded = self.library.encode(read, add_special_tokens=False)
+        offsets = [(min(start, len(read) - 1), end) for start, end in encoded.offsets]
+        return [
+            (starts[start + (read[start] == " " and end - start > 1)], starts[end])
+            for start, end in offsets or [(0, len(read))]
+        ]
 
     def each_as_text(self, forms: pl.Series) -> pl.Series:
         return pl.Series([form and self.text([form]) for form in forms], dtype=pl.String)
@@ -86,7 +106,7 @@ class Codec:
             encoded = self.library.encode_batch_fast(sentences, add_special_tokens=False)
         except Exception as error:  # As from a vocabulary that lacks its own unknown token.
             raise LmsqlError(
-                f"The tokenizer cannot cut this text ({error}). Use another {option('tokenizer')}."
+                f"The tokenizer failed on this text ({error}). Use another {option('tokenizer')}."
             ) from None
         nothing = [len(self.by_id)]
         ids = [each.ids or nothing for each in encoded]
@@ -112,7 +132,7 @@ def learn(batches: Iterable[list[str]], size: int) -> tuple[Definition, int]:
     tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
         [
             pre_tokenizers.ByteLevel(add_prefix_space=False),
-            pre_tokenizers.Split(Regex(f".{{1,{LONGEST_RUN}}}"), "isolated"),
+            pre_tokenizers.Split(Regex(f".{{1,{_LONGEST_RUN}}}"), "isolated"),
         ]
     )
     tokenizer.decoder = decoders.ByteLevel()
@@ -124,3 +144,54 @@ def learn(batches: Iterable[list[str]], size: int) -> tuple[Definition, int]:
     )
     tokenizer.train_from_iterator(batches, trainer)
     return Definition.of(tokenizer.to_str().encode()), tokenizer.get_vocab_size()
+
+
+def definition_of(name: str) -> Definition:
+    """The `tokenizer.json` that `hf:NAME` names: on disk, or else on Hugging Face's hub."""
+    require(
+        bool(name),
+        f"Name a tokenizer after hf:, such as hf:openai-community/gpt2, or {_FROM_DISK}",
+    )
+    if is_on_disk(name):
+        path = Path(name).expanduser()
+        return _read(path / FILE if path.is_dir() else path)
+    if not is_hub_name(name):
+        raise LmsqlError(
+            f"There is no file or folder '{name}', and it cannot be a name on Hugging Face's hub. "
+            "Check the path, or give a name such as hf:openai-community/gpt2."
+        )
+    return _read(_downloaded(name))
+
+
+def _read(path: Path) -> Definition:
+    """Written anew, so that one tokenizer has one hash, and without what would alter a text."""
+    check_inputs([path])
+    try:
+        with path.open("rb") as file:
+            content = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise LmsqlError(f"Cannot read {path}: {error.strerror}. Give a {FILE}.") from None
+    if len(content) > MOST_BYTES:
+        raise LmsqlError(f"{path} has over {MOST_BYTES >> 20} MB, so it is no {FILE}. Give one.")
+    tokenizer = parsed(content, str(path))
+    if not tokenizer.get_vocab_size():
+        raise LmsqlError(f"The tokenizer {path} has no vocabulary. Give one that was trained.")
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    tokenizer.post_processor = None
+    if getattr(tokenizer.model, "dropout", None):
+        tokenizer.model.dropout = None
+    return Definition.of(tokenizer.to_str().encode())
+
+
+@cache
+def _downloaded(name: str) -> Path:
+    """That one file alone."""
+    try:
+        if path := hub_file(name, FILE):
+            return path
+        raise HubError(f"it has no {FILE}. Name another")
+    except HubError as cause:
+        raise LmsqlError(
+            f"Cannot get the tokenizer '{name}' from Hugging Face: {cause}, or {_FROM_DISK}"
+        ) from None

@@ -1,1 +1,0 @@
-"""Subword tokenizers, learned from a text or taken from Hugging Face."""
