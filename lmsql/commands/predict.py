@@ -19,7 +19,6 @@ from lmsql.models.histories import (
     typed_items,
 )
 from lmsql.models.kinds import open_model
-from lmsql.models.textbook import predict_in_words, prob_in_words
 
 _History = Annotated[str, Option('The words before. "<BOS>" is a sentence\'s start.', "WORDS")]
 
@@ -42,12 +41,12 @@ def prob(
     mention_spacing(after, asked.entry)
     if not after.endswith("<BOS>"):
         asked.entry.tokenizer.mention_spacing(word)
-    is_cut = len(outcome) > 1 and not asked.entry.tokenizer.has_plain_forms
+    is_subwords = len(outcome) > 1 and not asked.entry.tokenizer.has_plain_forms
     require(
         len(outcome) == 1 and outcome != [None],
         f"'{word}' is not one token that '{model}' counts. Give one word, with the words before "
         f"it in {option('after')}; `lmsql score --text` takes a sentence."
-        + (f" Its subwords are {' '.join(map(str, outcome))}." if is_cut else "")
+        + (f" Its subwords are {' '.join(map(str, outcome))}." if is_subwords else "")
         + (f" {SYMBOLS_HINT}" if "s>" in word else ""),
     )
     require(
@@ -55,15 +54,19 @@ def prob(
         f"<BOS> is never predicted. Use it in {option('after')}, for a sentence's start.",
     )
     *ids, outcome_id = known_ids(asked, history + outcome)
-    spelt = word.strip() if word.strip() in SYMBOLS else str(outcome[0])
-    session.explain_in_words(
-        lambda: prob_in_words(asked, history + outcome, spelt, explain=explain)
-    )
+    shown = word.strip() if word.strip() in SYMBOLS else str(outcome[0])
+
+    def textbook() -> str:
+        from lmsql.models.textbook import prob_in_words
+
+        return prob_in_words(asked, history + outcome, shown, explain=explain)
+
+    session.explain_in_words(textbook)
     if explain:
-        return session.answer(asked.explain(history, outcome[0], spelt))
+        return session.answer(asked.explain(history, outcome[0], shown))
     outcomes = distribution(asked, asked.contexts([ids]))
     return session.answer(
-        relation("models/scoring/one_word", distribution=outcomes, id=outcome_id, word=spelt)
+        relation("models/scoring/one_word", distribution=outcomes, id=outcome_id, word=shown)
     )
 
 
@@ -76,5 +79,11 @@ def predict(
     >>> db.predict("kn3", after="of the")
     """
     asked = open_model(session, model)
-    session.explain_in_words(lambda: predict_in_words(asked, after, top))
+
+    def textbook() -> str:
+        from lmsql.models.textbook import predict_in_words
+
+        return predict_in_words(asked, after, top)
+
+    session.explain_in_words(textbook)
     return session.answer_ranked(next_words(asked, after), RANKING, top)

@@ -73,3 +73,9 @@ def known_ids(model: LanguageModel, items: Sequence[Item]) -> list[Word]:
     if unknown and {"<", "s", ">"} <= set(items):
         notice(SYMBOLS_HINT)
     return ids
+
+
+def words_by_id(items: Sequence[Item], ids: Sequence[Word]) -> dict[Word, str]:
+    """The typed items as the model sees them, so that an unknown word is <UNK>."""
+    typed = {id_: item for item, id_ in zip(items, ids, strict=True) if isinstance(item, str)}
+    return typed | {id_: symbol for symbol, id_ in SYMBOLS.items()}

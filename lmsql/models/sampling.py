@@ -15,7 +15,6 @@ from lmsql.engine.relations import Relation, Source, relation, values
 from lmsql.models.histories import usable_history
 from lmsql.models.interface import History, LanguageModel, Level
 from lmsql.models.ngram.estimates import Estimates
-from lmsql.models.ngram.estimators import Family
 
 _ATTEMPTS = 200
 
@@ -112,7 +111,7 @@ class SqlFollowers:
         self._engine = estimates.session.engine
         self._temperature = temperature
         self._whole = sum(estimates.model.ngrams) <= _READ_WHOLE
-        self._is_single_order = estimates.estimator.family is Family.SINGLE_ORDER
+        self._is_single_order = estimates.estimator.is_single_order
         self._lengths_read: set[int] = set()
         self._rows: dict[History, tuple[DataFrame, int] | None] = {}
         self._levels: dict[History, Level] = {}

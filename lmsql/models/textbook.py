@@ -1,7 +1,11 @@
-"""The short forms of `prob`, `predict` and `perplexity`."""
+"""`--textbook` for `prob`, `predict` and `perplexity`: a model's answer as a short query in words.
+
+The query counts the training text again, and fills the files of sql/models/smoothing in with those
+counts. A history is a list of words.
+"""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from lmsql.core.choices import Voice
@@ -13,37 +17,123 @@ from lmsql.corpus.textbook import (
     columns,
     no_short_form,
     short_form,
-    stacked_forms,
 )
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, Sql, relation
 from lmsql.engine.render import read_sql_file
-from lmsql.models.histories import typed_items, usable_history
+from lmsql.models.histories import typed_items, usable_history, words_by_id
 from lmsql.models.interface import Item, LanguageModel, Word
 from lmsql.models.ngram.estimators import Estimator, Family, estimator_of
 from lmsql.storage.entries import Model, Origin
 
+# What fits on a page.
+_MANY_LINES = 70
 _AGAIN = "Train it again on a stored text"
 
 _SHARES = "each seen n-gram's share, and the weight that its history hands down."
 
-# What a page holds.
-MANY_LINES = 70
+
+def prob_in_words(model: LanguageModel, items: Sequence[Item], shown: str, *, explain: bool) -> str:
+    """The last item is the outcome, and the others are its history."""
+    _refuse_options(explain=explain)
+    training, entry, ids = _Training.of(model), model.entry, model.ids_of(items)
+    history = _history(entry, items[:-1], ids[:-1])
+    is_outcome = {UNK: entry.open_vocabulary, EOS: entry.boundaries}.get(ids[-1] or 0, True)
+    formulas, query = _Formulas.up_to(training, len(history) + 1), None
+    for n in formulas.orders:
+        query = relation(
+            "models/textbook/one_word",
+            f"order_{n}",
+            lower=query,
+            floor=f"1 / {entry.outcomes}" if is_outcome else "0",
+            estimates=formulas.estimates[n],
+            history=history[len(history) + 1 - n :],
+            word=words_by_id(items, ids)[ids[-1]],
+            shown=shown if n > len(history) else None,
+            in_turn=len(formulas.orders) > 1,
+            estimator=formulas.estimator,
+        )
+    assert query is not None
+    return short_form(query, FEW_LINES if formulas.estimator.is_single_order else _MANY_LINES)
+
+
+def predict_in_words(model: LanguageModel, after: str, top: int) -> str:
+    training, entry, items = _Training.of(model), model.entry, typed_items(after, model.entry)
+    history = _history(entry, items, model.ids_of(items))
+    n, adjusted = len(history) + 1, estimator_of(entry).adjusted
+    formulas = replace(_Formulas.up_to(training, n), keeps_occurrences=adjusted)
+    counted = ["occurrences", "history_occurrences"] if adjusted else ["count", "history_count"]
+    steps = formulas.steps(training.vocabulary, lambda k: history[n - k :], counted=counted)
+    query = relation("models/textbook/next_words", steps=steps, n=n, top=top)
+    return short_form(query, _MANY_LINES)
+
+
+def perplexity_in_words(pairs: Sequence[tuple[LanguageModel, Text]], **further: bool) -> str:
+    """`further` are the options that add columns."""
+    _refuse_options(**further)
+    queries = [short_form(_perplexity(model, text)) for model, text in pairs]
+    return queries[0] if len(queries) == 1 else "(\n" + "\n) union all (\n".join(queries) + "\n)"
+
+
+def _refuse_options(**options: bool) -> None:
+    for name in filter(options.get, options):
+        named = option(name, True)
+        raise no_short_form(f"{named} takes a longer query", f"Leave {named} out")
+
+
+def _perplexity(model: LanguageModel, text: Text) -> Relation:
+    training, entry, n = _Training.of(model), model.entry, model.entry.order
+    tested = TextInWords(text, entry.selection, entry.boundaries)
+    tested.check(_symbols(entry))
+    words = tested.words("tested_", vocabulary=training.vocabulary)
+    # With no <BOS> to pad it, a sentence's first words have shorter histories.
+    formulas = (
+        _Formulas.up_to(training, n) if entry.boundaries else _Formulas(training, range(1, n + 1))
+    )
+    predictions = tested.shifted(words, n, "predictions")
+    steps = formulas.steps(predictions, lambda k: columns(k)[:-1], tested=tested)
+    totals = _shared(
+        "models/scoring/totals",
+        "totals",
+        "The product of the probabilities, as a sum of logarithms, and its root.",
+        scored=relation("models/textbook/scored", steps=steps, n=n),
+        keys=[],
+        UNK="<UNK>",
+    )
+    return relation("models/textbook/perplexity", totals=totals, model=entry.name, text=text.label)
+
+
+def _history(model: Model, items: Sequence[Item], ids: Sequence[Word]) -> list[str]:
+    """The words that the model conditions on, in reading order."""
+    words = words_by_id(items, ids)
+    return [words[id_] for id_ in reversed(usable_history(ids, model))]
+
+
+def _symbols(model: Model) -> list[str]:
+    """Those that a text must not have as words. One that stands for <UNK> does no harm."""
+    return [each for each in SYMBOLS if not each == "<UNK>" == model.options.get("unknown_token")]
+
+
+def _shared(template: str, name: str, note: str, /, **arguments: object) -> Relation:
+    """A file that the commands run too, keyed by the one column `history`."""
+    return relation(template, name, note=note, history=lambda n: Sql("history"), **arguments)
 
 
 @dataclass(frozen=True)
-class Training:
+class _Training:
+    """A model's training text and vocabulary, over the public views."""
+
     model: Model
     text: TextInWords
     # The count from which a word is in the vocabulary, unless some other rule chose it.
-    least: int | None
+    min_count: int | None
 
     @classmethod
-    def of(cls, model: LanguageModel) -> "Training":
+    def of(cls, model: LanguageModel) -> "_Training":
         """It refuses a model that the views cannot count again."""
         entry = model.entry
         text = TextInWords(_counted_text(model), entry.selection, entry.boundaries)
-        text.check(symbols_of(entry))
+        text.check(_symbols(entry))
         estimates, least = model.ngram_estimates(), entry.options.get("min_word_count", 1)
         found = model.session.engine.row(
             relation(
@@ -51,7 +141,7 @@ class Training:
                 vocabulary=model.vocabulary,
                 unigrams=estimates.order(1).estimates,
                 word_counts=text.text.word_counts(entry.selection),
-                least=least,
+                min_count=least,
             )
         )
         if found["changed"]:
@@ -62,25 +152,20 @@ class Training:
 
     @cached_property
     def words(self) -> Relation:
-        if self.least:
-            return self.text.words(least=self.least)
+        if self.min_count:
+            return self.text.words(min_count=self.min_count)
         return self.text.words(vocabulary=self.vocabulary)
 
     @cached_property
     def vocabulary(self) -> Relation:
         return relation(
             "models/textbook/vocabulary",
-            words=self.words if self.least else None,
+            words=self.words if self.min_count else None,
             has_gaps=self.text.has_gaps,
             is_open=self.model.open_vocabulary,
             model=self.model.name,
             outcomes=self.model.outcomes,
         )
-
-
-def symbols_of(model: Model) -> list[str]:
-    """Those that no word of a text may spell. One that stands for <UNK> does no harm."""
-    return [each for each in SYMBOLS if not each == "<UNK>" == model.options.get("unknown_token")]
 
 
 def _counted_text(model: LanguageModel) -> Text:
@@ -101,7 +186,7 @@ def _counted_text(model: LanguageModel) -> Text:
         )
     if not entry.selection.unit.is_tag and not entry.tokenizer.can_match(corpus.tokenizer):
         raise no_short_form(
-            f"'{entry.name}' cut '{corpus.name}' into other tokens than the views hold",
+            f"'{entry.name}' split '{corpus.name}' into other tokens than the views hold",
             f"Add the text with the model's {option('tokenizer')} and train on that",
         )
     part, listed = None, entry.tables.get("sentences")
@@ -119,18 +204,52 @@ def _changed(model: Model) -> Exception:
     return no_short_form(f"'{text}' has changed after '{model.name}' was trained on it", _AGAIN)
 
 
-def borrowed(template: str, name: str, note: str, /, **arguments: object) -> Relation:
-    """A file that the commands run, keyed by the one column `history`."""
-    return relation(template, name, note=note, history=lambda n: Sql("history"), **arguments)
-
-
 @dataclass(frozen=True)
-class Formulas:
-    """The estimates of some `orders`. With `keeps_occurrences`, their raw counts stay too."""
+class _Formulas:
+    """A model's estimator at some `orders`. With `keeps_occurrences`, their raw counts stay too."""
 
-    training: Training
+    training: _Training
     orders: Sequence[int]
     keeps_occurrences: bool = False
+
+    @classmethod
+    def up_to(cls, training: _Training, top: int) -> "_Formulas":
+        """The orders that the estimator reads, given a history for the order `top`."""
+        lowest = top if estimator_of(training.model).is_single_order else 1
+        return cls(training, range(lowest, top + 1))
+
+    def steps(
+        self,
+        rows: Relation,
+        history: Callable[[int], Sequence[str]],
+        *,
+        counted: Sequence[str] = (),
+        tested: TextInWords | None = None,
+    ) -> Relation:
+        """The vocabulary, or the predictions in a `tested` text, with each order's probability."""
+        model, is_single = self.training.model, self.estimator.is_single_order
+        is_closed = tested is not None and not model.open_vocabulary
+        rows = relation(
+            "models/textbook/floor",
+            "order_0",
+            rows=rows,
+            outcomes=model.outcomes,
+            is_closed=is_closed,
+        )
+        for n in self.orders:
+            rows = relation(
+                "models/textbook/step",
+                f"order_{n}",
+                below=rows,
+                estimates=self.estimates[n],
+                weights=self._weights[self.estimates[n]],
+                history=list(history(n)),
+                n=n,
+                only_if=tested and is_single and len(self.orders) > 1 and tested.is_whole(n),
+                counted=[*map(Sql, counted)] if n == self.orders[-1] else None,
+                estimator=self.estimator,
+            )
+        return rows
 
     @property
     def estimator(self) -> Estimator:
@@ -149,19 +268,15 @@ class Formulas:
         return built
 
     @cached_property
-    def weights(self) -> dict[int, Relation]:
+    def _weights(self) -> dict[Relation, Relation]:
         note = "One row per seen history, with the weight that it hands down."
-        of = {
-            rows: borrowed(
-                "models/scoring/weights",
-                rows.name.replace("estimates", "weights"),
-                note,
-                estimates=rows,
-                n=0,
-            )
-            for rows in self.estimates.values()
+        names = {
+            rows: rows.name.replace("estimates", "weights") for rows in self.estimates.values()
         }
-        return {n: of[rows] for n, rows in self.estimates.items()}
+        return {
+            rows: _shared("models/scoring/weights", name, note, estimates=rows, n=0)
+            for rows, name in names.items()
+        }
 
     @property
     def _file(self) -> str:
@@ -186,7 +301,7 @@ class Formulas:
         is_pruned = any(each.get("threshold") for each in each_order)
 
         def step(template: str, name: str, note: str, **sources: Source) -> Relation:
-            return borrowed(template, name + suffix, note, **given, **sources)
+            return _shared(template, name + suffix, note, **given, **sources)
 
         rows = self._counts(orders, suffix, numbered=bool(varying), raw=is_pruned)
         note = "One row per seen history: its total count, and what else the estimator asks of it."
@@ -262,133 +377,3 @@ class Formulas:
                 n=n,
             )
         return built
-
-
-def prob_in_words(model: LanguageModel, items: Sequence[Item], shown: str, *, explain: bool) -> str:
-    """The last item is the outcome, and the others are its history."""
-    _refuse_options(explain=explain)
-    training, entry, estimator = Training.of(model), model.entry, estimator_of(model.entry)
-    ids = model.ids_of(items)
-    history, word = _history(entry, items[:-1], ids[:-1]), _spellings(items, ids)[ids[-1]]
-    is_outcome = {UNK: entry.open_vocabulary, EOS: entry.boundaries}.get(ids[-1] or 0, True)
-    formulas = Formulas(training, _orders(entry, len(history) + 1))
-    query = None
-    for n in formulas.orders:
-        query = relation(
-            "models/textbook/one_word",
-            f"order_{n}",
-            lower=query,
-            floor=f"1 / {entry.outcomes}" if is_outcome else "0",
-            estimates=formulas.estimates[n],
-            history=history[len(history) + 1 - n :],
-            word=word,
-            shown=shown if n > len(history) else None,
-            in_turn=len(formulas.orders) > 1,
-            family=estimator.family,
-            unseen_weight=estimator.unseen_weight,
-        )
-    assert query is not None
-    return short_form(query, FEW_LINES if _uses_one_order(entry) else MANY_LINES)
-
-
-def predict_in_words(model: LanguageModel, after: str, top: int) -> str:
-    training, entry, items = Training.of(model), model.entry, typed_items(after, model.entry)
-    history = _history(entry, items, model.ids_of(items))
-    n, adjusted = len(history) + 1, estimator_of(entry).adjusted
-    formulas = Formulas(training, _orders(entry, n), keeps_occurrences=adjusted)
-    counted = ["occurrences", "history_occurrences"] if adjusted else ["count", "history_count"]
-    floor = relation(
-        "models/textbook/floor",
-        "order_0",
-        rows=training.vocabulary,
-        outcomes=entry.outcomes,
-        is_closed=False,
-    )
-    steps = _steps(formulas, floor, lambda k: history[n - k :], counted=counted)
-    return short_form(relation("models/textbook/next_words", steps=steps, n=n, top=top), MANY_LINES)
-
-
-def perplexity_in_words(pairs: Sequence[tuple[LanguageModel, Text]], **further: bool) -> str:
-    """`further` are the options that add columns."""
-    _refuse_options(**further)
-    return stacked_forms([short_form(_perplexity(model, text)) for model, text in pairs])
-
-
-def _refuse_options(**options: bool) -> None:
-    for name in filter(options.get, options):
-        named = option(name, True)
-        raise no_short_form(f"{named} takes a longer query", f"Leave {named} out")
-
-
-def _perplexity(model: LanguageModel, text: Text) -> Relation:
-    training, entry, n = Training.of(model), model.entry, model.entry.order
-    tested = TextInWords(text, entry.selection, entry.boundaries)
-    tested.check(symbols_of(entry))
-    words = tested.words("tested_", vocabulary=training.vocabulary)
-    floor = relation(
-        "models/textbook/floor",
-        "order_0",
-        rows=tested.shifted(words, n, "predictions"),
-        outcomes=entry.outcomes,
-        is_closed=not entry.open_vocabulary,
-    )
-    # With no <BOS> to pad it, a sentence's first words have shorter histories.
-    formulas = Formulas(training, _orders(entry, n) if entry.boundaries else range(1, n + 1))
-    steps = _steps(formulas, floor, lambda k: columns(k)[:-1], is_whole=tested.is_whole)
-    totals = borrowed(
-        "models/scoring/totals",
-        "totals",
-        "The product of the probabilities, as a sum of logarithms, and its root.",
-        scored=relation("models/textbook/scored", steps=steps, n=n),
-        keys=[],
-        UNK="<UNK>",
-    )
-    return relation("models/textbook/perplexity", totals=totals, model=entry.name, text=text.label)
-
-
-def _steps(
-    formulas: Formulas,
-    floor: Relation,
-    history: Callable[[int], Sequence[str]],
-    *,
-    counted: Sequence[str] = (),
-    is_whole: Callable[[int], Sql | None] | None = None,
-) -> Relation:
-    """The rows of `floor`, with a column of probabilities for each order."""
-    estimator, orders, rows = formulas.estimator, formulas.orders, floor
-    is_single = estimator.family is Family.SINGLE_ORDER
-    for n in orders:
-        rows = relation(
-            "models/textbook/step",
-            f"order_{n}",
-            below=rows,
-            estimates=formulas.estimates[n],
-            weights=formulas.weights[n],
-            history=list(history(n)),
-            n=n,
-            lower_order=0 if is_single else n - 1,
-            only_if=is_whole(n) if is_whole and is_single and len(orders) > 1 else None,
-            counted=[*map(Sql, counted)] if n == orders[-1] else None,
-            family=estimator.family,
-            unseen_weight=estimator.unseen_weight,
-        )
-    return rows
-
-
-def _uses_one_order(model: Model) -> bool:
-    return estimator_of(model).family is Family.SINGLE_ORDER
-
-
-def _orders(model: Model, top: int) -> range:
-    return range(top if _uses_one_order(model) else 1, top + 1)
-
-
-def _spellings(items: Sequence[Item], ids: Sequence[Word]) -> dict[Word, str]:
-    typed = {id_: item for item, id_ in zip(items, ids, strict=True) if isinstance(item, str)}
-    return typed | {id_: symbol for symbol, id_ in SYMBOLS.items()}
-
-
-def _history(model: Model, items: Sequence[Item], ids: Sequence[Word]) -> list[str]:
-    """The words that the model conditions on, in reading order."""
-    spellings = _spellings(items, ids)
-    return [spellings[id_] for id_ in reversed(usable_history(ids, model))]

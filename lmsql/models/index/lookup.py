@@ -86,7 +86,7 @@ class NgramLookup(Lookup):
                 raise damaged_index(owner, root / file.path)
         head, estimator = json.loads((root / head_file.path).read_bytes()), estimator_of(model)
         self._model, self._unseen_weight = model, estimator.unseen_weight
-        self.is_single_order = estimator.family is Family.SINGLE_ORDER
+        self.is_single_order = estimator.is_single_order
         # What a seen n-gram takes of the order below.
         self._carried = float(estimator.family is not Family.BACKING_OFF)
         # If every n-gram's shorter forms are listed, a search can stop at the first that is not.

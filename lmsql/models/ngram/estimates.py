@@ -51,7 +51,7 @@ class Estimates:
     @property
     def never_backs_off(self) -> bool:
         """Whether it has lower orders that an unseen n-gram makes no use of."""
-        return self.estimator.family is Family.SINGLE_ORDER and self.model.order > 1
+        return self.estimator.is_single_order and self.model.order > 1
 
     @cached_property
     def predictions(self) -> Relation:

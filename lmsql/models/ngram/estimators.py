@@ -32,6 +32,10 @@ class Estimator:
     is_probability: bool = True
 
     @property
+    def is_single_order(self) -> bool:
+        return self.family is Family.SINGLE_ORDER
+
+    @property
     def counts(self) -> str:
         """The file of sql/ that gives the counts that it reads."""
         return (

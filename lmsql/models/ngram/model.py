@@ -12,7 +12,6 @@ from lmsql.engine.relations import Relation, Source, numbered, relation, values
 from lmsql.models.histories import usable_history
 from lmsql.models.interface import GUESSES, Contexts, Followers, Item, LanguageModel, Word
 from lmsql.models.ngram.estimates import Estimates
-from lmsql.models.ngram.estimators import Family
 from lmsql.models.sampling import SqlFollowers
 from lmsql.storage.entries import Origin
 
@@ -54,7 +53,7 @@ def guessed(estimates: Estimates, text: Text) -> Source:
                 guesses=GUESSES,
                 **vars(order),
             )
-        is_single = estimates.estimator.family is Family.SINGLE_ORDER
+        is_single = estimates.estimator.is_single_order
         lists = [guesses(1, unigrams, "probability_1")]
         for order in orders:
             candidates = relation(

@@ -4,10 +4,7 @@
 select {{ columns }}, count(*) as count, count(*) as continuations
 {% else %}
 -- A shorter one counts once for each different word before it.
-select
-    {{ columns }},
-    sum(count) as count,
+select {{ columns }}, sum(count) as count,
     {{ count_continuations(n, "<BOS>") | trim | sql }} as continuations
 {% endif %}
-from {{ above }}
-group by {{ columns }}
+from {{ above }} group by {{ columns }}

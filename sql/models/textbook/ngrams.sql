@@ -1,8 +1,6 @@
 -- Equal rows are one n-gram.
-select
-    {% if n > 1 %}concat_ws(' ', {{ columns }}){% else %}word{% endif %} as ngram,
-    count(*) as count,
-    count(*) * 1e6 / {{ size }} as per_million
+select {% if n > 1 %}concat_ws(' ', {{ columns }}){% else %}word{% endif %} as ngram,
+    count(*) as count, count(*) * 1e6 / {{ size }} as per_million
 from {{ shifted }}
 {% set also = joiner("and") %}
 {% macro clause() %}{{ (also() or "where") | sql }}{% endmacro %}

@@ -6,6 +6,5 @@ select
 {% if shown is not none %}
     {{ shown }} as word,
 {% endif %}
-    {{ joined(family, share, "max(handed_down)", below, unseen_weight) | sql }} as probability
-from {{ estimates }}
-where history = [{{ history }}]
+    {{ joined(estimator.family, share, "max(handed_down)", below, estimator.unseen_weight) | sql }} as probability
+from {{ estimates }} where history = [{{ history }}]

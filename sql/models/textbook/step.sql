@@ -1,8 +1,8 @@
 -- Each word's probability at each order in turn, from the shortest history up.
 {% from "models/smoothing/joining_orders.sql" import joined %}
-{% set formula = joined(family, "share", "weights.handed_down", "p" ~ lower_order, unseen_weight) | sql %}
-select
-    below.*,
+{% set lower = "p" ~ (0 if estimator.is_single_order else n - 1) %}
+{% set formula = joined(estimator.family, "share", "weights.handed_down", lower, estimator.unseen_weight) | sql %}
+select below.*,
 {% if counted %}
     coalesce(seen.{{ counted[0] }}, 0) as count,
     coalesce(weights.{{ counted[1] }}, 0) as history_count,

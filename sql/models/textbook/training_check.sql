@@ -1,5 +1,5 @@
 -- One row: how many words a text now counts otherwise than a model did, and for how many words
--- "occurs at least `least` times" is not the same as "is in the vocabulary".
+-- "occurs at least `min_count` times" is not the same as "is in the vocabulary".
 with known as (
     select vocabulary.word, id, occurrences
     from {{ vocabulary }} as vocabulary
@@ -9,6 +9,6 @@ with known as (
 
 select
     count(*) filter (occurrences <> coalesce(count, 0)) as changed,
-    count(*) filter ((coalesce(count, 0) >= {{ least }}) <> (id is not null)) as exceptions
+    count(*) filter ((coalesce(count, 0) >= {{ min_count }}) <> (id is not null)) as exceptions
 from known
 full join {{ word_counts }} using (word)

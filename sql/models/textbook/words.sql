@@ -1,22 +1,17 @@
 -- Its words{% if boundaries %}, and one more to end each sentence{% endif %}.
-{% set spelt = ("coalesce(" ~ unit ~ ", '_')" if unit.is_tag else unit) | sql %}
+{% set own = ("coalesce(" ~ unit ~ ", '_')" if unit.is_tag else unit) | sql %}
 {% set word %}
-{% if least > 1 %}
-case when count(*) over (partition by {{ spelt }}) < {{ least }} then '<UNK>' else {{ spelt }} end
+{% if min_count > 1 %}
+case when count(*) over (partition by {{ own }}) < {{ min_count }} then '<UNK>' else {{ own }} end
 {% elif vocabulary %}
-case when {{ spelt }} in (from {{ vocabulary }}) then {{ spelt }} else '<UNK>' end
+case when {{ own }} in (from {{ vocabulary }}) then {{ own }} else '<UNK>' end
 {% else %}
-{{ spelt }}
+{{ own }}
 {% endif %}
 {% endset %}
-select
-    sentence,
-    position,
-{% if counted %}
-    case when {{ counted | join(" and ") | sql }} then {{ word | trim | sql }} end as word
-{% else %}
-    {{ word | trim | sql }}{% if word | trim != "word" %} as word{% endif +%}
-{% endif %}
+{% set word = ("case when " ~ counted | join(" and ") ~ " then " ~ word | trim ~ " end") if counted else word | trim %}
+select sentence, position,
+    {{ word | sql }}{% if word != "word" %} as word{% endif +%}
 from {{ tokens }}
 {% if dropped %}
 where not {{ dropped | sql }}

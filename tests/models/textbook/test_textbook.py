@@ -145,7 +145,7 @@ def test_words_that_look_like_sql_stay_words(db, lines):
 
 def test_what_the_views_cannot_count_again_is_refused(tea, lines, file):
     def refusal(command):
-        with pytest.raises(LmsqlError, match=r"no textbook form.*--textbook out") as raised:
+        with pytest.raises(LmsqlError, match=r"no textbook form.*textbook=True out") as raised:
             tea.show_sql(command, textbook=True)
         return str(raised.value)
 
@@ -157,12 +157,12 @@ def test_what_the_views_cannot_count_again_is_refused(tea, lines, file):
     tea.train("loose", file("we like tea"), tokenizer="whitespace", **unigrams)
     tea.mix("mixed", "model", "loose", weights="0.5,0.5")
     lines("symbols", "tea <EOS>")
-    tea.train("spelt", "symbols", unit="form", **unigrams)
+    tea.train("literal", "symbols", unit="form", **unigrams)
     assert "is mixed" in of("mixed")
     assert "views do not hold" in of("loose")
-    assert "spelt <EOS>" in of("spelt")
+    assert "<EOS> as a word" in of("literal")
     assert "lmsql add" in refusal(lambda db: db.ngrams(file("we like tea")))
-    assert "--interval" in refusal(lambda db: db.perplexity("model", "tea", interval=True))
+    assert "interval=True" in refusal(lambda db: db.perplexity("model", "tea", interval=True))
     tea.add("tea", file("more tea"), append=True)
     assert "has changed" in of("model")
 
@@ -170,13 +170,13 @@ def test_what_the_views_cannot_count_again_is_refused(tea, lines, file):
 @pytest.mark.slow
 def test_characters_and_subwords(prose, file):
     for tokenizer in ("characters", "bpe:300"):
-        prose.add("cut", file(PROSE), tokenizer=tokenizer, replace=True)
-        prose.train("model", "cut", replace=True)
-        agreed(prose, lambda db: db.ngrams("cut", 2))
+        prose.add("pieces", file(PROSE), tokenizer=tokenizer, replace=True)
+        prose.train("model", "pieces", replace=True)
+        agreed(prose, lambda db: db.ngrams("pieces", 2))
         agreed(prose, lambda db: db.predict("model", after="We like", top=0), "word")
-    prose.train("recut", "book", tokenizer="bpe:300")
+    prose.train("retokenized", "book", tokenizer="bpe:300")
     with pytest.raises(LmsqlError, match="other tokens than the views hold"):
-        prose.show_sql(lambda db: db.predict("recut"), textbook=True)
+        prose.show_sql(lambda db: db.predict("retokenized"), textbook=True)
 
 
 def test_other_commands_have_no_short_form_and_store_nothing(tea, cli):
