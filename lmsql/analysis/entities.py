@@ -1,14 +1,14 @@
-"""The `entities` command: the names in a text, and which of them meet."""
+"""Named entities: the names in a text, and which of them share a paragraph."""
 
 import re
 from collections.abc import Iterable
 from contextlib import suppress
 
 from lmsql.core.choices import NameType
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import counted, notice, some
 from lmsql.core.parameters import Location
-from lmsql.corpus.texts import Text, annotated, in_text
+from lmsql.corpus.texts import Text, annotated, in_text, passages
 from lmsql.engine.relations import Relation, Source, relation, values
 from lmsql.tokenize.languages.codes import base_language
 
@@ -44,7 +44,7 @@ _CUES = {
 _NAME_HEADINGS = ("name", "canonical", "entity", "character")
 _ALIAS_HEADINGS = ("alias", "aliases", "variant", "name")
 _ALIAS_COLUMNS = {
-    "spelt": "varchar",
+    "lowered": "varchar",
     "alias_of": "varchar",
     "may_be_small": "boolean",
     "listed": "varchar",
@@ -74,10 +74,8 @@ def named_entities(text: Text, kind: NameType | None, file: Location | None) -> 
     pairs, listed_types = _read_aliases(file) if file else ([], {})
     rows = _aliases(file, pairs, listed_types, text, ending) if file else []
     aliases = values("aliases", _ALIAS_COLUMNS, rows)
-    sought = relation("analysis/entities/sought", mentions=mentions, aliases=aliases)
-    found = reused(
-        relation("analysis/entities/uses", running=running, sought=sought, least_share=LEAST_SHARE)
-    )
+    sources = {"running": running, "mentions": mentions, "aliases": aliases}
+    found = reused(relation("analysis/entities/uses", least_share=LEAST_SHARE, **sources))
     if file:
         _mention_unused(text, aliases, found)
     cues = {kind: words.split() for kind, words in _CUES.items()}
@@ -94,6 +92,21 @@ def named_entities(text: Text, kind: NameType | None, file: Location | None) -> 
         sentences=text.table("sentences"),
         type=kind,
     )
+
+
+def name_pairs(text: Text, named: Relation, min_count: int) -> Relation:
+    """One row per pair of names, with how many paragraphs have both."""
+    session = text.session
+    present = session.reused(
+        relation("analysis/entities/present", named=named, passages=passages(text))
+    )
+    most = session.engine.row(relation("engine/maximum", rows=present, column="names"))["maximum"]
+    if most and most > MOST_IN_A_PARAGRAPH:
+        raise LmsqlError(
+            f"A paragraph of '{text.label}' has {most:,} names, and a network takes up to "
+            f"{MOST_IN_A_PARAGRAPH:,}. Give {option('type')}, or leave it out with `lmsql subset`."
+        )
+    return relation("analysis/entities/pairs", present=present, min_count=min_count)
 
 
 def _read_aliases(file: Location) -> tuple[list[tuple[str, str]], dict[str, str]]:
@@ -143,8 +156,10 @@ def _aliases(
     rows: dict[str, list[object]] = {}
     for place, words in enumerate(folded(forms.list.join(" "), text.tokenizer)):
         name, alias = listed[place]
-        spelt = " ".join(re.sub(ending, r"\1", word) for word in words.split(" "))
-        row = rows.setdefault(spelt, [spelt, name, alias[0].islower(), alias, place < len(pairs)])
+        lowered = " ".join(re.sub(ending, r"\1", word) for word in words.split(" "))
+        row = rows.setdefault(
+            lowered, [lowered, name, alias[0].islower(), alias, place < len(pairs)]
+        )
         if row[1] != name:
             raise LmsqlError(
                 f"In {file}, '{alias}' stands for both '{row[1]}' and '{name}'. Keep one."

@@ -1,17 +1,19 @@
-"""How typical each word or n-gram is of one text against others."""
+"""Keywords: how typical each word or n-gram is of one text against others."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from lmsql.analysis.sides import Labelling
 from lmsql.core.errors import option
-from lmsql.core.notices import counted
+from lmsql.core.notices import counted, notice, some, warn
+from lmsql.core.parameters import DataFrame
 from lmsql.corpus.ngrams import Counting
 from lmsql.corpus.shift import Shift
 from lmsql.corpus.texts import Text
-from lmsql.engine.base import Row
 from lmsql.engine.relations import Relation, Source, relation, stacked
+from lmsql.engine.session import ranked
 
 # A difference is significant if its q-value is under this.
 LEVEL = 0.05
@@ -19,12 +21,16 @@ LEVEL = 0.05
 # or up to twice as many if each is still CHAPTER long. Both lengths below are in tokens.
 FEWEST_PARTS = 10
 SMALLEST_BLOCK, CHAPTER = 100, 4000
-# Rarer n-grams cannot hold up, and would only add to the number of tests.
+# Rarer n-grams cannot be significant, and would only add to the number of tests.
 FEWEST_USES = 5
 # The values of t at which Chernoff's bound is tried. The more parts, the smaller the best one.
 STEPS = [2.0**power for power in range(-7, 4)]
 
 RANKING = "g2 desc, word"
+_TOO_SHORT = (
+    f"Any difference may be chance: a side needs {2 * SMALLEST_BLOCK} tokens or {FEWEST_PARTS} "
+    "documents."
+)
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,10 @@ class Keyness:
     by_side: bool = False
     keep: Callable[[Relation], Source] = lambda rows: rows
 
+    @property
+    def noun(self) -> str:
+        return "word" if self.counting.n == 1 else "n-gram"
+
     @cached_property
     def lexicon(self) -> Relation:
         spellings = [text.spellings(self.counting.selection.unit) for text in self.texts]
@@ -48,15 +58,10 @@ class Keyness:
     @cached_property
     def measures(self) -> Source:
         n, sizes = self.counting.n, self._part_sizes
-        given = {"uses": self._uses, "steps": STEPS, "n": n}
+        given = {"uses": self._uses, "part_sizes": sizes, "steps": STEPS, "n": n}
+        spreads = relation("analysis/keywords/spreads", fewest_uses=FEWEST_USES, **given)
         tests = relation(
-            "analysis/keywords/tests",
-            spreads=relation(
-                "analysis/keywords/spreads", part_sizes=sizes, fewest_uses=FEWEST_USES, **given
-            ),
-            sides=relation("analysis/keywords/sides", "side_sizes", part_sizes=sizes),
-            only_first=not self.by_side,
-            **given,
+            "analysis/keywords/tests", spreads=spreads, only_first=not self.by_side, **given
         )
         q_values = relation("engine/q_values", tests=tests, family="side")
         return self.keep(relation("analysis/keywords/measures", q_values=q_values, n=n))
@@ -71,7 +76,7 @@ class Keyness:
     ) -> Relation:
         """The measures in words, filtered. With a `level`, only those whose q-value is under it.
 
-        A side's typical words are commoner there; its notable ones occur there, or hold up.
+        A side's typical words are commoner there; its notable ones occur there or are significant.
         """
         n = self.counting.n
         chosen = relation(
@@ -88,9 +93,9 @@ class Keyness:
         spread = relation(
             "analysis/keywords/dispersions", "dispersed", chosen=chosen, uses=self._uses, n=n
         )
-        spelt = relation("corpus/counts/spelt", ngrams=spread, types=self.lexicon, n=n)
+        named = relation("corpus/counts/spelt", ngrams=spread, types=self.lexicon, n=n)
         return relation(
-            "analysis/keywords/keywords", "keyword_list", spelt=spelt, by_side=self.by_side, n=n
+            "analysis/keywords/keywords", "keyword_list", ngrams=named, by_side=self.by_side, n=n
         )
 
     def evidence(self) -> Relation:
@@ -147,20 +152,88 @@ class Keyness:
         return relation("analysis/keywords/running_ids", tokens=tokens, token_ids=shift.token_ids)
 
 
+def keywords_of_pair(
+    texts: Sequence[Text], counting: Counting, level: float | None, top: int
+) -> DataFrame:
+    """The `top` rows, half from each text. With a `level`, only those that are significant."""
+    session = texts[0].session
+    keyness = Keyness(texts, counting, keep=session.reused)
+    rows = session.reused(keyness.listed(level, or_untested=True))
+    shown = relation("analysis/keywords/balanced", keywords=rows, top=top) if top else rows
+    table = session.answer(ranked(shown, RANKING, 0))
+    if top:
+        warn_of_stops(zip(table["word"], table["g2"] > 0, strict=True))
+    tally = session.engine.row(relation("analysis/keywords/tally", keywords=rows))
+    listed, noun = tally["listed"], keyness.noun
+    if listed and not tally["tested"]:
+        warn(f"The texts are too short to test, so q_value is empty. {_TOO_SHORT}")
+    if not listed:
+        _explain_empty(keyness, level)
+    elif listed > table.height and level and tally["tested"]:
+        notice(
+            f"Showing {table.height:,} of the {listed:,} significant {noun}s (q_value under "
+            f"{level}). {option('top', listed)} shows them. {option('all', True)} adds those "
+            "that come in bursts, as names do."
+        )
+    elif listed > table.height:
+        notice(
+            f"Showing {table.height:,} of {listed:,} {noun}s. {option('top', 0)} shows them all."
+        )
+    return table
+
+
+def keywords_of_groups(
+    groups: Labelling, counting: Counting, level: float | None, top: int
+) -> DataFrame:
+    """The `top` rows of each group, against the rest of its text."""
+    session, in_order = groups.text.session, groups.in_order
+    keyness = Keyness([groups.text], counting, groups.rows, by_side=True, keep=session.reused)
+    rows = keyness.listed(level, or_untested=True, only="typical" if top else "notable", top=top)
+    places = [in_order.index(label) for label in groups.labels]
+    table = session.answer(
+        relation("analysis/keywords/by_group", keywords=rows, labels=groups.labels, places=places)
+    )
+    untested = table.filter(table["q_value"].is_null())["label"].unique(maintain_order=True)
+    if untested.len():
+        warn(f"Too short to test, so q_value is empty: {some(untested.to_list())}. {_TOO_SHORT}")
+    if table.is_empty():
+        _explain_empty(keyness, level)
+    elif without := [label for label in in_order if label not in table["label"].unique()]:
+        notice(
+            f"No {keyness.noun} is significantly typical of {some(without)}. "
+            f"{option('all', True)} lists the strongest anyway."
+        )
+    if top and top in table["label"].unique_counts():
+        notice(f"Showing the top {top:,} of each group. {option('top', 0)} shows them all.")
+    return table
+
+
+def _explain_empty(keyness: Keyness, level: float | None) -> None:
+    if level:
+        why = why_none_is_significant([keyness], keyness.noun)
+        notice(f"{why} {option('all', True)} lists the largest differences anyway.")
+    else:
+        notice(
+            f"There is no {keyness.noun} to list. Try a smaller {option('n')} or "
+            f"{option('min_count')}, or no {option('stopwords')}."
+        )
+
+
 def offsets(text: Text, number: int = 0, labels: Source | None = None) -> Relation:
     return relation(
         "analysis/keywords/offsets", sentences=text.sentences, number=number, labels=labels
     )
 
 
-def why_none_holds(evidence: Row, noun: str) -> str:
-    """The reason, from a row of `Keyness.evidence`."""
-    if evidence["holding"]:
+def why_none_is_significant(lists: Sequence[Keyness], noun: str) -> str:
+    rows = [each.texts[0].session.engine.row(each.evidence()) for each in lists]
+    evidence = {key: sum(row[key] for row in rows) for key in rows[0]}
+    if evidence["significant"]:
         return (
-            f"The filters remove every {noun} that holds up. Loosen {option('min_count')} or "
+            f"The filters remove every significant {noun}. Loosen {option('min_count')} or "
             f"{option('stopwords')}."
         )
-    opening = f"No {noun}'s difference holds up (q_value under {LEVEL}):"
+    opening = f"No {noun}'s difference is significant (q_value under {LEVEL}):"
     if evidence["untestable"]:
         return f"{opening} a text needs {2 * SMALLEST_BLOCK} tokens to be tested."
     if not evidence["tested"]:
@@ -171,3 +244,21 @@ def why_none_holds(evidence: Row, noun: str) -> str:
             "in too few of the texts' documents or blocks."
         )
     return f"{opening} their counts differ no more than chance allows in texts of this length."
+
+
+def warn_of_stops(keywords: Iterable[tuple[str, object]]) -> None:
+    """Of words that are typical of one side with a stop, and of another without it."""
+    sides = dict(keywords)
+    bare = [word for word, side in sides.items() if word and sides.get(f"{word}.", side) != side]
+    warn_of_pairs(
+        [(f"{word}.", word) for word in bare],
+        "differ only in a stop, which may be the editions' doing and not the authors'. "
+        f"{option('stopwords', 'FILE')} leaves words out.",
+    )
+
+
+def warn_of_pairs(pairs: list[tuple[str, str]], fault: str) -> None:
+    if pairs:
+        more = len(set(map(frozenset, pairs))) - 1
+        others = f" (and {counted(more, 'other pair')})" if more else ""
+        warn(f"'{pairs[0][0]}' and '{pairs[0][1]}'{others} {fault}")

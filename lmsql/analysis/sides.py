@@ -1,25 +1,76 @@
-"""The texts of a comparison, each under a short label of its own."""
+"""The sides of a comparison: several texts, or one text's documents grouped by a label."""
 
 import itertools
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from lmsql.analysis.styles.labels import Labelling
 from lmsql.core.errors import LmsqlError, option, require
-from lmsql.core.notices import counted, warn
+from lmsql.core.notices import counted, notice, warn
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Input
+from lmsql.corpus.document_columns import columns_of, document_values
 from lmsql.corpus.load.retokenizing import under_oldest_rules
 from lmsql.corpus.opening import open_text, short_label, stored_tokenizers
 from lmsql.corpus.texts import Text
-from lmsql.engine.relations import relation
+from lmsql.engine.relations import Relation, Source, relation
 from lmsql.engine.session import Session
 from lmsql.tokenize.languages.codes import warn_if_languages_differ
 from lmsql.tokenize.tokenizer import RULES, sharing_hint
 
 # Every text's model reads every text, so across corpora the work grows with the square of this.
 MOST_TEXTS = 12
+
+
+@dataclass(frozen=True)
+class Labelling:
+    """A text's documents, grouped by a column or expression. `keep` computes a relation once."""
+
+    text: Text
+    keep: Callable[[Relation], Source]
+    column: str
+    rows: Source
+    labels: list[str]
+    unlabelled: int
+
+    @classmethod
+    def of(cls, text: Text, name: str, keep: Callable[[Relation], Source]) -> "Labelling":
+        column, labels = document_labels(text, name)
+        rows = keep(labels)
+        found = text.session.engine.rows(relation("analysis/sides/label_sizes", labels=rows))
+        sizes = {row["label"]: row["documents"] for row in found}
+        unlabelled = sizes.pop(None, 0)
+        return cls(text, keep, column, rows, list(sizes), unlabelled)
+
+    @property
+    def in_order(self) -> list[str]:
+        """The labels, by size if they are all numbers."""
+        try:
+            return sorted(self.labels, key=float)
+        except ValueError:
+            return self.labels
+
+    def mention_unlabelled(self, noun: str = "document") -> None:
+        if self.unlabelled:
+            notice(f"Left out {counted(self.unlabelled, noun)} with no '{self.column}'.")
+
+    def text_of(self, label: str) -> Text:
+        chosen = relation(
+            "analysis/sides/labelled_sentences",
+            sentences=self.text.sentences,
+            labels=self.rows,
+            label=label,
+        )
+        return self.text.restricted(self.keep(chosen))
+
+
+def document_labels(text: Text, given: str | None) -> tuple[str, Relation]:
+    """The column's name, and a row for each document: document, id, title and label."""
+    name, values = document_values(text, given or "nullif('', '')")
+    is_expression = name not in columns_of(text)
+    return name, relation(
+        "analysis/sides/document_labels", values=values, is_expression=is_expression
+    )
 
 
 def open_sides(
@@ -82,7 +133,7 @@ def check_tokenized_alike(sides: Mapping[str, Text]) -> None:
         if differing := [option(each) for each in ours.differences(theirs) if each != "language"]:
             warn(
                 f"'{first}' and '{name}' differ in {' and '.join(differing)}, so some differences "
-                "come from how they were cut. Read both with the same options."
+                "come from how they were tokenized. Read both with the same options."
             )
 
 
@@ -104,9 +155,7 @@ def _shared_sentences(first: Text, second: Text) -> int:
         return 0
     if first.subset is None or second.subset is None:
         return min(first.sizes.sentences, second.sizes.sentences)
-    shared = relation(
-        "analysis/keywords/shared_sentences", first=first.subset, second=second.subset
-    )
+    shared = relation("analysis/sides/shared_sentences", first=first.subset, second=second.subset)
     return int(first.session.engine.row(shared)["sentences"])
 
 

@@ -1,4 +1,4 @@
-"""The `sketch` command: a word's companions, by grammatical relation."""
+"""Word sketches: a word's collocates, by grammatical relation."""
 
 from collections.abc import Sequence
 
@@ -7,11 +7,10 @@ from lmsql.analysis.search.queries import tags_of
 from lmsql.core.choices import Punctuation, TokenSelection, Unit
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import notice, some
+from lmsql.core.parameters import DataFrame
 from lmsql.corpus.query_tokens import typed_words
 from lmsql.corpus.texts import Text, annotated_words
-from lmsql.engine.relations import Relation, Source, stacked
-from lmsql.engine.relations import relation as query
-from lmsql.engine.session import Session
+from lmsql.engine.relations import Relation, relation, stacked
 
 # Universal Dependencies, versions 1 and 2, with the labels of Stanford and of spaCy's English.
 _UNIVERSAL = (
@@ -29,16 +28,43 @@ _TIGER = (
 _LEAST_KNOWN = 2 / 3
 
 
-def named_relations(session: Session, lists: Sequence[Source], typed: str) -> list[str]:
-    wanted = [each.strip().lower() for each in typed.split(",")]
-    rows = session.engine.frame(stacked("all_companions", lists))
-    found = sorted(set(rows["relation"]))
-    if found and (absent := [name for name in wanted if name not in found]):
-        notice(f"The word has no relation {some(absent)} here. It has {', '.join(found)}.")
-    return wanted
+def word_sketch(
+    texts: Sequence[Text],
+    word: str,
+    unit: Unit,
+    pos: str | None,
+    *,
+    relations: str | None,
+    top: int,
+    min_count: int,
+) -> DataFrame:
+    """The `top` collocates of each relation in one text, or in either of two."""
+    session, wanted = texts[0].session, None
+    lists = [session.reused(_collocates(text, word, unit, pos)) for text in texts]
+    if relations is not None:
+        wanted = [each.strip().lower() for each in relations.split(",")]
+        found = sorted(set(session.engine.frame(stacked("all_collocates", lists))["relation"]))
+        if found and (absent := [name for name in wanted if name not in found]):
+            notice(f"The word has no relation {some(absent)} here. It has {', '.join(found)}.")
+
+    def strongest(most: int) -> Relation:
+        sides = {"collocates": lists[0], "against": lists[1] if lists[1:] else None}
+        return relation(
+            "analysis/sketch/ranked", top=most, min_count=min_count, relations=wanted, **sides
+        )
+
+    table = session.answer(strongest(top))
+    total = session.engine.row(relation("engine/row_count", rows=strongest(0)))["row_count"]
+    if total > table.height:
+        shows_all = f"{option('top', 0)} shows all {total:,} rows"
+        notice(f"Showing the top {top:,} of each relation. {shows_all}.")
+    elif not total:
+        filtered = ", with these options" if pos or wanted or min_count > 1 else ""
+        notice(f"'{word}' has no collocates here{filtered}.")
+    return table
 
 
-def companions_of(text: Text, typed: str, unit: Unit, pos: str | None) -> Relation:
+def _collocates(text: Text, typed: str, unit: Unit, pos: str | None) -> Relation:
     words = annotated_words(text, lemmas=unit.is_derived)
     # A typed lemma is taken as it stands if the text has it: "saw" need not be "see".
     units = [Unit.WORD, unit] if unit.is_derived else [unit]
@@ -51,7 +77,7 @@ def companions_of(text: Text, typed: str, unit: Unit, pos: str | None) -> Relati
     )
     sought = [each[0] or "" for each in spellings]
     uses = text.session.engine.rows(
-        query("analysis/sketch/uses", words=words, unit=unit, sought=sought)
+        relation("analysis/sketch/uses", words=words, unit=unit, sought=sought)
     )
     word = next((each for each in sought if any(row["word"] == each for row in uses)), sought[-1])
     kinds = [f"{row['pos']} {row['count']:,}" for row in uses if row["word"] == word and row["pos"]]
@@ -61,8 +87,8 @@ def companions_of(text: Text, typed: str, unit: Unit, pos: str | None) -> Relati
         notice(
             f"In '{text.label}', '{word}' is {', '.join(kinds)}. {option('pos')} takes one of them."
         )
-    links = query("analysis/sketch/links", words=_in_known_labels(text, words), unit=unit)
-    return query("analysis/sketch/companions", links=links, word=word, pos=pos)
+    links = relation("analysis/sketch/links", words=_in_known_labels(text, words), unit=unit)
+    return relation("analysis/sketch/collocates", links=links, word=word, pos=pos)
 
 
 def _in_known_labels(text: Text, words: Relation) -> Relation:
@@ -79,4 +105,4 @@ def _in_known_labels(text: Text, words: Relation) -> Relation:
             """`lmsql count` with --cql '[dep="…" & head_lemma="…"]' takes any label."""
         )
     is_tiger = labels.keys() & _TIGER.split()
-    return query("analysis/sketch/from_tiger", words=words) if is_tiger else words
+    return relation("analysis/sketch/from_tiger", words=words) if is_tiger else words

@@ -2,10 +2,13 @@
 
 from typing import Annotated, Unpack
 
-from lmsql.analysis.styles import classify as classify_module
-from lmsql.analysis.styles.classify import classify_by_delta
-from lmsql.analysis.styles.delta import WORDS, Delta
-from lmsql.analysis.styles.labels import document_labels, split_by_label
+from lmsql.analysis.styles.classify import (
+    Bayes,
+    classify_by_delta,
+    classify_by_models,
+    label_smoother,
+)
+from lmsql.analysis.styles.delta import MOST_WORDS, WORDS, Delta
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import Lambda, Marks, Order, Seed, TextName, TokenUnit
 from lmsql.core.choices import (
@@ -19,12 +22,9 @@ from lmsql.core.choices import (
     choose,
 )
 from lmsql.core.errors import option, require
-from lmsql.core.notices import notice
 from lmsql.core.options import CountOptions, LoadOptions
 from lmsql.core.parameters import DataFrame, Input, Option, Stored
-from lmsql.corpus.document_columns import find_column
 from lmsql.corpus.opening import open_pair
-from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
 from lmsql.models.ngram.settings import CountSettings
 from lmsql.models.scoring import refuse_test_part
@@ -43,7 +43,9 @@ def classify(
         str,
         Option("A model of each label, or Delta on the commonest words.", choices=ClassifyMethod),
     ] = "bayes",
-    words: Annotated[int | None, Option("How many words Delta takes.", unset="500")] = None,
+    words: Annotated[
+        int | None, Option("How many words Delta takes.", least=2, most=MOST_WORDS, unset="500")
+    ] = None,
     measure: Annotated[
         str | None, Option("Which Delta.", choices=DeltaMeasure, unset="cosine")
     ] = None,
@@ -79,17 +81,9 @@ def classify(
 
     >>> db.classify("papers:disputed", train="papers:known", label="author")
     """
-    breakdown, source_of_prior = choose(ClassifyUnit, by), choose(Prior, prior)
+    breakdown, weighting = choose(ClassifyUnit, by), choose(Prior, prior)
     is_delta = choose(ClassifyMethod, method) is ClassifyMethod.DELTA
-    of_models = (
-        order,
-        smoothing,
-        lambda_,
-        min_word_count,
-        vocabulary_size,
-        all_text,
-        source_of_prior,
-    )
+    of_models = (order, smoothing, lambda_, min_word_count, vocabulary_size, all_text, weighting)
     require(
         not is_delta or of_models == (1, None, None, 1, None, False, Prior.UNIFORM),
         f"{option('method', 'delta')} trains no model, so it takes only {option('words')}, "
@@ -99,61 +93,19 @@ def classify(
         is_delta or (words, measure) == (None, None),
         f"{option('words')} and {option('measure')} go with {option('method', 'delta')}.",
     )
+    require(
+        not is_delta or breakdown is not ClassifyUnit.WORD,
+        f"{option('by', 'word')} goes with {option('method', 'bayes')}. Use "
+        f"{option('by', 'label')}.",
+    )
     asked = CountOptions(unit=unit, punctuation=punctuation, no_boundaries=order == 1)
     asked.update({"min_word_count": min_word_count, "vocabulary_size": vocabulary_size})
-    counting = CountSettings.of(order, asked)
-    smoother = classify_module.label_smoother(smoothing, lambda_, order)
+    counting, smoother = CountSettings.of(order, asked), label_smoother(smoothing, lambda_, order)
     subject, training = open_pair(session, text, train, options)
     refuse_test_part(training)
     if is_delta:
-        seen = classify_module.seen_in_training(subject, training)
-        selection, how = (
-            TokenSelection.of(unit, Punctuation.DROP),
-            choose(DeltaMeasure, measure or "cosine"),
-        )
-        delta = Delta(selection, how, WORDS if words is None else words)
-        table = classify_by_delta(subject, training, label, delta, breakdown)
-        classify_module.report_verdicts(table, seen)
-        return table
-    texts = split_by_label(training, label)
-    seen = classify_module.seen_in_training(subject, training)
-    samples = (
-        {name: [each] for name, each in texts.items()}
-        if all_text
-        else classify_module.equal_label_samples(texts, seed)
-    )
-    costs = classify_module.word_costs(
-        subject, samples, classify_module.shared_lexicon(counting, samples), smoother
-    )
-
-    engine, column = session.engine, find_column(subject, label)
-    priors = classify_module.label_priors(texts, source_of_prior)
-    labels = engine.stage(document_labels(subject, column)[1])
-    posteriors = engine.stage(
-        relation("analysis/classify/posteriors", word_costs=costs, priors=priors, labels=labels)
-    )
-    verdicts = engine.stage(
-        relation("analysis/classify/verdicts", posteriors=posteriors, priors=priors)
-    )
-    classify_module.report_verdicts(
-        engine.frame(relation("analysis/classify/outcomes", verdicts=verdicts)), seen
-    )
-    if breakdown is ClassifyUnit.LABEL:
-        return engine.frame(relation("analysis/classify/by_label", posteriors=posteriors))
-    evidence = relation("analysis/classify/evidence", word_costs=costs, verdicts=verdicts)
-    if breakdown is ClassifyUnit.WORD:
-        if top:
-            notice(
-                f"Showing the top {top:,} words of each document. {option('top', 0)} shows them "
-                "all."
-            )
-        return engine.frame(relation("analysis/classify/by_word", evidence=evidence, top=top))
-    return engine.frame(
-        relation(
-            "analysis/classify/by_document",
-            verdicts=verdicts,
-            evidence=evidence,
-            top=top,
-            has_labels=column is not None,
-        )
-    )
+        selection = TokenSelection.of(unit, Punctuation.DROP)
+        delta = Delta(selection, choose(DeltaMeasure, measure or "cosine"), words or WORDS)
+        return classify_by_delta(subject, training, label, delta, breakdown)
+    bayes = Bayes(counting, smoother, weighting, all_text, seed)
+    return classify_by_models(subject, training, label, bayes, breakdown, top)

@@ -3,12 +3,12 @@
 from typing import Annotated, Unpack
 
 from lmsql.analysis.sides import open_alike
-from lmsql.analysis.styles.delta import Delta
+from lmsql.analysis.styles.clusters import Styles, flat_map, tree
+from lmsql.analysis.styles.delta import MOST_WORDS, Delta
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import ChartFile, GroupBy, Marks, Stopwords, TextNames, TokenUnit
 from lmsql.core.choices import ClusterSection, DeltaMeasure, TokenSelection, choose
 from lmsql.core.errors import option, require
-from lmsql.core.notices import counted, notice
 from lmsql.core.options import LoadOptions
 from lmsql.core.outputs import check_inputs
 from lmsql.core.parameters import DataFrame, Option, flattened
@@ -26,7 +26,9 @@ def cluster(
         str | None, Option("What to name and colour by, such as author.", "COLUMN")
     ] = None,
     section: Annotated[str, Option("Which table.", choices=ClusterSection)] = "nearest",
-    words: Annotated[int, Option("How many of the commonest words to compare.")] = 500,
+    words: Annotated[
+        int, Option("How many of the commonest words to compare.", least=2, most=MOST_WORDS)
+    ] = 500,
     measure: Annotated[str, Option("Which Delta.", choices=DeltaMeasure)] = "cosine",
     cull: Annotated[
         float, Option("Only words that this share of the documents have.", "PERCENT")
@@ -45,9 +47,6 @@ def cluster(
 
     >>> db.cluster("frankenstein.txt", chapters=True, words=100)
     """
-    from lmsql.analysis.styles import clusters
-    from lmsql.analysis.styles.clusters import Styles
-
     wanted, names = choose(ClusterSection, section), flattened(texts)
     file = chart_path(session, chart)
     check_inputs(names)
@@ -66,32 +65,17 @@ def cluster(
     stopped = stop_list(stopwords, opened, delta.selection) if stopwords else None
     styles = Styles.of(opened, delta, group_by=group_by, label=label, stopwords=stopped)
     if wanted is ClusterSection.NEAREST:
-        table = session.answer(styles.nearest())
-        _mention_agreement(table, "group" if group_by else "document")
+        table = styles.nearest("group" if group_by else "document")
     elif wanted is ClusterSection.DISTANCES:
-        table = session.answer(styles.pairs())
+        table = styles.pairs()
     elif wanted is ClusterSection.MATRIX:
         table = styles.matrix(counts=counts)
     else:
-        table = (
-            clusters.tree(styles) if wanted is ClusterSection.TREE else clusters.flat_map(styles)
-        )
+        table = tree(styles) if wanted is ClusterSection.TREE else flat_map(styles)
     if file:
         from lmsql.output.charts.clusters import map_chart, tree_chart
         from lmsql.output.charts.drawing import write_chart
 
-        write_chart(
-            map_chart(styles, table) if wanted is ClusterSection.MAP else tree_chart(styles), file
-        )
+        is_map = wanted is ClusterSection.MAP
+        write_chart(map_chart(styles, table) if is_map else tree_chart(styles), file)
     return table
-
-
-def _mention_agreement(nearest: DataFrame, noun: str) -> None:
-    labels = nearest["label"]
-    shared = nearest.filter(labels.is_duplicated() & labels.is_not_null())
-    if shared.height:
-        alike = int((shared["label"] == shared["nearest_label"]).sum())
-        notice(
-            f"Of the {counted(shared.height, noun)} whose label another has too, {alike:,} have "
-            "that label nearest."
-        )

@@ -6,8 +6,8 @@ from typing import Annotated, Unpack
 
 from lmsql.analysis.comparison import method_notes
 from lmsql.analysis.comparison import sections as compare_module
-from lmsql.analysis.comparison.caveats import warn_of_caveats
 from lmsql.analysis.comparison.cross_perplexity import HeldOutModels
+from lmsql.analysis.comparison.findings import warn_of_caveats
 from lmsql.analysis.comparison.result import Comparison
 from lmsql.analysis.comparison.scripts import CommandLines, Scripts
 from lmsql.analysis.comparison.sections import FurtherSections

@@ -4,24 +4,27 @@ import os
 from typing import Annotated, Unpack
 
 from lmsql.analysis.copies import minhash
-from lmsql.analysis.copies import overlap as spans
-from lmsql.analysis.copies.clean_part import CleanPart
-from lmsql.analysis.copies.overlap import check_settings, findings, paired, totals
-from lmsql.analysis.copies.pair import Pair
+from lmsql.analysis.copies.overlap import (
+    check_settings,
+    paired,
+    quoted_runs,
+    runs,
+    shared_counts,
+)
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import Replace, Seed, TextName, TokenUnit
 from lmsql.core.choices import OverlapUnit, Punctuation, TokenSelection, choose
 from lmsql.core.errors import LmsqlError, option, require
-from lmsql.core.notices import counted, notice, warn
+from lmsql.core.notices import counted, notice
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import DataFrame, Input, Option, Stored
 from lmsql.corpus.opening import open_pair, open_text
+from lmsql.corpus.parts import check_parts_free, commit_parts, write_part
 from lmsql.corpus.texts import Text
-from lmsql.engine.relations import Relation, relation
+from lmsql.engine.relations import Source, relation
 from lmsql.engine.session import Session
 from lmsql.readers.tables.columns import NoColumnError
-
-_NOTABLE_CHANCE = 0.01
+from lmsql.storage.entries import Json
 
 
 @command(on_spark=True)
@@ -46,18 +49,18 @@ def dedup(
         f"{option('threshold')} must be above 0 and at most 1, such as 0.8, not {threshold:g}.",
     )
     source = open_text(session, text, options)
-    clean = CleanPart.claim(source, save, replace)
-    _warn_if_unsuited(source, threshold)
+    part = _claim_part(source, save, replace)
+    minhash.warn_if_unsuited(source, threshold)
     pairs = minhash.similar_pairs(source, float(threshold), seed)
     result = session.answer(
-        relation("analysis/dedup/duplicates", confirmed=pairs, documents=source.table("documents"))
+        relation("analysis/copies/duplicates", confirmed=pairs, documents=source.table("documents"))
     )
     notice(
         f"Found {counted(result.height, 'copy', 'copies')} among "
         f"{counted(source.sizes.documents, 'document')}."
     )
-    if clean:
-        clean.save(pairs, {"threshold": threshold, "seed": seed})
+    if part is not None:
+        _save_part(source, part, replace, pairs, {"threshold": threshold, "seed": seed})
     return result
 
 
@@ -94,43 +97,21 @@ def overlap(
     breakdown, selection = choose(OverlapUnit, by), TokenSelection.of(unit, punctuation)
     check_settings(selection, n)
     ours, theirs = _opened(session, text, against, against_column, options)
-    clean = CleanPart.claim(ours, save, replace)
+    part = _claim_part(ours, save, replace)
     is_one_source = text is against or _are_one(text, against, ours, theirs)
     column = options.get("text_column") or "text"
     is_self = is_one_source and (against_column or column).casefold() == column.casefold()
     pair = paired(ours, None if is_self else theirs, selection, n)
-    if breakdown is OverlapUnit.SPAN:
-        runs = spans.runs(pair)
-        result = session.answer(spans.quoted_runs(pair, runs))
-    else:
-        runs, result = None, session.answer(_counted(pair, breakdown))
-    if clean:
-        clean.save(runs or spans.runs(pair), {"against": theirs.label, "n": n})
+    found = runs(pair) if breakdown is OverlapUnit.SPAN else None
+    result = session.answer(quoted_runs(pair, found) if found else shared_counts(pair, breakdown))
+    if part is not None:
+        _save_part(ours, part, replace, found or runs(pair), {"against": theirs.label, "n": n})
     return result
-
-
-def _warn_if_unsuited(text: Text, threshold: float) -> None:
-    if text.sizes.documents == 1:
-        warn(
-            f"'{text.label}' is one document, so it has no other to repeat. A document is a "
-            f"file, a chapter under {option('chapters', True)}, or a row of a table such as JSON "
-            "Lines."
-        )
-    if (kind := text.tokenizer.token_kind) != "word":
-        warn(
-            f"'{text.label}' is cut into {kind}s, so similarity is of {kind} 5-grams, which "
-            "unlike texts share more often. For words, add it with "
-            f"{option('tokenizer', 'words')}."
-        )
-    missed = minhash.chance_of_missing(threshold, minhash.bins_for(threshold))
-    if missed > _NOTABLE_CHANCE:
-        warn(f"MinHash may miss {missed:.0%} of the pairs that are only {threshold:g} alike.")
 
 
 def _opened(
     session: Session, text: Input, against: Input, column: str | None, options: LoadOptions
 ) -> tuple[Text, Text]:
-
     try:
         ours, theirs = open_pair(session, text, against, options, column)
     except NoColumnError as error:
@@ -155,22 +136,35 @@ def _are_one(text: Input, against: Input, ours: Text, theirs: Text) -> bool:
     return len(paths) == 2 and paths[0] == paths[1]
 
 
-def _counted(pair: Pair, breakdown: OverlapUnit) -> Relation:
-    ours, theirs, found = pair.ours.text, pair.theirs.text, findings(pair)
-    if breakdown is OverlapUnit.TEXT:
-        return totals(found, by_document=False)
-    located = relation(
-        "analysis/overlap/located",
-        findings=found,
-        against_sentences=theirs.sentences,
-        against_documents=theirs.table("documents"),
+def _claim_part(text: Text, name: str | None, replace: bool) -> str | None:
+    """The part's own name. One that could not be stored is refused before the work."""
+    if name is None:
+        return None
+    require(
+        text.is_stored,
+        f"{option('save')} makes a part of a corpus, and '{text.label}' is not stored. Load it "
+        "with `lmsql add` first.",
     )
-    if breakdown is OverlapUnit.SENTENCE:
-        return relation("analysis/overlap/by_sentence", located=located, sentences=ours.sentences)
-    return relation(
-        "analysis/overlap/by_document",
-        located=located,
-        totals=totals(found, by_document=True),
-        source_counts=pair.source_counts(),
-        documents=ours.table("documents"),
+    require(not text.voice, f"{option('save')} keeps whole documents. Leave @{text.voice} out.")
+    name = name.removeprefix(f"{text.corpus.name}:")
+    check_parts_free(text.corpus, [name], text.session.may_replace(replace))
+    return name
+
+
+def _save_part(text: Text, name: str, replace: bool, left_out: Source, options: Json) -> None:
+    """Store the text without the documents that `left_out` names."""
+    sentences = relation("analysis/copies/remaining", sentences=text.sentences, left_out=left_out)
+    # As with `subset`, what is left of a test part is still refused to train.
+    role = text.part.role if text.part else None
+    options = {"source": text.label, **options}
+    part = write_part(text, text.session.new_folder(), name, role, sentences, options)
+    if not part.sizes.sentences:
+        raise LmsqlError(
+            f"Every document of '{text.label}' has copied text, so no part was made. Leave "
+            f"{option('save')} out to see it, or raise {option('n')}."
+        )
+    commit_parts(text, [part], [name], replace)
+    notice(
+        f"Saved '{text.corpus.name}:{name}', with {part.sizes.documents:,} of "
+        f"{counted(text.sizes.documents, 'document')}."
     )

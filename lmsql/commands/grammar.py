@@ -1,22 +1,21 @@
-"""The questions that need a text's layers."""
+"""Word sketches and named entities, which need a text's layers."""
 
 from typing import Annotated, Unpack
 
-from lmsql.analysis import entities as entities_module
-from lmsql.analysis import sketch as sketch_module
+from lmsql.analysis.entities import name_pairs, named_entities
 from lmsql.analysis.search.queries import check_pos
+from lmsql.analysis.sketch import word_sketch
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import ChartFile, MinCount, TextName, TokenUnit, Top
 from lmsql.core.choices import NameType, Unit, choose
-from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.errors import option, require
 from lmsql.core.escaping import one_line
 from lmsql.core.notices import notice
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Location, Option, Stored
 from lmsql.corpus.opening import label_of, open_text, warn_of_languages
-from lmsql.corpus.texts import passages, require_layer
-from lmsql.engine.relations import Relation, relation
-from lmsql.engine.relations import relation as query
+from lmsql.corpus.texts import require_layer
+from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
 from lmsql.output.charts.drawing import write_chart
 from lmsql.output.charts.network import network_chart
@@ -59,38 +58,7 @@ def sketch(
     for each in texts:
         require_layer(each, "dep")
         pos = pos and check_pos(each, pos)
-    lists = [
-        session.reused(sketch_module.companions_of(each, word, spelling, pos)) for each in texts
-    ]
-
-    wanted = (
-        sketch_module.named_relations(session, lists, relation) if relation is not None else None
-    )
-
-    def strongest(most: int) -> Relation:
-        other = lists[1] if len(lists) > 1 else None
-        return query(
-            "analysis/sketch/ranked",
-            companions=lists[0],
-            against=other,
-            top=most,
-            min_count=min_count,
-            relations=wanted,
-        )
-
-    table = session.answer(strongest(top))
-    total = session.engine.row(query("engine/row_count", rows=strongest(0)))["row_count"]
-    if total > table.height:
-        notice(
-            f"Showing the top {top:,} of each relation. {option('top', 0)} shows all {total:,} "
-            "rows."
-        )
-    elif not total:
-        notice(
-            f"'{word}' has no companions here"
-            + (", with these options." if pos or wanted or min_count > 1 else ".")
-        )
-    return table
+    return word_sketch(texts, word, spelling, pos, relations=relation, top=top, min_count=min_count)
 
 
 @command()
@@ -121,18 +89,9 @@ def entities(
     )
     file, source = chart_path(session, chart), open_text(session, text, options)
     require_layer(source, "entity")
-    named = entities_module.named_entities(source, kind, aliases)
+    named = named_entities(source, kind, aliases)
     if network:
-        present = relation("analysis/entities/present", named=named, passages=passages(source))
-        held = session.reused(present)
-        most = session.engine.row(relation("analysis/entities/crowded", present=held))["names"]
-        if most > entities_module.MOST_IN_A_PARAGRAPH:
-            raise LmsqlError(
-                f"A paragraph of '{source.label}' has {most:,} names, and a network takes up to "
-                f"{entities_module.MOST_IN_A_PARAGRAPH:,}. Give {option('type')}, or leave it "
-                "out with `lmsql subset`."
-            )
-        pairs = relation("analysis/entities/pairs", present=held, min_count=min_count)
+        pairs = name_pairs(source, named, min_count)
         table = session.answer_ranked(pairs, "count desc, name_a, name_b", top)
     else:
         counts = relation("analysis/entities/counts", named=named, min_count=min_count)

@@ -3,18 +3,15 @@
 from collections.abc import Sequence
 from typing import Annotated, Unpack
 
-import polars as pl
-
-from lmsql.analysis.metrics import inputs, labels
-from lmsql.analysis.metrics import segments as bleu_module
-from lmsql.analysis.metrics import segments as edit_distance_module
-from lmsql.analysis.metrics.labels import read_tags
+from lmsql.analysis.metrics import labels, segments
+from lmsql.analysis.metrics.inputs import open_table, scratch_table
+from lmsql.analysis.metrics.regression import errors_and_points, observations
 from lmsql.analysis.metrics.segments import paired
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import ChartFile, Seed
 from lmsql.core.choices import BleuTokenizer, EditUnit, choose
-from lmsql.core.errors import LmsqlError, option, require
-from lmsql.core.notices import counted, warn
+from lmsql.core.errors import option, require
+from lmsql.core.notices import warn
 from lmsql.core.options import TableOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Option, flattened
 from lmsql.engine.relations import relation
@@ -26,9 +23,6 @@ from lmsql.output.destination import chart_path
 _Table = Annotated[Input, Argument("A table, such as .csv, .xlsx or .parquet; or -.", "FILE")]
 _Gold = Annotated[str, Option("The column of true values.", "COLUMN")]
 _ExactLabels = Annotated[bool, Option("Keep a and A, or 1 and 1.0, as different labels.")]
-
-# The fewest that leave two to fit a line to, and one to test it on.
-_FEWEST_ROWS = 3
 _Reference = Annotated[Input | Sequence[str], Argument("The right text, a segment a line.")]
 _Hypothesis = Annotated[Input | Sequence[str], Argument("The text to judge, line for line.")]
 
@@ -51,37 +45,14 @@ def metrics_classification(
 
     >>> db.metrics_classification("results.csv", gold="author", predicted="guess")
     """
-
     require(
         positive is None or not confusion,
         f"{option('confusion', True)} shows every label. Leave {option('positive')} out.",
     )
-    table = inputs.open_table(source, options)
-    sides = [labels.labels_in(table.column(name), exact_labels) for name in (gold, predicted)]
-    pairs = pl.DataFrame({"gold": sides[0], "predicted": sides[1]})
-    pairs = pairs.filter(inputs.complete_rows(table, sides))
-    if not exact_labels:
-        pairs = labels.unified(pairs)
-    chosen = None if positive is None else labels.find_label(str(positive), pairs, exact_labels)
-    if not pairs["predicted"].is_in(pairs["gold"].unique().implode()).any():
-        warn(
-            f"'{sides[0].name}' and '{sides[1].name}' have no label in common. "
-            "Check that both hold labels, and not codes or probabilities."
-        )
-    matrix = relation("analysis/metrics/confusion", pairs=inputs.scratch_table(session, pairs))
-    if confusion:
-        return session.answer(matrix)
-
-    counts = relation("analysis/metrics/label_counts", confusion=matrix)
-    scores = session.answer(
-        relation(
-            "analysis/metrics/classification",
-            label_scores=relation("analysis/metrics/label_scores", counts=counts),
-            positive=chosen,
-        )
-    )
-    labels.explain_undefined(scores, averaged=chosen is None)
-    return scores
+    table = open_table(source, options)
+    pairs, chosen = labels.label_pairs(table, gold, predicted, positive, exact_labels)
+    matrix = relation("analysis/metrics/confusion", pairs=scratch_table(session, pairs))
+    return session.answer(matrix) if confusion else labels.label_scores(session, matrix, chosen)
 
 
 @command()
@@ -100,22 +71,8 @@ def metrics_spans(
 
     >>> db.metrics_spans("tags.conll")
     """
-
-    tags = read_tags(source, options)
-    stored = inputs.scratch_table(session, tags if exact_labels else labels.unified(tags))
-    sides = {
-        side: relation("analysis/metrics/tagged_spans", f"{side}_spans", tags=stored, side=side)
-        for side in ("gold", "predicted")
-    }
-    counts = relation("analysis/metrics/span_counts", None, **sides)
-    scores = session.answer(
-        relation(
-            "analysis/metrics/spans",
-            label_scores=relation("analysis/metrics/label_scores", counts=counts),
-        )
-    )
-    labels.explain_undefined(scores, averaged=False)
-    return scores
+    tags = labels.read_tags(source, options)
+    return labels.span_scores(session, tags if exact_labels else labels.unified(tags))
 
 
 @command()
@@ -142,7 +99,6 @@ def metrics_regression(
 
     >>> db.metrics_regression("penguins.csv", gold="bill_length_mm", predictor="body_mass_g")
     """
-
     predictors, file = flattened([predictor or ()]), chart_path(session, chart)
     fits = bool(predictors)
     require(
@@ -150,52 +106,16 @@ def metrics_regression(
         f"Give {option('predicted')} to score predictions or {option('predictor')} to fit a "
         "line, but not both.",
     )
-    table = inputs.open_table(source, options)
-    truth = inputs.finite_numbers(table, gold)
-    require(
-        fits or predicted is not None or table.find("predicted") is not None,
-        f"Name a column of predictions with {option('predicted')}, or one to fit a line to with "
-        f"{option('predictor')}.",
-    )
-    names = dict.fromkeys(table.column(x).name for x in predictors or [predicted or "predicted"])
-    columns = [inputs.finite_numbers(table, name) for name in names]
-    parts = [] if part_column is None else [inputs.parts_in(table, part_column)]
-    rows = pl.DataFrame(
-        {
-            "line": table.lines.cast(pl.Int64),
-            "gold": truth,
-            **{f"x{number}": column for number, column in enumerate(columns, 1)},
-            **({"part": parts[0]} if parts else {}),
-        }
-    ).filter(inputs.complete_rows(table, [truth, *columns, *parts]))
-    if parts:
-        inputs.check_parts(rows["part"], table, fits)
-    elif fits and rows.height < _FEWEST_ROWS:
-        raise LmsqlError(
-            f"{table.name} has {counted(rows.height, 'complete row')}. "
-            f"Give at least {_FEWEST_ROWS}, to fit a line and test it."
-        )
-
-    observations = relation(
-        "analysis/metrics/observations",
-        rows=inputs.scratch_table(session, rows.with_row_index("place")),
-        predictors=list(names),
-        has_parts=bool(parts),
-        seed=str(seed) if fits else None,
-    )
-    lines = relation("analysis/metrics/fitted_lines", observations=observations, fits=fits)
-    tested = relation(
-        "analysis/metrics/test_points", observations=observations, lines=lines, fits=fits
-    )
-    errors = relation("analysis/metrics/regression", points=tested, lines=lines)
-    listed = relation("analysis/metrics/listed_points", points=tested)
-    session.explain(listed if points else errors)
+    table = open_table(source, options)
+    rows = observations(session, table, gold, predicted, predictors, part_column, seed)
+    errors, tested = errors_and_points(rows, fits)
+    session.explain(tested if points else errors)
     result = session.engine.frame(errors)
-    for name in result.filter(pl.col("mse").is_null())["predictor"]:
+    for name in result.filter(result["mse"].is_null())["predictor"]:
         warn(f"'{name}' has one value in all the training rows, so its line is undefined.")
     if file:
-        write_chart(regression_chart(session.engine.frame(listed), gold), file)
-    return session.engine.frame(listed) if points else result
+        write_chart(regression_chart(session.engine.frame(tested), gold), file)
+    return session.engine.frame(tested) if points else result
 
 
 @command()
@@ -217,10 +137,9 @@ def metrics_bleu(
 
     >>> db.metrics_bleu("reference.txt", "translation.txt")
     """
-
     tokenizer = None if tokenize is None else choose(BleuTokenizer, tokenize)
-    row = bleu_module.corpus_bleu(paired(reference, hypothesis, options), tokenizer, lowercase)
-    return session.answer_known(bleu_module.COLUMNS, [row])
+    row = segments.corpus_bleu(paired(reference, hypothesis, options), tokenizer, lowercase)
+    return session.answer_known(segments.BLEU_COLUMNS, [row])
 
 
 @command()
@@ -243,13 +162,12 @@ def metrics_edit_distance(
 
     >>> db.metrics_edit_distance("reference.txt", "translation.txt", alignment=True)
     """
-
     unit = None if by is None else choose(EditUnit, by)
     require(
         not (per_line and alignment),
         f"Give {option('per_line', True)} or {option('alignment', True)}, but not both.",
     )
-    runs = edit_distance_module.edit_runs(session, paired(reference, hypothesis, options), unit)
+    runs = segments.edit_runs(session, paired(reference, hypothesis, options), unit)
     if alignment:
         return session.answer(relation("analysis/metrics/alignment", runs=runs))
     return session.answer(relation("analysis/metrics/edit_distance", runs=runs, per_line=per_line))

@@ -6,12 +6,11 @@ from typing import Annotated, Unpack
 import polars as pl
 
 from lmsql.analysis.metrics import inputs
-from lmsql.analysis.metrics.nbest import read_lists
 from lmsql.analysis.metrics.segments import corpus_bleu, edit_runs
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import ModelName
 from lmsql.core.errors import LmsqlError, option, require
-from lmsql.core.notices import counted, notice, warn, without_repeats
+from lmsql.core.notices import counted, guessed, notice, warn, without_repeats
 from lmsql.core.options import TableOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Option
 from lmsql.corpus.opening import open_text
@@ -20,7 +19,9 @@ from lmsql.engine.session import Session
 from lmsql.models.interface import LanguageModel
 from lmsql.models.kinds import open_model
 from lmsql.models.scoring import totals
+from lmsql.readers.tables.table import Table, as_text
 
+_WITHOUT_SUMMARY = f"leave {option('summary', True)} out"
 _SUMMARY = {"choice": "varchar", "lists": "bigint", "error_rate": "double", "bleu": "double"}
 
 
@@ -47,17 +48,14 @@ def rerank(
 
     >>> db.rerank("kn3", "nbest.csv", weight=0.7, summary=True)
     """
-
     require(
         math.isfinite(length_bonus), f"{option('length_bonus')} must be finite, not {length_bonus}."
     )
     scorer = open_model(session, model)
     table = inputs.open_table(source, options)
     if summary and not inputs.trimmed(table.column("reference")).count():
-        raise LmsqlError(
-            f"{table.name} has no references. Add them, or leave {option('summary', True)} out."
-        )
-    lists = read_lists(table)
+        raise LmsqlError(f"{table.name} has no references. Add them, or {_WITHOUT_SUMMARY}.")
+    lists = _read_lists(table)
     has_score = "score" in lists
     if weight is None:
         weight = 0.5 if has_score else 1.0
@@ -86,9 +84,45 @@ def rerank(
     return _summary(session, ranked) if summary else best
 
 
+def _read_lists(table: Table) -> pl.DataFrame:
+    """A row a hypothesis: `place`, `line`, `id`, `hypothesis`; `score` and `reference` if given."""
+    ids = inputs.trimmed(table.column("id"))
+    columns = {
+        "line": table.lines,
+        "id": ids,
+        "hypothesis": as_text(table.column("hypothesis")).str.strip_chars().fill_null(""),
+    }
+    if (columns["hypothesis"] == "").all():
+        warn(f"Every hypothesis in {table.name} is empty.")
+    needed = [ids]
+    if table.find("score"):
+        scores = inputs.finite_numbers(table, "score")
+        if scores.count():
+            columns["score"] = scores
+            needed.append(scores)
+        else:
+            guessed(f"The column '{scores.name}' of {table.name} is empty, so it is not used.")
+    if table.find("reference"):
+        columns["reference"] = _references(table, ids)
+    return pl.DataFrame(columns).filter(inputs.complete_rows(table, needed)).with_row_index("place")
+
+
+def _references(table: Table, ids: pl.Series) -> pl.Series:
+    """For each row, the reference of its n-best list, which any one row may give."""
+    given = inputs.trimmed(table.column("reference"))
+    rows = pl.DataFrame({"id": ids, "reference": given})
+    first = rows.select(pl.col("reference").drop_nulls().first().over("id")).to_series()
+    inputs.refuse_first(
+        table,
+        (given != first) & ids.is_not_null(),
+        given,
+        "differs from an earlier reference with the same id. Give each list its own id",
+    )
+    return first
+
+
 def _scored(session: Session, model: LanguageModel, lists: DataFrame) -> tuple[DataFrame, Relation]:
     """The lists, with the `document` that each hypothesis is scored as; and those scores."""
-
     has_text = pl.col("hypothesis").str.contains(f"[^{model.entry.tokenizer.spaces}]")
     lists = lists.with_columns(document=pl.when(has_text).then(has_text.cum_sum()))
     if empty := lists["document"].null_count():
@@ -112,7 +146,6 @@ def _scored(session: Session, model: LanguageModel, lists: DataFrame) -> tuple[D
 
 @without_repeats()
 def _summary(session: Session, ranked: Source) -> DataFrame:
-
     rows = []
     for choice, rank in (("before", "given_rank"), ("after", "new_rank")):
         chosen = session.engine.frame(
@@ -120,10 +153,7 @@ def _summary(session: Session, ranked: Source) -> DataFrame:
         )
         pairs = chosen.drop_nulls("reference").with_columns(pl.col(pl.String).str.normalize("NFC"))
         if pairs.is_empty():
-            raise LmsqlError(
-                f"No complete row has a reference. Add some, or leave {option('summary', True)} "
-                "out."
-            )
+            raise LmsqlError(f"No complete row has a reference. Add some, or {_WITHOUT_SUMMARY}.")
         runs = edit_runs(session, pairs)
         edits = session.engine.row(
             relation("analysis/metrics/edit_distance", runs=runs, per_line=False)

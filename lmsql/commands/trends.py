@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, Unpack
 
 from lmsql.analysis.trends.periods import BINS, Samples, parse_bin, periods_of
-from lmsql.analysis.trends.rates import Rates, movers
-from lmsql.analysis.trends.terms import terms_of
+from lmsql.analysis.trends.rates import Rates, movers, terms_of
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import (
     PATTERN_HELP,
@@ -20,14 +19,12 @@ from lmsql.commands.shared import (
 from lmsql.core.choices import TokenSelection
 from lmsql.core.errors import option, require
 from lmsql.core.notices import notice
-from lmsql.core.options import (
-    LoadOptions,
-)
+from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Argument, DataFrame, Location, Option, flattened
 from lmsql.corpus.opening import open_text, short_label
 from lmsql.corpus.query_tokens import stop_list
 from lmsql.engine.session import Session
-from lmsql.output.charts import drawing
+from lmsql.output.charts.drawing import write_chart
 from lmsql.output.charts.trends import Axis, movers_chart, rates_chart
 from lmsql.output.destination import chart_path
 
@@ -71,12 +68,8 @@ def trends(
 
     >>> db.trends("frankenstein", "elizabeth", "clerval", bins=10)
     """
-
-    selection, typed, size = (
-        TokenSelection.of(unit, punctuation),
-        flattened(patterns),
-        parse_bin(bin),
-    )
+    selection, typed = TokenSelection.of(unit, punctuation), flattened(patterns)
+    size = parse_bin(bin)
     follows = bool(typed) or dictionary is not None
     require(
         by == POSITION or bins is None,
@@ -110,7 +103,7 @@ def trends(
         table = movers(samples, top=top, all=all, min_count=min_count, stopwords=stopped)
     if file and follows:
         shares = None if periods else session.engine.frame(rates.shares())
-        drawing.write_chart(rates_chart(table, axis, short_label(source), shares), file)
+        write_chart(rates_chart(table, axis, short_label(source), shares), file)
     elif file:
-        drawing.write_chart(movers_chart(table, axis, short_label(source)), file)
+        write_chart(movers_chart(table, axis, short_label(source)), file)
     return table

@@ -143,7 +143,7 @@ def pair(db, lines):
 
 def test_it_lists_what_holds_up_on_both_sides(pair, caplog):
     assert pair.keywords("a", "b", top=2)["word"].to_list() == ["cake", "bread"]
-    assert "2 of the 4 words that hold up" in caplog.text
+    assert "2 of the 4 significant words" in caplog.text
     assert pair.keywords("a", "b").height == 4
     assert pair.keywords("a", "b", all=True).height == 8
 
@@ -185,7 +185,7 @@ def test_a_text_with_no_words_is_refused(tea, lines):
 def test_overlapping_sides_get_a_warning(pair, caplog):
     pair.split("a", shares="50/50")
     assert pair.keywords("a:train", "a:test").is_empty()
-    assert "--all" in caplog.text
+    assert "all=True" in caplog.text
     assert "overlap" not in caplog.text
     pair.keywords("a", "a:test")
     assert "overlap: 100 sentences" in caplog.text

@@ -48,8 +48,8 @@ CHOSEN = {
     "analysis/keywords/lexicon.sql": ("over (order by word)", "over (order by word) // 2"),
     "models/mixture/blocks.sql": ("min(coalesce(lead_in, 0))", "max(coalesce(lead_in, 0))"),
     "models/mixture/lexicon.sql": ("- 1 +", "- 2 +"),
-    "analysis/overlap/by_document.sql": ("sum(shared_words)", "-sum(shared_words)"),
-    "analysis/overlap/sources.sql": ("count(*)", "-count(*)"),
+    "analysis/copies/by_document.sql": ("sum(shared_words)", "-sum(shared_words)"),
+    "analysis/copies/sources.sql": ("count(*)", "-count(*)"),
     "models/tuning/copied_sentences.sql": ("count(*) as sentences", "1000 * count(*) as sentences"),
 }
 _NOT_SQL = re.compile(r"--.*|\{\{.*?\}\}|\{%.*?%\}|'[^'\n]*'")

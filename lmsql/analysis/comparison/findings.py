@@ -1,4 +1,4 @@
-"""The few sentences that open a comparison. Each is read off a section's table.
+"""The few sentences that open a comparison, and its warnings. Each is read off a section's table.
 
 A difference is named only if it is large enough to matter, and too large for chance.
 """
@@ -6,11 +6,13 @@ A difference is named only if it is large enough to matter, and too large for ch
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
+from lmsql.analysis.keywords import warn_of_pairs, warn_of_stops
 from lmsql.core.notices import counted
 from lmsql.core.parameters import DataFrame
+from lmsql.corpus.texts import Text
 
 Row = dict[str, Any]
 
@@ -25,6 +27,11 @@ _SLIGHT_SIZE, _SLIGHT_LENGTH, _SLIGHT_DIVERSITY, _SLIGHT_PERPLEXITY = 1.5, 1.1, 
 _SLIGHT_DELTA = 1.1
 # The same for a difference of two shares.
 _SLIGHT_SPEECH = 0.1
+
+# Texts whose Jensen-Shannon divergence passes this have hardly a word in common.
+_UNLIKE_BITS = 0.8
+# A model whose perplexity is under this share of the text's own model's has read the text.
+_FAMILIAR = 0.5
 
 
 def findings(table: Callable[[str], DataFrame], after: str, speech: DataFrame | None) -> list[str]:
@@ -194,3 +201,30 @@ def _listed(words: Sequence[str]) -> str:
 
 def _joined(items: Sequence[str], link: str = "and") -> str:
     return f" {link} ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def warn_of_caveats(sides: Mapping[str, Text], tables: Mapping[str, DataFrame]) -> None:
+    """Each check needs its section, and is left out with it."""
+    if (words := tables.get("rank_frequency")) is not None:
+        # A file was checked as it was read.
+        for name, text in sides.items():
+            if text.is_stored and text.tokenizer.warn_if_unsuited(words.filter(text=name)["word"]):
+                break
+    if (keywords := tables.get("keywords")) is not None:
+        warn_of_stops(keywords["word", "text"].rows())
+    long = {name for name, text in sides.items() if text.sizes.words >= FEWEST_WORDS}
+    if (distances := tables.get("distances")) is not None:
+        rows = distances["text_a", "text_b", "jensen_shannon"].rows()
+        warn_of_pairs(
+            [(a, b) for a, b, bits in rows if {a, b} <= long and bits > _UNLIKE_BITS],
+            "have hardly a word in common. If their languages differ, the findings describe the "
+            "languages, and not the texts.",
+        )
+    if (perplexities := tables.get("cross_perplexity")) is not None:
+        rows = perplexities["trained_on", "tested_on", "perplexity"].rows()
+        own = {b: figure for a, b, figure in rows if a == b}
+        warn_of_pairs(
+            [(a, b) for a, b, figure in rows if {a, b} <= long and figure < _FAMILIAR * own[b]],
+            "seem to share passages: a model of one predicts the other far better than the "
+            "other's own model does. `lmsql overlap` finds them.",
+        )

@@ -18,8 +18,7 @@ from lmsql.analysis.comparison.word_sections import (
 )
 from lmsql.analysis.search.queries import Query
 from lmsql.analysis.trends.periods import BINS, Samples
-from lmsql.analysis.trends.rates import Rates
-from lmsql.analysis.trends.terms import terms_of
+from lmsql.analysis.trends.rates import Rates, terms_of
 from lmsql.core.choices import Punctuation, Section, TokenSelection, Unit
 from lmsql.core.errors import option
 from lmsql.core.notices import notice

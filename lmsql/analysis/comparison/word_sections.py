@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
-from lmsql.analysis.keywords import LEVEL, Keyness, offsets, why_none_holds
+from lmsql.analysis.keywords import LEVEL, Keyness, offsets, why_none_is_significant
 from lmsql.analysis.search.concordance import contexts, spread_lines
 from lmsql.analysis.trends.periods import BINS, Samples
 from lmsql.core.choices import Punctuation, TokenSelection
@@ -235,9 +235,8 @@ class KeywordSections:
         )
 
     def why_empty(self, lengths: Sequence[int]) -> str:
-        rows = [self.session.engine.row(self._keyness[n].evidence()) for n in lengths]
-        summed = {key: sum(row[key] for row in rows) for key in rows[0]}
-        return why_none_holds(summed, "word" if lengths == [1] else "phrase")
+        lists = [self._keyness[n] for n in lengths]
+        return why_none_is_significant(lists, "word" if lengths == [1] else "phrase")
 
     def _typical(self, lengths: Sequence[int]) -> Relation:
         lists = [self._keyness[n].listed(LEVEL, only="typical", top=self.top) for n in lengths]

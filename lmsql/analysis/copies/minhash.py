@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from lmsql.core.choices import Unit
+from lmsql.core.errors import option
+from lmsql.core.notices import warn
 from lmsql.corpus.shift import shards_for
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files, Relation, Source, relation, stacked
@@ -12,6 +14,7 @@ BANDS = 32
 MOST_BINS = 8
 # How often a pair that is just at the threshold may share no bucket.
 MISSED = 1e-4
+_NOTABLE_CHANCE = 0.01
 # Pages of one template are all candidates for each other, and each check reads two of them.
 MOST_FURTHER_CHECKS = 12
 # Text that this many different documents have is a template, such as a system prompt.
@@ -36,49 +39,35 @@ def similar_pairs(text: Text, threshold: float, seed: int) -> Relation:
     session = text.session
     shingles, shards = _shingles(text, seed)
     buckets = [
-        relation("analysis/dedup/buckets", shingles=shard, bands=BANDS, bins=bins_for(threshold))
+        relation("analysis/copies/buckets", shingles=shard, bands=BANDS, bins=bins_for(threshold))
         for shard in shards
     ]
     candidates = session.reused(
-        relation("analysis/dedup/candidates", buckets=session.engine.combined(buckets, "Hashing"))
+        relation("analysis/copies/candidates", buckets=session.engine.combined(buckets, "Hashing"))
     )
-
+    limits = {"threshold": threshold, "few": FEWEST_IN_TEMPLATE, "many": FEWEST_IN_BARE_TEMPLATE}
     members = session.reused(
-        relation(
-            "analysis/dedup/members",
-            candidates=candidates,
-            shingles=shingles,
-            threshold=threshold,
-            few=FEWEST_IN_TEMPLATE,
-            many=FEWEST_IN_BARE_TEMPLATE,
-        )
+        relation("analysis/copies/members", candidates=candidates, shingles=shingles, **limits)
     )
     sizes = session.reused(
-        relation("analysis/dedup/sizes", members=members, sentences=text.sentences, n=SHINGLE_WORDS)
+        relation(
+            "analysis/copies/sizes", members=members, sentences=text.sentences, n=SHINGLE_WORDS
+        )
     )
 
     def confirmed(pairs: Relation) -> Source:
-        measured = relation(
-            "analysis/dedup/confirmed",
-            pairs=pairs,
-            members=members,
-            sizes=sizes,
-            threshold=threshold,
-            many=FEWEST_IN_BARE_TEMPLATE,
-            n=SHINGLE_WORDS,
+        sources = {"pairs": pairs, "members": members, "sizes": sizes}
+        return session.reused(
+            relation("analysis/copies/confirmed", n=SHINGLE_WORDS, **sources, **limits)
         )
-        return session.reused(measured)
 
     # A copy's earliest candidate is usually its original, and then one check is enough.
-    earliest = relation("analysis/dedup/earliest_pairs", candidates=candidates)
+    earliest = relation("analysis/copies/earliest_pairs", candidates=candidates)
     at_once = confirmed(earliest)
-    by_own_text = relation(
-        "analysis/dedup/candidates",
-        "own_candidates",
-        buckets=relation("analysis/dedup/own_buckets", members=members),
-    )
+    own_buckets = relation("analysis/copies/own_buckets", members=members)
+    by_own_text = relation("analysis/copies/candidates", "own_candidates", buckets=own_buckets)
     others = relation(
-        "analysis/dedup/other_pairs",
+        "analysis/copies/other_pairs",
         candidates=stacked("all_candidates", [candidates, by_own_text]),
         earliest_pairs=earliest,
         confirmed=at_once,
@@ -91,12 +80,12 @@ def _shingles(text: Text, seed: int) -> tuple[Source, Sequence[Source]]:
     """The shingles of the whole text, and the same in shards of whole documents."""
     session = text.session
     codes = session.reused(
-        relation("analysis/dedup/codes", spellings=text.spellings(Unit.WORD), seed=str(seed))
+        relation("analysis/copies/codes", spellings=text.spellings(Unit.WORD), seed=str(seed))
     )
 
     def of(shard: object) -> Relation:
         return relation(
-            "analysis/dedup/shingles",
+            "analysis/copies/shingles",
             tokens=text.tokens().stream,
             codes=codes,
             sentences=text.sentences,
@@ -109,6 +98,24 @@ def _shingles(text: Text, seed: int) -> tuple[Source, Sequence[Source]]:
         whole = session.reused(of(None))
         return whole, [whole]
     size = text.corpus.sizes.sentences // count + 1
-    ranges = relation("analysis/dedup/shards", sentences=text.sentences, sentences_per_shard=size)
+    ranges = relation("analysis/copies/shards", sentences=text.sentences, sentences_per_shard=size)
     files = session.engine.gather(list(map(of, session.engine.rows(ranges))), "Reading 5-grams")
     return files, [Files([path]) for path in files.paths]
+
+
+def warn_if_unsuited(text: Text, threshold: float) -> None:
+    if text.sizes.documents == 1:
+        warn(
+            f"'{text.label}' is one document, so it has no other to repeat. A document is a "
+            f"file, a chapter under {option('chapters', True)}, or a row of a table such as JSON "
+            "Lines."
+        )
+    if (kind := text.tokenizer.token_kind) != "word":
+        warn(
+            f"'{text.label}' is tokenized into {kind}s, so similarity is of {kind} 5-grams, which "
+            "unlike texts share more often. For words, add it with "
+            f"{option('tokenizer', 'words')}."
+        )
+    missed = chance_of_missing(threshold, bins_for(threshold))
+    if missed > _NOTABLE_CHANCE:
+        warn(f"MinHash may miss {missed:.0%} of the pairs that are only {threshold:g} alike.")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from lmsql.core.errors import LmsqlError, option
+from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import counted, guessed
 from lmsql.core.options import TableOptions
 from lmsql.engine.relations import Files
@@ -13,15 +13,12 @@ from lmsql.engine.session import Session
 from lmsql.readers.options import checked
 from lmsql.readers.sources.decoding import decode_source, segment_lines
 from lmsql.readers.sources.finding import Source
-from lmsql.readers.tables.numbers import present
 from lmsql.readers.tables.reading import read_table, table_of
 from lmsql.readers.tables.table import Table, as_text
 
-_PARTS = {"training": "train", "testing": "test", "validation": "dev", "valid": "dev", "val": "dev"}
-
 
 def format_of(source: object, options: TableOptions) -> str | None:
-    """A file's suffix, or the one that --input-format gives it. None for a table in memory."""
+    """A file's suffix, or the one that `input_format` gives it. None for a table in memory."""
     if not isinstance(source, str | os.PathLike):
         return None
     return Source(os.fspath(source), "", read_as=checked(options).get("input_format")).suffix
@@ -79,27 +76,6 @@ def complete_rows(table: Table, columns: Sequence[pl.Series]) -> pl.Series:
             f"value in {names}, the first on {table.place(missing.arg_true()[0])}."
         )
     return ~missing
-
-
-def parts_in(table: Table, column: str) -> pl.Series:
-
-    cells = table.column(column)
-    parts = present(as_text(cells)).str.to_lowercase().replace(_PARTS)
-    unknown = ~parts.is_in(["train", "dev", "test"])
-    refuse_first(table, unknown, cells, "is not a part. Use train, dev or test")
-    return parts
-
-
-def check_parts(parts: pl.Series, table: Table, fits: bool) -> None:
-    needed = ["train", "test"] if fits else ["test"]
-    for part in needed:
-        if part not in parts:
-            raise LmsqlError(
-                f"No complete row of {table.name} is in the part '{part}'. Mark some, or leave "
-                f"{option('part_column')} out."
-            )
-    if unused := int((~parts.is_in(needed)).sum()):
-        guessed(f"Left out {counted(unused, 'row')} outside {' and '.join(needed)}.")
 
 
 def scratch_table(session: Session, rows: pl.DataFrame) -> Files:

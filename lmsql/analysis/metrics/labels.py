@@ -1,4 +1,7 @@
-"""Class labels, matched across differences of case and number format, such as 1 and 1.0."""
+"""Precision, recall and F1 of class labels, and of tagged spans.
+
+Labels are matched across differences of case and number format, such as 1 and 1.0.
+"""
 
 import os
 import re
@@ -6,10 +9,12 @@ import re
 import polars as pl
 
 from lmsql.analysis.metrics import inputs
-from lmsql.analysis.metrics.inputs import trimmed
+from lmsql.analysis.metrics.inputs import complete_rows, trimmed
 from lmsql.core.errors import LmsqlError, option, suggest
 from lmsql.core.notices import counted, guessed, warn
 from lmsql.core.options import TableOptions
+from lmsql.engine.relations import Relation, relation
+from lmsql.engine.session import Session
 from lmsql.readers.tables.names import listed
 from lmsql.readers.tables.numbers import present
 from lmsql.readers.tables.reading import SUFFIXES
@@ -27,7 +32,42 @@ _UNTYPED = r"(?i)^[OBIESLU]$"
 _PREFIXES = {"L": "E", "U": "S"}
 
 
-def labels_in(cells: pl.Series, exact: bool) -> pl.Series:
+def label_pairs(
+    table: Table, gold: str, predicted: str, positive: object, exact: bool
+) -> tuple[pl.DataFrame, str | None]:
+    """The rows that have both labels, as `gold` and `predicted`; and `positive` as they have it."""
+    sides = [_labels_in(table.column(name), exact) for name in (gold, predicted)]
+    pairs = pl.DataFrame(dict(zip(_SIDES, sides, strict=True))).filter(complete_rows(table, sides))
+    pairs = pairs if exact else unified(pairs)
+    chosen = None if positive is None else _find_label(str(positive), pairs, exact)
+    if not pairs["predicted"].is_in(pairs["gold"].unique().implode()).any():
+        warn(
+            f"'{sides[0].name}' and '{sides[1].name}' have no label in common. "
+            "Check that both hold labels, and not codes or probabilities."
+        )
+    return pairs, chosen
+
+
+def label_scores(session: Session, confusion: Relation, positive: str | None) -> pl.DataFrame:
+    counts = relation("analysis/metrics/label_counts", confusion=confusion)
+    scores = relation("analysis/metrics/label_scores", counts=counts)
+    rows = relation("analysis/metrics/classification", label_scores=scores, positive=positive)
+    return _explaining_undefined(session.answer(rows), averaged=positive is None)
+
+
+def span_scores(session: Session, tags: pl.DataFrame) -> pl.DataFrame:
+    stored = inputs.scratch_table(session, tags)
+    gold, predicted = (
+        relation("analysis/metrics/tagged_spans", f"{side}_spans", tags=stored, side=side)
+        for side in _SIDES
+    )
+    counts = relation("analysis/metrics/span_counts", gold=gold, predicted=predicted)
+    scores = relation("analysis/metrics/label_scores", counts=counts)
+    rows = relation("analysis/metrics/spans", label_scores=scores)
+    return _explaining_undefined(session.answer(rows), averaged=False)
+
+
+def _labels_in(cells: pl.Series, exact: bool) -> pl.Series:
     """A column's labels, null where one is missing."""
     labels = trimmed(cells)
     if exact:
@@ -60,7 +100,7 @@ def unified(pairs: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def find_label(typed: str, pairs: pl.DataFrame, exact: bool) -> str:
+def _find_label(typed: str, pairs: pl.DataFrame, exact: bool) -> str:
     labels = pl.concat([pairs["gold"], pairs["predicted"]]).unique().sort()
     if typed in labels:
         return typed
@@ -74,7 +114,7 @@ def find_label(typed: str, pairs: pl.DataFrame, exact: bool) -> str:
     return str(alike[0])
 
 
-def explain_undefined(scores: pl.DataFrame, averaged: bool) -> None:
+def _explaining_undefined(scores: pl.DataFrame, averaged: bool) -> pl.DataFrame:
     """`scores` has a row for each label."""
     for measure, cause in (("precision", "never predicted"), ("recall", "never the gold label")):
         if labels := scores.filter(pl.col(measure).is_null())["label"].to_list():
@@ -82,6 +122,7 @@ def explain_undefined(scores: pl.DataFrame, averaged: bool) -> None:
                 f"The {measure} is undefined for {counted(len(labels), 'label')}, {cause}: "
                 f"{listed(labels)}." + (" The macro average counts it as 0." if averaged else "")
             )
+    return scores
 
 
 def _keys(labels: pl.Series) -> pl.Series:
@@ -108,9 +149,9 @@ def read_tags(source: object, options: TableOptions) -> pl.DataFrame:
     sides = table.cells.get_columns()
     if table.cells.is_empty():
         raise LmsqlError(f"There are no tags in {table.name}. Give a token a line, then two tags.")
-    _check(table, sides)
+    _check_tags(table, sides)
     tags = pl.DataFrame({"sentence": sentences, **dict(zip(_SIDES, sides, strict=True))})
-    tags = tags.filter(inputs.complete_rows(table, sides)).with_row_index("token")
+    tags = tags.filter(complete_rows(table, sides)).with_row_index("token")
     tag = pl.col(*_SIDES)
     prefix = tag.str.head(1).str.to_uppercase().replace(_PREFIXES)
     return tags.with_columns(
@@ -119,7 +160,7 @@ def read_tags(source: object, options: TableOptions) -> pl.DataFrame:
     )
 
 
-def _check(table: Table, sides: list[pl.Series]) -> None:
+def _check_tags(table: Table, sides: list[pl.Series]) -> None:
     # Beside tags that have types, a bare I is a word on a line that lacks a tag.
     typed = any(side.str.contains(r"(?i)^[BIESLU][-_].").any() for side in sides)
     unknown = [~side.str.contains(_TYPED if typed else _UNTYPED).fill_null(True) for side in sides]
@@ -159,7 +200,7 @@ def _from_table(table: Table) -> tuple[Table, pl.Series]:
             f"{table.name} needs a header, and two last columns of gold and predicted tags. "
             "Add what it lacks, or save it as CoNLL text."
         )
-    tags = pl.DataFrame([inputs.trimmed(table.cells[header]) for header in headers])
+    tags = pl.DataFrame([trimmed(table.cells[header]) for header in headers])
     is_blank = tags[:, 0].is_null() & tags[:, 1].is_null()
     if header := table.find("sentence") or table.find("sentence_id"):
         sentences = table.cells[header].forward_fill().rle_id()

@@ -1,4 +1,4 @@
-"""References and hypotheses, paired line by line."""
+"""References and hypotheses, paired line by line, and their BLEU and edit distance."""
 
 import os
 import re
@@ -18,8 +18,9 @@ from lmsql.readers.options import checked
 from lmsql.readers.sources.finding import STANDARD_INPUT
 from lmsql.readers.tables.reading import SUFFIXES
 from lmsql.readers.tables.table import Table, as_text
+from lmsql.tokenize.spaces import UNSPACED
 
-COLUMNS = {
+BLEU_COLUMNS = {
     "bleu": "double",
     **{f"precision_{n}": "double" for n in range(1, 5)},
     "brevity_penalty": "double",
@@ -102,8 +103,6 @@ def _side(source: object, role: str, options: TableOptions) -> Table:
 
 def _tokenizer_for(references: str) -> BleuTokenizer:
     """sacreBLEU's default takes a whole clause for one word where words have no spaces."""
-    from lmsql.tokenize.spaces import UNSPACED
-
     sample = references[:: len(references) // 100_000 + 1]
     unspaced = re.findall(f"[{UNSPACED}]", sample)
     if 3 * len(unspaced) <= sum(map(str.isalpha, sample)):
@@ -120,10 +119,8 @@ def _tokenizer_for(references: str) -> BleuTokenizer:
 def corpus_bleu(
     pairs: DataFrame, tokenizer: BleuTokenizer | None = None, lowercase: bool = False
 ) -> list[object]:
-    """The values of `COLUMNS`."""
+    """The values of `BLEU_COLUMNS`."""
     from sacrebleu.metrics.bleu import BLEU
-
-    from lmsql.tokenize.spaces import UNSPACED
 
     tokenizer = tokenizer or _tokenizer_for(pairs["reference"].str.join().item())
     metric = BLEU(lowercase=lowercase, tokenize=tokenizer.value, force=True)
@@ -146,21 +143,13 @@ def corpus_bleu(
         )
     elif not score.totals[-1]:
         warn("No hypothesis has four tokens, so BLEU is 0. Edit distance suits short segments.")
-    lengths = [score.ref_len, score.sys_len]
+    lengths, signature = [score.ref_len, score.sys_len], str(metric.get_signature())
     # Rounding in exp() takes a perfect score just past 100.
-    return [
-        min(score.score, 100),
-        *score.precisions,
-        score.bp,
-        *lengths,
-        str(metric.get_signature()),
-    ]
+    return [min(score.score, 100), *score.precisions, score.bp, *lengths, signature]
 
 
-def _suited_to(pairs: DataFrame) -> EditUnit:
+def _edit_unit_for(pairs: DataFrame) -> EditUnit:
     """Without spaces a line is one word, and a single slip would make all of it wrong."""
-    from lmsql.tokenize.spaces import UNSPACED
-
     count = pairs["reference"].str.count_matches
     unspaced, letters, gaps = (int(count(x).sum()) for x in (f"[{UNSPACED}]", r"\pL", r"\S\s+\S"))
     if 3 * unspaced <= letters or unspaced <= _LONGEST_MEAN_WORD * gaps:
@@ -171,11 +160,7 @@ def _suited_to(pairs: DataFrame) -> EditUnit:
 
 def edit_runs(session: Session, pairs: DataFrame, unit: EditUnit | None = None) -> Relation:
     """One row per run of one operation, in a cheapest alignment of each pair."""
-    import polars as pl
-
-    from lmsql.analysis.metrics.inputs import scratch_table
-
-    unit = unit or _suited_to(pairs)
+    unit = unit or _edit_unit_for(pairs)
     sides = pl.col("reference", "hypothesis").str
     size = sides.count_matches(r"\S+") if unit is EditUnit.WORD else sides.len_chars()
     if long := pairs.filter(pl.max_horizontal(size) > MAX_UNITS)["line"].to_list():
@@ -186,7 +171,7 @@ def edit_runs(session: Session, pairs: DataFrame, unit: EditUnit | None = None) 
     runs = pl.concat(
         known_frame(_RUNS, list(_runs(batch, unit))) for batch in pairs.iter_slices(_LINES_AT_ONCE)
     )
-    return relation("engine/stored", "edit_runs", files=scratch_table(session, runs))
+    return relation("engine/stored", "edit_runs", files=inputs.scratch_table(session, runs))
 
 
 def _runs(pairs: DataFrame, unit: EditUnit) -> Iterator[tuple[object, ...]]:

@@ -1,12 +1,11 @@
-"""The `classify` command."""
+"""Authorship attribution: each document's likeliest label, by Bayes' rule or by Delta."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 
 from lmsql.analysis.copies import overlap
-from lmsql.analysis.copies.pair import Pair
+from lmsql.analysis.sides import Labelling, document_labels
 from lmsql.analysis.styles.delta import Delta, vectors
-from lmsql.analysis.styles.labels import document_labels, training_labels
 from lmsql.core.choices import ClassifyUnit, Prior, Punctuation, Smoothing, TokenSelection, choose
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import counted, notice, warn
@@ -14,6 +13,7 @@ from lmsql.core.parameters import DataFrame
 from lmsql.corpus.document_columns import find_column
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked, values
+from lmsql.engine.session import ranked
 from lmsql.models.evaluation.equal_samples import ShuffledText, all_word_counts
 from lmsql.models.ngram.counting import count, lexicon_of
 from lmsql.models.ngram.fitting import fit
@@ -25,7 +25,76 @@ MOST_SAMPLES = 8
 _MOST_MODELS = 64
 _UNSUITABLE = (Smoothing.MLE, Smoothing.STUPID_BACKOFF, Smoothing.JELINEK_MERCER)
 
-MOST_LABELS = 5000
+MOST_LABELS, MOST_DELTA_LABELS = 50, 5000
+
+
+@dataclass(frozen=True)
+class Bayes:
+    """How each label's models are trained. Unless they read `all_text`, they read equal samples."""
+
+    counting: CountSettings
+    smoother: SmoothingSettings
+    prior: Prior
+    all_text: bool
+    seed: int
+
+
+def classify_by_models(
+    subject: Text, training: Text, label: str, bayes: Bayes, by: ClassifyUnit, top: int
+) -> DataFrame:
+    engine = subject.session.engine
+    known = _training_labels(training, label, MOST_LABELS, engine.stage)
+    texts = {name: known.text_of(name) for name in known.labels}
+    seen = _seen_in_training(subject, training)
+    samples = {name: [text] for name, text in texts.items()} if bayes.all_text else None
+    costs = _word_costs(subject, samples or _equal_samples(texts, bayes.seed), bayes)
+
+    column, priors = find_column(subject, label), _priors(texts, bayes.prior)
+    labels = engine.stage(document_labels(subject, column)[1])
+    posteriors = engine.stage(
+        relation("analysis/styles/posteriors", word_costs=costs, priors=priors, labels=labels)
+    )
+    verdicts = engine.stage(
+        relation("analysis/styles/verdicts", posteriors=posteriors, priors=priors)
+    )
+    _report_accuracy(engine.frame(ranked(verdicts, "document", 0)), seen)
+    if by is ClassifyUnit.WORD and top:
+        notice(
+            f"Showing the top {top:,} words of each document. {option('top', 0)} shows them all."
+        )
+    return engine.frame(
+        relation(
+            f"analysis/styles/bayes_by_{by}",
+            posteriors=posteriors,
+            verdicts=verdicts,
+            evidence=relation("analysis/styles/evidence", word_costs=costs, verdicts=verdicts),
+            top=top,
+            has_labels=column is not None,
+        )
+    )
+
+
+def classify_by_delta(
+    subject: Text, training: Text, label: str, delta: Delta, by: ClassifyUnit
+) -> DataFrame:
+    session, seen = subject.session, _seen_in_training(subject, training)
+
+    def word_counts(text: Text, labels: Source, labelled: bool) -> Source:
+        members = relation("analysis/styles/document_items", labels=labels, labelled=labelled)
+        return session.reused(delta.counts(text, members))
+
+    known = _training_labels(training, label, MOST_DELTA_LABELS, session.reused).rows
+    counts = word_counts(training, known, labelled=True)
+    markers = delta.markers(session, counts)
+    centres = relation("analysis/styles/centres", vectors=vectors(counts, markers), labels=known)
+    column = find_column(subject, label)
+    labels = session.reused(document_labels(subject, column)[1])
+    own = vectors(word_counts(subject, labels, labelled=False), markers)
+    shown = {"labels": labels, "has_labels": column is not None}
+    distances = delta.distances(own, session.reused(centres))
+    table = session.answer(relation(f"analysis/styles/delta_by_{by}", distances=distances, **shown))
+    _report_accuracy(table, seen)
+    return table
 
 
 def label_smoother(smoothing: str | None, lambda_: float | None, order: int) -> SmoothingSettings:
@@ -40,14 +109,34 @@ def label_smoother(smoothing: str | None, lambda_: float | None, order: int) -> 
     return SmoothingSettings(chosen, lambda_)
 
 
-def seen_in_training(subject: Text, training: Text) -> list[int]:
+def _training_labels(
+    text: Text, name: str, most: int, keep: Callable[[Relation], Source]
+) -> Labelling:
+    labelling = Labelling.of(text, name, keep)
+    column, labels = labelling.column, labelling.labels
+    if len(labels) < 2:
+        found = f"only the label '{labels[0]}'" if labels else "no labels"
+        raise LmsqlError(
+            f"'{text.label}' has {found} in '{column}', so there is nothing to choose between. "
+            "Train on documents with two labels or more."
+        )
+    if len(labels) > most:
+        raise LmsqlError(
+            f"'{text.label}' has {len(labels):,} labels in '{column}', and the limit is "
+            f"{most:,}. Use another column, or pick some labels with `lmsql subset`."
+        )
+    labelling.mention_unlabelled("training document")
+    return labelling
+
+
+def _seen_in_training(subject: Text, training: Text) -> list[int]:
     """The documents that are mostly in the training text."""
-    pair = Pair.of(subject, training, TokenSelection(punctuation=Punctuation.DROP), overlap.N)
-    found = overlap.findings(pair, seeks_short_documents=False)
-    seen = relation(
-        "analysis/classify/seen_documents", totals=overlap.totals(found, by_document=True)
+    pair = overlap.Pair.of(
+        subject, training, TokenSelection(punctuation=Punctuation.DROP), overlap.N
     )
-    if documents := subject.session.engine.frame(seen)["document"].to_list():
+    totals = overlap.totals(overlap.findings(pair, seeks_short_documents=False), by_document=True)
+    shares = subject.session.engine.frame(totals)
+    if documents := shares.filter(shares["word_share"] > 0.5)["document"].to_list():
         warn(
             f"The texts overlap: {training.label} holds most of {len(documents):,} of the "
             f"{counted(subject.sizes.documents, 'document')} of {subject.label}, so the accuracy "
@@ -56,7 +145,7 @@ def seen_in_training(subject: Text, training: Text) -> list[int]:
     return documents
 
 
-def equal_label_samples(texts: Mapping[str, Text], seed: int) -> dict[str, list[Text]]:
+def _equal_samples(texts: Mapping[str, Text], seed: int) -> dict[str, list[Text]]:
     """Samples as large as the smallest label: as many of each label as it can fill."""
     shuffles = {name: ShuffledText.of(text, seed) for name, text in texts.items()}
     smallest = min(shuffles, key=lambda name: shuffles[name].tokens)
@@ -71,11 +160,13 @@ def equal_label_samples(texts: Mapping[str, Text], seed: int) -> dict[str, list[
     }
 
 
-def shared_lexicon(counting: CountSettings, samples: Mapping[str, list[Text]]) -> CountSettings:
+def _with_shared_lexicon(
+    counting: CountSettings, samples: Mapping[str, list[Text]]
+) -> CountSettings:
     """The count settings with one vocabulary, chosen from all the samples together."""
     texts = [each for drawn in samples.values() for each in drawn]
     pooled = relation(
-        "analysis/classify/pooled_words", word_counts=all_word_counts(texts, counting.selection)
+        "analysis/styles/pooled_words", word_counts=all_word_counts(texts, counting.selection)
     )
     lexicon = lexicon_of(pooled, counting)
     listed = texts[0].session.engine.stage(
@@ -84,18 +175,13 @@ def shared_lexicon(counting: CountSettings, samples: Mapping[str, list[Text]]) -
     return replace(counting, listed=listed)
 
 
-def word_costs(
-    subject: Text,
-    samples: Mapping[str, list[Text]],
-    counting: CountSettings,
-    smoother: SmoothingSettings,
-) -> Source:
+def _word_costs(subject: Text, samples: Mapping[str, list[Text]], bayes: Bayes) -> Source:
     """The log probability that each model gives each word of each document."""
-    session, costs = subject.session, []
+    session, smoother, costs = subject.session, bayes.smoother, []
+    counting = _with_shared_lexicon(bayes.counting, samples)
     for label, drawn in samples.items():
         for sample in drawn:
-            named = replace(sample, label=label)
-            counts = count(named, counting, session.store.scratch())
+            counts = count(replace(sample, label=label), counting, session.store.scratch())
             model = NgramModel(session, fit(label, counts, smoother))
             predictions = relation(
                 "models/evaluation/in_documents",
@@ -103,7 +189,7 @@ def word_costs(
                 sentences=subject.sentences,
             )
             rows = relation(
-                "analysis/classify/word_costs",
+                "analysis/styles/word_costs",
                 predictions=predictions,
                 vocabulary=model.vocabulary,
                 label=label,
@@ -119,7 +205,7 @@ def word_costs(
     return every
 
 
-def label_priors(texts: Mapping[str, Text], prior: Prior) -> Relation:
+def _priors(texts: Mapping[str, Text], prior: Prior) -> Relation:
     weights = {
         label: text.sizes.documents if prior is Prior.DOCUMENTS else 1
         for label, text in texts.items()
@@ -128,7 +214,7 @@ def label_priors(texts: Mapping[str, Text], prior: Prior) -> Relation:
     return values("priors", {"label": "varchar", "prior": "double"}, rows)
 
 
-def report_verdicts(verdicts: DataFrame, seen: list[int]) -> None:
+def _report_accuracy(verdicts: DataFrame, seen: list[int]) -> None:
     if "predicted" in verdicts and (wordless := verdicts["predicted"].null_count()):
         warn(f"Gave no label to {counted(wordless, 'document')} with no known word.")
     if "correct" not in verdicts:
@@ -141,34 +227,3 @@ def report_verdicts(verdicts: DataFrame, seen: list[int]) -> None:
             f"Accuracy {right / judged:.1%}: {right:,} of "
             f"{counted(judged, 'labelled document')}.{others}"
         )
-
-
-def classify_by_delta(
-    subject: Text, training: Text, label: str, delta: Delta, by: ClassifyUnit
-) -> DataFrame:
-    require(
-        by is not ClassifyUnit.WORD,
-        f"{option('by', 'word')} goes with {option('method', 'bayes')}. Use "
-        f"{option('by', 'label')}.",
-    )
-    session = subject.session
-    known = training_labels(training, label, MOST_LABELS, session.reused)
-    counts = session.reused(
-        delta.counts(training, relation("analysis/delta/members", labels=known.rows, labelled=True))
-    )
-    markers = delta.markers(session, counts)
-    centres = relation(
-        "analysis/delta/centres", vectors=vectors(counts, markers), labels=known.rows
-    )
-    column = find_column(subject, label)
-    labels = session.reused(document_labels(subject, column)[1])
-    own = delta.counts(subject, relation("analysis/delta/members", labels=labels, labelled=False))
-    distances = delta.distances(vectors(session.reused(own), markers), session.reused(centres))
-    return session.answer(
-        relation(
-            f"analysis/delta/by_{by}",
-            distances=distances,
-            labels=labels,
-            has_labels=column is not None,
-        )
-    )

@@ -8,22 +8,20 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from lmsql.analysis.sides import Labelling, document_labels
 from lmsql.analysis.styles.delta import Delta, vectors
-from lmsql.analysis.styles.labels import Labelling, document_labels
 from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import counted, notice, warn
 from lmsql.corpus.citations import citations
 from lmsql.corpus.opening import short_label
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked
-from lmsql.engine.session import Session
+from lmsql.engine.session import Session, ranked
 
 FEWEST_ITEMS, MOST_ITEMS = 3, 5000
 # In a shorter text, the rates of most words are noise.
 FEWEST_WORDS = 1000
 _OWN_COLUMNS = ("document", "id", "label")
-
-
 # Past this many items, finding only the two leading axes is far quicker than finding all.
 _MOST_IN_FULL = 300
 
@@ -51,19 +49,16 @@ class Styles:
             _documents(text, number, group_by, label, len(texts) > 1)
             for number, text in enumerate(texts)
         ]
+        documents = stacked("all_documents", listed)
         shape = {"by_group": bool(group_by), "several": len(texts) > 1, "is_labelled": bool(label)}
         numbered = session.reused(
-            relation(
-                "analysis/clusters/numbered", documents=stacked("all_documents", listed), **shape
-            )
+            relation("analysis/styles/numbered", documents=documents, **shape)
         )
-        items = session.reused(relation("analysis/clusters/items", numbered=numbered, **shape))
+        items = session.reused(relation("analysis/styles/items", numbered=numbered, **shape))
         _check_number(total := _count(session, items), noun)
         each = [
-            delta.counts(
-                text, relation("analysis/clusters/members", numbered=numbered, number=number)
-            )
-            for number, text in enumerate(texts)
+            delta.counts(text, relation("analysis/styles/members", numbered=numbered, number=k))
+            for k, text in enumerate(texts)
         ]
         counts = session.reused(stacked("all_counts", each))
         markers = delta.markers(session, counts, stopwords)
@@ -84,7 +79,7 @@ class Styles:
     def measured(self) -> pl.DataFrame:
         """One row per item, in order: document, id, label, citation, words and counts."""
         return self.session.engine.frame(
-            relation("analysis/clusters/measured", items=self.items, vectors=self.vectors)
+            relation("analysis/styles/measured", items=self.items, vectors=self.vectors)
         )
 
     @cached_property
@@ -93,22 +88,28 @@ class Styles:
 
     @cached_property
     def condensed(self) -> NDArray[np.float64]:
-        rows = self.session.engine.frame(
-            relation("analysis/clusters/condensed", distances=self.distances)
-        )
-        return rows["distance"].clip(0).to_numpy()
+        pairs = relation("analysis/styles/condensed", distances=self.distances)
+        return self.session.engine.frame(pairs)["distance"].clip(0).to_numpy()
 
     @cached_property
     def words(self) -> list[str]:
-        return self.session.engine.frame(relation("analysis/clusters/words", markers=self.markers))[
-            "word"
-        ].to_list()
+        return self.session.engine.frame(ranked(self.markers, "place", 0))["word"].to_list()
 
-    def nearest(self) -> Relation:
-        return relation("analysis/clusters/nearest", distances=self.distances, items=self.items)
+    def nearest(self, noun: str) -> pl.DataFrame:
+        rows = relation("analysis/styles/nearest", distances=self.distances, items=self.items)
+        table = self.session.answer(rows)
+        shared = table.filter(table["label"].is_duplicated() & table["label"].is_not_null())
+        if shared.height:
+            alike = int((shared["label"] == shared["nearest_label"]).sum())
+            notice(
+                f"Of the {counted(shared.height, noun)} whose label another has too, {alike:,} "
+                "have that label nearest."
+            )
+        return table
 
-    def pairs(self) -> Relation:
-        return relation("analysis/clusters/pairs", distances=self.distances, items=self.items)
+    def pairs(self) -> pl.DataFrame:
+        rows = relation("analysis/styles/pairs", distances=self.distances, items=self.items)
+        return self.session.answer(rows)
 
     def matrix(self, *, counts: bool) -> pl.DataFrame:
         """A column for each word. One that is named as an earlier column gets `_` after it."""
@@ -132,7 +133,7 @@ def _documents(
     if groups:
         groups.mention_unlabelled()
     return relation(
-        "analysis/clusters/documents",
+        "analysis/styles/clustered_documents",
         number=number,
         labels=document_labels(text, label)[1],
         citations=citations(text, text.sentences),
@@ -150,8 +151,8 @@ def _check_number(items: int, noun: str) -> None:
     if items < FEWEST_ITEMS:
         raise LmsqlError(
             f"cluster needs {FEWEST_ITEMS} {noun}s with words, and found {items}. Name more "
-            f"texts, or read a book with {option('chapters', True)}. For two texts, use `lmsql "
-            "compare`."
+            f"texts, or read a book with {option('chapters', True)}. For two texts, use "
+            "`lmsql compare`."
         )
     if items > MOST_ITEMS:
         raise LmsqlError(

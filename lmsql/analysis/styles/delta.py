@@ -23,10 +23,6 @@ class Delta:
 
     def __post_init__(self) -> None:
         require(
-            2 <= self.words <= MOST_WORDS,
-            f"{option('words')} must be from 2 to {MOST_WORDS:,}, not {self.words}.",
-        )
-        require(
             self.cull == 0 or 1 <= self.cull <= 100,
             f"{option('cull')} is a percentage, such as 80, not {self.cull:g}.",
         )
@@ -35,7 +31,7 @@ class Delta:
         """One row per item and word. `members` gives each `document` its `item`."""
         tokens = text.tokens(self.selection.unit)
         return relation(
-            "analysis/delta/counts",
+            "analysis/styles/item_counts",
             tokens=tokens.rows,
             spellings=tokens.spellings,
             sentences=text.table("sentences"),
@@ -46,7 +42,7 @@ class Delta:
     def markers(self, session: Session, counts: Source, stopwords: Source | None = None) -> Source:
         markers = session.reused(
             relation(
-                "analysis/delta/markers",
+                "analysis/styles/markers",
                 counts=counts,
                 stopwords=stopwords,
                 cull=self.cull,
@@ -63,8 +59,8 @@ class Delta:
 
     def distances(self, ours: Source, theirs: Source | None = None) -> Relation:
         """Between two sets of vectors, or each pair within one."""
-        return relation("analysis/delta/distances", ours=ours, theirs=theirs, measure=self.measure)
+        return relation("analysis/styles/distances", ours=ours, theirs=theirs, measure=self.measure)
 
 
 def vectors(counts: Source, markers: Source) -> Relation:
-    return relation("analysis/delta/vectors", counts=counts, markers=markers)
+    return relation("analysis/styles/vectors", counts=counts, markers=markers)

@@ -1,6 +1,8 @@
-"""From a column of the documents to periods: numbers, dates as people type them, or categories."""
+"""The periods of a trend, and the samples of text in each.
 
-import math
+A period is a bin by position, or a value of a column: a number, a date or a category.
+"""
+
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -39,16 +41,16 @@ class Periods:
 
 
 def parse_bin(given: str | float | None) -> Bin:
-    if given is None or (spelt := str(given).strip().lower()) in _NAMED_BINS:
-        return None if given is None else _NAMED_BINS[spelt]
+    if given is None or (typed := str(given).strip().lower()) in _NAMED_BINS:
+        return None if given is None else _NAMED_BINS[typed]
     try:
-        if 1e-6 <= (size := float(spelt)) <= 1e15 and math.isfinite(size):
+        if 1e-6 <= (size := float(typed)) <= 1e15:
             return int(size) if size.is_integer() else size
     except ValueError:
         pass
     raise UsageError(
         f"{option('bin')} takes a number above 0 or one of {', '.join(_NAMED_BINS)}, not "
-        f"'{given}'." + suggest(spelt, _NAMED_BINS)
+        f"'{given}'." + suggest(typed, _NAMED_BINS)
     )
 
 
@@ -56,24 +58,16 @@ def periods_of(text: Text, by: str, bin: Bin) -> Periods:
     typed = TypedValues.of(text.session, *document_values(text, by))
     name, found = typed.name, typed.found
     if not found["given"]:
-        remedy = (
-            f" Add it again with {option('chapters', True)}."
-            if name == "chapter"
-            else " Use another column."
-        )
-        raise LmsqlError(f"No document of '{text.label}' has a value in '{name}'.{remedy}")
+        again = f"Add it again with {option('chapters', True)}"
+        remedy = again if name == "chapter" else "Use another column"
+        raise LmsqlError(f"No document of '{text.label}' has a value in '{name}'. {remedy}.")
     if found["missing"]:
         notice(f"Left out {counted(found['missing'], 'document')} with no '{name}'.")
     kind = _kind(typed, bin)
     values = typed.dates(only_years=bin not in (None, "month")) if kind == "date" else typed.rows
     if name == "heading" and kind == "text":
-        cited = citations(text, values)
-        values = relation(
-            "analysis/trends/headings",
-            values=values,
-            documents=text.table("documents"),
-            citations=cited,
-        )
+        sources = {"documents": text.table("documents"), "citations": citations(text, values)}
+        values = relation("analysis/trends/headings", values=values, **sources)
     rows = text.session.reused(
         relation("analysis/trends/periods", values=values, kind=kind, bin=bin)
     )
@@ -164,11 +158,9 @@ class Samples:
     def _places(self) -> Source:
         if self.bins * self.blocks == 1:
             return self.text.sentences
-        by_document = self.periods is not None
-        return self.text.session.reused(
-            relation(
-                "analysis/trends/sentence_places",
-                sentences=self.text.sentences,
-                by_document=by_document,
-            )
+        places = relation(
+            "analysis/trends/sentence_places",
+            sentences=self.text.sentences,
+            by_document=self.periods is not None,
         )
+        return self.text.session.reused(places)

@@ -1,4 +1,4 @@
--- One row per name that the tagger marked, cut down to its proper nouns and what lies between:
+-- One row per name that the tagger marked, trimmed to its proper nouns and what lies between:
 -- "poor Clerval's" is Clerval.
 with numbered as (
     select
@@ -39,11 +39,11 @@ bounded as (
     window whole as (partition by sentence, mention)
 )
 
-select string_agg(spelt, ' ' order by position) as spelt, any_value(type) as type
+select string_agg(lowered, ' ' order by position) as lowered, any_value(type) as type
 from bounded
 where position between opens and closes
 group by sentence, mention
-having count(*) <= {{ longest }} and max(length(spelt)) > 1 and not bool_or(spelt in (',', ';', '!', '?'))
+having count(*) <= {{ longest }} and max(length(lowered)) > 1 and not bool_or(lowered in (',', ';', '!', '?'))
 {% if nouns_have_capitals %}
     and (count(*) > 1 or any_value(is_common) is not true)
 {% endif %}

@@ -1,24 +1,24 @@
 -- One row per spelling that the text treats as a person's, whatever the tagger called it: it follows
 -- a title ("M. de Villefort"), or it speaks ("…,” said Franz", "Franz replied").
 with places as (
-    select spelt, sentence, opens, unnest([-2, -1, 1]) as step, if(step < 0, opens, closes) + step as position
+    select lowered, sentence, opens, unnest([-2, -1, 1]) as step, if(step < 0, opens, closes) + step as position
     from {{ uses }}
 ),
 
 contexts as (
     select
-        places.spelt,
-        max(near.spelt) filter (where step = -2) as earlier,
-        max(near.spelt) filter (where step = -1) as previous,
-        max(near.spelt) filter (where step = 1) as following
+        places.lowered,
+        max(near.lowered) filter (where step = -2) as earlier,
+        max(near.lowered) filter (where step = -1) as previous,
+        max(near.lowered) filter (where step = 1) as following
     from places
     left join {{ running }} as near using (sentence, position)
-    group by places.spelt, sentence, opens
+    group by places.lowered, sentence, opens
 ),
 
 cues as (
     select
-        spelt,
+        lowered,
         previous in ({{ titles }})
         or (earlier in ({{ titles }}) and previous in ({{ particles }}))
         or (previous in ({{ saying + replying }}) and not regexp_matches(coalesce(earlier, ''), '\pL'))
@@ -27,7 +27,7 @@ cues as (
     from contexts
 )
 
-select spelt
+select lowered
 from cues
-group by spelt
-having split_part(spelt, ' ', 1) in ({{ titles }}) or count(*) filter (where is_cue) >= greatest(2, {{ least_share }} * count(*))
+group by lowered
+having split_part(lowered, ' ', 1) in ({{ titles }}) or count(*) filter (where is_cue) >= greatest(2, {{ least_share }} * count(*))

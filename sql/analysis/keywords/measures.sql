@@ -28,7 +28,7 @@ select
             - ln((count_b + pooled) / (size_b + size - count_b - pooled))
         ) / sqrt(1 / (count_a + pooled) + 1 / (count_b + pooled))
     end as log_odds_z,
-    -- An n-gram too rare to test does not hold up.
+    -- An n-gram too rare to test is not significant.
     case when is_testable then coalesce(q_value, 1) end as q_value,
     size_a,
     size_b

@@ -17,15 +17,6 @@ with parted as (
 )
 
 {% for predictor in predictors %}
-select
-    {{ loop.index }} as listed,
-    {{ predictor }} as predictor,
-    line,
-    part,
-    x{{ loop.index }} as x,
-    gold
-from parted
-{% if not loop.last %}
-union all
-{% endif %}
+select {{ loop.index }} as listed, {{ predictor }} as predictor, line, part, x{{ loop.index }} as x, gold
+from parted{{ comma(loop, " union all") }}
 {% endfor %}

@@ -1,14 +1,13 @@
 -- One row per predictor: its line, and its errors on the test rows.
 with errors as (
     select
-        listed,
         predictor,
         count(*) as test_rows,
-        avg(power(gold - predicted, 2)) as mse,
-        avg(abs(gold - predicted)) as mae,
+        avg(power(residual, 2)) as mse,
+        avg(abs(residual)) as mae,
         var_pop(gold) as variance
     from {{ points }}
-    group by listed, predictor
+    group by predictor
 )
 
 select
@@ -21,5 +20,5 @@ select
     mae,
     1 - mse / nullif(variance, 0) as r2
 from errors
-inner join {{ lines }} using (listed)
+inner join {{ lines }} using (predictor)
 order by listed

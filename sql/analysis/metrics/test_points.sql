@@ -1,15 +1,12 @@
--- One row per predictor and test row, with what is predicted for it.
+-- One row per predictor and test row, in the order of the file, with what is predicted for it.
 select
-    listed,
     predictor,
     line,
     x,
     gold,
-{% if fits %}
-    intercept + slope * x as predicted
-{% else %}
-    x as predicted
-{% endif %}
+    {{ ("intercept + slope * x" if fits else "x") | sql }} as predicted,
+    gold - predicted as residual
 from {{ observations }}
-inner join {{ lines }} using (listed)
+inner join {{ lines }} using (listed, predictor)
 where part = 'test'
+order by listed, line

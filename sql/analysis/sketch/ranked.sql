@@ -1,4 +1,4 @@
--- The strongest companions in each relation, the commonest relation first. Against another text,
+-- The strongest collocates in each relation, the commonest relation first. Against another text,
 -- the strongest in either, from the most like the first text to the least.
 with joined as (
 {% if against %}
@@ -9,10 +9,10 @@ with joined as (
         ours.log_dice,
         coalesce(theirs.count, 0) as count_against,
         theirs.log_dice as log_dice_against
-    from {{ companions }} as ours
+    from {{ collocates }} as ours
     full join {{ against }} as theirs using (relation, word)
 {% else %}
-    select * from {{ companions }}
+    select * from {{ collocates }}
 {% endif %}
 ),
 

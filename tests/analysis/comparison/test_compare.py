@@ -201,8 +201,8 @@ def test_texts_cut_differently_get_a_warning_or_a_refusal(tea, file, caplog):
     tea.add("prose", file("We like tea."))
     tea.add("letters", file("We like tea."), tokenizer="characters")
     tea.compare("tea", "prose", section="summary")
-    assert "differ in --tokenizer" in caplog.text
-    with pytest.raises(LmsqlError, match="same --tokenizer"):
+    assert "differ in `tokenizer`" in caplog.text
+    with pytest.raises(LmsqlError, match="same `tokenizer`"):
         tea.compare("prose", "letters")
 
 

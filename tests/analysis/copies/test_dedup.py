@@ -161,7 +161,7 @@ def test_a_thousand_copies_take_a_few_checks_each(db, edits):
     original = page(draw, 120)
     db.add("pages", table(original, *(edited(draw, original, edits) for _ in range(999))))
     with closing(Session(db.path, db.limits)) as session:
-        assert dedup(session, "pages")["duplicate_of"].to_list() == [1] * 999
+        assert dedup.in_session(session, "pages")["duplicate_of"].to_list() == [1] * 999
         sizes = "select max(estimated_size) from duckdb_tables() where table_name like '%candid%'"
         assert 999 <= session.duckdb.connection.sql(sizes).fetchall()[0][0] < 10 * 999
 
@@ -182,7 +182,7 @@ def test_the_rest_is_saved_as_a_part(db, caplog):
     assert "Saved 'crawl:unique', with 2 of 4 documents" in caplog.text
     assert db.sql("select sentence from parts").to_series().to_list() == [1, 2, 3]
     assert db.dedup("crawl:unique").is_empty()
-    with pytest.raises(LmsqlError, match="--replace"):
+    with pytest.raises(LmsqlError, match="replace=True"):
         db.dedup("crawl", save="unique")
     db.dedup("crawl", save="crawl:unique", replace=True, threshold=1)
     assert db.show("crawl:unique")["threshold"].item() == 1

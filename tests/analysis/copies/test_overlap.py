@@ -103,11 +103,11 @@ def test_each_side_names_its_column(cli, db, tmp_path):
     command = ["overlap", pages, "--against", items, "--text-column", "body", "--by", "span"]
     rows = cli(*command, "--against-column", "ask", "--format", "json").json
     assert [(row["document"], row["text"]) for row in rows] == [(1, "who built the mill")]
-    with pytest.raises(LmsqlError, match="use --against-column"):
+    with pytest.raises(LmsqlError, match="use `against_column`"):
         db.overlap(pages, against=items, text_column="body")
     # Two columns of one file are two texts, so a row is matched with its own other cell.
     columns = {"text_column": "ask", "against_column": "reply"}
     assert db.overlap(items, against=items, **columns)["word_share"].item() == 1
     db.add("items", items, text_column="reply")
-    with pytest.raises(UsageError, match="Leave --against-column out"):
+    with pytest.raises(UsageError, match="Leave `against_column` out"):
         db.overlap(items, against="items", **columns)

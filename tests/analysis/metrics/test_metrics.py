@@ -55,7 +55,7 @@ def test_classification_agrees_with_scikit_learn(db, seed):
 )
 def test_labels_saved_differently_are_one_class(db, caplog, gold, predicted):
     assert db.metrics_classification(pairs(gold, predicted))["accuracy"].to_list() == [1] * 4
-    assert "--exact-labels" in caplog.text
+    assert "exact_labels=True" in caplog.text
     assert db.metrics_classification(pairs(gold, predicted), exact_labels=True)["accuracy"][0] < 1
 
 

@@ -133,7 +133,7 @@ def test_a_sample_is_seeded_and_in_reading_order(db, lines, caplog):
     assert not first.equals(other)
     assert first.height == 60
     assert first["sentence"].is_sorted()
-    assert "60 of 200 matches, drawn with --seed 1" in caplog.text
+    assert "60 of 200 matches, drawn with seed=1" in caplog.text
 
 
 def test_across_passes_the_sentence_but_not_the_document(db):

@@ -201,7 +201,7 @@ def test_what_is_missing_is_named(tea, tagged, caplog):
     assert found(tea, '"a cat"') == []
     assert 'Write "a" "cat".' in caplog.text
     tea.concordance("tea", '[word="tea"]')
-    assert "add --cql" in caplog.text
+    assert "add cql=True" in caplog.text
 
 
 def test_a_value_stays_a_value(db, lines):

@@ -71,7 +71,7 @@ def test_a_variant_is_found_and_quoted_as_written(db, file, written, typed):
     ("typed", "hint"),
     [
         ("Mr. Lee", "Without its stop, 'mr lee' occurs 1 time"),
-        ("tea,soup", 'the pattern "tea|soup" with --cql'),
+        ("tea,soup", 'the pattern "tea|soup" with cql=True'),
     ],
 )
 def test_another_editions_stop_and_a_list_of_words_get_a_hint(db, file, caplog, typed, hint):

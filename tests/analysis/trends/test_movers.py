@@ -35,4 +35,4 @@ def test_shuffled_dates_give_no_trends(db, data, caplog):
     for seed in range(5):
         shuffled = f"md5_number_lower('{seed}:' || document) % 1000"
         assert db.trends("a", by=shuffled).height <= 2
-    assert "--all lists" in caplog.text
+    assert "all=True lists" in caplog.text

@@ -67,7 +67,7 @@ def test_values_are_read_as_people_type_them(db, values, bin, periods):
         (["March 1861", "April 1861", "spring"], None, "'spring'"),
         (["March 1861", "1862"], "month", "'1862' in 'date' has no month"),
         (["1/2/75", "12/25/61"], None, "a year of four digits"),
-        ([1861, 1862], "week", "--bin takes"),
+        ([1861, 1862], "week", "`bin` takes"),
     ],
 )
 def test_a_doubtful_value_is_named(db, values, bin, cause):
@@ -86,7 +86,7 @@ def test_a_category_counts_each_use_once(db, lines, file, caplog):
 def test_a_pattern_and_an_expression(db):
     found = db.trends(dated(1, 2, 3, text="tea or soup"), '"tea|soup"', cql=True, by="date > 1")
     assert found.select("period", "count").rows() == [("false", 2), ("true", 4)]
-    with pytest.raises(UsageError, match="--bin joins"):
+    with pytest.raises(UsageError, match="`bin` joins"):
         db.trends(dated(1), "tea", bin=10)
 
 

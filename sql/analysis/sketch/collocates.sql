@@ -1,6 +1,6 @@
--- One row per relation of a word and companion in it, seen from the word's side.
+-- One row per relation of a word and collocate in it, seen from the word's side.
 -- logDice is Rychlý's (2008), as word sketches use it: the count against the word's links in that
--- relation, and the companion's in any.
+-- relation, and the collocate's in any.
 with both_ways as (
     select relation, governor as node, governor_pos as node_pos, dependent as word from {{ links }}
     union all

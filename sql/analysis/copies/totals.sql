@@ -5,7 +5,7 @@ select
 {% endif %}
     count(*) as sentences,
     count(case when is_duplicate then 1 end) as duplicates,
-    count(case when is_duplicate and words < {{ telling }} then 1 end) as short_duplicates,
+    count(case when is_duplicate and words < {{ fewest }} then 1 end) as short_duplicates,
     cast(sum(ngrams) as bigint) as ngrams,
     cast(sum(shared_ngrams) as bigint) as shared_ngrams,
     sum(shared_ngrams) / nullif(sum(ngrams), 0) as ngram_share,

@@ -1,8 +1,8 @@
 -- One row per band of a document's MinHash signature, with the bucket that it falls in.
--- One permutation serves for all (Li, Owen and Zhang, 2012): shingles are dealt into bins, and each
+-- One permutation serves for all (Li, Owen and Zhang, 2012): shingles are divided into bins, and each
 -- bin keeps its least. Two documents agree in a bin with a chance equal to their similarity, and
 -- share a bucket if they agree in all the bins of a band.
-with dealt as (
+with binned as (
     select document, shingle, shingle % {{ bands }} as band, (shingle >> 16) % {{ bins }} as bin
     from {{ shingles }}
 )
@@ -13,7 +13,7 @@ select
     {{ "+ " | sql if k else "" | sql }}coalesce(min(case when bin = {{ k }} then shingle end), 0)
 {% endfor %}
     as bucket
-from dealt
+from binned
 group by document, band
 
 union all
