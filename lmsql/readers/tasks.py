@@ -27,7 +27,7 @@ from lmsql.readers.options import Loading
 from lmsql.readers.sources.decoding import NoTextError, decode, read_bytes, with_encoding
 from lmsql.readers.sources.finding import STANDARD_INPUT, Slice, Source, printable
 from lmsql.readers.sources.remarks import Remarks
-from lmsql.readers.tables.column_types import Kind
+from lmsql.readers.tables.column_types import ColumnType
 from lmsql.readers.tables.columns import Columns, Survey, with_named_columns
 from lmsql.readers.tables.reading import stream_table
 from lmsql.readers.tables.table import Table
@@ -169,7 +169,7 @@ def _table_tasks(runs: list[list[Source]], load: Load, distribute: Distribute) -
     surveys = chain.from_iterable(distribute(partial(_surveys, load.loading), runs, "Surveying"))
     sources = list(chain.from_iterable(runs))
     starts = [place for place, each in enumerate(sources) if each.opens]
-    kinds: dict[str, Kind] = {}
+    kinds: dict[str, ColumnType] = {}
     tables: list[Surveyed | None] = []
     for start, end in pairwise([*starts, len(sources)]):
         whole = replace(sources[start], slice=None)
@@ -187,7 +187,7 @@ def _table_tasks(runs: list[list[Source]], load: Load, distribute: Distribute) -
 
 
 def _settled(
-    source: Source, slices: list[_Findings], load: Load, kinds: dict[str, Kind]
+    source: Source, slices: list[_Findings], load: Load, kinds: dict[str, ColumnType]
 ) -> list[Surveyed]:
     whole, firsts = Survey(), []
     for found in slices:

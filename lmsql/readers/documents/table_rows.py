@@ -17,7 +17,7 @@ from lmsql.readers.options import Loading
 from lmsql.readers.sources import decoding
 from lmsql.readers.sources.finding import Source, printable
 from lmsql.readers.sources.remarks import Remarks
-from lmsql.readers.tables.column_types import Kind
+from lmsql.readers.tables.column_types import ColumnType
 from lmsql.readers.tables.columnar import memory_frames
 from lmsql.readers.tables.columns import Columns, Survey, has_text, with_named_columns
 from lmsql.readers.tables.reading import stream_table
@@ -116,7 +116,7 @@ class TableDocuments:
         # Each with where its frames start in the spool, and for each frame the size of its cells,
         # and the format and size of its records.
         self._tables: list[tuple[Surveyed, int, list[tuple[int, str, int]]]] = []
-        self._kinds: dict[str, Kind] = {}
+        self._kinds: dict[str, ColumnType] = {}
 
     def hold(self, source: object, first: int) -> int:
         """Read a `Source` or a frame to its end, and count its rows, which number from `first`.

@@ -1,1 +1,1 @@
-"""CSV, TSV, XLSX, JSON, JSON Lines, Parquet and frames in memory, as typed columns."""
+"""CSV, TSV, XLSX, JSON, Parquet and frames: raw records for `filter`, typed columns for `add`."""

@@ -14,14 +14,14 @@ from lmsql.readers.tables.table import AMBIGUOUS_NUMBER, Table
 # Leading zeros, a telephone's plus, or more digits than an integer holds.
 _CODE = r"^-?0[0-9]|^\+[0-9 ]{7,}$|^[-+]?[0-9]{19}"
 _DAY = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
-# A moment with its zone, or a web address.
+# A timestamp with its zone, or a web address.
 _STAMP = rf"^\s*(?:{_DAY}[T ][0-9:.]+ ?(?:Z|UTC|[-+][0-9:]+)?|https?://\S+)?\s*$"
 # Nested JSON that is deeper or wider than this stays JSON text.
 _MAX_DEPTH, _MAX_FIELDS = 8, 100
 _SCALARS = {bool: pl.Boolean, int: pl.Int64, float: pl.Float64, str: pl.String}
 
 
-def _moments(values: pl.Series) -> pl.Series:
+def _timestamps(values: pl.Series) -> pl.Series:
     spaced = values.str.replace("T", " ").str.replace(f"^({_DAY})$", "$1 00:00:00")
     return spaced.str.to_datetime("%Y-%m-%d %H:%M:%S%.f", time_unit="us", strict=False)
 
@@ -44,22 +44,22 @@ _KINDS: dict[str, tuple[str, Callable[[pl.Series], pl.Series]]] = {
     "comma": (NUMBER[","], lambda values: to_numbers(values, ",")),
     "boolean": ("^(?i:true|false)$", lambda values: values.str.to_lowercase() == "true"),
     "date": (f"^{_DAY}$", lambda values: values.str.to_date("%Y-%m-%d", strict=False)),
-    "moment": (f"^{_DAY}(?:[T ][0-9:.]+)?$", _moments),
+    "timestamp": (f"^{_DAY}(?:[T ][0-9:.]+)?$", _timestamps),
 }
 _BY_DECIMAL_MARK = {".": ("whole point", "plain", "point"), ",": ("whole comma", "comma")}
 
 
 @dataclass
-class Kind:
+class ColumnType:
     """What the cells seen so far allow one column to be."""
 
     fitting: list[str] = field(default_factory=lambda: list(_KINDS))
     has_values: bool = False
     has_words: bool = False  # Some cell is more than digits and signs.
     only_stamps: bool = True  # No cell is more than a time or a web address.
-    shape: Any = None  # Of nested JSON: a scalar's type, or a list or dict of shapes.
+    shape: Any = None  # Of nested JSON: one value that has every field, each of its widest type.
     regular: bool = True
-    verbatim: bool = False  # Its format declares it text, so its padding is no slip of typing.
+    verbatim: bool = False  # Its format declares it text, so its padding is kept.
     ambiguity: Ambiguity = field(default_factory=Ambiguity)
 
     def learn(self, frame: Table, column: str) -> None:
@@ -101,7 +101,7 @@ class Kind:
             if guess := self.ambiguity.guess:
                 remarks.add(AMBIGUOUS_NUMBER, table, f"read {guess} in '{column}'")
 
-    def join(self, other: "Kind") -> None:
+    def join(self, other: "ColumnType") -> None:
         """Allow only what the same column of another table allows too."""
         self.fitting = [kind for kind in self.fitting if kind in other.fitting]
         self.has_values |= other.has_values
@@ -113,7 +113,7 @@ class Kind:
         self.regular &= other.regular
         if self.regular:
             try:
-                self.shape = _widened(self.shape, _example(other.shape), _MAX_DEPTH)
+                self.shape = _widened(self.shape, other.shape, _MAX_DEPTH)
             except ValueError:
                 self.regular = False
 
@@ -146,7 +146,7 @@ def typed_cells(table: Table) -> pl.DataFrame:
     """A whole table's cells, each column with its type."""
     columns = []
     for cells in table.cells:
-        kind = Kind()
+        kind = ColumnType()
         kind.learn(table, cells.name)
         kind.settle(cells.name, table.name, SIDE_FILE)
         columns.append(kind.typed(cells))
@@ -169,20 +169,11 @@ def _widened(shape: Any, value: Any, depth: int) -> Any:
         if len(fields) <= _MAX_FIELDS:
             return fields
     elif type(value) in _SCALARS and not (type(value) is int and abs(value) >= 2**63):
-        if shape in (None, type(value)):
-            return type(value)
-        if shape in (int, float) and type(value) in (int, float):
-            return float
+        if shape is None or type(shape) is type(value):
+            return type(value)()
+        if {type(shape), type(value)} == {int, float}:
+            return 0.0
     raise ValueError
-
-
-def _example(shape: Any) -> Any:
-    """A value of this shape."""
-    if isinstance(shape, list):
-        return [_example(shape[0])]
-    if isinstance(shape, dict):
-        return {key: _example(each) for key, each in shape.items()}
-    return shape and shape()
 
 
 def _dtype(shape: Any) -> pl.DataType | None:
@@ -194,4 +185,4 @@ def _dtype(shape: Any) -> pl.DataType | None:
         fields = {key: dtype for key in shape if key and (dtype := _dtype(shape[key])) is not None}
         whole = len({key.lower() for key in fields}) == len(shape) > 0
         return pl.Struct(fields) if whole else None
-    return _SCALARS.get(shape, pl.String)()
+    return _SCALARS.get(type(shape), pl.String)()

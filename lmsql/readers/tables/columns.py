@@ -15,7 +15,7 @@ from lmsql.core.errors import option
 from lmsql.readers.options import Loading
 from lmsql.readers.sources.decoding import NoTextError
 from lmsql.readers.sources.remarks import Remark, Remarks
-from lmsql.readers.tables.column_types import Kind
+from lmsql.readers.tables.column_types import ColumnType
 from lmsql.readers.tables.names import column_names, find_column, find_path, headers_of, listed
 from lmsql.readers.tables.table import Table, as_text, check_width, empty_table
 
@@ -134,7 +134,7 @@ class Survey:
     """Of a table, or of a run of its rows. `texts` counts each column's cells that have any."""
 
     rows: int = 0
-    kinds: dict[str, Kind] = field(default_factory=lambda: defaultdict(Kind))
+    kinds: dict[str, ColumnType] = field(default_factory=lambda: defaultdict(ColumnType))
     texts: Counter[str] = field(default_factory=Counter)
     # From the first rows: where they have nested text, and whether the header may be a row.
     paths: list[str] = field(default_factory=list)
@@ -171,7 +171,7 @@ class Columns:
     id: str | None
     title: str | None
     metadata: dict[str, str]  # From header to name in SQL.
-    kinds: dict[str, Kind]  # By name in SQL.
+    kinds: dict[str, ColumnType]  # By name in SQL.
 
     @classmethod
     def of(
@@ -179,7 +179,7 @@ class Columns:
         survey: Survey,
         name: str,
         loading: Loading,
-        kinds: dict[str, Kind],
+        kinds: dict[str, ColumnType],
         remarks: Remarks,
     ) -> "Columns":
         """Widens `kinds` to fit this table too, unless it raises NoTextError."""
@@ -201,7 +201,7 @@ class Columns:
         metadata = column_names([header for header in own if header not in (text, id_, title)])
         for header, column in metadata.items():
             own[header].settle(header, name, remarks)
-            kinds.setdefault(column, Kind()).join(own[header])
+            kinds.setdefault(column, ColumnType()).join(own[header])
         check_width(len(kinds), name)
         return cls(text, id_, title, metadata, kinds)
 

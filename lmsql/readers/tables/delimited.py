@@ -1,7 +1,7 @@
 """CSV and TSV: guessing the dialect, parsing rows, and noticing rows that stray quotes merged.
 
 The standard library parses them, since it alone tells each row's line. The dialect is guessed here
-because the sniffers of DuckDB and CleverCSV divide a single column of sentences at punctuation.
+because the sniffers of DuckDB and CleverCSV can divide a column of sentences at punctuation.
 """
 
 import csv

@@ -30,9 +30,9 @@ def json_lines_frames(blocks: Iterable[str], name: str) -> Iterator[Table]:
     return _frames(json_rows(split_lines(blocks, name)), name, "line")
 
 
-def json_rows(lines: Iterable[str]) -> Iterator[Row]:
-    """The value of each line that is not blank."""
-    for number, text in enumerate(lines, 1):
+def json_rows(lines: Iterable[str], first: int = 1) -> Iterator[Row]:
+    """The value of each line that is not blank. They are numbered from `first`."""
+    for number, text in enumerate(lines, first):
         if line := text.strip():
             try:
                 value, end = _DECODER.raw_decode(line)

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, count, islice, repeat
 from typing import Any, TypeVar
 
 import polars as pl
@@ -170,7 +170,7 @@ def _batches(source: Source, reading: RecordReading) -> Iterator[RecordBatch]:
     first = next(lines, "")
     lines = chain([first] if first else [], lines)
     if format_ == TEXT and not export and not source.read_as and source.opens:
-        if _objects(json_rows([first])):
+        if next(_objects([first]), None) is not None:
             source.remarks.add(_TAKEN_FOR_JSON, source.name)
             format_ = JSON_LINES
         elif _HEADER.search(first):
@@ -210,11 +210,11 @@ def _has_surrogates(text: str) -> bool:
 
 
 def _records_of(
-    batch: list[Row], read: Callable[[Row], _Record], source: Source, reading: RecordReading
+    rows: Iterable[Row], read: Callable[[Row], _Record], source: Source, reading: RecordReading
 ) -> tuple[list[_Record], list[Broken]]:
     """What `read` makes of each row, and the rows that it or the parser found broken."""
     records, broken = [], []
-    for row in batch:
+    for row in rows:
         line, _, text, fault = row
         try:
             if not (fault := _BAD_BYTES if _has_surrogates(text) else fault):
@@ -236,6 +236,10 @@ def _with_line_end(row: Row) -> str:
     return row[2] if row[2][-1] in "\r\n" else row[2] + "\n"
 
 
+def _batched_lines(lines: Iterator[str]) -> Iterator[list[Row]]:
+    return batched(zip(count(1), repeat(None), lines, repeat(None), strict=False))
+
+
 def _line_batches(
     lines: Iterator[str], export: Export | None, source: Source, reading: RecordReading
 ) -> Iterator[RecordBatch]:
@@ -244,7 +248,7 @@ def _line_batches(
         f"{source.name} is read as lines of text, which have no {option('text_column')}. Say "
         f"what it holds with {option('input_format')}.",
     )
-    for batch in batched((number, None, line, None) for number, line in enumerate(lines, 1)):
+    for batch in _batched_lines(lines):
         good, broken = _records_of(batch, _with_line_end, source, reading)
         texts = pl.Series(good, dtype=pl.String)
         yield RecordBatch(source.name, TextLines(good), texts, None, broken, export)
@@ -294,24 +298,27 @@ def _json_batches(
             line = without_keys(line, reading.replaced(fields, f"line {number:,} of {source.name}"))
         return line, text
 
-    for batch in batched(json_rows(lines)):
-        column = column or _text_field(_objects(batch), source, reading.loading)
-        good, broken = _records_of(batch, read, source, reading)
+    # Lines are parsed one by one, since a batch of live objects would burden the garbage collector.
+    for batch in _batched_lines(lines):
+        unparsed = [row[2] for row in batch]
+        column = column or _text_field(unparsed, source, reading.loading)
+        good, broken = _records_of(json_rows(unparsed, batch[0][0]), read, source, reading)
         records = JsonLines([line for line, _ in good])
         texts = pl.Series([text for _, text in good], dtype=pl.String)
         yield RecordBatch(source.name, records, texts, column, broken)
 
 
-def _objects(rows: Iterable[Row]) -> list[dict[str, Any]]:
-    return [each for _, each, text, _ in rows if type(each) is dict and not _has_surrogates(text)]
+def _objects(lines: list[str]) -> Iterator[dict[str, Any]]:
+    rows = json_rows(line for line in lines if not _has_surrogates(line))
+    return (row[1] for row in rows if type(row[1]) is dict)
 
 
-def _text_field(objects: list[dict[str, Any]], source: Source, loading: Loading) -> str | None:
+def _text_field(lines: list[str], source: Source, loading: Loading) -> str | None:
     """As `add` chooses it, from the first objects. None if there are none."""
-    for fields in objects:
+    for fields in _objects(lines):
         if key := find_column(loading.options.get("text_column") or "text", fields):
             return key
-    frame = next(object_frames(objects[:_SAMPLED], source.name), None)
+    frame = next(object_frames(islice(_objects(lines), _SAMPLED), source.name), None)
     return text_column_of(frame, loading, source.remarks) if frame else None
 
 

@@ -222,3 +222,12 @@ def test_parquet_types_that_polars_lacks_are_converted(read, tmp_path):
 def test_another_kind_of_workbook_is_refused_with_a_remedy(read, file, name):
     with pytest.raises(LmsqlError, match=r"Save it as \.xlsx"):
         read(file("<table><tr><td>text</td></tr></table>", name))
+
+
+def test_nested_types_widen_over_files(read, file):
+    first = file('{"text": "a", "who": {"age": 0, "ok": false}, "odd": [0]}', "1.jsonl")
+    second = file('{"text": "b", "who": {"age": 2.5, "tags": [""]}, "odd": [false]}', "2.jsonl")
+    assert read(first, second).documents.select("who", "odd").rows() == [
+        ({"age": 0.0, "ok": False, "tags": None}, "[0]"),
+        ({"age": 2.5, "ok": None, "tags": [""]}, "[false]"),
+    ]
