@@ -447,7 +447,7 @@ def test_the_texts_of_a_written_table_are_read_back(read, caplog, rows, separato
         is_same, said = read(written.getvalue(), "a.csv")[0] == texts, caplog.text
     except LmsqlError as error:
         is_same, said = False, str(error)
-    assert is_same or "--quoting csv" in said
+    assert is_same or 'quoting="csv"' in said
 
 
 @fuzz(100)
@@ -463,7 +463,7 @@ def test_stray_quotes_never_merge_rows_in_silence(read, caplog, texts, separator
     assert read(table, name, quoting="none")[0] == texts
     caplog.clear()
     with suppress(LmsqlError):
-        assert len(read(table, name)[0]) == len(texts) or "--quoting none" in caplog.text
+        assert len(read(table, name)[0]) == len(texts) or 'quoting="none"' in caplog.text
 
 
 @fuzz(100)
