@@ -17,9 +17,8 @@ from lmsql.core.options import PUNCTUATION_HELP, UNIT_HELP
 from lmsql.core.outputs import is_stream, output_file
 from lmsql.core.parameters import Argument, DataFrame, Keyword, Location, Option, Stored
 from lmsql.core.symbols import ESCAPE, LOOKALIKE
-from lmsql.corpus.export import conllu_lines, json_lines, write_parquet
+from lmsql.corpus.export import conllu_lines, json_lines, token_lines, write_parquet
 from lmsql.corpus.opening import open_text
-from lmsql.corpus.recording_exports import recorded_lines
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session, known_frame
 from lmsql.models.kinds import open_model
@@ -96,11 +95,11 @@ def export(
     elif like is None:
         text = Text.of(session, *session.manifest.text(name))
         selection = TokenSelection.of(unit or Unit.FORM, punctuation or TokenSelection.punctuation)
-        label = _export_text(text, destination, partial(recorded_lines, selection=selection))
+        label = _export_text(text, destination, partial(token_lines, selection=selection))
     else:
         model = session.manifest.model(like)
         text = tokenized_alike(model, open_text(session, name, {}, model.tokenizer))
-        lines = partial(recorded_lines, selection=model.selection, escape=(LOOKALIKE, ESCAPE))
+        lines = partial(token_lines, selection=model.selection, escape=(LOOKALIKE, ESCAPE))
         label = _export_text(text, destination, lines)
     return _written(label, file)
 

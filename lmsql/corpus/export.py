@@ -1,9 +1,11 @@
 """Writing a stored text back out, in batches."""
 
+import hashlib
 import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import ExitStack
+from io import BytesIO
 from typing import BinaryIO, NamedTuple
 
 import polars as pl
@@ -11,12 +13,13 @@ import polars as pl
 from lmsql.core.choices import TokenSelection
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.layers import FROM_FILES
-from lmsql.core.notices import counted, notice
+from lmsql.core.notices import counted, notice, warn
 from lmsql.core.parameters import DataFrame, Location
 from lmsql.corpus.layers.alignment import Passage
 from lmsql.corpus.texts import Text, annotated_words
 from lmsql.engine.base import Row
 from lmsql.engine.relations import Files, relation
+from lmsql.readers.formats.exported_tokens import OPENING, Export, Exports, key_of
 from lmsql.readers.tables.records import Records, unpacked
 from lmsql.readers.tables.writing import format_asked, format_of, record_writer
 from lmsql.storage.folders import read_stored
@@ -30,8 +33,47 @@ def token_lines(
 ) -> Iterator[bytes]:
     """A sentence a line, with spaces between its words.
 
-    `escape` is a pattern, and a mark to put before each word that matches it.
+    `escape` is a pattern, and a mark to put before each word that matches it. The warehouse
+    records the export, before a reader of a pipe can look for it.
     """
+    exports = Exports(text.session.store.root)
+    export = None if text.session.is_dry_run else _described(text, selection, exports)
+    opening, digest = "", hashlib.sha256()
+    for block in _token_blocks(text, selection, escape):
+        if export and len(opening) < OPENING:
+            opening += block.decode()[:OPENING]
+            if len(opening) >= OPENING:
+                exports.record(key_of(opening), export)
+        digest.update(block)
+        yield block
+    if export:
+        exports.record(digest.hexdigest(), export)
+
+
+def _described(text: Text, selection: TokenSelection, exports: Exports) -> Export | None:
+    """None if the warehouse cannot be written to."""
+    if text.export and not text.subset:
+        origin = text.export.origin
+        listed = BytesIO(exports.attachment(origin["sentences"]).read_bytes())
+    else:
+        role = text.part and text.part.role
+        origin = {**text.provenance(), "role": role, "exported_sentences": text.sizes.sentences}
+        sentences = relation("corpus/units", sentences=text.sentences, columns="sentence")
+        text.session.engine.frame(sentences).sort("sentence").write_parquet(listed := BytesIO())
+    try:
+        attached = exports.attach(listed.getvalue())
+    except (LmsqlError, OSError) as error:
+        warn(
+            "The warehouse has no record of this export, so give "
+            f"{option('input_format', 'tokens')} to read it back. {error}"
+        )
+        return None
+    return Export(text.tokenizer, selection, {**origin, "sentences": attached})
+
+
+def _token_blocks(
+    text: Text, selection: TokenSelection, escape: tuple[str, str] | None
+) -> Iterator[bytes]:
     numbered = text.tokens(selection.unit)
     spellings, stream = numbered.spellings, numbered.stream
     if escape:

@@ -154,3 +154,17 @@ def test_a_damaged_record_is_an_error_that_names_it(db, file, tmp_path):
         with pytest.raises(LmsqlError, match=record.name):
             db.perplexity("m", path)
         record.write_bytes(whole)
+
+
+@pytest.mark.parametrize("name", ["book", "again"])
+def test_a_warehouse_that_takes_no_record_still_exports(
+    db, exported, tmp_path, monkeypatch, caplog, name
+):
+    def read_only(_):
+        raise PermissionError("Read-only")
+
+    db.add("again", path := exported())
+    monkeypatch.setattr("lmsql.readers.formats.exported_tokens.replacing", read_only)
+    db.export(name, tmp_path / "second.txt", like="m")
+    assert (tmp_path / "second.txt").read_text() == path.read_text()
+    assert "no record of this export" in caplog.text

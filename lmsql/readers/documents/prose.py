@@ -6,15 +6,16 @@ import re
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 from pkgutil import resolve_name
+
+import polars as pl
 
 from lmsql.core.choices import Segment
 from lmsql.core.errors import option
 from lmsql.core.notices import counted, guessed, warn
 from lmsql.readers.documents.gutenberg import Trimmer
-from lmsql.readers.documents.stream import Ending, Piece, pieces
-from lmsql.readers.formats import exported_tokens
+from lmsql.readers.documents.stream import Ending, Piece, Tokenized, pieces
 from lmsql.readers.formats.annotated import annotated_pieces
 from lmsql.readers.formats.content import Content, whole
 from lmsql.readers.formats.detection import (
@@ -26,12 +27,20 @@ from lmsql.readers.formats.detection import (
     XML,
     warn_of_markup,
 )
+from lmsql.readers.formats.exported_tokens import Export, recognised
 from lmsql.readers.options import Loading
 from lmsql.readers.sources import decoding
-from lmsql.readers.sources.decoding import NoTextError, decode, decode_source, read_bytes
+from lmsql.readers.sources.decoding import (
+    NoTextError,
+    decode,
+    decode_source,
+    read_bytes,
+    split_lines,
+)
 from lmsql.readers.sources.finding import Source, Tally, printable
 from lmsql.readers.sources.remarks import Remark
 from lmsql.tokenize.spaces import BLANK, LINE_END
+from lmsql.tokenize.tokenizer import Tokenizer
 
 _JOINED = Remark(
     "Took out the blank line after every wrapped line of {files}",
@@ -50,6 +59,7 @@ _SAMPLE = 8000
 # The widths at which prose is wrapped.
 _WIDTHS = range(30, 140)
 
+_LINES_AT_ONCE = 20_000
 _BINARY = {
     ".epub": "html:read_epub",
     ".docx": "word_processors:read_docx",
@@ -67,9 +77,9 @@ def read_prose(source: Source, loading: Loading, trimmed: Tally) -> Iterator[Pie
         raise NoTextError(f"Cannot read {name}: {suffix} files are not supported. {remedy}.")
     if suffix not in READ_WHOLE:
         blocks = decode_source(source, loading.encoding, digest.update)
-        export, blocks = exported_tokens.recognised(blocks, source, loading)
+        export, blocks = recognised(blocks, source, loading)
         if export:
-            yield from exported_tokens.read(blocks, source, export, loading.tokenizer)
+            yield from _exported_tokens(blocks, source, export, loading.tokenizer)
             return
         if source.opens and not source.read_as:
             warn_of_markup(first := next(blocks, ""), source)
@@ -87,6 +97,25 @@ def read_prose(source: Source, loading: Loading, trimmed: Tally) -> Iterator[Pie
             own = replace(source, id=content.id or f"{source.id}-{number}", in_folder=True)
         blocks = _blocks(content.text)
         yield from _document(content, blocks, digest.hexdigest, own, loading, trimmed)
+
+
+def _exported_tokens(
+    blocks: Iterable[str], source: Source, export: Export, tokenizer: Tokenizer
+) -> Iterator[Piece | Ending]:
+    """One document. An empty line is a sentence, whose end a model still predicts."""
+    digest, lines = hashlib.sha256(), split_lines(blocks, source.name)
+    offset, line_end, has_tokens = 0, "", False
+    while run := list(islice(lines, _LINES_AT_ONCE)):
+        digest.update("".join(run).replace("\r", "").encode())
+        rows = export.sentences(pl.Series(run), tokenizer)
+        for text, tokens in zip(rows["text"], rows["forms"].list.join(" "), strict=True):
+            # An empty line takes its own end as a gap, since only a first piece has offset 0.
+            gap, line_end = (line_end, "\n") if text else (line_end + "\n", "")
+            yield Tokenized(offset, gap, text, tokens)
+            offset, has_tokens = offset + len(gap) + len(text), has_tokens or bool(tokens)
+    if not has_tokens:
+        raise NoTextError(f"Cannot read {source.name}: it is empty. Give one that holds some text.")
+    yield Ending(printable(source.id), printable(source.path), digest.hexdigest(), line_end)
 
 
 def _read_whole(

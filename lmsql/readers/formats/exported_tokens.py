@@ -9,7 +9,7 @@ from __future__ import annotations
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
@@ -28,13 +28,11 @@ from lmsql.tokenize.tokenizer import Subwords, Tokenizer, Whitespace, Words
 if TYPE_CHECKING:
     import polars as pl
 
-    from lmsql.readers.documents.stream import Ending, Piece
     from lmsql.readers.options import Loading
     from lmsql.readers.sources.finding import Source
 
 # A file is known by this many of its first characters, so that a stream need not be read twice.
 OPENING = 1 << 18
-_LINES_AT_ONCE = 20_000
 _AS_PROSE = f"{option('input_format', 'text')} reads it as prose."
 _KEPT = Remark("Read {files} as exported tokens, a sentence a line", _AS_PROSE)
 _JOINED = Remark(
@@ -193,8 +191,8 @@ def recognised(
     while size < 2 * OPENING and (block := next(blocks, None)) is not None:
         held.append(block)
         size += len(block)
-    opening, exports = "".join(held), loading.warehouse and Exports(loading.warehouse)
-    export = exports.find(key_of(opening)) if exports and exports.folder.is_dir() else None
+    opening = "".join(held)
+    export = Exports(loading.warehouse).find(key_of(opening)) if loading.warehouse else None
     lines = opening[:10_000].split("\n")[:-1]
     if not export and not tokenizer.has_spaced_tokens and _has_own_forms(lines, tokenizer):
         export = as_given
@@ -214,28 +212,3 @@ def _has_own_forms(lines: Sequence[str], tokenizer: Tokenizer) -> bool:
         return tokenizer.space_token in items and all(len(each) == 1 for each in items)
     has_marks = any(re.match(r"(?:[Ġ▁]|##)\w", each) for each in items)
     return has_marks and bool(tokenizer.definition) and items <= set(tokenizer.codec.by_id)
-
-
-def read(
-    blocks: Iterable[str], source: Source, export: Export, tokenizer: Tokenizer
-) -> Iterator[Piece | Ending]:
-    """One document. An empty line is a sentence, whose end a model still predicts."""
-    import polars as pl
-
-    from lmsql.readers.documents.stream import Ending, Tokenized
-    from lmsql.readers.sources.decoding import NoTextError, split_lines
-    from lmsql.readers.sources.finding import printable
-
-    digest, lines = hashlib.sha256(), split_lines(blocks, source.name)
-    offset, line_end, has_tokens = 0, "", False
-    while run := list(islice(lines, _LINES_AT_ONCE)):
-        digest.update("".join(run).replace("\r", "").encode())
-        rows = export.sentences(pl.Series(run), tokenizer)
-        for text, tokens in zip(rows["text"], rows["forms"].list.join(" "), strict=True):
-            # An empty line takes its own end as a gap, since only a first piece has offset 0.
-            gap, line_end = (line_end, "\n") if text else (line_end + "\n", "")
-            yield Tokenized(offset, gap, text, tokens)
-            offset, has_tokens = offset + len(gap) + len(text), has_tokens or bool(tokens)
-    if not has_tokens:
-        raise NoTextError(f"Cannot read {source.name}: it is empty. Give one that holds some text.")
-    yield Ending(printable(source.id), printable(source.path), digest.hexdigest(), line_end)
