@@ -42,7 +42,6 @@ if TYPE_CHECKING:
         predict,
         prune,
         queries,
-        quotations,
         rerank,
         score,
         search,
@@ -51,6 +50,7 @@ if TYPE_CHECKING:
         trends,
         tuning,
     )
+    from lmsql.commands import search as quotations
 
 
 @dataclass(frozen=True)

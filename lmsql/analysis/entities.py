@@ -87,7 +87,7 @@ def named_entities(text: Text, kind: NameType | None, file: Location | None) -> 
         listed_types=values(
             "listed_types", {"name": "varchar", "type": "varchar"}, listed_types.items()
         ),
-        uses=relation("analysis/patterns/outermost", spans=found, within="sentence"),
+        uses=relation("analysis/search/outermost", spans=found, within="sentence"),
         mentions=mentions,
         sentences=text.table("sentences"),
         type=kind,

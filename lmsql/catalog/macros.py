@@ -7,8 +7,8 @@ from lmsql.analysis.copies import overlap
 from lmsql.analysis.copies.overlap import N, quoted_runs, runs
 from lmsql.analysis.keywords import RANKING as BY_KEYNESS
 from lmsql.analysis.keywords import Keyness
+from lmsql.analysis.search.concordance import in_lines, written_spans
 from lmsql.analysis.search.queries import Query
-from lmsql.analysis.search.quoting import written_spans
 from lmsql.analysis.sides import check_tokenized_alike, warn_if_overlapping
 from lmsql.catalog.views import model_probabilities
 from lmsql.core.choices import TokenSelection
@@ -132,10 +132,7 @@ def _matches(session: Session, text: Text, pattern: str) -> Relation:
     # The macro takes no phrase, so a bare word can only mean that word.
     pattern = f'"{pattern}"' if pattern.isalnum() else pattern
     matches = Query.of(text, pattern, TokenSelection(), cql=True).search.matches()
-    shown = relation(
-        "analysis/concordance/first_matches", ranked=matches, order_by="sentence, opens"
-    )
-    spans, quoted = written_spans(text, shown, realigns=False)
+    spans, quoted = written_spans(text, in_lines(matches), realigns=False)
     return relation("catalog/matches", spans=spans, quoted=quoted)
 
 

@@ -39,7 +39,7 @@ _JOBS = {
     "Compare books": """
         compare.compare keywords.keywords trends.trends cluster.cluster classify.classify""",
     "Study a corpus": """
-        ngrams.ngrams search.count search.collocates quotations.concordance quotations.read
+        ngrams.ngrams search.count search.collocates search.concordance search.read
         annotate.annotate grammar.sketch grammar.entities""",
     "Build a model": "train.train tuning.tune mix.mix prune.prune index.index import_.import_",
     "Use and judge a model": """

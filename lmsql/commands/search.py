@@ -1,22 +1,43 @@
-"""Counting a pattern's matches, and the words near them."""
+"""Searching a text: a pattern's counts, collocates and concordance, and reading on from a place."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Unpack
 
-from lmsql.analysis.search.concordance import Neighbours
+from lmsql.analysis.search.concordance import (
+    TOP,
+    Neighbours,
+    in_lines,
+    only_documents,
+    quoted_lines,
+    with_sort_keys,
+    written_spans,
+)
 from lmsql.analysis.search.phrases import drops_marks
 from lmsql.analysis.search.queries import Query, check_pos
 from lmsql.commands.declaration import command
-from lmsql.commands.shared import Cql, Marks, MinCount, Sought, Stopwords, TextName, TokenUnit, Top
-from lmsql.core.choices import Association, Punctuation, Side, TokenSelection, choose
-from lmsql.core.errors import LmsqlError, option
+from lmsql.commands.shared import (
+    Cql,
+    Marks,
+    MinCount,
+    Seed,
+    Sought,
+    Stopwords,
+    TextName,
+    TokenUnit,
+    Top,
+)
+from lmsql.core.choices import Association, Punctuation, Side, Sort, TokenSelection, choose
+from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import notice
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import DataFrame, Option
+from lmsql.corpus.citations import sentence_citations
+from lmsql.corpus.document_columns import columns_of, require_column
 from lmsql.corpus.opening import open_text
 from lmsql.corpus.query_tokens import stop_list
-from lmsql.engine.relations import Relation, relation
-from lmsql.engine.session import Session
+from lmsql.engine.relations import relation
+from lmsql.engine.session import Session, ranked
 
 # Overlapping matches can have many times the tokens of their text. The larger limit applies.
 _MOST_TOKENS, _MOST_TIMES_THE_TEXT = 10_000_000, 20
@@ -43,21 +64,18 @@ def count(
     source = open_text(session, text, options)
     query = Query.of(source, pattern, selection, cql=cql)
     matches = session.reused(query.search.matches())
-    is_labelled = bool(query.search.compiled.labels)
-    listed = relation("analysis/patterns/listed_size", matches=matches, is_labelled=is_labelled)
-    tokens = session.duckdb.row(listed)["tokens"]
+    tokens = query.search.tally(matches)["tokens"]
     if tokens > max(_MOST_TOKENS, _MOST_TIMES_THE_TEXT * source.sizes.tokens):
         raise LmsqlError(
             f"The matches overlap, and have {tokens:,} tokens in all: too many to list. Shorten "
             'the pattern, or label the part to count, as in "the" x:[] []{0,50}.'
         )
+    keeps_marks = selection.punctuation is Punctuation.KEEP
     counts = relation(
-        "analysis/patterns/counts",
+        "analysis/search/match_counts",
         valued=query.search.values(selection.unit, matches),
         sentences=source.table("sentences"),
-        size=source.sizes.tokens
-        if selection.punctuation is Punctuation.KEEP
-        else source.sizes.words,
+        size=source.sizes.tokens if keeps_marks else source.sizes.words,
         min_count=min_count,
     )
     table = session.answer_ranked(counts, "count desc, value", top)
@@ -106,33 +124,138 @@ def collocates(
     matches = found = session.reused(query.search.matches())
     if selection.punctuation is not Punctuation.KEEP and node.punctuation is not Punctuation.DROP:
         tokens = source.tokens()
-        matches = relation(
-            "analysis/collocates/word_ends",
-            matches=found,
-            tokens=tokens.stream,
-            spellings=tokens.spellings,
-        )
-
-    def windows() -> Relation:
-        rows = neighbours.rows(window, window)
-        return relation("analysis/collocates/windows", neighbours=rows, window=window)
-
-    sides = relation(
-        "analysis/collocates/sides", windows=windows(), matches=matches, side=way, window=window
-    )
+        sources = {"tokens": tokens.stream, "spellings": tokens.spellings}
+        matches = relation("analysis/search/word_ends", matches=found, **sources)
+    near = {"matches": matches, "side": way, "window": window}
+    pairs = relation("analysis/search/collocate_counts", windows=neighbours.windows(window), **near)
     measures = relation(
-        "analysis/collocates/measures",
-        pairs=session.reused(relation("analysis/collocates/pairs", sides=sides)),
-        margins=relation("analysis/collocates/margins", windows=windows(), side=way),
-        matches=matches,
+        "analysis/search/association_measures",
+        pairs=session.reused(pairs),
+        windows=neighbours.windows(window),
         alphabet=neighbours.alphabet,
         pos=pos,
         min_count=min_count,
         stopwords=stop_list(stopwords, [source], selection) if stopwords else None,
+        **near,
     )
     table = session.answer_ranked(measures, f"round({ranking}, 9) desc, count desc, word", top)
     if query.report(found) and table.is_empty():
         notice(
             f"'{word}' has no collocates here. Try a wider {option('window')}, or fewer filters."
         )
+    return table
+
+
+@command()
+def concordance(
+    session: Session,
+    text: TextName,
+    phrase: Sought,
+    *,
+    cql: Cql = False,
+    sort: Annotated[
+        str,
+        Option(
+            "position, left or right for the words to one side, or a column of the documents.",
+            choices=Sort,
+            is_open=True,
+        ),
+    ] = "position",
+    width: Annotated[
+        int, Option("Characters on each side; 0 is the whole sentence.", least=0, most=10**6)
+    ] = 60,
+    top: Top = 50,
+    columns: Annotated[
+        str | Sequence[str] | None,
+        Option("Add columns of the documents, such as title,heading.", "NAME,..."),
+    ] = None,
+    sample: Annotated[int | None, Option("Draw this many at random.", least=1)] = None,
+    seed: Seed = 0,
+    across: Annotated[bool, Option("Let the context and a phrase pass a sentence's end.")] = False,
+    only: Annotated[
+        str | None, Option("Search only the documents with a value.", "COLUMN=VALUE")
+    ] = None,
+    skip: Annotated[int, Option("Leave out the first lines.", least=0)] = 0,
+    numbered: Annotated[bool, Option("Add each line's number, and the count of matches.")] = False,
+    unit: TokenUnit = "word",
+    punctuation: Marks = "break",
+    **options: Unpack[LoadOptions],
+) -> DataFrame:
+    """Show a phrase or pattern in its original context.
+
+    >>> db.concordance("frankenstein", "the cottage", sort="right")
+    """
+    selection, source = TokenSelection.of(unit, punctuation), open_text(session, text, options)
+    if only is not None:
+        source = only_documents(source, only)
+    named = columns.split(",") if isinstance(columns, str) else columns or []
+    added = [require_column(source, name) for name in named if name.strip()]
+    query = Query.of(source, phrase, selection, cql=cql, across=across)
+    drawn = matches = session.reused(query.search.matches())
+    if sample:
+        drawn = relation("analysis/search/sample", matches=matches, size=sample, seed=seed)
+    keyed, order_by = with_sort_keys(source, drawn, sort, selection)
+    # The default of `top` must not shorten a larger sample.
+    most = sample if sample and top == TOP else top
+    shown = in_lines(ranked(keyed, order_by, most and most + skip), order_by, skip)
+    among = matches if numbered else None
+    quoted = quoted_lines(source, shown, width, columns=added, across=across, among=among)
+    lines = session.answer(quoted)
+    if (total := query.report(matches)) > lines.height:
+        rest = (
+            f", drawn with {option('seed', seed)}"
+            if sample
+            else f". {option('top', 0)} shows them all"
+        )
+        notice(f"Showing {lines.height:,} of {total:,} matches{rest}.")
+    return lines
+
+
+@command()
+def read(
+    session: Session,
+    text: TextName,
+    *,
+    sentence: Annotated[int, Option("Start at this sentence.", least=1)] = 1,
+    document: Annotated[int | None, Option("Start at this document instead.", least=1)] = None,
+    top: Top = 20,
+    mark: Annotated[
+        str | None, Option("Add the characters that each match spans.", "PATTERN")
+    ] = None,
+    cql: Cql = False,
+    unit: TokenUnit = "word",
+    punctuation: Marks = "break",
+    **options: Unpack[LoadOptions],
+) -> DataFrame:
+    """Read on from a sentence, such as one that a concordance names.
+
+    >>> db.read("frankenstein", sentence=700, top=5)
+    """
+    require(
+        document is None or sentence == 1,
+        f"Give {option('sentence')} or {option('document')}, not both.",
+    )
+    column, start = ("sentence", sentence) if document is None else ("document", document)
+    selection, source = TokenSelection.of(unit, punctuation), open_text(session, text, options)
+    place = {"column": column, "start": start, "top": top}
+    onward = session.reused(relation("analysis/search/onward", sentences=source.sentences, **place))
+    spans = None
+    if mark is not None:
+        passage = replace(source, part=None, subset=onward)
+        matches = Query.of(passage, mark, selection, cql=cql).search.matches()
+        spans, _ = written_spans(source, in_lines(matches))
+    has_headings = "heading" in columns_of(source)
+    table = session.answer(
+        relation(
+            "analysis/search/reading",
+            sentences=source.table("sentences"),
+            documents=source.documents() if has_headings else source.table("documents"),
+            has_headings=has_headings,
+            onward=onward,
+            citations=sentence_citations(source, onward),
+            spans=spans,
+        )
+    )
+    if table.is_empty():
+        raise LmsqlError(f"'{source.label}' ends before {column} {start:,}. Start earlier.")
     return table

@@ -174,7 +174,7 @@ def test_a_search_pages_sorts_samples_and_downloads(visit, server, shelf):
     expect(after).to_have_text(lines(sort="right", sample=5))
     page.locator("#lines summary").click()
     expect(page.locator("#lines pre.command")).to_contain_text("the --sort right --sample 5")
-    expect(page.locator("#lines pre.sql")).to_contain_text("sql/analysis/concordance/lines.sql")
+    expect(page.locator("#lines pre.sql")).to_contain_text("sql/analysis/search/lines.sql")
     assert downloaded(page, "Concordance as CSV").count("\n") == 6
     assert downloaded(page, "Trend as SVG").startswith("<svg")
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from lmsql.analysis.search.quoting import written_spans
+from lmsql.analysis.search.concordance import written_spans
 from lmsql.core.choices import OverlapUnit, Punctuation, TokenSelection
 from lmsql.core.errors import option, require
 from lmsql.core.notices import notice, warn

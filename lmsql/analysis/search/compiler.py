@@ -1,8 +1,8 @@
-"""A pattern as a regular expression over tokens that are spelt by the conditions they meet.
+"""A pattern as a regular expression over tokens, each encoded by the conditions that it meets.
 
 Each condition has a letter and a column. With the two of `[pos="ADJ"]+ "monster"`, an adjective is
-spelt `a-`, that word `-b` and any other token `--`, and the expression is `(?:a.)+.b`. What the
-user typed reaches only the conditions, as values.
+`a-`, that word `-b` and any other token `--`, and the expression is `(?:a.)+.b`. What the user
+typed reaches only the conditions, as values.
 """
 
 from collections.abc import Iterable, Sequence
@@ -33,12 +33,12 @@ USUAL_REACH = 500
 # A phrase takes a join for each token, which past this many is slower than one expression.
 _LONGEST_ROW = 4
 
-# The column of a sentence's edges, which are spelt as tokens before its first and after its last.
+# The column of a sentence's edges, which stand as tokens before its first and after its last.
 _EDGES = "edges"
 _UNMET = "-"
 _ALWAYS = Joined("and", ())
 # What each column must hold.
-Spelling = dict[Condition | str, str]
+Letters = dict[Condition | str, str]
 
 
 @dataclass(frozen=True)
@@ -63,13 +63,14 @@ class Compiled:
         self._columns: list[Condition | str] = [IS_MARK] if skips_marks else []
         leaves = [part for part in patterns.parts(pattern) if isinstance(part, Token | Edge)]
         for leaf in leaves:
-            self._spelling(leaf)
+            self._letters(leaf)
         require(
             len(self._columns) <= MOST_CONDITIONS + 2,
             f"The pattern has over {MOST_CONDITIONS} different tokens. Join some in one value, as "
             'in "monster|fiend".',
         )
-        self.tests = list(dict.fromkeys(t for c in self._conditions for t in patterns.tests_in(c)))
+        conditions = (column for column in self._columns if not isinstance(column, str))
+        self.tests = list(dict.fromkeys(t for c in conditions for t in patterns.tests_in(c)))
         self.in_a_row = [] if skips_marks else _in_a_row(pattern, self.tests)
         self.labels: list[Label] = []
         self.groups = 0
@@ -82,9 +83,9 @@ class Compiled:
         # Whether one match can lie inside another.
         self.varies = shortest != longest or skips_marks or Edge(False) in leaves or self.has_start
         # What a match is sought from. None if that may be a token which is never read.
-        outer = [self._spelling(part) for part in patterns.outer_parts(pattern, first=self.is_lazy)]
+        outer = [self._letters(part) for part in patterns.outer_parts(pattern, first=self.is_lazy)]
         is_read = all(set(each.values()) - {_UNMET} for each in outer)
-        self.anchor = "|".join(map(self._spelt, outer)) if is_read else None
+        self.anchor = "|".join(map(self._encoded, outer)) if is_read else None
 
     @property
     def width(self) -> int:
@@ -99,18 +100,18 @@ class Compiled:
         ]
 
     def edge(self, mark: str) -> str:
-        """How a sentence's start, `<`, or its end, `>`, is spelt."""
+        """How a sentence's start, `<`, or its end, `>`, is encoded."""
         return "".join(mark if column == _EDGES else _UNMET for column in self._columns)
 
     @property
     def padding(self) -> str | None:
         """What a match may begin or end with that is no part of it: edges and skipped marks."""
-        found = [self._spelt({_EDGES: "[<>]"})] if self.has_end else []
+        found = [self._encoded({_EDGES: "[<>]"})] if self.has_end else []
         return "|".join(found + [self._mark] * self._skips_marks) or None
 
     @property
     def bounds(self) -> dict[str, object]:
-        """The arguments of `patterns/longest`: what limits the length of a match."""
+        """The arguments of `search/longest.sql`: what limits the length of a match."""
         pattern = self._pattern
         repeated = [e for each in self._repeats if each.most is None for e in patterns.parts(each)]
         size = patterns.size(pattern)
@@ -128,18 +129,14 @@ class Compiled:
         return Sql(in_sql(Joined("or", tuple(each)), self.tests))
 
     @property
-    def _conditions(self) -> Iterable[Condition]:
-        return (column for column in self._columns if not isinstance(column, str))
-
-    @property
     def _mark(self) -> str:
-        return self._spelt({IS_MARK: ascii_letters[0]})
+        return self._encoded({IS_MARK: ascii_letters[0]})
 
-    def _spelling(self, leaf: Token | Edge) -> Spelling:
+    def _letters(self, leaf: Token | Edge) -> Letters:
         if isinstance(leaf, Edge):
             return {self._listed(_EDGES): "<" if leaf.is_start else ">"}
         condition = leaf.condition
-        wanted: Spelling = {}
+        wanted: Letters = {}
         if isinstance(condition, Not):
             wanted[self._listed(condition.condition)] = _UNMET
         if condition is None or isinstance(condition, Not):
@@ -148,7 +145,7 @@ class Compiled:
             wanted |= self._met(condition)
         return wanted | ({IS_MARK: _UNMET} if self._skips_marks else {})
 
-    def _met(self, condition: Condition) -> Spelling:
+    def _met(self, condition: Condition) -> Letters:
         place = self._columns.index(self._listed(condition))
         return {condition: ascii_letters[place % len(ascii_letters)]}
 
@@ -157,7 +154,7 @@ class Compiled:
             self._columns.append(column)
         return column
 
-    def _spelt(self, wanted: Spelling) -> str:
+    def _encoded(self, wanted: Letters) -> str:
         return "".join(wanted.get(column, ".") for column in self._columns)
 
     def _regex(self, pattern: Pattern, before: tuple[int, ...]) -> str:
@@ -183,8 +180,8 @@ class Compiled:
                 self.groups += 1
                 self.labels.append(Label(before, self.groups))
                 return f"({self._regex(item, before)})"
-        spelt = self._spelt(self._spelling(pattern))
-        return f"{spelt}(?:{self._mark})*" if self._skips_marks else spelt
+        encoded = self._encoded(self._letters(pattern))
+        return f"{encoded}(?:{self._mark})*" if self._skips_marks else encoded
 
 
 def _in_a_row(pattern: Pattern, tests: Sequence[Test]) -> list[Sql]:

@@ -1,17 +1,253 @@
-"""The `concordance` command: matches in their original context."""
+"""Concordances: matches in order, quoted in their context as it was written.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+Tokens have no character offsets, so a match's characters are found by counting letters.
+"""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import groupby
 
 from lmsql.analysis.search.matches import Search
 from lmsql.analysis.search.patterns import Series, Test, Token
-from lmsql.analysis.search.quoting import quoted_lines
-from lmsql.core.choices import Punctuation, TokenSelection
+from lmsql.analysis.search.phrases import unbroken
+from lmsql.core.choices import Punctuation, Sort, TokenSelection
+from lmsql.core.errors import DamageError, LmsqlError, UsageError, option, require
+from lmsql.corpus.citations import citations, sentence_citations
+from lmsql.corpus.document_columns import document_values, require_column, sort_values
 from lmsql.corpus.texts import Text, Tokens
-from lmsql.engine.relations import Relation, Source, relation, stacked, values
+from lmsql.engine.base import Row
+from lmsql.engine.relations import Relation, Source, identifier, relation, stacked, values
+from lmsql.tokenize.spaces import BLANK, WHITE_SPACE
+
+Span = tuple[int, int]
+_OWN_COLUMNS = ("before", "match", "after", "citation")
+_NUMBERS = ("line", "matches")
+_EDGE_COLUMNS = {"line": "bigint", "is_start": "boolean", "edge": "bigint"}
 
 WIDTH, TOP = 60, 50
+SORT_WORDS = 3
+_READING_ORDER = "sentence, opens"
+
+
+def quoted_lines(
+    text: Text,
+    shown: Relation,
+    width: int,
+    *,
+    has_value: bool = False,
+    columns: Sequence[str] = (),
+    across: bool = False,
+    among: Source | None = None,
+) -> Relation:
+    """One row per match in `shown`, with some `columns` of its document, and its citation.
+
+    With `among`, all the matches, a row also has its `line` and their number.
+    """
+    # Room for the indentation that a line break's space replaces.
+    reach = width and 4 * width + 200
+    spans, quoted = written_spans(text, shown)
+    if across:
+        sentences = text.table("sentences")
+        spans = relation("analysis/search/passages", spans=spans, sentences=sentences, reach=reach)
+    own = _OWN_COLUMNS + _NUMBERS * (among is not None)
+    added = [
+        (identifier(name), identifier(f"meta_{name}" if name in own else name))
+        for name in dict.fromkeys(columns)
+        if name not in ("document", "chapter")
+    ]
+    return relation(
+        "analysis/search/lines",
+        spans=spans,
+        quoted=quoted,
+        documents=text.documents() if added else text.table("documents"),
+        citations=sentence_citations(text, quoted),
+        columns=added,
+        width=width,
+        reach=reach,
+        has_value=has_value,
+        among=among,
+    )
+
+
+def written_spans(text: Text, shown: Relation, *, realigns: bool = True) -> tuple[Relation, Source]:
+    """Each match's characters in its sentence, and those sentences.
+
+    Unless it `realigns`, nothing runs, and a sentence whose tokens have other letters than its text
+    is quoted by its tokens. Subwords are always realigned, since their forms are no quotation.
+    """
+    session, tokenizer = text.session, text.tokenizer
+    spacing = {
+        "space_token": tokenizer.space_token,
+        "phrases": bool(tokenizer.phrases),
+        "blank": _any_of(tokenizer.separators) + "+",
+    }
+    matches = session.reused(shown)
+    sides = relation("analysis/search/match_sides", shown=matches)
+    if not tokenizer.has_plain_forms:
+        return _by_tokenizer(text, matches, sides)
+    letters = session.reused(
+        relation(
+            "analysis/search/token_letters",
+            tokens=text.table("tokens"),
+            vocabulary=text.table("vocabulary"),
+            sides=sides,
+            **spacing,
+        )
+    )
+    sentences = text.table("sentences")
+    quoted = session.reused(
+        relation("analysis/search/quoted", token_letters=letters, sentences=sentences, **spacing)
+    )
+    sources = {"sides": sides, "token_letters": letters, "quoted": quoted}
+    chunk = f"{_any_of(WHITE_SPACE)}*{_any_of(WHITE_SPACE, negated=True)}*"
+    spans = relation(
+        "analysis/search/spans",
+        shown=matches,
+        quoted=quoted,
+        edges=relation("analysis/search/edges", None, chunk=chunk, **sources, **spacing),
+        realigned=realigns
+        and _realigned(text, relation("analysis/search/differing_sentences", **sources)),
+    )
+    return spans, quoted
+
+
+def _by_tokenizer(text: Text, matches: Source, sides: Source) -> tuple[Relation, Source]:
+    """As `written_spans`, where only the tokenizer knows which characters a token stands for."""
+    session = text.session
+    quoted = relation("analysis/search/as_written", sentences=text.table("sentences"), sides=sides)
+    shown = session.engine.rows(
+        relation("analysis/search/sides_by_sentence", quoted=quoted, sides=sides)
+    )
+    found = text.tokenizer.spans([sentence["text"] for sentence in shown])
+    rows = [
+        [*edge, sentence["sentence"]]
+        for sentence, spans in zip(shown, found, strict=True)
+        for edge in _edges(sentence["sides"], spans)
+    ]
+    edges = session.table_of("edges", {**_EDGE_COLUMNS, "sentence": "bigint"}, rows)
+    spans = relation(
+        "analysis/search/spans", shown=matches, quoted=quoted, edges=edges, realigned=None
+    )
+    return spans, quoted
+
+
+def _edges(sides: Sequence[Row], spans: Sequence[Span]) -> Iterator[list[object]]:
+    for side in sides:
+        start, end = spans[side["position"] - 1]
+        yield [side["line"], side["is_start"], start if side["is_start"] else end]
+
+
+def _any_of(characters: str, *, negated: bool = False) -> str:
+    """A character class for RE2, escaped so that the SQL holds nothing invisible."""
+    return "[" + "^" * negated + "".join(rf"\x{{{ord(each):x}}}" for each in characters) + "]"
+
+
+def _realigned(text: Text, differing: Relation) -> Source | None:
+    """The edges of matches in sentences whose tokens have other letters than their text."""
+    rows = [
+        edge
+        for sentence in text.session.engine.rows(differing)
+        for edge in _edges(sentence["sides"], _token_spans(sentence["original"], sentence["forms"]))
+    ]
+    return values("realigned", _EDGE_COLUMNS, rows) if rows else None
+
+
+def _token_spans(written: str, forms: Sequence[str]) -> list[Span]:
+    """Each token's span in the text. One whose letters differ gets the text that it replaced."""
+    places = list(_pieces(written))
+    theirs = [_key(written[start:end]) for start, end in places]
+    owned = [(at, _key(form[a:b])) for at, form in enumerate(forms) for a, b in _pieces(form)]
+    ours = [key for _, key in owned]
+    found: dict[int, Span] = {}
+    for kind, a, b, c, d in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
+        for at in range(a, b):
+            token = owned[at][0]
+            if c < d:
+                first, last = (c + at - a,) * 2 if kind == "equal" else (c, d - 1)
+                found[token] = (found.get(token, places[first])[0], places[last][1])
+    spans: list[Span] = []
+    for token in range(len(forms)):
+        spans.append(found.get(token, spans[-1] if spans else (0, 0)))
+    return spans
+
+
+def _pieces(text: str) -> Iterator[Span]:
+    """Runs of letters, and single marks."""
+    start = 0
+    for is_word, run in groupby(text, lambda each: unicodedata.category(each)[0] in "LNM"):
+        end = start + len(list(run))
+        if is_word:
+            yield start, end
+        else:
+            yield from ((at, at + 1) for at in range(start, end) if text[at] not in BLANK)
+        start = end
+
+
+def _key(piece: str) -> str:
+    return unicodedata.normalize("NFC", piece).casefold()
+
+
+def only_documents(text: Text, only: str) -> Text:
+    """The text without the documents that fail `only`, which is COLUMN=VALUE."""
+    name, equals, value = only.partition("=")
+    require(
+        bool(equals), f"{option('only')} takes COLUMN=VALUE, as in author=madison, not '{only}'."
+    )
+    column, values = document_values(text, require_column(text, name))
+    # `trends --by heading` names a repeated heading by its citation.
+    cited = citations(text, values) if column == "heading" else None
+    sentences = relation(
+        "analysis/search/chosen_sentences",
+        sentences=text.sentences,
+        values=values,
+        citations=cited,
+        value=value.strip(),
+    )
+    if not text.session.engine.row(relation("engine/row_count", rows=sentences))["row_count"]:
+        raise LmsqlError(f"No document of '{text.label}' has the {column} '{value}'.")
+    return replace(text, label=f"{text.label} where {only}", part=None, subset=sentences)
+
+
+def with_sort_keys(
+    text: Text, matches: Source, sort: str, selection: TokenSelection
+) -> tuple[Source, str]:
+    """The matches with keys to sort by, and their order."""
+    if sort == Sort.POSITION:
+        return matches, _READING_ORDER
+    if sort in list(Sort):
+        is_left = sort == Sort.LEFT
+        reach = (SORT_WORDS, 0) if is_left else (0, SORT_WORDS)
+        sources = {
+            "matches": matches,
+            "neighbours": Neighbours(text, unbroken(selection)).rows(*reach),
+        }
+        keyed = relation(
+            "analysis/search/sorted_by_words", is_left=is_left, n=SORT_WORDS, **sources
+        )
+    else:
+        try:
+            column = require_column(text, sort, tuple(Sort))
+        except DamageError:
+            raise
+        except LmsqlError as error:
+            raise UsageError(error.message) from None
+        keyed = relation(
+            "analysis/search/sorted_by_column",
+            matches=matches,
+            sentences=text.table("sentences"),
+            values=sort_values(text, column),
+        )
+    return keyed, f"sort_key nulls last, {_READING_ORDER}"
+
+
+def in_lines(matches: Source, order_by: str = _READING_ORDER, skip: int = 0) -> Relation:
+    """The matches, numbered by their `line` in a concordance."""
+    return relation(
+        "analysis/search/numbered_matches", matches=matches, order_by=order_by, skip=skip
+    )
 
 
 def contexts(
@@ -30,9 +266,7 @@ def contexts(
 
 def spread_lines(text: Text, matches: Source, phrases: Source, most: int) -> Relation:
     """Up to `most` of the matches of each `value` in `phrases`, with the `count` of them all."""
-    shown = relation(
-        "analysis/concordance/spread_matches", matches=matches, phrases=phrases, most=most
-    )
+    shown = relation("analysis/search/spread_matches", matches=matches, phrases=phrases, most=most)
     return quoted_lines(text, shown, WIDTH, has_value=True)
 
 
@@ -48,6 +282,8 @@ def _uses(text: Text, phrases: Sequence[Sequence[str]], selection: TokenSelectio
 
 @dataclass(frozen=True)
 class Neighbours:
+    """The words on each side of every word, to sort a concordance by or to count collocates."""
+
     text: Text
     selection: TokenSelection
     by_pos: bool = False
@@ -55,13 +291,13 @@ class Neighbours:
     @cached_property
     def alphabet(self) -> Relation:
         return relation(
-            "analysis/neighbours/alphabet", spellings=self._tokens.spellings, by_pos=self.by_pos
+            "analysis/search/alphabet", spellings=self._tokens.spellings, by_pos=self.by_pos
         )
 
     def rows(self, back: int, ahead: int) -> Relation:
         """A new relation for each use, so that it streams: a shared one is held in memory."""
         return relation(
-            "analysis/neighbours/neighbours",
+            "analysis/search/neighbours",
             alphabet=self.alphabet,
             tokens=self._tokens.stream,
             subset=self.text.subset,
@@ -69,6 +305,9 @@ class Neighbours:
             back=back,
             ahead=ahead,
         )
+
+    def windows(self, size: int) -> Relation:
+        return relation("analysis/search/windows", neighbours=self.rows(size, size), window=size)
 
     @cached_property
     def _tokens(self) -> Tokens:

@@ -36,35 +36,30 @@ class Search:
     def matches(self) -> Relation:
         """One row per match: sentence, opens, last_sentence and closes; with labels, `labelled`."""
         compiled, tokens = self.compiled, tested(self.text, self.compiled.tests)
-        places = relation("analysis/patterns/places", sentences=self.text.table("sentences"))
+        places = relation("analysis/search/places", sentences=self.text.table("sentences"))
         if self.across:
-            tokens = relation("analysis/patterns/as_documents", tested=tokens, places=places)
+            tokens = relation("analysis/search/as_documents", tested=tokens, places=places)
         if compiled.in_a_row:
             found = relation(
-                "analysis/patterns/in_a_row", tested=tokens, conditions=compiled.in_a_row
+                "analysis/search/in_a_row", tested=tokens, conditions=compiled.in_a_row
             )
         else:
             found = self._by_expression(tokens)
         if self.across:
-            return relation("analysis/patterns/as_sentences", matches=found, places=places)
-        return relation("analysis/patterns/in_one_sentence", matches=found)
+            return relation("analysis/search/as_sentences", matches=found, places=places)
+        return relation("analysis/search/in_one_sentence", matches=found)
 
     def _by_expression(self, tokens: Relation) -> Relation:
-        compiled = self.compiled
-        reach = self._reach
+        compiled, reach = self.compiled, self._reach
         size = STRETCH * max(math.ceil(reach / USUAL_REACH), 1)
         shared = {"compiled": compiled, "size": size, "reach": reach}
-        spelt = relation(
-            "analysis/patterns/spelt",
-            tested=tokens,
-            sentences=compiled.has_end and self._sentences,
-            **shared,
-        )
-        found = relation("analysis/patterns/matches", "pattern_matches", spelt=spelt, **shared)
+        sentences = compiled.has_end and self._sentences
+        encoded = relation("analysis/search/encoded", tested=tokens, sentences=sentences, **shared)
+        found = relation("analysis/search/matches", "pattern_matches", encoded=encoded, **shared)
         if compiled.varies:
-            found = relation("analysis/patterns/outermost", spans=found, within="sentence")
+            found = relation("analysis/search/outermost", spans=found, within="sentence")
         if compiled.labels:
-            found = relation("analysis/patterns/labelled", matches=found, compiled=compiled)
+            found = relation("analysis/search/labelled", matches=found, compiled=compiled)
         return found
 
     @property
@@ -79,13 +74,13 @@ class Search:
         if not compiled.is_unbounded:
             return compiled.reach
         long = relation(
-            "analysis/patterns/long_sentences", sentences=self._sentences, usual=USUAL_REACH - 2
+            "analysis/search/long_sentences", sentences=self._sentences, usual=USUAL_REACH - 2
         )
         if not engine.row(relation("engine/row_count", rows=long))["row_count"]:
             return USUAL_REACH
         tokens = tested(self.text, compiled.tests)
         longest = relation(
-            "analysis/patterns/longest", tested=tokens, sentences=long, **compiled.bounds
+            "analysis/search/longest", tested=tokens, sentences=long, **compiled.bounds
         )
         worst = engine.row(longest)
         if worst["length"] > LONGEST_MATCH:
@@ -101,7 +96,7 @@ class Search:
         """The matches with a column `value`: their words, or those that the labels name."""
         tokens = self.text.tokens(unit)
         return relation(
-            "analysis/patterns/values",
+            "analysis/search/values",
             "valued",
             matches=matches,
             is_labelled=bool(self.compiled.labels),
@@ -111,7 +106,8 @@ class Search:
         )
 
     def tally(self, matches: Source | None = None) -> Row:
-        rows = relation("analysis/patterns/tally", matches=matches or self.matches())
+        matches, is_labelled = matches or self.matches(), bool(self.compiled.labels)
+        rows = relation("analysis/search/tally", matches=matches, is_labelled=is_labelled)
         return self.text.session.engine.row(rows)
 
 
@@ -122,7 +118,7 @@ def tested(text: Text, tests: Sequence[Test]) -> Relation:
     needs_layers = has_tagged_lemmas or asked & set(patterns.OF_THE_LAYERS)
     needs_heads = asked & {"head_lemma", "head_pos"}
     return relation(
-        "analysis/patterns/tested",
+        "analysis/search/tested",
         tests=tests,
         of_the_form=(*patterns.OF_THE_FORM, IS_MARK.attribute),
         vocabulary=text.table("vocabulary"),

@@ -25,6 +25,7 @@ from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation, values
 
 LONGEST_PHRASE = 50
+AS_CQL = option("cql", True)
 # Letters without case. One stands in for `*`, so that the tokenizer keeps it inside its word.
 _STAND_INS = "ǂǁǀǃʔ"
 _PROSE_MARKS = ".,;:!?…\"'“”‘’«»()[]—"
@@ -35,7 +36,7 @@ _SENTENCE_END = re.compile(r"[.!?…。！？؟।]\W*[\w*]")
 class Word:
     """A word of a phrase. One with a wildcard has a `regex`."""
 
-    spelt: str
+    form: str
     regex: str | None = None
 
 
@@ -65,7 +66,7 @@ class Phrase:
         if drops_marks(text, selection, typed):
             warn(
                 f"{option('punctuation', 'drop')} takes the marks out of '{typed}', so this is "
-                f"the answer for '{phrase._spelt}'. {option('punctuation', 'break')} seeks them."
+                f"the answer for '{phrase._quoted}'. {option('punctuation', 'break')} seeks them."
             )
         text.tokenizer.mention_spacing(typed)
         return phrase
@@ -77,15 +78,17 @@ class Phrase:
         """As `typed`, unchecked, for many at once."""
         require(
             text.tokenizer.has_plain_forms or "*" not in "".join(typed),
-            f"'{text.label}' is cut into subwords, so * cannot stand for part of a word. Match "
-            f'their spellings with {option("cql", True)}, as in "Ġmon.*", or add the text with '
+            f"'{text.label}' is tokenized into subwords, so * cannot stand for part of a word. Match "
+            f'their spellings with {AS_CQL}, as in "Ġmon.*", or add the text with '
             f"{option('tokenizer', 'words')}.",
         )
         star = next((each for each in _STAND_INS if each not in "".join(typed)), _STAND_INS[0])
-        spelt = [each.replace("*", star) for each in typed]
-        wholes = parts = typed_lists(spelt, text.tokenizer, unbroken(selection))
+        starred = [each.replace("*", star) for each in typed]
+        wholes = parts = typed_lists(starred, text.tokenizer, unbroken(selection))
         if selection.unit.is_derived:  # Part of a word has no lemma or stem.
-            parts = typed_lists(spelt, text.tokenizer, unbroken(replace(selection, unit=Unit.WORD)))
+            parts = typed_lists(
+                starred, text.tokenizer, unbroken(replace(selection, unit=Unit.WORD))
+            )
 
         def word_of(whole: str | None, part: str | None) -> Word:
             assert whole is not None and part is not None
@@ -108,48 +111,45 @@ class Phrase:
 
     def report(self, matches: int) -> None:
         """Say where else it occurs, and if it never does, name a near spelling that does."""
-        may_cross = not matches or _SENTENCE_END.search(self._spelt)
+        may_cross = not matches or _SENTENCE_END.search(self._quoted)
         if not (may_cross and self._mention_across()) and not matches:
-            notice(f"'{self._spelt}' does not occur in '{self.text.label}'.{self._hint()}")
+            notice(f"'{self._quoted}' does not occur in '{self.text.label}'.{self._hint()}")
         self._mention_abbreviated(matches)
 
     def _condition(self, word: Word) -> Condition | None:
         unit, keeps_marks = self.selection.unit, self.selection.punctuation is Punctuation.KEEP
         if word.regex is None:
-            return Test(unit, (word.spelt,))
+            return Test(unit, (word.form,))
         if word.regex == ".*":
             return None if keeps_marks else Not(IS_MARK)
         units = [unit, Unit.WORD] if unit.is_derived else [unit]
         fits = Joined("or", tuple(Test(each, regex=word.regex) for each in units))
         # What has a letter or a digit is no mark.
-        is_word = keeps_marks or any(map(str.isalnum, word.spelt))
+        is_word = keeps_marks or any(map(str.isalnum, word.form))
         return fits if is_word else Joined("and", (fits, Not(IS_MARK)))
 
     @property
-    def _spelt(self) -> str:
-        return self.text.tokenizer.spell([word.spelt for word in self.words])
+    def _quoted(self) -> str:
+        return self.text.tokenizer.spell([word.form for word in self.words])
 
     def _count(self) -> int:
         return int(self.search.tally()["matches"])
 
     def _hint(self) -> str:
-        spelt = [word.spelt for word in self.words]
-        if set(spelt[1::2]) == {","} and all(map(str.isalpha, spelt[::2])):
-            either = "|".join(spelt[::2])
-            return (
-                f' For any one of those words, seek the pattern "{either}" with '
-                f"{option('cql', True)}."
-            )
-        typed = [[word.spelt] for word in self.words if not word.regex]
+        forms = [word.form for word in self.words]
+        if set(forms[1::2]) == {","} and all(map(str.isalpha, forms[::2])):
+            either = "|".join(forms[::2])
+            return f' For any one of those words, seek the pattern "{either}" with {AS_CQL}.'
+        typed = [[word.form] for word in self.words if not word.regex]
         near = relation(
-            "analysis/patterns/near_words",
+            "analysis/search/near_words",
             sought=values("sought", {"word": "varchar"}, typed),
             word_counts=self.text.word_counts(unbroken(self.selection)),
         )
         nearest = {row["typed"]: Word(row["word"]) for row in self.text.session.engine.rows(near)}
-        mended = replace(self, words=[nearest.get(word.spelt, word) for word in self.words])
+        mended = replace(self, words=[nearest.get(word.form, word) for word in self.words])
         if nearest and mended._count():
-            return f" Did you mean '{mended._spelt}'?"
+            return f" Did you mean '{mended._quoted}'?"
         if self.selection.punctuation is not Punctuation.DROP and len(self.words) > 1:
             dropped = replace(self, selection=replace(self.selection, punctuation=Punctuation.DROP))
             if dropped._count():
@@ -165,7 +165,7 @@ class Phrase:
         found = replace(self, across=True).search.tally()
         if found["crossing"]:
             notice(
-                f"'{self._spelt}' runs over the end of a sentence "
+                f"'{self._quoted}' runs over the end of a sentence "
                 f"{counted(found['crossing'], 'time')}, first from sentence "
                 f"{found['first_crossing']}. `lmsql concordance --across` shows that."
             )
@@ -175,19 +175,19 @@ class Phrase:
         """An abbreviation's period is part of its token, so "mr" does not find "Mr."."""
 
         def stopped(word: Word) -> Word:
-            longer = f"{word.spelt}."
+            longer = f"{word.form}."
             selection = replace(unbroken(self.selection), unit=Unit.WORD)
             found = typed_words(f"{longer.capitalize()} X", self.text.tokenizer, selection)
             return Word(longer) if found[:1] == [longer] and not word.regex else word
 
         def bare(word: Word) -> Word:
-            is_short = word.spelt.endswith(".") and word.spelt[:-1].isalpha()
-            return Word(word.spelt[:-1]) if is_short and not matches else word
+            is_short = word.form.endswith(".") and word.form[:-1].isalpha()
+            return Word(word.form[:-1]) if is_short and not matches else word
 
-        for how, respelt in (("With", stopped), ("Without", bare)):
-            mended = replace(self, words=list(map(respelt, self.words)))
+        for how, changed in (("With", stopped), ("Without", bare)):
+            mended = replace(self, words=list(map(changed, self.words)))
             if mended.words != list(self.words) and (count := mended._count()):
-                notice(f"{how} its stop, '{mended._spelt}' occurs {counted(count, 'time')}.")
+                notice(f"{how} its stop, '{mended._quoted}' occurs {counted(count, 'time')}.")
 
 
 def unbroken(selection: TokenSelection) -> TokenSelection:
@@ -198,13 +198,10 @@ def unbroken(selection: TokenSelection) -> TokenSelection:
 
 
 def drops_marks(text: Text, selection: TokenSelection, typed: str) -> bool:
-    """Whether the reading loses a mark that was typed as part of a word, as in C++."""
+    """Whether the selection loses a mark that was typed as part of a word, as in C++."""
     if selection.punctuation is not Punctuation.DROP or selection.unit.is_tag:
         return False
-    kept, dropped = (
-        TokenSelection(Unit.WORD, Punctuation.KEEP),
-        TokenSelection(Unit.WORD, Punctuation.DROP),
-    )
+    kept, dropped = (TokenSelection(Unit.WORD, way) for way in (Punctuation.KEEP, Punctuation.DROP))
     # Quotes, brackets and stops around a word, and hyphens in it, are what `drop` is for.
     words = typed.replace("*", _STAND_INS[0]).split()
     return any(

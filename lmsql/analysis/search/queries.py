@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from lmsql.analysis.search import patterns
 from lmsql.analysis.search.matches import Search
 from lmsql.analysis.search.patterns import Test
-from lmsql.analysis.search.phrases import Phrase
+from lmsql.analysis.search.phrases import AS_CQL, Phrase
 from lmsql.core.choices import Punctuation, TokenSelection, Unit
-from lmsql.core.errors import LmsqlError, UsageError, option, suggest
+from lmsql.core.errors import LmsqlError, UsageError, suggest
 from lmsql.core.layers import FROM_FILES, UNIVERSAL_TAGS
 from lmsql.core.notices import notice, some, warn
 from lmsql.corpus.query_tokens import typed_lists
@@ -58,10 +58,7 @@ class Query:
         """`across` applies to a phrase: the query language keeps to one sentence."""
         if not cql:
             if _LIKE_CQL.search(typed):
-                warn(
-                    f"'{typed}' is sought as a phrase. If it is a pattern, add "
-                    f"{option('cql', True)}."
-                )
+                warn(f"'{typed}' is sought as a phrase. If it is a pattern, add {AS_CQL}.")
             phrase = Phrase.typed(text, selection, typed, across)
             query = cls(typed, phrase.search, phrase)
         else:
@@ -76,7 +73,7 @@ class Query:
         for test in tests:
             if cql:
                 _check_regex(text, test)
-                _mention_slips(text, test)
+                _warn_of_mistakes(text, test)
             if test.attribute == "lemma" or cql:
                 _mention_contractions(text, test)
             if test.attribute in _TAGS:
@@ -94,7 +91,7 @@ class Query:
 
 
 def check_pos(text: Text, pos: str) -> str:
-    """The value of `--pos`, as it is stored."""
+    """A typed part of speech, as it is stored."""
     require_layer(text, "pos")
     _check_tags(text, Test("pos", (pos.upper(),)))
     return pos.upper()
@@ -104,7 +101,7 @@ def _passing(text: Text, test: Test, candidates: Iterable[str] | Source) -> list
     if not isinstance(candidates, Source):
         candidates = values("candidates", {"value": "varchar"}, [[each] for each in candidates])
     rows = text.session.duckdb.rows(
-        relation("analysis/patterns/check", test=test, candidates=candidates)
+        relation("analysis/search/passing_values", test=test, candidates=candidates)
     )
     return [row["value"] for row in rows]
 
@@ -120,7 +117,7 @@ def _check_regex(text: Text, test: Test) -> None:
         ) from None
 
 
-def _mention_slips(text: Text, test: Test) -> None:
+def _warn_of_mistakes(text: Text, test: Test) -> None:
     value = test.typed
     if test.attribute == "morph" and re.fullmatch(r"\w+=\w+", value):
         warn(f'"{value}" matches only a token with no other feature. For any, write ".*{value}.*".')
@@ -153,7 +150,7 @@ def _mention_several_tokens(text: Text, test: Test) -> None:
     if test.attribute != "lemma" and any(e.source == FROM_FILES for e in text.corpus.layers):
         words = [[e.lower().replace("’", "'")] for e in branches.values() if e and "…" not in e]
         written = relation(
-            "analysis/patterns/in_the_text",
+            "analysis/search/in_the_text",
             sought=values("sought", {"word": "varchar"}, words),
             vocabulary=text.table("vocabulary"),
             sentences=text.table("sentences"),
@@ -179,7 +176,7 @@ def _mention_contractions(text: Text, test: Test) -> None:
 
 
 def _words_passing(text: Text, test: Test) -> list[str]:
-    words = relation("analysis/patterns/words", vocabulary=text.table("vocabulary"))
+    words = relation("analysis/search/distinct_words", vocabulary=text.table("vocabulary"))
     try:
         return sorted(_passing(text, test, words))
     except LmsqlError:  # A branch of a regular expression need not be one itself.
@@ -195,9 +192,9 @@ def _check_tags(text: Text, test: Test) -> None:
     if test.regex is not None and not _PLAIN_TAGS.fullmatch(test.regex):
         _check_tag_pattern(text, test, known, listing)
         return
-    spell = str.lower if test.ignores_case else str
+    fold = str.lower if test.ignores_case else str
     for tag in test.words or (test.regex or "").split("|"):
-        if spell(tag) in map(spell, known):
+        if fold(tag) in map(fold, known):
             continue
         prefixes = [each for each in known if tag.upper().startswith(each.upper())]
         other = [
@@ -234,5 +231,5 @@ def _check_tag_pattern(text: Text, test: Test, known: list[str], listing: str) -
 
 def tags_of(text: Text, layer: str) -> list[str]:
     """The values of a layer in the text's corpus, commonest first."""
-    listed = relation("analysis/patterns/tags", layers=text.table("layers"), layer=layer)
+    listed = relation("analysis/search/tags", layers=text.table("layers"), layer=layer)
     return [row["value"] for row in text.session.duckdb.rows(listed)]

@@ -76,7 +76,7 @@ def _uses_of(text: Text, terms: Sequence[Term]) -> Relation:
         tested=tested(text, tests) if single else None,
     )
     if any(len(term.searches) + bool(term.condition) > 1 for term in terms):
-        matches = relation("analysis/patterns/outermost", spans=matches, within="term, sentence")
+        matches = relation("analysis/search/outermost", spans=matches, within="term, sentence")
     return relation("analysis/trends/uses", matches=matches)
 
 

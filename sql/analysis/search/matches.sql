@@ -6,18 +6,18 @@
 with anchors as (
     select
         sentence,
-        spelt,
+        encoded,
         first_position,
 {% if compiled.anchor %}
         unnest(list_filter(
             positions,
-            lambda position, k: position - ({{ lowest }}) between 0 and {{ size - 1 }} and regexp_full_match(spellings[k], {{ compiled.anchor }})
+            lambda position, k: position - ({{ lowest }}) between 0 and {{ size - 1 }} and regexp_full_match(encodings[k], {{ compiled.anchor }})
         )) as anchor
 {% else %}
         unnest(range(greatest({{ lowest }}, first_position), least(positions[-1] + 1, {{ lowest }} + {{ size }}))) as anchor
 {% endif %}
-    from {{ spelt }}
-    where regexp_matches(spelt, {{ compiled.regex }})
+    from {{ encoded }}
+    where regexp_matches(encoded, {{ compiled.regex }})
 ),
 
 found as (
@@ -26,12 +26,12 @@ found as (
         anchor,
 {% if compiled.is_lazy %}
         regexp_extract(
-            spelt[(anchor - first_position) * {{ width }} + 1 : (anchor - first_position + {{ reach }}) * {{ width }}],
+            encoded[(anchor - first_position) * {{ width }} + 1 : (anchor - first_position + {{ reach }}) * {{ width }}],
             {{ "^(?:" ~ compiled.regex ~ ")" }}
         ) as matched
 {% else %}
         regexp_extract(
-            spelt[
+            encoded[
                 greatest(anchor + 1 - first_position - {{ reach }}, 0) * {{ width }} + 1
                 : (anchor + 1 - first_position) * {{ width }}
             ],

@@ -2,13 +2,13 @@
 -- Tokens and text have the same letters, so an edge is found by counting letters: first to the
 -- chunk of text between spaces that holds it, then within that chunk.
 {% macro letters_of(text) %}nfc_normalize(regexp_replace({{ text | sql }}, {{ blank }}, {{ " " if space_token else "" }}, 'g')){% endmacro %}
-with cut as (
+with chunked as (
     select sentence, regexp_extract_all(text, {{ chunk }}) as pieces from {{ quoted }}
 ),
 
 chunk_letters as (
     select *, {{ letters_of("chunk") | sql }} as letters
-    from (select sentence, unnest(pieces) as chunk, generate_subscripts(pieces, 1) as place from cut)
+    from (select sentence, unnest(pieces) as chunk, generate_subscripts(pieces, 1) as place from chunked)
 ),
 
 chunks as (

@@ -1,17 +1,33 @@
 -- One row per collocate. The two-by-two table sorts every pair of a word and a place in its
 -- window by whether the word is the node, and whether the place holds the collocate.
 {% macro cell(seen, row, column) %}case when {{ seen | sql }} > 0 then ({{ seen | sql }}) * ln(({{ seen | sql }}) * total / (({{ row | sql }}) * ({{ column | sql }}))) else 0 end{% endmacro %}
-with totals as (
+with margins as (
+    -- Each word's frequency, the places in its windows, and the windows that it stands in.
+    select
+        id,
+        count(*) as frequency,
+{% if side == "both" %}
+        cast(sum(reach_back + reach_ahead) as double) as as_node,
+        as_node as as_collocate
+{% else %}
+        cast(sum(reach_{{ ("back" if side == "left" else "ahead") | sql }}) as double) as as_node,
+        cast(sum(reach_{{ ("ahead" if side == "left" else "back") | sql }}) as double) as as_collocate
+{% endif %}
+    from {{ windows }}
+    group by id
+),
+
+totals as (
     select
         sum(as_node) as total,
         (select cast(sum(count) as double) from {{ pairs }}) as places,
         (select count(*) from {{ matches }}) as node_frequency
-    from {{ margins }}
+    from margins
 ),
 
 by_word as (
     select word, count, frequency, as_collocate
-    from {{ margins }}
+    from margins
     inner join {{ pairs }} using (id)
     inner join (
         select distinct id, word from {{ alphabet }}

@@ -11,7 +11,7 @@ with wanted as (
     from {{ matches }}
 ),
 
-spelt as (
+match_words as (
     select sentence, opens, string_agg(word, ' ' order by position) as value
     from {{ tokens }}
     inner join wanted using (sentence, position)
@@ -23,4 +23,4 @@ spelt as (
 )
 
 select * from {{ matches }}
-left join spelt using (sentence, opens)
+left join match_words using (sentence, opens)

@@ -1,4 +1,4 @@
--- One row per typed word that a text lacks, with the word in it that is spelt most like it.
+-- One row per typed word that a text lacks, with the word in it that is most like it.
 with missing as (
     select distinct word as typed from {{ sought }}
     where word not in (select word from {{ word_counts }})

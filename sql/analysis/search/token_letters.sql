@@ -14,7 +14,7 @@ with form_letters as materialized (
     from {{ vocabulary }}
 ),
 
-spelt as (
+shown_tokens as (
     select sentence, position, form, letters
     from {{ tokens }}
     inner join form_letters using (token)
@@ -25,4 +25,4 @@ select
     *,
     cast(sum(length(letters)) over (partition by sentence order by position) as bigint)
     - length(letters) as passed
-from spelt
+from shown_tokens

@@ -1,5 +1,5 @@
--- One row per stretch of a sentence, spelt as a letter for each condition that each token meets.
--- Nearly every sentence is one stretch. A longer one is cut every {{ size }} tokens, and each
+-- One row per stretch of a sentence, encoded as a letter for each condition that each token meets.
+-- Nearly every sentence is one stretch. A longer one is divided every {{ size }} tokens, and each
 -- stretch also has as many earlier tokens as a match can reach back over.
 {% set unmet = "-" * compiled.width %}
 {% set start = 0 if compiled.has_start else 1 %}
@@ -25,7 +25,7 @@ with met as (
 {% endif %}
 ),
 
-dealt as (
+in_stretches as (
     select *, unnest(range(position // {{ size }}, (position + {{ reach }}) // {{ size }} + 1)) as stretch
     from met
 ),
@@ -36,8 +36,8 @@ gathered as (
         stretch,
         greatest(stretch * {{ size }} - {{ reach }}, {{ start }}) as first_position,
         list_sort(list(position)) as positions,
-        list_transform(list_grade_up(list(position)), lambda k: list(letters)[k]) as spellings
-    from dealt
+        list_transform(list_grade_up(list(position)), lambda k: list(letters)[k]) as encodings
+    from in_stretches
     group by sentence, stretch
 )
 
@@ -46,9 +46,9 @@ select
     list_aggregate(
         list_transform(
             positions,
-            lambda position, k: repeat({{ unmet }}, position - coalesce(positions[k - 1], first_position - 1) - 1) || spellings[k]
+            lambda position, k: repeat({{ unmet }}, position - coalesce(positions[k - 1], first_position - 1) - 1) || encodings[k]
         ),
         'string_agg',
         ''
-    ) as spelt
+    ) as encoded
 from gathered

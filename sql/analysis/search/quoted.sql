@@ -1,4 +1,4 @@
--- One row per sentence shown. It is `respelt` if its tokens have other letters than its text, as
+-- One row per sentence shown. It `differs` if its tokens have other letters than its text, as
 -- with a phrase's canonical spelling. It is then quoted by its tokens, and keeps the `original`.
 with joined as (
     select
@@ -12,7 +12,7 @@ with joined as (
 compared as (
     select
         *,
-        letters <> nfc_normalize(regexp_replace(text, {{ blank }}, {{ " " if space_token else "" }}, 'g')) as respelt
+        letters <> nfc_normalize(regexp_replace(text, {{ blank }}, {{ " " if space_token else "" }}, 'g')) as differs
     from {{ sentences }}
     inner join joined using (sentence)
 )
@@ -21,11 +21,11 @@ select
     document,
     sentence,
 {% if space_token %}
-    case when respelt then replace(tokenized, {{ space_token }}, ' ') else text end as text,
+    case when differs then replace(tokenized, {{ space_token }}, ' ') else text end as text,
 {% elif phrases %}
-    case when respelt then regexp_replace(tokenized, '([^ ])_|_([^ ])', '\1 \2', 'g') else text end as text,
+    case when differs then regexp_replace(tokenized, '([^ ])_|_([^ ])', '\1 \2', 'g') else text end as text,
 {% else %}
-    case when respelt then tokenized else text end as text,
+    case when differs then tokenized else text end as text,
 {% endif %}
-    case when respelt then text end as original
+    case when differs then text end as original
 from compared

@@ -1,3 +1,0 @@
--- The matches that are shown, without the first few.
-select * from {{ shown }}
-where line > {{ skip }}
