@@ -141,7 +141,7 @@ def pair(db, lines):
     return db
 
 
-def test_it_lists_what_holds_up_on_both_sides(pair, caplog):
+def test_it_lists_what_is_significant_on_both_sides(pair, caplog):
     assert pair.keywords("a", "b", top=2)["word"].to_list() == ["cake", "bread"]
     assert "2 of the 4 significant words" in caplog.text
     assert pair.keywords("a", "b").height == 4

@@ -22,19 +22,19 @@ Dogs=dog/NOUN/5/sb cats/NOUN/1/cj and/CCONJ/2/cd hens/NOUN/3/cj eat/VERB/0/ROOT 
 def test_all_schemes_give_the_same_relations(db, tagged, sentences):
     tagged("c", sentences)
 
-    def companions(word):
+    def collocates(word):
         return set(db.sketch("c", word).select("relation", "word").rows())
 
-    assert companions("dogs") == {
+    assert collocates("dogs") == {
         ("modifier", "old"),
         ("prep_of", "rome"),
         ("predicate", "loud"),
         ("subject_of", "eat"),
         ("and/or", "cats"),
     }
-    assert companions("eat") == {("subject", "dog"), ("object", "meat"), ("prep_in", "barns")}
-    assert companions("hens") == {("and/or", "cats")}
-    assert companions("barns") == {("after_in", "eat")}
+    assert collocates("eat") == {("subject", "dog"), ("object", "meat"), ("prep_in", "barns")}
+    assert collocates("hens") == {("and/or", "cats")}
+    assert collocates("barns") == {("after_in", "eat")}
 
 
 def test_a_german_subject_belongs_to_the_main_verb(db, file):

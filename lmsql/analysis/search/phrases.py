@@ -78,8 +78,8 @@ class Phrase:
         """As `typed`, unchecked, for many at once."""
         require(
             text.tokenizer.has_plain_forms or "*" not in "".join(typed),
-            f"'{text.label}' is tokenized into subwords, so * cannot stand for part of a word. Match "
-            f'their spellings with {AS_CQL}, as in "Ġmon.*", or add the text with '
+            f"'{text.label}' is tokenized into subwords, so * cannot stand for part of a word. "
+            f'Match their spellings with {AS_CQL}, as in "Ġmon.*", or add the text with '
             f"{option('tokenizer', 'words')}.",
         )
         star = next((each for each in _STAND_INS if each not in "".join(typed)), _STAND_INS[0])

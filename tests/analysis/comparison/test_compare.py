@@ -197,7 +197,7 @@ def test_too_many_texts_are_refused_before_any_is_read(db):
         db.compare(["missing"] * (MOST_TEXTS + 1))
 
 
-def test_texts_cut_differently_get_a_warning_or_a_refusal(tea, file, caplog):
+def test_texts_tokenized_differently_get_a_warning_or_a_refusal(tea, file, caplog):
     tea.add("prose", file("We like tea."))
     tea.add("letters", file("We like tea."), tokenizer="characters")
     tea.compare("tea", "prose", section="summary")

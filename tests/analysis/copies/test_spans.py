@@ -186,7 +186,7 @@ def test_the_clean_part_of_a_test_part_is_still_for_testing(db):
     assert db.show("all:clean")["role"].item() == "test"
 
 
-def test_a_respelt_phrase_keeps_its_place(db, file):
+def test_a_normalized_phrase_keeps_its_place(db, file):
     db.add("test", table("In the U.S.A. we all like tea."), phrases=file("U.S.A.\tAmerica\n"))
     rows = db.overlap("test", against=table("so we all like tea"), n=3, by="span")
     assert rows.select("start_char", "text").rows() == [(15, "we all like tea")]

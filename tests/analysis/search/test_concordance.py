@@ -77,7 +77,7 @@ def test_an_absent_phrase_gets_a_hint_only_if_that_occurs(tea, caplog):
 
 @pytest.mark.parametrize(
     ("phrase", "width", "cause"),
-    [("", 9, "no word"), ("a " * 51, 9, "51 tokens"), ("tea", -1, "--width")],
+    [("", 9, "no word"), ("a " * 51, 9, "51 tokens"), ("tea", -1, "`width`")],
 )
 def test_wrong_usage_is_refused(tea, phrase, width, cause):
     with pytest.raises(UsageError, match=cause):
@@ -90,7 +90,7 @@ def test_the_count_is_that_of_ngrams(books, name):
     assert books.concordance(name, "the *", top=0).height == after_the["count"].sum()
 
 
-def test_a_cut_list_gives_the_total(books, caplog):
+def test_a_shortened_list_gives_the_total(books, caplog):
     assert books.concordance("frankenstein", "the cottage", top=3).height == 3
     assert "3 of 41 matches" in caplog.text
 

@@ -254,7 +254,7 @@ def test_a_match_that_may_pass_the_limit_is_refused(db, lines):
 
 
 def test_matches_that_overlap_too_much_are_not_listed(db, lines, monkeypatch):
-    monkeypatch.setattr("lmsql.corpus.search.count._MOST_TOKENS", 0)
+    monkeypatch.setattr("lmsql.commands.search._MOST_TOKENS", 0)
     lines("c", "a " * 100)
     with pytest.raises(LmsqlError, match="2,550 tokens in all"):
         db.count("c", "[]{50}", cql=True)
