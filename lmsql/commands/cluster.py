@@ -3,7 +3,6 @@
 from typing import Annotated, Unpack
 
 from lmsql.analysis.sides import open_alike
-from lmsql.analysis.styles.clusters import Styles, flat_map, tree
 from lmsql.analysis.styles.delta import MOST_WORDS, Delta
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import ChartFile, GroupBy, Marks, Stopwords, TextNames, TokenUnit
@@ -47,6 +46,9 @@ def cluster(
 
     >>> db.cluster("frankenstein.txt", chapters=True, words=100)
     """
+    # Polars and NumPy are heavy, and the help needs neither.
+    from lmsql.analysis.styles.clusters import Styles, scaled_map, tree
+
     wanted, names = choose(ClusterSection, section), flattened(texts)
     file = chart_path(session, chart)
     check_inputs(names)
@@ -71,7 +73,7 @@ def cluster(
     elif wanted is ClusterSection.MATRIX:
         table = styles.matrix(counts=counts)
     else:
-        table = tree(styles) if wanted is ClusterSection.TREE else flat_map(styles)
+        table = tree(styles) if wanted is ClusterSection.TREE else scaled_map(styles)
     if file:
         from lmsql.output.charts.clusters import map_chart, tree_chart
         from lmsql.output.charts.drawing import write_chart

@@ -18,7 +18,7 @@ Row = dict[str, Any]
 
 _STANDARD_ERRORS = 3
 _FEWEST_SENTENCES = 30
-FEWEST_WORDS = 5000
+_FEWEST_WORDS = 5000
 _FEWEST_PREDICTIONS = 500
 _FEWEST_USES = 10
 _NAMED_WORDS = 4
@@ -47,7 +47,7 @@ def findings(table: Callable[[str], DataFrame], after: str, speech: DataFrame | 
         *_closest(table("distances"), sides),
     ]
     shortest = min(sides, key=lambda side: side["words"])
-    if shortest["words"] < FEWEST_WORDS:
+    if shortest["words"] < _FEWEST_WORDS:
         differences.append(
             f"With {counted(shortest['words'], 'word')}, {shortest['text']} is too short for "
             "firm conclusions: differences in the tables may be chance."
@@ -110,7 +110,7 @@ def _sentences(sides: list[Row]) -> Iterator[str]:
 
 
 def _diversity(sides: list[Row]) -> Iterator[str]:
-    measured = [side for side in sides if side["words"] >= FEWEST_WORDS]
+    measured = [side for side in sides if side["words"] >= _FEWEST_WORDS]
     if ends := _apart(measured, "diversity", _SLIGHT_DIVERSITY):
         low, high = ends
         degree = "most" if len(measured) == len(sides) > 2 else "more"
@@ -123,7 +123,7 @@ def _diversity(sides: list[Row]) -> Iterator[str]:
 
 
 def _speech(sides: list[Row]) -> Iterator[str]:
-    if all(side["words"] >= FEWEST_WORDS for side in sides):
+    if all(side["words"] >= _FEWEST_WORDS for side in sides):
         low, high = _extremes(sides, "share")
         if high["share"] - low["share"] >= _SLIGHT_SPEECH:
             yield (
@@ -152,7 +152,7 @@ def _surprise(perplexities: DataFrame) -> Iterator[str]:
     if not gaps:
         return
     ratio, row = max(gaps, key=lambda gap: gap[0])
-    if ratio >= _SLIGHT_PERPLEXITY and row["training_tokens"] >= FEWEST_WORDS:
+    if ratio >= _SLIGHT_PERPLEXITY and row["training_tokens"] >= _FEWEST_WORDS:
         yield (
             f"A model of {row['trained_on']} finds {row['tested_on']} {ratio:,.1f} times as hard "
             f"to predict as that text's own model does (perplexity {row['perplexity']:,.0f} "
@@ -165,7 +165,7 @@ def _is_own(row: Row) -> bool:
 
 
 def _closest(distances: DataFrame, sides: list[Row]) -> Iterator[str]:
-    if len(sides) < 3 or any(side["words"] < FEWEST_WORDS for side in sides):
+    if len(sides) < 3 or any(side["words"] < _FEWEST_WORDS for side in sides):
         return
     pairs = distances.drop_nulls("burrows_delta").sort("burrows_delta").to_dicts()
     if len(pairs) > 1 and pairs[1]["burrows_delta"] > _SLIGHT_DELTA * pairs[0]["burrows_delta"]:
@@ -212,7 +212,7 @@ def warn_of_caveats(sides: Mapping[str, Text], tables: Mapping[str, DataFrame]) 
                 break
     if (keywords := tables.get("keywords")) is not None:
         warn_of_stops(keywords["word", "text"].rows())
-    long = {name for name, text in sides.items() if text.sizes.words >= FEWEST_WORDS}
+    long = {name for name, text in sides.items() if text.sizes.words >= _FEWEST_WORDS}
     if (distances := tables.get("distances")) is not None:
         rows = distances["text_a", "text_b", "jensen_shannon"].rows()
         warn_of_pairs(

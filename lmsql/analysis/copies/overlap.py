@@ -11,10 +11,9 @@ from lmsql.corpus.shift import Shift, shards_for
 from lmsql.corpus.texts import Text, Tokens
 from lmsql.engine.relations import Relation, Source, relation
 
+N, LONGEST_NGRAM = 8, 50
 # Sets of up to this many documents are joined for each document, and larger ones once for all.
 FEW_SOURCES = 64
-
-N, LONGEST_NGRAM = 8, 50
 # Sentences of fewer words, such as "Yes, sir.", recur without being copied.
 FEWEST_COPIED_WORDS = 5
 # An n-gram is tried at this many of its places, or boilerplate would cost the square of its uses.
@@ -193,7 +192,7 @@ def check_settings(selection: TokenSelection, n: int) -> None:
 
 
 def paired(text: Text, against: Text | None, selection: TokenSelection, n: int) -> Pair:
-    """As `Pair.of`, and says what it means to set a text against itself."""
+    """As `Pair.of`, with a notice if a text is set against itself."""
     if against is None and text.sizes.documents == 1:
         warn(
             f"'{text.label}' is one document, which is not matched with itself, so nothing can "

@@ -24,7 +24,6 @@ from lmsql.tokenize.spaces import BLANK, WHITE_SPACE
 
 Span = tuple[int, int]
 _OWN_COLUMNS = ("before", "match", "after", "citation")
-_NUMBERS = ("line", "matches")
 _EDGE_COLUMNS = {"line": "bigint", "is_start": "boolean", "edge": "bigint"}
 
 WIDTH, TOP = 60, 50
@@ -52,7 +51,7 @@ def quoted_lines(
     if across:
         sentences = text.table("sentences")
         spans = relation("analysis/search/passages", spans=spans, sentences=sentences, reach=reach)
-    own = _OWN_COLUMNS + _NUMBERS * (among is not None)
+    own = _OWN_COLUMNS + ("line", "matches") * (among is not None)
     added = [
         (identifier(name), identifier(f"meta_{name}" if name in own else name))
         for name in dict.fromkeys(columns)

@@ -183,7 +183,7 @@ def tree(styles: Styles) -> pl.DataFrame:
     )
 
 
-def flat_map(styles: Styles) -> pl.DataFrame:
+def scaled_map(styles: Styles) -> pl.DataFrame:
     """Classical multidimensional scaling: the two axes that keep most of the distances."""
     from scipy.sparse.linalg import eigsh
     from scipy.spatial.distance import squareform

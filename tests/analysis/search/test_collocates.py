@@ -50,7 +50,7 @@ def test_a_misspelt_word_gets_a_hint(tea, caplog):
 
 @pytest.mark.parametrize(
     ("word", "window", "cause"),
-    [("?!", 2, "no word"), ("tea", 0, "`window`"), ("tea", 51, "--window")],
+    [("?!", 2, "no word"), ("tea", 0, "`window`"), ("tea", 51, "`window`")],
 )
 def test_wrong_usage_is_refused(tea, word, window, cause):
     with pytest.raises(UsageError, match=cause):
