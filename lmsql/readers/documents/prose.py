@@ -1,4 +1,8 @@
-"""One file of prose as a document, or as a document for each chapter."""
+"""One file of running text as a document, or as a document for each chapter.
+
+Its format's reader gives the text, which then loses Project Gutenberg's licence and any double
+spacing. Exported tokens are taken as they stand.
+"""
 
 import codecs
 import hashlib
@@ -60,6 +64,7 @@ _SAMPLE = 8000
 _WIDTHS = range(30, 140)
 
 _LINES_AT_ONCE = 20_000
+# The readers that take a file on disk.
 _BINARY = {
     ".epub": "html:read_epub",
     ".docx": "word_processors:read_docx",
@@ -121,7 +126,7 @@ def _exported_tokens(
 def _read_whole(
     source: Source, loading: Loading, observe: Callable[[bytes], None]
 ) -> Iterable[Content]:
-    """The file's documents. A reader is imported only when needed, since its libraries are slow."""
+    """The file's documents. Readers are slow to import, so each waits until it is needed."""
     suffix, name, encoding = source.suffix, source.name, loading.encoding
     if suffix in _BINARY:
         with source.local() as path:
