@@ -41,8 +41,8 @@ def annotate(
     if not session.manifest.find(corpus) and os.path.lexists(corpus):
         raise LmsqlError(f"annotate takes a stored corpus. First run `lmsql add NAME {corpus}`.")
     stored = session.manifest.corpus(corpus)
-    if stored.tokenizer.token_kind != "word":
-        raise LmsqlError(f"'{stored.name}' has characters for tokens. Annotate one that has words.")
+    if (kind := stored.tokenizer.token_kind) != "word":
+        raise LmsqlError(f"'{stored.name}' has {kind}s for tokens. Annotate one that has words.")
     session.explain_no_sql("spaCy tags the sentences, and its tags are stored beside the tokens")
     tagging.require_spacy()
     name = str(Path(model or tagging.default_name(stored.tokenizer.language)).expanduser())

@@ -17,7 +17,7 @@ from lmsql.core.options import PUNCTUATION_HELP, UNIT_HELP
 from lmsql.core.outputs import is_stream, output_file
 from lmsql.core.parameters import Argument, DataFrame, Keyword, Location, Option, Stored
 from lmsql.core.symbols import ESCAPE, LOOKALIKE
-from lmsql.corpus.export import conllu_lines, json_lines, token_lines, write_parquet
+from lmsql.corpus.export import conllu_lines, json_lines, token_lines, write_original, write_parquet
 from lmsql.corpus.opening import open_text
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session, known_frame
@@ -64,8 +64,6 @@ def export(
     """
     name = os.fspath(name)
     if original:
-        from lmsql.corpus.export import write_original
-
         require(
             (unit, punctuation, like) == (None, None, None),
             f"{option('original', True)} changes no text. Leave {option('unit')}, "

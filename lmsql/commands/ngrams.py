@@ -45,5 +45,5 @@ def ngrams(
     words = source.sizes.tokens if selection.punctuation is Punctuation.KEEP else source.sizes.words
     session.explain_in_words(lambda: ngrams_in_words(source, counting, words, top))
     counts = ngram_counts(source, counting, top=top and top + 1, sharded=True)
-    rates = relation("corpus/counts/ngram_rates", spelt=counts, n=size, size=words)
+    rates = relation("corpus/counts/ngram_rates", counts=counts, n=size, size=words)
     return session.answer_ranked(rates, "count desc, ngram", top)

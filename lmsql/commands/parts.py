@@ -14,12 +14,7 @@ from lmsql.commands.shared import Replace, Seed
 from lmsql.core.choices import SplitUnit, SubsetUnit, choose
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import counted
-from lmsql.core.parameters import (
-    Argument,
-    DataFrame,
-    Option,
-    Stored,
-)
+from lmsql.core.parameters import Argument, DataFrame, Option, Stored
 from lmsql.corpus.parts import Role, check_parts_free, commit_parts, shuffled, write_part
 from lmsql.corpus.texts import Text
 from lmsql.engine import user_sql
@@ -68,12 +63,12 @@ def split(
             f"empty. Use a smaller {option('by')}, other {option('shares')}, or more text."
         )
 
-    folder, parts, dealt = session.new_folder(), [], 0
-    options = {"source": source.label, "split_by": unit, "seed": seed, "shares": _spelt(shares)}
+    folder, parts, taken = session.new_folder(), [], 0
+    options = {"source": source.label, "split_by": unit, "seed": seed, "shares": _as_text(shares)}
     for role, size in sizes.items():
-        sentences = relation("corpus/split_part", places=places, first=dealt + 1, last=dealt + size)
+        sentences = relation("corpus/split_part", places=places, first=taken + 1, last=taken + size)
         parts.append(write_part(source, folder, names[role], role, sentences, options))
-        dealt += size
+        taken += size
     return commit_parts(source, parts, displaced, replace)
 
 
@@ -93,7 +88,6 @@ def subset(
 
     >>> db.subset("frankenstein", "opening", by="sentence", where="sentence <= 100")
     """
-
     unit = choose(SubsetUnit, by)
     source = Text.of(session, *session.manifest.text(corpus))
     check_parts_free(source.corpus, [part], session.may_replace(replace))
@@ -137,27 +131,27 @@ def subset(
     return commit_parts(source, [chosen], [part], replace)
 
 
-def _spelt(shares: str | Sequence[float]) -> str:
+def _as_text(shares: str | Sequence[float]) -> str:
     return shares if isinstance(shares, str) else "/".join(map(str, shares))
 
 
 def _fractions(shares: str | Sequence[float]) -> dict[Role, Fraction]:
     """Exact, because 10% of 30 in floating point rounds up to 4."""
-    spelt = _spelt(shares)
-    numbers = [number.strip(" %") for number in spelt.split("/")]
+    given = _as_text(shares)
+    numbers = [number.strip(" %") for number in given.split("/")]
     require(
         len(numbers) in (2, 3) and all(re.fullmatch(r"\d*\.?\d+", each) for each in numbers),
-        f"{option('shares')} takes two or three numbers, as in 90/10 or 80/10/10, not '{spelt}'.",
+        f"{option('shares')} takes two or three numbers, as in 90/10 or 80/10/10, not '{given}'.",
     )
     parts = [Fraction(number) for number in numbers]
     total = sum(parts, Fraction())
     require(
         total in (1, 100),
-        f"{option('shares', spelt)} add up to {float(total):g}. Make them sum to 100.",
+        f"{option('shares', given)} add up to {float(total):g}. Make them sum to 100.",
     )
     require(
         all(parts),
-        f"{option('shares', spelt)} would leave a part empty. For no dev, give two: 90/10.",
+        f"{option('shares', given)} would leave a part empty. For no dev, give two: 90/10.",
     )
     roles = list(Role) if len(parts) == 3 else [Role.TRAIN, Role.TEST]
     return {role: part / total for role, part in zip(roles, parts, strict=True)}

@@ -74,7 +74,7 @@ def sentence_citations(text: Text, wanted: Source) -> Relation:
 
 
 def _sections(text: Text) -> list[list[object]]:
-    """The documents that `--chapters` would have made, each numbered as its first sentence is."""
+    """The documents that `chapters` would have made, each numbered as its first sentence is."""
     sizes = text.corpus.sizes
     if sizes.documents != 1 or sizes.words > _LONGEST_BOOK:
         return []

@@ -1,4 +1,4 @@
-"""Writing a stored text back out, in batches."""
+"""Exporting a stored text in batches: as tokens, documents, CoNLL-U or its original records."""
 
 import hashlib
 import re
@@ -123,17 +123,23 @@ def _documents(text: Text) -> Iterator[DataFrame]:
         yield engine.frame(
             relation("corpus/exported_documents", documents=documents, left_out=left_out)
         )
-    tell_of_divided_documents(text, "and only those were written")
+    _mention_divided(text, "and only those were written")
 
 
-def tell_of_divided_documents(text: Text, outcome: str) -> None:
-    if text.subset:
-        divided = relation(
-            "corpus/divided_documents", sentences=text.table("sentences"), subset=text.subset
-        )
-        if count := text.session.engine.row(divided)["documents"]:
-            documents = counted(count, "document")
-            notice(f"'{text.label}' has only some sentences of {documents}, {outcome}.")
+def _divided_documents(text: Text) -> int:
+    """How many documents the text has only some sentences of."""
+    if not text.subset:
+        return 0
+    query = relation(
+        "corpus/divided_documents", sentences=text.table("sentences"), subset=text.subset
+    )
+    return int(text.session.engine.row(query)["documents"])
+
+
+def _mention_divided(text: Text, outcome: str) -> None:
+    if count := _divided_documents(text):
+        documents = counted(count, "document")
+        notice(f"'{text.label}' has only some sentences of {documents}, {outcome}.")
 
 
 class _Token(NamedTuple):
@@ -163,14 +169,14 @@ def conllu_lines(text: Text) -> Iterator[bytes]:
 def _lines(sentence: Row, has_own_words: bool) -> str:
     text, forms = sentence["text"], sentence["forms"]
     tokens = _given_tokens(forms, unicodedata.normalize("NFC", sentence["given"] or ""))
-    if has_own_words and not _spell(tokens, text):
+    if has_own_words and not _make_up(tokens, text):
         aligned = list(_aligned_tokens(forms, text))
-        tokens = aligned if _spell(aligned, text) else tokens
+        tokens = aligned if _make_up(aligned, text) else tokens
     (passage,) = Passage.all_of(text, [token.written for token in tokens], len(tokens))
     following = [start for start, _ in passage.spans[1:]]
     following.append(len(passage.text) if sentence["is_joined"] else -1)
-    # The format requires that the tokens spell the text.
-    lines = [sentence["comments"], f"# text = {text if _spell(tokens, text) else passage.text}"]
+    # The format requires that the tokens make up the text.
+    lines = [sentence["comments"], f"# text = {text if _make_up(tokens, text) else passage.text}"]
     for (written, words), (_, end), start in zip(tokens, passage.spans, following, strict=True):
         spacing = "SpaceAfter=No" * (start == end)
         if len(words) > 1:
@@ -183,7 +189,7 @@ def _lines(sentence: Row, has_own_words: bool) -> str:
     return "\n".join(lines) + "\n\n"
 
 
-def _spell(tokens: list[_Token], text: str) -> bool:
+def _make_up(tokens: list[_Token], text: str) -> bool:
     return "".join(token.written for token in tokens).replace(" ", "") == text.replace(" ", "")
 
 
@@ -236,7 +242,7 @@ def write_original(text: Text, file: Location, format: str | None = None) -> Non
     with record_writer(path, asked) as writer:
         for records in _records(text, wanted):
             writer.write(records, f"'{text.label}'")
-    tell_of_divided_documents(text, "whose records were written whole")
+    _mention_divided(text, "whose records were written whole")
 
 
 def _require_records(text: Text, wanted: pl.Series) -> None:
@@ -256,12 +262,7 @@ def _require_records(text: Text, wanted: pl.Series) -> None:
 
 
 def _require_undivided(text: Text) -> None:
-    if text.part is None or text.part.role is None:
-        return
-    divided = relation(
-        "corpus/divided_documents", sentences=text.table("sentences"), subset=text.subset
-    )
-    if count := text.session.engine.row(divided)["documents"]:
+    if text.part and text.part.role and (count := _divided_documents(text)):
         raise LmsqlError(
             f"The split divided {counted(count, 'record')} between '{text.label}' and its other "
             "parts, so test text would be in the training records. Split with "

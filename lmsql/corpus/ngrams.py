@@ -1,10 +1,11 @@
-"""N-gram counts."""
+"""Counting the n-grams of a text, from its shifted rows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lmsql.core.choices import Punctuation, TokenSelection
 from lmsql.core.errors import option, require
+from lmsql.core.notices import counted
 from lmsql.core.symbols import LARGEST_ORDER, symbols_for
 from lmsql.corpus.query_tokens import typed_words
 from lmsql.corpus.shift import Shift, shards_for
@@ -33,25 +34,14 @@ class Counting:
         )
         require(
             len(self.after) < self.n,
-            f"{option('after')} has {len(self.after)} words, which leaves no room in "
-            f"{option('n', self.n)}. Use {option('n', len(self.after) + 1)}.",
+            f"{option('after')} has {counted(len(self.after), 'word')}, which leaves no room "
+            f"in {option('n', self.n)}. Use {option('n', len(self.after) + 1)}.",
         )
         require(
             not self.boundaries or self.selection.punctuation is not Punctuation.BREAK,
             f"{option('punctuation', 'break')} leaves boundaries out. Use "
             f"{option('boundaries', True)} with keep or drop.",
         )
-
-
-def opening_words(after: str, text: Text, selection: TokenSelection) -> list[str]:
-    words = typed_words(after, text.tokenizer, selection)
-    require(
-        bool(words) and None not in words,
-        f"{option('after')} '{after}' needs words, and punctuation counts only with "
-        f"{option('punctuation', 'keep')}.",
-    )
-    text.tokenizer.mention_spacing(after)
-    return [word for word in words if word is not None]
 
 
 def ngram_counts(
@@ -66,9 +56,6 @@ def ngram_counts(
     types = relation("corpus/counts/with_symbols", "vocabulary", lexicon=lexicon, symbols=symbols)
     shift = Shift.of(text, counting.selection, types, counting.n, counting.boundaries)
 
-    def cut(counts: Source) -> Source:
-        return relation("corpus/counts/commonest", counts=counts, top=top) if top else counts
-
     def count(shifted: Source) -> Relation:
         return relation(
             "corpus/counts/ngram_counts", shifted=shifted, types=types, **vars(counting)
@@ -76,7 +63,20 @@ def ngram_counts(
 
     # After given words the n-grams are few, and sharding all the rows would cost more.
     shards = shift.shards(shards_for(text.sizes.tokens) if sharded and not counting.after else 1)
-    counted = [count(shard) for shard in shards.values()]
+    parts = [count(shard) for shard in shards.values()]
     engine = text.session.engine
-    counts = engine.gather(counted, "Counting") if len(counted) > 1 else counted[0]
-    return relation("corpus/counts/spelt", ngrams=cut(counts), types=types, n=counting.n)
+    counts: Source = engine.gather(parts, "Counting") if len(parts) > 1 else parts[0]
+    if top:
+        counts = relation("corpus/counts/commonest", counts=counts, top=top)
+    return relation("corpus/counts/spelt", ngrams=counts, types=types, n=counting.n)
+
+
+def opening_words(after: str, text: Text, selection: TokenSelection) -> list[str]:
+    words = typed_words(after, text.tokenizer, selection)
+    require(
+        bool(words) and None not in words,
+        f"{option('after')} '{after}' needs words, and punctuation counts only with "
+        f"{option('punctuation', 'keep')}.",
+    )
+    text.tokenizer.mention_spacing(after)
+    return [word for word in words if word is not None]

@@ -1,4 +1,4 @@
-"""Storing sets of sentences as parts of a corpus."""
+"""Parts of a corpus: shuffling its sentences, and storing sets of them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,6 +13,20 @@ from lmsql.engine.session import known_frame
 from lmsql.storage.entries import Corpus, Json, Part
 from lmsql.storage.folders import Folder
 from lmsql.storage.manifest import Manifest, check_name
+
+
+class Role(StrEnum):
+    TRAIN = "train"
+    DEV = "dev"
+    TEST = "test"
+
+
+_UNIT_COLUMNS = {
+    SplitUnit.SENTENCE: "sentence",
+    SplitUnit.BLOCK: "sentence",
+    SplitUnit.PARAGRAPH: "document, paragraph",
+    SplitUnit.DOCUMENT: "document",
+}
 
 
 def check_parts_free(corpus: Corpus, names: Sequence[str], replacing: bool) -> None:
@@ -55,20 +69,6 @@ def commit_parts(
             for each in parts
         ],
     )
-
-
-class Role(StrEnum):
-    TRAIN = "train"
-    DEV = "dev"
-    TEST = "test"
-
-
-_UNIT_COLUMNS = {
-    SplitUnit.SENTENCE: "sentence",
-    SplitUnit.BLOCK: "sentence",
-    SplitUnit.PARAGRAPH: "document, paragraph",
-    SplitUnit.DOCUMENT: "document",
-}
 
 
 def shuffled(text: Text, unit: SplitUnit, seed: int) -> Relation:

@@ -21,7 +21,7 @@ from lmsql.tokenize.tokenizer import Tokenizer, Whitespace
 if TYPE_CHECKING:
     import polars as pl
 
-# As ARPA files and lmsql spell them. Every model has these, whatever its list says.
+# As ARPA files and lmsql write them. Every model has these, whatever its list says.
 _SYMBOLS = ["<s>", "</s>", "<unk>", "<S>", "</S>", "<UNK>", "<BOS>", "<EOS>"]
 
 
@@ -74,7 +74,7 @@ def _mention_changes(
     if split := sorted(set(entries.filter(entries.is_duplicated()))):
         worded = [each for each in split if each[0].isalpha() and each[-1].isalpha()] or split
         notice(
-            f"The {tokenizer.name} tokenizer cuts up {counted(len(split), 'word')} of {name}, "
+            f"The {tokenizer.name} tokenizer splits {counted(len(split), 'word')} of {name}, "
             f"such as '{worded[0]}', so the vocabulary has their pieces. To keep them whole, add "
             f"the text with {option('tokenizer', 'whitespace')}."
         )
@@ -102,8 +102,8 @@ def _forms(entries: pl.Series, tokenizer: Tokenizer, selection: TokenSelection) 
     rows = pl.DataFrame({"entry": entries, "form": tokenizer.tokenize(entries)})
     keeps_case = selection.unit is Unit.FORM or selection.unit.is_tag
     if not keeps_case:
-        for respelt in (entry.str.to_titlecase(), entry.str.to_uppercase()):
-            several = rows.filter(forms.list.len() > 1).select(entry, form=respelt)
+        for recased in (entry.str.to_titlecase(), entry.str.to_uppercase()):
+            several = rows.filter(forms.list.len() > 1).select(entry, form=recased)
             whole = several.with_columns(form=tokenizer.tokenize(several["form"]))
             whole = whole.filter(forms.list.len() == 1)
             is_same = tokenizer.fold(whole["form"].list.first()) == tokenizer.fold(whole["entry"])
@@ -128,7 +128,7 @@ def _words(rows: pl.DataFrame, tokenizer: Tokenizer, selection: TokenSelection) 
 
 
 def typed_words(typed: str, tokenizer: Tokenizer, selection: TokenSelection) -> list[str | None]:
-    """The words of a phrase. Under `--punctuation break`, a mark is None."""
+    """The words of a phrase. A mark that breaks n-grams is None."""
     return typed_lists([typed], tokenizer, selection)[0]
 
 
@@ -161,8 +161,8 @@ def stop_list(given: Location, texts: Sequence[Text], selection: TokenSelection)
 
     require(
         texts[0].tokenizer.has_plain_forms,
-        f"'{texts[0].label}' is cut into subwords, and {option('stopwords')} lists whole words. "
-        f"Leave it out, or add the text with {option('tokenizer', 'words')}.",
+        f"'{texts[0].label}' is tokenized into subwords, and {option('stopwords')} lists whole "
+        f"words. Leave it out, or add the text with {option('tokenizer', 'words')}.",
     )
     if Path(given).is_file():
         return listed_words(given, texts, selection)
@@ -172,14 +172,7 @@ def stop_list(given: Location, texts: Sequence[Text], selection: TokenSelection)
             f"{option('stopwords')} '{given}' is neither a file nor a language with a list. Give "
             f"a file with a word a line, or one of {', '.join(sorted(stop_lists()))}."
         )
-    spellings = with_capitals(listed, os.fspath(given))
-    words = set(
-        typed_words(
-            " ".join(spellings),
-            texts[0].tokenizer,
-            TokenSelection(selection.unit, Punctuation.DROP),
-        )
-    )
-    return values(
-        "stop_words", {"word": "varchar"}, [[word] for word in sorted(filter(None, words))]
-    )
+    typed = " ".join(with_capitals(listed, os.fspath(given)))
+    words = typed_words(typed, texts[0].tokenizer, TokenSelection(selection.unit, Punctuation.DROP))
+    rows = [[word] for word in sorted(set(filter(None, words)))]
+    return values("stop_words", {"word": "varchar"}, rows)

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 TOKENS_PER_SHARD = 600_000
 # Each shard is a file at each order, and a line of the manifest.
 MOST_SHARDS = 4096
-# Rows are dealt into more shards than this in two rounds, or the files would be many and tiny.
-MOST_DEALT = 256
+# More shards than this are made in two rounds, or the files would be many and tiny.
+MOST_IN_ONE_ROUND = 256
 # The streaming shift copies its list of ids for every few thousand tokens. Past this many forms,
 # the ids are written beside the tokens first, or else each sentence is sorted.
 MOST_FORMS_STREAMED = 1_000_000
@@ -90,7 +90,7 @@ class Shift:
         paths = paths if token_ids else self._with_ids(paths)
         workers = min(engine.workers, len(paths))
         # Two rounds share the work evenly if the first takes about the square root.
-        first_round = count if count <= MOST_DEALT else 1 << count.bit_length() // 2
+        first_round = count if count <= MOST_IN_ONE_ROUND else 1 << count.bit_length() // 2
 
         def marked(rows: Source, shards: int) -> Relation:
             return relation(
@@ -104,12 +104,12 @@ class Shift:
             _remove(paths)
         if count > first_round:
 
-            def dealt_again(files: Files) -> dict[int, Files]:
+            def repartition(files: Files) -> dict[int, Files]:
                 finer = engine.scatter([marked(files, count)], description)
                 _remove(files.paths)
                 return finer
 
-            rounds = engine.each(dealt_again, list(shards.values()), description)
+            rounds = engine.each(repartition, list(shards.values()), description)
             shards = {shard: files for each in rounds for shard, files in each.items()}
         if not shards:
             return {None: self.rows()}

@@ -315,7 +315,7 @@ def in_text(text: Text, rows: Source) -> Source:
 
 
 def annotated_words(text: Text, *, lemmas: bool = True) -> Relation:
-    """One row per token of the text, with its spellings and its layers."""
+    """One row per token of the text, with its form, its word and its layers."""
     return relation(
         "corpus/layers/words",
         annotated=in_text(text, annotated(text)),

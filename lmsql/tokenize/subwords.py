@@ -34,16 +34,6 @@ FILE = "tokenizer.json"
 _FROM_DISK = f"give a {FILE} on disk: {option('tokenizer', 'hf:PATH')}."
 
 
-def parsed(content: bytes, origin: str) -> tokenizers.Tokenizer:
-    try:
-        return tokenizers.Tokenizer.from_buffer(content)
-    except Exception as error:  # The library has no class of its own.
-        raise LmsqlError(
-            f"Cannot read {origin} as a tokenizer ({str(error)[:200]}). "
-            "Give a tokenizer.json that Hugging Face's `tokenizers` wrote."
-        ) from None
-
-
 class Codec:
     def __init__(self, definition: Definition) -> None:
         self.library = parsed(definition.content(), "the stored tokenizer.json")
@@ -161,6 +151,16 @@ def definition_of(name: str) -> Definition:
             "Check the path, or give a name such as hf:openai-community/gpt2."
         )
     return _read(_downloaded(name))
+
+
+def parsed(content: bytes, origin: str) -> tokenizers.Tokenizer:
+    try:
+        return tokenizers.Tokenizer.from_buffer(content)
+    except Exception as error:  # The library has no class of its own.
+        raise LmsqlError(
+            f"Cannot read {origin} as a tokenizer ({str(error)[:200]}). "
+            "Give a tokenizer.json that Hugging Face's `tokenizers` wrote."
+        ) from None
 
 
 def _read(path: Path) -> Definition:

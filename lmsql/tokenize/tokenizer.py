@@ -16,7 +16,6 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from lmsql.core.choices import Segment, TokenizerName, TokenSelection, Unit, choose
 from lmsql.core.errors import UsageError, option, require, suggest
-from lmsql.core.hub import is_on_disk
 from lmsql.core.notices import notice
 from lmsql.tokenize.spaces import ASCII_SPACE, BLANK, LINE_BREAK, SPACE_FORM, WHITE_SPACE
 from lmsql.tokenize.subword_definition import Definition
@@ -345,6 +344,8 @@ class Subwords(Tokenizer):
 
     def chosen(self, given: str, inherited: Tokenizer) -> Subwords:
         """Under a name that a user gave. That of a stored tokenizer means that very one."""
+        from lmsql.core.hub import is_on_disk
+
         named = replace(self, given=given)
         is_file = given.startswith("hf:") and is_on_disk(given[3:])
         if isinstance(inherited, Subwords) and inherited.given == given and not is_file:

@@ -66,7 +66,7 @@ def test_stop_words_are_removed_after_the_ngrams_are_formed(db, file):
     assert counts(db, text, 2, stopwords=stop, after="the") == {"the old": 1}
 
 
-def test_a_cut_list_says_so_and_breaks_ties_by_spelling(tea, caplog):
+def test_a_shortened_list_says_so_and_breaks_ties_by_spelling(tea, caplog):
     assert tea.ngrams("tea", top=3).rows() == [
         ("we", 3, pytest.approx(3e6 / 14)),
         ("like", 2, pytest.approx(2e6 / 14)),
@@ -102,6 +102,6 @@ def test_wrong_options_are_refused(tea, options, cause):
         tea.ngrams("tea", **options)
 
 
-def test_a_stored_corpus_cannot_be_cut_another_way(tea):
+def test_a_stored_corpus_cannot_be_tokenized_another_way(tea):
     with pytest.raises(UsageError, match='was added with tokenizer="whitespace"'):
         tea.ngrams("tea", tokenizer="characters")

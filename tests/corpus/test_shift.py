@@ -36,7 +36,7 @@ def test_streaming_the_tokens_equals_a_window_for_each_sentence(
     assert streamed.equals(windowed)
 
 
-@pytest.mark.parametrize("limit", ["MOST_FORMS_STREAMED", "MOST_DEALT"])
+@pytest.mark.parametrize("limit", ["MOST_FORMS_STREAMED", "MOST_IN_ONE_ROUND"])
 def test_a_huge_text_is_sharded_to_the_same_counts(db, file, small_shards, monkeypatch, limit):
     db.add("text", file(PROSE * 3))
     usual = db.ngrams("text", 3, top=0, punctuation="drop")

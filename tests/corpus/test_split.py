@@ -24,7 +24,7 @@ def test_units_go_by_the_hash_of_seed_and_number(numbers):
     assert parts(numbers) == {"train": sorted(order[:266]), "test": sorted(order[266:])}
 
 
-def test_blocks_are_cut_in_reading_order_with_exact_shares(db, lines):
+def test_blocks_are_in_reading_order_with_exact_shares(db, lines):
     lines("thirty", "a\n" * 30)
     db.split("thirty", by="block")
     assert parts(db) == {"train": [*range(1, 25)], "dev": [25, 26, 27], "test": [28, 29, 30]}

@@ -61,9 +61,9 @@ def test_what_the_tokenizer_changes_in_a_lexicon_is_said(db, file, caplog):
         )
         return caplog.text
 
-    assert "cuts up 2 words" in said("tea\nuh-huh\ngoin'\n", punctuation="drop")
+    assert "tokenizer splits 2 words" in said("tea\nuh-huh\ngoin'\n", punctuation="drop")
     assert "such as 'uh-huh'" in caplog.text
     assert "several words" in said("TEA T IY1\n")
-    assert "cuts up" not in said("tea\nuh-huh\ngoin'\n", tokenizer="whitespace")
+    assert "tokenizer splits" not in said("tea\nuh-huh\ngoin'\n", tokenizer="whitespace")
     assert "several words" not in caplog.text
     assert lexicon(db) == {"tea", "uh-huh", "goin'"}

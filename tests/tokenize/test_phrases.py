@@ -53,7 +53,7 @@ def test_generated_phrases_have_spaces_and_addresses_do_not(listed):
     assert listed.join(["san_francisco", "a.org/b_c"], "") == "san francisco a.org/b_c"
 
 
-def test_a_name_is_found_however_the_dictionary_cuts_it(file):
+def test_a_name_is_found_however_the_dictionary_splits_it(file):
     pytest.importorskip("icu4py")
     names = file("\ufeff美猴王\n")
     chinese = Loading.of({"phrases": names, "language": "zh"}).tokenizer

@@ -65,7 +65,7 @@ def test_the_same_text_teaches_the_same_subwords():
     assert len({learn([SENTENCES * 2], 330)[0].sha256 for _ in range(5)}) == 1
 
 
-def test_a_file_cuts_as_its_library_does_but_adds_and_drops_nothing(tmp_path):
+def test_a_file_tokenizes_as_its_library_does_but_adds_and_drops_nothing(tmp_path):
     plain = replace(named("bpe:280"), definition=learn([SENTENCES], 280)[0])
     like_gpt(tmp_path / "tokenizer.json")
     assert named(f"hf:{tmp_path}").tokenize_typed(SENTENCES) == plain.tokenize_typed(SENTENCES)

@@ -56,7 +56,7 @@ BY_CONTEXT = [
 
 
 @pytest.mark.parametrize(("text", "forms"), BY_PATTERN + BY_CONTEXT)
-def test_words_are_cut_as_documented(text, forms):
+def test_words_are_tokenized_as_documented(text, forms):
     assert WORDS.tokenize_typed([text])[0] == forms.split(" ")
 
 

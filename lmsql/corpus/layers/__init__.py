@@ -1,1 +1,1 @@
-"""What is known of a token besides its spelling: tags, trees, names and speech."""
+"""What is known of a token besides its form: tags, trees, names and speech."""

@@ -1,11 +1,11 @@
 """Tagging a corpus with spaCy, in processes that each load the pipeline, to store as layers."""
 
 import importlib.util
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import polars as pl
 
@@ -26,9 +26,6 @@ from lmsql.tokenize.languages.codes import base_language
 if TYPE_CHECKING:
     from spacy.language import Language
 
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
-
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"], "1")
 
 # The tokens of one task, and the fewest that are worth a further process.
@@ -42,26 +39,36 @@ _SAMPLE = "Mary saw the old man in Paris."
 _ATTRIBUTES = {"lemma": "LEMMA", "pos": "POS", "tag": "TAG", "morph": "MORPH", "dep": "DEP"}
 
 
-def _in_processes(
-    work: Callable[[Item], Outcome], items: Iterable[Item], workers: int
-) -> Iterator[Outcome]:
-    """The outcomes in order. Only a few items are under way at once."""
-    if workers == 1:
-        yield from map(work, items)
-        return
-    # Unlike `multiprocessing`, loky neither forks nor runs the user's script again.
-    import loky
+@dataclass(frozen=True)
+class Pipeline:
+    source: str
+    language: str
+    layers: list[str]
 
-    pool = loky.ProcessPoolExecutor(workers, timeout=30, env=_ONE_THREAD)
-    try:
-        yield from in_order((pool.submit(work, item) for item in items), 2 * workers)
-    except loky.BrokenProcessPool as error:
+
+def default_name(language: str) -> str:
+    code = language_rules(language).tagged_as or base_language(language)
+    return f"{code}_core_{'web' if code in ('en', 'zh') else 'news'}_sm"
+
+
+def require_spacy() -> None:
+    if not all(importlib.util.find_spec(package) for package in ("spacy", "loky")):
         raise LmsqlError(
-            "A tagging process died, perhaps for want of memory. Try again with "
-            f"{option('threads', 1)}."
-        ) from error
-    finally:
-        pool.shutdown(kill_workers=True)
+            "annotate needs the extra `spacy`. In lmsql's folder: pip install '.[spacy]'"
+        )
+
+
+def describe(name: str) -> Pipeline:
+    import spacy
+
+    nlp = _loaded(name)
+    sample = nlp(_SAMPLE)
+    assigned = {each for step in nlp.pipe_names for each in nlp.get_pipe_meta(step).assigns}
+    found = {layer for layer, attribute in _ATTRIBUTES.items() if sample.has_annotation(attribute)}
+    found |= {"entity"} if "doc.ents" in assigned else set()
+    meta = nlp.meta
+    source = f"{meta['lang']}_{meta['name']} {meta['version']} (spaCy {spacy.about.__version__})"
+    return Pipeline(source, meta["lang"], [layer for layer in LAYERS if layer in found])
 
 
 def tagged_layers(
@@ -79,8 +86,10 @@ def tagged_layers(
     tagged: list[Path] = []
     with progress(f"Annotating {text.label}", size["tokens"]) as advance:
         tasks = _tasks(text, session.reused(chosen))
-        for done in _in_processes(partial(_analyse, name), tasks, workers):
-            tagged.append(write_scratch(_folded(done, text), scratch.file("tagged", len(tagged))))
+        for done in _in_processes(name, tasks, workers):
+            lemmas = text.tokenizer.fold(done["lemma"]).str.replace_all(r"\s", "_")
+            path = scratch.file("tagged", len(tagged))
+            tagged.append(write_scratch(done.with_columns(lemma=lemmas), path))
             advance(done.height)
     notice(f"Tagged {counted(size['sentences'], 'sentence')}.")
 
@@ -125,42 +134,24 @@ def _tasks(text: Text, chosen: Source) -> Iterator[pl.DataFrame]:
         yield from sentences.with_columns(task).partition_by("task")
 
 
-def _folded(rows: pl.DataFrame, text: Text) -> pl.DataFrame:
-    """A lemma is in lower case, as a word is."""
-    lemmas = text.tokenizer.fold(rows["lemma"]).str.replace_all(r"\s", "_")
-    return rows.with_columns(lemma=lemmas)
+def _in_processes(name: str, tasks: Iterable[pl.DataFrame], workers: int) -> Iterator[pl.DataFrame]:
+    """Each task's analysis, in order. Only a few are under way at once."""
+    if workers == 1:
+        yield from (_analyse(name, task) for task in tasks)
+        return
+    # Unlike `multiprocessing`, loky neither forks nor runs the user's script again.
+    import loky
 
-
-@dataclass(frozen=True)
-class Pipeline:
-    source: str
-    language: str
-    layers: list[str]
-
-
-def default_name(language: str) -> str:
-    code = language_rules(language).tagged_as or base_language(language)
-    return f"{code}_core_{'web' if code in ('en', 'zh') else 'news'}_sm"
-
-
-def require_spacy() -> None:
-    if not all(importlib.util.find_spec(package) for package in ("spacy", "loky")):
+    pool = loky.ProcessPoolExecutor(workers, timeout=30, env=_ONE_THREAD)
+    try:
+        yield from in_order((pool.submit(_analyse, name, task) for task in tasks), 2 * workers)
+    except loky.BrokenProcessPool as error:
         raise LmsqlError(
-            "annotate needs the extra `spacy`. In lmsql's folder: pip install '.[spacy]'"
-        )
-
-
-def describe(name: str) -> Pipeline:
-    import spacy
-
-    nlp = _loaded(name)
-    sample = nlp(_SAMPLE)
-    assigned = {each for step in nlp.pipe_names for each in nlp.get_pipe_meta(step).assigns}
-    found = {layer for layer, attribute in _ATTRIBUTES.items() if sample.has_annotation(attribute)}
-    found |= {"entity"} if "doc.ents" in assigned else set()
-    meta = nlp.meta
-    source = f"{meta['lang']}_{meta['name']} {meta['version']} (spaCy {spacy.about.__version__})"
-    return Pipeline(source, meta["lang"], [layer for layer in LAYERS if layer in found])
+            "A tagging process died, perhaps for want of memory. Try again with "
+            f"{option('threads', 1)}."
+        ) from error
+    finally:
+        pool.shutdown(kill_workers=True)
 
 
 def _analyse(name: str, sentences: pl.DataFrame) -> pl.DataFrame:

@@ -43,74 +43,6 @@ class Draft:
     tail: str | None = None
 
 
-def drafted(batches: Iterable[Batch], task: int, scratch: Folder, tokenizer: Tokenizer) -> Draft:
-    folder = scratch.for_an_attempt()
-    tables = dict(write_tables(batches, folder, Corpus.empty("draft", tokenizer), []))
-    for file in tables.get("vocabulary", []):
-        forms = _frame(file).with_columns(task=pl.lit(task, pl.Int32))
-        tables["vocabulary"] = [folder.write(forms, "forms", task)]
-    return Draft(tables)
-
-
-def merged(session: Session, drafts: Sequence[Draft], corpus: Corpus, folder: Folder) -> Tables:
-    """The files to add to a corpus, with the rows that `write_tables` would give."""
-    own = [file for each in drafts for file in each.tables.get("vocabulary", [])]
-    forms, known = session.files(corpus.name, own), corpus.tables.get("vocabulary", [])
-    tables = {"vocabulary": _new_vocabulary(session, forms, corpus, folder)}
-    vocabulary = session.files(corpus.name, known + tables["vocabulary"])
-    tokens = relation("corpus/final_tokens", drafted=forms, vocabulary=vocabulary)
-    by_task = session.engine.store_shards(tokens, session.store.scratch(), "tokens", len(drafts))
-    work = [(draft, in_shard(by_task, task)) for task, draft in enumerate(drafts)]
-    for written in session.engine.distribute(partial(_final, folder.portable()), work, "Storing"):
-        for name, files in written.items():
-            tables.setdefault(name, []).extend(files)
-    return tables
-
-
-def _new_vocabulary(
-    session: Session, forms: Files, corpus: Corpus, folder: Folder
-) -> list[DataFile]:
-    known, last = None, 0
-    if "vocabulary" in corpus.tables:
-        known = session.files(corpus.name, corpus.tables["vocabulary"])
-        last = session.engine.row(relation("engine/maximum", rows=known, column="token"))["maximum"]
-    new = numbered(relation("corpus/new_forms", drafted=forms, known=known), "first_use", "place")
-    rows = relation("corpus/new_vocabulary", forms=new, last=last)
-    return session.write(rows, folder, "vocabulary")
-
-
-def _final(shared: Folder, work: tuple[Draft, Sequence[DataFile]]) -> Tables:
-    draft, token_files = work
-    folder = shared.for_an_attempt()
-    listed = pl.concat(map(_frame, token_files)).sort("own_token")["token"]
-    tokens = pl.concat([pl.Series("token", [SENTENCE_END], pl.Int32), listed])
-    document, sentence = pl.col("document") + draft.documents, pl.col("sentence") + draft.sentences
-    paragraph = pl.col("paragraph") + draft.paragraphs
-    start = pl.col("start_char") + draft.characters
-    tail = [] if draft.tail is None else [pl.lit(draft.tail).alias("tail")]
-    changes = {
-        "sentences": [document, sentence, paragraph, start],
-        "tokens": [sentence, pl.lit(tokens).gather("token")],
-        "layers": [sentence, pl.lit(tokens).gather("token")],
-        "documents": [document, *tail],
-        "metadata": [document],
-        "records": [document],
-        "conllu": [sentence],
-    }
-    return {
-        name: [
-            folder.write(_frame(file).with_columns(changes[name]), name, number)
-            for number, file in enumerate(files)
-        ]
-        for name, files in draft.tables.items()
-        if name in changes
-    }
-
-
-def _frame(file: DataFile) -> pl.DataFrame:
-    return read_stored(Path(file.path))
-
-
 @dataclass
 class _Extent:
     """How much a task read. The last four describe a slice of a document."""
@@ -188,3 +120,71 @@ def _read(scratch: Folder, numbered: tuple[int, Task]) -> tuple[Draft, _Extent, 
             yield batch
 
     return drafted(measured(), number, scratch, tokenizer), extent, task.load
+
+
+def drafted(batches: Iterable[Batch], task: int, scratch: Folder, tokenizer: Tokenizer) -> Draft:
+    folder = scratch.for_an_attempt()
+    tables = dict(write_tables(batches, folder, Corpus.empty("draft", tokenizer), []))
+    for file in tables.get("vocabulary", []):
+        forms = _frame(file).with_columns(task=pl.lit(task, pl.Int32))
+        tables["vocabulary"] = [folder.write(forms, "forms", task)]
+    return Draft(tables)
+
+
+def merged(session: Session, drafts: Sequence[Draft], corpus: Corpus, folder: Folder) -> Tables:
+    """The files to add to a corpus, with the rows that `write_tables` would give."""
+    own = [file for each in drafts for file in each.tables.get("vocabulary", [])]
+    forms, known = session.files(corpus.name, own), corpus.tables.get("vocabulary", [])
+    tables = {"vocabulary": _new_vocabulary(session, forms, corpus, folder)}
+    vocabulary = session.files(corpus.name, known + tables["vocabulary"])
+    tokens = relation("corpus/final_tokens", drafted=forms, vocabulary=vocabulary)
+    by_task = session.engine.store_shards(tokens, session.store.scratch(), "tokens", len(drafts))
+    work = [(draft, in_shard(by_task, task)) for task, draft in enumerate(drafts)]
+    for written in session.engine.distribute(partial(_final, folder.portable()), work, "Storing"):
+        for name, files in written.items():
+            tables.setdefault(name, []).extend(files)
+    return tables
+
+
+def _new_vocabulary(
+    session: Session, forms: Files, corpus: Corpus, folder: Folder
+) -> list[DataFile]:
+    known, last = None, 0
+    if "vocabulary" in corpus.tables:
+        known = session.files(corpus.name, corpus.tables["vocabulary"])
+        last = session.engine.row(relation("engine/maximum", rows=known, column="token"))["maximum"]
+    new = numbered(relation("corpus/new_forms", drafted=forms, known=known), "first_use", "place")
+    rows = relation("corpus/new_vocabulary", forms=new, last=last)
+    return session.write(rows, folder, "vocabulary")
+
+
+def _final(shared: Folder, work: tuple[Draft, Sequence[DataFile]]) -> Tables:
+    draft, token_files = work
+    folder = shared.for_an_attempt()
+    listed = pl.concat(map(_frame, token_files)).sort("own_token")["token"]
+    tokens = pl.concat([pl.Series("token", [SENTENCE_END], pl.Int32), listed])
+    document, sentence = pl.col("document") + draft.documents, pl.col("sentence") + draft.sentences
+    paragraph = pl.col("paragraph") + draft.paragraphs
+    start = pl.col("start_char") + draft.characters
+    tail = [] if draft.tail is None else [pl.lit(draft.tail).alias("tail")]
+    changes = {
+        "sentences": [document, sentence, paragraph, start],
+        "tokens": [sentence, pl.lit(tokens).gather("token")],
+        "layers": [sentence, pl.lit(tokens).gather("token")],
+        "documents": [document, *tail],
+        "metadata": [document],
+        "records": [document],
+        "conllu": [sentence],
+    }
+    return {
+        name: [
+            folder.write(_frame(file).with_columns(changes[name]), name, number)
+            for number, file in enumerate(files)
+        ]
+        for name, files in draft.tables.items()
+        if name in changes
+    }
+
+
+def _frame(file: DataFile) -> pl.DataFrame:
+    return read_stored(Path(file.path))

@@ -53,37 +53,6 @@ def cut_by(text: Text, tokenizer: Tokenizer) -> Text:
     return retokenized(text, replace(tokenizer, segment=text.tokenizer.segment))
 
 
-def _with_tokens(text: Text, empty: Corpus, tables: Tables) -> Text:
-    """The text with the tokens of these tables, which the empty corpus's tokenizer made."""
-    corpus = replace(empty, tables=tables)
-    corpus = replace(corpus, sizes=Text.of(text.session, corpus).measure())
-    changed = replace(text, retokenized=corpus)
-    return replace(changed, sizes=changed.measure() if text.subset else corpus.sizes)
-
-
-def _sentence_batch(sentences: pl.DataFrame) -> Batch:
-    """Sentences whose documents are stored already."""
-    import polars as pl
-
-    from lmsql.readers.batches import Batch
-
-    none = pl.DataFrame(schema={"document": pl.Int64})
-    return Batch(none, none, sentences)
-
-
-def _drafted(scratch: Folder, tokenizer: Tokenizer, numbered: tuple[int, Path]) -> Draft:
-    from lmsql.corpus.load.in_tasks import drafted
-
-    task, path = numbered
-    return drafted(_batches([path], tokenizer), task, scratch, tokenizer)
-
-
-def _batches(paths: Iterable[Path], tokenizer: Tokenizer) -> Iterator[Batch]:
-    for path in paths:
-        stored = read_stored(path)
-        yield _sentence_batch(stored.with_columns(forms=tokenizer.tokenize(stored["text"])))
-
-
 def learned(tokenizer: Tokenizer, text: Text) -> Tokenizer:
     """The tokenizer itself, unless it has yet to be learned. One command learns it once, from its
     first text, so that all its texts have the same subwords.
@@ -185,6 +154,37 @@ def sentences_differ(text: Text, rules: int) -> bool:
             if stored == len(own) and own != other:
                 return True
     return False
+
+
+def _with_tokens(text: Text, empty: Corpus, tables: Tables) -> Text:
+    """The text with the tokens of these tables, which the empty corpus's tokenizer made."""
+    corpus = replace(empty, tables=tables)
+    corpus = replace(corpus, sizes=Text.of(text.session, corpus).measure())
+    changed = replace(text, retokenized=corpus)
+    return replace(changed, sizes=changed.measure() if text.subset else corpus.sizes)
+
+
+def _sentence_batch(sentences: pl.DataFrame) -> Batch:
+    """Sentences whose documents are stored already."""
+    import polars as pl
+
+    from lmsql.readers.batches import Batch
+
+    none = pl.DataFrame(schema={"document": pl.Int64})
+    return Batch(none, none, sentences)
+
+
+def _drafted(scratch: Folder, tokenizer: Tokenizer, numbered: tuple[int, Path]) -> Draft:
+    from lmsql.corpus.load.in_tasks import drafted
+
+    task, path = numbered
+    return drafted(_batches([path], tokenizer), task, scratch, tokenizer)
+
+
+def _batches(paths: Iterable[Path], tokenizer: Tokenizer) -> Iterator[Batch]:
+    for path in paths:
+        stored = read_stored(path)
+        yield _sentence_batch(stored.with_columns(forms=tokenizer.tokenize(stored["text"])))
 
 
 def _changed_batches(text: Text, tokenizer: Tokenizer) -> Iterator[Batch]:

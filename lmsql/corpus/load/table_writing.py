@@ -18,51 +18,6 @@ SENTENCE_END = 0
 _WITH_LEMMA = "\n"
 
 
-def _keys(forms: pl.Series, lemmas: pl.Series | None) -> pl.Series:
-    return forms if lemmas is None else (forms + _WITH_LEMMA + lemmas).fill_null(forms)
-
-
-class _Vocabulary:
-    """Numbers forms from 1 in order of first use, so ids do not depend on batches or threads."""
-
-    def __init__(self, stored: Sequence[Path]) -> None:
-        # Polars' categories are the quickest way to match strings, but their codes vary from run
-        # to run, and last only while a column uses them.
-        self._dtype = pl.Categorical(pl.Categories.random())
-        self._seen = pl.Series("form", [], self._dtype)
-        self._token_of_code = pl.Series("token", [], pl.Int32)
-        if stored:
-            known = pl.concat(read_stored(path)["form", "given_lemma"] for path in stored)
-            self.tokens(self.codes(_keys(known["form"], known["given_lemma"])))
-        self._stored = self._seen.len()
-
-    def codes(self, keys: pl.Series) -> pl.Series:
-        return keys.cast(self._dtype)
-
-    def tokens(self, coded: pl.Series) -> pl.Series:
-        codes, known = coded.to_physical(), self._seen.len()
-        new = coded.filter(codes >= known).unique(maintain_order=True)
-        self._seen.append(new)
-        self._token_of_code.extend(new.to_physical().arg_sort().cast(pl.Int32) + known + 1)
-        return self._token_of_code.gather(codes)
-
-    def new_rows(self, tokenizer: Tokenizer) -> pl.DataFrame:
-        keys = self._seen[self._stored :].cast(pl.String).str.splitn(_WITH_LEMMA, 2).struct
-        forms, lemmas = keys.unnest()
-        token = pl.int_range(pl.len(), dtype=pl.Int32) + self._stored + 1
-        return describe(forms, tokenizer).select(token.alias("token"), "*", given_lemma=lemmas)
-
-
-def _token_rows(sentences: pl.DataFrame, tokens: pl.Series) -> pl.DataFrame:
-    """A row per token, and one more that closes each sentence."""
-    rows = sentences.select(
-        "sentence", "tokens", position=pl.int_ranges(1, pl.col("tokens") + 2, dtype=pl.Int32)
-    ).explode("position")
-    places = (rows["position"] <= rows["tokens"]).arg_true()
-    ends = pl.repeat(SENTENCE_END, rows.height, dtype=pl.Int32, eager=True)
-    return rows.select("sentence", "position", token=ends.scatter(places, tokens))
-
-
 def write_tables(
     batches: Iterable[Batch], folder: Folder, corpus: Corpus, known_forms: Sequence[Path]
 ) -> Tables:
@@ -108,3 +63,48 @@ def write_tables(
     if (forms := vocabulary.new_rows(corpus.tokenizer)).height:
         write("vocabulary", forms)
     return tables
+
+
+def _keys(forms: pl.Series, lemmas: pl.Series | None) -> pl.Series:
+    return forms if lemmas is None else (forms + _WITH_LEMMA + lemmas).fill_null(forms)
+
+
+class _Vocabulary:
+    """Numbers forms from 1 in order of first use, so ids do not depend on batches or threads."""
+
+    def __init__(self, stored: Sequence[Path]) -> None:
+        # Polars' categories are the quickest way to match strings, but their codes vary from run
+        # to run, and last only while a column uses them.
+        self._dtype = pl.Categorical(pl.Categories.random())
+        self._seen = pl.Series("form", [], self._dtype)
+        self._token_of_code = pl.Series("token", [], pl.Int32)
+        if stored:
+            known = pl.concat(read_stored(path)["form", "given_lemma"] for path in stored)
+            self.tokens(self.codes(_keys(known["form"], known["given_lemma"])))
+        self._stored = self._seen.len()
+
+    def codes(self, keys: pl.Series) -> pl.Series:
+        return keys.cast(self._dtype)
+
+    def tokens(self, coded: pl.Series) -> pl.Series:
+        codes, known = coded.to_physical(), self._seen.len()
+        new = coded.filter(codes >= known).unique(maintain_order=True)
+        self._seen.append(new)
+        self._token_of_code.extend(new.to_physical().arg_sort().cast(pl.Int32) + known + 1)
+        return self._token_of_code.gather(codes)
+
+    def new_rows(self, tokenizer: Tokenizer) -> pl.DataFrame:
+        keys = self._seen[self._stored :].cast(pl.String).str.splitn(_WITH_LEMMA, 2).struct
+        forms, lemmas = keys.unnest()
+        token = pl.int_range(pl.len(), dtype=pl.Int32) + self._stored + 1
+        return describe(forms, tokenizer).select(token.alias("token"), "*", given_lemma=lemmas)
+
+
+def _token_rows(sentences: pl.DataFrame, tokens: pl.Series) -> pl.DataFrame:
+    """A row per token, and one more that closes each sentence."""
+    rows = sentences.select(
+        "sentence", "tokens", position=pl.int_ranges(1, pl.col("tokens") + 2, dtype=pl.Int32)
+    ).explode("position")
+    places = (rows["position"] <= rows["tokens"]).arg_true()
+    ends = pl.repeat(SENTENCE_END, rows.height, dtype=pl.Int32, eager=True)
+    return rows.select("sentence", "position", token=ends.scatter(places, tokens))

@@ -1,4 +1,4 @@
-"""Each language's function words, in every spelling that running text has."""
+"""Each language's function words, with the variants that running text has."""
 
 import re
 import tomllib

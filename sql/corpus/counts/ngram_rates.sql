@@ -3,4 +3,4 @@ select
     concat_ws(' ', {{ words(n) }}) as ngram,
     count,
     count * 1e6 / {{ size }} as per_million
-from {{ spelt }}
+from {{ counts }}

@@ -1,5 +1,5 @@
 -- One row per sentence to be tagged, with its text and tokens. A phrase gets its spaces back.
-with spelt as (
+with tokenized as (
     select
         sentence,
         list(token order by position) as tokens,
@@ -10,7 +10,7 @@ with spelt as (
     group by sentence
 )
 
-select spelt.*, text
-from spelt
+select tokenized.*, text
+from tokenized
 inner join {{ sentences }} as sentences using (sentence)
 order by sentence

@@ -1,4 +1,4 @@
--- One row per quotation mark or dash, spelt as two characters: the mark, and how it stands.
+-- One row per quotation mark or dash, coded as two characters: the mark, and how it stands.
 --   <  opens     >  closes after a word     !  closes after a mark     =  could be either
 -- A dash is — and:  T  opens a turn     i  can interrupt it     r  can resume it     b  can do both
 -- Spacing is in the text and positions are in the tokens, and both have the marks in one order.
@@ -69,6 +69,6 @@ stances as (
     from sides
 )
 
-select passage, sentence, number, position, if(is_dash, '—', mark) || stance as spelt
+select passage, sentence, number, position, if(is_dash, '—', mark) || stance as code
 from stances
 where stance is not null

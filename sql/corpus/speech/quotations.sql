@@ -1,7 +1,7 @@
 -- One row per quotation or turn of dialogue: the sentence and position of its first and last token.
--- A paragraph is spelt as its marks, then ¶ for its end, which closes whatever is still open.
+-- A paragraph is coded as its marks, then ¶ for its end, which closes whatever is still open.
 with endings as (
-    select passage, max(sentence) as sentence, arg_max(tokens, sentence) as position, '¶.' as spelt
+    select passage, max(sentence) as sentence, arg_max(tokens, sentence) as position, '¶.' as code
     from {{ passages }}
     group by passage
 ),
@@ -14,7 +14,7 @@ numbered as (
 ),
 
 paragraphs as (
-    select passage, string_agg(spelt, '' order by place) as spelt
+    select passage, string_agg(code, '' order by place) as code
     from numbered
     group by passage
     having count(*) > 1
@@ -25,7 +25,7 @@ divided as (
     select
         passage,
         regexp_extract_all(
-            if(starts_with(spelt, '—T'), spelt, regexp_replace(spelt, '—.', '—=', 'g')),
+            if(starts_with(code, '—T'), code, regexp_replace(code, '—.', '—=', 'g')),
             {{ quotation }} || '|..'
         ) as pieces
     from paragraphs

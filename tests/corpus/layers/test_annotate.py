@@ -105,7 +105,7 @@ def test_the_tags_are_as_good_as_spacys_own(db, pud, pipeline):
         return dict(zip(passage.spans, tags, strict=True))
 
     def accuracy(tagged):
-        """Over the tokens that it cuts as the treebank does."""
+        """Over the tokens that it splits as the treebank does."""
         right = [
             tag == truth[span]
             for (text, *given), own in zip(gold.rows(), tagged, strict=True)

@@ -30,7 +30,7 @@ def test_appending_equals_adding_together(db, file):
     assert db.sql(query, {"name": "apart"}).equals(db.sql(query, {"name": "together"}))
 
 
-def test_appended_text_is_cut_alike_and_is_in_no_part(tea, file, caplog):
+def test_appended_text_is_tokenized_alike_and_is_in_no_part(tea, file, caplog):
     tea.split("tea")
     assert tea.add("tea", file("we like tea\nwe,tea"), append=True)["tokens"].item() == 18
     assert "in no part" in caplog.text

@@ -49,7 +49,7 @@ def test_an_append_learns_nothing_new(story, file, tmp_path):
     before = exported(story, "story", tmp_path / "tokenizer.json")
     story.add("story", file("Zzz zzz zzz 鯨."), append=True, tokenizer="bpe:290")
     assert forms(story, "story")[-1] == before.encode("Zzz zzz zzz 鯨.").tokens
-    with pytest.raises(LmsqlError, match="already cut that way"):
+    with pytest.raises(LmsqlError, match="already tokenized that way"):
         story.add("story", file("More."), append=True, tokenizer="bpe:300")
 
 

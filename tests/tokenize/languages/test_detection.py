@@ -72,7 +72,7 @@ def test_a_language_that_is_given_wins_in_silence(db, file):
     assert not said.notices + said.warnings
 
 
-def test_a_long_paragraph_is_cut_as_if_its_language_had_been_given(db, file, monkeypatch):
+def test_a_long_paragraph_is_tokenized_as_if_its_language_had_been_given(db, file, monkeypatch):
     monkeypatch.setattr("lmsql.readers.sources.decoding.BLOCK_BYTES", 700)
     text = file("Am 3. Mai kam er usw. Am 4. Juni ging er wieder zum Fluss hinunter. " * 200)
     assert db.add("a", text)["sentences"].equals(db.add("b", text, language="de")["sentences"])
@@ -106,7 +106,7 @@ def test_an_append_and_a_model_keep_their_language(db, file):
     assert db.count("a", "homme")["count"].item() == 1
 
 
-def test_a_short_benchmark_is_cut_like_the_text_that_leaks_it(db, file):
+def test_a_short_benchmark_is_tokenized_like_the_text_that_leaks_it(db, file):
     text, question = file(FRENCH), file(FRENCH.split(". ")[0])
     found = db.overlap(text, against=question, n=8)
     assert found.equals(db.overlap(text, against=question, n=8, language="fr"))

@@ -11,7 +11,7 @@ from lmsql.tokenize.vocabulary import derive, describe
 BEIJING = "我爱北京。我爱你。"
 
 
-def cutting(language):
+def words_in(language):
     return Loading.of({"language": language}).tokenizer
 
 
@@ -26,7 +26,7 @@ def remove_icu(monkeypatch):
 
 @pytest.mark.parametrize("given", ["fr", "FR", "French", "fra", "fre", "fr-CA", "fr_FR.UTF-8"])
 def test_a_language_is_a_code_or_a_name(given):
-    assert cutting(given).language == "fr"
+    assert words_in(given).language == "fr"
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_a_language_is_a_code_or_a_name(given):
     ],
 )
 def test_words_follow_the_language(language, text, words):
-    assert described(text, cutting(language))["word"].to_list() == words.split()
+    assert described(text, words_in(language))["word"].to_list() == words.split()
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_words_follow_the_language(language, text, words):
     ],
 )
 def test_sentences_follow_the_language(language, text):
-    assert len(split_sentences(pl.Series([text]), cutting(language))[0]) == 2
+    assert len(split_sentences(pl.Series([text]), words_in(language))[0]) == 2
 
 
 @pytest.mark.parametrize(
@@ -70,21 +70,21 @@ def test_sentences_follow_the_language(language, text):
 )
 def test_the_extra_finds_words_without_spaces(language, text, words):
     pytest.importorskip("icu4py")
-    assert cutting(language).tokenize_typed([text])[0] == words.split()
-    assert not cutting(language).warn_if_unsuited(pl.Series([text]))
+    assert words_in(language).tokenize_typed([text])[0] == words.split()
+    assert not words_in(language).warn_if_unsuited(pl.Series([text]))
 
 
 def test_without_the_extra_runs_are_announced_and_stay_runs(monkeypatch, caplog):
     with monkeypatch.context() as patch:
         remove_icu(patch)
-        uncut = cutting("zh")
+        uncut = words_in("zh")
         assert uncut.warn_if_unsuited(pl.Series([BEIJING]))
     assert "'.[icu]'" in caplog.text
     inherited = Loading.of({"language": "zh"}, uncut).tokenizer
     assert inherited.tokenize_typed(["我爱北京"])[0] == ["我爱北京"]
 
 
-def test_a_model_cut_by_dictionary_scores_nothing_without_it(db, file, monkeypatch):
+def test_a_model_tokenized_by_dictionary_scores_nothing_without_it(db, file, monkeypatch):
     pytest.importorskip("icu4py")
     text = file(BEIJING)
     db.train("model", text, language="zh", encoding="utf-8")
@@ -119,11 +119,11 @@ def test_participles_go_to_the_verb_in_use():
 
 
 def test_lemmas_are_folded_and_numbers_are_their_own():
-    assert described("Häuser 1990er", cutting("de"))["lemma"].to_list() == ["haus", "1990er"]
+    assert described("Häuser 1990er", words_in("de"))["lemma"].to_list() == ["haus", "1990er"]
 
 
 def test_a_language_without_lemmas_keeps_its_words_and_says_so(caplog):
-    assert described("Cars", cutting("yo")).select("lemma", "stem").row(0) == ("cars", "cars")
+    assert described("Cars", words_in("yo")).select("lemma", "stem").row(0) == ("cars", "cars")
     assert "no lemmas" in caplog.text and "no stems" in caplog.text
 
 
