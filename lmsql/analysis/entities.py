@@ -10,7 +10,7 @@ from lmsql.core.notices import counted, notice, some
 from lmsql.core.parameters import Location
 from lmsql.corpus.texts import Text, annotated, in_text, passages
 from lmsql.engine.relations import Relation, Source, relation, values
-from lmsql.tokenize.languages.codes import base_language
+from lmsql.tokenize.languages import in_any_language, language_rules
 
 LONGEST_NAME = 50
 # The tagger must have marked this share of a name's uses.
@@ -25,22 +25,10 @@ _LABELS = {
     NameType.ORGANIZATION: "ORG ORGANIZATION ORGANISATION GPE_ORG ORGNAME CORPORATION GROUP OG",
 }
 _TYPES = {label: str(kind) for kind, listed in _LABELS.items() for label in listed.split()}
-# What follows a name's apostrophe: a possessive, or in Turkish any ending.
-_ENDINGS = {"tr": "(.)['’].*$"}
-_POSSESSIVE = "(.)['’][sS]$"
 # Taggers learn from news, and take many people in novels for organizations. These words beside a
 # name outweigh the tagger, if they go with this share of its uses.
 _LEAST_CUED = 0.05
-_CUES = {
-    "titles": "mr mr. mrs mrs. ms ms. miss dr dr. sir aunt uncle m. mme mme. mlle mlle. monsieur "
-    "madame mademoiselle abbé herr herrn frau fräulein signor signora señor señora doña "
-    "count countess baron baroness marquis comte comtesse",
-    "particles": "de du d' von van di",
-    "saying": "said says dit sagte dijo disse",
-    "replying": "replied answered asked cried exclaimed whispered murmured muttered shouted "
-    "smiled laughed nodded sighed répondit demanda murmura fragte antwortete rief flüsterte "
-    "preguntó respondió exclamó chiese rispose",
-}
+_CUES = ("honorifics", "name_particles", "saying", "replying")
 _NAME_HEADINGS = ("name", "canonical", "entity", "character")
 _ALIAS_HEADINGS = ("alias", "aliases", "variant", "name")
 _ALIAS_COLUMNS = {
@@ -53,7 +41,8 @@ _ALIAS_COLUMNS = {
 
 
 def named_entities(text: Text, kind: NameType | None, file: Location | None) -> Relation:
-    reused, ending = text.session.reused, _ENDINGS.get(text.tokenizer.language, _POSSESSIVE)
+    language = language_rules(text.tokenizer.language)
+    reused, ending = text.session.reused, language.name_ending
     running = relation(
         "analysis/entities/running",
         tokens=in_text(text, annotated(text)),
@@ -68,7 +57,7 @@ def named_entities(text: Text, kind: NameType | None, file: Location | None) -> 
             running=running,
             types=types,
             longest=LONGEST_NAME,
-            nouns_have_capitals=base_language(text.tokenizer.language) == "de",
+            nouns_have_capitals=language.nouns_have_capitals,
         )
     )
     pairs, listed_types = _read_aliases(file) if file else ([], {})
@@ -78,7 +67,7 @@ def named_entities(text: Text, kind: NameType | None, file: Location | None) -> 
     found = reused(relation("analysis/entities/uses", least_share=LEAST_SHARE, **sources))
     if file:
         _mention_unused(text, aliases, found)
-    cues = {kind: words.split() for kind, words in _CUES.items()}
+    cues = {kind: in_any_language(kind) for kind in _CUES}
     return relation(
         "analysis/entities/named",
         people=relation(
@@ -146,15 +135,13 @@ def _aliases(
     """The rows of `_ALIAS_COLUMNS`. A name is an alias of itself."""
     import polars as pl
 
-    from lmsql.tokenize.vocabulary import folded
-
     names = dict.fromkeys([*(name for name, _ in pairs), *typed])
     listed = [*pairs, *((name, name) for name in names)]
     if not listed:
         raise LmsqlError(f"{file} lists no alias or type. Give one on each row.")
     forms = text.tokenizer.tokenize(pl.Series([alias for _, alias in listed]))
     rows: dict[str, list[object]] = {}
-    for place, words in enumerate(folded(forms.list.join(" "), text.tokenizer)):
+    for place, words in enumerate(text.tokenizer.fold(forms.list.join(" "))):
         name, alias = listed[place]
         lowered = " ".join(re.sub(ending, r"\1", word) for word in words.split(" "))
         row = rows.setdefault(

@@ -125,7 +125,3 @@ def short_reader(tokenizer: Tokenizer, unit: Unit) -> Callable[[str], Described 
         ]
 
     return read
-
-
-def folded(forms: pl.Series, tokenizer: Tokenizer) -> pl.Series:
-    return tokenizer.fold(forms)

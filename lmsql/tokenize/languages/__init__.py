@@ -52,8 +52,14 @@ class Language:
     # simplemma's mistakes: participles filed under a verb with one more letter, and single words.
     obsolete_verbs: str = ""
     lemmas: Mapping[str, str] = field(default_factory=dict)
-    # A name's last letter, as a group, and the ending that is no part of the name.
+
+    # Names. This is one's last letter, as a group, and an ending that is no part of it.
     name_ending: str = "(.)['’][sS]$"
+    # Lists of words that show a name to be a person's. A verb of saying must come before it.
+    honorifics: str = ""
+    name_particles: str = ""
+    saying: str = ""
+    replying: str = ""
 
     # Speech. Quotation marks of every language are known in all; see corpus/layers/speech.py.
     hyphen_opens_turn: bool = True
@@ -112,6 +118,10 @@ _LANGUAGES = {
         # Seite 12. A noun in -s is more often a genitive: Goethes 80.
         before_cardinal=r"[A-ZÄÖÜ]\w*(?:[^\Ws]|aus|eis)|Vers|Bus|Nr\.|S\.|um",
         nouns_have_capitals=True,
+        honorifics="herr herrn frau fräulein",
+        name_particles="von",
+        saying="sagte",
+        replying="fragte antwortete rief flüsterte",
     ),
     # Words in capitals have no accents.
     "el": Language(stop_word_variants=list(zip("άέήίόύώ", "αεηιουω", strict=True))),
@@ -124,10 +134,18 @@ _LANGUAGES = {
         "(?:cancel|dispel|extol|label|model|signal|travel)l|mimick|preferr",
         lemmas={"gone": "go", "singing": "sing"},
         hyphen_opens_turn=False,  # It marks an item of a list.
+        honorifics="mr mr. mrs mrs. ms ms. miss dr dr. sir aunt uncle count countess baron "
+        "baroness",
+        saying="said says",
+        replying="replied answered asked cried exclaimed whispered murmured muttered shouted "
+        "smiled laughed nodded sighed",
     ),
     "es": Language(
         titles="Sr|Sra|Srta|Sres|Dra|Dña|Lic|Ing|Sto|Sta",
         abbreviations="Ud|Uds|Vd|Vds|pág|págs|núm|Avda|aprox|ej|EE|UU",
+        honorifics="señor señora doña",
+        saying="dijo",
+        replying="preguntó respondió exclamó",
     ),
     # Arabic keyboards have another yeh and kaf, and the non-joiner is often left out.
     "fa": Language(
@@ -144,6 +162,11 @@ _LANGUAGES = {
         "(?:dit|fit|répondit|reprit|repartit|poursuivit|interrompit)(?:$| - (?:il|elle)| [^-q])|"
         "(?:dis|fis|répondis|repris) - je|(?:demand|écri|cri|murmur|ajout|continu|répliqu|répét|"
         "balbuti|soupir|pens|observ)(?:a|ai|èrent)(?:$| ))",
+        honorifics="m. mme mme. mlle mlle. monsieur madame mademoiselle abbé marquis comte "
+        "comtesse",
+        name_particles="de du d'",
+        saying="dit",
+        replying="répondit demanda murmura",
     ),
     "gu": Language(stop_word_variants=[("ઈ", "ઇ")]),  # The long and the short i sound alike.
     "hr": Language(has_dotted_ordinals=True, lemmatized_as="hbs", stemmed_as="sr"),
@@ -157,12 +180,17 @@ _LANGUAGES = {
         elided="[cdlmnstv]|gl|ch|un|(?:a|co|da|de|ne|su|que|be)ll|(?:a|da|de|ne|su)gl|quest|tutt|"
         "sant|anch|neanch|senz|com|cos|dov|quand|quant|qualch|nessun|ciascun|alcun|buon|mezz|"
         "grand|vent|trent|cent",
+        honorifics="signor signora",
+        name_particles="di",
+        saying="disse",
+        replying="chiese rispose",
     ),
     "kik": Language(detected_as="ki"),
     "nb": Language(has_dotted_ordinals=True, detected_as="no", stemmed_as="no", stop_list="no"),
     "nl": Language(
         titles="dhr|Dhr|mevr|Mevr|mr|dr|drs|ir|prof|bijv",
         abbreviations="enz|blz|nr|ca|resp|evt",
+        name_particles="van",
     ),
     "nn": Language(has_dotted_ordinals=True, stemmed_as="no", stop_list="no"),
     "no": Language(has_dotted_ordinals=True, lemmatized_as="nb", tagged_as="nb"),
@@ -210,3 +238,8 @@ _LANGUAGES = {
 def language_rules(code: str) -> Language:
     """A language without an entry has the general rules, as has one stored as `zh-x-uncut`."""
     return _LANGUAGES.get(code, _GENERAL)
+
+
+def in_any_language(listed: str) -> list[str]:
+    """The words of one of the lists, in all languages: a novel's people come from anywhere."""
+    return [word for each in _LANGUAGES.values() for word in getattr(each, listed).split()]

@@ -19,8 +19,8 @@ contexts as (
 cues as (
     select
         lowered,
-        previous in ({{ titles }})
-        or (earlier in ({{ titles }}) and previous in ({{ particles }}))
+        previous in ({{ honorifics }})
+        or (earlier in ({{ honorifics }}) and previous in ({{ name_particles }}))
         or (previous in ({{ saying + replying }}) and not regexp_matches(coalesce(earlier, ''), '\pL'))
         -- Companies and countries also "say" things.
         or following in ({{ replying }}) as is_cue
@@ -30,4 +30,4 @@ cues as (
 select lowered
 from cues
 group by lowered
-having split_part(lowered, ' ', 1) in ({{ titles }}) or count(*) filter (where is_cue) >= greatest(2, {{ least_share }} * count(*))
+having split_part(lowered, ' ', 1) in ({{ honorifics }}) or count(*) filter (where is_cue) >= greatest(2, {{ least_share }} * count(*))
