@@ -17,7 +17,7 @@ from lmsql.models.interface import LanguageModel
 from lmsql.models.kinds import open_model
 from lmsql.models.sampling import Draw, Sampler
 
-DEFAULT_CHARACTERS = 200
+_DEFAULT_CHARACTERS = 200
 # Bounds the rows that one step scores.
 _BATCH = 250
 # A network keeps much about each token of every sentence that is growing.
@@ -47,7 +47,7 @@ def generate(
     writer = open_model(session, model)
     tokenizer = writer.entry.tokenizer
     if max_tokens is None:
-        max_tokens = DEFAULT_CHARACTERS // tokenizer.token_length
+        max_tokens = _DEFAULT_CHARACTERS // tokenizer.token_length
     prompt = prompt.removeprefix("<BOS>")
     require(
         not any(symbol in prompt for symbol in SYMBOLS),
@@ -60,13 +60,13 @@ def generate(
     batch = _NEURAL_BATCH if writer.networks else _BATCH
     with progress("Generating", count) as advance:
         for first in range(0, count, batch):
-            # Each sentence has its own random generator, so it does not depend on --count.
+            # Each sentence has its own random generator, so it does not depend on `count`.
             streams = [
                 random.Random(f"{seed}:{at}") for at in range(first, min(count, first + batch))
             ]
             sentences += _continue(sampler, start, streams, max_tokens, bool(prompt.strip()))
             advance(len(streams))
-    words = _spellings(writer, sentences)
+    words = _words(writer, sentences)
     texts = [tokenizer.join([words[id_] for id_ in ids], prompt) for ids in sentences]
     return known_frame({"text": "varchar"}, [[text] for text in texts])
 
@@ -106,7 +106,7 @@ def _continue(
     return sentences
 
 
-def _spellings(model: LanguageModel, sentences: list[list[int]]) -> dict[int, str]:
+def _words(model: LanguageModel, sentences: list[list[int]]) -> dict[int, str]:
     ids = sorted({EOS}.union(*sentences))
-    found = relation("models/generating/spelling", vocabulary=model.vocabulary, ids=ids)
+    found = relation("models/generating/words", vocabulary=model.vocabulary, ids=ids)
     return {row["id"]: row["word"] for row in model.session.engine.rows(found)}

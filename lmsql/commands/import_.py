@@ -13,7 +13,6 @@ from lmsql.core.options import PUNCTUATION_HELP, UNIT_HELP, LoadOptions
 from lmsql.core.outputs import check_inputs
 from lmsql.core.parameters import Argument, DataFrame, Location, Option
 from lmsql.engine.session import Session
-from lmsql.models.arpa.importing import import_arpa
 
 _AsWritten = Annotated[str | None, Option(UNIT_HELP, choices=Unit, unset="form")]
 _WithMarks = Annotated[str | None, Option(PUNCTUATION_HELP, choices=Punctuation, unset="keep")]
@@ -53,7 +52,7 @@ def import_(
         Option("Where a neural model starts afresh.", choices=ContextUnit, unset="sentence"),
     ] = None,
     window: Annotated[
-        int | None, Option("The most tokens that it reads at once.", unset="up to 1,024")
+        int | None, Option("The most tokens that it reads at once.", least=2, unset="up to 1,024")
     ] = None,
     replace: Replace = False,
     **options: Unpack[_ModelFileOptions],
@@ -67,6 +66,8 @@ def import_(
     """
     name, loading = os.fspath(file), cast(LoadOptions, options)
     if not name.startswith(PREFIX) or is_on_disk(name):
+        from lmsql.models.arpa.importing import import_arpa
+
         require(
             context is None and window is None,
             f"{option('context')} and {option('window')} are for a neural model, hf:NAME. Leave "

@@ -7,15 +7,19 @@ from lmsql.commands.declaration import command
 from lmsql.commands.shared import ModelName, Replace
 from lmsql.core.errors import option, require
 from lmsql.core.notices import notice
-from lmsql.core.options import (
-    LoadOptions,
-)
+from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Option, Stored, flattened
 from lmsql.engine.session import Session, known_frame
-from lmsql.models.mixture import mixing as mix_module
+from lmsql.models.mixture.mixing import (
+    check_mixable,
+    mixture_entry,
+    starting_weights,
+    with_fitted_weights,
+    with_weights,
+)
 from lmsql.models.mixture.model import CACHES
 from lmsql.models.scoring import dev_text
-from lmsql.storage.entries import Component, Model
+from lmsql.storage.entries import Model
 
 
 @command()
@@ -56,21 +60,15 @@ def mix(
         f"{option('dev', 'TEXT')}, or give {option('weights')}.",
     )
     caches = list(CACHES) if cache else []
-    shares = mix_module.starting_weights(weights, names + caches)
+    shares = starting_weights(weights, names + caches)
     session.claim(model, Model, replace)
     # A copy that held a model's index would keep it on disk after `index --drop`.
     models = [session.manifest.model(name).with_index(None) for name in names]
-    mix_module.check_mixable(session, models)
+    check_mixable(session, models)
     held_out = None if dev is None else dev_text(session, dev, options, models[0].tokenizer)
-
-    parts = [*((each.name, each) for each in models), *((name, None) for name in caches)]
-    mixture = mix_module.with_weights(
-        mix_module.union_model(session, model, models),
-        [Component(name, 0, each) for name, each in parts],
-        shares,
-    )
+    mixture = with_weights(mixture_entry(session, model, models, caches), shares)
     if held_out:
-        mixture = mix_module.with_fitted_weights(mixture, held_out)
+        mixture = with_fitted_weights(mixture, held_out)
     session.commit(lambda manifest: manifest.with_entry(mixture, replace=replace))
     if weights is None and dev is None:
         notice(

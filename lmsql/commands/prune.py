@@ -9,10 +9,8 @@ from lmsql.core.notices import counted
 from lmsql.core.parameters import Argument, DataFrame, Option, Stored
 from lmsql.engine.session import Session
 from lmsql.models.kinds import open_model
-from lmsql.models.ngram import pruning as prune_module
 from lmsql.models.ngram.fitting import order_table
-from lmsql.models.ngram.pruning import Cut, Ranking
-from lmsql.models.ngram.stored_ngrams import Shards
+from lmsql.models.ngram.pruning import pruned_by_entropy
 from lmsql.storage.entries import Model
 
 
@@ -52,19 +50,6 @@ def prune(
             f"{option('vocabulary_size')}."
         )
     session.claim(new, Model, replace)
-    estimates, uncounted = prune_module.prunable_estimates(source)
-    activity = f"Pruning {whole.name}"
-    session.store.require_room(
-        sum(estimates.model.ngrams) * prune_module.SCRATCH_PER_NGRAM, activity
-    )
-    ranking = Ranking.of(estimates, Shards(session, estimates.shards, activity), uncounted)
-    cut = Cut.at(threshold or 0) if size is None else ranking.cut_after(size - unigrams)
-    if estimates.estimator.adjusted and not estimates.is_filled_in:
-        estimates = prune_module.with_revised_counts(estimates, ranking, cut)
-    asked = {"prune_threshold": threshold} if size is None else {"prune_size": size}
-    pruned = prune_module.pruned_entry(
-        new, whole, estimates, prune_module.store_pruned(estimates, ranking, cut), asked
-    )
+    pruned = pruned_by_entropy(new, source, size, threshold)
     session.commit(lambda manifest: manifest.with_entry(pruned, replace=replace))
-    prune_module.report_pruning(estimates.model, pruned, None if size is None else cut)
     return order_table(pruned)

@@ -10,6 +10,7 @@ from lmsql.core.errors import LmsqlError, UsageError, option, require
 from lmsql.core.notices import notice
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Keyword, Option, Stored
+from lmsql.corpus.load.opening import open_text
 from lmsql.corpus.opening import typed_text
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, identifier, relation
@@ -22,10 +23,10 @@ from lmsql.models.scoring import (
     require_engine_for,
     require_probabilities,
     scorable,
-    text_for,
     totals,
     warn_if_incomparable,
     warn_if_junk_is_cheap,
+    with_tokens,
 )
 from lmsql.readers.options import Loading
 from lmsql.storage.entries import Corpus
@@ -80,16 +81,16 @@ def score(
         if rival or save or (top and unit is ScoreUnit.DOCUMENT):
             require_probabilities(each)
     if source is not None and text is None:
-        subject = text_for(session, scorer, source, options)
+        subject = scorable(scorer, open_text(session, source, options, scorer.entry.tokenizer))
     elif text is not None and source is None:
         tokenizer = Loading.of(options, scorer.entry.tokenizer).tokenizer
         subject = typed_text(session, text, tokenizer, scorer.entry.selection.unit)
     else:
         raise UsageError(
-            f'Give one thing to score: a corpus or file, or {option("text")} "a sentence".'
+            f"Give one thing to score: a corpus or file, or {option('text', 'a sentence')}."
         )
     if save is not None:
-        check_column(subject, save, session.may_replace(replace))
+        _check_column(subject, save, session.may_replace(replace))
     if rival:
         warn_if_incomparable(session, [scorer, rival])
 
@@ -106,7 +107,7 @@ def score(
     else:
         result = session.answer(rows)
     if save is not None:
-        save_scores(subject, rows, kept, save, replace)
+        _save_scores(subject, rows, kept, save, replace)
         notice(f"Saved each document's {kept} as the column '{save}' of `documents`.")
     whole = session.engine.row(totals(predictions))
     if whole["zeros"]:
@@ -121,7 +122,7 @@ def _check_options(
 ) -> None:
     require(
         top is None or unit in (ScoreUnit.TYPE, ScoreUnit.DOCUMENT),
-        f"{option('top')} cuts a ranked list, and rows by {unit} are in reading order. Add "
+        f"{option('top')} shortens a ranked list, and rows by {unit} are in reading order. Add "
         f"{option('by', 'type')} or {option('by', 'document')}.",
     )
     require(
@@ -155,10 +156,9 @@ def _rows(
             f"'{model.name}' uses {model.entry.smoothing}, whose scores rank but are not "
             "probabilities, so there is no perplexity."
         )
-    tokens = text.tokens(model.entry.selection.unit)
-    forms = {"tokens": tokens.stream, "spellings": tokens.spellings}
+    sources = with_tokens(predictions, model, text)
     if unit is ScoreUnit.TYPE:
-        return relation("models/scoring/by_type", scored=predictions, **forms)
+        return relation("models/scoring/by_type", **sources)
     if unit is ScoreUnit.TOKEN:
         return relation("models/scoring/by_token", predictions=in_words(predictions, model, text))
     rows = relation(
@@ -169,17 +169,11 @@ def _rows(
         is_probability=model.is_probability,
     )
     if factors:
-        return relation(
-            "models/explaining/with_factors",
-            sentences=rows,
-            scored=predictions,
-            first=factors,
-            **forms,
-        )
+        return relation("models/explaining/with_factors", sentences=rows, first=factors, **sources)
     return rows
 
 
-def check_column(text: Text, column: str, replacing: bool) -> None:
+def _check_column(text: Text, column: str, replacing: bool) -> None:
     from lmsql.readers.tables.names import column_name
 
     require(
@@ -197,7 +191,7 @@ def check_column(text: Text, column: str, replacing: bool) -> None:
         raise LmsqlError(f"'{text.corpus.name}' came with a column '{column}'. Use another name.")
 
 
-def save_scores(text: Text, rows: Source, score: str, column: str, replacing: bool) -> None:
+def _save_scores(text: Text, rows: Source, score: str, column: str, replacing: bool) -> None:
     session = text.session
     saved = relation(
         "models/evaluation/saved_scores", rows=rows, score=score, column=identifier(column)

@@ -22,7 +22,8 @@ from lmsql.corpus.opening import label_of, open_text, stored_tokenizers, warn_of
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session
 from lmsql.models.ngram.counting import count, with_lexicon
-from lmsql.models.ngram.fitting import announce_fallbacks, fit, order_table, pruned
+from lmsql.models.ngram.fitting import announce_fallbacks, fit, order_table
+from lmsql.models.ngram.pruning import pruned_by_count
 from lmsql.models.ngram.settings import (
     CountSettings,
     SmoothingSettings,
@@ -83,7 +84,7 @@ def train(
     folder = session.new_folder()
     trained = fit(model, count(source, counting, folder, *others), smoother, held_out)
     if smoother.prune and any(smoother.prune):
-        trained = pruned(session, trained, smoother.prune, folder)
+        trained = pruned_by_count(session, trained, smoother.prune, folder)
     session.commit(lambda manifest: manifest.with_entry(trained, replace=replace))
     announce_fallbacks(trained)
     return order_table(trained)
@@ -99,10 +100,9 @@ def _read_alike(session: Session, names: Sequence[Input], loading: LoadOptions) 
     first = next((text for text in opened if text.is_stored), opened[0])
     warn_of_languages([first, *opened])
     texts: list[Text] = []
+    is_subwords = isinstance(first.tokenizer, Subwords)
     for text in opened:
-        if text.tokenizer.name != first.tokenizer.name and not isinstance(
-            first.tokenizer, Subwords
-        ):
+        if text.tokenizer.name != first.tokenizer.name and not is_subwords:
             raise LmsqlError(
                 f"'{first.label}' has the {first.tokenizer.name} tokenizer, and '{text.label}' "
                 f"the {text.tokenizer.name} tokenizer. Add them with the same "
@@ -110,8 +110,8 @@ def _read_alike(session: Session, names: Sequence[Input], loading: LoadOptions) 
             )
         if differing := [e for e in text.tokenizer.differences(first.tokenizer) if e != "language"]:
             warn(
-                f"'{text.label}' has another --{differing[0]} than '{first.label}'. It keeps its "
-                f"sentences, and gets the tokens that '{first.label}' would."
+                f"'{text.label}' has another {option(differing[0])} than '{first.label}'. It "
+                f"keeps its sentences, and gets the tokens that '{first.label}' would."
             )
         if repeated := sentences_among(text, [*map(TrainingText.of, texts)]):
             warn(

@@ -24,12 +24,27 @@ from lmsql.core.escaping import one_line
 from lmsql.core.notices import notice, warn
 from lmsql.core.options import TrainOptions
 from lmsql.core.parameters import DataFrame, Input, Option, Stored
+from lmsql.core.symbols import LARGEST_ORDER
 from lmsql.corpus.opening import label_of
 from lmsql.engine.session import Session, known_frame
-from lmsql.models.evaluation import trials as curve_module
-from lmsql.models.evaluation import tune as tune_module
-from lmsql.models.evaluation.trials import Scorer, check_held_out, fitted, train_and_dev
-from lmsql.models.evaluation.tune import GivenValues, searches
+from lmsql.models.evaluation.trials import (
+    Scorer,
+    axis_steps,
+    check_held_out,
+    curve_points,
+    curve_smoother,
+    fitted,
+    size_samples,
+    train_and_dev,
+)
+from lmsql.models.evaluation.tune import (
+    Candidate,
+    GivenValues,
+    announce_best,
+    candidate_table,
+    searches,
+    try_search,
+)
 from lmsql.models.ngram.counting import count, with_lexicon
 from lmsql.models.ngram.fitting import announce_fallbacks
 from lmsql.models.ngram.settings import (
@@ -83,27 +98,23 @@ def tune(
     >>> db.tune("tuned", "frankenstein:train", dev="frankenstein:dev", order="2,3", top=10)
     """
     fixed = GivenValues(
-        [] if lambda_ is None else parse_numbers(lambda_, option("lambda_")),
-        [] if discount is None else parse_numbers(discount, option("discount")),
+        [] if lambda_ is None else parse_numbers(lambda_, "lambda_"),
+        [] if discount is None else parse_numbers(discount, "discount"),
         None if weights is None else parse_weights(weights),
     )
-    usual = len(fixed.weights) if fixed.weights else tune_module.ORDERS
-    orders = parse_orders(usual if order is None else order, option("order"))
+    usual = len(fixed.weights) if fixed.weights else "2-5"
+    orders = parse_orders(usual if order is None else order, "order")
     planned = searches(orders, smoothing, fixed, label_of(dev))
     loading = file_options(options)
     counting = CountSettings.of(orders[-1], options)
     session.claim(model, Model, replace)
     source, held_out = train_and_dev(session, text, dev, loading)
-    counting = with_lexicon(counting, source)
-
     folder = session.new_folder()
-    counts = count(source, counting, folder)
+    counts = count(source, with_lexicon(counting, source), folder)
     check_held_out(model, counts, held_out)
     scorer = Scorer.of(counts, held_out)
-    found = session.duckdb.each(
-        partial(tune_module.try_search, model, counts, scorer), planned, "Tuning"
-    )
-    candidates = sorted((each for some in found for each in some), key=tune_module.Candidate.rank)
+    found = session.duckdb.each(partial(try_search, model, counts, scorer), planned, "Tuning")
+    candidates = sorted((each for some in found for each in some), key=Candidate.rank)
     best = candidates[0]
     if math.isinf(best.perplexity):
         raise LmsqlError(
@@ -117,8 +128,8 @@ def tune(
     is_stored = session.commit(lambda manifest: manifest.with_entry(chosen, replace=replace))
     announce_fallbacks(chosen)
     if is_stored:
-        tune_module.announce_best(model, candidates, top)
-    return tune_module.candidate_table(candidates[: top or None])
+        announce_best(model, candidates, top)
+    return candidate_table(candidates[: top or None])
 
 
 @command()
@@ -132,7 +143,13 @@ def curve(
         _Numbers, Option("The orders, percentages of the text or lambdas to try.", "X,...")
     ] = None,
     order: Annotated[
-        int | None, Option("The models' order; by order, the highest.", unset="3; by order, 5")
+        int | None,
+        Option(
+            "The models' order; by order, the highest.",
+            least=1,
+            most=LARGEST_ORDER,
+            unset="3; by order, 5",
+        ),
     ] = None,
     smoothing: Annotated[
         str | None,
@@ -152,7 +169,7 @@ def curve(
     >>> db.curve("frankenstein:train", dev="frankenstein:dev", by="size")
     """
     axis, file = choose(Axis, by), chart_path(session, chart)
-    smoother = curve_module.curve_smoother(axis, smoothing, lambda_, discount, label_of(dev))
+    smoother = curve_smoother(axis, smoothing, lambda_, discount, label_of(dev))
     loading = file_options(options)
     counting = CountSettings.of(
         (5 if axis is Axis.ORDER else 3) if order is None else order, options
@@ -164,29 +181,26 @@ def curve(
             order is None or values is None,
             f"By order, give {option('order')} or {option('values')}, not both.",
         )
-        orders = parse_orders(f"1-{counting.order}" if values is None else values, option("values"))
+        orders = parse_orders(f"1-{counting.order}" if values is None else values, "values")
     else:
-        steps = curve_module.axis_steps(axis, values, smoother)
+        steps = axis_steps(axis, values, smoother)
     smoothers = [replace(smoother, lambda_=each) for each in steps if axis is Axis.LAMBDA]
     source, held_out = train_and_dev(session, text, dev, loading)
-    counting = replace(counting, order=orders[-1])
-    counting = with_lexicon(counting, source)
+    counting = with_lexicon(replace(counting, order=orders[-1]), source)
     counts = count(source, counting, session.store.scratch())
     check_held_out(UNNAMED, counts, held_out)
 
     if axis is Axis.ORDER:
-        points = curve_module.curve_points(counts, held_out, [smoother], orders)
+        points = curve_points(counts, held_out, [smoother], orders)
     elif axis is Axis.LAMBDA:
-        points = curve_module.labelled_points(
-            steps, curve_module.curve_points(counts, held_out, smoothers, orders)
-        )
+        found = curve_points(counts, held_out, smoothers, orders)
+        points = [(step, train, dev) for step, (_, train, dev) in zip(steps, found, strict=True)]
     else:
-        points = []
-        for sample in curve_module.size_samples(counts, steps, seed):
-            points += curve_module.labelled_points(
-                [sample.text.sizes.tokens],
-                curve_module.curve_points(sample, held_out, [smoother], orders),
-            )
+        points = [
+            (sample.text.sizes.tokens, train, dev)
+            for sample in size_samples(counts, steps, seed)
+            for _, train, dev in curve_points(sample, held_out, [smoother], orders)
+        ]
     notice(
         f"Both columns are perplexity_known, for {smoother.smoothing}"
         f"{'' if axis is Axis.ORDER else f' of order {counting.order}'} over the same "

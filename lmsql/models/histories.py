@@ -1,4 +1,4 @@
-"""A typed history, read as the model reads text."""
+"""A typed history, tokenized as the model tokenizes text, and the distribution after it."""
 
 import re
 from collections.abc import Sequence
@@ -12,6 +12,33 @@ from lmsql.storage.entries import Model
 
 SYMBOLS_HINT = "A sentence's start and end are <BOS> and <EOS> here; <s> and </s> are plain text."
 RANKING = "probability desc, word"
+
+
+def next_words(model: LanguageModel, after: str) -> Relation:
+    """One row per outcome after a typed history, in no order."""
+    mention_spacing(after, model.entry)
+    history = known_ids(model, typed_items(after, model.entry))
+    return relation(
+        "models/scoring/next_words", distribution=distribution(model, model.contexts([history]))
+    )
+
+
+def distribution(model: LanguageModel, context: Contexts) -> Relation:
+    """One row per outcome after one context: id, word, count, history_count and probability."""
+    outcomes = model.after(context, counts=True)
+    return relation("models/scoring/distribution", outcomes=outcomes, vocabulary=model.vocabulary)
+
+
+def known_ids(model: LanguageModel, items: Sequence[Item]) -> list[Word]:
+    """The model's ids for typed items, with a notice of the words that it does not know."""
+    ids = model.ids_of(items)
+    unknown = [f"'{item}'" for item, id_ in zip(items, ids, strict=True) if id_ == UNK != item]
+    if unknown:
+        fate = "read as <UNK>" if model.entry.open_vocabulary else "which is closed"
+        notice(f"Not in the vocabulary of '{model.name}', {fate}: {', '.join(unknown)}.")
+    if unknown and {"<", "s", ">"} <= set(items):
+        notice(SYMBOLS_HINT)
+    return ids
 
 
 def typed_items(typed: str, model: Model) -> list[Item]:
@@ -47,32 +74,6 @@ def usable_history(ids: Sequence[Word], model: Model) -> list[int]:
             return [*history, BOS] if model.boundaries else history
         history.append(id_)
     return history
-
-
-def next_words(model: LanguageModel, after: str) -> Relation:
-    mention_spacing(after, model.entry)
-    history = known_ids(model, typed_items(after, model.entry))
-    return relation(
-        "models/scoring/next_words", distribution=distribution(model, model.contexts([history]))
-    )
-
-
-def distribution(model: LanguageModel, context: Contexts) -> Relation:
-    """One row per outcome after one context: id, word, count, history_count and probability."""
-    outcomes = model.after(context, counts=True)
-    return relation("models/scoring/distribution", outcomes=outcomes, vocabulary=model.vocabulary)
-
-
-def known_ids(model: LanguageModel, items: Sequence[Item]) -> list[Word]:
-    """The model's ids for typed items, with a notice of the words that it does not know."""
-    ids = model.ids_of(items)
-    unknown = [f"'{item}'" for item, id_ in zip(items, ids, strict=True) if id_ == UNK != item]
-    if unknown:
-        fate = "read as <UNK>" if model.entry.open_vocabulary else "which is closed"
-        notice(f"Not in the vocabulary of '{model.name}', {fate}: {', '.join(unknown)}.")
-    if unknown and {"<", "s", ">"} <= set(items):
-        notice(SYMBOLS_HINT)
-    return ids
 
 
 def words_by_id(items: Sequence[Item], ids: Sequence[Word]) -> dict[Word, str]:

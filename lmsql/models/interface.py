@@ -1,7 +1,5 @@
 """What every kind of model offers. `kinds.py` opens the right one for an entry of the manifest."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -15,6 +13,7 @@ from lmsql.engine.session import Session
 from lmsql.models.ngram.estimates import Estimates, Weighted
 from lmsql.storage.entries import Model
 
+# How many of its likeliest words a model is judged by, for top-5 accuracy.
 GUESSES = 5
 # An id, or None where `--punctuation break` ends a history.
 Word = int | None
@@ -28,16 +27,16 @@ History = tuple[int, ...]
 class Level:
     """One order's words after one history, and the factor by which it multiplies all others.
 
-    `reach` is the running sum of their weights: probabilities raised to 1 / temperature.
+    `cumulative` is the running sum of their weights: probabilities raised to 1 / temperature.
     """
 
     words: Sequence[int]
-    reach: Sequence[float]
+    cumulative: Sequence[float]
     factor: float
 
     @property
     def weight(self) -> float:
-        return self.reach[-1] if self.reach else 0.0
+        return self.cumulative[-1] if self.cumulative else 0.0
 
 
 class Followers(Protocol):
@@ -63,6 +62,8 @@ class Contexts:
 
 @dataclass(frozen=True, eq=False)
 class LanguageModel(ABC):
+    """A stored model, opened for one command."""
+
     session: Session
     entry: Model
 

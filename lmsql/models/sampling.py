@@ -1,7 +1,5 @@
 """Drawing the next word of many sentences at once."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from bisect import bisect_left, bisect_right
@@ -86,7 +84,7 @@ def _walk(levels: Sequence[Level], barred: Sequence[int], stream: Random) -> int
         return None
     for _ in range(_ATTEMPTS):
         for depth, level in enumerate(levels):
-            place = bisect_right(level.reach, stream.random() * totals[depth])
+            place = bisect_right(level.cumulative, stream.random() * totals[depth])
             if place < len(level.words):
                 word = level.words[place]
                 if word not in barred and not any(_has(each, word) for each in levels[:depth]):
@@ -100,12 +98,9 @@ def _has(level: Level, word: int) -> bool:
     return place < len(level.words) and level.words[place] == word
 
 
-def _level_of(followers: DataFrame, factor: float) -> Level:
-    ordered = followers.sort("word")
-    return Level(ordered["word"].to_list(), list(itertools.accumulate(ordered["weight"])), factor)
-
-
 class SqlFollowers:
+    """An n-gram model's words after each history, fetched by SQL as they are needed."""
+
     def __init__(self, estimates: Estimates, temperature: float) -> None:
         self._estimates = estimates
         self._engine = estimates.session.engine
@@ -121,7 +116,6 @@ class SqlFollowers:
         return self._engine.stage(self._estimates.unigrams)
 
     def read(self, histories: Iterable[History]) -> None:
-        """Fetch what `levels` will need for these histories."""
         missing: dict[tuple[int, int], list[History]] = {}
         for ending in {ending for history in histories for ending in self._endings(history)}:
             if ending not in self._rows and len(ending) not in self._lengths_read:
@@ -137,7 +131,6 @@ class SqlFollowers:
                 self._fetch(length + 1, shard, values("histories_asked", columns, endings))
 
     def levels(self, history: History) -> list[Level]:
-        """From the longest history down to the floor, which lists every outcome."""
         floor = self._uniform if history and self._is_single_order else self._unigram_level
         return [*map(self._level, self._endings(history)), floor]
 
@@ -168,12 +161,9 @@ class SqlFollowers:
             if found := self._rows.get(history):
                 frame, row = found
                 followers, factor = frame.item(row, "followers"), frame.item(row, "factor")
-                is_bare = followers is None
-                level = (
-                    Level([], [], factor)
-                    if is_bare
-                    else _level_of(followers.struct.unnest(), factor)
-                )
+                level = Level([], [], factor)
+                if followers is not None:
+                    level = _level_of(followers.struct.unnest(), factor)
             self._levels[history] = level
         return self._levels[history]
 
@@ -193,3 +183,8 @@ class SqlFollowers:
             temperature=self._temperature,
         )
         return _level_of(self._engine.frame(floor), 0.0)
+
+
+def _level_of(followers: DataFrame, factor: float) -> Level:
+    ordered = followers.sort("word")
+    return Level(ordered["word"].to_list(), list(itertools.accumulate(ordered["weight"])), factor)

@@ -1,4 +1,4 @@
-"""Checks on what a model is fitted to or scored on."""
+"""Scoring a text: tokenizing it as the model does, totalling, and warning of misleading scores."""
 
 from collections.abc import Sequence
 
@@ -23,6 +23,49 @@ UNNAMED = ""
 _LEARNS_UNK = {"min_word_count", "vocabulary_size", "unknown_token"}
 
 
+def scorable(model: LanguageModel, text: Text) -> Text:
+    """The text as the model reads it, with a warning if its score will mislead."""
+    text = tokenized_alike(model.entry, text)
+    if seen := sentences_seen(model.entry, text):
+        share = "all" if seen == text.sizes.sentences else f"{seen:,} of the"
+        warn(
+            f"{_called(model.name)} was trained on {share} "
+            f"{counted(text.sizes.sentences, 'sentence')} of {text.label}, so it looks better "
+            "than it is. Hold text out with `lmsql split`."
+        )
+    for network in model.networks:
+        warn(
+            f"If {text.label} is a famous book, it may be in the training data of '{network}', "
+            "which then looks better than it is."
+        )
+    return text
+
+
+def tokenized_alike(model: Model, text: Text) -> Text:
+    """A model's subwords, language, phrases and rules apply to anything. Else a stored text keeps
+    its own kind of tokenizer, so that an imported model can score it.
+    """
+    if model.selection.unit.is_tag:
+        return text
+    ours, theirs = model.tokenizer, text.tokenizer
+    _warn_of_language(model.name, ours, text)
+    if text.is_stored and ours.name != theirs.name and not isinstance(ours, Subwords):
+        return _with_own_tokens(model.name, ours, text)
+    if ours.segment != theirs.segment:
+        warn(
+            f"'{text.label}' is segmented by {theirs.segment}, and the text of "
+            f"{_called(model.name, 'the model')} by {ours.segment}, so <EOS> falls in "
+            "other places than the model expects."
+        )
+    elif sentences_differ(text, ours.rules):
+        warn(
+            f"'{text.label}' has version {theirs.rules} of the tokenizer's rules, and "
+            f"{_called(model.name, 'the model')} version {ours.rules}, which would end a few of "
+            "its sentences elsewhere. To divide them as the model does, score its files."
+        )
+    return as_read_by(ours, text)
+
+
 def dev_text(session: Session, location: Input, options: LoadOptions, tokenizer: Tokenizer) -> Text:
     """A text to fit or tune on."""
     text = open_text(session, location, options, tokenizer)
@@ -33,9 +76,41 @@ def dev_text(session: Session, location: Input, options: LoadOptions, tokenizer:
     return _with_own_tokens(UNNAMED, tokenizer, text) if text.is_stored else text
 
 
+def as_read_by(tokenizer: Tokenizer, text: Text) -> Text:
+    if needs_retokenizing(tokenizer, text.tokenizer):
+        return cut_by(text, tokenizer)
+    return under_rules(text, tokenizer.rules)
+
+
+def needs_retokenizing(ours: Tokenizer, theirs: Tokenizer) -> bool:
+    """Whether a model's options give other tokens in a stored text's sentences."""
+    if isinstance(ours, Subwords):
+        return ours.identity != theirs.identity
+    return ours.name == theirs.name and bool(set(ours.differences(theirs)) - {"segment"})
+
+
+def _with_own_tokens(model: str, ours: Tokenizer, text: Text) -> Text:
+    """A stored text under another tokenizer than the model's."""
+    both = (
+        f"{_called(model)} uses the {ours.name} tokenizer, and '{text.label}' the "
+        f"{text.tokenizer.name} tokenizer."
+    )
+    if not ours.can_match(text.tokenizer):
+        raise LmsqlError(
+            f"{both} Score its file, or add it with {option('tokenizer', ours.name)}. With "
+            "`perplexity --bits-per-byte`, each model retokenizes it."
+        )
+    warn(f"{both} Its stored tokens are scored as they are, and may differ from the model's.")
+    return text
+
+
 def _warn_of_language(model: str, tokenizer: Tokenizer, text: Text) -> None:
     ours, theirs = tokenizer.language, text.tokenizer.language
     warn_if_languages_differ([(model or "the model", ours), (text.label, theirs)])
+
+
+def _called(model: str, unnamed: str = "The model") -> str:
+    return unnamed if model == UNNAMED else f"'{model}'"
 
 
 def refuse_test_part(text: Text) -> None:
@@ -67,79 +142,34 @@ def require_engine_for(model: LanguageModel) -> None:
         model.session.require_row_order(f"'{network}' is a neural model", "one")
 
 
-def scorable(model: LanguageModel, text: Text) -> Text:
-    """The text as the model reads it, with a warning if its score will mislead."""
-    text = tokenized_alike(model.entry, text)
-    if seen := sentences_seen(model.entry, text):
-        share = "all" if seen == text.sizes.sentences else f"{seen:,} of the"
-        warn(
-            f"{_called(model.name)} was trained on {share} "
-            f"{counted(text.sizes.sentences, 'sentence')} of {text.label}, so it looks better "
-            "than it is. Hold text out with `lmsql split`."
-        )
-    for network in model.networks:
-        warn(
-            f"If {text.label} is a famous book, it may be in the training data of '{network}', "
-            "which then looks better than it is."
-        )
-    return text
+def totals(scores: Source, *keys: str) -> Relation:
+    return relation("models/scoring/totals", scored=scores, keys=keys)
 
 
-def _called(model: str, unnamed: str = "The model") -> str:
-    return unnamed if model == UNNAMED else f"'{model}'"
+def with_tokens(scores: Source, model: LanguageModel, text: Text) -> dict[str, Source]:
+    """The arguments of a query that shows predictions as the text has them."""
+    tokens = text.tokens(model.entry.selection.unit)
+    return {"scored": scores, "tokens": tokens.stream, "spellings": tokens.spellings}
 
 
-def tokenized_alike(model: Model, text: Text) -> Text:
-    """A model's subwords, language, phrases and rules apply to anything. Else a stored text keeps
-    its own kind of tokenizer, so that an imported model can score it.
-    """
-    if model.selection.unit.is_tag:
-        return text
-    ours, theirs = model.tokenizer, text.tokenizer
-    _warn_of_language(model.name, ours, text)
-    if text.is_stored and ours.name != theirs.name and not isinstance(ours, Subwords):
-        return _with_own_tokens(model.name, ours, text)
-    if ours.segment != theirs.segment:
-        warn(
-            f"'{text.label}' is cut by {theirs.segment}, and the text of "
-            f"{_called(model.name, 'the model')} was cut by {ours.segment}, so <EOS> falls in "
-            "other places than the model expects."
-        )
-    elif sentences_differ(text, ours.rules):
-        warn(
-            f"'{text.label}' has version {theirs.rules} of the tokenizer's rules, and "
-            f"{_called(model.name, 'the model')} version {ours.rules}, which would end a few of "
-            "its sentences elsewhere. To divide them as the model does, score its files."
-        )
-    return as_read_by(ours, text)
+def in_words(scores: Source, model: LanguageModel, text: Text) -> Relation:
+    sources = with_tokens(scores, model, text)
+    return relation("models/scoring/scored_words", sentences=text.sentences, **sources)
 
 
-def _with_own_tokens(model: str, ours: Tokenizer, text: Text) -> Text:
-    """A stored text under another tokenizer than the model's."""
-    both = (
-        f"{_called(model)} uses the {ours.name} tokenizer, and '{text.label}' the "
-        f"{text.tokenizer.name} tokenizer."
+def explain_zeros(scores: Source, model: LanguageModel, text: Text, zeros: int) -> None:
+    impossible = relation(
+        "models/scoring/impossible",
+        boundaries=model.entry.boundaries,
+        n=max(model.entry.order, 1),
+        top=3,
+        **with_tokens(scores, model, text),
     )
-    if not ours.can_match(text.tokenizer):
-        raise LmsqlError(
-            f"{both} Score its file, or add it with {option('tokenizer', ours.name)}. With "
-            "`perplexity --bits-per-byte`, each model cuts it anew."
-        )
-    warn(f"{both} Its stored tokens are scored as they are, and may differ from the model's.")
-    return text
-
-
-def needs_retokenizing(ours: Tokenizer, theirs: Tokenizer) -> bool:
-    """Whether a model's options give other tokens in a stored text's sentences."""
-    if isinstance(ours, Subwords):
-        return ours.identity != theirs.identity
-    return ours.name == theirs.name and bool(set(ours.differences(theirs)) - {"segment"})
-
-
-def as_read_by(tokenizer: Tokenizer, text: Text) -> Text:
-    if needs_retokenizing(tokenizer, text.tokenizer):
-        return cut_by(text, tokenizer)
-    return under_rules(text, tokenizer.rules)
+    first = ", ".join(f'"{row["ngram"]}"' for row in text.session.engine.rows(impossible))
+    warn(
+        f"'{model.name}' gives probability 0 to {zeros:,} of the predictions in {text.label}, "
+        f"so the perplexity is infinite. First: {first}. {model.remedy_for_zeros}"
+    )
 
 
 def warn_if_junk_is_cheap(model: LanguageModel) -> None:
@@ -184,39 +214,3 @@ def warn_if_incomparable(
             "comparable. Train them on the same text, or with the same "
             f"{option('vocabulary', 'FILE')}."
         )
-
-
-def text_for(session: Session, model: LanguageModel, name: Input, options: LoadOptions) -> Text:
-    """A text to score. A file is tokenized as the model's own text was."""
-    return scorable(model, open_text(session, name, options, model.entry.tokenizer))
-
-
-def in_words(predictions: Source, model: LanguageModel, text: Text) -> Relation:
-    return relation(
-        "models/scoring/scored_words",
-        scored=predictions,
-        tokens=text.tokens(model.entry.selection.unit).stream,
-        spellings=text.spellings(model.entry.selection.unit),
-        sentences=text.sentences,
-    )
-
-
-def totals(predictions: Source, *keys: str) -> Relation:
-    return relation("models/scoring/totals", scored=predictions, keys=keys)
-
-
-def explain_zeros(predictions: Source, model: LanguageModel, text: Text, zeros: int) -> None:
-    impossible = relation(
-        "models/scoring/impossible",
-        scored=predictions,
-        tokens=text.tokens(model.entry.selection.unit).stream,
-        spellings=text.spellings(model.entry.selection.unit),
-        boundaries=model.entry.boundaries,
-        n=max(model.entry.order, 1),
-        top=3,
-    )
-    first = ", ".join(f'"{row["ngram"]}"' for row in text.session.engine.rows(impossible))
-    warn(
-        f"'{model.name}' gives probability 0 to {zeros:,} of the predictions in {text.label}, "
-        f"so the perplexity is infinite. First: {first}. {model.remedy_for_zeros}"
-    )

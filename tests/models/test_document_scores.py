@@ -44,7 +44,7 @@ def test_saved_scores_are_metadata_and_need_replace_to_change(notes):
     plain = notes.score("tea-model", "notes", by="document", save="fit")
     assert saved().to_list() == pytest.approx(plain["perplexity"].to_list())
     options = {"by": "document", "save": "fit", "against": "dairy-model"}
-    with pytest.raises(LmsqlError, match="--replace"):
+    with pytest.raises(LmsqlError, match="replace=True"):
         notes.score("tea-model", "notes", **options)
     notes.score("tea-model", "notes", replace=True, **options)
     assert (
@@ -58,8 +58,8 @@ def test_saved_scores_are_metadata_and_need_replace_to_change(notes):
 @pytest.mark.parametrize(
     ("options", "error", "cause"),
     [
-        ({"save": "fit"}, UsageError, "--by document"),
-        ({"by": "token", "against": "dairy-model"}, UsageError, "--by sentence"),
+        ({"save": "fit"}, UsageError, 'by="document"'),
+        ({"by": "token", "against": "dairy-model"}, UsageError, 'by="sentence"'),
         ({"by": "document", "save": "text"}, UsageError, "meta_text"),
         ({"by": "document", "save": "kind", "replace": True}, LmsqlError, "came with"),
     ],

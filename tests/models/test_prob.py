@@ -149,7 +149,7 @@ def test_an_impossible_word_costs_infinitely_much(tea):
 
 def test_top_is_refused_for_rows_in_reading_order(tea):
     tea.train("model", "tea")
-    with pytest.raises(UsageError, match="--by type"):
+    with pytest.raises(UsageError, match='by="type"'):
         tea.score("model", "tea", top=1)
 
 

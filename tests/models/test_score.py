@@ -84,5 +84,5 @@ def test_a_models_phrases_apply_to_a_stored_corpus_and_as_a_rival(db, file):
     rival = db.score("unphrased", text, against="phrased")["against_perplexity"]
     assert rival.to_list() == pytest.approx(own)
     assert "new_york" in db.sql("from score('phrased', 'plain')")["word"]
-    with pytest.raises(LmsqlError, match="different --phrases"):
+    with pytest.raises(LmsqlError, match="different `phrases`"):
         db.mix("both", "phrased", "unphrased")

@@ -1,4 +1,4 @@
-"""What writing and reading ARPA agree on: the symbols' spellings, and the note of settings."""
+"""The ARPA format: its symbols, lmsql's note of settings, and a parser that reads it in blocks."""
 
 import io
 import json
@@ -20,10 +20,10 @@ from lmsql.tokenize.languages.codes import UNCUT
 from lmsql.tokenize.subword_definition import Definition
 from lmsql.tokenize.tokenizer import RULES, Subwords, Tokenizer, Words
 
-SPELLINGS = {BOS: "<s>", EOS: "</s>", UNK: "<unk>"}
+ARPA_SYMBOLS = {BOS: "<s>", EOS: "</s>", UNK: "<unk>"}
 # KenLM accepts nothing before \data\ but blank lines and those that start with #.
-NOTE_START = "# lmsql "
-NOTE_CONTINUES = "# lmsql+ "
+_NOTE_START = "# lmsql "
+_NOTE_CONTINUES = "# lmsql+ "
 # Toolkits read a line into a buffer of fixed size. IRSTLM loads an empty model if it overflows.
 _NOTE_WIDTH = 240
 # The key of a subword tokenizer's whole definition, without which the words mean nothing.
@@ -34,9 +34,9 @@ _PHRASE = re.compile(r"(?=\S)[^\t-\r\ud800-\udfff]+(?<=\S)")
 
 BLOCK_CHARACTERS = 8 << 20
 # Toolkits round a probability of 1 to a logarithm slightly above 0.
-LARGEST_LOG_PROBABILITY = 1e-4
+_LARGEST_LOG_PROBABILITY = 1e-4
 # Beyond this a weight overflows a double.
-LARGEST_LOG_BACKOFF = 300
+_LARGEST_LOG_BACKOFF = 300
 _REMEDY = "Copy the file again, or write it anew with the toolkit that made it."
 _TRAIN = "To make a model from text, use `lmsql train`."
 _DATA, _END = "\\data\\", "\\end\\"
@@ -62,7 +62,7 @@ class Note:
             # A space at the end of a line would be lost.
             text = json.dumps(noted, separators=(",", ":")).replace(" ", "\\u0020")
         parts = (text[start : start + _NOTE_WIDTH] for start in range(0, len(text), _NOTE_WIDTH))
-        return NOTE_START + f"\n{NOTE_CONTINUES}".join(parts)
+        return _NOTE_START + f"\n{_NOTE_CONTINUES}".join(parts)
 
     @classmethod
     def parse(cls, text: str) -> "Note | None":
@@ -100,7 +100,7 @@ def _is_sound(tokenizer: Tokenizer) -> bool:
 
 @dataclass
 class Layout:
-    """`note` and `counts` are known once `sections` has yielded."""
+    """Reads a file's outline. `note` and `counts` are known once `sections` has yielded."""
 
     path: Path
     encoding: str | None
@@ -140,8 +140,8 @@ class Layout:
         if self._ended:
             raise self.fault(lines["line"][0], f"there is more after {_END}")
         if self._n is None:
-            for line, text in lines.filter(_TEXT.str.starts_with(NOTE_START.strip())).iter_rows():
-                if text.startswith(NOTE_CONTINUES if self._noted else NOTE_START + "{"):
+            for line, text in lines.filter(_TEXT.str.starts_with(_NOTE_START.strip())).iter_rows():
+                if text.startswith(_NOTE_CONTINUES if self._noted else _NOTE_START + "{"):
                     self._noted.append((line, text.split(" ", 2)[2]))
         elif self._n == 0:
             for line, text in lines.iter_rows():
@@ -237,12 +237,12 @@ def _fault(n: int, is_top: bool) -> pl.Expr:
     probability, backoff = pl.col("log_probability"), pl.col("log_backoff")
     faults = {
         "does not start with a log probability": probability.is_null(),
-        "has a log probability above 0": probability > LARGEST_LOG_PROBABILITY,
+        "has a log probability above 0": probability > _LARGEST_LOG_PROBABILITY,
         f"has too few words for a {n}-gram, or was cut short": pl.col(f"w{n}").is_null(),
         f"has too many fields for a {n}-gram": pl.col("surplus").is_not_null(),
         f"has more than a {n}-gram of the highest order can": (backoff != 0) & is_top,
         f"has too many words for a {n}-gram, or a backoff weight that is no number": (
-            backoff.is_null() | (backoff > LARGEST_LOG_BACKOFF)
+            backoff.is_null() | (backoff > _LARGEST_LOG_BACKOFF)
         ),
     }
     return pl.coalesce(pl.when(found).then(pl.lit(fault)) for fault, found in faults.items())

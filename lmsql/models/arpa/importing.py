@@ -1,4 +1,4 @@
-"""`import` of an ARPA file."""
+"""From an ARPA file to a stored model."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from lmsql.core.symbols import BOS, EOS, ESCAPE, FIRST_WORD, LOOKALIKE, SYMBOLS,
 from lmsql.corpus.shift import shards_for
 from lmsql.engine.relations import Files, Relation, Source, relation
 from lmsql.engine.session import Session
-from lmsql.models.arpa.format import SPELLINGS, Layout, Note, entries, excerpt
+from lmsql.models.arpa.format import ARPA_SYMBOLS, Layout, Note, entries, excerpt
 from lmsql.models.ngram.estimates import Estimates
 from lmsql.models.ngram.fitting import order_table
 from lmsql.readers.options import Loading
@@ -28,18 +28,79 @@ from lmsql.storage.folders import Folder
 from lmsql.tokenize.tokenizer import Subwords, Tokenizer
 from lmsql.tokenize.vocabulary import describe
 
-_ID, _WORD, _SPELLING = pl.col("id"), pl.col("word"), pl.col("spelling")
+_ID, _WORD, _TEXT = pl.col("id"), pl.col("word"), pl.col("text")
 
 # Files round their logarithms, and some toolkits give a little of the mass to <s>.
-TOLERANCE = 0.01
+_TOLERANCE = 0.01
+
+
+def import_arpa(
+    session: Session,
+    model: str,
+    file: Location,
+    unit: str | None,
+    punctuation: str | None,
+    replace: bool,
+    options: LoadOptions,
+) -> DataFrame:
+    # A wrong option is refused before a long file is read.
+    _settings(None, unit, punctuation, options)
+    session.claim(model, Model, replace)
+    layout = Layout(Path(file), Loading.of(options).encoding)
+    words, orders = _parse(session, layout)
+    outcomes = layout.counts[0] - words.has(BOS)
+    if not outcomes:
+        raise LmsqlError(f"Cannot import {file}: its only 1-gram is <s>. Check how it was made.")
+    settings = _settings(layout.note, unit, punctuation, options)
+    words.check_made_by(settings.tokenizer)
+    folder = session.new_folder()
+    tables = _write_estimates(session, layout, orders, folder)
+    tables["vocabulary"] = _write_vocabulary(session, words.vocabulary(settings), folder)
+    imported = Model(
+        name=model,
+        origin=Origin.IMPORTED,
+        tokenizer=settings.tokenizer,
+        selection=settings.selection,
+        order=len(orders),
+        smoothing=None,
+        boundaries=words.has(EOS),
+        open_vocabulary=words.has(UNK),
+        outcomes=outcomes,
+        source={"text": layout.path.name},
+        options={},
+        ngrams=layout.counts,
+        parameters=[{} for _ in orders],
+        tables=tables,
+    )
+    _warn_of_sums(Estimates(session, imported, detailed=False))
+    session.commit(lambda manifest: manifest.with_entry(imported, replace=replace))
+    if not imported.open_vocabulary:
+        notice("The file has no <unk>, so an unknown word has probability 0.")
+    if not imported.boundaries:
+        notice("The file has no </s>, so sentences are scored without boundaries.")
+    return order_table(imported)
+
+
+def _settings(
+    note: Note | None, unit: str | None, punctuation: str | None, options: LoadOptions
+) -> Note:
+    if note is None and options.get("tokenizer") is None:
+        options = {**options, "tokenizer": TokenizerName.WHITESPACE}
+    selection = note.selection if note else TokenSelection(Unit.FORM)
+    if unit is not None:
+        selection = changed(selection, unit=choose(Unit, unit))
+    if punctuation is not None:
+        selection = changed(selection, punctuation=choose(Punctuation, punctuation))
+    tokenizer = Loading.of(options, note.tokenizer if note else None).tokenizer
+    return Note(tokenizer, tokenizer.selection(selection))
 
 
 @dataclass(frozen=True)
 class Words:
     layout: Layout
-    # A row per unigram: its `id`, and its `spelling` in the file.
+    # A row per unigram: its `id`, and its `text` in the file.
     table: pl.DataFrame
-    spellings: pl.Enum
+    enum: pl.Enum
 
     @classmethod
     def of(cls, layout: Layout, unigrams: pl.DataFrame) -> "Words":
@@ -49,15 +110,15 @@ class Words:
         # Ids go by probability, which evens out the shards.
         ranked = unigrams.sort("log_probability", "w1", descending=[True, False])["w1"]
         symbols = _symbols(ranked)
-        lexicon = ranked.filter(~ranked.is_in(list(symbols))).to_frame("spelling")
-        schema = pl.Schema({"id": pl.Int32, "spelling": pl.String})
+        lexicon = ranked.filter(~ranked.is_in(list(symbols))).to_frame("text")
+        schema = pl.Schema({"id": pl.Int32, "text": pl.String})
         table = pl.concat(
             [
-                pl.DataFrame({"id": symbols.values(), "spelling": symbols.keys()}, schema),
+                pl.DataFrame({"id": symbols.values(), "text": symbols.keys()}, schema),
                 lexicon.with_row_index("id", FIRST_WORD).cast(schema),
             ]
         ).rechunk()
-        return cls(layout, table, pl.Enum(table["spelling"]))
+        return cls(layout, table, pl.Enum(table["text"]))
 
     def has(self, symbol: int) -> bool:
         return symbol in self.table["id"]
@@ -66,7 +127,7 @@ class Words:
         """The entries with ids for words: `word`, and its history from `h1`, the nearest."""
         columns = {}
         for k in range(1, n + 1):
-            places = entries[f"w{k}"].cast(self.spellings, strict=False)
+            places = entries[f"w{k}"].cast(self.enum, strict=False)
             if places.has_nulls():
                 line, word = entries.filter(places.is_null()).select("line", f"w{k}").row(0)
                 raise self.layout.fault(line, f"{excerpt(word)} is not among the 1-grams")
@@ -80,22 +141,22 @@ class Words:
         require(
             tokenizer.definition is not None,
             f"{option('tokenizer', tokenizer.name)} learns from a text, and an ARPA file is "
-            "none. Give the tokenizer that cut the model's text: "
+            "none. Give the tokenizer of the model's text: "
             f"{option('tokenizer', 'hf:tokenizer.json')}.",
         )
-        spellings = self.table.filter(_ID >= FIRST_WORD, ~_SPELLING.str.contains(LOOKALIKE))
-        foreign = spellings.join(tokenizer.codec.by_id.to_frame("spelling"), "spelling", "anti")
+        words = self.table.filter(_ID >= FIRST_WORD, ~_TEXT.str.contains(LOOKALIKE))
+        foreign = words.join(tokenizer.codec.by_id.to_frame("text"), "text", "anti")
         if foreign.height:
             warn(
                 f"{tokenizer.name} never gives {counted(foreign.height, 'word')} of the file, such "
-                f"as {excerpt(foreign.sort('id')['spelling'][0])}. Check that it is the tokenizer "
-                "that cut the model's text."
+                f"as {excerpt(foreign.sort('id')['written'][0])}. Check that it is the tokenizer "
+                "of the model's text."
             )
 
     def vocabulary(self, settings: Note) -> pl.DataFrame:
         """`id` and `word`, in the form that the model's tokenizer gives them."""
         note = self.layout.note
-        lexicon = self.table.filter(_ID >= FIRST_WORD).select("id", word=_SPELLING)
+        lexicon = self.table.filter(_ID >= FIRST_WORD).select("id", word=_TEXT)
         if note:
             unescaped = _WORD.str.strip_prefix(ESCAPE)
             lexicon = lexicon.with_columns(
@@ -117,13 +178,13 @@ class Words:
         return pl.concat([pl.DataFrame(symbols, lexicon.schema, orient="row"), lexicon])
 
 
-def _symbols(spellings: pl.Series) -> dict[str, int]:
-    """Some toolkits write <UNK> or <S>. Beside the usual spelling, that is an ordinary word."""
+def _symbols(words: pl.Series) -> dict[str, int]:
+    """Some toolkits write <UNK> or <S>. Beside the usual form, that is an ordinary word."""
     found = {}
-    for id_, usual in SPELLINGS.items():
-        for spelling in (usual, usual.upper()):
-            if spelling in spellings:
-                found[spelling] = id_
+    for id_, usual in ARPA_SYMBOLS.items():
+        for written in (usual, usual.upper()):
+            if written in words:
+                found[written] = id_
                 break
     return found
 
@@ -155,7 +216,7 @@ def _folded(lexicon: pl.DataFrame, settings: Note) -> pl.DataFrame:
     return words.select("id", word=pl.when("chosen").then(folded).otherwise(_WORD)).sort("id")
 
 
-def parse(session: Session, layout: Layout) -> tuple[Words, list[Files]]:
+def _parse(session: Session, layout: Layout) -> tuple[Words, list[Files]]:
     """The file's words, and each order's lines as ids in scratch files."""
     scratch = session.store.scratch()
     paths: dict[int, list[Path]] = {}
@@ -188,16 +249,16 @@ def _parsed(layout: Layout) -> Iterator[tuple[int, pl.DataFrame]]:
             advance(lines.height)
 
 
-def write_vocabulary(session: Session, words: pl.DataFrame, folder: Folder) -> list[DataFile]:
+def _write_vocabulary(session: Session, words: pl.DataFrame, folder: Folder) -> list[DataFile]:
     path = session.store.scratch().file("vocabulary")
     words.write_parquet(path)
     return session.write(relation("engine/stored", files=Files([path])), folder, "vocabulary")
 
 
-def write_estimates(
+def _write_estimates(
     session: Session, layout: Layout, orders: list[Files], folder: Folder
 ) -> dict[str, list[DataFile]]:
-    unigrams = relation("models/arpa/unigram_estimates", entries=orders[0])
+    unigrams = relation("models/arpa/estimates", entries=orders[0], n=1)
     tables = {"estimates_1": session.write(unigrams, folder, "estimates_1")}
     for n in range(2, len(orders) + 1):
         tables[f"estimates_{n}"] = _write_order(session, layout, orders, n, folder)
@@ -208,8 +269,8 @@ def _write_order(
     session: Session, layout: Layout, orders: list[Files], n: int, folder: Folder
 ) -> list[DataFile]:
     count = shards_for(max(layout.counts))
-    followers = _dealt(session, relation("engine/stored", files=orders[n - 1]), count)
-    weights = _dealt(
+    followers = _by_shard(session, relation("engine/stored", files=orders[n - 1]), count)
+    weights = _by_shard(
         session, relation("models/arpa/read_weights", entries=orders[n - 2], n=n), count
     )
 
@@ -226,7 +287,7 @@ def _write_order(
     return [file for files in shards for file in files]
 
 
-def _dealt(session: Session, rows: Relation, count: int) -> Mapping[int, Source]:
+def _by_shard(session: Session, rows: Relation, count: int) -> Mapping[int, Source]:
     """Every shard's rows, empty shards too."""
     if count == 1:
         return {0: rows}
@@ -235,7 +296,7 @@ def _dealt(session: Session, rows: Relation, count: int) -> Mapping[int, Source]
     )
 
 
-def warn_of_sums(estimates: Estimates) -> None:
+def _warn_of_sums(estimates: Estimates) -> None:
     """Report the lowest order that is off: an order's sums rest on those below being 1."""
     engine = estimates.session.duckdb
     unigrams = engine.stage(estimates.unigrams)
@@ -256,73 +317,10 @@ def warn_of_sums(estimates: Estimates) -> None:
             tasks = [(n, shard) for shard in range(estimates.shards)]
             totals = engine.each(farthest, tasks, f"Checking {n}-grams")
         total = max(totals, key=lambda each: abs(each - 1))
-        if abs(total - 1) > TOLERANCE:
+        if abs(total - 1) > _TOLERANCE:
             which = "its 1-grams" if n == 1 else f"the {n}-grams after one history"
             warn(
                 f"The file's probabilities do not sum to 1: {which} come to {total:.4g}. They are "
                 "kept as they are, so its perplexities are not comparable with other models'."
             )
             return
-
-
-def import_arpa(
-    session: Session,
-    model: str,
-    file: Location,
-    unit: str | None,
-    punctuation: str | None,
-    replace: bool,
-    options: LoadOptions,
-) -> DataFrame:
-    from lmsql.models.arpa.format import Layout
-
-    # A wrong option is refused before a long file is read.
-    _settings(None, unit, punctuation, options)
-    session.claim(model, Model, replace)
-    layout = Layout(Path(file), Loading.of(options).encoding)
-    words, orders = parse(session, layout)
-    outcomes = layout.counts[0] - words.has(BOS)
-    if not outcomes:
-        raise LmsqlError(f"Cannot import {file}: its only 1-gram is <s>. Check how it was made.")
-    settings = _settings(layout.note, unit, punctuation, options)
-    words.check_made_by(settings.tokenizer)
-    folder = session.new_folder()
-    tables = write_estimates(session, layout, orders, folder)
-    tables["vocabulary"] = write_vocabulary(session, words.vocabulary(settings), folder)
-    imported = Model(
-        name=model,
-        origin=Origin.IMPORTED,
-        tokenizer=settings.tokenizer,
-        selection=settings.selection,
-        order=len(orders),
-        smoothing=None,
-        boundaries=words.has(EOS),
-        open_vocabulary=words.has(UNK),
-        outcomes=outcomes,
-        source={"text": layout.path.name},
-        options={},
-        ngrams=layout.counts,
-        parameters=[{} for _ in orders],
-        tables=tables,
-    )
-    warn_of_sums(Estimates(session, imported, detailed=False))
-    session.commit(lambda manifest: manifest.with_entry(imported, replace=replace))
-    if not imported.open_vocabulary:
-        notice("The file has no <unk>, so an unknown word has probability 0.")
-    if not imported.boundaries:
-        notice("The file has no </s>, so sentences are scored without boundaries.")
-    return order_table(imported)
-
-
-def _settings(
-    note: Note | None, unit: str | None, punctuation: str | None, options: LoadOptions
-) -> Note:
-    if note is None and options.get("tokenizer") is None:
-        options = {**options, "tokenizer": TokenizerName.WHITESPACE}
-    selection = note.selection if note else TokenSelection(Unit.FORM)
-    if unit is not None:
-        selection = changed(selection, unit=choose(Unit, unit))
-    if punctuation is not None:
-        selection = changed(selection, punctuation=choose(Punctuation, punctuation))
-    tokenizer = Loading.of(options, note.tokenizer if note else None).tokenizer
-    return Note(tokenizer, tokenizer.selection(selection))

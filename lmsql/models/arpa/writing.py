@@ -11,15 +11,15 @@ from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import notice
 from lmsql.core.symbols import ESCAPE, FIRST_WORD, LOOKALIKE
 from lmsql.engine.relations import relation
-from lmsql.models.arpa.format import SPELLINGS, Note
+from lmsql.models.arpa.format import ARPA_SYMBOLS, Note
 from lmsql.models.interface import LanguageModel
 from lmsql.models.ngram.estimates import Estimates
 from lmsql.models.ngram.stored_ngrams import Sharded, Shards, stored_shards, together
 from lmsql.storage.entries import Model
 
 # An error in the last place moves a probability by 1 part in 10 million.
-DECIMALS = 7
-KENLM_ORDERS = range(2, 7)
+_DECIMALS = 7
+_KENLM_ORDERS = range(2, 7)
 
 
 def arpa_blocks(
@@ -32,24 +32,24 @@ def arpa_blocks(
     shards = Shards(session, estimates.shards, "Estimating")
     stored = stored_shards(estimates, shards)
     backoffs = {n: _backoffs(model, shards, stored[n + 1], n) for n in range(1, model.order)}
-    spellings = _spellings(estimates)
+    vocabulary = _vocabulary(estimates)
 
-    def spell(piece: tuple[int, int]) -> bytes:
+    def block(piece: tuple[int, int]) -> bytes:
         n, shard = piece
         entries = relation(
             "models/arpa/entries",
             stored=stored[n][shard],
             backoffs=backoffs[n][shard] if n < model.order else None,
-            decimals=DECIMALS,
+            decimals=_DECIMALS,
             n=n,
         )
         opening = f"\n\\{n}-grams:\n".encode() if shard == 0 else b""
-        return packed(opening + _lines(session.engine.frame(entries), spellings, n))
+        return packed(opening + _lines(session.engine.frame(entries), vocabulary, n))
 
     # The unigrams have a line for <s> even where an imported file had none.
     yield packed(_header(model, [shards.size(stored[1]), *model.ngrams[1:]]).encode())
     pieces = [(n, shard) for n, table in stored.items() for shard in range(len(table))]
-    yield from session.duckdb.in_turn(spell, pieces, "Writing")
+    yield from session.duckdb.in_turn(block, pieces, "Writing")
     yield packed(b"\n\\end\\\n")
     _mention_limits(model)
 
@@ -86,8 +86,8 @@ def _backoffs(model: Model, shards: Shards, above: Sharded, n: int) -> Sharded:
     return shards.repartition(weights) if n > 1 else [together(weights)]
 
 
-def _spellings(estimates: Estimates) -> pl.Series:
-    """The spelling of each id, at that index."""
+def _vocabulary(estimates: Estimates) -> pl.Series:
+    """Each word as the file has it, at the index of its id."""
     word = pl.col("word")
     lexicon = (
         estimates.session.duckdb.frame(estimates.vocabulary)
@@ -95,13 +95,13 @@ def _spellings(estimates: Estimates) -> pl.Series:
         .sort("id")
         .select(word=pl.when(word.str.contains(LOOKALIKE)).then(ESCAPE + word).otherwise(word))
     )
-    symbols = pl.Series("word", [SPELLINGS[id_] for id_ in range(FIRST_WORD)])
+    symbols = pl.Series("word", [ARPA_SYMBOLS[id_] for id_ in range(FIRST_WORD)])
     return pl.concat([symbols, lexicon["word"]], rechunk=True)
 
 
-def _lines(rows: pl.DataFrame, spellings: pl.Series, n: int) -> bytes:
-    rows = rows.sort(_sort_keys(n, len(spellings)))
-    words = [pl.lit(spellings[rows[f"w{k}"]]) for k in range(1, n + 1)]
+def _lines(rows: pl.DataFrame, vocabulary: pl.Series, n: int) -> bytes:
+    rows = rows.sort(_sort_keys(n, len(vocabulary)))
+    words = [pl.lit(vocabulary[rows[f"w{k}"]]) for k in range(1, n + 1)]
     fields = rows.select(
         "log_probability",
         pl.concat_str(words, separator=" "),
@@ -136,7 +136,7 @@ def _mention_limits(model: Model) -> None:
             "Other toolkits need text with this model's tokens: "
             f"lmsql export TEXT FILE.txt --like {model.name}"
         )
-    if model.order not in KENLM_ORDERS:
+    if model.order not in _KENLM_ORDERS:
         notice("KenLM, as it is usually built, reads only orders 2 to 6. lmsql reads this file.")
     if not model.boundaries:
         notice("The model has no <s> or </s>, which most toolkits require. lmsql reads this file.")

@@ -1,4 +1,7 @@
-"""`perplexity --bits-per-byte`: a text's cost over its length, which no tokenizer changes."""
+"""`perplexity --bits-per-byte`: a text's cost over its length, which no tokenizer changes.
+
+A model has paid for every byte only if its predictions decode to the text, so that is checked.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
@@ -16,10 +19,9 @@ from lmsql.storage.entries import Model
 from lmsql.tokenize.spaces import LINE_BREAK
 
 Pairs = Sequence[tuple[LanguageModel, Text]]
-
 _TOKENS_AT_ONCE = 2_000_000
 _QUOTED = 15
-_ANY_TEXT = f"{option('tokenizer', 'bpe:8000')} can spell any text."
+_ANY_TEXT = f"{option('tokenizer', 'bpe:8000')} can encode any text."
 _FOR_UNKNOWN = {
     "word": _ANY_TEXT,
     "character": f"Give a {option('vocabulary')} that lists all, or train on bytes: bpe:256.",
@@ -37,7 +39,7 @@ def with_bits_per_byte(
     """The rows of `perplexity` with the measure, and with its bounds if they are resampled."""
     sizes: dict[int, Relation] = {}
     for place, (model, text) in enumerate(pairs):
-        if loss := first_loss(model.entry, model.vocabulary, text, scores[place]):
+        if loss := _first_loss(model.entry, model.vocabulary, text, scores[place]):
             warn(f"'{model.name}' has no bits per byte on {text.label}: {loss}")
         else:
             sizes[place] = relation(
@@ -78,13 +80,13 @@ def with_bits_per_byte(
 def _warn_if_lengths_differ(pairs: Pairs, lengths: Mapping[int, Relation], texts: int) -> None:
     """Models that find other sentences in a file may also leave out other parts of it."""
     for first in range(texts):
-        selections = {pairs[at][1].corpus.id: at for at in lengths if at % texts == first}
-        if len(selections) < 2:
+        by_corpus = {pairs[at][1].corpus.id: at for at in lengths if at % texts == first}
+        if len(by_corpus) < 2:
             continue
         text = pairs[first][1]
         named = {
             text.session.engine.row(lengths[at])["bytes"]: pairs[at][0].name
-            for at in selections.values()
+            for at in by_corpus.values()
         }
         if len(named) > 1:
             listing = " and ".join(f"{size:,} bytes to '{name}'" for size, name in named.items())
@@ -94,7 +96,7 @@ def _warn_if_lengths_differ(pairs: Pairs, lengths: Mapping[int, Relation], texts
             )
 
 
-def first_loss(model: Model, vocabulary: Source, text: Text, scores: Source) -> str | None:
+def _first_loss(model: Model, vocabulary: Source, text: Text, scores: Source) -> str | None:
     """Why the predictions do not give the text back, with the remedy. None if they do."""
     if model.selection.unit.is_tag:
         return f"it predicts tags, and not the text. Train it with {option('unit', 'form')}."
@@ -118,7 +120,7 @@ def first_loss(model: Model, vocabulary: Source, text: Text, scores: Source) -> 
     kind = model.tokenizer.token_kind
     return (
         f"it does not know {counted(unknown, kind)}, the first in sentence {first_unknown}, and "
-        f"<UNK> pays for no spelling. {_FOR_UNKNOWN[kind]}"
+        f"<UNK> does not pay for their bytes. {_FOR_UNKNOWN[kind]}"
     )
 
 

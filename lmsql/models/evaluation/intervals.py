@@ -12,11 +12,11 @@ from lmsql.models.interface import LanguageModel
 
 RESAMPLES = 1999
 # With fewer documents than this their variance is unreliable, so blocks are resampled.
-FEWEST_DOCUMENTS = 20
-BLOCKS = 40
-FEWEST_BLOCKS = 10
+_FEWEST_DOCUMENTS = 20
+_BLOCKS = 40
+_FEWEST_BLOCKS = 10
 # More units than this are joined into runs, which changes the interval little and bounds the work.
-MOST_UNITS = 200
+_MOST_UNITS = 200
 
 
 @dataclass(frozen=True)
@@ -32,21 +32,54 @@ class Resampling:
     seed: int
 
 
-def resampling(text: Text, places: Sequence[int], first: int, seed: int) -> Resampling | None:
+def resampled_groups(
+    pairs: list[tuple[LanguageModel, Text]], texts: int, seed: int
+) -> list[Resampling]:
+    """Rows are paired only if their models divide the text into the same sentences."""
+    groups: dict[tuple[int, str], list[int]] = {}
+    for place, (_, text) in enumerate(pairs):
+        groups.setdefault((place % texts, text.corpus.id), []).append(place)
+    found = [
+        _resampling(pairs[places[0]][1], places, first, seed)
+        for (first, _), places in groups.items()
+    ]
+    return list(filter(None, found))
+
+
+def with_intervals(
+    rows: Relation, groups: list[Resampling], scores: list[Source], texts: int
+) -> Relation:
+    """The rows of `perplexity`, with 95% bounds and their differences from the first model."""
+
+    def costs(place: int, units: Source) -> Relation:
+        return relation(
+            "models/evaluation/unit_costs", scored=scores[place], units=units, place=place
+        )
+
+    return relation(
+        "models/evaluation/with_intervals",
+        rows=rows,
+        margins=margins(groups, range(len(scores)), costs),
+        several=len(scores) > texts,
+        texts=texts,
+    )
+
+
+def _resampling(text: Text, places: Sequence[int], first: int, seed: int) -> Resampling | None:
     """None if the text is too short."""
     sizes = text.sizes
-    if sizes.documents >= FEWEST_DOCUMENTS:
-        by, total, count = "document", sizes.documents, min(sizes.documents, MOST_UNITS)
+    if sizes.documents >= _FEWEST_DOCUMENTS:
+        by, total, count = "document", sizes.documents, min(sizes.documents, _MOST_UNITS)
         notice(f"The 95% intervals resample the {total:,} documents of {text.label}.")
-    elif sizes.sentences >= FEWEST_BLOCKS:
-        by, total, count = "sentence", sizes.sentences, min(sizes.sentences, BLOCKS)
+    elif sizes.sentences >= _FEWEST_BLOCKS:
+        by, total, count = "sentence", sizes.sentences, min(sizes.sentences, _BLOCKS)
         notice(
             f"{text.label} has {counted(sizes.documents, 'document')}, so the 95% intervals "
             f"resample {count} blocks of its sentences. They do not reach to other documents."
         )
     else:
         warn(
-            f"An interval needs {FEWEST_BLOCKS} sentences, and {text.label} has {sizes.sentences}."
+            f"An interval needs {_FEWEST_BLOCKS} sentences, and {text.label} has {sizes.sentences}."
         )
         return None
     units = relation(
@@ -87,35 +120,4 @@ def bootstrap(
         units=units,
         resamples=RESAMPLES,
         seed=str(seed),
-    )
-
-
-def resampled_groups(
-    pairs: list[tuple[LanguageModel, Text]], texts: int, seed: int
-) -> list[Resampling]:
-    # Rows can be paired only if their models divide the text into the same sentences.
-    groups: dict[tuple[int, str], list[int]] = {}
-    for place, (_, text) in enumerate(pairs):
-        groups.setdefault((place % texts, text.corpus.id), []).append(place)
-    found = [
-        resampling(pairs[places[0]][1], places, first, seed)
-        for (first, _), places in groups.items()
-    ]
-    return list(filter(None, found))
-
-
-def with_intervals(
-    rows: Relation, groups: list[Resampling], scores: list[Source], texts: int
-) -> Relation:
-    def costs(place: int, units: Source) -> Relation:
-        return relation(
-            "models/evaluation/unit_costs", scored=scores[place], units=units, place=place
-        )
-
-    return relation(
-        "models/evaluation/with_intervals",
-        rows=rows,
-        margins=margins(groups, range(len(scores)), costs),
-        several=len(scores) > texts,
-        texts=texts,
     )

@@ -1,4 +1,4 @@
-"""Scoring one text with many models that share their counts."""
+"""Scoring one text with many models that share their counts, and the points of `curve`."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -28,9 +28,7 @@ from lmsql.storage.entries import Model, Tables, in_shard, shard_count
 _SHORTEST_COPY = 8
 _COPIES_BY_CHANCE = 0.05
 
-Orders = int | str | Iterable[int]
 Numbers = float | str | Iterable[float]
-Names = str | Iterable[str]
 
 # A value, and the perplexity of the training text and of the dev text.
 Point = tuple[float, float, float]
@@ -160,8 +158,8 @@ def curve_smoother(
 def axis_steps(axis: Axis, values: Numbers | None, smoother: SmoothingSettings) -> list[float]:
     if axis is Axis.LAMBDA:
         usual = _ADDED if smoother.smoothing is Smoothing.ADD_LAMBDA else _WEIGHTS
-        return parse_numbers(usual if values is None else values, option("values"))
-    steps = parse_numbers(_PERCENTAGES if values is None else values, option("values"))
+        return parse_numbers(usual if values is None else values, "values")
+    steps = parse_numbers(_PERCENTAGES if values is None else values, "values")
     require(
         steps[0] > 0 and steps[-1] <= 100,
         f"By size, {option('values')} are percentages of the text, above 0 and up to 100: "
@@ -186,10 +184,6 @@ def curve_points(
         (smoother, group) for smoother in smoothers for group in passes(smoother.smoothing, orders)
     ]
     return [point for some in dev.session.duckdb.each(score, tasks, "Scoring") for point in some]
-
-
-def labelled_points(values: list[float], points: list[Point]) -> list[Point]:
-    return [(value, train, dev) for value, (_, train, dev) in zip(values, points, strict=True)]
 
 
 def size_samples(whole: Counts, percentages: list[float], seed: int) -> Iterator[Counts]:

@@ -1,7 +1,7 @@
-"""The `tune` command."""
+"""The candidates that `tune` tries, and its search for the best value of a parameter."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -10,13 +10,13 @@ from lmsql.core.errors import option, require
 from lmsql.core.notices import counted, notice
 from lmsql.core.parameters import DataFrame
 from lmsql.engine.session import known_frame
-from lmsql.models.evaluation.trials import Names, Scorer, fitted, passes, require_perplexity
+from lmsql.models.evaluation.trials import Scorer, fitted, passes, require_perplexity
 from lmsql.models.ngram.counting import Counts
 from lmsql.models.ngram.estimators import ESTIMATORS
 from lmsql.models.ngram.settings import LAMBDA_RANGES, SmoothingSettings, parse_names
 
 # The search ends when no value can lower the perplexity by more than this share.
-TOLERANCE = 0.004
+_TOLERANCE = 0.004
 _MOST_TRIALS = 40
 _DIGITS = 3
 # How near, on the scale, a best value at the end of the range must be to the one before it.
@@ -24,7 +24,6 @@ _NEAR_THE_END = 0.1
 
 Point = tuple[float, float]
 
-ORDERS = "2-5"
 _COLUMNS = {
     "n": "bigint",
     "smoothing": "varchar",
@@ -91,11 +90,11 @@ def _inside(left: Point, best: Point, right: Point) -> float | None:
     fall, rise = (left[1] - best[1]) / before, (right[1] - best[1]) / after
     # A convex curve stays above each chord's extension, which bounds the gain on either side.
     gain_before, gain_after = rise * before, fall * after
-    if max(gain_before, gain_after) < TOLERANCE:
+    if max(gain_before, gain_after) < _TOLERANCE:
         return None
     curvature = (fall + rise) / (before + after)
     to_vertex = (fall / curvature - before) / 2
-    reach = math.sqrt(TOLERANCE / 2 / curvature)
+    reach = math.sqrt(_TOLERANCE / 2 / curvature)
     if abs(to_vertex) > reach / 2:
         return best[0] + to_vertex
     if gain_before > gain_after:
@@ -131,7 +130,7 @@ class Search:
 
 
 def searches(
-    orders: list[int], smoothing: Names | None, fixed: GivenValues, dev: str
+    orders: list[int], smoothing: str | Iterable[str] | None, fixed: GivenValues, dev: str
 ) -> list[Search]:
     require(
         not (fixed.lambdas and fixed.weights),
@@ -155,8 +154,8 @@ def searches(
     return found
 
 
-def _named(smoothing: Names) -> list[Smoothing]:
-    names = [choose(Smoothing, name) for name in parse_names(smoothing, option("smoothing"))]
+def _named(smoothing: str | Iterable[str]) -> list[Smoothing]:
+    names = [choose(Smoothing, name) for name in parse_names(smoothing, "smoothing")]
     for name in names:
         require_perplexity(name)
     return names

@@ -33,59 +33,15 @@ from lmsql.storage.folders import Folder
 
 ROWS_PER_RANGE = 500_000
 # The tables, and the spilled rows while they are written.
-DISK_PER_NGRAM = 60
+_DISK_PER_NGRAM = 60
 _ROW = np.dtype([("key", KEY), ("number", NUMBER)])
-
-
-class _SameKey(Exception):
-    """Two n-grams have one key: about one build in a million, at ten million tokens."""
-
-
-class _Spill:
-    """Pairs of a key and a number in a scratch file, to be read back by the range of the key."""
-
-    def __init__(self, path: Path, ranges: int) -> None:
-        self._path, self._ranges = path, ranges
-        self._lock = threading.Lock()
-        self._rows = 0
-        # For each batch, the row at which each range starts.
-        self._starts: list[Ids] = []
-
-    def add(self, keys: Keys, numbers: Numbers) -> None:
-        ranges = (
-            (keys // np.uint64(FREE // self._ranges)).clip(max=self._ranges - 1).astype(np.uint16)
-        )
-        order = ranges.argsort(kind="stable")
-        rows = np.empty(len(keys), _ROW)
-        rows["key"], rows["number"] = keys.take(order), numbers.take(order)
-        starts = np.searchsorted(ranges.take(order), np.arange(self._ranges + 1))
-        with self._lock, self._path.open("ab") as file:
-            file.write(rows.data)
-            self._starts.append(starts + self._rows)
-            self._rows += len(rows)
-
-    def sorted(self, number: int) -> tuple[Keys, Numbers]:
-        runs = [(each[number], each[number + 1]) for each in self._starts]
-        rows, filled = np.empty(sum(end - start for start, end in runs), _ROW), 0
-        if len(rows):
-            with self._path.open("rb", buffering=0) as file:
-                for start, end in runs:
-                    file.seek(start * _ROW.itemsize)
-                    file.readinto(
-                        rows[filled : (filled := filled + end - start)].view(np.uint8).data
-                    )
-        order = np.ascontiguousarray(rows["key"]).argsort()
-        return rows["key"][order], rows["number"][order]
-
-    def discard(self) -> None:
-        self._path.unlink(missing_ok=True)
 
 
 def build_index(estimates: Estimates, folder: Folder) -> list[DataFile]:
     """The files, in the order that warehouse/README.md gives."""
     model = estimates.model
     estimates.session.store.require_room(
-        sum(model.ngrams) * DISK_PER_NGRAM, f"Indexing {model.name}"
+        sum(model.ngrams) * _DISK_PER_NGRAM, f"Indexing {model.name}"
     )
     for seed in itertools.count():
         try:
@@ -181,3 +137,47 @@ class _Builder:
         has_weight = is_listed & ~np.isnan(given)
         weights[places[has_weight]] = given[has_weight]
         return keys, [shares, weights]
+
+
+class _SameKey(Exception):
+    """Two n-grams have one key: about one build in a million, at ten million tokens."""
+
+
+class _Spill:
+    """Pairs of a key and a number in a scratch file, to be read back by the range of the key."""
+
+    def __init__(self, path: Path, ranges: int) -> None:
+        self._path, self._ranges = path, ranges
+        self._lock = threading.Lock()
+        self._rows = 0
+        # For each batch, the row at which each range starts.
+        self._starts: list[Ids] = []
+
+    def add(self, keys: Keys, numbers: Numbers) -> None:
+        ranges = (
+            (keys // np.uint64(FREE // self._ranges)).clip(max=self._ranges - 1).astype(np.uint16)
+        )
+        order = ranges.argsort(kind="stable")
+        rows = np.empty(len(keys), _ROW)
+        rows["key"], rows["number"] = keys.take(order), numbers.take(order)
+        starts = np.searchsorted(ranges.take(order), np.arange(self._ranges + 1))
+        with self._lock, self._path.open("ab") as file:
+            file.write(rows.data)
+            self._starts.append(starts + self._rows)
+            self._rows += len(rows)
+
+    def sorted(self, number: int) -> tuple[Keys, Numbers]:
+        runs = [(each[number], each[number + 1]) for each in self._starts]
+        rows, filled = np.empty(sum(end - start for start, end in runs), _ROW), 0
+        if len(rows):
+            with self._path.open("rb", buffering=0) as file:
+                for start, end in runs:
+                    file.seek(start * _ROW.itemsize)
+                    file.readinto(
+                        rows[filled : (filled := filled + end - start)].view(np.uint8).data
+                    )
+        order = np.ascontiguousarray(rows["key"]).argsort()
+        return rows["key"][order], rows["number"][order]
+
+    def discard(self) -> None:
+        self._path.unlink(missing_ok=True)

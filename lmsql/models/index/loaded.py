@@ -19,7 +19,14 @@ from lmsql.core.errors import LmsqlError, UsageError, option, require
 from lmsql.core.symbols import BOS
 from lmsql.models.histories import typed_items
 from lmsql.models.index.hash_table import MappedFile, Numbers
-from lmsql.models.index.lookup import BREAK, Lookup, files_read, ids_among, open_lookup, spellings
+from lmsql.models.index.lookup import (
+    BREAK,
+    Lookup,
+    files_read,
+    ids_among,
+    open_lookup,
+    read_vocabulary,
+)
 from lmsql.models.index.typed_text import TypedText
 from lmsql.models.scoring import no_perplexity
 from lmsql.readers.formats.exported_tokens import Export
@@ -28,10 +35,10 @@ from lmsql.storage.store import Lease
 
 # Texts that are tokenized together.
 _BATCH = 50_000
-# Asking whether the index has been written to costs a fifth of a sentence's score. So `score` earns
-# one asking for each file every `_EARNING` seconds, and saves up to `_SAVED` seconds' worth. It
-# asks when it can save no more, or when the caller has paused for long enough to write a file.
-_EARNING, _SAVED, _PAUSE = 1e-3, 0.2, 2e-5
+# Checking that the index is unchanged costs a fifth of a sentence's score. So `score` keeps
+# a token bucket: a check for each file every `_REFILL` seconds, up to `_CAPACITY` seconds' worth.
+# It checks when the bucket is full, or when the caller has paused for long enough to write a file.
+_REFILL, _CAPACITY, _PAUSE = 1e-3, 0.2, 2e-5
 
 
 class LoadedModel:
@@ -44,7 +51,7 @@ class LoadedModel:
         self.name = entry.name
         self._root, self._entry, self._is_probability = root, entry, is_probability
         self._pickled = pickle.dumps((root, entry, is_probability))
-        self._saving_since = self._last_scored = -math.inf
+        self._filling_since = self._last_scored = -math.inf
         with suppress(OSError, LmsqlError):  # A read-only warehouse has no writer to fear.
             lease = Lease(root / "work")
             weakref.finalize(self, lease.end)
@@ -84,24 +91,20 @@ class LoadedModel:
         self._prepare()
         items = typed_items(_text(after), self._entry)
         words = pl.Series([item for item in items if isinstance(item, str)], dtype=pl.String)
-        ids = iter(ids_among(self._spellings, words).tolist())
+        ids = iter(ids_among(self._vocabulary, words).tolist())
         read = [next(ids) if isinstance(item, str) else item for item in items]
-        outcomes = pl.DataFrame({"word": self._spellings, "probability": self._lookup.after(read)})
-        ranked = (
-            outcomes[BOS + 1 :]
-            .lazy()
-            .drop_nulls()
-            .sort("probability", "word", descending=[True, False])
-        )
+        outcomes = pl.DataFrame({"word": self._vocabulary, "probability": self._lookup.after(read)})
+        ranked = outcomes[BOS + 1 :].lazy().drop_nulls()
+        ranked = ranked.sort("probability", "word", descending=[True, False])
         return (ranked.head(top) if top else ranked).collect()
 
     @cached_property
-    def _spellings(self) -> pl.Series:
-        return spellings(self._root, self.name, self._entry)
+    def _vocabulary(self) -> pl.Series:
+        return read_vocabulary(self._root, self.name, self._entry)
 
     @cached_property
     def _typed(self) -> TypedText:
-        return TypedText(self._entry, self._spellings)
+        return TypedText(self._entry, self._vocabulary)
 
     @cached_property
     def _lookup(self) -> Lookup:
@@ -139,10 +142,10 @@ class LoadedModel:
         if forks.polars_would_hang:
             return forks.call_in_subprocess(_scored, self._pickled, _text(text))
         now = monotonic()
-        saved = now - self._saving_since
-        if saved > _SAVED or (saved > 0 and now - self._last_scored > _PAUSE):
+        filled = now - self._filling_since
+        if filled > _CAPACITY or (filled > 0 and now - self._last_scored > _PAUSE):
             self._prepare(verify=True)
-            self._saving_since = now - min(saved, _SAVED) + _EARNING * len(self._files)
+            self._filling_since = now - min(filled, _CAPACITY) + _REFILL * len(self._files)
         stream = self._typed.one(_text(text))
         probabilities = self._lookup.few(stream)
         self._last_scored = monotonic()

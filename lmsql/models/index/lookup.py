@@ -33,7 +33,7 @@ from lmsql.models.ngram.estimators import Family, estimator_of
 from lmsql.storage.entries import INDEX, TOKENIZER, DataFile, Model
 from lmsql.storage.folders import fault_in, read_stored, verified
 
-# As a place in an array of words it is the last, which is one more than the vocabulary has.
+# Index -1 selects the padding row that follows the vocabulary.
 BREAK = -1
 # Ids that are looked up together: few enough to stay in the processor's cache.
 BLOCK = 32_768
@@ -246,13 +246,13 @@ class MixedLookup(Lookup):
 
 
 def open_lookup(root: Path, owner: str, model: Model) -> Lookup:
-    """`owner` is the stored name, under which damage is reported."""
+    """A mixture's index is those of its models. Damage is reported under the name `owner`."""
     if not model.components:
         return NgramLookup(root, owner, model)
-    words = spellings(root, owner, model)[FIRST_WORD:]
+    words = read_vocabulary(root, owner, model)[FIRST_WORD:]
 
     def own_ids(member: Model) -> Ids:
-        ids = ids_among(spellings(root, owner, member), words)
+        ids = ids_among(read_vocabulary(root, owner, member), words)
         return np.concatenate([range(FIRST_WORD), ids, [BREAK]])
 
     return MixedLookup(
@@ -270,7 +270,7 @@ def open_lookup(root: Path, owner: str, model: Model) -> Lookup:
 
 
 def files_read(model: Model) -> Iterator[DataFile]:
-    """All that `open_lookup`, `spellings` and the tokenizer need."""
+    """All that `open_lookup`, `read_vocabulary` and the tokenizer need."""
     yield from model.tables["vocabulary"]
     yield from model.tables.get(INDEX, [])
     yield from model.tables.get(TOKENIZER, [])
@@ -278,7 +278,7 @@ def files_read(model: Model) -> Iterator[DataFile]:
         yield from files_read(each.model) if each.model else ()
 
 
-def spellings(root: Path, owner: str, model: Model) -> pl.Series:
+def read_vocabulary(root: Path, owner: str, model: Model) -> pl.Series:
     """Each word or symbol, at the place of its id. A symbol that the model lacks is null."""
     rows = pl.concat(
         read_stored(verified(root, owner, file)) for file in model.tables["vocabulary"]
@@ -288,7 +288,7 @@ def spellings(root: Path, owner: str, model: Model) -> pl.Series:
 
 
 def ids_among(known: pl.Series, words: pl.Series) -> Ids:
-    """The id of each word, given `spellings`. Text that spells a symbol is a word."""
+    """The id of each word, given `read_vocabulary`. Text that looks like a symbol is a word."""
     lexicon = known.to_frame("word").with_row_index("id")[FIRST_WORD:]
     if len(words) * 10 < len(known):  # Far quicker than a join to the whole vocabulary.
         lexicon = lexicon.filter(pl.col("word").is_in(words.cast(pl.String).implode()))

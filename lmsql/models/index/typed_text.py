@@ -29,8 +29,8 @@ _MOST_LISTED, _UNLISTED = 1_000_000, -3
 
 
 class TypedText:
-    def __init__(self, model: Model, spellings: pl.Series) -> None:
-        self._reading, self._spellings = model.selection, spellings
+    def __init__(self, model: Model, vocabulary: pl.Series) -> None:
+        self._selection, self._vocabulary = model.selection, vocabulary
         self._tokenizer = model.tokenizer.for_unit(model.selection.unit)
         self._end = EOS if model.boundaries else BREAK
         # In some languages, a colon or a semicolon ends a sentence.
@@ -38,7 +38,7 @@ class TypedText:
         self._simple = one if self._tokenizer.segment is Segment.SENTENCE else _ONE_LINE
         marks = {Punctuation.BREAK: BREAK, Punctuation.DROP: _DROPPED}
         self._mark = marks.get(model.selection.punctuation)
-        self._unlisted = UNK if len(spellings) <= _MOST_LISTED else _UNLISTED
+        self._unlisted = UNK if len(vocabulary) <= _MOST_LISTED else _UNLISTED
         # The ids of what stands between two spaces, which take longer to find than to score.
         self._chunks: dict[str, Sequence[int]] = {}
 
@@ -83,7 +83,7 @@ class TypedText:
     def _ids(self, sentences: pl.Series, export: Export | None = None) -> tuple[Ids, Ids]:
         """The ids of the sentences' tokens, and the sentence that each is in."""
         filled = (sentences != "").arg_true()
-        unit = self._reading.unit
+        unit = self._selection.unit
         if export:
             lists = export.sentences(sentences, self._tokenizer)["forms"].gather(filled)
             unit = Unit.FORM if export.gives(unit) else unit
@@ -93,7 +93,7 @@ class TypedText:
         forms = lists.explode().drop_nulls().cast(pl.String)
         distinct = forms.unique()
         words = describe_as(distinct, self._tokenizer, unit)
-        known = ids_among(self._spellings, words[unit])
+        known = ids_among(self._vocabulary, words[unit])
         if self._mark:
             known[words["is_punctuation"].to_numpy()] = self._mark
         # With nothing to replace, Polars ignores the type that is asked for.
@@ -104,8 +104,8 @@ class TypedText:
         known = self._chunks if len(self._chunks) < _MOST_CHUNKS else {}
         found = {chunk: self._of_short(chunk) for chunk in chunks if chunk not in known}
         if left := [chunk for chunk, ids in found.items() if ids is None]:
-            if not known and self._reading.unit.is_derived:
-                left += self._spellings[FIRST_WORD:_PRIMED_WORDS].to_list()
+            if not known and self._selection.unit.is_derived:
+                left += self._vocabulary[FIRST_WORD:_PRIMED_WORDS].to_list()
             ids, places = self._ids(pl.Series(left).str.strip_chars(self._tokenizer.spaces))
             listed, ends = ids.tolist(), np.searchsorted(places, np.arange(len(left) + 1)).tolist()
             found |= {chunk: tuple(listed[ends[k] : ends[k + 1]]) for k, chunk in enumerate(left)}
@@ -124,9 +124,9 @@ class TypedText:
 
     @cached_property
     def _read_short(self) -> Callable[[str], Described | None]:
-        return short_reader(self._tokenizer, self._reading.unit)
+        return short_reader(self._tokenizer, self._selection.unit)
 
     @cached_property
     def _listed(self) -> dict[str, int]:
-        words = self._spellings[FIRST_WORD:_MOST_LISTED].to_list()
+        words = self._vocabulary[FIRST_WORD:_MOST_LISTED].to_list()
         return {word: id_ for id_, word in enumerate(words, FIRST_WORD)}

@@ -1,9 +1,8 @@
-"""The `mix` command."""
+"""Making a mixture: checking that its models fit together, and choosing their weights."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict
-from dataclasses import replace as changed
+from dataclasses import asdict, replace
 
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import counted, notice, warn
@@ -21,35 +20,9 @@ from lmsql.tokenize.languages.codes import warn_if_languages_differ
 from lmsql.tokenize.tokenizer import sharing_hint
 
 # Similar components trade weight for little gain, so the weights settle late.
-TOLERANCE = 1e-9
+_TOLERANCE = 1e-9
 
 _SAME_OPTIONS = "Train or import them with the same options."
-
-
-def fit_weights(mixture: Mixture, dev: Text) -> tuple[list[float], list[float]]:
-    """Starting from the mixture's own weights: the fitted ones, and each round's likelihood."""
-    session = dev.session
-    start = [each.weight for each in mixture.entry.components]
-    places = range(1, len(start) + 1)
-    blocks = [
-        relation("models/mixture/possible", components=block, places=list(places))
-        for block in mixture.components_in(dev)
-    ]
-    session.explain(relation("models/mixture/em_round", components=blocks[0], weights=start))
-    components = session.engine.gather(blocks, f"Mixing on {dev.label}")
-
-    def step(weights: list[float]) -> tuple[list[float], float]:
-        row = session.engine.row(
-            relation("models/mixture/em_round", components=components, weights=weights)
-        )
-        if row["likelihood"] is None:
-            raise LmsqlError(
-                f"The models give no probability to anything in '{dev.label}', so it cannot fit "
-                f"their weights. Use another {option('dev')} text, or {option('weights')}."
-            )
-        return [row[f"weight{place}"] for place in places], row["likelihood"]
-
-    return converge(step, start, tolerance=TOLERANCE)
 
 
 def starting_weights(given: Weights | None, names: Sequence[str]) -> Sequence[float]:
@@ -113,8 +86,10 @@ def _conventions(model: Model) -> list[str]:
     return [*(option(name, value) for name, value in options.items()), boundaries]
 
 
-def union_model(session: Session, name: str, models: Sequence[Model]) -> Model:
-    """A mixture with its vocabulary written, and no components yet."""
+def mixture_entry(
+    session: Session, name: str, models: Sequence[Model], caches: Sequence[str]
+) -> Model:
+    """A mixture with its vocabulary written, and no weights yet."""
     first, order = models[0], max(each.order for each in models)
     is_open = any(each.open_vocabulary for each in models)
     symbols = symbols_for(boundaries=first.boundaries, open_vocabulary=is_open)
@@ -122,9 +97,9 @@ def union_model(session: Session, name: str, models: Sequence[Model]) -> Model:
     lexicon = relation("models/mixture/lexicon", vocabularies=vocabularies)
     words = relation("corpus/counts/with_symbols", "vocabulary", lexicon=lexicon, symbols=symbols)
     files = session.write(words, session.new_folder(), "vocabulary")
-    size = session.engine.row(
-        relation("models/mixture/outcomes", vocabulary=session.files(name, files))
-    )
+    size = session.engine.row(relation("engine/row_count", rows=session.files(name, files)))
+    components = [Component(each.name, 0, each) for each in models]
+    components += [Component(cache, 0, None) for cache in caches]
     return Model(
         name=name,
         origin=Origin.MIXED,
@@ -134,24 +109,20 @@ def union_model(session: Session, name: str, models: Sequence[Model]) -> Model:
         smoothing=None,
         boundaries=first.boundaries,
         open_vocabulary=is_open,
-        outcomes=size["outcomes"],
-        source={},
+        outcomes=size["row_count"] - first.boundaries,  # <BOS> is never predicted.
+        source={"text": ", ".join(each.name for each in components)},
         options={},
         ngrams=[sum(each.ngrams[k] for each in models if k < each.order) for k in range(order)],
         parameters=[{}] * order,
         tables={"vocabulary": files},
+        components=components,
     )
 
 
-def with_weights(
-    mixture: Model, components: Sequence[Component], weights: Sequence[float]
-) -> Model:
-    return changed(
-        mixture,
-        components=[changed(c, weight=w) for c, w in zip(components, weights, strict=True)],
-        source={"text": ", ".join(each.name for each in components)},
-        options={"weights": ",".join(f"{weight:.6g}" for weight in weights)},
-    )
+def with_weights(mixture: Model, weights: Sequence[float]) -> Model:
+    components = [replace(c, weight=w) for c, w in zip(mixture.components, weights, strict=True)]
+    shown = ",".join(f"{weight:.6g}" for weight in weights)
+    return replace(mixture, components=components, options={"weights": shown})
 
 
 def with_fitted_weights(mixture: Model, dev: Text) -> Model:
@@ -163,5 +134,31 @@ def with_fitted_weights(mixture: Model, dev: Text) -> Model:
         f"{dev.label} is {math.exp(-trace[-1]):,.2f}, against {math.exp(-trace[0]):,.2f} with "
         "equal weights."
     )
-    fitted = with_weights(mixture, mixture.components, weights)
-    return changed(fitted, options={**fitted.options, "dev": dev.label})
+    fitted = with_weights(mixture, weights)
+    return replace(fitted, options={**fitted.options, "dev": dev.label})
+
+
+def fit_weights(mixture: Mixture, dev: Text) -> tuple[list[float], list[float]]:
+    """Starting from the mixture's own weights: the fitted ones, and each round's likelihood."""
+    session = dev.session
+    start = [each.weight for each in mixture.entry.components]
+    places = range(1, len(start) + 1)
+    blocks = [
+        relation("models/mixture/possible", components=block, places=list(places))
+        for block in mixture.components_in(dev)
+    ]
+    session.explain(relation("models/mixture/em_round", components=blocks[0], weights=start))
+    components = session.engine.gather(blocks, f"Mixing on {dev.label}")
+
+    def step(weights: list[float]) -> tuple[list[float], float]:
+        row = session.engine.row(
+            relation("models/mixture/em_round", components=components, weights=weights)
+        )
+        if row["likelihood"] is None:
+            raise LmsqlError(
+                f"The models give no probability to anything in '{dev.label}', so it cannot fit "
+                f"their weights. Use another {option('dev')} text, or {option('weights')}."
+            )
+        return [row[f"weight{place}"] for place in places], row["likelihood"]
+
+    return converge(step, start, tolerance=_TOLERANCE)

@@ -16,7 +16,6 @@ from lmsql.engine.relations import Relation, Source, relation
 from lmsql.models.interface import Contexts, Item, LanguageModel
 from lmsql.models.ngram.estimates import Estimates, Weighted
 from lmsql.models.ngram.merging import merged
-from lmsql.storage.entries import Model
 
 
 @dataclass(frozen=True)
@@ -36,48 +35,9 @@ CACHES = {
 }
 
 
-def reach() -> int:
+def _lookback() -> int:
     """How many tokens back any cache looks: its window, and the history of the oldest in it."""
     return max(cache.window + cache.n - 1 for cache in CACHES.values())
-
-
-def caches_in_text(
-    mixture: Model, members: Relation, predictions: Source, sentences: Source
-) -> Relation:
-    """The rows of `members`, with a probability from each cache as it reads `predictions`."""
-    caches = _caches(mixture)
-    if not caches:
-        return members
-    counted = relation(
-        "models/mixture/text_caches",
-        members=members,
-        predictions=predictions,
-        sentences=sentences,
-        open_vocabulary=mixture.open_vocabulary,
-        caches=caches,
-    )
-    return relation("models/mixture/with_caches", counted=counted, caches=caches)
-
-
-def caches_after_contexts(mixture: Model, members: Relation, contexts: Relation) -> Relation:
-    """The rows of `members`, with a probability from each cache once it has read the context."""
-    caches = _caches(mixture)
-    if not caches:
-        return members
-    # A cache holds only what its mixture can predict.
-    held = {BOS: False, EOS: mixture.boundaries, UNK: mixture.open_vocabulary}
-    skipped = [id_ for id_, is_held in held.items() if not is_held]
-    recent = relation("models/mixture/recent", contexts=contexts, skipped=skipped, reach=reach())
-    counted = relation(
-        "models/mixture/context_caches", members=members, recent=recent, caches=caches
-    )
-    return relation("models/mixture/with_caches", counted=counted, caches=caches)
-
-
-def _caches(mixture: Model) -> dict[int, Cache]:
-    """By their place among the components, from 1."""
-    places = enumerate(mixture.components, 1)
-    return {place: CACHES[each.name] for place, each in places if each.model is None}
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,7 +128,7 @@ class Mixture(LanguageModel):
             "models/mixture/blocks",
             predictions=predictions,
             size=tokens // count + 1,
-            reach=reach(),
+            lookback=_lookback(),
         )
         return [block(**run) for run in engine.rows(runs)] or [block(0, 0, 0)]
 
@@ -181,7 +141,13 @@ class Mixture(LanguageModel):
             for member, rows in zip(self.members, scores, strict=True)
         ]
         rows = relation("models/mixture/text_members", predictions=predictions, members=members)
-        return caches_in_text(self.entry, rows, read, sentences)
+        return self._with_caches(
+            rows,
+            "models/mixture/text_caches",
+            predictions=read,
+            sentences=sentences,
+            open_vocabulary=self.entry.open_vocabulary,
+        )
 
     def _own_ids(self, member: LanguageModel) -> Relation:
         return relation("models/mixture/own_ids", vocabulary=self.vocabulary, own=member.vocabulary)
@@ -202,7 +168,24 @@ class Mixture(LanguageModel):
         rows = relation(
             "models/mixture/context_members", outcomes=outcomes, members=[*map(asked, self.members)]
         )
-        return caches_after_contexts(self.entry, rows, contexts.rows)
+        # A cache holds only what its mixture can predict.
+        held = {BOS: False, EOS: self.entry.boundaries, UNK: self.entry.open_vocabulary}
+        return self._with_caches(
+            rows,
+            "models/mixture/context_caches",
+            contexts=contexts.rows,
+            skipped=[id_ for id_, is_held in held.items() if not is_held],
+            lookback=_lookback(),
+        )
+
+    def _with_caches(self, members: Relation, counting: str, **arguments: object) -> Relation:
+        """The rows of `members`, with each cache's probability. `counting` names a file of SQL."""
+        places = enumerate(self.entry.components, 1)
+        caches = {place: CACHES[each.name] for place, each in places if each.model is None}
+        if not caches:
+            return members
+        counted = relation(counting, members=members, caches=caches, **arguments)
+        return relation("models/mixture/with_caches", counted=counted, caches=caches)
 
     def _weighted(self, components: Source, keys: Sequence[str], counts: bool = False) -> Relation:
         weights = [each.weight for each in self.entry.components]

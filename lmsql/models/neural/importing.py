@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from lmsql.models.neural.network import Symbols
 
 # A window's logits take 4 bytes for each of its tokens and each outcome.
-USUAL_WINDOW = 1024
+_USUAL_WINDOW = 1024
 _COLUMNS = {
     **dict.fromkeys(["name", "source", "revision", "architecture", "context"], "varchar"),
     **dict.fromkeys(["window", "parameters", "outcomes"], "bigint"),
@@ -45,10 +45,6 @@ def import_neural(
     options: LoadOptions,
 ) -> DataFrame:
     unit = choose(ContextUnit, context or ContextUnit.SENTENCE)
-    require(
-        window is None or window >= 2,
-        f"{option('window')} must be at least 2 tokens, not {window}.",
-    )
     _check_options(options)
     session.claim(model, Model, replace)
     session.explain_no_sql("a neural model's files are copied into the warehouse")
@@ -85,9 +81,8 @@ def import_neural(
         if network.looks_ahead():
             raise not_causal(label, "its predictions depend on the tokens after them")
     vocabulary = _vocabulary(tokenizer)
-    if (tokens := max(vocabulary["id"][-1] - FIRST_WORD, *asdict(symbols).values())) >= (
-        network.outputs
-    ):
+    tokens = max(vocabulary["id"][-1] - FIRST_WORD, *asdict(symbols).values())
+    if tokens >= network.outputs:
         raise LmsqlError(
             f"The tokenizer has {tokens + 1:,} tokens, and the network of {label} only "
             f"{network.outputs:,}. Give the model's own with {option('tokenizer', 'hf:NAME')}."
@@ -153,7 +148,7 @@ def _window(label: str, config: Any, asked: int | None) -> int:
     limits = [each for key in keys if isinstance(each := getattr(config, key, None), int)]
     most = min((each for each in limits if each > 1), default=None)
     if asked is None:
-        return min(most or USUAL_WINDOW, USUAL_WINDOW)
+        return min(most or _USUAL_WINDOW, _USUAL_WINDOW)
     if most and asked > most:
         raise LmsqlError(
             f"{label} reads at most {most:,} tokens at once. Give a smaller {option('window')}."
@@ -174,9 +169,9 @@ def _symbols(
     library, settings = tokenizer.codec.library, repository.settings("tokenizer_config.json")
     written = repository.settings(CONFIG_FILE)
 
-    def token(spelt: object) -> int | None:
-        spelt = spelt.get("content") if isinstance(spelt, Mapping) else spelt
-        return library.token_to_id(spelt) if isinstance(spelt, str) else None
+    def token(given: object) -> int | None:
+        given = given.get("content") if isinstance(given, Mapping) else given
+        return library.token_to_id(given) if isinstance(given, str) else None
 
     def listed(given: object) -> int | None:
         first = given[0] if given and isinstance(given, list) else given
@@ -203,7 +198,7 @@ def _symbols(
         )
     added = _added_start(repository)
     bos = first_of(added, token(settings.get("bos_token")), named("bos_token"))
-    # GPT-2 and Qwen have only a token that parts texts, which would mislead in the middle of one.
+    # GPT-2 and Qwen have only a separator of texts, which would mislead in the middle of one.
     has_own_start = bos not in (None, eos) and settings.get("bos_token", True) is not None
     repeats_bos = added is not None or settings.get("add_bos_token") is True or has_own_start
     unk = token(getattr(library.model, "unk_token", None) or settings.get("unk_token"))

@@ -17,14 +17,6 @@ if TYPE_CHECKING:
     from lmsql.models.neural.reader import Reader
 
 
-def require_extra() -> None:
-    if not all(importlib.util.find_spec(package) for package in ("torch", "transformers")):
-        raise LmsqlError(
-            "A neural model needs the extra `neural`, which brings PyTorch. "
-            "In lmsql's folder: pip install '.[neural]'"
-        )
-
-
 class NeuralModel(LanguageModel):
     @property
     def networks(self) -> list[str]:
@@ -104,3 +96,12 @@ class NeuralModel(LanguageModel):
                 f"'{self.name}' starts afresh at each sentence, as n-gram models do, {reach}. "
                 f"Imported with {option('context', 'document')}, it would read on."
             )
+
+
+def require_extra() -> None:
+    """PyTorch and `transformers` are an extra, so the modules that import them load only on use."""
+    if not all(importlib.util.find_spec(package) for package in ("torch", "transformers")):
+        raise LmsqlError(
+            "A neural model needs the extra `neural`, which brings PyTorch. "
+            "In lmsql's folder: pip install '.[neural]'"
+        )

@@ -1,4 +1,7 @@
-"""A network of `transformers`, on the CPU. Tokens here are its own ids, and not lmsql's."""
+"""A network of `transformers`: loading it from files, and running it on the CPU.
+
+Only the library's own classes are ever run. Tokens here are the network's ids, and not lmsql's.
+"""
 
 import inspect
 import json
@@ -187,13 +190,6 @@ class Network:
             torch.set_num_threads(earlier)
 
 
-def not_causal(label: str, cause: str) -> LmsqlError:
-    return LmsqlError(
-        f"{label} is not a causal language model: {cause}. Name one that predicts each token from "
-        f"those before it, such as {EXAMPLE}."
-    )
-
-
 def read_config(path: Path, label: str) -> Any:
     """It refuses what a config.json alone shows to be unusable."""
     with load_errors(label):
@@ -214,6 +210,13 @@ def read_config(path: Path, label: str) -> Any:
         if written.get("quantization_config"):
             raise LmsqlError(f"{label} is quantized. Name the model that it was made from.")
         return config
+
+
+def not_causal(label: str, cause: str) -> LmsqlError:
+    return LmsqlError(
+        f"{label} is not a causal language model: {cause}. Name one that predicts each token from "
+        f"those before it, such as {EXAMPLE}."
+    )
 
 
 def _class_name(config: Any, label: str) -> str:

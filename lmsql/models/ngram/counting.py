@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from dataclasses import replace as changed
 
 from lmsql.core.choices import Punctuation, TokenSelection
 from lmsql.core.errors import LmsqlError, option, require
@@ -42,29 +41,6 @@ class Counts:
         return replace(self, counting=replace(self.counting, order=order), tables=tables)
 
 
-def with_lexicon(counting: CountSettings, text: Text, *more: Text) -> CountSettings:
-    """Add the options that are read with the text's own tokenizer."""
-    vocabulary, unknown_token = counting.options["vocabulary"], counting.options["unknown_token"]
-    if vocabulary is not None:
-        listed = listed_words(vocabulary, [text, *more], counting.selection, is_lexicon=True)
-        counting = changed(counting, listed=listed)
-    elif counting.options["min_word_count"] == 1 and counting.options["vocabulary_size"] is None:
-        # A model knows the subwords that its text lacks too, so that no text is unknown to it.
-        counting = changed(counting, listed=every_word(text, counting.selection))
-    if unknown_token is not None:
-        words = typed_words(
-            unknown_token, text.tokenizer, TokenSelection(counting.selection.unit, Punctuation.KEEP)
-        )
-        require(
-            len(words) == 1,
-            f"{option('unknown_token')} '{unknown_token}' is not one token to the "
-            f"{text.tokenizer.name} tokenizer. Add the text with "
-            f"{option('tokenizer', 'whitespace')}.",
-        )
-        counting = changed(counting, unknown_word=words[0])
-    return counting
-
-
 def count(text: Text, counting: CountSettings, folder: Folder, *more: Text) -> Counts:
     """`more` are further texts, which have the first one's tokenizer."""
     session, order, texts = text.session, counting.order, [text, *more]
@@ -80,7 +56,7 @@ def count(text: Text, counting: CountSettings, folder: Folder, *more: Text) -> C
     needed = tokens * order * shifts[0].bytes_an_id * copies
     session.store.require_room(needed if order > 1 else 0, f"Training on {label}")
     shard_count = shards_for(tokens)
-    dealt = [shift.shards(shard_count) for shift in shifts]
+    sharded = [shift.shards(shard_count) for shift in shifts]
     nothing = relation("engine/no_rows", rows=shifts[0].rows())
 
     def counts(n: int, source: Source) -> Relation:
@@ -89,7 +65,7 @@ def count(text: Text, counting: CountSettings, folder: Folder, *more: Text) -> C
         return relation("corpus/counts/lower_order", above=source, n=n)
 
     def count_shard(shard: int | None, write: WriteShard) -> None:
-        source = together([each[shard] for each in dealt if shard in each] or [nothing])
+        source = together([each[shard] for each in sharded if shard in each] or [nothing])
         for n in range(order, 1, -1):
             source = write(counts(n, source), f"counts_{n}")
 
@@ -106,6 +82,29 @@ def count(text: Text, counting: CountSettings, folder: Folder, *more: Text) -> C
     )
     _check_counted(label, counting, sizes["predictions"], sizes["unknown"])
     return Counts(texts, counting, sizes["outcomes"], tables)
+
+
+def with_lexicon(counting: CountSettings, text: Text, *more: Text) -> CountSettings:
+    """Add the options that are read with the text's own tokenizer."""
+    vocabulary, unknown_token = counting.options["vocabulary"], counting.options["unknown_token"]
+    if vocabulary is not None:
+        listed = listed_words(vocabulary, [text, *more], counting.selection, is_lexicon=True)
+        counting = replace(counting, listed=listed)
+    elif counting.options["min_word_count"] == 1 and counting.options["vocabulary_size"] is None:
+        # A model knows the subwords that its text lacks too, so that no text is unknown to it.
+        counting = replace(counting, listed=every_word(text, counting.selection))
+    if unknown_token is not None:
+        words = typed_words(
+            unknown_token, text.tokenizer, TokenSelection(counting.selection.unit, Punctuation.KEEP)
+        )
+        require(
+            len(words) == 1,
+            f"{option('unknown_token')} '{unknown_token}' is not one token to the "
+            f"{text.tokenizer.name} tokenizer. Add the text with "
+            f"{option('tokenizer', 'whitespace')}.",
+        )
+        counting = replace(counting, unknown_word=words[0])
+    return counting
 
 
 def label_of_all(texts: Sequence[Text]) -> str:

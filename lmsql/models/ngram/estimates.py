@@ -28,6 +28,8 @@ class Order:
 
 @dataclass(frozen=True)
 class Estimates:
+    """Builds each order's estimates from a model's tables, and the steps that join them."""
+
     session: Session
     model: Model
     # Whether `steps` keeps each order's counts, share and weight. They slow the planner.

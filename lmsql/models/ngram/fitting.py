@@ -1,4 +1,4 @@
-"""From counts to a model: estimating each order's parameters."""
+"""From counts to a model: estimating each order's parameters, by EM where they need dev text."""
 
 import math
 from collections.abc import Callable
@@ -10,7 +10,6 @@ from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import notice
 from lmsql.core.parameters import DataFrame
 from lmsql.corpus.texts import Text
-from lmsql.engine.base import WriteShard
 from lmsql.engine.relations import Relation, Source, relation, stacked
 from lmsql.engine.session import Session, known_frame
 from lmsql.models.ngram.counting import Counts, label_of_all
@@ -20,7 +19,6 @@ from lmsql.models.ngram.settings import SmoothingSettings
 from lmsql.models.ngram.training_texts import TrainingText, recorded
 from lmsql.models.scoring import scorable
 from lmsql.storage.entries import Json, Model, Origin
-from lmsql.storage.folders import Folder
 
 P = TypeVar("P")
 
@@ -28,7 +26,7 @@ MOST_ROUNDS = 500
 
 # For each order, a weight for each bucket of history counts.
 Lambdas = list[list[float]]
-START = 0.5
+_START = 0.5
 
 _FALLBACKS = {
     Smoothing.KATZ: "left some counts undiscounted",
@@ -36,10 +34,46 @@ _FALLBACKS = {
 }
 
 
+def fit(name: str, counts: Counts, smoother: SmoothingSettings, dev: Text | None = None) -> Model:
+    """The model before any pruning."""
+    session = counts.text.session
+    model = _unfitted(name, counts, smoother)
+    counts_of_counts, ngrams = _summary(counts, Estimates(session, model))
+    if dev is not None:
+        parameters: list[Json] = [{"lambdas": each} for each in fit_lambdas(model, dev)[0]]
+    else:
+        parameters = _parameters(session, smoother, model.order, counts_of_counts)
+    return replace(model, ngrams=ngrams, parameters=parameters)
+
+
+def announce_fallbacks(model: Model) -> None:
+    orders = [
+        str(n + 1)
+        for n in range(model.order)
+        if model.parameters[n].get("fallback") and model.ngrams[n]
+    ]
+    if orders:
+        fallback = _FALLBACKS.get(Smoothing(model.smoothing or ""))
+        notice(
+            f"{'Order' if len(orders) == 1 else 'Orders'} {', '.join(orders)} "
+            f"{fallback or 'fell back to the fixed discount 0.5'}: "
+            "the numbers of rare n-grams give no usable estimate."
+        )
+
+
+def order_table(model: Model) -> DataFrame:
+    """One row per order: its number of n-grams, and its parameters."""
+    kinds = {bool: "boolean", int: "bigint", list: "double[]"}
+    shown = {key: kinds.get(type(value), "double") for key, value in model.parameters[0].items()}
+    orders = enumerate(model.parameters, 1)
+    rows = [[n, model.ngrams[n - 1], *(own[key] for key in shown)] for n, own in orders]
+    return known_frame({"n": "bigint", "ngrams": "bigint", **shown}, rows)
+
+
 def converge(
     step: Callable[[P], tuple[P, float]], start: P, *, tolerance: float = 1e-7
 ) -> tuple[P, list[float]]:
-    """The fitted parameters, and the mean log likelihood going into each round.
+    """Expectation-maximisation: the parameters, and the mean log likelihood before each round.
 
     `step` returns the next parameters, and the mean log likelihood of those that it was given.
     The last round is the first to gain less than `tolerance`, in nats a prediction.
@@ -55,7 +89,7 @@ def converge(
 
 
 def fit_lambdas(model: Model, dev: Text) -> tuple[Lambdas, list[float]]:
-    """The weights, and the mean log likelihood at each step."""
+    """Jelinek-Mercer's weights, and the mean log likelihood at each step."""
     held_out = _frequencies(model, scorable(NgramModel(dev.session, model), dev))
 
     def step(lambdas: Lambdas) -> tuple[Lambdas, float]:
@@ -71,7 +105,7 @@ def fit_lambdas(model: Model, dev: Text) -> tuple[Lambdas, list[float]]:
         fitted: Lambdas = [[] for _ in lambdas]
         for row in sorted(rows, key=lambda row: row["bucket"]):
             weights = fitted[row["n"] - 1]
-            weights += [START] * (row["bucket"] - len(weights)) + [row["weight"]]
+            weights += [_START] * (row["bucket"] - len(weights)) + [row["weight"]]
         return fitted, rows[0]["log_likelihood"]
 
     start: Lambdas = [[] for _ in range(model.order)]
@@ -90,18 +124,6 @@ def _frequencies(model: Model, dev: Text) -> Source:
     return estimates.by_shard(dev, of_shard)
 
 
-def fit(name: str, counts: Counts, smoother: SmoothingSettings, dev: Text | None = None) -> Model:
-    """The model before any pruning."""
-    session = counts.text.session
-    model = _unfitted(name, counts, smoother)
-    counts_of_counts, ngrams = _summary(counts, Estimates(session, model))
-    if dev is not None:
-        parameters: list[Json] = [{"lambdas": each} for each in fit_lambdas(model, dev)[0]]
-    else:
-        parameters = _parameters(session, smoother, model.order, counts_of_counts)
-    return replace(model, ngrams=ngrams, parameters=parameters)
-
-
 def _summary(counts: Counts, estimates: Estimates) -> tuple[Source, list[int]]:
     """The counts of counts and each order's size, worked out once for all who read those counts."""
     model, engine = estimates.model, estimates.session.engine
@@ -118,21 +140,6 @@ def _summary(counts: Counts, estimates: Estimates) -> tuple[Source, list[int]]:
         ngrams = {row["n"]: row["ngrams"] for row in sizes} | {1: model.outcomes + model.boundaries}
         counts.summaries[key] = staged, [ngrams.get(n, 0) for n in orders]
     return counts.summaries[key]
-
-
-def announce_fallbacks(model: Model) -> None:
-    orders = [
-        str(n + 1)
-        for n in range(model.order)
-        if model.parameters[n].get("fallback") and model.ngrams[n]
-    ]
-    if orders:
-        fallback = _FALLBACKS.get(Smoothing(model.smoothing or ""))
-        notice(
-            f"{'Order' if len(orders) == 1 else 'Orders'} {', '.join(orders)} "
-            f"{fallback or 'fell back to the fixed discount 0.5'}: "
-            "the numbers of rare n-grams give no usable estimate."
-        )
 
 
 def _parameters(
@@ -207,42 +214,3 @@ def _unfitted(name: str, counts: Counts, smoother: SmoothingSettings) -> Model:
         parameters=[],
         tables={**counts.tables, **sentences},
     )
-
-
-def order_table(model: Model) -> DataFrame:
-    kinds = {bool: "boolean", int: "bigint", list: "double[]"}
-    shown = {key: kinds.get(type(value), "double") for key, value in model.parameters[0].items()}
-    rows = [
-        [n, ngrams, *(parameters[key] for key in shown)]
-        for n, (ngrams, parameters) in enumerate(
-            zip(model.ngrams, model.parameters, strict=True), 1
-        )
-    ]
-    return known_frame({"n": "bigint", "ngrams": "bigint", **shown}, rows)
-
-
-def pruned(session: Session, model: Model, thresholds: tuple[int, ...], folder: Folder) -> Model:
-    """The model with `estimates_N` in place of its counts, which are deleted from the folder."""
-    orders = range(1, model.order + 1)
-    limits = {n: thresholds[min(n, len(thresholds)) - 1] for n in orders}
-    parameters = [{**model.parameters[n - 1], "threshold": limits[n]} for n in orders]
-    estimates = Estimates(session, replace(model, parameters=[*parameters]))
-
-    def kept(n: int, shard: int | None) -> Relation:
-        rows = estimates.order(n, shard).estimates
-        return relation("models/smoothing/pruned", estimates=rows, threshold=limits[n], n=n)
-
-    def prune_shard(shard: int | None, write: WriteShard) -> None:
-        for n in orders[1:]:
-            write(kept(n, shard), f"estimates_{n}")
-
-    tables = {name: files for name, files in model.tables.items() if not name.startswith("counts_")}
-    tables |= session.engine.write_ngrams(folder, estimates.shards, prune_shard, "Pruning")
-    tables["estimates_1"] = session.write(kept(1, None), folder, "estimates_1")
-    ngrams = model.ngrams[:1]
-    for n in orders[1:]:
-        files = tables[f"estimates_{n}"]
-        size = relation("engine/row_count", rows=session.files(model.name, files))
-        ngrams.append(session.engine.row(size)["row_count"])
-    session.store.discard(folder.path.glob("counts_*"))
-    return replace(estimates.model, tables=tables, ngrams=ngrams)

@@ -55,9 +55,9 @@ class _Member:
         self._words, self._unigrams, self._counts = shards.written(
             [model.words, estimates.unigrams, estimates.predictions]
         )
-        self._own = {n: self._dealt(n) for n in range(2, estimates.model.order + 1)}
+        self._own = {n: self._repartitioned(n) for n in range(2, estimates.model.order + 1)}
 
-    def _dealt(self, n: int) -> Sharded:
+    def _repartitioned(self, n: int) -> Sharded:
         shards = self._shards
         orders = [self._estimates.order(n, shard) for shard in shards.of_model(self._estimates)]
         rows = shards.written(

@@ -2,78 +2,23 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, partial
 
 from lmsql.core.choices import Smoothing
 from lmsql.core.errors import option
-from lmsql.core.symbols import SYMBOLS
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, numbered, relation, values
-from lmsql.models.histories import usable_history
-from lmsql.models.interface import GUESSES, Contexts, Followers, Item, LanguageModel, Word
+from lmsql.models.histories import usable_history, words_by_id
+from lmsql.models.interface import GUESSES, Contexts, Followers, Item, LanguageModel
 from lmsql.models.ngram.estimates import Estimates
 from lmsql.models.sampling import SqlFollowers
 from lmsql.storage.entries import Origin
 
-# Ties go by spelling, as in predict.
-_LIKELIEST_FIRST = "probability desc, spelling, word"
+# Ties go alphabetically, as in predict.
+_LIKELIEST_FIRST = "probability desc, text, word"
 
 
-def guessed(estimates: Estimates, text: Text) -> Source:
-    """One row per prediction: sentence, position and guess (1 to 5, or null)."""
-
-    def of_shard(predictions: Source, shard: int | None, unigrams: Source) -> Relation:
-        def guesses(n: int, steps: Source, column: str) -> Relation:
-            words = relation(
-                "models/evaluation/guessable",
-                f"guessable_{n}",
-                steps=steps,
-                vocabulary=estimates.vocabulary,
-                column=column,
-                n=n,
-            )
-            if n == 1:
-                return numbered(words, _LIKELIEST_FIRST, "guess")
-            return relation(
-                "models/evaluation/guesses",
-                f"guesses_{n}",
-                guessable=words,
-                order_by=_LIKELIEST_FIRST,
-                n=n,
-            )
-
-        orders = estimates.orders(shard, predictions)
-        depths: dict[int, Relation] = {}
-        for order in reversed(orders):
-            depths[order.n] = relation(
-                "models/evaluation/depths",
-                f"depths_{order.n}",
-                predictions=predictions,
-                above=depths.get(order.n + 1),
-                guesses=GUESSES,
-                **vars(order),
-            )
-        is_single = estimates.estimator.is_single_order
-        lists = [guesses(1, unigrams, "probability_1")]
-        for order in orders:
-            candidates = relation(
-                "models/evaluation/candidates",
-                f"candidates_{order.n}",
-                depths=depths[order.n],
-                lower=guesses(1, unigrams, "probability_0") if is_single else lists[-1],
-                lower_has_history=order.n > 2 and not is_single,
-                **vars(order),
-            )
-            steps = estimates.steps(candidates, orders[: order.n - 1], unigrams)
-            lists.append(guesses(order.n, steps, f"probability_{order.n}"))
-        return relation(
-            "models/evaluation/guessed", predictions=predictions, guesses=lists, most=GUESSES
-        )
-
-    return estimates.by_shard(text, of_shard, all_words=True)
-
-
-class Form(StrEnum):
+class _Form(StrEnum):
     """The formula shown for a share, from an n-gram's count c and its history's count C."""
 
     SCALED = "scaled"  # k × c / C
@@ -82,65 +27,15 @@ class Form(StrEnum):
     ADDED = "added"  # (c + λ) / (C + λ × V), the floor included
 
 
-_FORMS: dict[str | None, Form] = {
-    Smoothing.ADD_LAMBDA: Form.ADDED,
-    Smoothing.WITTEN_BELL: Form.WIDENED,
-    Smoothing.DISCOUNTED_BACKOFF: Form.DISCOUNTED,
-    Smoothing.GOOD_TURING: Form.DISCOUNTED,
-    Smoothing.ABSOLUTE: Form.DISCOUNTED,
-    Smoothing.KNESER_NEY: Form.DISCOUNTED,
-    Smoothing.MODIFIED_KNESER_NEY: Form.DISCOUNTED,
+_FORMS: dict[str | None, _Form] = {
+    Smoothing.ADD_LAMBDA: _Form.ADDED,
+    Smoothing.WITTEN_BELL: _Form.WIDENED,
+    Smoothing.DISCOUNTED_BACKOFF: _Form.DISCOUNTED,
+    Smoothing.GOOD_TURING: _Form.DISCOUNTED,
+    Smoothing.ABSOLUTE: _Form.DISCOUNTED,
+    Smoothing.KNESER_NEY: _Form.DISCOUNTED,
+    Smoothing.MODIFIED_KNESER_NEY: _Form.DISCOUNTED,
 }
-
-
-def explanation(
-    estimates: Estimates, items: Sequence[Item], ids: Sequence[Word], word: str
-) -> Relation:
-    """One row per order, up to that of the longest history at hand. The last item is `word`."""
-    model, estimator = estimates.model, estimates.estimator
-    *typed_ids, outcome_id = ids
-    history = usable_history(typed_ids, model)
-    top = len(history) + 1
-
-    columns = [*(f"h{k}" for k in range(1, top)), "word"]
-    prediction = values("prediction", dict.fromkeys(columns, "integer"), [[*history, outcome_id]])
-    orders = [estimates.order(n, history[0], prediction) for n in range(2, top + 1)]
-    spelt = _spelt([*reversed(history), outcome_id], items, ids)
-    numbers = relation(
-        "models/explaining/orders",
-        steps=estimates.steps(prediction, orders),
-        ngrams=[" ".join(spelt[-n:]) for n in range(1, top + 1)],
-        family=estimator.family,
-        unseen_weight=estimator.unseen_weight,
-        is_whole=[
-            estimates.has_counts and not (each.get("threshold") or each.get("pruned"))
-            for each in model.parameters
-        ],
-    )
-    form = _FORMS.get(model.smoothing, Form.SCALED)
-    arithmetic = relation(
-        "models/explaining/arithmetic",
-        orders=numbers,
-        family=estimator.family,
-        form=form,
-        added=model.parameters[0]["lambda"] if form is Form.ADDED else None,
-        outcomes=model.outcomes,
-        imported=model.origin is Origin.IMPORTED,
-        top=top,
-    )
-    return relation(
-        "models/explaining/explanation",
-        arithmetic=arithmetic,
-        word=word,
-        adjusted=estimator.adjusted,
-    )
-
-
-def _spelt(ngram: Sequence[Word], items: Sequence[Item], ids: Sequence[Word]) -> list[str]:
-    """The n-gram as the model sees it, so an unknown word is <UNK>."""
-    names = {id_: str(item) for id_, item in zip(ids, items, strict=True)}
-    names |= {id_: symbol for symbol, id_ in SYMBOLS.items()}
-    return [names[id_] for id_ in ngram]
 
 
 class NgramModel(LanguageModel):
@@ -201,11 +96,104 @@ class NgramModel(LanguageModel):
         )
 
     def explain(self, history: Sequence[Item], outcome: Item, word: str) -> Relation:
-        items = [*history, outcome]
-        return explanation(self.ngram_estimates(), items, self.ids_of(items), word)
+        """One row per order, up to that of the longest history at hand."""
+        estimates, model, items = self.ngram_estimates(), self.entry, [*history, outcome]
+        estimator, ids = estimates.estimator, self.ids_of(items)
+        used = usable_history(ids[:-1], model)
+        top = len(used) + 1
+
+        columns = [*(f"h{k}" for k in range(1, top)), "word"]
+        prediction = values("prediction", dict.fromkeys(columns, "integer"), [[*used, ids[-1]]])
+        orders = [estimates.order(n, used[0], prediction) for n in range(2, top + 1)]
+        words = [words_by_id(items, ids)[id_] for id_ in [*reversed(used), ids[-1]]]
+        numbers = relation(
+            "models/explaining/orders",
+            steps=estimates.steps(prediction, orders),
+            ngrams=[" ".join(words[-n:]) for n in range(1, top + 1)],
+            family=estimator.family,
+            unseen_weight=estimator.unseen_weight,
+            is_whole=[
+                estimates.has_counts and not (each.get("threshold") or each.get("pruned"))
+                for each in model.parameters
+            ],
+        )
+        form = _FORMS.get(model.smoothing, _Form.SCALED)
+        arithmetic = relation(
+            "models/explaining/arithmetic",
+            orders=numbers,
+            family=estimator.family,
+            form=form,
+            added=model.parameters[0]["lambda"] if form is _Form.ADDED else None,
+            outcomes=model.outcomes,
+            imported=model.origin is Origin.IMPORTED,
+            top=top,
+        )
+        return relation(
+            "models/explaining/explanation",
+            arithmetic=arithmetic,
+            word=word,
+            adjusted=estimator.adjusted,
+        )
 
     def guesses(self, text: Text) -> Source:
-        return guessed(self._estimates, text)
+        return self._estimates.by_shard(text, partial(_guessed, self._estimates), all_words=True)
 
     def followers(self, temperature: float) -> Followers | None:
         return SqlFollowers(self._estimates, temperature) if temperature else None
+
+
+def _guessed(
+    estimates: Estimates, predictions: Source, shard: int | None, unigrams: Source
+) -> Relation:
+    """The rows of `guesses` in one shard.
+
+    Ranking the whole vocabulary after every history would be slow. Only a history's own words and
+    the best of the order below can lead, so the lists are built an order at a time. It is exact.
+    """
+
+    def guesses(n: int, steps: Source, column: str) -> Relation:
+        words = relation(
+            "models/evaluation/guessable",
+            f"guessable_{n}",
+            steps=steps,
+            vocabulary=estimates.vocabulary,
+            column=column,
+            n=n,
+        )
+        if n == 1:
+            return numbered(words, _LIKELIEST_FIRST, "guess")
+        return relation(
+            "models/evaluation/guesses",
+            f"guesses_{n}",
+            guessable=words,
+            order_by=_LIKELIEST_FIRST,
+            n=n,
+        )
+
+    orders = estimates.orders(shard, predictions)
+    depths: dict[int, Relation] = {}
+    for order in reversed(orders):
+        depths[order.n] = relation(
+            "models/evaluation/depths",
+            f"depths_{order.n}",
+            predictions=predictions,
+            above=depths.get(order.n + 1),
+            guesses=GUESSES,
+            **vars(order),
+        )
+    is_single = estimates.estimator.is_single_order
+    lists = [guesses(1, unigrams, "probability_1")]
+    for order in orders:
+        candidates = relation(
+            "models/evaluation/candidates",
+            f"candidates_{order.n}",
+            depths=depths[order.n],
+            lower=guesses(1, unigrams, "probability_0") if is_single else lists[-1],
+            lower_has_history=order.n > 2 and not is_single,
+            **vars(order),
+        )
+        steps = estimates.steps(candidates, orders[: order.n - 1], unigrams)
+        lists.append(guesses(order.n, steps, f"probability_{order.n}"))
+    return relation(
+        "models/evaluation/guessed", predictions=predictions, guesses=lists, most=GUESSES
+    )

@@ -1,4 +1,4 @@
-"""The options of `train`, checked before any work."""
+"""The options of `train`, `tune` and `curve`, parsed and checked before any work."""
 
 import math
 import re
@@ -16,7 +16,7 @@ from lmsql.models.ngram.estimators import ESTIMATORS, Estimator
 
 LAMBDA_RANGES = {Smoothing.ADD_LAMBDA: (1e-30, 1e12), Smoothing.INTERPOLATION: (0, 1)}
 
-MOST_VALUES = 200
+_MOST_VALUES = 200
 Weights = str | Sequence[float]
 
 
@@ -42,10 +42,6 @@ class CountSettings:
         keys = keys_of(CountOptions).items()
         options = cast(CountOptions, {key: given.get(key, each.default) for key, each in keys})
         least, size = options["min_word_count"], options["vocabulary_size"]
-        require(
-            1 <= order <= LARGEST_ORDER,
-            f"{option('order')} must be from 1 to {LARGEST_ORDER}, not {order}.",
-        )
         require(
             options["vocabulary"] is None or (least == 1 and size is None),
             f"{option('vocabulary')} fixes the lexicon. Leave out {option('min_word_count')} and "
@@ -146,12 +142,12 @@ class SmoothingSettings:
 
 
 def parse_thresholds(given: str | Sequence[int]) -> tuple[int, ...]:
-    spelt = given if isinstance(given, str) else ",".join(map(str, given))
+    typed = given if isinstance(given, str) else ",".join(map(str, given))
     require(
-        re.fullmatch(r"\d{1,18}([, ]+\d{1,18})*", spelt.strip()) is not None,
-        f"{option('prune')} takes a count for each order, such as 0,0,1, not '{spelt}'.",
+        re.fullmatch(r"\d{1,18}([, ]+\d{1,18})*", typed.strip()) is not None,
+        f"{option('prune')} takes a count for each order, such as 0,0,1, not '{typed}'.",
     )
-    return tuple(map(int, re.findall(r"\d+", spelt)))
+    return tuple(map(int, re.findall(r"\d+", typed)))
 
 
 def parse_weights(given: Weights) -> tuple[float, ...]:
@@ -172,35 +168,37 @@ def parse_weights(given: Weights) -> tuple[float, ...]:
     return tuple(each / total for each in weights)
 
 
-def parse_names(given: object, option: str) -> list[str]:
-    """Each value once, as text."""
+def parse_names(given: object, name: str) -> list[str]:
+    """Each value of the parameter `name` once, as text."""
     if isinstance(given, str):
         items = given.replace(",", " ").split()
     else:
         items = list(map(str, given if isinstance(given, Iterable) else [given]))
-    require(0 < len(items) <= MOST_VALUES, f"{option} takes from 1 to {MOST_VALUES} values.")
+    require(
+        0 < len(items) <= _MOST_VALUES, f"{option(name)} takes from 1 to {_MOST_VALUES} values."
+    )
     return list(dict.fromkeys(items))
 
 
-def parse_orders(given: object, option: str) -> list[int]:
+def parse_orders(given: object, name: str) -> list[int]:
     orders: set[int] = set()
-    for item in parse_names(given, option):
+    for item in parse_names(given, name):
         found = re.fullmatch(r"(\d{1,9})(?:(?:-|\.\.)(\d{1,9}))?", item)
         first, last = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
         require(
             1 <= first <= last <= LARGEST_ORDER,
-            f"{option} takes orders from 1 to {LARGEST_ORDER}, as in 3 or 2,4 or 2-5, "
+            f"{option(name)} takes orders from 1 to {LARGEST_ORDER}, as in 3 or 2,4 or 2-5, "
             f"not '{item}'.",
         )
         orders.update(range(first, last + 1))
     return sorted(orders)
 
 
-def parse_numbers(given: object, option: str) -> list[float]:
+def parse_numbers(given: object, name: str) -> list[float]:
     try:
-        numbers = {float(item) for item in parse_names(given, option)}
+        numbers = {float(item) for item in parse_names(given, name)}
     except ValueError:
         numbers = {math.nan}
     if not all(map(math.isfinite, numbers)):
-        raise UsageError(f"{option} takes numbers, as in 0.5 or 0.1,0.5, not '{given}'.")
+        raise UsageError(f"{option(name)} takes numbers, as in 0.5 or 0.1,0.5, not '{given}'.")
     return sorted(numbers)

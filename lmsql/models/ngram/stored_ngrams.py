@@ -153,7 +153,9 @@ def probabilities(estimates: Estimates) -> Relation:
         relation(
             "models/scoring/order_probabilities",
             f"probabilities_{n}",
-            spelt=relation("corpus/counts/spelt", ngrams=ngrams, types=estimates.vocabulary, n=n),
+            in_words=relation(
+                "corpus/counts/spelt", ngrams=ngrams, types=estimates.vocabulary, n=n
+            ),
             n=n,
         )
         for n, ngrams in enumerate(stored_ngrams(estimates), 1)

@@ -5,7 +5,7 @@ select
     depth,
 {% endif %}
     steps.word,
-    vocabulary.word as spelling,
+    vocabulary.word as text,
     {{ column | sql }} as probability
 from {{ steps }} as steps
 inner join {{ vocabulary }} as vocabulary on vocabulary.id = steps.word

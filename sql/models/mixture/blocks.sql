@@ -17,17 +17,17 @@ offsets as (
     from lengths
 ),
 
-reaches as (
+lead_ins as (
     select
         sentence,
         block,
         max(sentence) over (
-            order by known_before range between unbounded preceding and {{ reach }} preceding
+            order by known_before range between unbounded preceding and {{ lookback }} preceding
         ) as lead_in
     from offsets
 )
 
 select min(coalesce(lead_in, 0)) as lead_in, min(sentence) as opening, max(sentence) as closing
-from reaches
+from lead_ins
 group by block
 order by block

@@ -1,6 +1,13 @@
 -- One row per context and outcome, with each cache's hits and chances.
--- In `recent`, back = 1 is the word just read.
-with lagged as (
+-- `recent` has the words that the caches hold, and there back = 1 is the last of them.
+with recent as (
+    select context, row_number() over (partition by context order by read.back) as back, word
+    from {{ contexts }} as read
+    where word not in ({{ skipped }})
+    qualify row_number() over (partition by context order by read.back) <= {{ lookback }}
+),
+
+lagged as (
     select
         context,
         back,
@@ -9,7 +16,7 @@ with lagged as (
         lead(word, {{ k }}) over (partition by context order by back)
         = max(case when back = {{ k }} then word end) over (partition by context) as same{{ k }}{{ comma(loop) }}
 {% endfor %}
-    from {{ recent }}
+    from recent
 ),
 
 hits as (

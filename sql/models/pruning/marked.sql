@@ -4,12 +4,12 @@ select *, true as is_kept from {{ rows }}
 {% else %}
 select
     ngrams.*,
-{% if n < cut.n %}
-    worth >= {{ cut.worth }} as is_kept
-{% elif n == cut.n %}
-    worth > {{ cut.worth }} or (worth = {{ cut.worth }} and [{{ ngram(n) }}] < [{{ cut.ids }}]) as is_kept
+{% if n < cutoff.n %}
+    worth >= {{ cutoff.worth }} as is_kept
+{% elif n == cutoff.n %}
+    worth > {{ cutoff.worth }} or (worth = {{ cutoff.worth }} and [{{ ngram(n) }}] < [{{ cutoff.ids }}]) as is_kept
 {% else %}
-    worth > {{ cut.worth }} as is_kept
+    worth > {{ cutoff.worth }} as is_kept
 {% endif %}
 from {{ rows }} as ngrams
 inner join {{ worths }} using ({{ ngram(n) }})

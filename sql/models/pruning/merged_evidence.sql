@@ -9,9 +9,9 @@ with counted as (
 select
     {{ ngram(n) }},
     sightings,
-    counted.frequency{% if chances %} + {{ uncounted }} * coalesce(chance, 0){% endif %} as frequency
+    counted.frequency{% if priors %} + {{ uncounted }} * coalesce(prior, 0){% endif %} as frequency
 from {{ estimates }}
 inner join counted using ({{ history(n) }})
-{% if chances %}
-left join {{ chances }} using ({{ history(n) }})
+{% if priors %}
+left join {{ priors }} using ({{ history(n) }})
 {% endif %}

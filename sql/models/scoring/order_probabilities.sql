@@ -6,4 +6,4 @@ select
     count,
     probability,
     backoff
-from {{ spelt }}
+from {{ in_words }}

@@ -61,7 +61,7 @@ def test_query_and_import_agree_with_an_exported_model(kenlm, novel, data, tmp_p
         ("a <s> b <BOS>\n<UNK> </s> <unk> a\n", {"unit": "form"}),
         ("a b\nb\n", {"order": 2, "smoothing": "interpolation", "weights": "0.5,0.5"}),
     ],
-    ids=["empty orders", "words that spell symbols", "a probability of 0"],
+    ids=["empty orders", "words that look like symbols", "a probability of 0"],
 )
 def test_query_reads_unusual_models(kenlm, db, lines, file, tmp_path, text, options):
     lines("text", text)

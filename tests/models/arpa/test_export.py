@@ -86,7 +86,7 @@ def test_a_bigram_file_is_as_worked_by_hand(exported):
     )
 
 
-def test_words_that_spell_symbols_stay_words(db, exported, file):
+def test_words_that_look_like_symbols_stay_words(db, exported, file):
     text = 'a <s> b <BOS>\n</s> <unk> <UNK> \\<s> \\\\<unk> <EOS> " \\end\\ #\n'
     path = exported(text, unit="form")
     assert "\ta \\<s> b\n" in path.read_text()

@@ -157,7 +157,7 @@ def test_what_is_not_a_whole_text_file_is_refused(imported, content, message):
 
 def test_a_name_is_overwritten_only_with_replace(db, imported):
     imported(unigrams(x=0.8, y=0.2))
-    with pytest.raises(LmsqlError, match="--replace"):
+    with pytest.raises(LmsqlError, match="replace=True"):
         imported()
     imported(unigrams(x=0.2, y=0.8), replace=True)
     assert db.prob("model", "x")["probability"][0] == pytest.approx(0.2)

@@ -36,14 +36,14 @@ def test_each_model_cuts_one_corpus_its_own_way(db, file, monkeypatch, caplog):
 @pytest.mark.parametrize(
     ("options", "text", "reason"),
     [
-        ({"unit": "word"}, LINES, "comes back as 'we like tea.'. Train it with --unit form"),
-        ({"punctuation": "drop"}, LINES, "Train it with --punctuation keep"),
-        ({"punctuation": "break"}, LINES, "Train it with --punctuation keep"),
+        ({"unit": "word"}, LINES, "comes back as 'we like tea.'. Train it with unit=\"form\""),
+        ({"punctuation": "drop"}, LINES, 'Train it with punctuation="keep"'),
+        ({"punctuation": "break"}, LINES, 'Train it with punctuation="keep"'),
         ({"no_boundaries": True}, LINES, "does not predict where a sentence ends"),
         ({}, LINES + "We  like", "in sentence 4, 'We  like' comes back as 'We like'"),
         ({}, "the\u0301", r"'the\u0301' comes back as 'th\xe9'"),
         ({}, LINES + "We like jam", "does not know 2 characters, the first in sentence 4"),
-        ({"tokenizer": "words"}, "We like tea .", "bpe:8000 can spell any text"),
+        ({"tokenizer": "words"}, "We like tea .", 'tokenizer="bpe:8000" can encode any text'),
         ({"tokenizer": "bpe:256", "vocabulary_size": 3}, LINES, "with its whole vocabulary"),
         ({"tokenizer": like_bert}, "The lamp.", "'The lamp.' comes back as 'the lamp.'"),
     ],
@@ -68,7 +68,7 @@ def test_a_loss_in_the_last_batch_is_found(db, file, monkeypatch, caplog):
     assert "in sentence 10," in caplog.text
 
 
-def test_words_count_where_they_happen_to_spell_the_text(tea, file):
+def test_words_count_where_they_happen_to_give_the_text_back(tea, file):
     tea.train("model", "tea", smoothing="mle", order=2)
     rows = tea.perplexity("model", file("we like tea"), file("tea tea"), bits_per_byte=True)
     assert rows["bits_per_byte"].to_list() == pytest.approx([math.log2(9) / 12, math.inf])

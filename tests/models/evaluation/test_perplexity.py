@@ -15,7 +15,7 @@ def test_an_impossible_word_is_shown_with_a_hint(tea, file, caplog):
     row = tea.perplexity("model", file("we like jam")).row(0, named=True)
     assert (row["perplexity"], row["zeros"], row["oov"]) == (math.inf, 2, 1)
     assert '"like jam", "jam <EOS>"' in caplog.text
-    assert "--smoothing" in caplog.text
+    assert 'smoothing="modified-kneser-ney"' in caplog.text
 
 
 def test_each_model_meets_each_text(tea, lines, caplog):
@@ -37,7 +37,7 @@ def test_different_vocabularies_draw_a_warning(tea, caplog):
     tea.train("cut", "tea", vocabulary_size=3)
     tea.perplexity("whole", "cut", "tea")
     assert "not comparable" in caplog.text
-    assert "--vocabulary" in caplog.text
+    assert 'vocabulary="FILE"' in caplog.text
 
 
 def test_the_command_the_macro_and_the_shown_sql_agree(books):

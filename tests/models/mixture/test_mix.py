@@ -173,10 +173,10 @@ def test_a_bad_request_is_refused_and_stores_nothing(two, cli, arguments, code, 
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"unit": "form"}, "--unit word and 'odd' has --unit form"),
-        ({"punctuation": "drop"}, "--punctuation drop"),
-        ({"no_boundaries": True}, "--no-boundaries"),
-        ({"tokenizer": "characters"}, "--tokenizer characters"),
+        ({"unit": "form"}, 'unit="word" and \'odd\' has unit="form"'),
+        ({"punctuation": "drop"}, 'punctuation="drop"'),
+        ({"no_boundaries": True}, "no_boundaries=True"),
+        ({"tokenizer": "characters"}, 'tokenizer="characters"'),
         ({"smoothing": "stupid-backoff"}, "scores and not probabilities"),
     ],
 )

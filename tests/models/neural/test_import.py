@@ -144,7 +144,7 @@ def test_a_shard_outside_the_folder_is_not_read(db, folder, tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"window": 1}, "at least 2"),
+        ({"window": 1}, "`window` must be 2 or more"),
         ({"window": 65}, "at most 64 tokens"),
         ({"context": "chapter"}, "not one of sentence, document"),
         ({"unit": "lemma"}, "as it is written"),

@@ -37,11 +37,11 @@ def test_fitted_weights_beat_both_parts_and_the_network_reads_once(both, file, c
     caplog.clear()
     from lmsql.models.neural.reader import Reader
 
-    selections, read = [], Reader.scores
-    monkeypatch.setattr(Reader, "scores", lambda *given: selections.append(1) or read(*given))
+    readings, read = [], Reader.scores
+    monkeypatch.setattr(Reader, "scores", lambda *given: readings.append(1) or read(*given))
     net, kn, mixed = both.perplexity("net", "kn", "mixed", dev)["perplexity"]
     assert mixed < 0.95 * min(net, kn)
-    assert len(selections) == 1
+    assert len(readings) == 1
     assert caplog.text.count("starts afresh") == caplog.text.count("training data") == 1
     assert "not comparable" not in caplog.text
 

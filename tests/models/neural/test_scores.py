@@ -129,7 +129,7 @@ def test_generate_at_temperature_0_takes_the_likeliest_tokens(db, saved, alone, 
 
 def test_sentences_that_grow_together_keep_their_own_histories(net, monkeypatch):
     together = net.generate("net", count=4, max_tokens=4)["text"].to_list()
-    monkeypatch.setattr("lmsql.models.generate.generate._NEURAL_BATCH", 1)
+    monkeypatch.setattr("lmsql.commands.generate._NEURAL_BATCH", 1)
     assert net.generate("net", count=4, max_tokens=4)["text"].to_list() == together
     assert len(set(together)) == 4
 
@@ -158,7 +158,7 @@ def test_rerank_picks_the_likeliest_hypothesis(net, alone):
     assert best["log10_probability"] == pytest.approx(max(totals), abs=1e-4)
 
 
-def test_text_that_spells_a_special_token_stays_text(net):
+def test_text_that_looks_like_a_special_token_stays_text(net):
     words = net.score("net", text="a <|endoftext|> b", by="token")["word"].to_list()
     assert "".join(words) == "aĠ<|endoftext|>Ġb<EOS>"
 

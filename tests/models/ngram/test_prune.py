@@ -156,7 +156,7 @@ def test_random_models_sum_to_1_at_any_size(db, lines, smoothing):
         ("small trained", 2, "one of --size and --threshold"),
         ("small trained --size 20 --threshold 0.1", 2, "one of --size and --threshold"),
         ("small trained --size 7", 1, "at least 8"),
-        ("small trained --size -1", 2, "count of n-grams"),
+        ("small trained --size -1", 2, "--size must be 1 or more"),
         ("small trained --threshold nan", 2, "from 0 to 1"),
         ("small trianed --size 20", 1, "Did you mean 'trained'"),
         ("trained trained --size 20", 1, "--replace"),

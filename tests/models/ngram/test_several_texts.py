@@ -40,7 +40,7 @@ def test_sentences_that_come_twice_are_mentioned(tea, caplog):
 
 def test_another_tokenizer_is_refused(tea, file):
     tea.add("prose", file("We like tea."))
-    with pytest.raises(LmsqlError, match="same --tokenizer"):
+    with pytest.raises(LmsqlError, match="same `tokenizer`"):
         tea.train("model", "tea", "prose")
 
 
@@ -49,4 +49,4 @@ def test_the_first_text_s_phrases_apply_to_all(db, file, caplog):
     db.add("second", file("New York sleeps."))
     db.train("model", "first", "second", order=1)
     assert db.predict("model").filter(word="new_york")["count"].item() == 2
-    assert "another --phrases" in caplog.text
+    assert "another `phrases`" in caplog.text

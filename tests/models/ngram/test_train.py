@@ -63,7 +63,7 @@ def test_a_text_without_singletons_sums_to_one(db, lines):
         assert sum(distribution(db, after).values()) == pytest.approx(1)
 
 
-def test_text_that_spells_a_symbol_is_ordinary_text(db, lines):
+def test_text_that_looks_like_a_symbol_is_ordinary_text(db, lines):
     assert lines("odd", "a <s> b <BOS>")["sentences", "tokens"].row(0) == (1, 4)
     db.train("model", "odd", order=2, smoothing="mle", unit="form")
     assert db.perplexity("model", "odd")["predictions", "oov", "perplexity"].row(0) == (5, 0, 1)
@@ -131,17 +131,17 @@ def test_a_model_outlives_its_corpus(tea):
         ({"order": 0}, "from 1 to 10"),
         ({"order": 11}, "from 1 to 10"),
         ({"smoothing": "kneser-nay"}, "Did you mean"),
-        ({"smoothing": "add-lambda", "lambda_": 0}, "--lambda must be"),
-        ({"smoothing": "add-lambda", "lambda_": math.nan}, "--lambda must be"),
-        ({"smoothing": "mle", "lambda_": 1}, "takes no --lambda"),
-        ({"smoothing": "mle", "prune": "1"}, "takes no --prune"),
-        ({"smoothing": "katz", "discount": 0.5}, "takes no --discount"),
+        ({"smoothing": "add-lambda", "lambda_": 0}, "`lambda_` must be"),
+        ({"smoothing": "add-lambda", "lambda_": math.nan}, "`lambda_` must be"),
+        ({"smoothing": "mle", "lambda_": 1}, "takes no `lambda_`"),
+        ({"smoothing": "mle", "prune": "1"}, "takes no `prune`"),
+        ({"smoothing": "katz", "discount": 0.5}, "takes no `discount`"),
         ({"smoothing": "absolute", "discount": 1}, "below 1"),
         ({"smoothing": "interpolation", "lambda_": 2}, "from 0 to 1"),
         ({"smoothing": "interpolation", "weights": "0.5,0.3,0.1"}, "sum to 0.9"),
         ({"smoothing": "interpolation", "weights": "0.5,0.5"}, "needs 3 numbers"),
-        ({"smoothing": "jelinek-mercer"}, "--dev"),
-        ({"dev": "tea"}, "takes no --dev"),
+        ({"smoothing": "jelinek-mercer"}, 'dev="book:dev"'),
+        ({"dev": "tea"}, "takes no `dev`"),
         ({"prune": "1,0"}, "must not fall"),
         ({"prune": "0,0,0,1"}, "at most 3"),
         ({"prune": "-1"}, "such as 0,0,1"),

@@ -1,4 +1,4 @@
 -- One row per word, as a history: its probability. A sentence begins as often as one ends.
-select word as h1, probability as chance from {{ unigrams }} where word <> {{ BOS }}
+select word as h1, probability as prior from {{ unigrams }} where word <> {{ BOS }}
 union all
 select {{ BOS }}, probability from {{ unigrams }} where word = {{ EOS }}

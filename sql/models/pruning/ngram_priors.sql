@@ -4,6 +4,6 @@ select
 {% for k in range(1, n) %}
     stored.h{{ k }} as h{{ k + 1 }},
 {% endfor %}
-    histories.chance * probability as chance
+    histories.prior * probability as prior
 from {{ stored }} as stored
-inner join {{ chances }} as histories using ({{ history(n) }})
+inner join {{ priors }} as histories using ({{ history(n) }})
