@@ -10,8 +10,7 @@ from lmsql.core.errors import LmsqlError, UsageError, option, require
 from lmsql.core.notices import notice
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Keyword, Option, Stored
-from lmsql.corpus.load.opening import open_text
-from lmsql.corpus.opening import typed_text
+from lmsql.corpus.opening import open_text, typed_text
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, identifier, relation
 from lmsql.engine.session import Session

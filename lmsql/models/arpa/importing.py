@@ -149,7 +149,7 @@ class Words:
         if foreign.height:
             warn(
                 f"{tokenizer.name} never gives {counted(foreign.height, 'word')} of the file, such "
-                f"as {excerpt(foreign.sort('id')['written'][0])}. Check that it is the tokenizer "
+                f"as {excerpt(foreign.sort('id')['text'][0])}. Check that it is the tokenizer "
                 "of the model's text."
             )
 
