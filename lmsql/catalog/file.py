@@ -302,8 +302,7 @@ class _Macros:
             raise LmsqlError(_only_lmsql("run a neural model"))
         if "after" in macro.parameters:
             model = open_model(session, call["model"])
-            outcomes = distribution(model, _typed_context(model))
-            return ranked(relation("models/scoring/next_words", distribution=outcomes), RANKING, 0)
+            return ranked(distribution(model, _typed_context(model)), RANKING, 0)
         arguments = [call.get(name) or _Slot.named(session, name) for name in macro.parameters]
         return macro.query(session, *arguments)
 

@@ -12,7 +12,6 @@ from lmsql.engine.session import Session
 from lmsql.models.histories import (
     RANKING,
     SYMBOLS_HINT,
-    distribution,
     known_ids,
     mention_spacing,
     next_words,
@@ -64,9 +63,9 @@ def prob(
     session.explain_in_words(textbook)
     if explain:
         return session.answer(asked.explain(history, outcome[0], shown))
-    outcomes = distribution(asked, asked.contexts([ids]))
+    outcomes = asked.after(asked.contexts([ids]), counts=True)
     return session.answer(
-        relation("models/scoring/one_word", distribution=outcomes, id=outcome_id, word=shown)
+        relation("models/scoring/one_word", outcomes=outcomes, id=outcome_id, word=shown)
     )
 
 

@@ -18,15 +18,13 @@ def next_words(model: LanguageModel, after: str) -> Relation:
     """One row per outcome after a typed history, in no order."""
     mention_spacing(after, model.entry)
     history = known_ids(model, typed_items(after, model.entry))
-    return relation(
-        "models/scoring/next_words", distribution=distribution(model, model.contexts([history]))
-    )
+    return distribution(model, model.contexts([history]))
 
 
 def distribution(model: LanguageModel, context: Contexts) -> Relation:
-    """One row per outcome after one context: id, word, count, history_count and probability."""
+    """One row per outcome after one context: word, count, history_count and probability."""
     outcomes = model.after(context, counts=True)
-    return relation("models/scoring/distribution", outcomes=outcomes, vocabulary=model.vocabulary)
+    return relation("models/scoring/next_words", outcomes=outcomes, vocabulary=model.vocabulary)
 
 
 def known_ids(model: LanguageModel, items: Sequence[Item]) -> list[Word]:

@@ -11,13 +11,7 @@ from functools import cached_property
 from lmsql.core.choices import Voice
 from lmsql.core.errors import option
 from lmsql.core.symbols import EOS, SYMBOLS, UNK
-from lmsql.corpus.textbook import (
-    FEW_LINES,
-    TextInWords,
-    columns,
-    no_short_form,
-    short_form,
-)
+from lmsql.corpus.textbook import FEW_LINES, TextInWords, columns, no_short_form, short_form
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, Sql, relation
 from lmsql.engine.render import read_sql_file

@@ -198,7 +198,7 @@ class NgramLookup(Lookup):
 
 
 @dataclass(frozen=True)
-class Member:
+class _Member:
     """A model in a mixture. `own_ids` has its id for each of the mixture's, and then BREAK."""
 
     lookup: Lookup
@@ -212,8 +212,8 @@ class Member:
 
 
 @dataclass(frozen=True)
-class MixedLookup(Lookup):
-    members: Sequence[Member]
+class _MixedLookup(Lookup):
+    members: Sequence[_Member]
 
     def files(self) -> list[MappedFile]:
         return [file for member in self.members for file in member.lookup.files()]
@@ -255,9 +255,9 @@ def open_lookup(root: Path, owner: str, model: Model) -> Lookup:
         ids = ids_among(read_vocabulary(root, owner, member), words)
         return np.concatenate([range(FIRST_WORD), ids, [BREAK]])
 
-    return MixedLookup(
+    return _MixedLookup(
         [
-            Member(
+            _Member(
                 open_lookup(root, owner, each.model),
                 each.weight,
                 own_ids(each.model),

@@ -25,7 +25,7 @@ P = TypeVar("P")
 MOST_ROUNDS = 500
 
 # For each order, a weight for each bucket of history counts.
-Lambdas = list[list[float]]
+_Lambdas = list[list[float]]
 _START = 0.5
 
 _FALLBACKS = {
@@ -88,11 +88,11 @@ def converge(
     return parameters, trace
 
 
-def fit_lambdas(model: Model, dev: Text) -> tuple[Lambdas, list[float]]:
+def fit_lambdas(model: Model, dev: Text) -> tuple[_Lambdas, list[float]]:
     """Jelinek-Mercer's weights, and the mean log likelihood at each step."""
     held_out = _frequencies(model, scorable(NgramModel(dev.session, model), dev))
 
-    def step(lambdas: Lambdas) -> tuple[Lambdas, float]:
+    def step(lambdas: _Lambdas) -> tuple[_Lambdas, float]:
         rows = dev.session.engine.rows(
             relation(
                 "models/smoothing/fitting/jelinek_mercer_step", held_out=held_out, lambdas=lambdas
@@ -102,13 +102,13 @@ def fit_lambdas(model: Model, dev: Text) -> tuple[Lambdas, list[float]]:
             raise LmsqlError(
                 f"'{dev.label}' has no word that the model knows. Use another {option('dev')}."
             )
-        fitted: Lambdas = [[] for _ in lambdas]
+        fitted: _Lambdas = [[] for _ in lambdas]
         for row in sorted(rows, key=lambda row: row["bucket"]):
             weights = fitted[row["n"] - 1]
             weights += [_START] * (row["bucket"] - len(weights)) + [row["weight"]]
         return fitted, rows[0]["log_likelihood"]
 
-    start: Lambdas = [[] for _ in range(model.order)]
+    start: _Lambdas = [[] for _ in range(model.order)]
     return converge(step, start)
 
 

@@ -46,6 +46,10 @@ def normalised(listed: Source, lower: Source, n: int) -> Relation:
     return relation("models/merging/normalised", f"normalised_{n}", paired=paired, n=n)
 
 
+def beginnings(n: int, ngrams: Source, *, with_worth: bool = False) -> Relation:
+    return relation("models/merging/beginnings", ngrams=ngrams, n=n, with_worth=with_worth)
+
+
 class _Member:
     """One of the models, with its rows in the shards of the whole."""
 
@@ -115,23 +119,19 @@ def _orders(shards: Shards, order: int, models: Sequence[Weighted]) -> dict[int,
 def _ngrams(shards: Shards, order: int, members: Sequence[_Member]) -> dict[int, Sharded]:
     """From the top down, since an ARPA file may lack the shorter forms of its n-grams."""
     ngrams: dict[int, Sharded] = {}
-    beginnings: Sharded = []
+    begun: Sharded = []
     for n in range(order, 1, -1):
         if n < order:
-            beginnings = shards.repartition(ngrams[n + 1], partial(_beginnings, n + 1))
+            begun = shards.repartition(ngrams[n + 1], partial(beginnings, n + 1))
         pieces = [
             relation(
                 "models/merging/ngrams",
                 f"all_ngrams_{n}",
                 listed=[*filter(None, (member.listed(n, shard) for member in members))],
-                shorter=[beginnings[shard], ngrams[n + 1][shard]] if n < order else [],
+                shorter=[begun[shard], ngrams[n + 1][shard]] if n < order else [],
                 n=n,
             )
             for shard in range(shards.count)
         ]
         ngrams[n] = shards.written(pieces)
     return ngrams
-
-
-def _beginnings(n: int, ngrams: Source) -> Relation:
-    return relation("models/merging/beginnings", ngrams=ngrams, n=n)

@@ -14,7 +14,7 @@ from lmsql.engine.session import Session
 from lmsql.models.interface import LanguageModel
 from lmsql.models.ngram.estimates import Estimates
 from lmsql.models.ngram.estimators import Family
-from lmsql.models.ngram.merging import merged, normalised
+from lmsql.models.ngram.merging import beginnings, merged, normalised
 from lmsql.models.ngram.stored_ngrams import (
     ScratchEstimates,
     Sharded,
@@ -129,9 +129,8 @@ class _Ranking:
         worths: dict[int, Sharded] = {}
         for n in range(estimates.model.order, 1, -1):
             above = worths.get(n + 1)
-            longer = (
-                [above, shards.repartition(above, partial(_beginnings, n + 1))] if above else []
-            )
+            begun = partial(beginnings, n + 1, with_worth=True)
+            longer = [above, shards.repartition(above, begun)] if above else []
             pieces = []
             for shard, rows in enumerate(stored[n]):
                 losses = relation(
@@ -162,10 +161,6 @@ class _Ranking:
         """One shard of an order's rows, with `is_kept`."""
         worths = self.worths[n][shard] if n > 1 else None
         return relation("models/pruning/marked", rows=rows, worths=worths, cutoff=cutoff, n=n)
-
-
-def _beginnings(n: int, worths: Source) -> Relation:
-    return relation("models/pruning/beginnings", ngrams=worths, n=n)
 
 
 def _evidence(estimates: Estimates, shards: Shards, stored: Orders, uncounted: float) -> Orders:

@@ -93,7 +93,39 @@ class ScratchEstimates(Estimates):
         return together(table) if shard is None else table[shard % len(table)]
 
 
-def stored_unigrams(estimates: Estimates) -> Relation:
+def stored_shards(estimates: Estimates, shards: Shards) -> dict[int, Sharded]:
+    """Each order's n-grams and probabilities, a shard at a time. The unigrams are one shard."""
+    stored = {1: shards.written([_unigrams(estimates)])}
+    for n in range(2, estimates.model.order + 1):
+        lower = stored[n - 1] * (shards.count if n == 2 else 1)
+        stored[n] = shards.written(
+            [_order(estimates, estimates.order(n, k), rows) for k, rows in enumerate(lower)]
+        )
+    return stored
+
+
+def probabilities(estimates: Estimates) -> Relation:
+    """The n-grams of all orders together, in words."""
+    orders = estimates.orders()
+    stored = [_unigrams(estimates)]
+    for order in orders:
+        stored.append(_order(estimates, order, stored[-1]))
+    per_order = [
+        relation(
+            "models/scoring/order_probabilities",
+            f"probabilities_{n}",
+            stored=rows,
+            weights=above and above.weights,
+            unseen_weight=estimates.estimator.unseen_weight,
+            vocabulary=estimates.vocabulary,
+            n=n,
+        )
+        for n, (rows, above) in enumerate(zip(stored, [*orders, None], strict=True), 1)
+    ]
+    return stacked("all_orders", per_order)
+
+
+def _unigrams(estimates: Estimates) -> Relation:
     return relation(
         "models/scoring/stored_unigrams",
         "stored_1",
@@ -103,7 +135,7 @@ def stored_unigrams(estimates: Estimates) -> Relation:
     )
 
 
-def stored_order(estimates: Estimates, order: Order, lower: Source) -> Relation:
+def _order(estimates: Estimates, order: Order, lower: Source) -> Relation:
     """An order's n-grams with their whole probabilities, from those of the order below."""
     return relation(
         "models/scoring/stored_probabilities",
@@ -114,50 +146,3 @@ def stored_order(estimates: Estimates, order: Order, lower: Source) -> Relation:
         outcomes=estimates.model.outcomes,
         n=order.n,
     )
-
-
-def stored_shards(estimates: Estimates, shards: Shards) -> dict[int, Sharded]:
-    """The same for every order, worked out a shard at a time. The unigrams are one shard."""
-    stored = {1: shards.written([stored_unigrams(estimates)])}
-    for n in range(2, estimates.model.order + 1):
-        lower = stored[n - 1] * (shards.count if n == 2 else 1)
-        stored[n] = shards.written(
-            [stored_order(estimates, estimates.order(n, k), rows) for k, rows in enumerate(lower)]
-        )
-    return stored
-
-
-def stored_ngrams(estimates: Estimates) -> list[Relation]:
-    """A relation per order: w1 to wn as ids, count, probability and backoff."""
-    orders = estimates.orders()
-    stored = [stored_unigrams(estimates)]
-    for order in orders:
-        stored.append(stored_order(estimates, order, stored[-1]))
-    above = [*(order.weights for order in orders), None]
-    return [
-        relation(
-            "models/scoring/with_backoff",
-            f"ngrams_{n}",
-            stored=rows,
-            weights=weights,
-            unseen_weight=estimates.estimator.unseen_weight,
-            n=n,
-        )
-        for n, (rows, weights) in enumerate(zip(stored, above, strict=True), 1)
-    ]
-
-
-def probabilities(estimates: Estimates) -> Relation:
-    """All orders together, in words."""
-    per_order = [
-        relation(
-            "models/scoring/order_probabilities",
-            f"probabilities_{n}",
-            in_words=relation(
-                "corpus/counts/spelt", ngrams=ngrams, types=estimates.vocabulary, n=n
-            ),
-            n=n,
-        )
-        for n, ngrams in enumerate(stored_ngrams(estimates), 1)
-    ]
-    return stacked("all_orders", per_order)

@@ -1,4 +1,4 @@
 -- One row: the probability of a word, which is 0 outside a closed vocabulary.
 select {{ word }} as word, coalesce(max(probability), 0) as probability
-from {{ distribution }}
-where id = {{ id }}
+from {{ outcomes }} as outcomes
+where outcomes.word = {{ id }}
