@@ -109,6 +109,12 @@ class NameFilters:
         return constant["text"] if constant.get("kind") == "STRING" else None
 
 
+def warn_of_unknown_models(manifest: Manifest, names: set[str]) -> None:
+    stored = [model.name for model in manifest.models]
+    for name in sorted(names.difference(stored)):
+        warn(f"No model is named '{name}'.{nearest_name(name, stored)}")
+
+
 def _table(node: Node) -> str:
     return str(node.get("table_name")).lower()
 

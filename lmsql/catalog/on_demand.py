@@ -1,21 +1,20 @@
 """Runs a user's statements, having defined the views and macros that each one names."""
 
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
-from lmsql.catalog.copying import guarded
 from lmsql.catalog.macros import MACROS, Macro
-from lmsql.catalog.name_filters import NameFilters
+from lmsql.catalog.name_filters import NameFilters, warn_of_unknown_models
 from lmsql.catalog.views import View, commenting, views
 from lmsql.core.errors import LmsqlError, require, suggest
-from lmsql.core.notices import warn
-from lmsql.core.outputs import check_inputs
+from lmsql.core.outputs import check_inputs, guarding, is_stream, output_draft
 from lmsql.core.parameters import DataFrame
 from lmsql.engine import user_sql
 from lmsql.engine.relations import identifier
 from lmsql.engine.render import literal, quoted, render, statement
 from lmsql.engine.session import Session, known_frame
-from lmsql.storage.manifest import nearest_name
+from lmsql.engine.user_sql import Mention, Parameters
 
 # With this, a statement may read any view, by a name that it works out.
 _BY_A_STRING = "query"
@@ -34,7 +33,7 @@ class Catalog:
         self._calls: dict[str, dict[tuple[str, ...], str]] = {}
         self._may_have_own_tables = self._may_have_own_views = False
         # The statements that made or filled the user's tables and views. Their files are inputs.
-        self._loads: list[tuple[str, user_sql.Parameters]] = []
+        self._loads: list[tuple[str, Parameters]] = []
 
     def register(self, frames: Mapping[str, object]) -> None:
         """Let queries read frames in memory. One that is named like a view takes its place."""
@@ -55,7 +54,7 @@ class Catalog:
         return [(name, kind) for name, kind in found if name not in self._views]
 
     def run(
-        self, script: str, most_rows: int | None = None, parameters: user_sql.Parameters = None
+        self, script: str, most_rows: int | None = None, parameters: Parameters = None
     ) -> DataFrame:
         """Run statements in turn, and return the rows of the last."""
         literal(script)  # It refuses what is not UTF-8.
@@ -65,8 +64,7 @@ class Catalog:
             self._session.duckdb.is_reusable, self._may_have_own_tables = False, True
         for query in queries:
             mentions = self.prepare(query, parameters)
-            loaded = (file for each in self._loads for file in user_sql.files_named(*each))
-            with guarded(self._session, query, parameters, loaded) as safe:
+            with self._guarded(query, parameters) as safe:
                 try:
                     result = user_sql.run(self._connection, safe, parameters, most_rows)
                 except LmsqlError as error:
@@ -76,23 +74,47 @@ class Catalog:
                 self._loads.append((query, parameters))
         return result
 
-    def prepare(self, query: str, parameters: user_sql.Parameters = None) -> list[user_sql.Mention]:
+    def prepare(self, query: str, parameters: Parameters = None) -> list[Mention]:
         """Define the views and macros that some SQL names."""
         check_inputs(user_sql.files_named(query, parameters))
         mentions = list(user_sql.mentions(query))
         names = {mention.name for mention in mentions if mention.may_be_table}
         self._may_have_own_views |= any(mention.name in _KEEPING_A_QUERY for mention in mentions)
         looks_at_all = any(name.startswith(_INTROSPECTION) for name in names)
-        self._provide_views(
-            mentions, NameFilters(self._connection, query, parameters), looks_at_all
-        )
+        filters = NameFilters(self._connection, query, parameters)
+        self._provide_views(mentions, filters, looks_at_all)
         for name in MACROS if looks_at_all else names & set(MACROS):
             calls = [each.call for each in mentions if each.name == name and each.call]
             self._define(MACROS[name], calls, parameters)
         return mentions
 
+    @contextmanager
+    def _guarded(self, query: str, parameters: Parameters) -> Iterator[str]:
+        """The statement to run in place of `query`.
+
+        `copy … to` and `export database` are guarded as any other output is, and one that would
+        replace a file writes a draft.
+        """
+        target = user_sql.target(self._connection, query, parameters)
+        if target is None:
+            yield query
+            return
+        path = Path(target.name).expanduser()
+        with guarding():
+            self._session.output(path, "the query", may_be_folder=True)
+            readers = [*self._loads, (f"{target.before} null {target.after}", parameters)]
+            check_inputs(file for each in readers for file in user_sql.files_named(*each))
+        if not (target.is_written_now and path.is_file()) or is_stream(path):
+            yield query
+            return
+        with output_draft(path) as draft:
+            # DuckDB takes the format and the compression from the name.
+            named = draft.with_name(f"copy{''.join(path.suffixes)}")
+            yield f"{target.before} {literal(str(named))} {target.after}"
+            named.replace(draft)
+
     def _provide_views(
-        self, mentions: list[user_sql.Mention], filters: NameFilters, looks_at_all: bool
+        self, mentions: list[Mention], filters: NameFilters, looks_at_all: bool
     ) -> None:
         """A table of the user's keeps its name, so that a new view breaks no script."""
         tables = [each for each in mentions if each.may_be_table]
@@ -114,16 +136,10 @@ class Catalog:
             elif view.name in read:
                 needed = filters.names_read(view.name, view.key)
                 if view.key == "model":
-                    self._check_models(needed or set())
+                    warn_of_unknown_models(self._session.manifest, needed or set())
                 self._provide(view, needed)
             elif looks_at_all:
                 self._provide(view, set())
-
-    def _check_models(self, names: set[str]) -> None:
-        """A filter on a name that no model has gives no rows, and no error."""
-        stored = [model.name for model in self._session.manifest.models]
-        for name in sorted(names.difference(stored)):
-            warn(f"No model is named '{name}'.{nearest_name(name, stored)}")
 
     def _provide(self, view: View, needed: set[str] | None) -> None:
         defined = self._views.get(view.name, set())
@@ -137,7 +153,7 @@ class Catalog:
     def _define_view(self, view: View, needed: set[str] | None) -> None:
         self._execute(view.definition(self._session, view.entries(self._session, needed)))
 
-    def _define(self, macro: Macro, calls: list[str], parameters: user_sql.Parameters) -> None:
+    def _define(self, macro: Macro, calls: list[str], parameters: Parameters) -> None:
         """Each model has its own long query, so the macro gets a branch only for the calls made."""
         known = self._calls.setdefault(macro.name, {})
         listed = ", ".join(f"cast({name} as varchar)" for name in macro.parameters)
@@ -167,7 +183,7 @@ class Catalog:
         for command in commands:
             user_sql.execute(self._connection, command)
 
-    def _with_suggestion(self, error: LmsqlError, mentions: list[user_sql.Mention]) -> LmsqlError:
+    def _with_suggestion(self, error: LmsqlError, mentions: list[Mention]) -> LmsqlError:
         """DuckDB can suggest only what is defined, and a misspelled name defines nothing."""
         message = str(error)
         for mention in mentions:
@@ -182,7 +198,7 @@ class Shell(Catalog):
     """What an interactive shell needs: one database that lasts from query to query."""
 
     def run(
-        self, script: str, most_rows: int | None = None, parameters: user_sql.Parameters = None
+        self, script: str, most_rows: int | None = None, parameters: Parameters = None
     ) -> DataFrame:
         """First catch up with what other commands have stored. Tables that the user made stay."""
         if self._session.store.refresh():

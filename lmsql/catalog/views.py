@@ -23,7 +23,8 @@ from lmsql.storage.entries import Corpus, Model
 from lmsql.storage.evaluations import recorded
 
 # A corpus's place in its pool, times this, is added to its documents, sentences and tokens.
-STRIDE = 1 << 32
+_STRIDE = 1 << 32
+# A pool takes at least this many corpora, each of up to this many tokens.
 _FEWEST, _MOST_TOKENS = 4, 1_000_000
 _NUMBERED = {
     "sentences": ("document", "sentence"),
@@ -32,45 +33,6 @@ _NUMBERED = {
     "vocabulary": ("token",),
     "lemmas": ("token",),
 }
-
-
-@dataclass(frozen=True)
-class Pool(Text):
-    members: Sequence[Text] = ()
-
-    def table(self, name: str) -> Relation:  # type: ignore[override]
-        owned = [
-            (path, place)
-            for place, member in enumerate(self.members)
-            if name != "layers" or member.corpus.layers
-            for path in member.table(name).paths
-        ]
-        return relation(
-            "catalog/pooled",
-            f"pooled_{name}",
-            files=Files([path for path, _ in owned]),
-            offsets=[place * STRIDE for _, place in owned],
-            columns=_NUMBERED[name],
-        )
-
-
-def pooled(session: Session, corpora: Sequence[Corpus]) -> Iterator[tuple[Text, list[str]]]:
-    """Texts that hold all the corpora between them, each with its corpora's names in order."""
-    alike: dict[object, list[Corpus]] = {}
-    for corpus in corpora:
-        tokenizer = corpus.tokenizer
-        kind = tokenizer.token_kind, tokenizer.segment, tokenizer.language
-        alike.setdefault(kind if corpus.sizes.tokens <= _MOST_TOKENS else corpus.id, []).append(
-            corpus
-        )
-    for group in alike.values():
-        members = [Text.of(session, corpus) for corpus in group]
-        if len(group) < _FEWEST:
-            yield from ((member, [member.label]) for member in members)
-            continue
-        layers = [layer for corpus in group for layer in corpus.layers]
-        whole = replace(Corpus.empty("pool", group[0].tokenizer), layers=layers)
-        yield Pool(session, "pool", whole, whole.sizes, members=members), [e.name for e in group]
 
 
 @dataclass(frozen=True)
@@ -136,24 +98,21 @@ class View:
         return [*(damaged(**each) for each in failing), *self._branches(session, sound)]
 
     def _branches(self, session: Session, entries: Sequence[Corpus | Model]) -> Iterator[Relation]:
+        corpora = [each for each in entries if isinstance(each, Corpus)]
         if self.key == "model":
             yield from _probabilities(session, [e for e in entries if isinstance(e, Model)])
-            return
-        corpora = [each for each in entries if isinstance(each, Corpus)]
-        if self.name == "tokens":
+        elif self.name == "tokens":
             store_lemmas(session, corpora)
-            yield from itertools.starmap(_tokens, pooled(session, corpora))
-            return
-        if self.name == "documents":
+            yield from itertools.starmap(_tokens, _pooled(session, corpora))
+        elif self.name == "documents":
             yield from _documents(session, corpora)
-            return
-        if self.name in _OF_A_CORPUS:
+        elif self.name in _OF_A_CORPUS:
             for corpus in corpora:
                 yield from _OF_A_CORPUS[self.name](Text.of(session, corpus))
-            return
-        columns = {name: kind for name, (kind, _) in self.columns.items()}
-        described = _LISTED[self.name](session)
-        yield values("entries", columns, ([each[name] for name in columns] for each in described))
+        else:
+            columns = {name: kind for name, (kind, _) in self.columns.items()}
+            rows = ([each[name] for name in columns] for each in _LISTED[self.name](session))
+            yield values("entries", columns, rows)
 
 
 def commenting(kind: str, name: str, comment: str) -> str:
@@ -249,11 +208,51 @@ def _parts(text: Text) -> Iterator[Relation]:
         yield relation("catalog/parts", corpus=text.corpus.name, part=part.name, subset=subset)
 
 
+@dataclass(frozen=True)
+class _Pool(Text):
+    """Many small corpora as one text, so that `tokens` needs one branch for them all."""
+
+    members: Sequence[Text] = ()
+
+    def table(self, name: str) -> Relation:  # type: ignore[override]
+        owned = [
+            (path, place)
+            for place, member in enumerate(self.members)
+            if name != "layers" or member.corpus.layers
+            for path in member.table(name).paths
+        ]
+        return relation(
+            "catalog/pooled",
+            f"pooled_{name}",
+            files=Files([path for path, _ in owned]),
+            offsets=[place * _STRIDE for _, place in owned],
+            columns=_NUMBERED[name],
+        )
+
+
+def _pooled(session: Session, corpora: Sequence[Corpus]) -> Iterator[tuple[Text, list[str]]]:
+    """Texts that hold all the corpora between them, each with its corpora's names in order."""
+    alike: dict[object, list[Corpus]] = {}
+    for corpus in corpora:
+        tokenizer = corpus.tokenizer
+        kind = tokenizer.token_kind, tokenizer.segment, tokenizer.language
+        is_small = corpus.sizes.tokens <= _MOST_TOKENS
+        alike.setdefault(kind if is_small else corpus.id, []).append(corpus)
+    for group in alike.values():
+        members = [Text.of(session, corpus) for corpus in group]
+        if len(group) < _FEWEST:
+            yield from ((member, [member.label]) for member in members)
+            continue
+        layers = [layer for corpus in group for layer in corpus.layers]
+        whole = replace(Corpus.empty("pool", group[0].tokenizer), layers=layers)
+        yield _Pool(session, "pool", whole, whole.sizes, members=members), [e.name for e in group]
+
+
 def _tokens(text: Text, corpora: list[str]) -> Relation:
     return relation(
         "catalog/tokens",
         corpora=corpora,
-        stride=STRIDE,
+        stride=_STRIDE,
         words=annotated_words(text),
         speech=speech(text) if text.tokenizer.has_plain_forms else None,
         sentences=text.sentences,
