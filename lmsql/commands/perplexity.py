@@ -10,7 +10,7 @@ from lmsql.core.errors import DamageError, require
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Option, Stored, flattened
-from lmsql.corpus.load.retokenizing import cut_by
+from lmsql.corpus.load.retokenizing import retokenized
 from lmsql.corpus.opening import open_text
 from lmsql.corpus.parts import Role
 from lmsql.corpus.texts import Text
@@ -133,7 +133,7 @@ def _pairs(
             if opened is None or not _can_reuse(opened, tokenizer, retokenize):
                 opened = open_text(session, location, options, tokenizer)
             is_foreign = retokenize and not tokenizer.can_match(opened.tokenizer)
-            texts[tokenizer, place] = cut_by(opened, tokenizer) if is_foreign else opened
+            texts[tokenizer, place] = retokenized(opened, tokenizer) if is_foreign else opened
     pairs = [
         (m, texts[m.entry.tokenizer, place]) for m in models for place in range(len(locations))
     ]

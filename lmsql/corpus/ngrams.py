@@ -68,7 +68,7 @@ def ngram_counts(
     counts: Source = engine.gather(parts, "Counting") if len(parts) > 1 else parts[0]
     if top:
         counts = relation("corpus/counts/commonest", counts=counts, top=top)
-    return relation("corpus/counts/spelt", ngrams=counts, types=types, n=counting.n)
+    return relation("corpus/counts/with_words", ngrams=counts, types=types, n=counting.n)
 
 
 def opening_words(after: str, text: Text, selection: TokenSelection) -> list[str]:

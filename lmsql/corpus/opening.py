@@ -135,7 +135,7 @@ def refuse_retokenizing(corpus: Corpus, options: LoadOptions) -> None:
 
 def _with_options(text: Text, options: LoadOptions, inherited: Tokenizer | None) -> Text:
     """A stored text can be read as subwords for one command, so a part alone can teach them."""
-    from lmsql.corpus.load.retokenizing import cut_by, learned
+    from lmsql.corpus.load.retokenizing import learned, retokenized
     from lmsql.readers.options import Loading
 
     own, asked = text.tokenizer, Loading.of(options, inherited).tokenizer
@@ -145,7 +145,7 @@ def _with_options(text: Text, options: LoadOptions, inherited: Tokenizer | None)
     refuse_retokenizing(text.corpus, {**options, "tokenizer": None})
     if own.identity == asked.identity or (own.name == asked.name and not asked.definition):
         return text
-    return cut_by(text, learned(replace(asked, language=own.language, rules=own.rules), text))
+    return retokenized(text, learned(replace(asked, language=own.language, rules=own.rules), text))
 
 
 def _without_voice(name: Input) -> tuple[Input, Voice | None]:

@@ -6,7 +6,7 @@ from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import counted, warn
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Input
-from lmsql.corpus.load.retokenizing import cut_by, sentences_differ, under_rules
+from lmsql.corpus.load.retokenizing import retokenized, sentences_differ, under_rules
 from lmsql.corpus.opening import open_text
 from lmsql.corpus.parts import Role
 from lmsql.corpus.texts import Text
@@ -78,7 +78,7 @@ def dev_text(session: Session, location: Input, options: LoadOptions, tokenizer:
 
 def as_read_by(tokenizer: Tokenizer, text: Text) -> Text:
     if needs_retokenizing(tokenizer, text.tokenizer):
-        return cut_by(text, tokenizer)
+        return retokenized(text, tokenizer)
     return under_rules(text, tokenizer.rules)
 
 

@@ -36,6 +36,7 @@ def retokenized(text: Text, tokenizer: Tokenizer, folder: Folder | None = None) 
     from lmsql.corpus.load.table_writing import write_tables
 
     session, paths = text.session, text.table("sentences").paths
+    tokenizer = replace(tokenizer, segment=text.tokenizer.segment)
     empty, folder = Corpus.empty(text.label, tokenizer), folder or session.store.scratch()
     if session.task_bytes and len(paths) > 1:
         from lmsql.corpus.load.in_tasks import merged
@@ -46,11 +47,6 @@ def retokenized(text: Text, tokenizer: Tokenizer, folder: Folder | None = None) 
     else:
         tables = write_tables(_batches(paths, tokenizer), folder, empty, [])
     return _with_tokens(text, empty, tables)
-
-
-def cut_by(text: Text, tokenizer: Tokenizer) -> Text:
-    """The text's own sentences in the tokens of another kind of tokenizer."""
-    return retokenized(text, replace(tokenizer, segment=text.tokenizer.segment))
 
 
 def learned(tokenizer: Tokenizer, text: Text) -> Tokenizer:
