@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Unpack
 
-from lmsql.analysis.comparison import method_notes
 from lmsql.analysis.comparison import sections as compare_module
 from lmsql.analysis.comparison.cross_perplexity import HeldOutModels
 from lmsql.analysis.comparison.findings import warn_of_caveats
@@ -139,7 +138,6 @@ def compare(
         texts=list(sides),
         after=work.after,
         sql={name: scripts.of(work.answers[name]) for name in tables},
-        methods={name: method_notes.METHODS[name] for name in tables},
         skipped={name: typed.for_the_report(why) for name, why in skipped.items()},
         commands={name: typed.of_section(name) for name in tables},
         unit=listing.unit,

@@ -77,5 +77,4 @@ def made_up(texts, words):
         texts=texts,
         after=words[0],
         sql=dict.fromkeys(tables, sql),
-        methods={name: f"How {name} is made." for name in tables},
     )

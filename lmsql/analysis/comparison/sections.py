@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from lmsql.analysis.comparison import method_notes
 from lmsql.analysis.comparison.cross_perplexity import COLUMNS, HeldOutModels
 from lmsql.analysis.comparison.findings import findings
+from lmsql.analysis.comparison.result import SECTIONS
 from lmsql.analysis.comparison.word_sections import (
     PHRASE_LENGTHS,
     SMALLEST_CHUNK,
@@ -191,7 +191,7 @@ class Sections:
             return self.keywords.why_empty([1] if name == Section.KEYWORDS else PHRASE_LENGTHS)
         if name in COLUMNS and not self.models.is_possible:
             name = Section.CROSS_PERPLEXITY
-        return method_notes.WHY_EMPTY.get(name, method_notes.NO_WORDS).format(after=self.after)
+        return SECTIONS[name].why_empty.format(after=self.after)
 
     def _computed(self, name: str) -> DataFrame:
         if name == Section.FINDINGS:

@@ -5,7 +5,6 @@ import gzip
 import hashlib
 import json
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
@@ -13,7 +12,7 @@ import jinja2
 import polars as pl
 
 from lmsql.analysis.comparison.findings import none_typical
-from lmsql.analysis.comparison.result import Comparison
+from lmsql.analysis.comparison.result import SECTIONS, Comparison
 from lmsql.analysis.comparison.word_sections import WordLookup
 from lmsql.analysis.trends.periods import BINS
 from lmsql.core.escaping import one_line, printable
@@ -21,53 +20,12 @@ from lmsql.core.outputs import output_file
 from lmsql.output.charts.comparison import section_panels
 from lmsql.output.charts.drawing import as_svg
 from lmsql.output.charts.panels import colour_of
-from lmsql.output.page.tables import Table, flowing, page_tables
+from lmsql.output.page.tables import flowing, page_tables
 
 # The keywords' uses grow with the square of the number of texts. The more texts, the fewer of each.
 _MOST_USES = 3_000
 _BETWEEN_STATEMENTS = ";\n\n"
 
-# In the order of the page.
-_TITLES = {
-    "frequencies": "Word frequencies",
-    "keywords": "Keywords",
-    "key_phrases": "Key phrases",
-    "keyword_positions": "Where the keywords fall",
-    "trends": "Chosen words",
-    "speech": "Speech",
-    "parts_of_speech": "Parts of speech",
-    "summary": "Size and diversity",
-    "sentence_lengths": "Sentence length",
-    "vocabulary_growth": "Vocabulary growth",
-    "rank_frequency": "Rank and frequency",
-    "next_words": "Next words",
-    "next_word_accuracy": "Next-word accuracy",
-    "cross_perplexity": "Cross-perplexity",
-    "perplexity_gap": "The words behind the gap",
-    "distances": "Distances",
-    "typical_sentences": "Most and least typical sentences",
-}
-# Sections whose chart says as much as their long table, which starts folded.
-_FOLDED = {
-    "frequencies",
-    "keyword_positions",
-    "trends",
-    "parts_of_speech",
-    "sentence_lengths",
-    "vocabulary_growth",
-    "rank_frequency",
-    "next_words",
-    "perplexity_gap",
-}
-# Sections whose charts are labelled with words, which open the lookup.
-_OF_WORDS = {
-    "frequencies",
-    "keywords",
-    "key_phrases",
-    "keyword_positions",
-    "next_words",
-    "perplexity_gap",
-}
 _UNITS = {
     "word": "Words are counted in lower case.",
     "form": "Words are counted as they are written, so “The” is not “the”.",
@@ -79,14 +37,90 @@ _UNITS = {
 _END = "<EOS> is the end of a sentence, which a model must predict just as it must a word."
 
 
-def known_words(comparison: Comparison) -> set[str]:
+def write_page(comparison: Comparison, path: Path) -> None:
+    style, script = _asset("page.css"), _asset("page.js")
+    words = _known_words(comparison)
+    names = [name for name, notes in SECTIONS.items() if notes.title and name in comparison]
+    findings = list(comparison["findings"]["finding"]) if "findings" in comparison else []
+    jinja = jinja2.Environment(
+        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
+    )
+    page = jinja.from_string(_asset("page.html")).render(
+        title=_title(comparison),
+        unit=_UNITS[comparison.unit],
+        warnings=list(dict.fromkeys(comparison.warnings)),
+        notices=[
+            each
+            for each in dict.fromkeys(comparison.notices)
+            if each not in comparison.skipped.values()
+        ],
+        has_lookup=comparison.lookup is not None,
+        texts=[one_line(text) for text in comparison.texts],
+        findings=[one_line(finding) for finding in findings],
+        sections=[_section(comparison, name, words) for name in names],
+        data=_packed(comparison, names),
+        style=style,
+        script=script,
+        style_hash=_hash(style),
+        script_hash=_hash(script),
+    )
+    with output_file(path) as file:
+        file.write(page.encode())
+
+
+def _section(comparison: Comparison, name: str, keywords: Collection[str]) -> dict[str, object]:
+    """`phone_chart` replaces `charts` on a narrow screen."""
+    table, notes = comparison[name], SECTIONS[name]
+    # A single distance has nothing to be drawn against.
+    drawn = [] if name == "distances" and table.height == 1 else section_panels(comparison, name)
+    charts = [as_svg(panel) for panel in drawn]
+    phone_chart = ""
+    if name == "frequencies" and len(charts) == 1:
+        phone_chart = as_svg(section_panels(comparison, name, narrow=True)[0])
+    tables = page_tables(table, keywords, name)
+    columns = [column for each in tables for column in each.columns]
+    return {
+        "name": name,
+        "title": notes.title.format(after=one_line(comparison.after)),
+        "charts": charts,
+        "phone_chart": phone_chart,
+        "tables": tables,
+        "folded": bool(charts) and (notes.is_folded or len(comparison.texts) > 3),
+        "has_words": notes.has_words,
+        "remarks": _remarks(comparison, name),
+        "meanings": {column.heading: column.meaning for column in columns if column.meaning},
+        "method": notes.method,
+        "command": one_line(comparison.commands.get(name, "")),
+        "has_sql": bool(comparison.sql.get(name)),
+    }
+
+
+def _remarks(comparison: Comparison, name: str) -> list[str]:
+    """What a reader could not tell from the section's chart and table."""
+    table = comparison[name]
+    if table.is_empty():
+        return [printable(comparison.skipped.get(name, "Nothing was found for this section."))]
+    remarks = [_END] if "word" in table and "<EOS>" in table["word"] else []
+    if name in ("keywords", "key_phrases"):
+        noun = "word" if name == "keywords" else "phrase"
+        remarks += map(one_line, none_typical(table, comparison.texts, noun))
+    return remarks
+
+
+def _title(comparison: Comparison) -> str:
+    *first, last = comparison.texts
+    listed = f"{', '.join(first)} and {last}" if len(first) < 4 else f"{len(first) + 1} texts"
+    return one_line(comparison.grouping or listed)
+
+
+def _known_words(comparison: Comparison) -> set[str]:
     """The words and phrases that the page can say something about."""
     counts = comparison.lookup.counts if comparison.lookup else None
     tables = [comparison.get("keyword_contexts"), counts]
     return {one_line(word) for table in tables if table is not None for word in table["word"]}
 
 
-def packed(comparison: Comparison, sections: Sequence[str]) -> str:
+def _packed(comparison: Comparison, sections: Sequence[str]) -> str:
     """JSON, as gzip in Base64. Sections share most of their statements, so each is there once."""
     numbers: dict[str, int] = {}
     scripts = {
@@ -105,8 +139,8 @@ def packed(comparison: Comparison, sections: Sequence[str]) -> str:
         "between": _BETWEEN_STATEMENTS,
         "scripts": scripts,
     }
-    spelt = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-    return base64.b64encode(gzip.compress(spelt.encode(), 6, mtime=0)).decode()
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
 
 
 def _lookup(lookup: WordLookup) -> dict[str, object]:
@@ -142,104 +176,6 @@ def _uses(comparison: Comparison) -> dict[str, list[tuple[int, int, str, str, st
         use = (place, row["count"], one_line(", ".join(where)), before, match, after)
         uses.setdefault(one_line(row["word"]), []).append(use)
     return uses
-
-
-@dataclass(frozen=True)
-class _Section:
-    """`phone_chart` replaces `charts` on a narrow screen."""
-
-    name: str
-    title: str
-    charts: list[str]
-    phone_chart: str
-    tables: list[Table]
-    folded: bool
-    has_words: bool
-    remarks: list[str]
-    meanings: dict[str, str]
-    method: str
-    command: str
-    has_sql: bool
-
-
-def write_page(comparison: Comparison, path: Path) -> None:
-    page = _page(comparison)
-    with output_file(path) as file:
-        file.write(page.encode())
-
-
-def _page(comparison: Comparison) -> str:
-    style, script = _asset("page.css"), _asset("page.js")
-    words = known_words(comparison)
-    findings = list(comparison["findings"]["finding"]) if "findings" in comparison else []
-    jinja = jinja2.Environment(
-        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
-    )
-    return jinja.from_string(_asset("page.html")).render(
-        title=_title(comparison),
-        unit=_UNITS[comparison.unit],
-        warnings=list(dict.fromkeys(comparison.warnings)),
-        notices=[
-            each
-            for each in dict.fromkeys(comparison.notices)
-            if each not in comparison.skipped.values()
-        ],
-        has_lookup=comparison.lookup is not None,
-        texts=[one_line(text) for text in comparison.texts],
-        findings=[one_line(finding) for finding in findings],
-        sections=[_section(comparison, name, words) for name in _TITLES if name in comparison],
-        data=packed(comparison, [name for name in _TITLES if name in comparison]),
-        style=style,
-        script=script,
-        style_hash=_hash(style),
-        script_hash=_hash(script),
-    )
-
-
-def _section(comparison: Comparison, name: str, keywords: Collection[str]) -> _Section:
-    table, title = comparison[name], _TITLES[name]
-    if name == "next_words":
-        title += f" after “{one_line(comparison.after)}”"
-    # A single distance has nothing to be drawn against.
-    drawn = [] if name == "distances" and table.height == 1 else section_panels(comparison, name)
-    charts = [as_svg(panel) for panel in drawn]
-    phone_chart = ""
-    if name == "frequencies" and len(charts) == 1:
-        phone_chart = as_svg(section_panels(comparison, name, narrow=True)[0])
-    tables = page_tables(table, keywords, name)
-    columns = [column for each in tables for column in each.columns]
-    return _Section(
-        name=name,
-        title=title,
-        charts=charts,
-        phone_chart=phone_chart,
-        tables=tables,
-        folded=bool(charts) and (name in _FOLDED or len(comparison.texts) > 3),
-        has_words=name in _OF_WORDS,
-        remarks=_remarks(comparison, name),
-        meanings={column.heading: column.meaning for column in columns if column.meaning},
-        method=printable(comparison.methods.get(name, "")),
-        command=one_line(comparison.commands.get(name, "")),
-        has_sql=bool(comparison.sql.get(name)),
-    )
-
-
-def _remarks(comparison: Comparison, name: str) -> list[str]:
-    """What a reader could not tell from the section's chart and table."""
-    table = comparison[name]
-    if table.is_empty():
-        return [printable(comparison.skipped.get(name, "Nothing was found for this section."))]
-    remarks = [_END] if "word" in table and "<EOS>" in table["word"] else []
-    if name in ("keywords", "key_phrases"):
-        noun = "word" if name == "keywords" else "phrase"
-        remarks += map(one_line, none_typical(table, comparison.texts, noun))
-    return remarks
-
-
-def _title(comparison: Comparison) -> str:
-    *first, last = comparison.texts
-    listed = f"{', '.join(first)} and {last}" if len(first) < 4 else f"{len(first) + 1} texts"
-    return one_line(comparison.grouping or listed)
 
 
 def _asset(name: str) -> str:

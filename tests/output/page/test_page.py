@@ -183,10 +183,10 @@ def test_a_section_unfolds_its_method_and_buttons_copy_its_command_and_sql(opene
     page = opened(comparison)
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     section = page.locator("#keywords")
-    assert "How keywords is made." not in section.inner_text()
+    assert "Words are ranked by G²" not in section.inner_text()
     for summary in section.locator("summary").all():
         summary.click()
-    assert "How keywords is made." in section.inner_text()
+    assert "Words are ranked by G²" in section.inner_text()
     for place, expected in enumerate([comparison.commands, comparison.sql]):
         button = section.locator(".copy").nth(place)
         button.click()
