@@ -14,7 +14,7 @@ import pytest
 
 from lmsql.core.escaping import one_line
 from lmsql.core.progress import progress
-from lmsql.output.terminal.screen import Screen
+from lmsql.output.formats import Screen
 
 TOKENS = ["</script>", "[/s]", "';drop", "{{x}}", "=1+1", "@SUM(1)", '"', "\\", "\x1b[2J", "$x"]
 # All that a file's name can hold at once: it has no slash, and no NUL.

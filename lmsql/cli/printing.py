@@ -20,8 +20,7 @@ from lmsql.core.outputs import check_inputs
 from lmsql.core.parameters import DataFrame, Option, flattened, keys_of
 from lmsql.output.citations import as_cited, period_citations
 from lmsql.output.destination import check_destination, check_drawing, emit, emit_text, print_text
-from lmsql.output.formats import CHART_SUFFIXES, SUFFIXES, Format
-from lmsql.output.terminal.screen import Screen
+from lmsql.output.formats import CHART_SUFFIXES, SUFFIXES, Format, Screen
 from lmsql.warehouse import CONNECT, Warehouse, connect
 
 # More would push the table, or its first row, far off the screen.
@@ -135,7 +134,7 @@ def _cited(call: Invocation) -> None:
 
 
 def _classification(call: Invocation) -> None:
-    from lmsql.output.charts.predictions import confusion_grid
+    from lmsql.output.cells import confusion_grid
 
     call.print(confusion_grid if call.value("confusion") and call.is_for_reading else None)
 
@@ -156,7 +155,7 @@ def _compare(call: Invocation) -> None:
 def _concordance(call: Invocation) -> None:
     # Whole sentences need a table's wrapping.
     if call.value("width") and (screen := call.screen):
-        from lmsql.output.terminal.lines import aligned_lines
+        from lmsql.output.terminal.concordance import aligned_lines
 
         print_text(aligned_lines(call.result(), screen))
     else:
@@ -182,7 +181,7 @@ def _export(call: Invocation) -> None:
 
 def _score(call: Invocation) -> None:
     if (screen := call.screen) and screen.styled and call.value("by") == "sentence":
-        from lmsql.output.terminal.lines import shaded
+        from lmsql.output.surprise import shaded
 
         sentences = call.result(factors=_ROWS_ON_A_SCREEN)
         emit(sentences.drop("factors"), None, None)

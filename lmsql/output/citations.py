@@ -1,4 +1,4 @@
-"""Citations as people see them: in place of our numbers, and cut to fit."""
+"""Citations as people see them: in place of our numbers, and shortened to fit."""
 
 import re
 

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING
 from lmsql.core.errors import LmsqlError, UsageError, option, require, suggest
 from lmsql.core.outputs import output_file
 from lmsql.core.parameters import Location, Result
-from lmsql.output.formats import CHART_SUFFIXES, SUFFIXES, BinaryFormat, Format
-from lmsql.output.terminal.screen import Screen
+from lmsql.output.formats import CHART_SUFFIXES, SUFFIXES, BinaryFormat, Format, Screen
 
 if TYPE_CHECKING:
     from lmsql.engine.session import Session

@@ -1,6 +1,10 @@
-"""The formats of a result, and the file suffixes that name them."""
+"""The formats of a result, the file suffixes that name them, and what a terminal can show."""
 
+import os
+import shutil
+from dataclasses import dataclass
 from enum import StrEnum
+from typing import TextIO
 
 
 class Format(StrEnum):
@@ -31,3 +35,24 @@ SUFFIXES: dict[str, Format | BinaryFormat] = {
     ".parquet": BinaryFormat.PARQUET,
     ".xlsx": BinaryFormat.XLSX,
 }
+
+
+@dataclass(frozen=True)
+class Screen:
+    """The terminal that a table must fit. A pipe or a file has none."""
+
+    width: int
+    styled: bool = False
+
+    @classmethod
+    def of(cls, stream: TextIO) -> "Screen | None":
+        if not stream.isatty():
+            return None
+        plain = bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
+        return cls(shutil.get_terminal_size().columns, styled=not plain)
+
+    def bold(self, text: str) -> str:
+        return f"\x1b[1m{text}\x1b[0m" if self.styled else text
+
+    def dim(self, text: str) -> str:
+        return f"\x1b[2m{text}\x1b[0m" if self.styled else text

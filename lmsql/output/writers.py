@@ -1,6 +1,8 @@
-"""A result in each format: which writer takes it, and how its sections are set out."""
+"""A result in each format: CSV, TSV and JSON a batch at a time, Markdown, a table, or a file."""
 
-from collections.abc import Callable, Iterator
+import html
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import chain, islice
 from typing import BinaryIO
@@ -11,11 +13,15 @@ from lmsql.core.errors import UsageError, option
 from lmsql.core.escaping import one_line, printable
 from lmsql.core.notices import counted, notice
 from lmsql.core.parameters import Result
-from lmsql.output.files import text_formats
-from lmsql.output.files.text_formats import escape, markdown_lines
-from lmsql.output.formats import BinaryFormat, Format
-from lmsql.output.terminal.screen import Screen
+from lmsql.output.cells import cells, is_simple, show_spaces, to_json, to_text, values
+from lmsql.output.formats import BinaryFormat, Format, Screen
 from lmsql.output.terminal.table import table_lines
+
+_BATCH_ROWS = 50_000
+_FORMULA = r"^(\s*[=+\-@][\s\S])"
+
+# An underscore inside a word is never emphasis, so `per_million` stays readable as it is.
+_MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|:(?=[\w+-]+:)")
 
 _LINES_A_WRITE = 1000
 # A byte order mark would tell Excel, but other programs take it for part of the first heading.
@@ -29,31 +35,16 @@ def as_text(result: Result, format: Format, screen: Screen | None = None) -> Ite
             lines = _titled(result, partial(_title, screen), partial(table_lines, screen=screen))
             return _joined(lines)
         case Format.MARKDOWN:
-            return _joined(_titled(result, lambda name: f"## {escape(name)}", markdown_lines))
+            return _joined(_titled(result, lambda name: f"## {_markdown(name)}", _markdown_lines))
         case _:
             chunks = _records(result, format)
-            return map(_escaped, chunks) if screen else chunks
-
-
-def _records(result: Result, format: Format) -> Iterator[str]:
-    if format is Format.JSONL:
-        return text_formats.json_lines(_one_table(result))
-    if format is not Format.JSON:
-        return text_formats.delimited(_one_table(result), "\t" if format is Format.TSV else ",")
-    if isinstance(result, pl.DataFrame):
-        return chain(text_formats.json_array(result), ["\n"])
-    return chain(text_formats.json_object(result), ["\n"])
-
-
-def _escaped(chunk: str) -> str:
-    """Escape control characters, which a terminal would act on. Tabs stay, for TSV."""
-    return "\t".join(map(printable, chunk.split("\t")))
+            return map(_for_a_terminal, chunks) if screen else chunks
 
 
 def write(result: Result, format: Format | BinaryFormat, file: BinaryIO) -> None:
     match format:
         case BinaryFormat.XLSX:
-            from lmsql.output.files.spreadsheet import write_workbook
+            from lmsql.output.spreadsheet import write_workbook
 
             write_workbook({"result": result} if isinstance(result, pl.DataFrame) else result, file)
         case BinaryFormat.PARQUET:
@@ -68,8 +59,22 @@ def write(result: Result, format: Format | BinaryFormat, file: BinaryIO) -> None
             file.writelines(chunk.encode() for chunk in as_text(result, format))
 
 
+def _records(result: Result, format: Format) -> Iterator[str]:
+    if format is Format.JSONL:
+        return _json_lines(_one_table(result))
+    if format is not Format.JSON:
+        return _delimited(_one_table(result), "\t" if format is Format.TSV else ",")
+    chunks = _json_array(result) if isinstance(result, pl.DataFrame) else _json_object(result)
+    return chain(chunks, ["\n"])
+
+
+def _for_a_terminal(chunk: str) -> str:
+    """Escape control characters, which a terminal would act on. Tabs stay, for TSV."""
+    return "\t".join(map(printable, chunk.split("\t")))
+
+
 def _write_for_spreadsheet(table: pl.DataFrame, format: Format, file: BinaryIO) -> None:
-    table, guarded = text_formats.without_formulas(table)
+    table, guarded = _without_formulas(table)
     is_ascii = True
     for chunk in as_text(table, format):
         file.write(chunk.encode())
@@ -124,3 +129,96 @@ def _one_table(result: Result) -> pl.DataFrame:
         raise UsageError(f"These sections do not fit in one table. {remedy}") from error
     notice(f"This format holds one table, so the sections are stacked. {remedy}")
     return stacked
+
+
+def _delimited(frame: pl.DataFrame, separator: str) -> Iterator[str]:
+    """Quoted as RFC 4180 says. Null is an empty field, and an empty text is `""`."""
+    if not frame.width:
+        return
+    yield _flat(frame.clear()).write_csv(separator=separator)
+    for batch in frame.iter_slices(_BATCH_ROWS):
+        yield _flat(batch).write_csv(separator=separator, include_header=False)
+
+
+def _without_formulas(frame: pl.DataFrame) -> tuple[pl.DataFrame, int]:
+    """CSV cannot say that a cell is text, so one that looks like a formula gets an apostrophe.
+
+    Returns how many did, headings included.
+    """
+    columns: dict[str, pl.Series] = {}
+    guarded = 0
+    for column in frame:
+        name, changes = re.subn(_FORMULA, r"'\1", column.name)
+        while changes and (name in frame.columns or name in columns):
+            name = f"'{name}"
+        columns[name] = column
+        if isinstance(column.dtype, pl.String | pl.Categorical | pl.Enum | pl.Binary):
+            texts = column if is_simple(column.dtype) else _texts(column)
+            if found := int(texts.str.contains(_FORMULA).sum()):
+                columns[name] = texts.str.replace(_FORMULA, "'$1")
+            changes += found
+        guarded += changes
+    return pl.DataFrame(columns), guarded
+
+
+def _json_lines(frame: pl.DataFrame) -> Iterator[str]:
+    if not frame.width:
+        return
+    for batch in frame.iter_slices(_BATCH_ROWS):
+        if all(map(is_simple, batch.dtypes)):
+            yield batch.write_ndjson()
+        else:
+            names, rows = batch.columns, zip(*map(values, batch), strict=True)
+            yield "".join(to_json(dict(zip(names, row, strict=True))) + "\n" for row in rows)
+
+
+def _json_array(frame: pl.DataFrame, indent: str = "") -> Iterator[str]:
+    """An array with a row on each line, and no line end after it."""
+    line_break = f"\n{indent}  "
+    yield "["
+    for index, lines in enumerate(_json_lines(frame)):
+        rows = lines.removesuffix("\n").replace("\n", "," + line_break)
+        yield ("," if index else "") + line_break + rows
+    yield "]" if frame.is_empty() else f"\n{indent}]"
+
+
+def _json_object(sections: Mapping[str, pl.DataFrame]) -> Iterator[str]:
+    yield "{"
+    for index, (name, frame) in enumerate(sections.items()):
+        yield f"{',' if index else ''}\n  {to_json(name)}: "
+        yield from _json_array(frame, indent="  ")
+    yield "\n}"
+
+
+def _flat(frame: pl.DataFrame) -> pl.DataFrame:
+    return pl.DataFrame(
+        {column.name: column if is_simple(column.dtype) else _texts(column) for column in frame}
+    )
+
+
+def _texts(column: pl.Series) -> pl.Series:
+    texts = [None if each is None else to_text(each) for each in values(column)]
+    return pl.Series(texts, dtype=pl.String)
+
+
+def _markdown_lines(frame: pl.DataFrame) -> Iterator[str]:
+    if not frame.width:
+        return
+    yield _markdown_row(map(_markdown, frame.columns))
+    yield _markdown_row("---:" if dtype.is_numeric() else "---" for dtype in frame.dtypes)
+    columns = [
+        cells(column) if column.dtype.is_numeric() else map(_markdown, cells(column))
+        for column in frame
+    ]
+    yield from map(_markdown_row, zip(*columns, strict=True))
+
+
+def _markdown(text: str) -> str:
+    if text.isalnum():
+        return text
+    visible = show_spaces(printable(text.replace("\r\n", "\n")))
+    return html.escape(_MARKUP.sub(r"\\\g<0>", visible), quote=False).replace("\n", "<br>")
+
+
+def _markdown_row(texts: Iterable[str]) -> str:
+    return f"| {' | '.join(texts)} |"

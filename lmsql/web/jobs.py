@@ -1,20 +1,32 @@
-"""Work that pages wait for. Each job has a worker to itself, so none holds up another."""
+"""Work that pages wait for. Each job has a worker to itself, so none holds up another.
+
+A worker is a process that calls the library. Ending it cancels its work, and harms no warehouse.
+"""
 
 import asyncio
+import logging
+import multiprocessing
+import os
 import secrets
 import shutil
+import signal
 import tempfile
+import threading
 import time
-from collections.abc import Hashable
+import traceback
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 from starlette.requests import Request
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core import progress
+from lmsql.core.errors import LmsqlError, option, unexpected
 from lmsql.web.served import Served
-from lmsql.web.workers import Progress, Task, Worker
+
+Task = Callable[[Served], bytes]
 
 MOST_AT_ONCE = 5
 _FEWEST_WORKERS, _MOST_IDLE = 2, 3
@@ -22,6 +34,13 @@ _MOST_KEPT = 200
 # An open page asks after its jobs without a pause, but one that is loading may be slow to begin.
 _SILENT_SECONDS, _GRACE_SECONDS = 5, 1
 _CHECK_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Progress:
+    description: str
+    done: int
+    total: int | None
 
 
 @dataclass
@@ -38,7 +57,7 @@ class Job:
     is_left: bool = False
     progress: Progress | None = None
     outcome: bytes | LmsqlError | None = None
-    worker: Worker | None = None
+    worker: "Worker | None" = None
     ended: asyncio.Event = field(default_factory=asyncio.Event)
 
     @property
@@ -144,7 +163,7 @@ class Jobs:
             shutil.rmtree(files, ignore_errors=True)
         job.ended.set()
 
-    def _take(self) -> Worker:
+    def _take(self) -> "Worker":
         """The one that worked last, which has the most already loaded."""
         while self._idle:
             if (worker := self._idle.pop()).is_alive:
@@ -155,9 +174,80 @@ class Jobs:
         if not self._idle and len(self._running) < _MOST_IDLE:
             self._idle.append(Worker(self._db, self.scratch))
 
-    def _give_back(self, worker: Worker) -> None:
+    def _give_back(self, worker: "Worker") -> None:
         if worker.is_alive:
             self._idle.append(worker)
         if len(self._idle) > _MOST_IDLE:
             self._idle.pop(0).stop()
         self._keep_one_ready()
+
+
+class Worker:
+    def __init__(self, db: Served, scratch: Path) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        self._process = context.Process(target=_work, args=(theirs, db, scratch))
+        self._process.start()
+        theirs.close()
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.is_alive()
+
+    def run(self, task: Task, report: Callable[[Progress], None]) -> bytes | LmsqlError:
+        try:
+            self._pipe.send(task)
+            while isinstance(message := self._pipe.recv(), Progress):
+                report(message)
+        except (EOFError, OSError):
+            self.stop()
+            return LmsqlError(
+                "The work ended early, perhaps for lack of memory. Ask for less, or start "
+                f"`lmsql serve` with a lower {option('memory_limit')}."
+            )
+        assert isinstance(message, bytes | LmsqlError)
+        return message
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.join()
+
+
+def _work(pipe: Connection, db: Served, scratch: Path) -> None:
+    # Ctrl-C reaches every process of the terminal, and is the server's to answer.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_the_server, args=[scratch], daemon=True).start()
+    logging.getLogger().addHandler(logging.NullHandler())
+    sending = threading.Lock()
+
+    def send(message: object) -> None:
+        with sending:
+            pipe.send(message)
+
+    progress.watchers.append(lambda *step: send(Progress(*step)))
+    import lmsql.web.tasks  # noqa: F401  (Now, while no page waits for it.)
+
+    with suppress(EOFError, OSError):
+        while True:
+            send(_outcome(pipe.recv(), db))
+    threading.Event().wait()
+
+
+def _outcome(task: Task, db: Served) -> bytes | LmsqlError:
+    try:
+        return task(db)
+    except LmsqlError as error:
+        return LmsqlError(error.message)
+    except Exception as error:
+        if os.environ.get("LMSQL_DEBUG"):
+            traceback.print_exc()
+        return LmsqlError(unexpected(error))
+
+
+def _end_with_the_server(scratch: Path) -> None:
+    """A server that is killed can neither stop its workers nor delete its uploads."""
+    server = multiprocessing.parent_process()
+    assert server is not None
+    server.join()
+    shutil.rmtree(scratch, ignore_errors=True)
+    os._exit(0)

@@ -20,13 +20,14 @@ from starlette.routing import Route
 
 from lmsql.core.errors import LmsqlError, unexpected
 from lmsql.core.notices import Said
-from lmsql.web import changes, tasks, uploads
-from lmsql.web.downloads import MEDIA_TYPES
+from lmsql.web import changes, tasks
+from lmsql.web import changes as uploads
 from lmsql.web.jobs import Job, Jobs
 from lmsql.web.privacy import KEY
 from lmsql.web.rendering import render
 from lmsql.web.screens import SCREENS, page_of
 from lmsql.web.served import Served
+from lmsql.web.tasks import MEDIA_TYPES
 from lmsql.web.views import View, address
 
 # How long a page waits for its first panel, and a panel before it shows its progress.

@@ -12,7 +12,6 @@ from lmsql.corpus.citations import citations
 from lmsql.corpus.document_columns import columns_of
 from lmsql.corpus.texts import Text
 from lmsql.engine import user_sql
-from lmsql.engine import user_sql as confinement
 from lmsql.engine.relations import relation, values
 from lmsql.engine.session import Session, known_frame
 from lmsql.storage.store import MANIFEST
@@ -42,7 +41,7 @@ def _citations(session: Session, corpus: str, documents: list[int]) -> DataFrame
 
 
 def _digest(session: Session, corpus: str) -> tuple[object, ...]:
-    """Equal for two corpora that hold the same text and metadata, cut in the same way."""
+    """Equal for two corpora that hold the same text and metadata, tokenized in the same way."""
     text = Text.of(session, session.manifest.corpus(corpus))
     hashed = session.engine.row(relation("corpus/digest", documents=text.documents()))
     return text.sizes, text.tokenizer.identity, hashed["digest"]
@@ -55,8 +54,8 @@ def _stored(session: Session) -> DataFrame:
 def _confine(session: Session, script: str) -> None:
     engine, store = session.duckdb, session.store
     engine.is_reusable = session.stores_lemmas = False
-    confinement.confine(engine.connection, [store.root / "data", store.scratch().path.parent])
-    confinement.require_reading(engine.connection, script, MACROS)
+    user_sql.confine(engine.connection, [store.root / "data", store.scratch().path.parent])
+    user_sql.require_reading(engine.connection, script, MACROS)
 
 
 def _sql(session: Session, query: str, *, most_rows: int | None = None) -> DataFrame:

@@ -4,27 +4,43 @@ import logging
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import chdir, contextmanager
 from dataclasses import replace
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
-from lmsql.core.errors import LmsqlError, require
+from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import is_warning, logger, message_of
+from lmsql.output import writers
 from lmsql.output.charts.drawing import as_svg
-from lmsql.web import downloads
-from lmsql.web.calls import Call, warehouse_option
-from lmsql.web.rendering import Message, render
+from lmsql.output.formats import SUFFIXES
+from lmsql.web.fields import with_labels
+from lmsql.web.rendering import render
 from lmsql.web.screens import page_of
 from lmsql.web.served import Served
-from lmsql.web.views import Panel, View, address
+from lmsql.web.views import TOO_MANY, Call, Panel, View, address
+
+MOST_ROWS, MOST_BYTES = TOO_MANY - 1, 200_000_000
+MEDIA_TYPES = {
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "svg": "image/svg+xml",
+    "html": "text/html",
+    "sql": "text/plain",
+}
+
+
+class Message(NamedTuple):
+    text: str
+    is_warning: bool
 
 
 def show(screen: str, given: Mapping[str, str], name: str, db: Served) -> bytes:
     view = View(db, screen, given)
     panel = page_of(view).panel(name)
-    with _messages() as messages:
+    with _messages(panel.call) as messages:
         result, svg = _drawn(panel, db)
     return render(
         f"panels/{panel.template}",
@@ -33,7 +49,7 @@ def show(screen: str, given: Mapping[str, str], name: str, db: Served) -> bytes:
         table=_table_of(result),
         svg=svg,
         messages=messages,
-        command=panel.call.line(warehouse_option(db)),
+        command=panel.call.line(db),
         download=lambda suffix: address(f"{screen}/{name}.{suffix}", **given),
         **panel.details(result),
     ).encode()
@@ -49,8 +65,8 @@ def download(screen: str, given: Mapping[str, str], name: str, suffix: str, db: 
         return db.show_sql(panel.call.run).encode()
     if suffix != "svg":
         if panel.rows_in_all:
-            downloads.check_size(panel.rows_in_all(panel.call.run(db)))
-        return downloads.as_file(_table_of((panel.whole or panel.call).run(db)), suffix)
+            _check_size(panel.rows_in_all(panel.call.run(db)))
+        return as_file(_table_of((panel.whole or panel.call).run(db)), suffix)
     if not (svg := _drawn(panel, db)[1]):
         raise LmsqlError("There is nothing to draw.")
     return svg.encode()
@@ -61,16 +77,32 @@ def change(calls: Sequence[Call], folder: Path | None, said: Sequence[str], db: 
     steps = []
     for call in calls:
         table, error = pl.DataFrame(), None
-        with _messages() as messages, chdir(folder or "."):
-            try:
+        try:
+            with _messages(call) as messages, chdir(folder or "."):
                 table = call.run(db)
-            except LmsqlError as failure:
-                error = failure.message
-        command = call.line(warehouse_option(db))
+        except LmsqlError as failure:
+            error = failure.message
+        command = call.line(db)
         steps.append(
             {"call": call, "table": table, "error": error, "messages": messages, "command": command}
         )
     return render("panels/changed", steps=steps, said=said).encode()
+
+
+def _check_size(rows: int, size: float = 0) -> None:
+    require(
+        rows <= MOST_ROWS and size <= MOST_BYTES,
+        f"A download holds up to {MOST_ROWS:,} rows and {MOST_BYTES // 10**6} MB, and this has "
+        f"more. Narrow it, or run its command with {option('output', 'FILE.csv')} and any "
+        f"{option('top')} set to 0.",
+    )
+
+
+def as_file(table: pl.DataFrame, suffix: str) -> bytes:
+    _check_size(table.height, table.estimated_size())
+    file = BytesIO()
+    writers.write(table, SUFFIXES[f".{suffix}"], file)
+    return file.getvalue()
 
 
 def _report(comparing: Call, db: Served) -> bytes:
@@ -87,7 +119,7 @@ def _drawn(panel: Panel, db: Served) -> tuple[Any, str]:
         return result, as_svg(chart) if chart else ""
     with TemporaryDirectory() as folder:
         file = Path(folder) / "chart.svg"
-        return panel.call.with_unlisted(chart=file).run(db), file.read_text("utf-8")
+        return panel.call.but(chart=file).run(db), file.read_text("utf-8")
 
 
 def _table_of(result: pl.DataFrame | Mapping[str, pl.DataFrame]) -> pl.DataFrame:
@@ -96,17 +128,23 @@ def _table_of(result: pl.DataFrame | Mapping[str, pl.DataFrame]) -> pl.DataFrame
 
 
 @contextmanager
-def _messages() -> Iterator[list[Message]]:
-    """A worker does one thing at a time, so all that its threads say is about that."""
+def _messages(call: Call) -> Iterator[list[Message]]:
+    """What the call says, and any error, with the labels of its fields.
+
+    A worker does one thing at a time, so all that its threads say is about that.
+    """
     messages: list[Message] = []
 
     class Keeping(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
-            messages.append(Message(message_of(record), is_warning(record)))
+            text = with_labels(message_of(record), call.command)
+            messages.append(Message(text, is_warning(record)))
 
     logger.setLevel(logging.INFO)
     logger.addHandler(handler := Keeping())
     try:
         yield messages
+    except LmsqlError as error:
+        raise LmsqlError(with_labels(error.message, call.command)) from error
     finally:
         logger.removeHandler(handler)

@@ -4,16 +4,21 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
 import polars as pl
 
-from lmsql.core.errors import LmsqlError, require, suggest
+from lmsql.core.errors import LmsqlError, UsageError, suggest
+from lmsql.core.parameters import Keyword, command_line
 from lmsql.tokenize.languages.codes import base_language
 from lmsql.tokenize.languages.stopwords import stop_words
-from lmsql.web.calls import Call
+from lmsql.web.fields import declared, parameters, with_labels
 from lmsql.web.served import Features, Served
+
+# One row more than a download holds, which shows that there are too many.
+TOO_MANY = 100_001
 
 Row = Mapping[str, Any]
 # The address that each cell of a row leads to, by column.
@@ -26,7 +31,7 @@ def address(path: str, /, **given: object) -> str:
 
 
 def search_for(text: str, word: str, unit: str | None = None, **more: object) -> str:
-    """The search for a word or phrase as results spell it, which a tokenizer might cut anew."""
+    """The search for a word or phrase as results give it, which might be tokenized otherwise."""
     if re.fullmatch(r"\w+(?:[ ']\w+)*", word) and unit in (None, "word", "form"):
         return address("search", text=text, q=word, unit=unit, **more)
     return address("search", text=text, q=exactly(word, unit), cql=1, **more)
@@ -50,14 +55,16 @@ class View:
         value = self.given.get(name, "")
         return value if value.strip() else None
 
-    def number(self, name: str, least: int = 0, most: int = 10**12) -> int | None:
-        if (value := self.get(name)) is None:
+    def value(self, field: str, name: str = "") -> Any:
+        """A field such as "train.order", checked as declared. Its `name` here may be another."""
+        parameter = declared(field)
+        if (typed := self.get(name or parameter.name)) is None:
             return None
-        require(
-            re.fullmatch(r"[0-9]{1,13}", value) is not None and least <= int(value) <= most,
-            f"'{name}' takes a whole number from {least:,} to {most:,}, not '{value}'.",
-        )
-        return int(value)
+        try:
+            parameter.check_range(value := parameter.parse(typed))
+        except UsageError as error:
+            raise UsageError(with_labels(error.message, field.partition(".")[0])) from None
+        return value
 
     def text(self, name: str = "text") -> str | None:
         """A stored corpus or part, perhaps with @speech or @narration."""
@@ -129,6 +136,38 @@ def _features(db: Served, _version: int, corpus: str) -> Features:
 def _require_among(name: str, known: Sequence[str], noun: str) -> None:
     if name not in known:
         raise LmsqlError(f"There is no {noun} named '{name}'.{suggest(name, known)}")
+
+
+@dataclass(frozen=True)
+class Call:
+    """A call of the library, which can also be written as its command line."""
+
+    command: str
+    arguments: tuple[str, ...]
+    options: Mapping[str, object]
+
+    def but(self, **options: object) -> "Call":
+        return call(self.command, *self.arguments, **{**self.options, **options})
+
+    def run(self, db: Served) -> Any:
+        return getattr(db, self.command)(*self.arguments, **self.options)
+
+    def typed(self) -> "Call":
+        """Without the keywords that shape the page and have no flag."""
+        flags = [n for n, e in parameters(self.command).items() if type(e.declared) is not Keyword]
+        return self.but(**{name: None for name in self.options if name not in flags})
+
+    def line(self, db: Served) -> str:
+        """For the folder where the server was started."""
+        path = db.path.relative_to(Path.cwd()) if db.path.is_relative_to(Path.cwd()) else db.path
+        named = self.typed().but(warehouse=None if path == Path("warehouse") else path)
+        return command_line(self.command, self.arguments, named.options)
+
+
+def call(command: str, /, *arguments: str, **options: object) -> Call:
+    """An option that is None or False is left to its default."""
+    given = {name: each for name, each in options.items() if each is not None and each is not False}
+    return Call(command, arguments, given)
 
 
 @dataclass(frozen=True)

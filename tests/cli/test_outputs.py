@@ -14,7 +14,7 @@ import pytest
 from typer_commands import typer_commands
 
 import lmsql
-from lmsql.web.downloads import as_file
+from lmsql.web.tasks import as_file
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs modes and links")
 PROSE = "We like tea. They like soup.\n\nWe do not like cold tea.\n"

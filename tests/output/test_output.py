@@ -76,7 +76,7 @@ def test_sections_are_stacked_where_a_format_holds_one_table(printed, caplog):
     with caplog.at_level("INFO", "lmsql"):
         text = printed(SECTIONS, Format.CSV)
     assert text == "section,name,tokens,word\nsummary,a,3,\nnext_words,a,,tea\n"
-    assert "--section" in caplog.text
+    assert "`section`" in caplog.text
 
 
 def test_stacking_spares_a_column_named_section(printed):
@@ -103,6 +103,15 @@ def test_importing_the_output_module_loads_no_heavy_library():
     code = "import sys, lmsql.output.destination; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"polars", "rich", "xlsxwriter"} & set(loaded)
+
+
+@pytest.mark.parametrize("format", ["table", "csv", "json"])
+def test_printing_a_table_loads_nothing_for_charts_or_workbooks(db, format):
+    program = [sys.executable, "-X", "importtime", "-m", "lmsql", "list", "--format", format]
+    run = subprocess.run([*program, "--warehouse", db.path], capture_output=True, check=True)
+    loaded = {line.rpartition("|")[2].strip() for line in run.stderr.decode().splitlines()}
+    assert "lmsql.output.writers" in loaded
+    assert not {"lmsql.output.charts", "vl_convert", "pyarrow", "numpy", "xlsxwriter"} & loaded
 
 
 @pytest.mark.parametrize(

@@ -5,16 +5,18 @@ import html
 import io
 import re
 import shlex
+from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 import openpyxl
 import pytest
 
-from lmsql.core.errors import LmsqlError
-from lmsql.web import downloads, tasks
+from lmsql.core.errors import LmsqlError, UsageError
+from lmsql.web import fields, tasks
+from lmsql.web import tasks as downloads
+from lmsql.web.changes import corpus_names
 from lmsql.web.screens import page_of
 from lmsql.web.served import Served
-from lmsql.web.uploads import corpus_names
 from lmsql.web.views import View
 
 
@@ -58,9 +60,9 @@ def matches(db, address):
 def test_each_panels_command_and_sql_give_its_rows(served, shelf, cli, address):
     screen, given = asked(address)
     for panel in page_of(View(served, screen, given)).panels:
-        result = panel.call.with_unlisted().run(served)
+        result = panel.call.typed().run(served)
         table = result["frequencies"] if panel.name == "scatter" else result
-        printed = cli(*shlex.split(panel.call.but(format="json").line(str(shelf.path)))[1:]).json
+        printed = cli(*shlex.split(panel.call.line(served))[1:], "--format", "json").json
         assert printed == [
             pytest.approx(row) if "marks" not in row else row for row in table.to_dicts()
         ]
@@ -128,7 +130,8 @@ def test_a_download_has_every_line_and_no_formula(served, monkeypatch):
         ("/compare?a=letters&by=(from read_text('{file}'))", "no column named"),
         ("/search?text=letters&q=a&by=(from read_text('{file}'))", "no column named"),
         ("/search?text=letters&q=a&only=(from read_text('{file}'))=1", "has no column"),
-        ("/search?q=a&skip=-1", "whole number"),
+        ("/search?q=a&skip=-1", "must be 0 or more, not -1"),
+        ("/search?q=a&sample=few", "“Sample” takes a whole number"),
         ("/models?sentence=" + "a" * 2001, "up to 2,000"),
         ("/sql?q=" + "a" * 50_001, "up to 50,000"),
     ],
@@ -137,6 +140,22 @@ def test_a_download_has_every_line_and_no_formula(served, monkeypatch):
 def test_an_address_names_only_what_is_stored(served, file, address, refusal):
     with pytest.raises(LmsqlError, match=refusal):
         shown(served, address.format(file=file("a private file")), "lines")
+
+
+def test_a_message_names_a_field_by_its_label_and_a_download_for_the_rest(served):
+    keywords = shown(served, "/compare?a=kitchen&b=lighthouse", "keywords")
+    assert "“Include words that are not significant”" in keywords
+    assert "A download shows them all." in shown(served, "/texts?text=lighthouse", "words")
+    with pytest.raises(UsageError, match="“Order” must be from 1 to 10, not 11"):
+        View(served, "train", {"order": "11"}).value("train.order")
+
+
+def test_each_label_is_of_a_declared_parameter_and_on_a_form():
+    templates = Path(fields.__file__).with_name("templates").glob("*.html")
+    forms = "".join(each.read_text("utf-8") for each in templates)
+    used = set(re.findall(r'(?:label|choice|number|switch)\("(\w+\.\w+)"', forms))
+    assert all(fields.declared(each) for each in used)
+    assert {fields.label(each) for each in used} == set(fields.LABELS.values())
 
 
 def test_the_console_shows_values_that_python_cannot_hold(served):

@@ -9,7 +9,7 @@ from lmsql.core.choices import DeltaMeasure
 from lmsql.core.errors import LmsqlError, option
 from lmsql.core.escaping import one_line
 from lmsql.output.charts import panels
-from lmsql.output.charts.drawing import Chart, layer, quantity
+from lmsql.output.charts.drawing import Chart, dots, layer, nominal, quantity, segments
 from lmsql.output.citations import shortened
 
 MOST_LEAVES = 1000
@@ -39,8 +39,7 @@ def tree_chart(styles: Styles) -> Chart:
     for step, (left, right, height, _) in enumerate(merges.tolist()):
         (x1, y1), (x2, y2) = places[int(left)], places[int(right)]
         places[len(items) + step] = height, (y1 + y2) / 2
-        ends = [(x1, y1, height, y1), (x2, y2, height, y2), (height, y1, height, y2)]
-        strokes += [dict(zip(("x", "y", "x2", "y2"), each, strict=True)) for each in ends]
+        strokes += [(x1, y1, height, y1), (x2, y2, height, y2), (height, y1, height, y2)]
     x = quantity(
         "x",
         title="height (Ward's)",
@@ -48,28 +47,15 @@ def tree_chart(styles: Styles) -> Chart:
         axis={"grid": False, "tickCount": 6},
     )
     y = quantity("y", axis=None, scale={"domain": [len(items) - 0.3, -0.7], "nice": False})
+    colour = _by_label(items, _COLOURS, _GREY, None)
     text = {"type": "text", "align": "left", "dx": 6, "fontSize": 11.5}
     return {
         "title": _title("Tree of styles", styles),
         "width": 380,
         "height": max(_ROW * len(items), 120),
         "layer": [
-            layer(
-                strokes,
-                {"type": "rule", "color": "#444", "aria": False},
-                x=x,
-                y=y,
-                x2={"field": "x2"},
-                y2={"field": "y2"},
-            ),
-            layer(
-                leaves,
-                text,
-                x=x,
-                y=y,
-                text={"field": "full_name"},
-                color={**_by_label(items, _COLOURS, _GREY), "legend": None},
-            ),
+            segments(strokes, {"color": "#444", "aria": False}, x=x, y=y),
+            layer(leaves, text, x=x, y=y, text={"field": "full_name"}, color=colour),
         ],
     }
 
@@ -94,12 +80,11 @@ def map_chart(styles: Styles, points: pl.DataFrame) -> Chart:
     is_grouped = 1 < len({row["kind"] for row in rows}) < len(rows)
     legend = {"orient": "right", "labelLimit": 220, "labelFontSize": 12} if is_grouped else None
     shapes = [panels.shape_of(place) for place in range(len(_COLOURS))]
-    size = 80 if len(rows) <= 300 else 20
-    dots = layer(
+    marks = layer(
         rows,
-        {"type": "point", "filled": True, "size": size, "opacity": 0.85},
-        color={**_by_label(items, _COLOURS, _GREY), "legend": legend},
-        shape={**_by_label(items, shapes, "circle"), "legend": legend},
+        dots(80 if len(rows) <= 300 else 20, opacity=0.85),
+        color=_by_label(items, _COLOURS, _GREY, legend),
+        shape=_by_label(items, shapes, "circle", legend),
         description={"field": "full_name"},
     )
     label = {"type": "text", "dy": -11, "fontSize": 11, "limit": 150, "color": "#333"}
@@ -108,7 +93,7 @@ def map_chart(styles: Styles, points: pl.DataFrame) -> Chart:
         "width": round(width),
         "height": round(height),
         "encoding": {"x": axis("x", "first axis", width), "y": axis("y", "second axis", height)},
-        "layer": [dots, layer(rows if is_named else [], label, text={"field": "name"})],
+        "layer": [marks, layer(rows if is_named else [], label, text={"field": "name"})],
     }
 
 
@@ -134,11 +119,13 @@ def _items(styles: Styles) -> list[dict[str, str]]:
     return items
 
 
-def _by_label(items: list[dict[str, str]], looks: list[str], other: str) -> Chart:
+def _by_label(
+    items: list[dict[str, str]], looks: list[str], other: str, legend: Chart | None
+) -> Chart:
     kinds = sorted({item["kind"] for item in items}, key=lambda kind: (kind == _OTHER, kind))
     plain = looks[0] if kinds == [_OTHER] else other
     given = [plain if kind == _OTHER else looks[place] for place, kind in enumerate(kinds)]
-    return {"field": "kind", "type": "nominal", "scale": {"domain": kinds, "range": given}}
+    return nominal("kind", kinds, given, legend)
 
 
 def _title(text: str, styles: Styles) -> Chart:

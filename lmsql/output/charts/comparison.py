@@ -6,6 +6,7 @@ from functools import partial
 import polars as pl
 
 from lmsql.analysis.comparison.result import Comparison
+from lmsql.analysis.comparison.word_sections import BLOCKS
 from lmsql.analysis.trends.periods import BINS
 from lmsql.core.errors import LmsqlError, UsageError
 from lmsql.core.escaping import one_line
@@ -19,7 +20,6 @@ Drawing = Callable[[pl.DataFrame, Sequence[str]], list[Chart]]
 
 _WIDE = 800
 _BARS = 20
-_BLOCKS = 50
 _NAME_WIDTH = 180
 _SYMBOLS = {"<EOS>": "(sentence end)"}
 _OF_TEXTS = ("text", "text_a", "text_b", "trained_on", "tested_on")
@@ -36,7 +36,7 @@ def section_chart(comparison: Comparison, name: str) -> Chart:
         raise LmsqlError(f"The section {name} has nothing to draw. {reason}")
     if len(drawn) == 1:
         return drawn[0]
-    return {"concat": drawn, "columns": 2, "spacing": 32, "resolve": {"scale": _APART}}
+    return {"concat": drawn, "columns": 2, "spacing": 32, "resolve": panels.APART}
 
 
 def section_panels(comparison: Comparison, name: str, *, narrow: bool = False) -> list[Chart]:
@@ -114,7 +114,7 @@ def _positions(table: pl.DataFrame, texts: Sequence[str]) -> list[Chart]:
         listed = table if len(texts) == 2 else own
         words = listed["word"].unique(maintain_order=True).head(2 * _BARS if len(texts) == 2 else 6)
         rows = own.join(words.to_frame().with_row_index("row"), on="word").select(
-            "row", "shade", start=(pl.col("block") - 1) / _BLOCKS, end=pl.col("block") / _BLOCKS
+            "row", "shade", start=(pl.col("block") - 1) / BLOCKS, end=pl.col("block") / BLOCKS
         )
         shade = quantity("shade", legend=None)
         strip = layer(
@@ -195,7 +195,6 @@ def _trends(table: pl.DataFrame, texts: Sequence[str]) -> list[Chart]:
     ]
 
 
-_APART = dict.fromkeys(("color", "shape", "opacity"), "independent")
 _DRAWINGS: dict[str, Drawing] = {
     "summary": _summary,
     "sentence_lengths": _sentence_lengths,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lmsql.core.choices import Axis
 from lmsql.core.parameters import DataFrame
-from lmsql.output.charts.drawing import Chart, layer, quantity
+from lmsql.output.charts.drawing import Chart, dots, layer, quantity
 
 Point = tuple[float, float]
 
@@ -51,12 +51,8 @@ class Curve:
         if self.best is None:
             return "Dev perplexity is infinite throughout."
         value, figure = self.best
-        formatted = self.formatted(value)
-        place = (
-            f"{formatted} {self.x_title}"
-            if self.axis is Axis.SIZE
-            else f"{self.x_title} {formatted}"
-        )
+        named = [self.x_title, self.formatted(value)]
+        place = " ".join(reversed(named) if self.axis is Axis.SIZE else named)
         return f"Dev is lowest at {place}: {figure:,.1f}."
 
     def formatted(self, value: float) -> str:
@@ -70,23 +66,15 @@ def curve_chart(curve: Curve, subtitle: str) -> Chart:
         for point in points
     ]
     best = [{"value": value, "perplexity": figure} for value, figure in filter(None, [curve.best])]
+    scale = {"type": "log", "nice": False, "padding": 20}
     x = quantity(
         "value",
         title=curve.x_title,
-        scale={
-            "type": "log" if curve.is_wide else "linear",
-            "zero": False,
-            "nice": False,
-            "padding": 20,
-        },
+        scale={**scale, "type": "log" if curve.is_wide else "linear", "zero": False},
         axis={"values": curve.values, "format": ",~r", "labelOverlap": True},
     )
-    y = quantity(
-        "perplexity",
-        title="perplexity of known words (log scale)",
-        scale={"type": "log", "nice": False, "padding": 20},
-        axis={"format": ",~r"},
-    )
+    title = "perplexity of known words (log scale)"
+    y = quantity("perplexity", title=title, scale=scale, axis={"format": ",~r"})
     series = {"field": "text", "type": "nominal", "scale": {"domain": list(curve.lines)}}
     return {
         "title": {"text": f"Perplexity by {curve.x_title}", "subtitle": [subtitle, curve.verdict]},
@@ -95,12 +83,7 @@ def curve_chart(curve: Curve, subtitle: str) -> Chart:
         "encoding": {"x": x, "y": y},
         "layer": [
             layer(rows, "line", color=series),
-            layer(
-                rows,
-                {"type": "point", "filled": True, "size": 70, "opacity": 1},
-                color=series,
-                shape=series,
-            ),
-            {"data": {"values": best}, "mark": {"type": "point", "size": 380, "color": "#444"}},
+            layer(rows, dots(70), color=series, shape=series),
+            layer(best, {"type": "point", "size": 380, "color": "#444"}),
         ],
     }

@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import takewhile
+from itertools import cycle, islice, takewhile
 from operator import eq
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,6 @@ from lmsql.output.formats import PAGE_SUFFIXES
 # never in a field's name or an expression.
 Chart = Mapping[str, Any]
 
-SUFFIXES = (".svg", ".png")
 # Okabe and Ito's colours, which stay apart for the colour-blind.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]
 
@@ -43,12 +42,32 @@ _CONFIG = {
     "range": {"category": COLOURS},
 }
 
-# Characters kept from the start of a name whose middle is cut.
+# Characters kept from the start of a name whose middle is left out.
 _HEAD = 4
 
 
 def quantity(field: str, **options: object) -> Chart:
     return {"field": field, "type": "quantitative", **options}
+
+
+def nominal(
+    field: str, values: Sequence[object], looks: Iterable[object], legend: Chart | None = None
+) -> Chart:
+    """A colour, shape or dash for each value. The looks repeat if they are too few."""
+    scale = {"domain": values, "range": list(islice(cycle(looks), len(values)))}
+    return {"field": field, "type": "nominal", "scale": scale, "legend": legend}
+
+
+def dots(size: int, **options: object) -> Chart:
+    return {"type": "point", "filled": True, "size": size, "opacity": 1, **options}
+
+
+def segments(rows: Sequence[Sequence[float]], mark: Chart, **encoding: Chart) -> Chart:
+    """A straight line for each row of x, y, x2, y2 and perhaps a count."""
+    values = [dict(zip(("x", "y", "x2", "y2", "count"), row, strict=False)) for row in rows]
+    return layer(
+        values, {"type": "rule", **mark}, x2={"field": "x2"}, y2={"field": "y2"}, **encoding
+    )
 
 
 def layer(rows: Sequence[object], mark: Chart | str, **encoding: Chart) -> Chart:
@@ -89,13 +108,15 @@ def text_width(label: str, font_size: float = 13) -> float:
 def fitted(names: Iterable[str], pixels: float) -> dict[str, str]:
     """A label for each name that fits and differs from the others', by a number if need be."""
     distinct = list(dict.fromkeys(names))
-    labels = [_telling(name, distinct, pixels) for name in distinct]
+    labels = [_distinctive(name, distinct, pixels) for name in distinct]
     if len(set(labels)) < len(labels):
-        labels = [_cut(f"{number}. {name}", pixels) for number, name in enumerate(distinct, 1)]
+        labels = [
+            _truncated(f"{number}. {name}", pixels) for number, name in enumerate(distinct, 1)
+        ]
     return dict(zip(distinct, labels, strict=True))
 
 
-def _cut(name: str, pixels: float) -> str:
+def _truncated(name: str, pixels: float) -> str:
     if text_width(name) <= pixels:
         return name
     # No character is so narrow that more of them could fit.
@@ -105,16 +126,16 @@ def _cut(name: str, pixels: float) -> str:
     return name + "…"
 
 
-def _telling(name: str, names: list[str], pixels: float) -> str:
-    """Cut at the end, unless that would lose the word in which it leaves the likest other name."""
-    if (label := _cut(name, pixels)) == name:
+def _distinctive(name: str, names: list[str], pixels: float) -> str:
+    """Truncated at the end, unless that would lose what tells it from the most similar name."""
+    if (label := _truncated(name, pixels)) == name:
         return name
     shared = max((_shared(name, each) for each in names if each != name), default=0)
     start = len(re.sub(r"[^\W_]{0,6}$", "", name[:shared]))
     end = len(name) - len(re.sub(r"^[^\W_]{0,6}", "", name[shared:]))
     if end < len(label) or start <= _HEAD + 1:
         return label
-    return _cut(f"{name[:_HEAD]}…{name[start:]}", pixels)
+    return _truncated(f"{name[:_HEAD]}…{name[start:]}", pixels)
 
 
 def _shared(one: str, other: str) -> int:

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from lmsql.core.errors import option, require
 from lmsql.core.escaping import one_line
 from lmsql.core.parameters import DataFrame
-from lmsql.output.charts.drawing import COLOURS, Chart, layer, quantity
+from lmsql.output.charts.drawing import COLOURS, Chart, layer, quantity, segments
 
 MOST_NAMES = 300
 _WIDTH, _HEIGHT = 760, 560
@@ -30,16 +30,7 @@ def network_chart(pairs: DataFrame, subtitle: str) -> Chart:
         {"name": one_line(name), "x": x, "y": y, "total": total, "label_y": y + 14}
         for name, (x, y), total in zip(names, points, counts.sum(axis=0).tolist(), strict=True)
     ]
-    edges = [
-        dict(
-            zip(
-                ("x", "y", "x2", "y2", "count"),
-                (*points[place[a]], *points[place[b]], count),
-                strict=True,
-            )
-        )
-        for a, b, count in links
-    ]
+    edges = [(*points[place[a]], *points[place[b]], count) for a, b, count in links]
     x = quantity("x", axis=None, scale={"domain": [-60, _WIDTH + 60], "nice": False})
     y = quantity("y", axis=None, scale={"domain": [-20, _HEIGHT + 30], "nice": False})
     thickness = quantity(
@@ -48,6 +39,7 @@ def network_chart(pairs: DataFrame, subtitle: str) -> Chart:
         legend={"title": "paragraphs shared", "format": "d", "tickMinStep": 1},
     )
     size = quantity("total", scale={"range": [30, 500]}, legend=None)
+    circle = {"type": "circle", "color": COLOURS[0], "opacity": 1}
     label = {"type": "text", "fontSize": 13, "baseline": "bottom"}
     halo = {**label, "stroke": "white", "strokeWidth": 4, "strokeJoin": "round", "aria": False}
     text = {"x": x, "y": {**y, "field": "label_y"}, "text": {"field": "name"}}
@@ -56,18 +48,8 @@ def network_chart(pairs: DataFrame, subtitle: str) -> Chart:
         "width": _WIDTH + 120,
         "height": _HEIGHT + 50,
         "layer": [
-            layer(
-                edges,
-                {"type": "rule", "color": "#9aa5ad", "opacity": 0.7},
-                x=x,
-                y=y,
-                x2={"field": "x2"},
-                y2={"field": "y2"},
-                strokeWidth=thickness,
-            ),
-            layer(
-                nodes, {"type": "circle", "color": COLOURS[0], "opacity": 1}, x=x, y=y, size=size
-            ),
+            segments(edges, {"color": "#9aa5ad", "opacity": 0.7}, x=x, y=y, strokeWidth=thickness),
+            layer(nodes, circle, x=x, y=y, size=size),
             layer(nodes, halo, **text),
             layer(nodes, label, **text),
         ],
@@ -76,19 +58,17 @@ def network_chart(pairs: DataFrame, subtitle: str) -> Chart:
 
 def _laid_out(counts: NDArray[np.float64]) -> NDArray[np.float64]:
     """Places whose distances are near those through the network, by stress majorization."""
+    from scipy.sparse.csgraph import floyd_warshall
+
     size = len(counts)
     with np.errstate(divide="ignore"):
-        apart = np.where(counts > 0, 1 + 0.5 / np.sqrt(counts), np.inf)
-    np.fill_diagonal(apart, 0)
-    for through in range(size):
-        apart = np.minimum(apart, apart[:, [through]] + apart[[through], :])
+        apart = floyd_warshall(1 + 0.5 / np.sqrt(counts))  # An infinite length is no link.
     apart[np.isinf(apart)] = apart[np.isfinite(apart)].max() + 0.5
     weights = 1 / np.maximum(apart, 1) ** 2 - np.eye(size)
     spread = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights)
     angles = 2.4 * np.arange(size)
-    points = np.sqrt(np.arange(size) + 1)[:, None] * np.column_stack(
-        [np.cos(angles), np.sin(angles)]
-    )
+    spiral = np.column_stack([np.cos(angles), np.sin(angles)])
+    points = np.sqrt(np.arange(size) + 1)[:, None] * spiral
     for _ in range(_ROUNDS):
         pulls = weights * apart / np.maximum(np.linalg.norm(points[:, None] - points, axis=2), 1e-9)
         points = spread @ (np.diag(pulls.sum(axis=1)) - pulls) @ points

@@ -1,16 +1,17 @@
 """The kinds of panel that a comparison is drawn with, each narrow enough for a phone."""
 
 from collections.abc import Sequence
-from itertools import cycle, islice
 from typing import Any
 
 import polars as pl
 
-from lmsql.output.charts.drawing import COLOURS, Chart, fitted, layer, quantity
+from lmsql.output.charts.drawing import COLOURS, Chart, dots, fitted, layer, nominal, quantity
 
 WIDTH = 320
 # The page's script makes a button of each mark with this role whose description it has uses of.
 CLICKABLE = {"ariaRoleDescription": "keyword"}
+# For `resolve`: panels side by side share no scale.
+APART = {"scale": dict.fromkeys(("color", "shape", "opacity"), "independent")}
 # Five dashes, seven colours and six shapes: neighbours differ in all three.
 _DASHES = [[1, 0], [7, 3], [2, 2], [9, 3, 2, 3], [4, 5]]
 _SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down"]
@@ -40,7 +41,7 @@ def heading(text: str, subtitle: str, width: int = WIDTH) -> Chart:
 
 
 def with_short_names(table: pl.DataFrame, columns: Sequence[str], pixels: int) -> pl.DataFrame:
-    """The names in those columns, cut to fit and still unlike each other."""
+    """The names in those columns, shortened to fit and still unlike each other."""
     names = [name for column in columns for name in table[column].unique(maintain_order=True)]
     return table.with_columns(pl.col(columns).replace(fitted(names, pixels)))
 
@@ -62,10 +63,6 @@ def lines(table: pl.DataFrame, title: Chart, x: Chart, y: Chart) -> Chart:
     marked = points.filter((from_end % (pl.len() // _MARKERS + 1) == 0).over("text"))
     legend = {"columns": 2, "labelLimit": _LEGEND_WIDTH, "symbolSize": 90}
 
-    def by_text(looks: Sequence[object], legend: Chart | None = None) -> Chart:
-        scale = {"domain": texts, "range": list(islice(cycle(looks), len(texts)))}
-        return {"field": "text", "type": "nominal", "scale": scale, "legend": legend}
-
     return {
         "title": title,
         "width": WIDTH,
@@ -76,14 +73,14 @@ def lines(table: pl.DataFrame, title: Chart, x: Chart, y: Chart) -> Chart:
             layer(
                 points.to_dicts(),
                 {"type": "line", "strokeWidth": 2, "aria": False},
-                color=by_text(COLOURS),
-                strokeDash=by_text(_DASHES),
+                color=nominal("text", texts, COLOURS),
+                strokeDash=nominal("text", texts, _DASHES),
             ),
             layer(
                 marked.to_dicts(),
-                {"type": "point", "filled": True, "size": 45, "opacity": 1},
-                color=by_text(COLOURS, legend),
-                shape=by_text(_SHAPES, legend),
+                dots(45),
+                color=nominal("text", texts, COLOURS, legend),
+                shape=nominal("text", texts, _SHAPES, legend),
             ),
         ],
     }

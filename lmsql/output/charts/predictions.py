@@ -1,29 +1,16 @@
-"""Predictions against the truth: the confusion matrix, and the plot of a regression."""
+"""A regression: the test points, and the line that predicts them."""
 
 from lmsql.core.escaping import printable
 from lmsql.core.parameters import DataFrame
 from lmsql.output.charts.drawing import COLOURS, Chart, layer
 
-_GRID_LABELS = 30
 _PLOTTED = 2_000
-# The trailing space keeps this apart from any label, since labels are trimmed.
-_CORNER = "gold \\ predicted "
-
-
-def confusion_grid(counts: DataFrame) -> DataFrame:
-    """A row for each gold label and a column for each predicted one, if they are few enough."""
-    import polars as pl
-
-    labels = pl.concat([counts["gold"], counts["predicted"]]).unique(maintain_order=True)
-    if len(labels) > _GRID_LABELS:
-        return counts
-    cells = {(gold, predicted): count for gold, predicted, count in counts.rows()}
-    columns = {column: [cells.get((row, column), 0) for row in labels] for column in labels}
-    return pl.DataFrame({_CORNER: labels, **columns})
+_POINT = {"type": "circle", "color": COLOURS[0], "size": 40, "opacity": 0.65, "aria": False}
+_LINE = {"type": "line", "color": COLOURS[1], "strokeWidth": 2, "aria": False}
 
 
 def regression_chart(points: DataFrame, gold: str) -> Chart:
-    """A panel for each predictor: the test points, and the line that predicts them."""
+    """A panel for each predictor."""
     panels = points.partition_by("predictor", maintain_order=True)
     return {
         "concat": [_panel(panel, printable(gold)) for panel in panels],
@@ -61,15 +48,7 @@ def _panel(points: DataFrame, gold: str) -> Chart:
         "width": 380,
         "height": 300,
         "layer": [
-            layer(
-                shown.select("x", "gold").to_dicts(),
-                {"type": "circle", "color": COLOURS[0], "size": 40, "opacity": 0.65, "aria": False},
-                **axes("gold"),
-            ),
-            layer(
-                ends.select("x", "predicted").to_dicts(),
-                {"type": "line", "color": COLOURS[1], "strokeWidth": 2, "aria": False},
-                **axes("predicted"),
-            ),
+            layer(shown.select("x", "gold").to_dicts(), _POINT, **axes("gold")),
+            layer(ends.select("x", "predicted").to_dicts(), _LINE, **axes("predicted")),
         ],
     }

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Collection
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
-from lmsql.output.charts.drawing import Chart, layer, quantity, text_width
+from lmsql.output.charts.drawing import Chart, dots, layer, nominal, quantity, text_width
 from lmsql.output.charts.panels import CLICKABLE, WIDTH, colour_of, heading, shape_of
 
 Box = tuple[float, float, float, float]
@@ -16,7 +16,8 @@ _DOTS = 1_800
 _FONT = 13
 _LONGEST_LABEL = 16
 _PADDING = 14
-_DIAGONAL = {"type": "line", "color": "#888", "strokeDash": [4, 4], "strokeWidth": 1}
+_DIAGONAL = {"type": "line", "color": "#888", "strokeDash": [4, 4], "strokeWidth": 1, "aria": False}
+_UNLABELLED = {"type": "square", "size": 11, "color": "#aab2b9", "aria": False}
 
 
 def scatters(table: pl.DataFrame, keywords: Collection[str], width: int = WIDTH) -> list[Chart]:
@@ -41,9 +42,9 @@ def scatters(table: pl.DataFrame, keywords: Collection[str], width: int = WIDTH)
     ]
 
 
-class _Scale:
-    def __init__(self, knee: float, top: float) -> None:
-        self.knee, self.top = knee, top
+class _Scale(NamedTuple):
+    knee: float
+    top: float
 
     def pixels(self, rate: float, length: int) -> float:
         share = math.log1p(rate / self.knee) / math.log1p(self.top / self.knee)
@@ -72,7 +73,6 @@ def _panel(words: pl.DataFrame, texts: list[str], text: str, scale: _Scale, widt
     other = texts[1] if pair else "the others (mean)"
     opposite = f"in {other}" if pair else "elsewhere"
     labels = _placed(words, scale, width, height)
-    sides = {"field": "above", "type": "nominal", "legend": None}
     colours = [colour_of(place), colour_of(1) if pair else "#777"]
     shapes = [shape_of(place), shape_of(place + 1)]
     fixed = {"type": "quantitative", "scale": None, "axis": None}
@@ -93,22 +93,14 @@ def _panel(words: pl.DataFrame, texts: list[str], text: str, scale: _Scale, widt
         "width": width,
         "height": height,
         "layer": [
-            layer(
-                [{"x": end, "y": end} for end in (0, scale.top)],
-                {**_DIAGONAL, "aria": False},
-                **axes,
-            ),
-            layer(
-                words.select("x", "y").to_dicts(),
-                {"type": "square", "size": 11, "color": "#aab2b9", "aria": False},
-                **axes,
-            ),
+            layer([{"x": end, "y": end} for end in (0, scale.top)], _DIAGONAL, **axes),
+            layer(words.select("x", "y").to_dicts(), _UNLABELLED, **axes),
             layer(
                 labels,
-                {"type": "point", "filled": True, "size": 46, "opacity": 1, **CLICKABLE},
+                dots(46, **CLICKABLE),
                 **axes,
-                color={**sides, "scale": {"domain": [True, False], "range": colours}},
-                shape={**sides, "scale": {"domain": [True, False], "range": shapes}},
+                color=nominal("above", [True, False], colours),
+                shape=nominal("above", [True, False], shapes),
                 description={"field": "word"},
             ),
             layer(

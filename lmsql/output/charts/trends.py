@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 import json
+from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
@@ -13,7 +14,7 @@ import polars as pl
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.escaping import one_line
 from lmsql.output.charts import panels
-from lmsql.output.charts.drawing import COLOURS, Chart, layer, quantity
+from lmsql.output.charts.drawing import COLOURS, Chart, dots, layer, nominal, quantity
 from lmsql.output.citations import period_citations, shortened
 
 if TYPE_CHECKING:
@@ -86,9 +87,9 @@ def rates_chart(table: pl.DataFrame, axis: Axis, text: str, shares: pl.DataFrame
             }
             for place, (term, name) in enumerate(zip(terms, names, strict=True))
         ]
-    whole: Chart = {"concat": drawn, "columns": 2, "spacing": 24, "resolve": _APART}
+    whole: Chart = {"concat": drawn, "columns": 2, "spacing": 24, "resolve": panels.APART}
     if shares is not None:
-        whole = {"vconcat": [whole, _strips(shares, names)], "spacing": 20, "resolve": _APART}
+        whole = {"vconcat": [whole, _strips(shares, names)], "spacing": 20, "resolve": panels.APART}
     interval = "lines" if axis.is_categories else "bands"
     title = {
         "text": f"{', '.join(names) if len(names) == 1 else 'Rates'} in {one_line(text)}",
@@ -96,9 +97,6 @@ def rates_chart(table: pl.DataFrame, axis: Axis, text: str, shares: pl.DataFrame
         "offset": 14,
     }
     return {"title": title, **whole}
-
-
-_APART = {"scale": dict.fromkeys(("color", "shape"), "independent")}
 
 
 def _check_drawable(table: pl.DataFrame, terms: int, axis: Axis) -> None:
@@ -114,41 +112,25 @@ def lines_with_bands(
     table: pl.DataFrame, axis: Axis, width: int, height: int, first: int | None = None
 ) -> Chart:
     """A line for each `term`. With `first`, they take colours from that one on, and no legend."""
-    rows, names = [], []
+    rows, alone, names = [], [], []
     for own in table.partition_by("term", maintain_order=True):
         names.append(name := one_line(own["term"][0]))
         places = [axis.place(period) for period in own["period"]]
         runs = axis.runs(places)
         figures = own.select("per_million", "low", "high").to_dicts()
-        rows += [
-            {
-                "term": name,
-                "x": x,
-                "run": run,
-                "is_alone": run not in runs[max(k - 1, 0) : k] + runs[k + 1 : k + 2],
-                **each,
-            }
-            for k, (x, run, each) in enumerate(zip(places, runs, figures, strict=True))
-        ]
+        sizes = Counter(runs)
+        for x, run, each in zip(places, runs, figures, strict=True):
+            rows.append({"term": name, "x": x, "run": run, **each})
+            if sizes[run] == 1:
+                alone.append(rows[-1])
     legend = (
         {"labelLimit": width // 3, "columns": 3 if width >= _WIDTH else 2, "symbolOpacity": 1}
         if first is None and len(names) > 1
         else None
     )
     numbers = range(first or 0, (first or 0) + len(names))
-
-    def by_term(looks: list[str]) -> Chart:
-        return {
-            "field": "term",
-            "type": "nominal",
-            "scale": {"domain": names, "range": looks},
-            "legend": legend,
-        }
-
-    colour, shape = (
-        by_term([*map(panels.colour_of, numbers)]),
-        by_term([*map(panels.shape_of, numbers)]),
-    )
+    colour = nominal("term", names, map(panels.colour_of, numbers), legend)
+    shape = nominal("term", names, map(panels.shape_of, numbers), legend)
     y = quantity("per_million", title="per million words", axis={"format": ",~r", "tickCount": 5})
     ends = {"y": {**y, "field": "low"}, "y2": {"field": "high"}}
     run = {"field": "run"}
@@ -162,18 +144,9 @@ def lines_with_bands(
         "encoding": {"x": x_axis, "color": colour},
         "layer": [
             layer(rows, {"type": "area", "opacity": 0.16, "aria": False}, detail=run, **ends),
-            layer(
-                [row for row in rows if row["is_alone"]],
-                {"type": "rule", "opacity": 0.4, "strokeWidth": 3},
-                **ends,
-            ),
+            layer(alone, {"type": "rule", "opacity": 0.4, "strokeWidth": 3}, **ends),
             layer(rows, {"type": "line", "strokeWidth": 1.8, "aria": False}, y=y, detail=run),
-            layer(
-                rows,
-                {"type": "point", "filled": True, "size": size, "opacity": 1},
-                y=y,
-                shape=shape,
-            ),
+            layer(rows, dots(size), y=y, shape=shape),
         ],
     }
 
@@ -213,49 +186,28 @@ def _strips(shares: pl.DataFrame, names: list[str]) -> Chart:
         maintain_order=True
     )
     rows = [{"term": names[term], "x": x} for term, x in marks.rows()]
-    colours = [*map(panels.colour_of, range(len(names)))]
     labels = {"ticks": False, "domain": False, "labelPadding": 6, "labelLimit": 110}
-    return {
-        "width": _WIDTH,
-        "height": {"step": 22},
-        **layer(
-            rows,
-            {"type": "tick", "thickness": 1, "size": 16, "opacity": 0.7, "aria": False},
-            x={**_x(Axis("every use", bins=1), [], _WIDTH)},
-            y={
-                "field": "term",
-                "type": "nominal",
-                "scale": {"domain": names},
-                "title": None,
-                "axis": labels,
-            },
-            color={"field": "term", "scale": {"domain": names, "range": colours}, "legend": None},
-        ),
-    }
+    strips = layer(
+        rows,
+        {"type": "tick", "thickness": 1, "size": 16, "opacity": 0.7, "aria": False},
+        x=_x(Axis("every use", bins=1), [], _WIDTH),
+        y={"field": "term", "scale": {"domain": names}, "title": None, "axis": labels},
+        color=nominal("term", names, COLOURS),
+    )
+    return {"width": _WIDTH, "height": {"step": 22}, **strips}
 
 
 def _categories(table: pl.DataFrame, place: int) -> Chart:
     rows = table.select("per_million", "low", "high").with_row_index("row").to_dicts()
     x = quantity("per_million", title="per million words", axis={"format": ",~r", "tickCount": 4})
     colour = panels.colour_of(place)
-    return panels.in_rows(
-        panels.heading(one_line(table["term"][0]), ""),
-        [
-            layer(
-                rows,
-                {"type": "rule", "color": colour, "strokeWidth": 2},
-                x={**x, "field": "low"},
-                x2={"field": "high"},
-            ),
-            layer(
-                rows,
-                {"type": "point", "filled": True, "size": 60, "color": colour, "opacity": 1},
-                x=x,
-            ),
-            panels.row_labels([one_line(each) for each in table["period"]], limit=170),
-        ],
-        label_width=170,
-    )
+    interval = {"type": "rule", "color": colour, "strokeWidth": 2}
+    layers = [
+        layer(rows, interval, x={**x, "field": "low"}, x2={"field": "high"}),
+        layer(rows, dots(60, color=colour), x=x),
+        panels.row_labels([one_line(each) for each in table["period"]], limit=170),
+    ]
+    return panels.in_rows(panels.heading(one_line(table["term"][0]), ""), layers, label_width=170)
 
 
 def movers_chart(table: pl.DataFrame, axis: Axis, text: str) -> Chart:
@@ -273,11 +225,5 @@ def movers_chart(table: pl.DataFrame, axis: Axis, text: str) -> Chart:
         if own.height
     ]
     subtitle = f"The size of Kendall's tau, between a word's rate and the {axis.title}"
-    return {
-        "title": {
-            "text": f"Words that move in {one_line(text)}",
-            "subtitle": subtitle,
-            "offset": 14,
-        },
-        "hconcat": drawn,
-    }
+    title = {"text": f"Words that move in {one_line(text)}", "subtitle": subtitle, "offset": 14}
+    return {"title": title, "hconcat": drawn}

@@ -20,7 +20,7 @@ from lmsql.core.outputs import output_file
 from lmsql.output.charts.comparison import section_panels
 from lmsql.output.charts.drawing import as_svg
 from lmsql.output.charts.panels import colour_of
-from lmsql.output.page.tables import flowing, page_tables
+from lmsql.output.tables import flowing, section_tables
 
 # The keywords' uses grow with the square of the number of texts. The more texts, the fewer of each.
 _MOST_USES = 3_000
@@ -77,7 +77,7 @@ def _section(comparison: Comparison, name: str, keywords: Collection[str]) -> di
     phone_chart = ""
     if name == "frequencies" and len(charts) == 1:
         phone_chart = as_svg(section_panels(comparison, name, narrow=True)[0])
-    tables = page_tables(table, keywords, name)
+    tables = section_tables(table, keywords, name)
     columns = [column for each in tables for column in each.columns]
     return {
         "name": name,

@@ -1,4 +1,4 @@
-"""Train against dev perplexity, drawn in characters."""
+"""Plots in characters: train against dev perplexity, and a row of bars for each term of a trend."""
 
 import itertools
 import math
@@ -11,7 +11,7 @@ from lmsql.core.escaping import one_line
 from lmsql.output.charts.curve import Curve
 from lmsql.output.charts.trends import Axis
 from lmsql.output.citations import period_citations, shortened
-from lmsql.output.terminal.screen import Screen
+from lmsql.output.formats import Screen
 
 _ROWS, _COLUMNS, _FEWEST_COLUMNS = 16, 64, 16
 _ROWS_PER_LABEL = 3

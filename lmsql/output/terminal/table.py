@@ -14,7 +14,7 @@ import polars as pl
 
 from lmsql.core.escaping import one_line, printable
 from lmsql.output.cells import cells, show_spaces
-from lmsql.output.terminal.screen import Screen
+from lmsql.output.formats import Screen
 
 _GAP = "  "
 _NARROWEST_TEXT = 20
@@ -57,7 +57,8 @@ def table_lines(frame: pl.DataFrame, screen: Screen | None) -> Iterator[str]:
     if screen is None:
         widths = [column.full_width for column in columns]
         yield from _heading(columns, widths)
-        yield from _rows(columns, widths)
+        rows = zip(*(column.cells for column in columns), strict=True)
+        yield from (_line(columns, widths, row) for row in rows)
         return
     for index, panel in enumerate(_panels(columns, screen.width)):
         if index:
@@ -71,11 +72,6 @@ def table_lines(frame: pl.DataFrame, screen: Screen | None) -> Iterator[str]:
 def _heading(columns: list[_Column], widths: list[int]) -> tuple[str, str]:
     names = _line(columns, widths, tuple(column.name for column in columns))
     return names, _GAP.join("─" * width for width in widths)
-
-
-def _rows(columns: list[_Column], widths: list[int]) -> Iterator[str]:
-    for row in zip(*(column.cells for column in columns), strict=True):
-        yield _line(columns, widths, row)
 
 
 def _wrapped_rows(columns: list[_Column], widths: list[int]) -> Iterator[str]:

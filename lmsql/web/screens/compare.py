@@ -6,12 +6,10 @@ import polars as pl
 
 from lmsql.analysis.comparison.result import Comparison
 from lmsql.analysis.styles.clusters import FEWEST_ITEMS
-from lmsql.core.choices import Unit, choose
 from lmsql.core.errors import require
 from lmsql.output.charts.comparison import section_chart
 from lmsql.output.charts.drawing import Chart
-from lmsql.web.calls import call
-from lmsql.web.views import Page, Panel, Row, View, address, by_column, corpus_of, search_for
+from lmsql.web.views import Page, Panel, Row, View, address, by_column, call, corpus_of, search_for
 
 # A tree of more documents than this has a leaf for each group instead.
 MOST_LEAVES = 200
@@ -31,7 +29,7 @@ def page(view: View) -> Page:
     if not (b or by):
         return Page("Compare", context=context)
     require(a != b, "Choose two different texts, or the groups of one.")
-    unit = view.get("unit") and choose(Unit, view.given["unit"]).value
+    unit = view.value("keywords.unit")
     stopwords = view.stopwords(a) if view.get("stop") else None
     sides = _Sides(view, (a, b) if b else (a,), by, unit, stopwords)
     panels = [sides.keywords(), sides.scatter(), *filter(None, [sides.tree()])]
@@ -52,7 +50,7 @@ class _Sides:
             "keywords",
             *self.texts,
             group_by=self.by,
-            n=self.view.number("n", 1),
+            n=self.view.value("keywords.n"),
             all=bool(self.view.get("all")),
             top=8 if self.by else 24,
             unit=self.unit,

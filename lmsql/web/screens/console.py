@@ -6,9 +6,7 @@ from lmsql.catalog.macros import MACROS
 from lmsql.catalog.views import views
 from lmsql.core.errors import require
 from lmsql.engine.render import literal
-from lmsql.web.calls import call
-from lmsql.web.downloads import TOO_MANY
-from lmsql.web.views import Page, Panel, Row, View, address, search_for
+from lmsql.web.views import TOO_MANY, Page, Panel, Row, View, address, call, search_for
 
 MOST_ROWS, LONGEST_QUERY = 500, 50_000
 _OF_WORDS = re.compile(r"word|ngram|w\d")
@@ -51,8 +49,8 @@ def page(view: View) -> Page:
     result = Panel(
         "result",
         "Result",
-        call("sql", query).with_unlisted(most_rows=MOST_ROWS + 1),
-        whole=call("sql", query).with_unlisted(most_rows=TOO_MANY),
+        call("sql", query, most_rows=MOST_ROWS + 1),
+        whole=call("sql", query, most_rows=TOO_MANY),
         template="result",
         links=links,
         details=lambda _: {"most": MOST_ROWS},

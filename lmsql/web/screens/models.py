@@ -6,12 +6,9 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from lmsql.core.choices import Smoothing
 from lmsql.core.errors import require
 from lmsql.output.surprise import SHADE_NAMES, pieces, shade_of
-from lmsql.web.calls import call
-from lmsql.web.downloads import TOO_MANY
-from lmsql.web.views import Page, Panel, Row, View, search_for
+from lmsql.web.views import TOO_MANY, Page, Panel, Row, View, call, search_for
 
 LONGEST_TYPED = 2000
 _BOS = "<BOS>"
@@ -31,8 +28,8 @@ class Shaded:
 
 def page(view: View) -> Page:
     model = view.model() or next(iter(view.models), None)
-    context = {"model": model, "smoothings": list(Smoothing)}
-    context["to_train_on"] = next((name for name in view.texts if name.endswith(":train")), None)
+    to_train_on = next((name for name in view.texts if name.endswith(":train")), None)
+    context = {"model": model, "to_train_on": to_train_on}
     if model is None:
         return Page("Models", context=context)
     typed, panels = view.get("sentence") or "", []
@@ -76,7 +73,7 @@ def _surprise(view: View, model: str, typed: str) -> Panel:
     return Panel(
         "surprise",
         "Surprise",
-        score.with_unlisted(factors=LONGEST_TYPED),
+        score.but(factors=LONGEST_TYPED),
         whole=score.but(by="token"),
         template="surprise",
         columns=("sentence", "predictions", "oov", "log10_probability", "perplexity"),

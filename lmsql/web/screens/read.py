@@ -2,8 +2,7 @@
 
 import polars as pl
 
-from lmsql.web.calls import call
-from lmsql.web.views import Page, Panel, View, corpus_of
+from lmsql.web.views import Page, Panel, View, call, corpus_of
 
 SENTENCES_A_PAGE = 40
 # Sentences before the one that a line of the concordance opens.
@@ -14,14 +13,14 @@ def page(view: View) -> Page:
     text = view.text() or next(iter(view.texts), None)
     if text is None:
         return Page("Read")
-    text, at = corpus_of(text), view.number("at", 1)
-    start = view.number("sentence", 1) or (at and max(at - LEAD, 1))
+    text, at = corpus_of(text), view.value("read.sentence", "at")
+    start = view.value("read.sentence") or (at and max(at - LEAD, 1))
     marking = {name: view.get(name) for name in ("unit", "punctuation")}
     passage = call(
         "read",
         text,
         sentence=start,
-        document=view.number("document", 1),
+        document=view.value("read.document"),
         top=SENTENCES_A_PAGE,
         mark=view.get("q"),
         cql=bool(view.get("cql")),

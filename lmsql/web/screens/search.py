@@ -7,13 +7,22 @@ from typing import Any
 import polars as pl
 
 from lmsql.analysis.trends.periods import BINS
-from lmsql.core.choices import Unit, choose
 from lmsql.output.charts.drawing import Chart
 from lmsql.output.charts.trends import Axis, lines_with_bands
 from lmsql.output.citations import period_citations
-from lmsql.web.calls import Call, call
-from lmsql.web.downloads import TOO_MANY
-from lmsql.web.views import Page, Panel, Row, View, address, exactly, search_for
+from lmsql.web.fields import declared
+from lmsql.web.views import (
+    TOO_MANY,
+    Call,
+    Page,
+    Panel,
+    Row,
+    View,
+    address,
+    call,
+    exactly,
+    search_for,
+)
 
 LINES_A_PAGE = 30
 WINDOW = 5
@@ -26,8 +35,7 @@ def page(view: View) -> Page:
     context = {"text": text, "features": view.features(text)}
     if (typed := view.get("q")) is None:
         return Page("Search", context=context)
-    unit = view.get("unit") and choose(Unit, view.given["unit"]).value
-    search = _Search(view, text, typed, bool(view.get("cql")), unit)
+    search = _Search(view, text, typed, bool(view.get("cql")), view.value("concordance.unit"))
     panels = [search.lines(), search.counts(), search.trend(), search.collocates()]
     if "dep" in view.features(text).layers and len(search.words) == 1:
         panels.append(search.sketch())
@@ -50,14 +58,13 @@ class _Search:
 
     def lines(self) -> Panel:
         view = self.view
-        skip, sample = view.number("skip") or 0, view.number("sample", 1)
+        skip, sample = view.value("concordance.skip") or 0, view.value("concordance.sample")
         sort = view.get("sort")
-        column = (
-            None if sort in (None, "position", "left", "right") else view.column("sort", self.text)
-        )
+        is_by_column = sort and sort not in declared("concordance.sort").declared.choices
+        column = view.column("sort", self.text) if is_by_column else None
         column = None if column in ("document", "chapter", "heading") else column
         options = {"sort": sort, "columns": column, "only": view.get("only"), "sample": sample}
-        lines = self._call("concordance", **options, seed=view.number("seed"))
+        lines = self._call("concordance", **options, seed=view.value("concordance.seed"))
         lines = lines.but(punctuation=view.get("punctuation"))
 
         def details(table: pl.DataFrame) -> dict[str, Any]:
@@ -131,7 +138,9 @@ class _Search:
 
     def collocates(self) -> Panel:
         near = self._call("collocates", top=10, stopwords=self.view.stopwords(self.text))
-        note = f"Within {WINDOW} words" + ", without stop words" * bool(near.options["stopwords"])
+        note = f"Within {WINDOW} words" + ", without stop words" * bool(
+            near.options.get("stopwords")
+        )
 
         def links(row: Row) -> dict[str, str | None]:
             word = search_for(self.text, row["word"], self.unit)

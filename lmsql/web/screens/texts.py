@@ -5,10 +5,8 @@ import polars as pl
 from lmsql.core.notices import counted
 from lmsql.engine.relations import identifier
 from lmsql.engine.render import literal
-from lmsql.web import uploads
-from lmsql.web.calls import call
-from lmsql.web.downloads import TOO_MANY
-from lmsql.web.views import Page, Panel, Row, View, address, corpus_of, search_for
+from lmsql.web import changes
+from lmsql.web.views import TOO_MANY, Page, Panel, Row, View, address, call, corpus_of, search_for
 
 DOCUMENTS_A_PAGE = 25
 # No column of metadata has a space in its name.
@@ -18,7 +16,7 @@ _CITATION = "its citation"
 def page(view: View) -> Page:
     if (text := view.text()) is None:
         stored = Panel("stored", "What is stored", call("list"), links=_opening)
-        context = {"text": None, "most_bytes": uploads.MOST_BYTES, "too_large": uploads.TOO_LARGE}
+        context = {"text": None, "most_bytes": changes.MOST_BYTES, "too_large": changes.TOO_LARGE}
         return Page("Texts", [] if view.stored.is_empty() else [stored], context)
     text = text.partition("@")[0]
     sizes = [counted(view.size(text, f"{of}s"), of) for of in ("document", "sentence", "token")]
@@ -35,7 +33,7 @@ def _opening(row: Row) -> dict[str, str | None]:
 
 def _documents(view: View, text: str) -> Panel:
     corpus, _, part = text.partition(":")
-    skip, total = view.number("skip") or 0, view.size(text, "documents")
+    skip, total = view.value("concordance.skip") or 0, view.size(text, "documents")
     columns = ", ".join(
         name if name.isascii() and name.isidentifier() else identifier(name)
         for name in view.features(text).columns
@@ -60,7 +58,7 @@ def _documents(view: View, text: str) -> Panel:
         "documents",
         "Documents and their metadata",
         call("sql", f"{query} limit {DOCUMENTS_A_PAGE} offset {skip}"),
-        whole=call("sql", query).with_unlisted(most_rows=TOO_MANY),
+        whole=call("sql", query, most_rows=TOO_MANY),
         columns=shown,
         headings={_CITATION: "place"},
         divided=cited,

@@ -4,8 +4,8 @@ import pytest
 from comparisons import AWKWARD, babble, made_up
 
 from lmsql.core.escaping import one_line
-from lmsql.output.page.tables import MOST_ROWS
 from lmsql.output.page.writing import write_page
+from lmsql.output.tables import MOST_ROWS
 
 pytestmark = pytest.mark.slow
 

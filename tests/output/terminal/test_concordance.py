@@ -1,8 +1,8 @@
 import polars as pl
 from rich.cells import cell_len
 
-from lmsql.output.terminal.lines import aligned_lines
-from lmsql.output.terminal.screen import Screen
+from lmsql.output.formats import Screen
+from lmsql.output.terminal.concordance import aligned_lines
 
 
 def test_matches_line_up_and_lines_fit():

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from lmsql.output.terminal.lines import shaded
-from lmsql.output.terminal.screen import Screen
+from lmsql.output.formats import Screen
+from lmsql.output.surprise import shaded
 
 STYLE = re.compile(r"\x1b\[[\d;]*m")
 

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 
 from lmsql.core.escaping import printable
 from lmsql.output.cells import cells
-from lmsql.output.terminal.screen import Screen
+from lmsql.output.formats import Screen
 from lmsql.output.terminal.table import table_lines
 
 SENTENCE = "It was on a dreary night of November that I beheld the accomplishment of my toils."

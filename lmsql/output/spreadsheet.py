@@ -13,7 +13,7 @@ from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.worksheet import Worksheet
 
 from lmsql.core.errors import LmsqlError
-from lmsql.output.plain_values import Value, to_text, values
+from lmsql.output.cells import Value, to_text, values
 
 # Excel's limits. The heading takes one of its 1,048,576 rows.
 _MOST_ROWS = 1_048_575
