@@ -30,7 +30,7 @@ LABELS = {
     "keywords.b": "Other text",
     "keywords.n": "Keywords of",
     "keywords.stopwords": "No stop words",
-    "perplexity.text": "Perplexity on",
+    "perplexity.names": "Perplexity on",
     "read.mark": "Mark",
     "read.sentence": "From sentence",
     "read.text": "Text",
@@ -68,7 +68,7 @@ def with_labels(message: str, command: str = "") -> str:
     """A parameter that has no field keeps its flag, as in the command line under each panel."""
 
     def as_label(name: str, value: str) -> str:
-        if (name, value) == ("top", "0"):  # As in "--top 0 shows them all."
+        if name == "top" and value:  # As in "--top 0 shows them all."
             return "A download"
         if not (text := label(f"{command}.{name}")):
             return as_flag(name, value)

@@ -42,8 +42,8 @@ def made_up(texts, words):
             "text block word count per_thousand_tokens", ((*use, use[3] / 2) for use in uses)
         ),
         "keyword_contexts": table(
-            "text word document chapter sentence before match after count",
-            ((t, w, t, None, r, f"in {t} ", w, " ends", n) for t, r, w, n in uses),
+            "text word document citation sentence before match after count",
+            ((t, w, 1, t, r, f"in {t} ", w, " ends", n) for t, r, w, n in uses),
         ),
         "speech": table("text share", ((text, 0.4) for text in texts)),
         "parts_of_speech": table("text pos share", ((t, w, 1 / n) for t, _, w, n in uses)),
@@ -68,7 +68,8 @@ def made_up(texts, words):
             ((a, b, 0.2, None) for a, b in itertools.combinations(texts, 2)),
         ),
         "typical_sentences": table(
-            "text kind rank quote", ((t, "most", r, w) for t, r, w, _ in uses)
+            "text kind rank quote citation sentence score",
+            ((t, "most", r, w, t, r, 1.0) for t, r, w, _ in uses),
         ),
     }
     sql = f"select '{words[0]}';\n\nselect 2;"

@@ -11,10 +11,12 @@ from urllib.parse import parse_qsl, urlsplit
 import openpyxl
 import pytest
 
-from lmsql.core.errors import LmsqlError, UsageError
+from lmsql.core.errors import LmsqlError, UsageError, option
+from lmsql.core.notices import Said
 from lmsql.web import fields, tasks
 from lmsql.web import tasks as downloads
 from lmsql.web.changes import corpus_names
+from lmsql.web.rendering import render
 from lmsql.web.screens import page_of
 from lmsql.web.served import Served
 from lmsql.web.views import View
@@ -143,11 +145,31 @@ def test_an_address_names_only_what_is_stored(served, file, address, refusal):
 
 
 def test_a_message_names_a_field_by_its_label_and_a_download_for_the_rest(served):
-    keywords = shown(served, "/compare?a=kitchen&b=lighthouse", "keywords")
-    assert "“Include words that are not significant”" in keywords
+    advice = f"{option('all', True)} lists them, and {option('min_count', 2)} fewer."
+    assert fields.with_labels(advice, "keywords") == (
+        "“Include words that are not significant” lists them, and --min-count 2 fewer."
+    )
     assert "A download shows them all." in shown(served, "/texts?text=lighthouse", "words")
     with pytest.raises(UsageError, match="“Order” must be from 1 to 10, not 11"):
         View(served, "train", {"order": "11"}).value("train.order")
+
+
+@pytest.mark.parametrize(
+    ("address", "field"),
+    [
+        ("/texts", '<option value="line">line</option>'),
+        ("/texts?text=letters", '<option value="block">block</option>'),
+        ("/search?sort=left", '<option value="left" selected>words before</option>'),
+        ("/read?at=7", 'name="sentence" value="7" min="1" placeholder="1"'),
+        ("/compare", '<option value="" selected>word</option>'),
+        ("/models", 'name="order" min="1" max="10" placeholder="3"'),
+    ],
+)
+def test_a_field_has_the_declared_choices_bounds_and_default(served, address, field):
+    view = View(served, *asked(address))
+    frame = {"key": "", "writing": [], "said_at_start": Said(), "title": "", "panels": {}}
+    page = render(view.screen, view=view, screen=view.screen, **frame, **page_of(view).context)
+    assert field in page
 
 
 def test_each_label_is_of_a_declared_parameter_and_on_a_form():
