@@ -3,7 +3,9 @@ import json
 import pytest
 from comparisons import AWKWARD, babble, made_up
 
+from lmsql.core.errors import as_flag, spell
 from lmsql.core.escaping import one_line
+from lmsql.core.notices import message_of
 from lmsql.output.page.writing import write_page
 from lmsql.output.tables import MOST_ROWS
 
@@ -101,7 +103,7 @@ def test_the_page_names_its_unit_and_finds_a_word_by_any_form(opened, db, file):
 def test_the_terminals_warnings_come_before_the_findings(opened, db, file, caplog):
     texts = file("我们喜欢喝茶。他们喜欢喝汤。"), file("Мы любим чай. Они любят суп.")
     page = opened(db.compare(*texts, language="en"))
-    warned = [each.getMessage() for each in caplog.records if each.levelname == "WARNING"]
+    warned = [spell(message_of(e), as_flag) for e in caplog.records if e.levelname == "WARNING"]
     assert "without spaces" in warned[0]
     assert page.locator("main > :first-child p").all_inner_texts() == warned
 
