@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Unpack
 
-from lmsql.analysis.comparison import sections as compare_module
 from lmsql.analysis.comparison.cross_perplexity import HeldOutModels
-from lmsql.analysis.comparison.findings import warn_of_caveats
 from lmsql.analysis.comparison.result import Comparison
-from lmsql.analysis.comparison.scripts import CommandLines, Scripts
-from lmsql.analysis.comparison.sections import FurtherSections
+from lmsql.analysis.comparison.scripts import CommandLines
+from lmsql.analysis.comparison.sections import Sections
 from lmsql.analysis.comparison.word_sections import WordSections, word_lookup
 from lmsql.analysis.sides import open_sides, warn_if_overlapping
 from lmsql.commands.declaration import command
@@ -97,16 +95,16 @@ def compare(
         f"A chart shows one section. Add one, such as {option('section', 'keywords')}, or end "
         "the name in .html for the whole report.",
     )
-    wanted = [choose(Section, section)] if section else list(Section)
-    followed = [term.strip() for each in flattened([terms or []]) for term in each.split(",")]
-    followed = list(filter(None, followed))
+    wanted = choose(Section, section) if section else None
+    followed = [
+        x.strip() for each in flattened([terms or []]) for x in each.split(",") if x.strip()
+    ]
     require(
         section != Section.TRENDS or bool(followed), f"The section trends needs {option('terms')}."
     )
     listing = TokenSelection.of(unit, punctuation or Punctuation.BREAK)
-    counting = CountSettings.of(
-        order, {"unit": unit, "punctuation": punctuation or Punctuation.KEEP}
-    )
+    marks = punctuation or Punctuation.KEEP
+    counting = CountSettings.of(order, {"unit": unit, "punctuation": marks})
     given = {
         "group_by": group_by,
         "after": after,
@@ -116,33 +114,20 @@ def compare(
         "order": order,
         "seed": seed,
         "unit": unit,
+        "punctuation": punctuation,
     }
     usual = {name: each.default for name, each in compare.parameters.items()}
     chosen = {name: value for name, value in given.items() if value != usual[name]}
-    typed = CommandLines(session, flattened(texts), {**chosen, "punctuation": punctuation}, options)
+    typed = CommandLines(session, flattened(texts), chosen, options)
     with recording() as said:
         sides = open_sides(session, typed.inputs, group_by, options)
         if group_by is None:
             warn_if_overlapping(list(sides.values()))
         stopped = stop_list(stopwords, list(sides.values()), listing) if stopwords else None
-        words = WordSections(session, sides, listing, top, stopped)
-        further = FurtherSections(sides, listing, followed)
-        work = compare_module.Sections(
-            words, HeldOutModels(session, sides, counting, seed), further, after
-        )
-        tables, skipped = compare_module.section_tables(work, wanted)
-        warn_of_caveats(sides, tables)
-    scripts = Scripts(session, typed.additions(sides.values(), listing))
-    comparison = Comparison(
-        tables,
-        texts=list(sides),
-        after=work.after,
-        sql={name: scripts.of(work.answers[name]) for name in tables},
-        skipped={name: typed.for_the_report(why) for name, why in skipped.items()},
-        commands={name: typed.of_section(name) for name in tables},
-        unit=listing.unit,
-        grouping=f"{typed.first_name} by {group_by}" if group_by else "",
-    )
+        words = WordSections(session, sides, listing, top, stopped, after, followed)
+        models = HeldOutModels(session, sides, counting, seed)
+        grouping = f"{typed.first_name} by {group_by}" if group_by else ""
+        comparison = Sections(words, models).comparison(wanted, typed, grouping)
     comparison.warnings = list(map(typed.for_the_report, said.warnings))
     comparison.notices = list(map(typed.for_the_report, said.notices))
     comparison.lookup = word_lookup(words) if lookup or is_page else None
@@ -151,10 +136,10 @@ def compare(
 
         write_page(comparison, file)
         notice(f"Wrote {file}. Open it in a browser.")
-    elif file:
+    elif file and wanted:
         from lmsql.output.charts.comparison import section_chart
 
-        write_chart(section_chart(comparison, wanted[0]), file)
+        write_chart(section_chart(comparison, wanted), file)
     return comparison
 
 

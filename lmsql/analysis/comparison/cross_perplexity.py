@@ -53,12 +53,10 @@ class _Pool:
     def of(cls, tests: Mapping[str, Text]) -> "_Pool":
         first = next(iter(tests.values()))
         subsets = {name: test.subset for name, test in tests.items()}
-        members = first.session.reused(
-            relation("analysis/comparison/test_members", subsets=subsets)
-        )
-        return cls(
-            first.restricted(relation("analysis/comparison/test_pool", members=members)), members
-        )
+        each = relation("analysis/comparison/test_members", subsets=subsets)
+        members = first.session.reused(each)
+        pooled = relation("analysis/comparison/test_pool", members=members)
+        return cls(first.restricted(pooled), members)
 
     def by_test(self, rows: Source, **model: str) -> Relation:
         return relation(
@@ -114,15 +112,11 @@ class HeldOutModels:
         word_counts = all_word_counts(self.samples.values(), self.counting.selection)
         lexicon = relation("corpus/counts/listed_words", word_counts=word_counts)
         shared = replace(self.counting, listed=self.session.engine.stage(lexicon))
-        session = self.session
-        counts = {
-            name: count(each, shared, session.store.scratch())
-            for name, each in self.samples.items()
-        }
-        return {
-            name: NgramModel(session, fit(name, each, SmoothingSettings()))
-            for name, each in counts.items()
-        }
+        models = {}
+        for name, sample in self.samples.items():
+            counts = count(sample, shared, self.session.store.scratch())
+            models[name] = NgramModel(self.session, fit(name, counts, SmoothingSettings()))
+        return models
 
     @cached_property
     def scores(self) -> dict[str, list[Source]]:
@@ -139,7 +133,7 @@ class HeldOutModels:
     def perplexity_gap(self, top: int) -> Relation:
         # The words are the text's, so any model's scores will do to list them.
         name, model = next(iter(self.models.items()))
-        spelt = [
+        words = [
             pool.by_test(in_words(scored, model, pool.text))
             for pool, scored in zip(self.pools, self.scores[name], strict=True)
         ]
@@ -147,7 +141,7 @@ class HeldOutModels:
             "analysis/comparison/perplexity_gap",
             pairs=self.pairs,
             scored=self._by_pair(self.scores),
-            in_words=stacked("test_words", spelt),
+            in_words=stacked("test_words", words),
             top=top,
         )
 

@@ -141,7 +141,7 @@ def _next_words(next_words: DataFrame, after: str) -> Iterator[str]:
 
 
 def _leads(rows: list[Row]) -> bool:
-    """Whether the first of a list, which --top may have shortened, is known not to be tied."""
+    """Whether the first of a list, which `top` may have shortened, is known not to be tied."""
     return bool(rows[0]["count"] > rows[1]["count"] if rows[1:] else rows[0]["share"] > 0.5)
 
 

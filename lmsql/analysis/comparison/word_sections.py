@@ -1,13 +1,14 @@
 """The sections that need only the texts' words, and no model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
 from lmsql.analysis.keywords import LEVEL, Keyness, offsets, why_none_is_significant
 from lmsql.analysis.search.concordance import contexts, spread_lines
 from lmsql.analysis.trends.periods import BINS, Samples
-from lmsql.core.choices import Punctuation, TokenSelection
+from lmsql.analysis.trends.rates import Rates, terms_of
+from lmsql.core.choices import Punctuation, TokenSelection, Unit
 from lmsql.core.parameters import DataFrame
 from lmsql.corpus.citations import sentence_citations
 from lmsql.corpus.ngrams import Counting, ngram_counts, opening_words
@@ -33,13 +34,15 @@ _QUOTATIONS, _MOST_OF_A_WORD = 9_000, 3
 
 @dataclass(frozen=True)
 class WordSections:
-    """A query for each section. Tables that several of them share are computed once."""
+    """A method named for each section gives its query. What several share is computed once."""
 
     session: Session
     texts: Mapping[str, Text]
     selection: TokenSelection
     top: int
-    stopwords: Source | None = None
+    stopwords: Source | None
+    given_after: str | None
+    terms: Sequence[str]
 
     @cached_property
     def fewest_words(self) -> int:
@@ -98,17 +101,27 @@ class WordSections:
     def _by_side(self, template: str, **arguments: object) -> Relation:
         return relation(template, None, sides=self.sides, **arguments)
 
-    def ranks(self, stopwords: Source | None) -> Relation:
-        return relation(
-            "analysis/comparison/word_ranks", rates=self.listed_rates, stopwords=stopwords
-        )
+    def _each_text(
+        self, rows_of: Callable[[Text], Relation], then_by: str, terms: Sequence[str] = ()
+    ) -> Relation:
+        texts = {name: rows_of(text) for name, text in self.texts.items()}
+        return relation("analysis/comparison/each_text", texts=texts, then_by=then_by, terms=terms)
 
-    def usual_history(self) -> str:
-        """The word "the" in English, and the commonest word in other languages."""
-        found = self.session.engine.rows(
-            relation("analysis/comparison/usual_history", rates=self.rates)
-        )
-        return str(found[0]["word"]) if found else "the"
+    def ranks(self, stopwords: Source | None) -> Relation:
+        rates = self.listed_rates
+        return relation("analysis/comparison/word_ranks", rates=rates, stopwords=stopwords)
+
+    @cached_property
+    def after(self) -> str:
+        """The history of `next_words`: by default "the", or another language's commonest word."""
+        if self.given_after is not None:
+            return self.given_after
+        usual = relation("analysis/comparison/usual_history", rates=self.rates)
+        return next((str(row["word"]) for row in self.session.engine.rows(usual)), "the")
+
+    def history(self, text: Text, selection: TokenSelection) -> Sequence[str]:
+        is_usual = self.given_after is None
+        return [self.after] if is_usual else opening_words(self.after, text, selection)
 
     def summary(self) -> Relation:
         return self._by_side(
@@ -136,25 +149,15 @@ class WordSections:
             most=COMMON_WORDS,
         )
 
-    def next_words(self, after: str | None, usual: str) -> Relation:
-        lists = []
-        for place, (name, text) in enumerate(self.texts.items()):
-            prefix = [usual] if after is None else opening_words(after, text, self.selection)
-            n = len(prefix) + 1
-            counts = ngram_counts(
-                text, Counting(n, self.selection, after=prefix, stopwords=self.stopwords)
-            )
-            lists.append(
-                relation(
-                    "analysis/comparison/next_words",
-                    counts=counts,
-                    n=n,
-                    text=name,
-                    place=place,
-                    top=self.top,
-                )
-            )
-        return relation("engine/in_place", rows=stacked("lists", lists))
+    def next_words(self) -> Relation:
+        def followers(text: Text) -> Relation:
+            after = self.history(text, self.selection)
+            n = len(after) + 1
+            counting = Counting(n, self.selection, after=after, stopwords=self.stopwords)
+            counts = ngram_counts(text, counting)
+            return relation("analysis/comparison/next_words", counts=counts, n=n, top=self.top)
+
+        return self._each_text(followers, "rank")
 
     def distances(self) -> Relation:
         delta = self.chunk and self._by_side(
@@ -187,71 +190,81 @@ class WordSections:
             top=min(self.top or QUOTES, QUOTES),
         )
 
+    def speech(self) -> Relation:
+        def share(text: Text) -> Relation:
+            tokens = text.tokens()
+            sources = {
+                "tokens": tokens.rows,
+                "spellings": tokens.spellings,
+                "speech": tokens.speech,
+            }
+            return relation("analysis/comparison/speech", "speech_share", **sources)
 
-@dataclass(frozen=True)
-class KeywordSections:
-    """A query for each section. Tables that several of them share are computed once."""
+        return self._each_text(share, "words")
 
-    session: Session
-    texts: Mapping[str, Text]
-    selection: TokenSelection
-    top: int
-    stopwords: Source | None = None
+    def parts_of_speech(self) -> Relation:
+        def shares(text: Text) -> Relation:
+            counts = text.word_counts(TokenSelection(Unit.POS, Punctuation.DROP))
+            return relation("analysis/comparison/parts_of_speech", word_counts=counts)
 
-    def keyword_contexts(self, phrases: Sequence[str]) -> dict[str, Relation]:
-        """A query for each text."""
-        words = [each.split(" ") for each in phrases]
-        return {
-            name: contexts(text, words, self.selection, CONTEXTS)
-            for name, text in self.texts.items()
-        }
+        return self._each_text(shares, "count desc, pos")
 
-    @cached_property
-    def keywords_query(self) -> Relation:
-        return self._typical([1])
+    def trends(self) -> Relation:
+        def rates(text: Text) -> Relation:
+            terms = terms_of(text, self.terms, None, self.selection, cql=False)
+            return Rates(Samples.for_intervals(text, self.selection, None, BINS), terms).table()
 
-    @cached_property
-    def key_phrases_query(self) -> Relation:
+        return self._each_text(rates, "period", self.terms)
+
+    def keywords(self) -> Relation:
+        return self._keywords
+
+    def key_phrases(self) -> Relation:
         return self._typical(PHRASE_LENGTHS)
 
-    @cached_property
-    def keyword_positions_query(self) -> Relation:
-        each = [
-            relation(
-                "analysis/keywords/positions",
-                place=place,
-                text=name,
+    def keyword_positions(self) -> Relation:
+        def positions(text: Text) -> Relation:
+            return relation(
+                "analysis/comparison/keyword_positions",
                 tokens=text.tokens(self.selection.unit).rows,
                 spellings=text.spellings(self.selection.unit),
                 offsets=offsets(text),
                 size=text.sizes.tokens,
-                keywords=self.keywords_query,
+                keywords=self._keywords,
                 blocks=BLOCKS,
             )
-            for place, (name, text) in enumerate(self.texts.items())
-        ]
-        return relation(
-            "analysis/keywords/all_positions", positions=stacked("text_positions", each)
-        )
 
-    def why_empty(self, lengths: Sequence[int]) -> str:
+        return self._each_text(positions, "word, block")
+
+    def contexts_of(self, phrases: Sequence[str]) -> dict[str, Relation]:
+        """A query for each text."""
+        words, texts = [each.split(" ") for each in phrases], self.texts.items()
+        return {name: contexts(text, words, self.selection, CONTEXTS) for name, text in texts}
+
+    def why_no_keywords(self, lengths: Sequence[int]) -> str:
         lists = [self._keyness[n] for n in lengths]
         return why_none_is_significant(lists, "word" if lengths == [1] else "phrase")
 
+    @cached_property
+    def _keywords(self) -> Relation:
+        return self._typical([1])
+
     def _typical(self, lengths: Sequence[int]) -> Relation:
         lists = [self._keyness[n].listed(LEVEL, only="typical", top=self.top) for n in lengths]
-        found = self.session.reused(stacked("holding_up", lists))
+        found = self.session.reused(stacked("significant", lists))
         return relation(
-            "analysis/keywords/typical", keywords=found, names=list(self.texts), top=self.top
+            "analysis/comparison/typical_keywords",
+            keywords=found,
+            names=list(self.texts),
+            top=self.top,
         )
 
     @cached_property
     def _keyness(self) -> dict[int, Keyness]:
-        texts, reused = list(self.texts.values()), self.session.reused
+        texts, keep = list(self.texts.values()), self.session.reused
+        counting = Counting(1, self.selection, stopwords=self.stopwords)
         return {
-            n: Keyness(
-                texts, Counting(n, self.selection, stopwords=self.stopwords), None, True, reused
-            )
+            n: Keyness(texts, replace(counting, n=n), by_side=True, keep=keep)
             for n in (1, *PHRASE_LENGTHS)
         }
 
@@ -305,7 +318,7 @@ def word_lookup(words: WordSections) -> WordLookup:
         )
         for (name, text), (rows, spellings) in zip(texts.items(), running, strict=True)
     }
-    spellings = stacked("all_spellings", [spelt for _, spelt in running])
+    spellings = stacked("all_spellings", [own for _, own in running])
     frame = session.engine.frame
     forms = frame(relation("analysis/comparison/lookup_forms", spellings=spellings, listed=listed))
     return WordLookup(
@@ -314,6 +327,5 @@ def word_lookup(words: WordSections) -> WordLookup:
         # A form has no one tag.
         forms=forms.clear() if unit.is_tag else forms,
         contexts=by_text(session, contexts),
-        types=session.engine.row(relation("engine/maximum", rows=ranks, column="rank"))["maximum"]
-        or 0,
+        types=session.engine.row(relation("engine/row_count", rows=ranks))["row_count"],
     )

@@ -23,7 +23,7 @@ class ShuffledText:
         engine = text.session.engine
         rows = engine.stage(
             relation(
-                "analysis/comparison/held_out",
+                "models/evaluation/held_out",
                 places=shuffled(text, SplitUnit.SENTENCE, seed),
                 sentences=text.sentences,
                 held_out=math.ceil(text.sizes.sentences * held_out),
@@ -35,12 +35,12 @@ class ShuffledText:
     def sample(self, size: int, number: int = 0) -> Text:
         """Whole sentences of about `size` tokens in all. Each `number` gives other ones."""
         chosen = relation(
-            "analysis/comparison/training_sample", held_out=self.rows, size=size, number=number
+            "models/evaluation/training_sample", held_out=self.rows, size=size, number=number
         )
         return self.text.restricted(chosen)
 
     def held_out(self) -> Text:
-        return self.text.restricted(relation("analysis/comparison/test_sample", held_out=self.rows))
+        return self.text.restricted(relation("models/evaluation/test_sample", held_out=self.rows))
 
 
 def all_word_counts(texts: Iterable[Text], selection: TokenSelection) -> Relation:

@@ -2,9 +2,9 @@
 -- bits than it costs the text's own, with its share of the whole gap between the two.
 -- Texts hold out unequal amounts, so only `bits_per_token` compares across them.
 with own as (
-    select tested_on, sentence, position, spelt.word, scored.probability
+    select tested_on, sentence, position, test_words.word, scored.probability
     from {{ scored }} as scored
-    inner join {{ in_words }} as spelt using (tested_on, sentence, position)
+    inner join {{ in_words }} as test_words using (tested_on, sentence, position)
     where trained_on = tested_on
 ),
 

@@ -7,10 +7,12 @@ import pytest
 from comparisons import WORDS, babble
 from polars.testing import assert_frame_equal
 
-from lmsql.analysis.comparison.sections import FURTHER
 from lmsql.analysis.sides import MOST_TEXTS
 from lmsql.core.choices import Section
 from lmsql.core.errors import LmsqlError, UsageError
+
+# These apply only to some texts.
+FURTHER = ("speech", "parts_of_speech", "trends")
 
 
 @pytest.fixture

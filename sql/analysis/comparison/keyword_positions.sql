@@ -1,7 +1,5 @@
 -- One row per keyword and block of a text that uses it. Blocks are equal, and in reading order.
 select
-    {{ place }} as place,
-    {{ text }} as text,
     word,
     least(earlier + position - 1, {{ size - 1 }}) * {{ blocks }} // {{ size }} + 1 as block,
     count(*) as count,
