@@ -182,7 +182,7 @@ def test_every_module_that_writes_an_output_is_listed():
         if path.parent.name not in ("core", "storage") and writing.search(path.read_text("utf-8"))
     }
     assert found == {
-        *("catalog/copying.py", "commands/queries.py", "commands/export.py"),
+        *("catalog/on_demand.py", "catalog/file.py", "commands/export.py"),
         *("output/destination.py", "output/charts/drawing.py", "output/page/writing.py"),
         "readers/tables/writing.py",
         "readers/formats/exported_tokens.py",  # It writes only inside the warehouse.
