@@ -13,6 +13,7 @@ from polars.testing import assert_frame_equal
 
 from lmsql import LmsqlError
 from lmsql.catalog.on_demand import Shell
+from lmsql.engine.session import Session
 from lmsql.tokenize.subwords import codec_of
 
 PROMISES = Path(__file__).parents[1] / "promises"
@@ -217,7 +218,7 @@ def test_a_short_text_verifies_only_the_blocks_that_it_reads(db, lines, monkeypa
 def test_an_open_shell_finds_damage_and_its_repair(tea, lines):
     (path,) = tea.path.glob("data/*/tokens-*")
     lines("coffee", "we want coffee")
-    sound, session = path.read_bytes(), tea._session()
+    sound, session = path.read_bytes(), Session(tea.path, tea.limits)
     shell, count = Shell(session), "select count(*) from tokens"
     assert shell.run(count).item() == 17
     flip(path, random.Random(0))
