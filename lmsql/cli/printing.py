@@ -167,8 +167,8 @@ def _curve(call: Invocation) -> None:
     from lmsql.output.terminal.plots import curve_plot
 
     table = call.print()
-    if screen := call.screen:
-        print_text([curve_plot(Curve.of(table, call.value("by")), screen)])
+    if call.format in (None, Format.TABLE) and not call.output:  # Through a pipe too.
+        print_text([curve_plot(Curve.of(table, call.value("by")), call.screen)])
 
 
 def _export(call: Invocation) -> None:

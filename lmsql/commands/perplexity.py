@@ -7,7 +7,7 @@ from typing import Annotated, Unpack
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import Seed
 from lmsql.core.errors import DamageError, require
-from lmsql.core.notices import counted, notice, warn
+from lmsql.core.notices import counted, notice, warn, without_repeats
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Option, Stored, flattened
 from lmsql.corpus.load.retokenizing import retokenized
@@ -34,6 +34,7 @@ from lmsql.tokenize.tokenizer import Tokenizer
 
 
 @command(on_spark=True, has_textbook=True)
+@without_repeats()
 def perplexity(
     session: Session,
     *names: Annotated[

@@ -21,7 +21,7 @@ from lmsql.commands.shared import (
 from lmsql.core.choices import Axis, Smoothing, choose
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.escaping import one_line
-from lmsql.core.notices import notice, warn
+from lmsql.core.notices import notice, warn, without_repeats
 from lmsql.core.options import TrainOptions
 from lmsql.core.parameters import DataFrame, Input, Option, Stored
 from lmsql.core.symbols import LARGEST_ORDER
@@ -65,6 +65,7 @@ _Numbers = float | str | Iterable[float] | None
 
 
 @command()
+@without_repeats()
 def tune(
     session: Session,
     model: ModelName,
@@ -133,6 +134,7 @@ def tune(
 
 
 @command()
+@without_repeats()
 def curve(
     session: Session,
     text: TextName,

@@ -1,3 +1,7 @@
+import re
+import subprocess
+import sys
+
 import pytest
 
 
@@ -44,3 +48,14 @@ def test_each_use_of_a_test_part_is_logged_and_a_repeat_is_noticed(split, caplog
     split.perplexity("model", "book:test")
     assert "used 1 time before" in caplog.text
     assert split.sql("from evaluations").height == 3
+
+
+def test_an_ngram_model_imports_no_other_kind_and_no_textbook(tea):
+    tea.train("model", "tea")
+    script = (
+        "import sys, lmsql; db = lmsql.connect(sys.argv[1]); db.perplexity('model', 'tea');"
+        "db.score('model', 'tea'); db.predict('model'); db.generate('model'); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", script, tea.path], text=True)
+    assert "lmsql.models.ngram.model" in loaded
+    assert not re.findall(r"lmsql\.\w+\.(?:index|mixture|neural|arpa|textbook)", loaded)
