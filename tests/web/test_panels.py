@@ -78,7 +78,7 @@ def test_each_panels_command_and_sql_give_its_rows(served, shelf, cli, address):
 @pytest.mark.parametrize(
     ("address", "panel"),
     [
-        ("/search?text=lighthouse&q=the+l*", "counts"),
+        ("/search?text=lighthouse&q=the+l*&sort=left", "counts"),
         ("/search?text=letters&q=upon&by=author", "trend"),
         pytest.param("/compare?a=kitchen&b=lighthouse&all=1", "keywords", marks=pytest.mark.slow),
         ("/models?word=lamp&after=lit+the", "arithmetic"),

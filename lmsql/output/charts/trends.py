@@ -133,7 +133,7 @@ def lines_with_bands(
     shape = nominal("term", names, map(panels.shape_of, numbers), legend)
     y = quantity("per_million", title="per million words", axis={"format": ",~r", "tickCount": 5})
     ends = {"y": {**y, "field": "low"}, "y2": {"field": "high"}}
-    run = {"field": "run"}
+    by_run = {"field": "run"}
     size = 40 if len(rows) <= 60 * len(names) else 8
     x_axis = _x(axis, [row["x"] for row in rows], width)
     if cited := period_citations(table):
@@ -143,9 +143,9 @@ def lines_with_bands(
         "height": height,
         "encoding": {"x": x_axis, "color": colour},
         "layer": [
-            layer(rows, {"type": "area", "opacity": 0.16, "aria": False}, detail=run, **ends),
+            layer(rows, {"type": "area", "opacity": 0.16, "aria": False}, detail=by_run, **ends),
             layer(alone, {"type": "rule", "opacity": 0.4, "strokeWidth": 3}, **ends),
-            layer(rows, {"type": "line", "strokeWidth": 1.8, "aria": False}, y=y, detail=run),
+            layer(rows, {"type": "line", "strokeWidth": 1.8, "aria": False}, y=y, detail=by_run),
             layer(rows, dots(size), y=y, shape=shape),
         ],
     }

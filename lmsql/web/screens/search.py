@@ -60,7 +60,7 @@ class _Search:
         view = self.view
         skip, sample = view.value("concordance.skip") or 0, view.value("concordance.sample")
         sort = view.get("sort")
-        is_by_column = sort and sort not in declared("concordance.sort").declared.choices
+        is_by_column = sort and sort not in [*declared("concordance.sort").declared.choices]
         column = view.column("sort", self.text) if is_by_column else None
         column = None if column in ("document", "chapter", "heading") else column
         options = {"sort": sort, "columns": column, "only": view.get("only"), "sample": sample}
