@@ -17,8 +17,6 @@ from lmsql.corpus.opening import label_of, open_text, warn_of_languages
 from lmsql.corpus.texts import require_layer
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
-from lmsql.output.charts.drawing import write_chart
-from lmsql.output.charts.network import network_chart
 from lmsql.output.destination import chart_path
 
 
@@ -100,6 +98,9 @@ def entities(
         sought = "names that share a paragraph" if network else "such names"
         notice(f"Found no {sought} in '{source.label}'.")
     if file:
+        from lmsql.output.charts.drawing import write_chart
+        from lmsql.output.charts.network import network_chart
+
         pairs_in = f"The {table.height:,} pairs of names that share most paragraphs in"
         write_chart(network_chart(table, one_line(f"{pairs_in} {label_of(text)}.")), file)
     return table
