@@ -21,7 +21,6 @@ from lmsql.core.parameters import Argument, Keyword, Location, Option, flattened
 from lmsql.corpus.query_tokens import stop_list
 from lmsql.engine.session import Session
 from lmsql.models.ngram.settings import CountSettings
-from lmsql.output.charts.drawing import write_chart
 from lmsql.output.destination import chart_path
 from lmsql.output.formats import PAGE_SUFFIXES
 
@@ -138,6 +137,7 @@ def compare(
         notice(f"Wrote {file}. Open it in a browser.")
     elif file and wanted:
         from lmsql.output.charts.comparison import section_chart
+        from lmsql.output.charts.drawing import write_chart
 
         write_chart(section_chart(comparison, wanted), file)
     return comparison

@@ -16,8 +16,6 @@ from lmsql.core.options import TableOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Option, flattened
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
-from lmsql.output.charts.drawing import write_chart
-from lmsql.output.charts.predictions import regression_chart
 from lmsql.output.destination import chart_path
 
 _Table = Annotated[Input, Argument("A table, such as .csv, .xlsx or .parquet; or -.", "FILE")]
@@ -114,6 +112,9 @@ def metrics_regression(
     for name in result.filter(result["mse"].is_null())["predictor"]:
         warn(f"'{name}' has one value in all the training rows, so its line is undefined.")
     if file:
+        from lmsql.output.charts.drawing import write_chart
+        from lmsql.output.charts.predictions import regression_chart
+
         write_chart(regression_chart(session.engine.frame(tested), gold), file)
     return session.engine.frame(tested) if points else result
 

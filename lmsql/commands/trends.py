@@ -24,8 +24,6 @@ from lmsql.core.parameters import Argument, DataFrame, Location, Option, flatten
 from lmsql.corpus.opening import open_text, short_label
 from lmsql.corpus.query_tokens import stop_list
 from lmsql.engine.session import Session
-from lmsql.output.charts.drawing import write_chart
-from lmsql.output.charts.trends import Axis, movers_chart, rates_chart
 from lmsql.output.destination import chart_path
 
 POSITION = "position"
@@ -87,7 +85,6 @@ def trends(
     )
     file, source = chart_path(session, chart), open_text(session, text, options)
     periods = None if by == POSITION else periods_of(source, by, size)
-    axis = Axis.of(periods, bins)
     if follows:
         terms = terms_of(source, typed, dictionary, selection, cql=cql)
         rates = Rates(Samples.for_intervals(source, selection, periods, bins), terms)
@@ -101,9 +98,14 @@ def trends(
         stopped = stop_list(stopwords, [source], selection) if stopwords else None
         samples = Samples(source, selection, periods, 1 if periods else bins, 1)
         table = movers(samples, top=top, all=all, min_count=min_count, stopwords=stopped)
-    if file and follows:
-        shares = None if periods else session.engine.frame(rates.shares())
-        write_chart(rates_chart(table, axis, short_label(source), shares), file)
-    elif file:
-        write_chart(movers_chart(table, axis, short_label(source)), file)
+    if file:
+        from lmsql.output.charts.drawing import write_chart
+        from lmsql.output.charts.trends import Axis, movers_chart, rates_chart
+
+        axis = Axis.of(periods, bins)
+        if follows:
+            shares = None if periods else session.engine.frame(rates.shares())
+            write_chart(rates_chart(table, axis, short_label(source), shares), file)
+        else:
+            write_chart(movers_chart(table, axis, short_label(source)), file)
     return table

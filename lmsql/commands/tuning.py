@@ -55,8 +55,6 @@ from lmsql.models.ngram.settings import (
     parse_weights,
 )
 from lmsql.models.scoring import UNNAMED
-from lmsql.output.charts.curve import Curve, curve_chart
-from lmsql.output.charts.drawing import write_chart
 from lmsql.output.destination import chart_path
 from lmsql.storage.entries import Model
 
@@ -214,6 +212,9 @@ def curve(
     columns = {"value": kind, "train_perplexity": "double", "dev_perplexity": "double"}
     table = known_frame(columns, points)
     if file:
+        from lmsql.output.charts.curve import Curve, curve_chart
+        from lmsql.output.charts.drawing import write_chart
+
         subtitle = one_line(f"Trained on {label_of(text)}, with {label_of(dev)} held out.")
         write_chart(curve_chart(Curve.of(table, axis), subtitle), file)
     return table

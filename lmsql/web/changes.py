@@ -10,6 +10,7 @@ from starlette.datastructures import UploadFile
 from lmsql.core.errors import UsageError, require
 from lmsql.core.notices import counted
 from lmsql.storage.manifest import LONGEST_NAME
+from lmsql.web.fields import label
 from lmsql.web.views import Call, View, call, corpus_of
 
 MOST_BYTES, MOST_FILES = 500_000_000, 1000
@@ -51,18 +52,24 @@ def add(form: View, files: Sequence[str], sheet: str | None) -> Change:
 
 
 def _subset(form: View) -> Change:
-    text, part = _filled(form.text(), "text"), _filled(form.get("part"), "part's name").strip()
-    where, by = _filled(form.get("where"), "filter"), form.get("by") or "document"
+    text, part = (
+        _filled(form.text(), "subset.corpus"),
+        _filled(form.get("part"), "subset.part").strip(),
+    )
+    where, by = _filled(form.get("where"), "subset.where"), form.get("by") or "document"
     return f"Making {text}:{part}", [call("subset", text, part, where=where, by=by)]
 
 
 def _split(form: View) -> Change:
-    text = _filled(form.text(), "text")
+    text = _filled(form.text(), "split.text")
     return f"Splitting {text}", [call("split", text, by=form.get("by"))]
 
 
 def _train(form: View) -> Change:
-    name, text = _filled(form.get("name"), "model's name").strip(), _filled(form.text(), "text")
+    name, text = (
+        _filled(form.get("name"), "train.model").strip(),
+        _filled(form.text(), "train.text"),
+    )
     options = {
         "order": form.value("train.order"),
         "smoothing": form.get("smoothing"),
@@ -73,7 +80,7 @@ def _train(form: View) -> Change:
 
 
 def _drop(form: View) -> Change:
-    name = _filled(form.get("name"), "name")
+    name = _filled(form.get("name"), "drop.name")
     return f"Removing {name}", [call("drop", name)]
 
 
@@ -99,7 +106,7 @@ def _loss(form: View, kind: str, name: str) -> str:
 
 def _filled(value: str | None, field: str) -> str:
     if value is None:
-        raise UsageError(f"Fill in the {field}.")
+        raise UsageError(f"Fill in “{label(field) or field.partition('.')[2]}”.")
     return value
 
 

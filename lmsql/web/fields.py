@@ -14,6 +14,7 @@ LABELS = {
     "chapters": "A document for each chapter",
     "cql": "Pattern",
     "encoding": "Encoding",
+    "group_by": "How to compare",
     "language": "Language",
     "metadata": "A sheet of metadata, a row for each file",
     "segment": "A sentence is",
@@ -24,7 +25,6 @@ LABELS = {
     "concordance.sample": "Sample",
     "concordance.sort": "Sort by",
     "concordance.text": "In",
-    "group_by": "Set",
     "keywords.a": "Text",
     "keywords.all": "Include words that are not significant",
     "keywords.b": "Other text",
@@ -44,8 +44,8 @@ LABELS = {
     "train.model": "Name",
     "train.order": "Order",
     "train.smoothing": "Smoothing",
-    "train.text": "On",
-    "trends.by": "By",
+    "train.text": "Train on",
+    "trends.by": "Trend by",
 }
 
 

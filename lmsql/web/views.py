@@ -14,6 +14,7 @@ from lmsql.core.errors import LmsqlError, UsageError, suggest
 from lmsql.core.parameters import Keyword, command_line
 from lmsql.tokenize.languages.codes import base_language
 from lmsql.tokenize.languages.stopwords import stop_words
+from lmsql.warehouse import Warehouse
 from lmsql.web.fields import declared, parameters, with_labels
 from lmsql.web.served import Features, Served
 
@@ -149,7 +150,7 @@ class Call:
     def but(self, **options: object) -> "Call":
         return call(self.command, *self.arguments, **{**self.options, **options})
 
-    def run(self, db: Served) -> Any:
+    def run(self, db: Warehouse) -> Any:
         return getattr(db, self.command)(*self.arguments, **self.options)
 
     def typed(self) -> "Call":
