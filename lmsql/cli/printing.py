@@ -73,10 +73,14 @@ class Invocation:
         return chosen in (None, Format.TABLE, Format.MARKDOWN)
 
     @property
+    def prints_table(self) -> bool:
+        """To a terminal or through a pipe."""
+        return self.format in (None, Format.TABLE) and not self.output
+
+    @property
     def screen(self) -> Screen | None:
         """The terminal, if the result goes there as a table."""
-        is_table = self.format in (None, Format.TABLE) and not self.output
-        return Screen.of(sys.stdout) if is_table else None
+        return Screen.of(sys.stdout) if self.prints_table else None
 
 
 def invoke(entry: Entry, given: dict[str, Any], shared: dict[str, Any]) -> None:
@@ -167,7 +171,7 @@ def _curve(call: Invocation) -> None:
     from lmsql.output.terminal.plots import curve_plot
 
     table = call.print()
-    if call.format in (None, Format.TABLE) and not call.output:  # Through a pipe too.
+    if call.prints_table:
         print_text([curve_plot(Curve.of(table, call.value("by")), call.screen)])
 
 
@@ -210,8 +214,8 @@ def _trends(call: Invocation) -> None:
         return table[[*as_cited(table, "period").columns, "period"]]
 
     table = call.print(cited if call.screen else None)
-    if screen := call.screen:
-        print_text([small_plot(table, screen)])
+    if call.prints_table:
+        print_text([small_plot(table, call.screen)])
 
 
 def _tune(call: Invocation) -> None:
