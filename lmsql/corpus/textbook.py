@@ -175,15 +175,13 @@ def _without_unread_columns(found: Sequence[Step]) -> list[list[str]]:
 
 
 def _filled(lines: Sequence[str]) -> list[str]:
-    """Each line joins the one before, if it fits there and does not leave an indented part."""
+    """Each line joins the one before, if it fits there and starts no query of its own."""
     filled = [lines[0]]
     for line in lines[1:]:
         last, text = filled[-1], line.lstrip(" ")
         joined = last + ("" if last.endswith("(") or text.startswith(")") else " ") + text
-        indent = last.removesuffix(last.lstrip(" "))
-        may_join = text.startswith((")", "end ", "from ")) or line.startswith(indent)
-        if _STARTS_A_LINE.match(text):
-            may_join = last.endswith("(") and text.startswith("select")
+        opens = last.endswith("(") and text.startswith("select")
+        may_join = opens or not _STARTS_A_LINE.match(text)
         if text in (")", "),") or (may_join and len(joined) <= _WIDTH):
             filled[-1] = joined
         else:
