@@ -1,9 +1,10 @@
 """The `lmsql` program: its list of commands, and its exit codes."""
 
 import logging
+import os
 from collections.abc import Sequence
 from functools import partial
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Annotated, Any
 
 import typer
@@ -12,6 +13,7 @@ from typer.core import TyperGroup
 from lmsql.cli.messages import Messages, say
 from lmsql.commands import COMMANDS, Entry
 from lmsql.core.errors import LmsqlError, UsageError
+from lmsql.core.limits import MOST_THREADS
 from lmsql.core.notices import logger
 
 FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
@@ -44,6 +46,7 @@ class _Program(TyperGroup):
         return typer_command(self._entries[name])
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        _limit_threads(args)
         name, command, rest = super().resolve_command(ctx, args)
         if command:
             _leave_unchecked(command.get_params(ctx))
@@ -60,6 +63,14 @@ class _Program(TyperGroup):
                 formatter.write_dl(
                     [(name.ljust(widest), _FAMILIES.get(name) or e.summary) for name, e in entries]
                 )
+
+
+def _limit_threads(args: list[str]) -> None:
+    """Polars sizes its pool when it is imported, which may be along with the command."""
+    for before, word in pairwise(args):
+        count = word if before == "--threads" else word.partition("--threads=")[2]
+        if count.isdecimal() and 1 <= int(count) <= MOST_THREADS:
+            os.environ["POLARS_MAX_THREADS"] = os.environ["RAYON_NUM_THREADS"] = count
 
 
 def _leave_unchecked(parameters: list[Any]) -> None:

@@ -4,7 +4,6 @@ A result is a table, in the format that was asked for. The commands in `_PRINTER
 on a terminal, or write to standard output themselves.
 """
 
-import os
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -85,9 +84,6 @@ class Invocation:
 
 def invoke(entry: Entry, given: dict[str, Any], shared: dict[str, Any]) -> None:
     db = connect(**{name: shared[name] for name in CONNECT.parameters if name in shared})
-    if threads := shared.get("threads"):
-        # Polars sizes its pool once, when it is imported.
-        os.environ["POLARS_MAX_THREADS"] = os.environ["RAYON_NUM_THREADS"] = str(threads)
     output = Path(shared["output"]).expanduser() if "output" in shared else None
     format = Format(shared["format"]) if "format" in shared else None
     call = Invocation(entry, db, given, format, output)

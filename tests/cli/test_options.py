@@ -1,5 +1,9 @@
 """Options that several commands share."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 
 import lmsql
@@ -36,3 +40,15 @@ def test_the_report_takes_the_keywords_of_compare_but_no_section(tea, file, tmp_
     assert tea.report(page, "tea", soup, after="we", tokenizer="whitespace").after == "we"
     with pytest.raises(lmsql.UsageError, match="every section"):
         tea.report(page, "tea", soup, section="summary")
+
+
+@pytest.mark.parametrize("threads", [["--threads", "1"], ["--threads=1"]])
+def test_threads_limit_a_command_that_imports_polars_at_once(file, threads):
+    line = ["metrics", "classification", str(file("gold,predicted\na,a\n", "a.csv")), *threads]
+    script = (
+        f"from lmsql.cli.main import exit_code; assert exit_code({line}) == 0\n"
+        "import polars; print(polars.thread_pool_size())"
+    )
+    unset = {name: value for name, value in os.environ.items() if name != "POLARS_MAX_THREADS"}
+    ran = subprocess.run([sys.executable, "-c", script], env=unset, capture_output=True, text=True)
+    assert ran.stdout.splitlines()[-1] == "1"
