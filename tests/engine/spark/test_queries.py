@@ -152,7 +152,7 @@ def test_a_cache_mixture_is_refused_by_name_before_any_work(db, spark, monkeypat
     db.mix("cached", "model", cache=True, dev="unseen")
     monkeypatch.delattr("lmsql.engine.spark.engine.SparkEngine")
     for command in (spark.perplexity, spark.score):
-        with pytest.raises(LmsqlError, match="'cached' mixes in cache:.*engine=\"duckdb\""):
+        with pytest.raises(LmsqlError, match=r"'cached' mixes in cache:.*engine=.duckdb"):
             command("cached", "no-such-file.txt")
 
 
