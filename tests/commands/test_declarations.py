@@ -19,9 +19,10 @@ from lmsql.commands import COMMANDS
 from lmsql.core.errors import flag
 from lmsql.core.parameters import Argument, Keyword
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+ROOT = Path(__file__).parents[2]
 BOTH_FRONTS = [each for each in COMMANDS if each.job]
 FILES = {
+    "crawl.jsonl": '{"text": "I beheld the old man at the door of the cottage."}\n' * 2,
     "nbest.csv": "id,hypothesis,score,reference\n1,the old man,-1,the old man\n1,man the,-1,\n",
     "results.csv": "author,guess\nmadison,madison\njay,madison\n",
     "tags.conll": "Ann B-PER B-PER\nran O O\n",
@@ -85,7 +86,7 @@ def test_mypy_checks_a_caller(tmp_path):
         "db.train('model', 'book', langauge='fr')\n"
     )
     ran = subprocess.run(
-        [sys.executable, "-m", "mypy", caller], cwd=EXAMPLES.parent, capture_output=True, text=True
+        [sys.executable, "-m", "mypy", caller], cwd=ROOT, capture_output=True, text=True
     )
     errors = [line.split(":")[1] for line in ran.stdout.splitlines() if ": error:" in line]
     assert errors == ["4", "5"]
@@ -149,7 +150,7 @@ def test_a_wrong_value_is_wrong_usage(cli, tea, line, message):
 def prepared(data, tmp_path_factory):
     """A folder with every file and stored name that an example has."""
     folder = tmp_path_factory.mktemp("examples")
-    for path in [*(data / "books").iterdir(), data / "penguins.csv", EXAMPLES / "crawl.jsonl"]:
+    for path in [*(data / "books").iterdir(), data / "penguins.csv"]:
         shutil.copy(path, folder)
     for name, content in FILES.items():
         (folder / name).write_text(content)
