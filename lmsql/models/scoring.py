@@ -211,6 +211,7 @@ def warn_if_incomparable(
     if session.engine.row(check)["differ"]:
         warn(
             "These models have different vocabularies, so their perplexities are not "
-            "comparable. Train them on the same text, or with the same "
-            f"{option('vocabulary', 'FILE')}."
+            "comparable: unknown words tend to cost less under the smaller one, so junk favours "
+            f"it. Train them with the same {option('vocabulary', 'FILE')}, which lists the words "
+            f"of '{first.name}'."
         )

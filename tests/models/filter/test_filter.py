@@ -96,6 +96,25 @@ def test_a_second_model_adds_the_difference_that_score_gives(cli, model, crawl):
     assert ids(ran.out) == [ranked[0]["id"]]
 
 
+def test_on_the_first_models_vocabulary_junk_is_not_kept(cli, db, file, tmp_path):
+    wanted = file("We like tea. We like soup. Tea is hot. Soup, we say!", "wanted.txt")
+    sample = file(" ".join(f"The tax on item{n} is due." for n in range(200)), "sample.txt")
+    texts = ["We like tea.", "The tax on item7 is due.", "zork qux vlim prag zork"]
+    crawl = file(
+        "\n".join(json.dumps({"id": n, "text": x}) for n, x in enumerate(texts)), "c.jsonl"
+    )
+    words, training = tmp_path / "words.parquet", {"order": 2, "smoothing": "witten-bell"}
+    db.train("wanted", wanted, **training)
+    db.train("own", sample, **training)
+    assert "the words of 'wanted'" in cli("filter", "wanted", crawl, "--against", "own").err
+
+    cli("ngrams", wanted, "-n", 1, "--top", 0, "--punctuation", "keep", "--output", words)
+    db.train("general", sample, vocabulary=words, **training)
+    ran = cli("filter", "wanted", crawl, "--against", "general", "--max-difference", 0)
+    assert ids(ran.out) == [0]
+    assert "vocabularies" not in ran.err
+
+
 def test_an_empty_text_has_no_perplexity_and_passes_no_threshold(cli, model, file):
     source = file('{"text": ""}\n{"text": null}\n{"text": " \\n"}\n', "empty.jsonl")
     ran = cli("filter", "model", source)
