@@ -40,9 +40,9 @@ def typer_command(entry: Entry) -> Any:
         values = {name: _parsed(parameters[name], each) for name, each in given.items()}
         invoke(entry, {name: values.pop(name) for name in own if name in values}, values)
 
-    hidden = declared.reading_options
+    for_files = declared.file_options
     listed = [inspect.Parameter("ctx", inspect.Parameter.KEYWORD_ONLY, annotation=typer.Context)]
-    listed += [_for_typer(each, declared, each.name in hidden) for each in parameters.values()]
+    listed += [_for_typer(each, declared) for each in parameters.values()]
     vars(run)["__signature__"] = inspect.Signature(listed)
     run.__annotations__ = {each.name: each.annotation for each in listed}
 
@@ -51,9 +51,11 @@ def typer_command(entry: Entry) -> Any:
         entry.name.split()[-1],
         cls=_Command,
         help=_with_flags(declared.description, declared) + f"\n\n\b\nExample: {example(entry)}",
-        epilog="It also takes options for reading files: see `lmsql add --help`." * bool(hidden),
+        epilog="It also takes options for reading files: see `lmsql add --help`." * bool(for_files),
     )(run)
-    return typer.main.get_command(app)
+    made: Any = typer.main.get_command(app)
+    made.unlisted = [*for_files, *(PRINTING if entry.name == "serve" else ())]
+    return made
 
 
 def example(entry: Entry) -> str:
@@ -66,9 +68,16 @@ def example(entry: Entry) -> str:
 
 
 class _Command(TyperCommand):
+    # Left out of the help. Typer's `hidden` would keep Tab from completing them, too.
+    unlisted: list[str]
+
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        """Without Typer's braces around what is required."""
+        return [re.sub("[{}]", "", each) for each in super().collect_usage_pieces(ctx)]
+
     def format_options(self, ctx: Any, formatter: Any) -> None:
         sections: dict[str, list[tuple[str, str]]] = {}
-        for each in (each for each in list[Any](self.params) if not each.hidden):
+        for each in (each for each in list[Any](self.params) if each.name not in self.unlisted):
             is_option, is_shared = each.param_type_name == "option", each.name in _SHARED
             title = "Common options" if is_shared else "Options" if is_option else "Arguments"
             name = each.get_help_record(ctx)[0] if is_option else each.metavar
@@ -90,12 +99,11 @@ def _shared_by(declared: Declaration) -> dict[str, Parameter]:
     return {name: each for name, each in _SHARED.items() if name not in lacks}
 
 
-def _for_typer(parameter: Parameter, declared: Declaration, hidden: bool) -> inspect.Parameter:
+def _for_typer(parameter: Parameter, declared: Declaration) -> inspect.Parameter:
     is_argument, is_switch = isinstance(parameter.declared, Argument), bool in parameter.types
     settings: dict[str, Any] = {
         "help": _with_flags(parameter.help, declared),
         "metavar": _metavar(parameter),
-        "hidden": hidden,
         "show_default": False,
         "autocompletion": lambda ctx, incomplete: _completions(parameter, ctx, incomplete),
     }

@@ -59,7 +59,7 @@ class _Program(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         widest = max(map(len, self._entries))
         for job, entries in groupby(self._entries.items(), lambda each: each[1].job):
-            with formatter.section(job):
+            with formatter.section("Commands" if self.name in _FAMILIES else job):
                 formatter.write_dl(
                     [(name.ljust(widest), _FAMILIES.get(name) or e.summary) for name, e in entries]
                 )

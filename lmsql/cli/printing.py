@@ -28,7 +28,9 @@ _ROWS_ON_A_SCREEN = 20
 
 class _Printing(TypedDict):
     format: Annotated[str | None, Option("How to print the result.", choices=Format)]
-    output: Annotated[str | None, Option("Write it to a file, in its suffix's format.", "FILE")]
+    output: Annotated[
+        str | None, Option("Write the result to a file, in the format of its suffix.", "FILE")
+    ]
     show_sql: Annotated[bool, Option("Print the SQL in place of the result.")]
     textbook: Annotated[bool, Option("With --show-sql: a short query, in words.")]
 
@@ -93,6 +95,11 @@ def invoke(entry: Entry, given: dict[str, Any], shared: dict[str, Any]) -> None:
         entry.name != "serve" or not (format or output or show_sql),
         "serve prints only its address. Each table in the workbench has its downloads and its SQL.",
     )
+    if entry.name == "sql" and given in ({}, {"query": "-"}):
+        if given or not sys.stdin.isatty():
+            call = replace(call, given={"file": "-"})
+        else:
+            require(not (output or show_sql), "--output and --show-sql need a query.")
     draws = "chart" in entry.load().parameters
     with db._writing_to(output) if output and output != Path("-") else nullcontext():
         # A file is checked when it is opened, too, but that may be after long work.
@@ -191,13 +198,12 @@ def _score(call: Invocation) -> None:
 
 
 def _sql(call: Invocation) -> None:
-    if not call.given and sys.stdin.isatty():
+    if call.given:
+        call.print()
+    else:
         from lmsql.cli.shell import interact
 
-        require(not call.output, "--output needs a query.")
         interact(call.db, call.format)
-    else:
-        call.print()
 
 
 def _trends(call: Invocation) -> None:

@@ -6,6 +6,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 
+def method_name(function: str) -> str:
+    """`list_` is the method `list`, but `import_` stays."""
+    bare = function.rstrip("_")
+    return function if iskeyword(bare) else bare
+
+
 class Entry(NamedTuple):
     """Where a command is declared. Its module is imported only when it is used."""
 
@@ -15,8 +21,7 @@ class Entry(NamedTuple):
 
     @property
     def method(self) -> str:
-        bare = self.function.rstrip("_")
-        return self.function if iskeyword(bare) else bare
+        return method_name(self.function)
 
     @property
     def name(self) -> str:
@@ -39,7 +44,7 @@ _JOBS = {
     "Compare books": """
         compare.compare keywords.keywords trends.trends cluster.cluster classify.classify""",
     "Study a corpus": """
-        ngrams.ngrams search.count search.collocates search.concordance search.read
+        ngrams.ngrams search.concordance search.read search.collocates search.count
         annotate.annotate grammar.sketch grammar.entities""",
     "Build a model": "train.train tuning.tune mix.mix prune.prune index.index import_.import_",
     "Use and judge a model": """

@@ -52,9 +52,12 @@ def classify(
     by: Annotated[
         str, Option("A row for each document, or for its labels or words.", choices=ClassifyUnit)
     ] = "document",
-    top: Annotated[int, Option("How many deciding words for each; 0 is all.", least=0)] = 5,
+    top: Annotated[
+        int, Option("How many deciding words for each document; 0 is all.", least=0)
+    ] = 5,
     prior: Annotated[
-        str, Option("The same for every label, or its share of the documents.", choices=Prior)
+        str,
+        Option("The same for every label, or its share of the training documents.", choices=Prior),
     ] = "uniform",
     all_text: Annotated[bool, Option("Train on all of a label's text, however unequal.")] = False,
     order: Order = 1,

@@ -152,7 +152,7 @@ def report(
 ) -> Comparison:
     """Write a comparison as one HTML page that needs no network.
 
-    It is `compare` with the page as its `chart`, and returns the same tables.
+    It is `compare` with the page as its `chart`: the defaults and the result are the same.
 
     >>> db.report("report.html", "frankenstein", "monte-cristo")
     """

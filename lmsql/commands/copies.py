@@ -83,7 +83,7 @@ def overlap(
     replace: Replace = False,
     unit: TokenUnit = "word",
     punctuation: Annotated[
-        str, Option("keep if marks must match too, else drop.", choices=Punctuation, is_open=True)
+        str, Option("Whether marks must match too.", "keep|drop", choices=Punctuation, is_open=True)
     ] = "drop",
     **options: Unpack[LoadOptions],
 ) -> DataFrame:

@@ -21,10 +21,12 @@ from typing import (
     Protocol,
     TypeVar,
     Union,
+    cast,
     get_args,
     get_origin,
 )
 
+from lmsql.commands import method_name
 from lmsql.core.errors import LmsqlError, UsageError, option, suggest
 from lmsql.core.forks import require_polars
 from lmsql.core.options import LoadOptions
@@ -61,7 +63,7 @@ class Declaration:
         return parameters_of(self.function)
 
     @property
-    def reading_options(self) -> list[str]:
+    def file_options(self) -> list[str]:
         """The options for reading files, which only the help of `add` describes."""
         shared = [each.declared for each in keys_of(LoadOptions).values()]
         names = [name for name, each in self.parameters.items() if each.declared in shared]
@@ -69,7 +71,7 @@ class Declaration:
 
     @property
     def python_help(self) -> str:
-        lines, hidden = [self.description, ""], self.reading_options
+        lines, hidden = [self.description, ""], self.file_options
         for name, each in self.parameters.items():
             if name not in hidden:
                 first, rest = f"{'*' * each.is_variadic + name:<19}", " " * 19
@@ -79,10 +81,10 @@ class Declaration:
         return "\n".join([*lines, "", f">>> {self.example}"])
 
     def check(self, *args: Any, **kwargs: Any) -> None:
-        """Refuse a keyword that it lacks, and a number that is out of range."""
+        """Refuse a keyword that it lacks, and a value that is out of range."""
         for name, value in self._given(args, kwargs):
             if name in self.parameters:
-                self.parameters[name].check_range(value)
+                self.parameters[name].check(value)
             elif self.parameters:
                 raise UsageError(f"There is no option '{name}'.{suggest(name, self.parameters)}")
 
@@ -91,7 +93,7 @@ class Declaration:
         """Blame a failure on an argument of the wrong type, if there is one.
 
         It looks only after a failure, so what works undeclared keeps working, such as a Path for
-        a name or one of NumPy's numbers.
+        a name.
         """
         try:
             yield
@@ -136,10 +138,11 @@ class Command(Declaration, Generic[Arguments, Outcome]):
 
     @functools.cached_property
     def _method(self) -> Callable[..., Outcome]:
-        @functools.wraps(self.function, assigned=("__module__", "__name__", "__qualname__"))
+        @functools.wraps(self.function, assigned=())
         def method(db: _Opener, /, *args: Any, **kwargs: Any) -> Outcome:
             if not self.after_fork:
                 require_polars()
+            args, kwargs = tuple(map(_plain, args)), {k: _plain(v) for k, v in kwargs.items()}
             with self.explaining_types(*args, **kwargs):
                 self.check(*args, **kwargs)
                 with db._session(self.on_spark) as session:
@@ -148,11 +151,12 @@ class Command(Declaration, Generic[Arguments, Outcome]):
         # A notebook completes the keywords of this signature, which names each of `**options`.
         listed = [inspect.Parameter("self", inspect.Parameter.POSITIONAL_ONLY)]
         for name, each in self.parameters.items():
-            listed.append(
-                inspect.Parameter(name, each.kind, default=each.default, annotation=each.hint)
-            )
+            listed.append(inspect.Parameter(name, each.kind, default=each.default))
         vars(method)["__signature__"] = inspect.Signature(listed)
         method.__doc__ = self.python_help
+        # Pickle finds a method by these names.
+        method.__name__ = method_name(self.function.__name__)
+        method.__module__, method.__qualname__ = "lmsql.warehouse", f"Warehouse.{method.__name__}"
         return method
 
 
@@ -164,6 +168,12 @@ def command(
     `after_fork` says that it works in a forked process, where Polars would hang.
     """
     return lambda function: Command(function, on_spark, has_textbook, after_fork)
+
+
+def _plain(value: Any) -> Any:
+    """One of NumPy's numbers as Python's, which SQL and the manifest can hold."""
+    is_numpy = type(value).__module__ == "numpy" and isinstance(value, Real)
+    return cast(Any, value).item() if is_numpy else value
 
 
 def _fits(value: Any, hint: Any) -> bool:

@@ -156,7 +156,7 @@ def _destination(
         f"Parquet is compressed already. Leave {compression} out of '{path.name}'.",
     )
     require(format in (None, named), f"The format {format} contradicts the name '{path.name}'.")
-    return _Destination(session.output(file, "file"), named, compression)
+    return _Destination(session.output(file, "FILE"), named, compression)
 
 
 def _export_model(session: Session, name: str, destination: _Destination) -> str:

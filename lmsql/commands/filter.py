@@ -43,21 +43,28 @@ def filter_(
     model: ModelName,
     *sources: Annotated[
         Location | Sequence[Location],
-        Argument("Files or folders of JSON Lines, Parquet, CSV or lines, or -.", "SOURCE"),
+        Argument(
+            "Files or folders of JSON Lines, Parquet, CSV or lines; - is standard input.", "SOURCE"
+        ),
     ],
     output: Annotated[
         Location | None, Keyword("The file for the records.", unset="standard output")
     ] = None,
-    format: Annotated[str | None, Keyword("Their format there.", unset="their own")] = None,
-    rejected: Annotated[
-        Location | None, Option("Write the rest here, and broken ones, which else stop it.", "FILE")
+    format: Annotated[
+        str | None, Keyword("The format to write them in.", unset="their own")
     ] = None,
-    max_perplexity: Annotated[float | None, Option("Keep records of at most this.")] = None,
+    rejected: Annotated[
+        Location | None,
+        Option("Write the other records here. Without it, a broken record is an error.", "FILE"),
+    ] = None,
+    max_perplexity: Annotated[
+        float | None, Option("Keep the records whose perplexity is at most this.")
+    ] = None,
     min_perplexity: Annotated[
-        float | None, Option("And of at least this: a page that repeats itself may score best.")
+        float | None, Option("And at least this: a page that repeats itself may score best.")
     ] = None,
     buckets: Annotated[
-        bool, Option("Add a field bucket: the best third is head, then middle and tail.")
+        bool, Option("Add the field bucket: head for the best third, then middle and tail.")
     ] = False,
     keep: Annotated[
         str | Sequence[str] | None, Option("Keep these buckets, such as head,middle.", "BUCKETS")
@@ -80,7 +87,7 @@ def filter_(
 ) -> DataFrame:
     """Score records as they pass, and keep those that read well.
 
-    They go to standard output or `output`, in their own format, with a field perplexity added. A
+    They go to standard output or `output`, in their own format, with their perplexity added. A
     line of text gets it after a tab. In Python, the result says how many were kept.
 
     >>> db.filter("kn3", "crawl.jsonl", max_perplexity=500, output="clean.jsonl")
@@ -174,5 +181,5 @@ def _paths(
     )
     return (
         None if output is None or str(output) == "-" else session.output(output),
-        None if rejected is None else session.output(rejected, "rejected"),
+        None if rejected is None else session.output(rejected, option("rejected")),
     )

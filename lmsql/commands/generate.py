@@ -36,7 +36,9 @@ def generate(
     ] = 1.0,
     max_tokens: Annotated[
         int | None,
-        Option("The most to add.", least=1, most=10_000, unset="50 words, or 200 characters"),
+        Option(
+            "The most tokens to add.", least=1, most=10_000, unset="50 words, or 200 characters"
+        ),
     ] = None,
     seed: Seed = 0,
 ) -> DataFrame:

@@ -66,7 +66,8 @@ def entities(
     *,
     type: Annotated[str | None, Option("Only names of this type.", choices=NameType)] = None,
     aliases: Annotated[
-        Location | None, Option("A table of name, alias and perhaps type, to join names.", "FILE")
+        Location | None,
+        Option("A table of name, alias and perhaps type, to count names as one.", "FILE"),
     ] = None,
     network: Annotated[
         bool, Option("List the pairs that share a paragraph. `chart` draws them.")

@@ -32,7 +32,9 @@ class _ModelFileOptions(TypedDict, total=False):
         str | None, Option("What a sentence is.", choices=Segment, unset="line for whitespace")
     ]
     language: Annotated[str | None, Option("The model's language, such as fr.", "CODE", unset="en")]
-    phrases: Annotated[Location | None, Option("Expressions that it has as one token.", "FILE")]
+    phrases: Annotated[
+        Location | None, Option("Expressions that the model has as one token.", "FILE")
+    ]
     encoding: Annotated[str | None, Option("The file's encoding.", unset="detected")]
 
 
@@ -52,7 +54,8 @@ def import_(
         Option("Where a neural model starts afresh.", choices=ContextUnit, unset="sentence"),
     ] = None,
     window: Annotated[
-        int | None, Option("The most tokens that it reads at once.", least=2, unset="up to 1,024")
+        int | None,
+        Option("The most tokens that a neural model reads at once.", least=2, unset="up to 1,024"),
     ] = None,
     replace: Replace = False,
     **options: Unpack[_ModelFileOptions],

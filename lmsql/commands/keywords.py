@@ -30,9 +30,11 @@ def keywords(
         int, Option("How many rows, half from each side; 0 is all, and implies `all`.", least=0)
     ] = 20,
     all: Annotated[
-        bool, Option("Include words that are not significant (q_value from 0.05), as names are.")
+        bool, Option("Include words that are not significant (a q_value of 0.05 or more).")
     ] = False,
-    min_count: Annotated[int, Option("Leave out what both together have less often.", least=1)] = 1,
+    min_count: Annotated[
+        int, Option("Leave out what is seen less often in both texts together.", least=1)
+    ] = 1,
     stopwords: Stopwords = None,
     unit: TokenUnit = "word",
     punctuation: Marks = "break",

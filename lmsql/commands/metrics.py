@@ -18,7 +18,9 @@ from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
 from lmsql.output.destination import chart_path
 
-_Table = Annotated[Input, Argument("A table, such as .csv, .xlsx or .parquet; or -.", "FILE")]
+_Table = Annotated[
+    Input, Argument("A table, such as .csv, .xlsx or .parquet; - is standard input.", "FILE")
+]
 _Gold = Annotated[str, Option("The column of true values.", "COLUMN")]
 _ExactLabels = Annotated[bool, Option("Keep a and A, or 1 and 1.0, as different labels.")]
 _Reference = Annotated[Input | Sequence[str], Argument("The right text, a segment a line.")]
@@ -81,10 +83,12 @@ def metrics_regression(
     gold: _Gold = "gold",
     predicted: Annotated[str | None, Option("A column of predictions to score.", "COLUMN")] = None,
     predictor: Annotated[
-        str | Sequence[str], Option("Each column to fit a line to.", "COLUMN", repeats=True)
+        str | Sequence[str],
+        Option("A column to fit a line to. There may be several.", "COLUMN", repeats=True),
     ] = (),
     part_column: Annotated[
-        str | None, Option("Says train or test.", "COLUMN", unset="a seeded 80/20 split")
+        str | None,
+        Option("The column that says train or test.", "COLUMN", unset="a seeded 80/20 split"),
     ] = None,
     seed: Seed = 0,
     points: Annotated[bool, Option("List each test row's prediction.")] = False,
@@ -127,14 +131,18 @@ def metrics_bleu(
     *,
     tokenize: Annotated[
         str | None,
-        Option("sacreBLEU's tokenizer.", choices=BleuTokenizer, unset="13a, or by the script"),
+        Option(
+            "sacreBLEU's tokenizer.",
+            choices=BleuTokenizer,
+            unset="13a, or zh or char for unspaced text",
+        ),
     ] = None,
     lowercase: Annotated[bool, Option("Ignore case.")] = False,
     **options: Unpack[TableOptions],
 ) -> DataFrame:
     """Give corpus BLEU from 0 to 100, by sacreBLEU.
 
-    In Python, a side may also be a list of segments, or a table.
+    In Python, each text may also be a list of segments, or a table.
 
     >>> db.metrics_bleu("reference.txt", "translation.txt")
     """
@@ -151,7 +159,9 @@ def metrics_edit_distance(
     *,
     by: Annotated[
         str | None,
-        Option("What one edit changes.", choices=EditUnit, unset="word, or by the script"),
+        Option(
+            "What one edit changes.", choices=EditUnit, unset="word, or character for unspaced text"
+        ),
     ] = None,
     per_line: Annotated[bool, Option("Give a row for each line.")] = False,
     alignment: Annotated[bool, Option("Give a row for each run of matches or edits.")] = False,
@@ -159,7 +169,7 @@ def metrics_edit_distance(
 ) -> DataFrame:
     """Give the Levenshtein distance, and the error rate.
 
-    In Python, a side may also be a list of segments, or a table.
+    In Python, each text may also be a list of segments, or a table.
 
     >>> db.metrics_edit_distance("reference.txt", "translation.txt", alignment=True)
     """

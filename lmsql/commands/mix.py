@@ -47,8 +47,7 @@ def mix(
     names = [str(name) for name in flattened(components)]
     require(
         len(names) >= (1 if cache else 2),
-        f"Name the new mixture, then two or more models, or one with {option('cache', True)}: "
-        "mix both kn3 kn5.",
+        f"Name the new mixture, then two or more models, or one with {option('cache', True)}.",
     )
     require(
         weights is None or dev is None,

@@ -32,7 +32,7 @@ def split(
         str | Sequence[float], Option("Percentages for train/dev/test, or train/test.", "A/B/C")
     ] = "80/10/10",
     by: Annotated[
-        str, Option("What is shuffled. block keeps the reading order.", choices=SplitUnit)
+        str, Option("The unit to shuffle; block keeps the reading order.", choices=SplitUnit)
     ] = "sentence",
     seed: Seed = 0,
     prefix: Annotated[str | None, Option("Name the parts NAME-train and so on.")] = None,

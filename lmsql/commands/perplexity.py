@@ -45,7 +45,9 @@ def perplexity(
             stored=Stored.MODEL | Stored.TEXT,
         ),
     ],
-    interval: Annotated[bool, Option("Add 95% bounds, and differences from the first.")] = False,
+    interval: Annotated[
+        bool, Option("Add 95% bounds, and differences from the first model.")
+    ] = False,
     accuracy: Annotated[bool, Option("Add top-1 and top-5 next-word accuracy.")] = False,
     bits_per_byte: Annotated[
         bool, Option("Add the measure that compares character, subword and neural models.")

@@ -26,7 +26,9 @@ def prune(
     threshold: Annotated[
         float | None,
         Option(
-            "Drop each that lowers perplexity by a smaller part, such as 1e-7.", least=0, most=1
+            "Drop each n-gram that lowers perplexity by less than this fraction, such as 1e-7.",
+            least=0,
+            most=1,
         ),
     ] = None,
     replace: Replace = False,
@@ -37,7 +39,7 @@ def prune(
     """
     require(
         (size is None) != (threshold is None),
-        f"Give one of {option('size')} and {option('threshold')}, as in: prune small kn3 "
+        f"Give one of {option('size')} and {option('threshold')}, such as "
         f"{option('size', 100000)}.",
     )
     source = open_model(session, model)

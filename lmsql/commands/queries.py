@@ -9,7 +9,7 @@ from lmsql.catalog.macros import MACROS
 from lmsql.catalog.on_demand import Catalog
 from lmsql.catalog.views import views
 from lmsql.commands.declaration import command
-from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.errors import LmsqlError, UsageError, option, require
 from lmsql.core.notices import notice, some, warn
 from lmsql.core.outputs import guarding
 from lmsql.core.parameters import Argument, DataFrame, Keyword, Location, Option
@@ -20,7 +20,8 @@ from lmsql.engine.session import Session, known_frame
 def sql(
     session: Session,
     query: Annotated[
-        str | None, Argument("On the command line, - is standard input, and none opens a shell.")
+        str | None,
+        Argument("The SQL. On the command line, - is standard input; with none, a shell opens."),
     ] = None,
     params: Annotated[
         Mapping[str, object] | None, Keyword("A value for each $name in the query.")
@@ -39,13 +40,15 @@ def sql(
     matches(text, pattern), overlap(a, b), probabilities(model), predict(model, after),
     score(model, text) and score_text(model, string).
 
-    >>> db.sql("select w2, count from bigrams where w1 = 'the' order by count desc limit 5")
+    >>> db.sql("select w1, w2, count from bigrams order by count desc limit 5")
     """
     require(query is None or file is None, f"Give a query or {option('file')}, not both.")
-    if query is None or query == "-":
+    if query is None:
+        if file is None:
+            raise UsageError(f"Give a query, or {option('file')}.")
         from lmsql.readers.sources.decoding import read_text
 
-        query = read_text(file or "-")
+        query = read_text(file)
     session.explain(query)
     catalog = Catalog(session)
     catalog.register({} if tables is None else tables)
@@ -66,7 +69,7 @@ def catalog(
 
     >>> db.catalog("books.duckdb")
     """
-    path = session.output(file, "file")
+    path = session.output(file, "FILE")
     require(path.suffix.lower() in (".duckdb", ".db"), f"End the name {path.name} in .duckdb.")
     if not session.manifest.entries():
         raise LmsqlError(f"Nothing is stored in {session.store.root}. Start with `lmsql add`.")

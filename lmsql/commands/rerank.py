@@ -44,7 +44,8 @@ def rerank(
 ) -> DataFrame:
     """Pick the best hypothesis of each n-best list.
 
-    It has the highest (1 - weight) × score + weight × log10 probability + bonus × predictions.
+    A higher score is better. The pick has the highest total of
+    (1 - weight) × score + weight × log10 probability + bonus × predictions.
 
     >>> db.rerank("kn3", "nbest.csv", weight=0.7, summary=True)
     """

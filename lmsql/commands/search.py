@@ -56,7 +56,7 @@ def count(
     punctuation: Marks = "break",
     **options: Unpack[LoadOptions],
 ) -> DataFrame:
-    """Count what a pattern's matches are, or what fills its label.
+    """Count a pattern's different matches, or what fills its label.
 
     >>> db.count("frankenstein", '"my" x:[] "friend|cousin"', cql=True)
     """
@@ -101,7 +101,9 @@ def collocates(
     side: Annotated[str, Option("Where to look.", choices=Side)] = "both",
     measure: Annotated[str, Option("What to rank by.", choices=Association)] = "log_dice",
     top: Top = 20,
-    min_count: Annotated[int, Option("Leave out words seen less often there.", least=1)] = 1,
+    min_count: Annotated[
+        int, Option("Leave out words seen less often in the window.", least=1)
+    ] = 1,
     stopwords: Stopwords = None,
     unit: TokenUnit = "word",
     punctuation: Marks = "drop",
@@ -156,7 +158,8 @@ def concordance(
     sort: Annotated[
         str,
         Option(
-            "position, left or right for the words to one side, or a column of the documents.",
+            "In reading order, by the words to one side, or by a column of the documents.",
+            "position|left|right|COLUMN",
             choices=Sort,
             is_open=True,
         ),
@@ -173,7 +176,7 @@ def concordance(
     seed: Seed = 0,
     across: Annotated[bool, Option("Let the context and a phrase pass a sentence's end.")] = False,
     only: Annotated[
-        str | None, Option("Search only the documents with a value.", "COLUMN=VALUE")
+        str | None, Option("Search only the documents with this value in a column.", "COLUMN=VALUE")
     ] = None,
     skip: Annotated[int, Option("Leave out the first lines.", least=0)] = 0,
     numbered: Annotated[bool, Option("Add each line's number, and the count of matches.")] = False,
@@ -220,7 +223,7 @@ def read(
     document: Annotated[int | None, Option("Start at this document instead.", least=1)] = None,
     top: Top = 20,
     mark: Annotated[
-        str | None, Option("Add the characters that each match spans.", "PATTERN")
+        str | None, Option("Add where this pattern matches, in characters.", "PATTERN")
     ] = None,
     cql: Cql = False,
     unit: TokenUnit = "word",

@@ -19,9 +19,11 @@ ModelName = Annotated[str, Argument("The model's name.", "MODEL", stored=Stored.
 AnyName = Annotated[str, Argument("A corpus, part or model.", stored=Stored.TEXT | Stored.MODEL)]
 Sought = Annotated[str, Argument(PATTERN_HELP, "PATTERN")]
 
-Cql = Annotated[bool, Option("""Read the query language: [pos="ADJ"]+ "monster|fiend".""")]
+Cql = Annotated[
+    bool, Option("""The pattern is in the query language, such as [pos="ADJ"]+ "monster|fiend".""")
+]
 GroupBy = Annotated[
-    str | None, Option("Take the groups of one text, by a column or SQL expression.", "COLUMN")
+    str | None, Option("Divide one text into groups, by a column or SQL expression.", "COLUMN")
 ]
 Top = Annotated[int, Option("How many rows to show; 0 is all.", least=0)]
 MinCount = Annotated[int, Option("Leave out what is seen less often.", least=1)]
@@ -36,11 +38,13 @@ ChartFile = Annotated[Location | None, Keyword("A .svg, .png or .html file to dr
 
 Order = Annotated[int, Option("The length of the longest n-grams.", least=1, most=LARGEST_ORDER)]
 Lambda = Annotated[
-    float | None, Option("What add-lambda adds, or interpolation's weight.", unset="1, or 0.5")
+    float | None, Option("What add-lambda adds, or the weight of interpolation.", unset="1, or 0.5")
 ]
 OrderWeights = Annotated[
-    str | Sequence[float] | None, Option("interpolation's weights, highest order first.", "W,...")
+    str | Sequence[float] | None,
+    Option("The weights of interpolation, highest order first.", "W,..."),
 ]
 Discount = Annotated[
-    float | None, Option("For absolute, kneser-ney and discounted-backoff.", unset="estimated")
+    float | None,
+    Option("The discount of absolute, kneser-ney and discounted-backoff.", unset="estimated"),
 ]

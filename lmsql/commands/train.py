@@ -42,7 +42,7 @@ def train(
     session: Session,
     model: ModelName,
     text: Annotated[Input | Sequence[Input], Argument(TEXT_HELP, stored=Stored.TEXT)],
-    *more: Annotated[Input, Argument("Others to count with it.", stored=Stored.TEXT, unset="none")],
+    *more: Annotated[Input, Argument("More texts to train on.", stored=Stored.TEXT, unset="none")],
     order: Order = 3,
     smoothing: Annotated[
         str, Option("The estimator. Add-one is add-lambda.", choices=Smoothing)

@@ -77,7 +77,7 @@ def tune(
     smoothing: Annotated[
         str | Iterable[str] | None,
         Option(
-            "The estimators to try.", "NAME,...", unset="all but jelinek-mercer, stupid-backoff"
+            "The estimators to try.", "NAME,...", unset="all but jelinek-mercer and stupid-backoff"
         ),
     ] = None,
     lambda_: Annotated[_Numbers, Option("The lambdas to try.", "X,...", unset="searched")] = None,
@@ -153,7 +153,9 @@ def curve(
     ] = None,
     smoothing: Annotated[
         str | None,
-        Option("The estimator.", choices=Smoothing, unset="modified-kneser-ney, or add-lambda"),
+        Option(
+            "The estimator.", choices=Smoothing, unset="modified-kneser-ney; by lambda, add-lambda"
+        ),
     ] = None,
     lambda_: Lambda = None,
     discount: Discount = None,

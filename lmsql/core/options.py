@@ -5,8 +5,8 @@ from typing import Annotated, TypedDict
 from lmsql.core.choices import Punctuation, Quoting, Segment, TokenizerName, Unit
 from lmsql.core.parameters import Location, Option
 
-UNIT_HELP = "What to count: word is in lower case, form as written, and pos and tag need a tagger."
-PUNCTUATION_HELP = "Keep marks as tokens, break n-grams at them, or drop them so that words meet."
+UNIT_HELP = "What a token counts as: word is lower case, form is as written; pos and tag need tags."
+PUNCTUATION_HELP = "Keep punctuation marks as tokens, break n-grams at them, or drop them."
 
 
 class _RowOptions(TypedDict, total=False):

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, BinaryIO
 
-from lmsql.core.errors import LmsqlError, UsageError, option
+from lmsql.core.errors import LmsqlError, UsageError
 from lmsql.core.files import replacing, require_free, write_errors
 from lmsql.core.notices import notice
 from lmsql.core.parameters import Location
@@ -50,7 +50,7 @@ def guarding(*already_read: Path) -> Iterator[None]:
 def reserve(path: Path, argument: str, warehouse: Path, may_be_folder: bool) -> list[Path]:
     """Refuse a place that cannot take the output, and keep the command from reading it.
 
-    Returns the files that the output may replace.
+    `argument` is what a message calls it. Returns the files that the output may replace.
     """
     try:
         _check_place(path, warehouse, may_be_folder)
@@ -64,9 +64,7 @@ def reserve(path: Path, argument: str, warehouse: Path, may_be_folder: bool) -> 
     for other, earlier in reserved.items():
         is_same = files.keys() & earlier.files.keys() or _spelling(path) == _spelling(earlier.path)
         if is_same and other != argument and not path.is_char_device():
-            raise UsageError(
-                f"{option(other)} and {option(argument)} name the same file. Give each its own."
-            )
+            raise UsageError(f"{other} and {argument} name the same file. Give each its own.")
     _reserved.set({**reserved, argument: _Output(path, files)})
     check_inputs(_already_read.get())
     return list(files.values())

@@ -5,6 +5,7 @@ The library's keywords, the command line's flags and the help of both are made f
 
 import inspect
 import os
+import re
 import shlex
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
@@ -110,11 +111,12 @@ class Parameter:
 
     @property
     def help(self) -> str:
-        """With its choices and its default."""
+        """With its choices or its range, and its default."""
         is_plain = self.default not in (REQUIRED, None, "", ())
         default = self.declared.unset or (str(self.default) if is_plain else "")
         notes = [
             "" if self.declared.is_open else ", ".join(self.declared.choices),
+            f"{self.declared.least} to {self.declared.most:,}" if self.declared.most else "",
             f"default: {default}" if default and bool not in self.types else "",
         ]
         noted = "; ".join(filter(None, notes))
@@ -131,14 +133,19 @@ class Parameter:
             )
             return typed.lower()
         if str in self.types:
+            self.check(typed)
             return typed
         try:
-            return int(typed) if int in self.types else float(typed)
+            return int(re.sub(r"\.0+$", "", typed)) if int in self.types else float(typed)
         except ValueError:
             wanted = "a whole number" if int in self.types else "a number"
             raise UsageError(f"{named} takes {wanted}, not '{typed}'.") from None
 
-    def check_range(self, value: Any) -> None:
+    def check(self, value: Any) -> None:
+        """Refuse a number out of range, and an empty path, which would be the current folder."""
+        if type(self.declared) is Option and self.declared.metavar in ("FILE", "DIR"):
+            is_empty = isinstance(value, str) and not value
+            require(not is_empty, f"{option(self.name)} takes a path, and this one is empty.")
         least, most = self.declared.least, self.declared.most
         if least is not None and value is not None and not least <= value <= (most or _LARGEST):
             is_bounded = most is not None or value > _LARGEST

@@ -261,5 +261,5 @@ class DuckEngine(Engine):
     def _running(self, sql: str) -> Iterator[tuple[duckdb.DuckDBPyConnection, str]]:
         if self._is_logged:
             self._log.append(sql)
-        with reworded(f"{option('show_sql', True)} prints the query."):
+        with reworded(f"{option('show_sql')} prints the query."):
             yield getattr(self._local, "cursor", self.connection), sql

@@ -113,7 +113,7 @@ class Session:
         return self.store.scratch() if self.is_dry_run else self.store.stage()
 
     def output(
-        self, file: Location, argument: str = "output", *, may_be_folder: bool = False
+        self, file: Location, argument: str = option("output"), *, may_be_folder: bool = False
     ) -> Path:
         """Where to write a file that the user named. Call it before reading any input.
 

@@ -56,9 +56,7 @@ def emit_text(text: str, output: Path | None) -> None:
         print_text([text])
         return
     # Otherwise --show-sql, added to a command, would write over that command's result.
-    require(
-        output.suffix.lower() == ".sql", f"With {option('show_sql', True)}, end {output} in .sql."
-    )
+    require(output.suffix.lower() == ".sql", f"With {option('show_sql')}, end {output} in .sql.")
     with output_file(output) as file:
         file.write(text.encode())
 

@@ -62,7 +62,7 @@ class View:
         if (typed := self.get(name or parameter.name)) is None:
             return None
         try:
-            parameter.check_range(value := parameter.parse(typed))
+            parameter.check(value := parameter.parse(typed))
         except UsageError as error:
             raise UsageError(with_labels(error.message, field.partition(".")[0])) from None
         return value

@@ -24,6 +24,7 @@ def test_help_lists_each_command_once_under_its_job(cli):
     [
         ("con", ["concordance"]),
         ("ngrams tea --min", ["--min-count"]),
+        ("ngrams tea --text-", ["--text-column"]),
         ("ngrams t", ["tea"]),
         ("predict t", ["trigrams"]),
         ("perplexity t", ["trigrams", "tea"]),

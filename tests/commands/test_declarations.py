@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import io
 import pickle
 import pydoc
 import shlex
@@ -10,6 +11,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import lmsql
@@ -51,7 +53,7 @@ def test_both_fronts_have_the_same_help(cli, db, entry):
     assert list(inspect.signature(method).parameters) == list(declared.parameters)
     for name, each in declared.parameters.items():
         opening = each.declared.help.partition("`")[0].strip()
-        is_shown = name not in declared.reading_options
+        is_shown = name not in declared.file_options
         assert (opening in documented) == is_shown
         if not isinstance(each.declared, Keyword):
             assert (opening in printed) == is_shown
@@ -96,6 +98,12 @@ def test_mypy_checks_a_caller(tmp_path):
     ("line", "call", "as_flag", "as_keyword"),
     [
         ("add tea x.txt", lambda db: db.add("tea", "x.txt"), "--replace", "replace=True"),
+        (
+            "train m tea --vocabulary=",
+            lambda db: db.train("m", "tea", vocabulary=""),
+            "--vocabulary takes a path",
+            "`vocabulary` takes a path",
+        ),
         ("ngrams tea --top -1", lambda db: db.ngrams("tea", top=-1), "--top must", "`top` must"),
         (
             "train m tea --smoothing mle --lambda 1",
@@ -137,6 +145,8 @@ def test_what_a_user_typed_is_not_taken_for_a_parameter(tea):
         ("ngrams tea --top many", "--top takes a whole number, not 'many'."),
         ("ngrams tea --unit lema", "Did you mean 'lemma'?"),
         ("collocates tea we --window 51", "--window must be from 1 to 50, not 51."),
+        ("drop tea --warehouse=", "--warehouse takes a path, and this one is empty."),
+        ("sql --file=", "--file takes a path"),
         ("ngrams", "Missing argument 'TEXT'."),
         ("overlap tea", "Missing option '--against'."),
     ],
@@ -144,6 +154,38 @@ def test_what_a_user_typed_is_not_taken_for_a_parameter(tea):
 def test_a_wrong_value_is_wrong_usage(cli, tea, line, message):
     ran = cli(*line.split())
     assert (ran.code, message in ran.err) == (2, True), ran.err
+
+
+def test_a_whole_number_may_end_in_point_zero(cli, tea):
+    assert len(cli("ngrams", "tea", "--top", "2.0", "--format", "csv").out.splitlines()) == 3
+
+
+def test_outputs_that_clash_are_named_as_they_were_given(cli, tea, tmp_path):
+    path = tmp_path / "x.txt"
+    ran = cli("sql", f"copy (select 1) to '{path}'", "--output", path)
+    assert "--output and the query name the same file." in ran.err
+    assert "--output and FILE name" in cli("export", "tea", path, "--output", path).err
+
+
+def test_the_library_takes_no_query_from_standard_input(tea, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"select 1")))
+    with pytest.raises(lmsql.LmsqlError, match="syntax error"):
+        tea.sql("-")
+    with pytest.raises(lmsql.UsageError, match="Give a query"):
+        tea.sql()
+
+
+@pytest.mark.parametrize("entry", COMMANDS, ids=named)
+def test_a_method_can_be_sent_to_another_process(db, entry):
+    for method in (getattr(db, entry.method), getattr(lmsql.Warehouse, entry.method)):
+        assert pickle.loads(pickle.dumps(method)).__name__ == entry.method
+
+
+def test_numpy_numbers_are_taken_as_numbers(tea):
+    assert tea.ngrams("tea", np.int64(2), top=np.int64(3)).equals(tea.ngrams("tea", 2, top=3))
+    tea.train("m", "tea", order=np.int64(1), smoothing="add-lambda", lambda_=np.float64(0.5))
+    tea.train("plain", "tea", order=1, smoothing="add-lambda", lambda_=0.5)
+    assert tea.predict("m").equals(tea.predict("plain"))
 
 
 @pytest.fixture(scope="module")

@@ -187,7 +187,8 @@ def check_settings(selection: TokenSelection, n: int) -> None:
     require(2 <= n <= LONGEST_NGRAM, f"{option('n')} must be from 2 to {LONGEST_NGRAM}, not {n}.")
     require(
         selection.punctuation is not Punctuation.BREAK,
-        f"A copied passage runs on over its marks. Use {option('punctuation', 'drop')} or keep.",
+        f"A copied passage runs on over its marks. Use {option('punctuation', 'drop')} or "
+        f"{option('punctuation', 'keep')}.",
     )
 
 
