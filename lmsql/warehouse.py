@@ -50,7 +50,6 @@ if TYPE_CHECKING:
         trends,
         tuning,
     )
-    from lmsql.commands import search as quotations
 
 
 @dataclass(frozen=True)
@@ -121,8 +120,8 @@ class Warehouse:
         ngrams = ngrams.ngrams
         count = search.count
         collocates = search.collocates
-        concordance = quotations.concordance
-        read = quotations.read
+        concordance = search.concordance
+        read = search.read
         annotate = annotate.annotate
         sketch = grammar.sketch
         entities = grammar.entities

@@ -51,7 +51,7 @@ def ngrams_in_words(text: Text, counting: Counting, size: int, top: int) -> str:
 def no_short_form(cause: str, remedy: str = "") -> LmsqlError:
     otherwise = f"{remedy}, or leave" if remedy else "Leave"
     return LmsqlError(
-        f"There is no textbook form, since {cause}. {otherwise} {option('textbook')} out "
+        f"There is no textbook form, since {cause}. {otherwise} {option('textbook', True)} out "
         "for the full SQL."
     )
 
