@@ -131,6 +131,8 @@ class Corpus:
     tables: Tables
     parts: list[Part] = field(default_factory=list)
     layers: list[Layer] = field(default_factory=list)
+    # The paths of its metadata sheets and its list of phrases, which no output may replace.
+    option_files: list[str] = field(default_factory=list)
 
     @classmethod
     def empty(cls, name: str, tokenizer: Tokenizer) -> "Corpus":
@@ -206,6 +208,8 @@ class Model:
     parameters: list[Json]
     tables: Tables
     components: list[Component] = field(default_factory=list)
+    # As a corpus's, and the path of its vocabulary.
+    option_files: list[str] = field(default_factory=list)
 
     @classmethod
     def from_json(cls, stored: Json) -> "Model":

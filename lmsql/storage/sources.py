@@ -75,10 +75,17 @@ def made_from(store: Store, files: list[Path]) -> tuple[Path, str] | None:
     targets = [_Target(file, folders) for file in files]
     for entry in store.manifest.entries() if targets else ():
         sources = _of_corpus(store, entry) if isinstance(entry, Corpus) else _of_model(store, entry)
-        for source, target in product(sources, targets):
+        of_options = (_Source(path, None, _stored_at(store, entry)) for path in entry.option_files)
+        for source, target in product([*sources, *of_options], targets):
             if target.is_(source):
                 return target.path, entry.name
     return None
+
+
+def paths_among(*given: object) -> list[str]:
+    """For `option_files`: each once, and without the options that were unset or given a table."""
+    paths = (os.path.expanduser(x) for x in given if isinstance(x, str | os.PathLike))  # noqa: PTH111
+    return sorted(set(paths))
 
 
 def _of_corpus(store: Store, corpus: Corpus) -> Iterator[_Source]:
@@ -100,8 +107,11 @@ def _of_model(store: Store, model: Model) -> Iterator[_Source]:
     if model.origin is Origin.NEURAL:
         folder = Path(os.path.expanduser(names[0].removeprefix(PREFIX)))  # noqa: PTH111
         names = [str(folder / name) for name in _NEURAL_FILES]
-    files = [store.root / file.path for file in model.tables.get("vocabulary", [])]
-    stored_at = min((file.stat().st_mtime for file in files if file.exists()), default=0)
     for name in names:
         if name and not store.manifest.find(name.partition(":")[0]):
-            yield _Source(name, None, stored_at)
+            yield _Source(name, None, _stored_at(store, model))
+
+
+def _stored_at(store: Store, entry: Corpus | Model) -> float:
+    files = [store.root / file.path for file in entry.tables.get("vocabulary", [])]
+    return max((file.stat().st_mtime for file in files if file.exists()), default=0)

@@ -277,6 +277,21 @@ def test_a_script_may_read_what_it_wrote_and_may_not_replace_itself(cli, here):
     assert "is an input" in cli("sql", "--file", "query.sql").err
 
 
+def test_the_sheets_and_lists_that_made_something_are_its_sources(cli, here):
+    lists = {"sheet.csv": "file,year\na.txt,1818\n", "later.csv": "file,year\none.txt,1831\n"}
+    lists |= dict.fromkeys(["fixed.csv", "joined.csv", "known.csv"], "word\nwe like\ntea\n")
+    for name, content in lists.items():
+        Path(name).write_text(content)
+    here.add("book", "a.txt", metadata="sheet.csv", phrases="fixed.csv")
+    here.add("book", "folder/one.txt", metadata="later.csv", append=True)
+    here.train("small", "a.txt", phrases="joined.csv", vocabulary="known.csv", smoothing="mle")
+    for name, owner in zip(lists, ["book"] * 3 + ["small"] * 2, strict=True):
+        assert f"source of '{owner}'" in cli("ngrams", "tea", "--output", name).err
+        assert Path(name).read_text() == lists[name]
+    for _ in range(2):
+        assert cli("ngrams", "tea", "--output", "folder/sheet.csv").code == 0
+
+
 def test_a_source_is_known_from_another_folder_and_after_a_move(cli, here, monkeypatch):
     here.add("book", "a.txt")
     monkeypatch.chdir("folder")

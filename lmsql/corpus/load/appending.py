@@ -57,6 +57,7 @@ def _appended(manifest: Manifest, earlier: Corpus, longer: Corpus) -> Manifest:
         if current.tables.get("layers") != earlier.tables.get("layers"):
             raise LmsqlError(f"'{earlier.name}' was annotated meanwhile. Run this again.")
         current = replace(current, layers=longer.layers)
+    current = replace(current, option_files=longer.option_files)
     return manifest.with_entry(
         replace(current, sizes=longer.sizes, tables={**current.tables, **grown}), replace=True
     )

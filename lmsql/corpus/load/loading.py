@@ -20,6 +20,7 @@ from lmsql.readers.options import Loading
 from lmsql.readers.sources.finding import names_a_source
 from lmsql.storage.entries import Corpus, Sizes, Tables
 from lmsql.storage.folders import Folder
+from lmsql.storage.sources import paths_among
 from lmsql.tokenize.tokenizer import Tokenizer
 
 
@@ -27,6 +28,8 @@ def load(
     session: Session, corpus: Corpus, sources: Sequence[Input], loading: Loading, folder: Folder
 ) -> Corpus:
     """The corpus, which may be empty, with the sources appended."""
+    listed = loading.options.get("metadata"), loading.options.get("phrases")
+    corpus = replace(corpus, option_files=paths_among(*corpus.option_files, *listed))
     exports = Exports(session.store.root)
     is_open = loading.finds_language and "tokenizer" not in loading.options
     if is_open and (own := exports.tokenizer_of(sources)):

@@ -19,6 +19,7 @@ from lmsql.models.ngram.settings import SmoothingSettings
 from lmsql.models.ngram.training_texts import TrainingText, recorded
 from lmsql.models.scoring import scorable
 from lmsql.storage.entries import Json, Model, Origin
+from lmsql.storage.sources import paths_among
 
 P = TypeVar("P")
 
@@ -198,6 +199,7 @@ def _unfitted(name: str, counts: Counts, smoother: SmoothingSettings) -> Model:
         "unknown_token": counting.unknown_word,
     }
     source, sentences = recorded(label_of_all(counts.texts), [*map(TrainingText.of, counts.texts)])
+    of_files = (x for each in counts.texts if not each.is_stored for x in each.corpus.option_files)
     return Model(
         name=name,
         origin=Origin.TRAINED,
@@ -213,4 +215,5 @@ def _unfitted(name: str, counts: Counts, smoother: SmoothingSettings) -> Model:
         ngrams=[],
         parameters=[],
         tables={**counts.tables, **sentences},
+        option_files=paths_among(counting.options["vocabulary"], *of_files),
     )
