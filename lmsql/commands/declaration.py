@@ -27,7 +27,7 @@ from typing import (
 )
 
 from lmsql.commands import method_name
-from lmsql.core.errors import LmsqlError, UsageError, option, suggest
+from lmsql.core.errors import OF_CONNECT, LmsqlError, UsageError, option, suggest
 from lmsql.core.forks import require_polars
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Parameter, keys_of, parameters_of
@@ -85,6 +85,8 @@ class Declaration:
         for name, value in self._given(args, kwargs):
             if name in self.parameters:
                 self.parameters[name].check(value)
+            elif name in OF_CONNECT:
+                raise UsageError(f"Give `{name}` to lmsql.connect, not to a method.")
             elif self.parameters:
                 raise UsageError(f"There is no option '{name}'.{suggest(name, self.parameters)}")
 

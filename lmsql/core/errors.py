@@ -14,6 +14,8 @@ Spelling = Callable[[str, str], str]
 
 # These are noncharacters, which Unicode keeps for a program's own use.
 _MARKED = re.compile("\ufdd0(\\w+)=([^\ufdd0\ufdd1]*)\ufdd1")
+# These are flags of the commands, but keywords of `connect` and of no method.
+OF_CONNECT = ("warehouse", "memory_limit", "threads", "engine", "spark_master")
 
 
 def option(name: str, value: object = None) -> str:
@@ -34,6 +36,8 @@ def as_flag(name: str, value: str) -> str:
 
 def as_keyword(name: str, value: str) -> str:
     name += "_" * iskeyword(name)
+    if name in OF_CONNECT:
+        return f"connect({name}={value})" if value else f"connect's `{name}`"
     return f"{name}={value}" if value else f"`{name}`"
 
 

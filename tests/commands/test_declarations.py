@@ -18,8 +18,9 @@ import lmsql
 from lmsql.cli.flags import example
 from lmsql.cli.main import ENTRIES
 from lmsql.commands import COMMANDS
-from lmsql.core.errors import flag
+from lmsql.core.errors import OF_CONNECT, flag
 from lmsql.core.parameters import Argument, Keyword
+from lmsql.warehouse import CONNECT
 
 ROOT = Path(__file__).parents[2]
 BOTH_FRONTS = [each for each in COMMANDS if each.job]
@@ -104,6 +105,12 @@ def test_mypy_checks_a_caller(tmp_path):
             "--vocabulary takes a path",
             "`vocabulary` takes a path",
         ),
+        (
+            "split tea --engine duckdb --spark-master local",
+            lambda db: lmsql.connect(db.path, engine="duckdb", spark_master="local"),
+            "--spark-master goes with --engine spark",
+            'connect\'s `spark_master` goes with connect(engine="spark")',
+        ),
         ("ngrams tea --top -1", lambda db: db.ngrams("tea", top=-1), "--top must", "`top` must"),
         (
             "train m tea --smoothing mle --lambda 1",
@@ -154,6 +161,12 @@ def test_what_a_user_typed_is_not_taken_for_a_parameter(tea):
 def test_a_wrong_value_is_wrong_usage(cli, tea, line, message):
     ran = cli(*line.split())
     assert (ran.code, message in ran.err) == (2, True), ran.err
+
+
+def test_a_keyword_of_connect_is_sent_there(tea):
+    assert set(OF_CONNECT) == set(CONNECT.parameters)
+    with pytest.raises(lmsql.UsageError, match=r"Give `threads` to lmsql\.connect"):
+        tea.ngrams("tea", threads=1)
 
 
 def test_a_whole_number_may_end_in_point_zero(cli, tea):

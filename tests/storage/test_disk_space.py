@@ -29,7 +29,7 @@ def test_work_that_the_disk_cannot_hold_is_refused(tea, small_shards, file, monk
 
 def test_a_limit_too_small_to_work_in_leaves_nothing_behind(novel):
     before = sorted(novel.path.rglob("*"))
-    with pytest.raises(LmsqlError, match="Raise --memory-limit"):
+    with pytest.raises(LmsqlError, match="Raise connect's `memory_limit`"):
         connect(novel.path, memory_limit="2MB").train("cramped", "train", order=5)
     assert sorted(novel.path.rglob("*")) == before
 
