@@ -234,11 +234,11 @@ OPTIONS = {
     f"ngrams tea --top {2**62}": "--top must be",
     "overlap tea --against tea -n 51": "from 2 to 50",
     f"concordance tea '{'we ' * 51}'": "50 or fewer",
-    "concordance tea we --width 1000001": "up to 1,000,000",
+    "concordance tea we --width 1000001": "from 0 to 1,000,000",
     "collocates tea we --window 51": "from 1 to 50",
     "generate model --count 100001": "from 1 to 100,000",
     "generate model --max-tokens 10001": "from 1 to 10,000",
-    "generate model --temperature 1000.1": "from 0 to 1000",
+    "generate model --temperature 1000.1": "from 0 to 1,000",
     f"tune a tea --dev tea --lambda {joined('{}', 201, ',').decode()}": "from 1 to 200 values",
     "compare" + " tea" * 13: "at most 12 texts",
 }

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 REQUIRED = inspect.Parameter.empty
 # DuckDB's integers have 64 bits, and two counts may be added.
-_LARGEST = 2**62
+_LARGEST = 2**62 - 1
 
 
 @runtime_checkable
