@@ -9,6 +9,7 @@ from benchmarks.harness import Benchmark, Settings, Side, no_answer
 from benchmarks.inputs import volumes
 from benchmarks.processes import lmsql, run
 
+_NAME_WIDTH = 40
 # `{data}` is the data folder, and `{volume}` its first volume.
 SETUP = """
 add a {data}/books/frankenstein.txt --chapters
@@ -40,8 +41,8 @@ trends volume monster
 cluster papers
 classify a --train papers --label author
 compare a b --output report.html
-train new volume --order 5 --replace
-perplexity new b
+train kn5 volume --order 5 --replace
+perplexity kn5 b
 tune tuned b:train --dev b:dev --order 2,3 --replace
 prune small kn3 --size 50000 --replace
 export kn3 out.arpa
@@ -69,7 +70,8 @@ def prepare(settings: Settings) -> list[Benchmark]:
         return [programs[side], *words, "--warehouse", warehouse(side)]
 
     def asking(side: str, line: str) -> Side:
-        return Side(side, {line.split()[0]: command(side, line)}, no_answer)
+        name = line[:_NAME_WIDTH] if side == "lmsql" else side
+        return Side(name, {line.split()[0]: command(side, line)}, no_answer)
 
     for side in programs:
         shutil.rmtree(warehouse(side), ignore_errors=True)

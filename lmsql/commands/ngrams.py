@@ -10,7 +10,6 @@ from lmsql.core.parameters import DataFrame, Option
 from lmsql.corpus.ngrams import Counting, ngram_counts, opening_words
 from lmsql.corpus.opening import open_text
 from lmsql.corpus.query_tokens import stop_list
-from lmsql.corpus.textbook import ngrams_in_words
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
 
@@ -43,7 +42,10 @@ def ngrams(
     size = len(prefix) + 1 if n is None else n
     counting = Counting(size, selection, boundaries, prefix, stopped, min_count)
     words = source.sizes.tokens if selection.punctuation is Punctuation.KEEP else source.sizes.words
-    session.explain_in_words(lambda: ngrams_in_words(source, counting, words, top))
+    if session.is_dry_run:
+        from lmsql.corpus.textbook import ngrams_in_words
+
+        session.explain_in_words(lambda: ngrams_in_words(source, counting, words, top))
     counts = ngram_counts(source, counting, top=top and top + 1, sharded=True)
     rates = relation("corpus/counts/ngram_rates", counts=counts, n=size, size=words)
     return session.answer_ranked(rates, "count desc, ngram", top)

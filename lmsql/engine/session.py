@@ -21,7 +21,6 @@ from lmsql.engine.relations import Files, Relation, Source, relation, values
 from lmsql.storage.entries import Corpus, DataFile, Model
 from lmsql.storage.folders import Folder, write_scratch
 from lmsql.storage.manifest import Manifest
-from lmsql.storage.sources import made_from
 from lmsql.storage.store import Store
 from lmsql.tokenize.subword_definition import Definition
 
@@ -120,6 +119,8 @@ class Session:
         It refuses the warehouse, a stored source and the command's other outputs. From then on,
         reading the file is refused too.
         """
+        from lmsql.storage.sources import made_from
+
         if self.is_dry_run:
             return self.store.scratch().path / Path(file).name
         path = Path(file).expanduser()
