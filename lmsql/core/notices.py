@@ -51,7 +51,7 @@ def is_warning(record: logging.LogRecord) -> bool:
 
 
 def message_of(record: logging.LogRecord) -> str:
-    """With its parameters not yet spelt."""
+    """With its parameters still marked, for a front to spell."""
     return str(vars(record)["line"])
 
 
