@@ -32,6 +32,7 @@ class TypedText:
     def __init__(self, model: Model, vocabulary: pl.Series) -> None:
         self._selection, self._vocabulary = model.selection, vocabulary
         self._tokenizer = model.tokenizer.for_unit(model.selection.unit)
+        self._splits_at_spaces = self._tokenizer.splits_at_spaces
         self._end = EOS if model.boundaries else BREAK
         # In some languages, a colon or a semicolon ends a sentence.
         one = re.compile(_ONE_SENTENCE.format(";:" if self._tokenizer.language == "en" else ""))
@@ -43,7 +44,7 @@ class TypedText:
         self._chunks: dict[str, Sequence[int]] = {}
 
     def one(self, text: str) -> list[int]:
-        if not (self._tokenizer.splits_at_spaces and self._simple.fullmatch(text)):
+        if not (self._splits_at_spaces and self._simple.fullmatch(text)):
             check_typed(text)
             return list(self.many(pl.Series([text]))[0].tolist())
         chunks, known, stream = text.split(" "), self._chunks, [self._end]
