@@ -87,7 +87,7 @@ class Declaration:
                 self.parameters[name].check(value)
             elif name in OF_CONNECT:
                 raise UsageError(f"Give `{name}` to lmsql.connect, not to a method.")
-            elif self.parameters:
+            elif name not in inspect.signature(self.function).parameters:
                 raise UsageError(f"There is no option '{name}'.{suggest(name, self.parameters)}")
 
     @contextmanager

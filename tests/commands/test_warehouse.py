@@ -20,6 +20,11 @@ def test_a_table_can_stand_wherever_a_file_can(db, table):
     assert db.concordance(table, "like").height == 2
 
 
+def test_a_method_with_no_parameters_refuses_a_keyword_as_the_others_do(db):
+    with pytest.raises(lmsql.UsageError, match="no option 'top'"):
+        db.list(top=1)
+
+
 def test_an_unknown_keyword_gets_a_suggestion(tea):
     with pytest.raises(lmsql.UsageError, match="Did you mean 'tokenizer'"):
         tea.ngrams("tea", tokeniser="words")
