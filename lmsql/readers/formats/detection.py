@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import codecs
 import re
+from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from lmsql.core.errors import option
+from lmsql.core.errors import LmsqlError, option
 from lmsql.readers.sources.remarks import Remark
 
 if TYPE_CHECKING:
@@ -18,7 +20,12 @@ SUBTITLES = (".srt", ".vtt")
 XML = (".xml", ".tei")
 READ_WHOLE = (*_HTML, *MARKDOWN, *SUBTITLES, *XML, ".rtf", ".epub", ".docx", ".odt", ".pdf")
 TOKEN_A_LINE = (".conllu", ".vrt", ".vert")
-TABLES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".parquet", ".arrow")
+# Files of many records, each with its reader in this folder. See `record.py`.
+RECORD_READERS = {
+    ".wikiextractor": "wikiextractor:read_wikiextractor",
+}
+_ROWS = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".parquet", ".arrow")
+TABLES = (*_ROWS, *RECORD_READERS)
 EXPORTED_TOKENS = ".tokens"
 # What `input_format` may name.
 INPUT_FORMATS = (".txt", *READ_WHOLE, *TOKEN_A_LINE, *TABLES, EXPORTED_TOKENS)
@@ -38,30 +45,50 @@ _CLOCK = r"\d:\d\d(?:[,.]\d+)? *--> *\d"
 _OBJECT = r'\{\s*"[^"\n]*"\s*:'
 # `<s>` and `</s>` also stand around the sentences of a language model's training text.
 _END_TAG = r"</(?!s>)[a-z][\w:.-]*>"
-# The first that fits names the format. Each has its value of --input-format, if it has a reader.
-# No prose opens as these do.
-_CERTAIN: list[tuple[str, str | None, str]] = [
-    ("RTF", "rtf", r"\A\{\\rtf"),
-    ("subtitles", "vtt", r"\AWEBVTT\b"),
-    ("subtitles", "srt", rf"\A\d+\s+\d+:\d{_CLOCK}"),
-    ("JSON Lines", "jsonl", rf"\A{_OBJECT}[^\r\n]*(?:\}}\s*(?:[\r\n]\s*\{{|\Z)|\Z)"),
-    ("HTML", "html", r"\A(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b"),
-    ("XML", "xml", r"\A<\?xml\s"),
+
+
+class Sign(NamedTuple):
+    """How a format opens. The opening has no leading space, and its lines end in LF."""
+
+    name: str
+    format: str | None  # Its value of `input_format`, if it has a reader.
+    test: str | Callable[[str], bool]  # In a pattern, case is ignored and `.` takes a line end.
+
+    def fits(self, opening: str) -> bool:
+        if callable(self.test):
+            return self.test(opening)
+        return re.search(self.test, opening, re.IGNORECASE | re.DOTALL | re.MULTILINE) is not None
+
+
+# The first that fits names the format. No prose opens as these do, so the file is read as that.
+_SURE = [
+    Sign("RTF", "rtf", r"\A\{\\rtf"),
+    Sign("subtitles", "vtt", r"\AWEBVTT\b"),
+    Sign("subtitles", "srt", rf"\A\d+\s+\d+:\d{_CLOCK}"),
+    Sign("JSON Lines", "jsonl", rf"\A{_OBJECT}[^\n]*(?:\}}\s*(?:\n\s*\{{|\Z)|\Z)"),
+    Sign("HTML", "html", r"\A(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b"),
+    Sign("XML", "xml", r"\A<\?xml\s"),
+    Sign(
+        "WikiExtractor's articles",
+        "wikiextractor",
+        r'\A<doc id="\d+" [^\n]*\btitle="[^\n]*"> *\n[^<\t\n]*\n *\n',
+    ),
 ]
-_FORMATS = [
-    *_CERTAIN,
-    ("subtitles", "srt", rf"\A.{{0,200}}{_CLOCK}"),
-    ("JSON", "json", rf"\A(?:\[\s*)?{_OBJECT}"),
-    ("CoNLL-U", "conllu", r"^1(?:\t[^\t\n]+){9}$"),
-    ("a vertical file", "vrt", r"^<(?:s|p|text|doc)\b[^<\n]*>\s*\n(?:[^<\t\n]+\t[^\n]+\n){2}"),
-    ("XML", "xml", r"\A<(?:\?xml|!doctype|TEI)"),
-    ("HTML", "html", r"\A<(?:p|div|h1|body)\b[^<>]*>.*</(?:p|div|h1)>"),
-    ("HTML", "html", r"\A(?>.*?<(?:/p|/div|/a|/span|/li|/td|/i|/b|/em|br ?/?)>){3}"),
-    ("XML", "xml", rf"\A<[a-z][\w:.-]*(?:\s[^<>]*)?>.*{_END_TAG}|\A(?>.*?{_END_TAG}){{3}}"),
-    ("LaTeX", None, r"^\\(?:documentclass|begin\{document\})"),
-    ("a terminal's output, with colour codes", None, r"\x1b\[[0-9;]*m"),
-    ("SubStation subtitles", None, r"\A\[Script Info\]"),
-    ("JSON", None, r'\A\[\s*"[^"\n]*"\s*,\s*"'),
+# These only earn a warning.
+_UNSURE = [
+    Sign("subtitles", "srt", rf"\A.{{0,200}}{_CLOCK}"),
+    Sign("JSON", "json", rf"\A(?:\[\s*)?{_OBJECT}"),
+    Sign("CoNLL-U", "conllu", r"^1(?:\t[^\t\n]+){9}$"),
+    Sign("a vertical file", "vrt", r"^<(?:s|p|text|doc)\b[^<\n]*>\s*\n(?:[^<\t\n]+\t[^\n]+\n){2}"),
+    Sign("WikiExtractor's articles", "wikiextractor", r'^<doc id="\d+" [^\n]*\btitle="'),
+    Sign("XML", "xml", r"\A<(?:\?xml|!doctype|TEI)"),
+    Sign("HTML", "html", r"\A<(?:p|div|h1|body)\b[^<>]*>.*</(?:p|div|h1)>"),
+    Sign("HTML", "html", r"\A(?>.*?<(?:/p|/div|/a|/span|/li|/td|/i|/b|/em|br ?/?)>){3}"),
+    Sign("XML", "xml", rf"\A<[a-z][\w:.-]*(?:\s[^<>]*)?>.*{_END_TAG}|\A(?>.*?{_END_TAG}){{3}}"),
+    Sign("LaTeX", None, r"^\\(?:documentclass|begin\{document\})"),
+    Sign("a terminal's output, with colour codes", None, r"\x1b\[[0-9;]*m"),
+    Sign("SubStation subtitles", None, r"\A\[Script Info\]"),
+    Sign("JSON", None, r'\A\[\s*"[^"\n]*"\s*,\s*"'),
 ]
 _RENAMED = Remark(
     "Went by the content and not the name of {files}",
@@ -73,42 +100,43 @@ def is_plain_text(source: Source) -> bool:
     return source.suffix not in (*READ_WHOLE, *TOKEN_A_LINE, *TABLES, *UNSUPPORTED, *PAGE_PARTS)
 
 
-def by_content(source: Source) -> Source:
-    """A file on disk gets the format that its opening leaves no doubt of."""
-    if not (source.is_plain_file and source.place.is_file()):
+def by_content(source: Source, among: Callable[[str], bool] = bool) -> Source:
+    """A file gets the format that its opening leaves no doubt of, if `among` takes that suffix."""
+    sign = _first_fit(_opening(source), _SURE)
+    if not sign or not among(f".{sign.format}"):
         return source
-    try:
-        with source.place.open("rb") as file:
-            opening = file.read(_OPENING).decode("utf-8-sig", "replace")
-    except OSError:  # Its reader will say why.
-        return source
-    if not (found := _first_fit(opening, _CERTAIN)):
-        return source
-    source.remarks.add(_RENAMED, source.name, found[0])
-    return replace(source, read_as=f".{found[1]}")
+    source.remarks.add(_RENAMED, source.name, sign.name)
+    return replace(source, read_as=f".{sign.format}")
 
 
 def warn_of_markup(opening: str, source: Source) -> None:
     """For a source that is being read as plain text."""
-    if not (found := _first_fit(opening[:_OPENING], _FORMATS)):
+    if not (sign := _first_fit(opening[:_OPENING], [*_SURE, *_UNSURE])):
         return
-    name, format_ = found
-    remedy = f"Give {option('input_format', format_)}" if format_ else "Convert it to plain text"
+    remedy = "Convert it to plain text"
+    if sign.format:
+        remedy = f"Give {option('input_format', sign.format)}"
     remark = Remark(
-        f"Read {{files}} as plain text, markup and all, despite signs of {name}",
+        f"Read {{files}} as plain text, markup and all, despite signs of {sign.name}",
         f"{remedy}. If it is plain text, give {option('input_format', 'text')}.",
         warns=True,
     )
     source.remarks.add(remark, source.name)
 
 
-def _first_fit(
-    opening: str, formats: list[tuple[str, str | None, str]]
-) -> tuple[str, str | None] | None:
-    opening = opening.lstrip()
-    # Most prose has none of these, and is spared the patterns.
-    if re.search(r"[<>{\t\\\x1b]|\A\[|\AWEBVTT", opening):
-        for name, format_, pattern in formats:
-            if re.search(pattern, opening, re.IGNORECASE | re.DOTALL | re.MULTILINE):
-                return name, format_
-    return None
+def _opening(source: Source) -> str:
+    """Empty for a pipe, which cannot be read twice."""
+    if not source.can_reopen:
+        return ""
+    try:
+        with source.open() as file:
+            opening = file.read(2 * _OPENING)
+    except (OSError, LmsqlError):  # Its reader will say why.
+        return ""
+    is_wide = opening.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return opening.decode("utf-16" if is_wide else "utf-8-sig", "replace")[:_OPENING]
+
+
+def _first_fit(opening: str, signs: list[Sign]) -> Sign | None:
+    opening = opening.lstrip().replace("\r\n", "\n").replace("\r", "\n")
+    return next((sign for sign in signs if sign.fits(opening)), None)

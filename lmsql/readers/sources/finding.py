@@ -139,6 +139,11 @@ class Source:
             yield copy
 
     @property
+    def can_reopen(self) -> bool:
+        """Unlike a pipe."""
+        return self.stored is not None or (self.path != STANDARD_INPUT and self.place.is_file())
+
+    @property
     def is_plain_file(self) -> bool:
         is_packed = self.stored is not None or _suffix(self.path) in COMPRESSIONS
         return not is_packed and self.path != STANDARD_INPUT

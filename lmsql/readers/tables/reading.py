@@ -11,13 +11,15 @@ import polars as pl
 from lmsql.core.errors import option
 from lmsql.core.notices import warn
 from lmsql.core.options import LoadOptions, TableOptions
-from lmsql.readers.formats.detection import TABLES
+from lmsql.readers.formats.detection import RECORD_READERS, TABLES
+from lmsql.readers.formats.record import RecordFile
 from lmsql.readers.sources.decoding import decode_source, read_bytes
 from lmsql.readers.sources.finding import Source
 from lmsql.readers.sources.remarks import AT_ONCE, SIDE_FILE
 from lmsql.readers.tables.columnar import arrow_frames, memory_frames, parquet_frames
 from lmsql.readers.tables.delimited import delimited_frames
 from lmsql.readers.tables.json_rows import json_frames, json_lines_frames
+from lmsql.readers.tables.record_files import record_frames
 from lmsql.readers.tables.table import Table, empty_table
 from lmsql.readers.tables.workbooks import workbook_frames
 
@@ -48,6 +50,8 @@ def stream_table(
     if source.slice and suffix == ".parquet":
         groups = range(source.slice.start, source.slice.end)
         yield from parquet_frames(source.place, source.name, groups)
+    elif suffix in RECORD_READERS:
+        yield from record_frames(RecordFile(source, options.get("encoding"), observe))
     elif suffix in (*_WORKBOOKS, *_COLUMNAR):
         with source.local() as path:
             for _ in read_bytes(Source(str(path), "", stored=lambda: path.open("rb")), observe):
