@@ -19,7 +19,14 @@ from lmsql.core.outputs import check_inputs
 from lmsql.core.parameters import DataFrame, Option, flattened, keys_of
 from lmsql.output.citations import as_cited, period_citations
 from lmsql.output.destination import check_destination, check_drawing, emit, emit_text, print_text
-from lmsql.output.formats import CHART_SUFFIXES, SUFFIXES, Format, Screen
+from lmsql.output.formats import (
+    CHART_SUFFIXES,
+    NEWICK_SUFFIXES,
+    SUFFIXES,
+    Format,
+    Screen,
+    suffix_of,
+)
 from lmsql.warehouse import CONNECT, Warehouse, connect
 
 # More would push the table, or its first row, far off the screen.
@@ -107,7 +114,7 @@ def invoke(entry: Entry, given: dict[str, Any], shared: dict[str, Any]) -> None:
         if show_sql:
             sql = db.show_sql(lambda db: _to_show(replace(call, db=db)), textbook=textbook)
             emit_text(sql + "\n", output)
-        elif output and output.suffix.lower() in CHART_SUFFIXES and draws:
+        elif output and suffix_of(output) in CHART_SUFFIXES + NEWICK_SUFFIXES and draws:
             check_drawing(format, output)
             call.result(chart=output)
         else:

@@ -5,15 +5,15 @@ from typing import Annotated, Unpack
 from lmsql.analysis.sides import open_alike
 from lmsql.analysis.styles.delta import MOST_WORDS, Delta
 from lmsql.commands.declaration import command
-from lmsql.commands.shared import ChartFile, GroupBy, Marks, Stopwords, TextNames, TokenUnit
+from lmsql.commands.shared import GroupBy, Marks, Stopwords, TextNames, TokenUnit
 from lmsql.core.choices import ClusterSection, DeltaMeasure, TokenSelection, choose
 from lmsql.core.errors import option, require
-from lmsql.core.options import LoadOptions
+from lmsql.core.options import LoadAndChartOptions
 from lmsql.core.outputs import check_inputs
 from lmsql.core.parameters import DataFrame, Option, flattened
 from lmsql.corpus.query_tokens import stop_list
 from lmsql.engine.session import Session
-from lmsql.output.destination import chart_path
+from lmsql.output.charts.figure import Figure
 
 
 @command()
@@ -34,15 +34,14 @@ def cluster(
     ] = 0,
     stopwords: Stopwords = None,
     counts: Annotated[bool, Option("Counts in the matrix, not rates.")] = False,
-    chart: ChartFile = None,
     unit: TokenUnit = "word",
     punctuation: Marks = "drop",
-    **options: Unpack[LoadOptions],
+    **options: Unpack[LoadAndChartOptions],
 ) -> DataFrame:
     """Find which documents are alike in style.
 
     With `group_by` corpus, each corpus is one leaf. `chart` draws the tree, or the map if that is
-    the `section`, as .svg, .png or .html.
+    the `section`, as .svg, .png, .pdf, .html or .vl.json.
 
     >>> db.cluster("frankenstein.txt", chapters=True, words=100)
     """
@@ -50,7 +49,7 @@ def cluster(
     from lmsql.analysis.styles.clusters import Styles, scaled_map, tree
 
     wanted, names = choose(ClusterSection, section), flattened(texts)
-    file = chart_path(session, chart)
+    figure = Figure.taken_from(session, options)
     check_inputs(names)
     delta = Delta(TokenSelection.of(unit, punctuation), choose(DeltaMeasure, measure), words, cull)
     require(bool(names), "Name a text whose documents to cluster, or several.")
@@ -59,7 +58,7 @@ def cluster(
         f"{option('counts', True)} goes with {option('section', 'matrix')}.",
     )
     require(
-        not file or wanted not in (ClusterSection.DISTANCES, ClusterSection.MATRIX),
+        not figure or wanted not in (ClusterSection.DISTANCES, ClusterSection.MATRIX),
         f"The section {wanted} has no chart. Use {option('section', 'tree')} or "
         f"{option('section', 'map')}.",
     )
@@ -74,10 +73,9 @@ def cluster(
         table = styles.matrix(counts=counts)
     else:
         table = tree(styles) if wanted is ClusterSection.TREE else scaled_map(styles)
-    if file:
+    if figure:
         from lmsql.output.charts.clusters import map_chart, tree_chart
-        from lmsql.output.charts.drawing import write_chart
 
         is_map = wanted is ClusterSection.MAP
-        write_chart(map_chart(styles, table) if is_map else tree_chart(styles), file)
+        figure.draw(map_chart(styles, table) if is_map else tree_chart(styles))
     return table

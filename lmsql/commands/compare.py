@@ -15,13 +15,13 @@ from lmsql.commands.shared import GroupBy, Order, Seed, Stopwords, TextNames, To
 from lmsql.core.choices import Punctuation, Section, TokenSelection, choose
 from lmsql.core.errors import option, require
 from lmsql.core.notices import notice, recording
-from lmsql.core.options import PUNCTUATION_HELP, LoadOptions
+from lmsql.core.options import PUNCTUATION_HELP, LoadAndChartOptions, LoadOptions
 from lmsql.core.outputs import check_inputs
 from lmsql.core.parameters import Argument, Keyword, Location, Option, flattened
 from lmsql.corpus.query_tokens import stop_list
 from lmsql.engine.session import Session
 from lmsql.models.ngram.settings import CountSettings
-from lmsql.output.destination import chart_path
+from lmsql.output.charts.figure import Figure
 from lmsql.output.formats import PAGE_SUFFIXES
 
 _Section = Annotated[str | None, Option("Give only one table.", choices=Section)]
@@ -70,27 +70,28 @@ def compare(
     unit: TokenUnit = "word",
     punctuation: _Marks = None,
     lookup: _Lookup = False,
-    chart: Annotated[
-        Location | None, Keyword("An .html file for the report, or .svg or .png for a section.")
-    ] = None,
-    **options: Unpack[LoadOptions],
+    **options: Unpack[LoadAndChartOptions],
 ) -> Comparison:
     """Compare texts: words, style and how each predicts the rest.
 
     There is a table for each section. With an .html file, `chart` writes the whole report; with
-    `section` and a .svg or .png file, it draws that section.
+    `section` and a .svg, .png, .pdf or .vl.json file, it draws that section.
 
     >>> db.compare("frankenstein", "monte-cristo", chart="report.html")
     """
-    file = chart_path(session, chart)
+    figure = Figure.taken_from(session, options)
     check_inputs(flattened(texts))
-    is_page = file is not None and file.suffix.lower() in PAGE_SUFFIXES
+    is_page = figure is not None and figure.suffix in PAGE_SUFFIXES
+    require(
+        not (figure and is_page and (figure.title or figure.size)),
+        f"{option('title')} and {option('size')} are for the chart of one {option('section')}.",
+    )
     require(
         not (is_page and section),
         f"The page holds every section. Leave {option('section')} out, or write its chart as .svg.",
     )
     require(
-        not file or is_page or bool(section),
+        not figure or is_page or bool(section),
         f"A chart shows one section. Add one, such as {option('section', 'keywords')}, or end "
         "the name in .html for the whole report.",
     )
@@ -130,16 +131,15 @@ def compare(
     comparison.warnings = list(map(typed.for_the_report, said.warnings))
     comparison.notices = list(map(typed.for_the_report, said.notices))
     comparison.lookup = word_lookup(words) if lookup or is_page else None
-    if file and is_page:
+    if figure and is_page:
         from lmsql.output.page.writing import write_page
 
-        write_page(comparison, file)
-        notice(f"Wrote {file}. Open it in a browser.")
-    elif file and wanted:
+        write_page(comparison, figure.path)
+        notice(f"Wrote {figure.path}. Open it in a browser.")
+    elif figure and wanted:
         from lmsql.output.charts.comparison import section_chart
-        from lmsql.output.charts.drawing import write_chart
 
-        write_chart(section_chart(comparison, wanted), file)
+        figure.draw(section_chart(comparison, wanted))
     return comparison
 
 

@@ -6,18 +6,18 @@ from lmsql.analysis.entities import name_pairs, named_entities
 from lmsql.analysis.search.queries import check_pos
 from lmsql.analysis.sketch import word_sketch
 from lmsql.commands.declaration import command
-from lmsql.commands.shared import ChartFile, MinCount, TextName, TokenUnit, Top
+from lmsql.commands.shared import MinCount, TextName, TokenUnit, Top
 from lmsql.core.choices import NameType, Unit, choose
 from lmsql.core.errors import option, require
 from lmsql.core.escaping import one_line
 from lmsql.core.notices import notice
-from lmsql.core.options import LoadOptions
+from lmsql.core.options import LoadAndChartOptions, LoadOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Location, Option, Stored
 from lmsql.corpus.opening import label_of, open_text, warn_of_languages
 from lmsql.corpus.texts import require_layer
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
-from lmsql.output.destination import chart_path
+from lmsql.output.charts.figure import Figure
 
 
 @command()
@@ -74,8 +74,7 @@ def entities(
     ] = False,
     top: Top = 20,
     min_count: MinCount = 1,
-    chart: ChartFile = None,
-    **options: Unpack[LoadOptions],
+    **options: Unpack[LoadAndChartOptions],
 ) -> DataFrame:
     """List the people, places and organizations that a text names.
 
@@ -83,10 +82,10 @@ def entities(
     """
     kind = None if type is None else choose(NameType, type)
     require(
-        network or chart is None,
+        network or options.get("chart") is None,
         f"{option('chart')} draws the network. Add {option('network', True)}.",
     )
-    file, source = chart_path(session, chart), open_text(session, text, options)
+    figure, source = Figure.taken_from(session, options), open_text(session, text, options)
     require_layer(source, "entity")
     named = named_entities(source, kind, aliases)
     if network:
@@ -98,10 +97,9 @@ def entities(
     if table.is_empty():
         sought = "names that share a paragraph" if network else "such names"
         notice(f"Found no {sought} in '{source.label}'.")
-    if file:
-        from lmsql.output.charts.drawing import write_chart
+    if figure:
         from lmsql.output.charts.network import network_chart
 
         pairs_in = f"The {table.height:,} pairs of names that share most paragraphs in"
-        write_chart(network_chart(table, one_line(f"{pairs_in} {label_of(text)}.")), file)
+        figure.draw(network_chart(table, one_line(f"{pairs_in} {label_of(text)}.")))
     return table

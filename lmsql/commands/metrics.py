@@ -8,15 +8,15 @@ from lmsql.analysis.metrics.inputs import open_table, scratch_table
 from lmsql.analysis.metrics.regression import errors_and_points, observations
 from lmsql.analysis.metrics.segments import paired
 from lmsql.commands.declaration import command
-from lmsql.commands.shared import ChartFile, Seed
+from lmsql.commands.shared import Seed
 from lmsql.core.choices import BleuTokenizer, EditUnit, choose
 from lmsql.core.errors import option, require
 from lmsql.core.notices import warn
-from lmsql.core.options import TableOptions
+from lmsql.core.options import ChartOptions, TableOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Option, flattened
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
-from lmsql.output.destination import chart_path
+from lmsql.output.charts.figure import Figure
 
 _Table = Annotated[
     Input, Argument("A table, such as .csv, .xlsx or .parquet; - is standard input.", "FILE")
@@ -25,6 +25,10 @@ _Gold = Annotated[str, Option("The column of true values.", "COLUMN")]
 _ExactLabels = Annotated[bool, Option("Keep a and A, or 1 and 1.0, as different labels.")]
 _Reference = Annotated[Input | Sequence[str], Argument("The right text, a segment a line.")]
 _Hypothesis = Annotated[Input | Sequence[str], Argument("The text to judge, line for line.")]
+
+
+class _RegressionOptions(ChartOptions, TableOptions, total=False):
+    """Of a regression."""
 
 
 @command()
@@ -92,16 +96,15 @@ def metrics_regression(
     ] = None,
     seed: Seed = 0,
     points: Annotated[bool, Option("List each test row's prediction.")] = False,
-    chart: ChartFile = None,
-    **options: Unpack[TableOptions],
+    **options: Unpack[_RegressionOptions],
 ) -> DataFrame:
     """Give the error of predictions, or of least-squares lines.
 
-    `chart` plots the test rows, as .svg, .png or .html.
+    `chart` plots the test rows, as .svg, .png, .pdf, .html or .vl.json.
 
     >>> db.metrics_regression("penguins.csv", gold="bill_length_mm", predictor="body_mass_g")
     """
-    predictors, file = flattened([predictor or ()]), chart_path(session, chart)
+    predictors, figure = flattened([predictor or ()]), Figure.taken_from(session, options)
     fits = bool(predictors)
     require(
         not fits or predicted is None,
@@ -115,11 +118,10 @@ def metrics_regression(
     result = session.engine.frame(errors)
     for name in result.filter(result["mse"].is_null())["predictor"]:
         warn(f"'{name}' has one value in all the training rows, so its line is undefined.")
-    if file:
-        from lmsql.output.charts.drawing import write_chart
+    if figure:
         from lmsql.output.charts.predictions import regression_chart
 
-        write_chart(regression_chart(session.engine.frame(tested), gold), file)
+        figure.draw(regression_chart(session.engine.frame(tested), gold))
     return session.engine.frame(tested) if points else result
 
 

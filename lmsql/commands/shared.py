@@ -5,7 +5,7 @@ from typing import Annotated
 
 from lmsql.core.choices import Punctuation, Unit
 from lmsql.core.options import PUNCTUATION_HELP, UNIT_HELP
-from lmsql.core.parameters import Argument, Input, Keyword, Location, Option, Stored
+from lmsql.core.parameters import Argument, Input, Location, Option, Stored
 from lmsql.core.symbols import LARGEST_ORDER
 
 TEXT_HELP = "A corpus, a part such as book:train, or a file; perhaps with @speech or @narration."
@@ -34,7 +34,6 @@ TokenUnit = Annotated[str, Option(UNIT_HELP, choices=Unit)]
 Marks = Annotated[str, Option(PUNCTUATION_HELP, choices=Punctuation)]
 Replace = Annotated[bool, Option("Overwrite what has that name.")]
 Seed = Annotated[int, Option("The same seed gives the same result.")]
-ChartFile = Annotated[Location | None, Keyword("A .svg, .png or .html file to draw it in.")]
 
 Order = Annotated[int, Option("The length of the longest n-grams.", least=1, most=LARGEST_ORDER)]
 Lambda = Annotated[

@@ -8,7 +8,6 @@ from lmsql.analysis.trends.rates import Rates, movers, terms_of
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import (
     PATTERN_HELP,
-    ChartFile,
     Cql,
     Marks,
     MinCount,
@@ -19,12 +18,12 @@ from lmsql.commands.shared import (
 from lmsql.core.choices import TokenSelection
 from lmsql.core.errors import option, require
 from lmsql.core.notices import notice
-from lmsql.core.options import LoadOptions
+from lmsql.core.options import LoadAndChartOptions
 from lmsql.core.parameters import Argument, DataFrame, Location, Option, flattened
 from lmsql.corpus.opening import open_text, short_label
 from lmsql.corpus.query_tokens import stop_list
 from lmsql.engine.session import Session
-from lmsql.output.destination import chart_path
+from lmsql.output.charts.figure import Figure
 
 POSITION = "position"
 
@@ -55,14 +54,13 @@ def trends(
     all: Annotated[bool, Option("Include words whose trend is not significant.")] = False,
     min_count: MinCount = 1,
     stopwords: Stopwords = None,
-    chart: ChartFile = None,
     unit: TokenUnit = "word",
     punctuation: Marks = "break",
-    **options: Unpack[LoadOptions],
+    **options: Unpack[LoadAndChartOptions],
 ) -> DataFrame:
     """Follow words through a text or over time.
 
-    Each rate has a 95% interval. `chart` draws them, as .svg, .png or .html.
+    Each rate has a 95% interval. `chart` draws them, as .svg, .png, .pdf, .html or .vl.json.
 
     >>> db.trends("frankenstein", "elizabeth", "clerval", bins=10)
     """
@@ -83,7 +81,7 @@ def trends(
         f"{option('stopwords')}, {option('min_count')} and {option('all', True)} filter the "
         "words that rise and fall. Name no pattern.",
     )
-    file, source = chart_path(session, chart), open_text(session, text, options)
+    figure, source = Figure.taken_from(session, options), open_text(session, text, options)
     periods = None if by == POSITION else periods_of(source, by, size)
     if follows:
         terms = terms_of(source, typed, dictionary, selection, cql=cql)
@@ -98,14 +96,13 @@ def trends(
         stopped = stop_list(stopwords, [source], selection) if stopwords else None
         samples = Samples(source, selection, periods, 1 if periods else bins, 1)
         table = movers(samples, top=top, all=all, min_count=min_count, stopwords=stopped)
-    if file:
-        from lmsql.output.charts.drawing import write_chart
+    if figure:
         from lmsql.output.charts.trends import Axis, movers_chart, rates_chart
 
         axis = Axis.of(periods, bins)
         if follows:
             shares = None if periods else session.engine.frame(rates.shares())
-            write_chart(rates_chart(table, axis, short_label(source), shares), file)
+            figure.draw(rates_chart(table, axis, short_label(source), shares))
         else:
-            write_chart(movers_chart(table, axis, short_label(source)), file)
+            figure.draw(movers_chart(table, axis, short_label(source)))
     return table

@@ -8,7 +8,6 @@ from typing import Annotated, Unpack
 
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import (
-    ChartFile,
     Discount,
     Lambda,
     ModelName,
@@ -22,7 +21,7 @@ from lmsql.core.choices import Axis, Smoothing, choose
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.escaping import one_line
 from lmsql.core.notices import notice, warn, without_repeats
-from lmsql.core.options import TrainOptions
+from lmsql.core.options import ChartOptions, TrainOptions
 from lmsql.core.parameters import DataFrame, Input, Option, Stored
 from lmsql.core.symbols import LARGEST_ORDER
 from lmsql.corpus.opening import label_of
@@ -55,11 +54,15 @@ from lmsql.models.ngram.settings import (
     parse_weights,
 )
 from lmsql.models.scoring import UNNAMED
-from lmsql.output.destination import chart_path
+from lmsql.output.charts.figure import Figure
 from lmsql.storage.entries import Model
 
 _Dev = Annotated[Input, Option("Held-out text, such as book:dev.", "TEXT", stored=Stored.TEXT)]
 _Numbers = float | str | Iterable[float] | None
+
+
+class _CurveOptions(ChartOptions, TrainOptions, total=False):
+    """Of a curve."""
 
 
 @command()
@@ -160,17 +163,16 @@ def curve(
     lambda_: Lambda = None,
     discount: Discount = None,
     seed: Seed = 0,
-    chart: ChartFile = None,
-    **options: Unpack[TrainOptions],
+    **options: Unpack[_CurveOptions],
 ) -> DataFrame:
     """Plot train against dev perplexity, over known words.
 
     Every model has the vocabulary of the whole text, and none is stored. `chart` draws the curve,
-    as .svg, .png or .html.
+    as .svg, .png, .pdf, .html or .vl.json.
 
     >>> db.curve("frankenstein:train", dev="frankenstein:dev", by="size")
     """
-    axis, file = choose(Axis, by), chart_path(session, chart)
+    axis, figure = choose(Axis, by), Figure.taken_from(session, options)
     smoother = curve_smoother(axis, smoothing, lambda_, discount, label_of(dev))
     loading = file_options(options)
     counting = CountSettings.of(
@@ -213,10 +215,9 @@ def curve(
     kind = "double" if axis is Axis.LAMBDA else "bigint"
     columns = {"value": kind, "train_perplexity": "double", "dev_perplexity": "double"}
     table = known_frame(columns, points)
-    if file:
+    if figure:
         from lmsql.output.charts.curve import Curve, curve_chart
-        from lmsql.output.charts.drawing import write_chart
 
         subtitle = one_line(f"Trained on {label_of(text)}, with {label_of(dev)} held out.")
-        write_chart(curve_chart(Curve.of(table, axis), subtitle), file)
+        figure.draw(curve_chart(Curve.of(table, axis), subtitle))
     return table

@@ -3,7 +3,7 @@
 from typing import Annotated, TypedDict
 
 from lmsql.core.choices import Punctuation, Quoting, Segment, TokenizerName, Unit
-from lmsql.core.parameters import Location, Option
+from lmsql.core.parameters import Keyword, Location, Option
 
 UNIT_HELP = "What a token counts as: word is lower case, form is as written; pos and tag need tags."
 PUNCTUATION_HELP = "Keep punctuation marks as tokens, break n-grams at them, or drop them."
@@ -77,6 +77,22 @@ class LoadOptions(TableOptions, RecordOptions, total=False):
     phrases: Annotated[
         Location | None, Option("Expressions to keep as one token, one a line.", "FILE")
     ]
+
+
+class ChartOptions(TypedDict, total=False):
+    """Of a command that draws. `Figure.taken_from` reads them."""
+
+    chart: Annotated[
+        Location | None, Keyword("A .svg, .png, .pdf, .html or .vl.json file to draw it in.")
+    ]
+    title: Annotated[str | None, Option("The chart's title; empty for none.", "TEXT")]
+    size: Annotated[
+        str | None, Option("The whole chart's size as printed: 12x8cm, or in mm, in or px.", "WxH")
+    ]
+
+
+class LoadAndChartOptions(ChartOptions, LoadOptions, total=False):
+    """Of a command that reads a text and draws."""
 
 
 class CountOptions(TypedDict, total=False):

@@ -6,15 +6,11 @@ Every command imports this module, so Polars and the writers load only when ther
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lmsql.core.errors import LmsqlError, UsageError, option, require, suggest
 from lmsql.core.outputs import output_file
-from lmsql.core.parameters import Location, Result
-from lmsql.output.formats import CHART_SUFFIXES, SUFFIXES, BinaryFormat, Format, Screen
-
-if TYPE_CHECKING:
-    from lmsql.engine.session import Session
+from lmsql.core.parameters import Result
+from lmsql.output.formats import CHART_SUFFIXES, SUFFIXES, BinaryFormat, Format, Screen, suffix_of
 
 
 def check_destination(format: Format | None, output: Path | None) -> None:
@@ -26,17 +22,6 @@ def check_destination(format: Format | None, output: Path | None) -> None:
 def check_drawing(format: Format | None, output: Path) -> None:
     """The same for a chart or a page, which no format names."""
     _check_agrees(format, None, output)
-
-
-def chart_path(session: "Session", chart: Location | None) -> Path | None:
-    """The file for a library call's `chart`, refused before the work if it could not take one."""
-    if chart is None:
-        return None
-    require(
-        Path(chart).suffix.lower() in CHART_SUFFIXES,
-        f"A chart's name must end in .svg, .png or .html, unlike '{Path(chart).name}'.",
-    )
-    return session.output(chart)
 
 
 def emit(result: Result, format: Format | None, output: Path | None) -> None:
@@ -62,7 +47,7 @@ def emit_text(text: str, output: Path | None) -> None:
 
 
 def _file_format(format: Format | None, output: Path) -> Format | BinaryFormat:
-    suffix = output.suffix.lower()
+    suffix = suffix_of(output)
     require(
         suffix not in CHART_SUFFIXES,
         f"This result has no chart to write to {output}. End it in one of {', '.join(SUFFIXES)}.",

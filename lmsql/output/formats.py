@@ -4,6 +4,7 @@ import os
 import shutil
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 from typing import TextIO
 
 
@@ -24,7 +25,8 @@ class BinaryFormat(StrEnum):
 
 
 PAGE_SUFFIXES = (".html", ".htm")
-CHART_SUFFIXES = (".svg", ".png", *PAGE_SUFFIXES)
+CHART_SUFFIXES = (".svg", ".png", ".pdf", ".vl.json", *PAGE_SUFFIXES)
+NEWICK_SUFFIXES = (".nwk", ".newick")
 SUFFIXES: dict[str, Format | BinaryFormat] = {
     ".csv": Format.CSV,
     ".tsv": Format.TSV,
@@ -35,6 +37,10 @@ SUFFIXES: dict[str, Format | BinaryFormat] = {
     ".parquet": BinaryFormat.PARQUET,
     ".xlsx": BinaryFormat.XLSX,
 }
+
+
+def suffix_of(path: Path) -> str:
+    return ".vl.json" if path.name.lower().endswith(".vl.json") else path.suffix.lower()
 
 
 @dataclass(frozen=True)

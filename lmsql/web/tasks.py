@@ -14,7 +14,7 @@ import polars as pl
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import is_warning, logger, message_of
 from lmsql.output import writers
-from lmsql.output.charts.drawing import as_svg
+from lmsql.output.charts.layout import as_svg
 from lmsql.output.formats import SUFFIXES
 from lmsql.web.fields import with_labels
 from lmsql.web.rendering import render

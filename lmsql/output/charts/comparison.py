@@ -11,7 +11,8 @@ from lmsql.analysis.trends.periods import BINS
 from lmsql.core.errors import LmsqlError, UsageError
 from lmsql.core.escaping import one_line
 from lmsql.output.charts import panels
-from lmsql.output.charts.drawing import Chart, fitted, layer, quantity
+from lmsql.output.charts.drawing import Chart, layer, quantity
+from lmsql.output.charts.labels import fitted
 from lmsql.output.charts.panels import bars, colour_of, heading, lines, matrix, number
 from lmsql.output.charts.scatter import scatters
 from lmsql.output.charts.trends import MOST_PANELS, Axis, lines_with_bands

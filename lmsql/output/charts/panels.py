@@ -5,7 +5,8 @@ from typing import Any
 
 import polars as pl
 
-from lmsql.output.charts.drawing import COLOURS, Chart, dots, fitted, layer, nominal, quantity
+from lmsql.output.charts.drawing import COLOURS, Chart, dots, layer, nominal, quantity
+from lmsql.output.charts.labels import fitted
 
 WIDTH = 320
 # The page's script makes a button of each mark with this role whose description it has uses of.
@@ -28,14 +29,11 @@ def shape_of(place: int) -> str:
     return _SHAPES[place % len(_SHAPES)]
 
 
-def heading(text: str, subtitle: str, width: int = WIDTH) -> Chart:
+def heading(text: str, subtitle: str) -> Chart:
     return {
-        # Vega fails on a bare title that JavaScript's objects inherit, such as "constructor".
-        "text": f"{text} ",
+        "text": text,
         "subtitle": subtitle,
-        "limit": width + 50,
         "fontSize": 14,
-        "subtitleColor": "#555",
         "offset": 8,
     }
 

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from lmsql.output.charts.drawing import Chart, dots, layer, nominal, quantity, text_width
+from lmsql.output.charts.drawing import Chart, dots, layer, nominal, quantity
+from lmsql.output.charts.labels import text_width
 from lmsql.output.charts.panels import CLICKABLE, WIDTH, colour_of, heading, shape_of
 
 Box = tuple[float, float, float, float]
@@ -89,7 +90,7 @@ def _panel(words: pl.DataFrame, texts: list[str], text: str, scale: _Scale, widt
         )
 
     return {
-        "title": heading(f"{text} against {other}", "On the diagonal, equally common", width),
+        "title": heading(f"{text} against {other}", "On the diagonal, equally common"),
         "width": width,
         "height": height,
         "layer": [

@@ -18,7 +18,7 @@ from lmsql.analysis.trends.periods import BINS
 from lmsql.core.escaping import one_line, printable
 from lmsql.core.outputs import output_file
 from lmsql.output.charts.comparison import section_panels
-from lmsql.output.charts.drawing import as_svg
+from lmsql.output.charts.layout import as_svg
 from lmsql.output.charts.panels import colour_of
 from lmsql.output.tables import flowing, section_tables
 

@@ -8,7 +8,8 @@ from lxml import etree
 from lmsql.core.errors import LmsqlError, UsageError
 from lmsql.core.escaping import one_line
 from lmsql.output.charts.comparison import section_chart, section_panels
-from lmsql.output.charts.drawing import as_svg, fitted, text_width
+from lmsql.output.charts.labels import fitted, text_width
+from lmsql.output.charts.layout import as_svg
 
 UNCHARTED = {"findings", "keyword_contexts", "typical_sentences"}
 CHARTED = sorted(set(made_up(["a", "b"], ["c"])) - UNCHARTED)
