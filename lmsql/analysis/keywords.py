@@ -93,7 +93,9 @@ class Keyness:
         spread = relation(
             "analysis/keywords/dispersions", "dispersed", chosen=chosen, uses=self._uses, n=n
         )
-        named = relation("corpus/counts/with_words", ngrams=spread, types=self.lexicon, n=n)
+        named = relation(
+            "corpus/counts/with_words", ngrams=spread, types=self.lexicon, n=n, labels=None
+        )
         return relation(
             "analysis/keywords/keywords", "keyword_list", ngrams=named, by_side=self.by_side, n=n
         )

@@ -50,18 +50,24 @@ class Labelling:
         except ValueError:
             return self.labels
 
+    @property
+    def sizes(self) -> Relation:
+        """One row per label: its `tokens` and `words`."""
+        tokens = self.text.tokens()
+        return relation(
+            "analysis/sides/group_sizes",
+            counts=tokens.by_document,
+            spellings=tokens.spellings,
+            labels=self.rows,
+        )
+
     def mention_unlabelled(self, noun: str = "document") -> None:
         if self.unlabelled:
             notice(f"Left out {counted(self.unlabelled, noun)} with no '{self.column}'.")
 
     def text_of(self, label: str) -> Text:
-        chosen = relation(
-            "analysis/sides/labelled_sentences",
-            sentences=self.text.sentences,
-            labels=self.rows,
-            label=label,
-        )
-        return self.text.restricted(self.keep(chosen))
+        documents = relation("analysis/sides/labelled", labels=self.rows, label=label)
+        return self.text.only(documents, self.keep)
 
 
 def document_labels(text: Text, given: str | None) -> tuple[str, Relation]:

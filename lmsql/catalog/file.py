@@ -25,7 +25,7 @@ from lmsql.core.errors import LmsqlError, option
 from lmsql.core.layers import COLUMNS
 from lmsql.core.outputs import output_draft
 from lmsql.core.symbols import LARGEST_ORDER, SYMBOLS
-from lmsql.corpus.lemmas import store_lemmas
+from lmsql.corpus.lemmas import lemma_table
 from lmsql.corpus.load.retokenizing import words_differ
 from lmsql.corpus.texts import Text, has_layer, sentences_without
 from lmsql.engine.failures import reworded
@@ -67,7 +67,8 @@ def write_catalog(session: Session, path: Path, replace: bool) -> list[str]:
         raise LmsqlError(
             f"{path} is not a catalog. Name another file, or pass {option('replace', True)}."
         )
-    store_lemmas(session, session.manifest.corpora)  # It changes the manifest.
+    for corpus in session.manifest.corpora:
+        lemma_table(session, corpus)  # It changes the manifest.
     session.store.refresh()
     kinds = dict.fromkeys(views(), "view") | {"catalog_status": "view"}
     names = {*kinds.items(), *((name, "macro table") for name in MACROS)}
@@ -81,7 +82,8 @@ def write_catalog(session: Session, path: Path, replace: bool) -> list[str]:
         for kind, name, is_ours in contents
         if not is_ours
     }
-    commands = _definitions(session, taken)
+    with session.duckdb.standing_alone():
+        commands = _definitions(session, taken)
     session.explain(";\n\n".join(commands))
     with output_draft(path) as draft:
         if contents:

@@ -9,7 +9,6 @@ from lmsql.catalog.descriptions import describe_corpus, describe_model
 from lmsql.core.choices import TokenSelection
 from lmsql.core.errors import DamageError, LmsqlError
 from lmsql.core.notices import warn
-from lmsql.corpus.lemmas import store_lemmas
 from lmsql.corpus.ngrams import Counting, ngram_counts
 from lmsql.corpus.texts import Text, annotated_words, speech
 from lmsql.engine.relations import Files, Relation, Sql, identifier, relation, values
@@ -102,7 +101,6 @@ class View:
         if self.key == "model":
             yield from _probabilities(session, [e for e in entries if isinstance(e, Model)])
         elif self.name == "tokens":
-            store_lemmas(session, corpora)
             yield from itertools.starmap(_tokens, _pooled(session, corpora))
         elif self.name == "documents":
             yield from _documents(session, corpora)

@@ -1,4 +1,4 @@
-"""Building a model's lookup index, and answering from it."""
+"""Building a model's lookup index or a corpus's derived tables, and loading a model."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,10 +7,10 @@ from lmsql.commands.shared import ModelName
 from lmsql.core.errors import LmsqlError, option
 from lmsql.core.forks import require_polars
 from lmsql.core.notices import notice
-from lmsql.core.parameters import DataFrame, Option
+from lmsql.core.parameters import Argument, DataFrame, Option, Stored
 from lmsql.engine.session import Session, known_frame
 from lmsql.models.kinds import model_of, open_model
-from lmsql.storage.entries import Model
+from lmsql.storage.entries import Corpus, Model
 from lmsql.storage.manifest import Manifest
 
 if TYPE_CHECKING:
@@ -23,17 +23,25 @@ _COLUMNS = {"name": "varchar", "bytes": "bigint", "ngrams": "bigint"}
 @command()
 def index(
     session: Session,
-    model: ModelName,
+    model: Annotated[
+        str, Argument("A model or a corpus.", "NAME", stored=Stored.MODEL | Stored.TEXT)
+    ],
     *,
     drop: Annotated[bool, Option("Remove the index.")] = False,
 ) -> DataFrame:
-    """Build a model's lookup index, for fast scoring.
+    """Index a model for fast scoring, or a corpus for fast searching.
 
-    score, perplexity, rerank and generate then use it, and give the same answers.
+    score, perplexity, rerank and generate use a model's index. A corpus's is the derived tables
+    that its first searches would build. Neither changes an answer.
 
     >>> db.index("kn3")
     """
-    entry = session.manifest.model(model)
+    entry = session.manifest.entry(model.partition(":")[0])
+    if isinstance(entry, Corpus):
+        from lmsql.corpus.indexing import index_corpus
+
+        size = index_corpus(session, session.manifest.text(model)[0], drop)
+        return known_frame(_COLUMNS, [[entry.name, size, None]])
     files = entry.index_files()
     # One from format 1 or 2 is far slower to verify, so it is built again.
     may_stay = files and all(file.xxh3 for file in files) and not session.is_dry_run

@@ -6,9 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Annotated
 
-from lmsql.catalog.name_filters import NameFilters
-from lmsql.catalog.on_demand import Catalog
-from lmsql.catalog.views import views
+from lmsql.catalog.conditions import meeting, worked_out
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import Replace, Seed
 from lmsql.core.choices import SplitUnit, SubsetUnit, choose
@@ -16,11 +14,9 @@ from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import counted
 from lmsql.core.parameters import Argument, DataFrame, Option, Stored
 from lmsql.corpus.parts import Role, check_parts_free, commit_parts, shuffled, write_part
-from lmsql.corpus.texts import Text
-from lmsql.engine import user_sql
-from lmsql.engine.relations import Sql, relation
-from lmsql.engine.render import statement
-from lmsql.engine.session import Session
+from lmsql.corpus.texts import Text, of_documents
+from lmsql.engine.relations import Relation, Source, relation
+from lmsql.engine.session import Session, ranked
 
 
 @command(on_spark=True)
@@ -91,38 +87,19 @@ def subset(
     unit = choose(SubsetUnit, by)
     source = Text.of(session, *session.manifest.text(corpus))
     check_parts_free(source.corpus, [part], session.may_replace(replace))
-    require(
-        user_sql.is_expression(where),
-        f"{option('where')} takes one SQL condition, such as \"author = 'madison'\", with its "
-        "brackets and quotes closed.",
-    )
-    documents = source.documents()
-    # The condition joins the query last, so that no indentation reaches inside its strings.
-    slot = Sql("lmsql_condition_goes_here")
-    picked = relation(
-        "corpus/subset", documents=documents, sentences=source.sentences, by=unit, condition=slot
-    )
-    connection = session.duckdb.connection
-    # Documents and sentences of other corpora have the same numbers, so subqueries see only this.
-    by_corpus = [name for name, view in views().items() if "corpus" in view.columns]
-    filters = NameFilters(connection, f"select ({where}\n)", None)
-    narrowed = filters.narrowed(by_corpus, source.corpus.name)
-    query = statement(picked).replace(slot, narrowed.removeprefix("select "))
-    session.explain(query)
-    Catalog(session).prepare(narrowed)
-    columns = session.engine.frame(relation("engine/no_rows", rows=documents)).columns
-    remedy = (
-        f"Check {option('where')}, with text in single quotes. A document's columns are "
-        f"{', '.join(columns)}."
-    )
-    with user_sql.keeping_row_order(connection):
-        user_sql.execute(connection, f"create table lmsql_subset as {query}", remedy)
+    picked = meeting(source, where, unit)
 
+    def sentences(rows: Source) -> Relation:
+        if unit is SubsetUnit.SENTENCE:
+            return relation("engine/stored", files=rows)
+        return ranked(of_documents(source.sentences, rows, "sentence"), "sentence", 0)
+
+    session.explain(sentences(picked))
+    listed = sentences(worked_out(source, picked))
     options = {"source": source.label, "subset_by": unit, "condition": where}
     # A subset keeps its part's role, so that a subset of a test part is still refused to train.
     role = source.part.role if source.part else None
-    sentences = relation("engine/stored", files=Sql("lmsql_subset"))
-    chosen = write_part(source, session.new_folder(), part, role, sentences, options)
+    chosen = write_part(source, session.new_folder(), part, role, listed, options)
     if not chosen.sizes.sentences:
         raise LmsqlError(
             f"No {unit} of '{source.label}' meets the condition, so no part was made. "

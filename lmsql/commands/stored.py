@@ -134,6 +134,8 @@ def _owners(manifest: Manifest) -> Iterator[tuple[str, str, list[DataFile]]]:
         yield corpus.name, "corpus", own
         for part in corpus.parts:
             yield f"{corpus.name}:{part.name}", "part", [*part.files(), *own]
+        if files := corpus.index_files():
+            yield corpus.name, "index", files
     for model in manifest.models:
         yield model.name, "model", list(model.with_index(None).files())
         if files := model.index_files():

@@ -76,7 +76,13 @@ class TypedValues:
 
 
 def columns_of(text: Text) -> list[str]:
-    return text.session.engine.frame(relation("engine/no_rows", rows=text.documents())).columns
+    no_rows = relation("engine/no_rows", rows=text.documents(with_text=False))
+    return [*text.session.duckdb.frame(no_rows).columns, "text"]
+
+
+def may_read_text(expression: str) -> bool:
+    """Whether SQL on `documents` may need their text, which is slow to put together."""
+    return re.search(r"(?i)\b(text|documents|columns)\b|[*#]", expression) is not None
 
 
 def find_column(text: Text, name: str) -> str | None:
@@ -153,8 +159,8 @@ def _typed(text: Text, column: str) -> TypedValues:
 def _values(text: Text, value: Sql, dates: Mapping[str, Relation] | None = None) -> Relation:
     return relation(
         "corpus/document_values",
-        documents=text.documents(),
-        sentences=text.sentences,
+        documents=text.documents(with_text=may_read_text(value)),
+        outline=text.outline,
         value=value,
         dates=[(identifier(name), rows) for name, rows in (dates or {}).items()],
     )

@@ -1,86 +1,48 @@
-"""A corpus's lemmas and stems: derived on first use, then stored so that they never change."""
+"""A corpus's lemmas and stems: a derived table, since finding them is slow."""
 
 from collections.abc import Sequence
-from contextlib import closing, suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from lmsql.core.errors import LmsqlError
+from lmsql.corpus.derived import Derivation, derived_files, files_of
 from lmsql.engine.relations import Files
 from lmsql.engine.session import Session
-from lmsql.storage.entries import Corpus, DataFile
+from lmsql.storage.entries import LEMMAS, Corpus, DataFile, Span
 from lmsql.storage.folders import Folder, read_stored
-from lmsql.storage.manifest import Manifest
-from lmsql.storage.store import Store
 from lmsql.tokenize.tokenizer import Tokenizer
 
 
 def lemma_table(session: Session, corpus: Corpus) -> Files:
-    """One row per form: token, lemma and stem. It has a file for each file of the vocabulary."""
-    store_lemmas(session, [corpus])
-    if corpus.id not in session.derived:
-        files = corpus.tables.get("lemmas", [])
-        if _lacks_some(corpus):
-            files = _completed(session, corpus, session.store.scratch())
-        session.derived[corpus.id] = session.files(corpus.name, files)
-    return session.derived[corpus.id]
+    """One row per form: token, lemma and stem. A form keeps its row when more text is appended."""
+
+    def build(_: Sequence[Span], folder: Folder) -> list[list[DataFile]]:
+        earlier = files_of(corpus.derived.get(LEMMAS, []))
+        sound = [file for file in earlier if not session.store.fault_in(file)]
+        known = session.files(corpus.name, sound).paths
+        work = partial(_lemmatized, folder.portable(), corpus.tokenizer, known)
+        vocabulary = session.files(corpus.name, corpus.tables["vocabulary"]).paths
+        return [session.engine.distribute(work, vocabulary, "Finding lemmas")]
+
+    files = derived_files(session, corpus, Derivation(LEMMAS, build, "corpus", is_needed=True))
+    assert files is not None
+    return files
 
 
-def store_lemmas(session: Session, corpora: Sequence[Corpus]) -> None:
-    """Store what the corpora lack, in one commit of its own, unless the warehouse is read-only."""
-    lacking = {
-        corpus.id: corpus
-        for corpus in corpora
-        if corpus.id not in session.derived
-        and _lacks_some(corpus)
-        and session.manifest.holds(corpus)
-    }
-    if not (lacking and session.stores_lemmas):
-        return
-    with suppress(LmsqlError, OSError), closing(Store(session.store.root)) as store:
-        folder = store.stage()
-        files = {key: _completed(session, corpus, folder) for key, corpus in lacking.items()}
-
-        def is_as_read(current: Corpus) -> bool:
-            """An append may meanwhile have merged the files of the vocabulary."""
-            read = lacking[current.id].tables["vocabulary"] if current.id in lacking else None
-            return read is not None and current.tables["vocabulary"][: len(read)] == read
-
-        def completed(current: Corpus) -> Corpus:
-            # If another command stored lemmas first, those are kept.
-            stored = current.tables.get("lemmas", [])
-            lemmas = stored + files[current.id][len(stored) :]
-            return replace(current, tables={**current.tables, "lemmas": lemmas})
-
-        def change(manifest: Manifest) -> Manifest:
-            every = [completed(each) if is_as_read(each) else each for each in manifest.corpora]
-            return replace(manifest, corpora=every)
-
-        store.commit(change)
-        for corpus in filter(is_as_read, store.manifest.corpora):
-            kept = corpus.tables["lemmas"][: len(files[corpus.id])]
-            session.derived[corpus.id] = session.files(corpus.name, kept)
-
-
-def _lacks_some(corpus: Corpus) -> bool:
-    return len(corpus.tables.get("lemmas", [])) < len(corpus.tables["vocabulary"])
-
-
-def _completed(session: Session, corpus: Corpus, folder: Folder) -> list[DataFile]:
-    files = corpus.tables.get("lemmas", [])
-    paths = session.files(corpus.name, corpus.tables["vocabulary"]).paths[len(files) :]
-    work = partial(_derived, folder.portable(), corpus.tokenizer)
-    return files + session.engine.distribute(work, paths, "Finding lemmas")
-
-
-def _derived(folder: Folder, tokenizer: Tokenizer, vocabulary: Path) -> DataFile:
+def _lemmatized(
+    folder: Folder, tokenizer: Tokenizer, known: Sequence[Path], vocabulary: Path
+) -> DataFile:
     import polars as pl
 
     from lmsql.tokenize.vocabulary import derive, describe
 
-    forms = read_stored(vocabulary)
-    given = describe(forms["given_lemma"], tokenizer)["word"]
-    derived = derive(forms.select("form", "word", "is_punctuation"), tokenizer)
-    table = derived.select(forms["token"], pl.coalesce(given, "lemma").alias("lemma"), "stem")
-    return folder.for_an_attempt().write(table, "lemmas", 0)
+    forms, tables = read_stored(vocabulary), []
+    if known:
+        earlier = pl.scan_parquet(list(known), glob=False, hive_partitioning=False)
+        tables.append(earlier.filter(pl.col("token").is_in(forms["token"].implode())).collect())
+        forms = forms.join(tables[0], on="token", how="anti", maintain_order="left")
+    if forms.height or not tables:
+        given = describe(forms["given_lemma"], tokenizer)["word"]
+        found = derive(forms.select("form", "word", "is_punctuation"), tokenizer)
+        lemma = pl.coalesce(given, "lemma").alias("lemma")
+        tables.append(found.select(forms["token"], lemma, "stem"))
+    return folder.for_an_attempt().write(pl.concat(tables, how="vertical_relaxed"), LEMMAS, 0)

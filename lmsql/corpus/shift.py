@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 
 from lmsql.core.choices import TokenSelection
 from lmsql.core.files import delete_if_free
+from lmsql.corpus.derived import within
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files, Relation, Source, relation
+from lmsql.storage.entries import Span
 from lmsql.storage.folders import read_stored
 
 if TYPE_CHECKING:
@@ -41,6 +43,8 @@ class Shift:
     boundaries: bool
     n: int
     token_ids: Source
+    # With these, only their documents' rows are kept, and each gets its `label_number`.
+    labels: Source | None = None
 
     @classmethod
     def of(
@@ -60,10 +64,12 @@ class Shift:
         """Roughly an id's size on disk, where only its significant bits are kept."""
         return self.text.sizes.forms.bit_length() / 8
 
-    def rows(self) -> Relation:
+    def rows(self, span: Span | None = None) -> Relation:
         stream = self.text.tokens(self.selection.unit).stream
         keeps_order = isinstance(stream, Files) and self.text.session.engine.keeps_row_order
-        return self._shifted(stream, self.token_ids, keeps_order and self._has_few_forms)
+        return self._shifted(
+            within(stream, span), self.token_ids, keeps_order and self._has_few_forms
+        )
 
     def ids(self) -> NDArray[np.int64]:
         """At each token's number, the id that it counts as, or -1."""
@@ -94,7 +100,12 @@ class Shift:
 
         def marked(rows: Source, shards: int) -> Relation:
             return relation(
-                "corpus/counts/sharded", rows=rows, placed=placed, n=self.n, shards=shards
+                "corpus/counts/sharded",
+                rows=rows,
+                placed=placed,
+                labelled=bool(self.labels),
+                n=self.n,
+                shards=shards,
             )
 
         pieces = [self._shifted(Files(paths[k::workers]), token_ids, True) for k in range(workers)]
@@ -122,7 +133,7 @@ class Shift:
         return self.text.corpus.sizes.forms <= MOST_FORMS_STREAMED
 
     def _shifted(self, tokens: Source, token_ids: Source | None, streaming: bool) -> Relation:
-        return relation(
+        rows = relation(
             "corpus/counts/shifted",
             tokens=tokens,
             token_ids=token_ids,
@@ -131,6 +142,12 @@ class Shift:
             boundaries=self.boundaries,
             streaming=streaming,
             n=self.n,
+        )
+        if not self.labels:
+            return rows
+        sentences = self.text.table("sentences")
+        return relation(
+            "corpus/counts/labelled", rows=rows, sentences=sentences, labels=self.labels
         )
 
     def _with_ids(self, paths: Sequence[Path]) -> list[Path]:

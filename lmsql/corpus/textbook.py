@@ -27,6 +27,8 @@ _NOISE = re.compile(
 
 
 def ngrams_in_words(text: Text, counting: Counting, size: int, top: int) -> str:
+    if text.condition or counting.labels:
+        raise no_short_form("it would have to choose documents", "Name a part")
     source, n = TextInWords(text, counting.selection, counting.boundaries), counting.n
     source.check([*symbols_for(boundaries=counting.boundaries, open_vocabulary=False)])
     stopped = []

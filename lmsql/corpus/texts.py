@@ -5,18 +5,19 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Literal
 
 from lmsql.core.choices import TokenSelection, Unit, Voice
 from lmsql.core.errors import LmsqlError
 from lmsql.core.layers import COLUMNS, FROM_FILES
 from lmsql.core.notices import counted, warn
+from lmsql.corpus.derived import Derivation, derived_files, in_sql, within
 from lmsql.corpus.layers.coverage import gaps
 from lmsql.corpus.lemmas import lemma_table
 from lmsql.engine.relations import Files, Relation, Source, numbered, relation, values
 from lmsql.engine.session import Session
-from lmsql.storage.entries import Corpus, Json, Part, Sizes
+from lmsql.storage.entries import Corpus, Json, Part, Sizes, Span
 from lmsql.storage.folders import read_stored
 from lmsql.tokenize.tokenizer import Tokenizer
 
@@ -54,6 +55,10 @@ class Text:
     voice: Voice | None = None
     # Whether its tokens are themselves tags, as typed for a model of tags.
     is_tags: bool = False
+    # A subset, and the documents that it has whole. It says nothing once `subset` is another.
+    chosen: tuple[Source, Source] | None = None
+    # The user's condition that chose them.
+    condition: str | None = None
 
     @classmethod
     def of(cls, session: Session, corpus: Corpus, part: Part | None = None) -> Text:
@@ -119,17 +124,99 @@ class Text:
             return lemma_table(self.session, corpus)
         return self.session.files(corpus.name, corpus.tables[name])
 
-    def restricted(self, subset: Source) -> Text:
+    @property
+    def entire(self) -> Text:
+        """The whole of its corpus, in its voice."""
+        return replace(self, sizes=self.corpus.sizes, part=None, subset=None)
+
+    def derived(self, derivation: Derivation, *, build: bool = True) -> Files | None:
+        """A derived table of its corpus, or None if that is to be scanned."""
+        if self.retokenized or not self.is_stored:
+            return None
+        return derived_files(self.session, self.corpus, derivation, build=build)
+
+    def derivation(
+        self,
+        name: str,
+        doing: str,
+        rows: Callable[[Span], Relation],
+        whole: Literal["sentence", "document", "corpus"] = "document",
+        basis: str = "",
+    ) -> Derivation:
+        """A table whose `rows` are SQL on a span of the corpus's sentences."""
+        build = in_sql(self.session, name, f"{doing} of {self.corpus.name}, once", rows)
+        return Derivation(name, build, whole, basis)
+
+    def restricted(self, subset: Source, documents: Source | None = None) -> Text:
         """A text of only some of these sentences, with its sizes counted."""
-        chosen = replace(self, part=None, subset=subset)
-        return replace(chosen, sizes=chosen.measure())
+        chosen = (subset, documents) if documents else None
+        narrowed = replace(self, part=None, subset=subset, chosen=chosen)
+        return replace(narrowed, sizes=narrowed.measure())
+
+    def only(self, documents: Source, keep: Callable[[Relation], Source] | None = None) -> Text:
+        """What it has of some of its documents. `keep` computes the list of their sentences."""
+        if (
+            self.is_whole_documents
+            and not self.voice
+            and (outline := self.stored_outline(build=True))
+        ):
+            spans = of_documents(outline, documents)
+            return self.restricted(relation("corpus/outlined_sentences", outline=spans), documents)
+        listed = of_documents(self.sentences, documents, "sentence")
+        subset = keep(listed) if keep else self.session.kept(listed, lambda: listed)
+        is_whole = self.session.reads_derived and self.is_whole_documents
+        return self.restricted(subset, documents if is_whole else None)
+
+    @property
+    def is_whole_documents(self) -> bool:
+        """Whether it is known to have all of each of its documents, at least in its voice."""
+        return self.subset is None or self._documents is not None
+
+    def own(self, rows: Source) -> Source:
+        """Those of a corpus's rows by `document` that are in a text of whole documents."""
+        return of_documents(rows, self._documents) if self._documents else rows
+
+    @cached_property
+    def _documents(self) -> Source | None:
+        if self.chosen and self.chosen[0] is self.subset:
+            return self.chosen[1]
+        if self.voice or not (self.part and self.subset):
+            return None
+        if "document" not in self.part.options.values() or not (
+            outline := self.stored_outline(True)
+        ):
+            return None
+        opened = relation("corpus/whole_documents", outline=outline, subset=self.subset)
+        table = self.session.reused(opened)
+        found = self.session.duckdb.frame(relation("engine/stored", files=table))["sentences"]
+        is_all = (len(found), found.sum()) == (self.sizes.documents, self.sizes.sentences)
+        return table if is_all else None
+
+    @property
+    def outline(self) -> Source:
+        """One row per document: its first_sentence, last_sentence, sentences and tokens."""
+        if (
+            not self.voice
+            and self.is_whole_documents
+            and (stored := self.stored_outline(build=False))
+        ):
+            return self.own(stored)
+        return relation("corpus/derived/outline", sentences=self.sentences)
+
+    def stored_outline(self, build: bool) -> Files | None:
+        def rows(span: Span) -> Relation:
+            sentences = within(self.table("sentences"), span)
+            return relation("corpus/derived/outline", sentences=sentences)
+
+        return self.derived(self.derivation("outline", "Listing the documents", rows), build=build)
 
     def in_voice(self, voice: Voice) -> Text:
         """Its speech, or its narration."""
         voiced = replace(self, label=f"{self.label}@{voice}", voice=voice)
         sentences = relation("corpus/units", sentences=voiced.sentences, columns="sentence")
         subset = self.session.kept(sentences, lambda: sentences)
-        voiced = replace(voiced.restricted(subset), part=self.part)
+        documents = self._documents if self.subset else self.stored_outline(build=True)
+        voiced = replace(voiced.restricted(subset, documents), part=self.part)
         if not voiced.sizes.tokens:
             where = "none" if voice is Voice.SPEECH else "all"
             raise LmsqlError(
@@ -141,22 +228,23 @@ class Text:
     def measure(self) -> Sizes:
         sizes = relation(
             "corpus/sizes",
-            sentences=self.sentences,
+            outline=self.outline,
             token_counts=self.tokens().counts,
             spellings=self.spellings(Unit.WORD),
         )
         return Sizes(**self.session.engine.row(sizes))
 
-    def documents(self, span: tuple[int, int] | None = None) -> Relation:
-        """One row per document, or per one in a span of numbers, with its text and metadata."""
+    def documents(self, span: Span | None = None, *, with_text: bool = True) -> Relation:
+        """One row per document, or per one in a span of numbers, with its metadata and text."""
         layers = [name for name in self.corpus.tables if name.startswith("metadata")]
         return relation(
             "catalog/documents",
             "corpus_documents",
             corpus=self.corpus.name,
             documents=self.table("documents"),
-            sentences=self.table("sentences"),
-            subset=self.subset,
+            sentences=self.table("sentences") if with_text else None,
+            outline=self.outline if self.subset and not with_text else None,
+            subset=self.subset if with_text else None,
             span=span,
             metadata=[Files(self.table(name).paths, ragged=True) for name in layers],
         )
@@ -222,7 +310,7 @@ class Tokens:
         """
         if not (self.by_analysis or self.text.voice):
             return self.text.table("tokens")
-        rows = self._kept(("stream", self.text.voice, self.by_analysis), self._derived)
+        rows = self._kept(self.name("tokens"), "Sorting the tokens", self._renumbered, self.basis)
         # A relation that is read twice is held in memory, and loses its order.
         return replace(rows) if isinstance(rows, Relation) else rows
 
@@ -240,7 +328,62 @@ class Tokens:
 
     @property
     def counts(self) -> Relation:
-        return relation("corpus/counts/token_counts", tokens=self.rows)
+        """One row per token that the text uses: token and count. It builds no derived table."""
+        counted = self.stored_counts(build=False)
+        return relation(
+            "corpus/counts/token_counts", tokens=counted or self.rows, is_counted=bool(counted)
+        )
+
+    @property
+    def by_document(self) -> Source:
+        """One row per token and document of the text that uses it: token, document and count."""
+        return self.stored_counts(build=True) or relation(
+            "corpus/derived/counts",
+            tokens=self.stream,
+            sentences=self.text.sentences,
+            in_order=False,
+        )
+
+    def name(self, table: str) -> str:
+        """What a table that is derived from this stream is called."""
+        return "-".join(filter(None, [table, self.text.voice, "tagged" * self.by_analysis]))
+
+    @property
+    def basis(self) -> str:
+        """Analyses are numbered over the whole corpus, so any new tag or text renumbers them."""
+        corpus = self.text.corpus
+        if not self.by_analysis:
+            return ""
+        read = [corpus.sizes.sentences, *(file.sha256 for file in corpus.tables.get("layers", []))]
+        return hashlib.sha256(repr(read).encode()).hexdigest()[:16]
+
+    def by_whole_documents(
+        self, table: str, doing: str, rows: Callable[[Span], Relation], *, build: bool = True
+    ) -> Source | None:
+        """The text's rows of a table that is derived from this stream, and has `document`."""
+        text = self.text
+        if not text.is_whole_documents:
+            return None
+        derivation = text.derivation(self.name(table), doing, rows, basis=self.basis)
+        stored = text.derived(derivation, build=build)
+        return stored and text.own(stored)
+
+    def stored_counts(self, build: bool) -> Source | None:
+        """`by_document`, if a derived table has it."""
+
+        def rows(span: Span) -> Relation:
+            return relation(
+                "corpus/derived/counts",
+                tokens=within(self.stream, span),
+                sentences=within(self.text.table("sentences"), span),
+                in_order=True,
+            )
+
+        if build:
+            self.text.stored_outline(
+                build
+            )  # Whatever counts by document asks for their sizes next.
+        return self.by_whole_documents("counts", "Counting the words", rows, build=build)
 
     @property
     def spellings(self) -> Relation:
@@ -264,33 +407,49 @@ class Tokens:
     @property
     def speech(self) -> Source:
         """One row per token of speech in the whole corpus: sentence and position."""
-        return self._kept("speech", lambda: speech(self.text))
+        return self._kept("speech", "Finding the speech", partial(speech, self.text))
 
     @property
     def _analyses(self) -> Source:
-        return self._kept(
-            "analyses", lambda: relation("corpus/layers/analyses", annotated=annotated(self.text))
-        )
+        def rows(_: Span | None) -> Relation:
+            return relation("corpus/layers/analyses", annotated=annotated(self.text))
 
-    def _derived(self) -> Relation:
+        return self._kept("analyses", "Listing the tags", rows, self.basis, "corpus")
+
+    def _renumbered(self, span: Span | None) -> Relation:
         text = self.text
-        tokens: Source = text.table("tokens")
+        tokens = within(text.table("tokens"), span)
         if self.by_analysis:
             tokens = relation(
                 "corpus/layers/analysed_tokens",
-                annotated=annotated(text),
+                annotated=within(annotated(text), span),
                 analyses=self._analyses,
                 tokens=tokens,
             )
         if text.voice:
+            spoken = within(self.speech, span)
             tokens = relation(
-                "corpus/speech/voiced", tokens=tokens, speech=self.speech, voice=text.voice
+                "corpus/speech/voiced", tokens=tokens, speech=spoken, voice=text.voice
             )
         return relation("corpus/layers/in_order", tokens=tokens)
 
-    def _kept(self, key: object, rows: Callable[[], Relation]) -> Relation | Files:
-        corpus = self.text.retokenized or self.text.corpus
-        return self.text.session.kept((corpus.id, key), rows)
+    def _kept(
+        self,
+        name: str,
+        doing: str,
+        rows: Callable[[Span | None], Relation],
+        basis: str = "",
+        whole: Literal["document", "corpus"] = "document",
+    ) -> Relation | Files:
+        """A derived table, or else its rows, worked out once for this command."""
+        text = self.text
+        stored = text.derived(text.derivation(name, doing, rows, whole, basis))
+        corpus = text.retokenized or text.corpus
+        return stored or text.session.kept((corpus.id, name), partial(rows, None))
+
+
+def of_documents(rows: Source, documents: Source, columns: str = "*") -> Relation:
+    return relation("corpus/of_documents", rows=rows, documents=documents, columns=columns)
 
 
 def annotated(text: Text) -> Relation:
@@ -324,17 +483,19 @@ def annotated_words(text: Text, *, lemmas: bool = True) -> Relation:
     )
 
 
-def passages(text: Text) -> Relation:
+def passages(text: Text, span: Span | None = None) -> Relation:
     """One row per sentence of the corpus. `passage` is the first sentence of its paragraph."""
-    return relation(
-        "corpus/speech/passages", sentences=text.table("sentences"), segment=text.tokenizer.segment
-    )
+    sentences = within(text.table("sentences"), span)
+    return relation("corpus/speech/passages", sentences=sentences, segment=text.tokenizer.segment)
 
 
-def speech(text: Text) -> Relation:
+def speech(text: Text, span: Span | None = None) -> Relation:
     from lmsql.corpus.layers.speech import find_speech
 
-    return find_speech(text.tokenizer, text.table, passages(text))
+    def table(name: str) -> Source:
+        return within(text.table(name), None if name == "vocabulary" else span)
+
+    return find_speech(text.tokenizer, table, passages(text, span))
 
 
 def has_layer(text: Text, name: str) -> bool:

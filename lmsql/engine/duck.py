@@ -146,8 +146,13 @@ class DuckEngine(Engine):
         return [work(item) for item in items]
 
     def stage(self, relation: Relation) -> Staged:
-        table = Staged(f"{_STAGED}{relation.name}_{next(self._table_numbers)}")
+        table = self.new_table(relation)
         self._execute(f"create table {table} as\n{statement(relation)}")
+        return table
+
+    def new_table(self, relation: Relation) -> Staged:
+        """A name for the table that is to hold a relation's rows."""
+        table = Staged(f"{_STAGED}{relation.name}_{next(self._table_numbers)}")
         self.origins[table] = relation
         return table
 

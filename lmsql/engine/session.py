@@ -18,7 +18,7 @@ from lmsql.core.outputs import refusal, reserve
 from lmsql.core.parameters import DataFrame, Location
 from lmsql.engine.base import Cluster, Engine
 from lmsql.engine.relations import Files, Relation, Source, relation, values
-from lmsql.storage.entries import Corpus, DataFile, Model
+from lmsql.storage.entries import Corpus, DataFile, Model, Segment
 from lmsql.storage.folders import Folder, write_scratch
 from lmsql.storage.manifest import Manifest
 from lmsql.storage.store import Store
@@ -41,13 +41,17 @@ class Session:
         self.store = Store(root, shared=cluster is not None)
         self.limits = limits
         self._cluster = cluster
-        # Tables worked out during this command, by the id of their corpus.
-        self.derived: dict[str, Files] = {}
+        # The derived tables that this command has found whole, or built.
+        self.derived: dict[Hashable, list[Segment]] = {}
+        # What a neural model gave each text that it has read.
+        self.scored: dict[str, Files] = {}
         self._kept: dict[Hashable, Relation | Files] = {}
         # The subwords that it has learned, by their --tokenizer.
         self.learned: dict[str, Definition] = {}
         self.has_read_input = False
-        self.stores_lemmas = True
+        self.stores_derived = True
+        # Whether to derive tables even for a corpus that is quick to scan.
+        self.indexes_all = False
         self.log: list[str] = []
 
     def close(self) -> None:
@@ -65,6 +69,11 @@ class Session:
     def task_bytes(self) -> int | None:
         """`Engine.task_bytes`, without starting DuckDB, which would delay the reading."""
         return self.engine.task_bytes if self._cluster else None
+
+    @property
+    def reads_derived(self) -> bool:
+        """Spark scans the corpus, and so does SQL that is to be shown or must stand alone."""
+        return not self._cluster and self.duckdb.takes_local_rows
 
     def require_row_order(self, owner: str, reader: str) -> None:
         """Refuse on Spark, before it starts, work that must read each document in order."""
@@ -165,6 +174,7 @@ class Session:
 
     def forget_derived(self) -> None:
         self.derived.clear()
+        self.scored.clear()
         self._kept.clear()
 
     def explain(self, sql: Relation | str | Callable[[], Relation | None]) -> None:
@@ -180,14 +190,19 @@ class Session:
         self.explain(result)
         return self.engine.frame(result)
 
-    def answer_ranked(self, rows: Source, order_by: str, top: int) -> DataFrame:
-        """The first `top` rows, or all for 0, with a notice if there are more."""
-        self.explain(ranked(rows, order_by, top))
-        frame = self.engine.frame(ranked(rows, order_by, top and top + 1))
-        if top and frame.height > top:
-            notice(f"Showing the top {top:,}; there are more. {option('top', 0)} shows them all.")
-            return frame.head(top)
-        return frame
+    def answer_ranked(
+        self, rows: Source, order_by: str, top: int, *, by_label: bool = False
+    ) -> DataFrame:
+        """The first `top` rows, of each `label` if asked, with a notice if there are more."""
+        self.explain(ranked(rows, order_by, top, by_label))
+        frame = self.engine.frame(ranked(rows, order_by, top and top + 1, by_label))
+        if not top or frame.height <= top:
+            return frame
+        first = frame.group_by("label", maintain_order=True).head(top) if by_label else frame[:top]
+        if first.height < frame.height:
+            which = f"{top:,} of each group" if by_label else f"{top:,}"
+            notice(f"Showing the top {which}; there are more. {option('top', 0)} shows them all.")
+        return first
 
     def answer_known(self, columns: Mapping[str, str], rows: Rows) -> DataFrame:
         """Rows that the manifest already holds, so that no engine need start."""
@@ -195,8 +210,8 @@ class Session:
         return known_frame(columns, rows)
 
 
-def ranked(rows: Source, order_by: str, top: int) -> Relation:
-    return relation("engine/ranked", rows=rows, order_by=order_by, top=top)
+def ranked(rows: Source, order_by: str, top: int, by_label: bool = False) -> Relation:
+    return relation("engine/ranked", rows=rows, order_by=order_by, top=top, by_label=by_label)
 
 
 def known_frame(columns: Mapping[str, str], rows: Rows) -> DataFrame:

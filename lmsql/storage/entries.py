@@ -121,6 +121,23 @@ class Layer:
 
 
 @dataclass(frozen=True)
+class Segment:
+    """A derived table's files for the sentences from `first` to `last`."""
+
+    first: int
+    last: int
+    files: list[DataFile]
+    basis: str = ""
+
+    @classmethod
+    def from_json(cls, stored: Json) -> "Segment":
+        return cls(**{**stored, "files": [DataFile(**file) for file in stored["files"]]})
+
+
+LEMMAS = "lemmas"
+
+
+@dataclass(frozen=True)
 class Corpus:
     """An append keeps `id` and a replacement changes it, so under one id no sentence moves."""
 
@@ -133,6 +150,8 @@ class Corpus:
     layers: list[Layer] = field(default_factory=list)
     # The paths of its metadata sheets and its list of phrases, which no output may replace.
     option_files: list[str] = field(default_factory=list)
+    # They change no answer, so two entries that differ only in them are equal.
+    derived: Mapping[str, list[Segment]] = field(default_factory=dict, compare=False)
 
     @classmethod
     def empty(cls, name: str, tokenizer: Tokenizer) -> "Corpus":
@@ -140,9 +159,17 @@ class Corpus:
 
     @classmethod
     def from_json(cls, stored: Json) -> "Corpus":
+        sizes, tables = Sizes(**stored["sizes"]), dict(_tables(stored["tables"]))
+        listed = stored.get("derived", {})
+        derived = {name: [*map(Segment.from_json, each)] for name, each in listed.items()}
+        # In formats 1 and 2 the lemmas are a table, with a file for each of the vocabulary's first.
+        if lemmas := tables.pop(LEMMAS, None):
+            is_whole = len(lemmas) == len(tables["vocabulary"])
+            derived[LEMMAS] = [Segment(1, sizes.sentences * is_whole, lemmas)]
         nested = {
-            "sizes": Sizes(**stored["sizes"]),
-            "tables": _tables(stored["tables"]),
+            "sizes": sizes,
+            "tables": tables,
+            "derived": derived,
             "parts": [Part.from_json(part) for part in stored["parts"]],
             "layers": [Layer.from_json(layer) for layer in stored.get("layers", [])],
         }
@@ -152,6 +179,10 @@ class Corpus:
         yield from _files(self.tables)
         for part in self.parts:
             yield from part.files()
+        yield from self.index_files()
+
+    def index_files(self) -> list[DataFile]:
+        return [file for table in self.derived.values() for each in table for file in each.files]
 
     def part(self, name: str) -> Part | None:
         return next((part for part in self.parts if part.name.lower() == name.lower()), None)

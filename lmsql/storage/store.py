@@ -146,6 +146,17 @@ class Store:
                 with suppress(OSError):
                     self._reclaim(lease)
 
+    @contextmanager
+    def alone(self, work: str) -> Iterator[None]:
+        """Wait for any other command that is at the same work, so that it is done only once."""
+        lock_file = self.root / "work" / f"{work}.lock"
+        try:
+            with FileLock(lock_file):
+                yield
+        finally:
+            with suppress(OSError):
+                lock_file.unlink()
+
     def paths(self, owner: str, files: Iterable[DataFile]) -> list[Path]:
         """Where files are. Each is verified against its checksum, once for the command."""
         paths = []

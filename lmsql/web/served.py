@@ -53,7 +53,7 @@ def _stored(session: Session) -> DataFrame:
 
 def _confine(session: Session, script: str) -> None:
     engine, store = session.duckdb, session.store
-    engine.is_reusable = session.stores_lemmas = False
+    engine.is_reusable = session.stores_derived = False
     user_sql.confine(engine.connection, [store.root / "data", store.scratch().path.parent])
     user_sql.require_reading(engine.connection, script, MACROS)
 

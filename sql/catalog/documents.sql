@@ -1,4 +1,5 @@
 -- One row per document. Its text is stored once, as its sentences and the gaps between them.
+{% if sentences %}
 with bodies as (
     select document, string_agg(gap || text, '' order by sentence) as body
     from {{ sentences }}
@@ -12,19 +13,27 @@ with bodies as (
     group by document
 )
 
+{% endif %}
 select
     {{ corpus }} as corpus,
     document,
     id,
     source,
     title,
-    chapter,
-{% for _ in metadata %}
-    metadata_{{ loop.index }}.* exclude (document),
-{% endfor %}
+    chapter
+{%- for _ in metadata %},
+    metadata_{{ loop.index }}.* exclude (document)
+{%- endfor %}
+{%- if sentences %},
     bodies.body || stored.tail as text
+{%- endif %}
+
 from {{ documents }} as stored
+{% if sentences %}
 {{ "inner" | sql if subset or span else "left" | sql }} join bodies using (document)
+{% elif outline %}
+semi join {{ outline }} as own using (document)
+{% endif %}
 {% for files in metadata %}
 left join {{ files }} as metadata_{{ loop.index }} using (document)
 {% endfor %}

@@ -15,4 +15,4 @@ from (
 {% else %}
 from {{ documents }} as documents
 {% endif %}
-semi join {{ sentences }} as own using (document)
+semi join {{ outline }} as own using (document)

@@ -1,7 +1,7 @@
 -- One row: how large a text is.
 with of_sentences as (
-    select count(distinct document) as documents, count(*) as sentences
-    from {{ sentences }}
+    select count(*) as documents, cast(coalesce(sum(sentences), 0) as bigint) as sentences
+    from {{ outline }}
 ),
 
 of_tokens as (

@@ -1,21 +1,15 @@
--- One row per sentence that a user's condition picks.
-with candidates as (
+-- One row per document or sentence that a user's condition picks.
+select {{ by | sql }}
 {% if by == "sentence" %}
-    select own.* exclude (tokens), described.* exclude (document, text)
+from (
+    select own.* exclude (tokens), described.* exclude (document)
     from {{ sentences }} as own
     inner join {{ documents }} as described using (document)
+) as sentences
 {% else %}
-    select * from {{ documents }}
+from {{ documents }} as documents
 {% endif %}
-),
-
-picked as (
-    select {{ by | sql }} from candidates as {{ by | sql }}s
-    where (
-        {{ condition }}
-    )
+where (
+    {{ condition }}
 )
-
-select sentence from {{ sentences }}
-where {{ by | sql }} in (select {{ by | sql }} from picked)
-order by sentence
+order by {{ by | sql }}

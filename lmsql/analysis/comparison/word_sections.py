@@ -301,7 +301,9 @@ def word_lookup(words: WordSections) -> WordLookup:
     running = [(each.running(), each.text.spellings(unit)) for each in samples]
     cells = session.reused(relation("analysis/comparison/lookup_cells", texts=running, bins=BINS))
     ranks = session.reused(words.ranks(None))
-    listed = relation("engine/ranked", "listed", rows=ranks, order_by="rank", top=MOST_WORDS)
+    listed = relation(
+        "engine/ranked", "listed", rows=ranks, order_by="rank", top=MOST_WORDS, by_label=False
+    )
     uses = min(max(_QUOTATIONS // (len(texts) * COMMON_WORDS), 1), _MOST_OF_A_WORD)
     quoted = relation(
         "analysis/comparison/lookup_quoted",

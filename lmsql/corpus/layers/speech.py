@@ -1,9 +1,9 @@
-"""Speech, found by its quotation marks and dashes. It needs no tagger, and nothing is stored."""
+"""Speech, found by its quotation marks and dashes. It needs no tagger."""
 
 from collections.abc import Callable
 
 from lmsql.core.errors import LmsqlError
-from lmsql.engine.relations import Files, Relation, relation
+from lmsql.engine.relations import Relation, Source, relation
 from lmsql.tokenize.languages import language_rules
 from lmsql.tokenize.tokenizer import Tokenizer
 
@@ -38,7 +38,7 @@ _QUOTATIONS = [
 
 
 def find_speech(
-    tokenizer: Tokenizer, table: Callable[[str], Files], passages: Relation
+    tokenizer: Tokenizer, table: Callable[[str], Source], passages: Relation
 ) -> Relation:
     """One row per token of speech in a corpus's tables: `sentence` and `position`."""
     if not tokenizer.has_plain_forms:

@@ -19,7 +19,16 @@ from lmsql.storage.manifest import Manifest
 MERGED_BYTES = 1_000_000
 SPARE_FILES = 8
 
-_PLAIN_TABLES = ("documents", "metadata", "records", "sentences", "tokens", "layers", "conllu")
+_PLAIN_TABLES = (
+    "documents",
+    "metadata",
+    "records",
+    "sentences",
+    "tokens",
+    "vocabulary",
+    "layers",
+    "conllu",
+)
 
 Runs = list[list[DataFile]]
 
@@ -42,17 +51,13 @@ def commit_append(session: Session, earlier: Corpus, start: Corpus, longer: Corp
 
 
 def _appended(manifest: Manifest, earlier: Corpus, longer: Corpus) -> Manifest:
-    """Parts, lemmas, layers and saved scores that were added meanwhile stay."""
+    """Parts, layers, derived tables and saved scores that were added meanwhile stay."""
     current = manifest.require_unchanged(earlier)
     if current.sizes != earlier.sizes:
         raise LmsqlError(f"Another command appended to '{earlier.name}' meanwhile. Run this again.")
     grown = {
         name: files for name, files in longer.tables.items() if files != earlier.tables.get(name)
     }
-    read = earlier.tables["vocabulary"]
-    if longer.tables["vocabulary"][: len(read)] != read:
-        # Lemmas go file by file with the vocabulary, so after a merge the newest no longer fit.
-        grown["lemmas"] = longer.tables.get("lemmas", [])
     if "layers" in grown:
         if current.tables.get("layers") != earlier.tables.get("layers"):
             raise LmsqlError(f"'{earlier.name}' was annotated meanwhile. Run this again.")
@@ -83,12 +88,6 @@ def merged(session: Session, corpus: Corpus, folder: Folder) -> Corpus:
     """The same rows, in order, in fewer files if that is due. Each file slows a command."""
     tables = corpus.tables
     plan = {name: _runs(tables.get(name, [])) for name in _PLAIN_TABLES}
-    # `lemmas` has a file for each of the vocabulary's first files, and must go on doing so.
-    lemmas, vocabulary = tables.get("lemmas", []), tables["vocabulary"]
-    with_lemmas, each_lemma_file = _runs(vocabulary[: len(lemmas)]), iter(lemmas)
-    plan["vocabulary"] = with_lemmas + _runs(vocabulary[len(lemmas) :])
-    plan["lemmas"] = [[next(each_lemma_file) for _ in run] for run in with_lemmas]
-
     if all(sum(map(len, runs)) - len(runs) < SPARE_FILES for runs in plan.values()):
         return corpus
     # A new checksum must not cover up damage.

@@ -73,7 +73,7 @@ class NeuralModel(LanguageModel):
         rows = self.session.engine.frame(stream)
         reader = self._reader
         # A model and a mixture of it, in one command, share one reading.
-        if (key := reader.key(rows)) not in self.session.derived:
+        if (key := reader.key(rows)) not in self.session.scored:
             self._say_context(by_document)
             if gaps := int(rows["follows_gap"].sum()):
                 warn(
@@ -81,8 +81,8 @@ class NeuralModel(LanguageModel):
                     f"'{self.name}' reads on as if it did not. Split {option('by', 'block')} or "
                     f"{option('by', 'document')}."
                 )
-            self.session.derived[key] = reader.scores(rows, f"Scoring {text.label}")
-        return self.session.derived[key]
+            self.session.scored[key] = reader.scores(rows, f"Scoring {text.label}")
+        return self.session.scored[key]
 
     def _say_context(self, by_document: bool) -> None:
         reach = f"with a context of up to {self.entry.options['window']:,} tokens"

@@ -1,7 +1,19 @@
 -- The rows that can be among the first by count, ties included, so only those get their words.
+{% if by_label %}
+with floors as (
+    select label_number, list_min(max(count, {{ top }})) as least_count
+    from {{ counts }}
+    group by label_number
+)
+
+select counts.* from {{ counts }} as counts
+inner join floors using (label_number)
+where count >= least_count
+{% else %}
 with leaders as (
     select count from {{ counts }} order by count desc limit {{ top }}
 )
 
 select * from {{ counts }}
 where count >= (select min(count) from leaders)
+{% endif %}

@@ -1,6 +1,9 @@
 -- One row per whole n-gram of a text, as ids: w1 is its first word.
 with whole as (
     select
+{% if labels %}
+        label_number,
+{% endif %}
 {% for k in range(1, n) %}
         h{{ n - k }} as w{{ k }},
 {% endfor %}
@@ -9,7 +12,8 @@ with whole as (
     where h{{ n - 1 }} is not null
 )
 
-select {{ words(n) }}, count(*) as count
+{% set columns = ("label_number, " if labels else "") ~ words(n) %}
+select {{ columns | sql }}, count(*) as count
 from whole
 where true
 {% for word in after %}
@@ -20,7 +24,7 @@ where true
     and w{{ k }} not in (select id from {{ types }} inner join {{ stopwords }} using (word))
 {% endfor %}
 {% endif %}
-group by {{ words(n) }}
+group by {{ columns | sql }}
 {% if min_count > 1 %}
 having count(*) >= {{ min_count }}
 {% endif %}

@@ -5,6 +5,9 @@ select
     sentence,
     position,
 {% endif %}
+{% if labelled %}
+    label_number,
+{% endif %}
     {{ history(n) }},
     word,
     coalesce(h1, 0) % {{ shards }} as shard

@@ -1,4 +1,4 @@
 -- One row per written form that a text uses.
-select token, count(*) as count
+select token, {{ ("cast(sum(count) as bigint)" if is_counted else "count(*)") | sql }} as count
 from {{ tokens }}
 group by token

@@ -1,0 +1,2 @@
+-- One row per document that has a label.
+select document from {{ labels }} where label = {{ label }}
