@@ -99,6 +99,10 @@ def check(session: Session) -> DataFrame:
         found = [fault for file in own if (fault := faults[file])]
         more = f", and {counted(len(found) - 1, 'more file')}" if len(found) > 1 else ""
         rows.append([name, DAMAGED if found else OK, kind, found[0] + more if found else None])
+    # Derived tables come and go unasked, so they have a row only when it matters.
+    for corpus in session.manifest.corpora:
+        if fault := next(filter(None, map(faults.get, corpus.index_files())), None):
+            rows.append([corpus.name, DAMAGED, "index", fault])
     if not rows:
         notice(f"Nothing is stored in {store.root}.")
     if not store.has_sound_backup():
@@ -134,8 +138,6 @@ def _owners(manifest: Manifest) -> Iterator[tuple[str, str, list[DataFile]]]:
         yield corpus.name, "corpus", own
         for part in corpus.parts:
             yield f"{corpus.name}:{part.name}", "part", [*part.files(), *own]
-        if files := corpus.index_files():
-            yield corpus.name, "index", files
     for model in manifest.models:
         yield model.name, "model", list(model.with_index(None).files())
         if files := model.index_files():

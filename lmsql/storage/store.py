@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
 
+import xxhash
 from filelock import FileLock, Timeout
 
 from lmsql.core import files
@@ -149,7 +150,8 @@ class Store:
     @contextmanager
     def alone(self, work: str) -> Iterator[None]:
         """Wait for any other command that is at the same work, so that it is done only once."""
-        lock_file = self.root / "work" / f"{work}.lock"
+        # It is named as a lease is, so that the next writer clears it away after a kill.
+        lock_file = self.root / "work" / f"lmsql-{xxhash.xxh3_64_hexdigest(work.encode())}.lock"
         try:
             with FileLock(lock_file):
                 yield
