@@ -59,9 +59,10 @@ def ngram_counts(
     arguments = {**vars(counting), "labels": labels}
     spellings = text.spellings(counting.selection.unit)
     if stored := _stored_counts(text, counting):
-        return relation(
+        summed = relation(
             "corpus/counts/summed_ngrams", counts=stored, spellings=spellings, **arguments
         )
+        return _commonest(summed, top, "label") if top and labels else summed
     lexicon = relation("corpus/counts/types", spellings=spellings)
     symbols = symbols_for(boundaries=counting.boundaries, open_vocabulary=False)
     types = relation("corpus/counts/with_symbols", "vocabulary", lexicon=lexicon, symbols=symbols)
@@ -76,10 +77,14 @@ def ngram_counts(
     engine = text.session.engine
     counts: Source = engine.gather(parts, "Counting") if len(parts) > 1 else parts[0]
     if top:
-        counts = relation("corpus/counts/commonest", counts=counts, top=top, by_label=bool(labels))
+        counts = _commonest(counts, top, "label_number" if labels else None)
     return relation(
         "corpus/counts/with_words", ngrams=counts, types=types, n=counting.n, labels=labels
     )
+
+
+def _commonest(counts: Source, top: int, per: str | None) -> Relation:
+    return relation("corpus/counts/commonest", counts=counts, top=top, per=per)
 
 
 def pairs(text: Text, selection: TokenSelection) -> Source | None:

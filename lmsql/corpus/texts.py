@@ -131,7 +131,8 @@ class Text:
 
     def derived(self, derivation: Derivation, *, build: bool = True) -> Files | None:
         """A derived table of its corpus, or None if that is to be scanned."""
-        if self.retokenized or not self.is_stored:
+        # During an append, the corpus has more text than its entry in the manifest.
+        if self.retokenized or self.corpus not in self.session.manifest.corpora:
             return None
         return derived_files(self.session, self.corpus, derivation, build=build)
 

@@ -189,3 +189,13 @@ def test_a_kill_in_the_first_write_leaves_a_warehouse_that_works(db, file):
         assert ran.returncode == -signal.SIGKILL
         assert db.check().is_empty()
         assert db.add("tea", file("Tea."))["words"].item() == 1
+
+
+@pytest.mark.parametrize("step", range(1, 100 if THOROUGH else 40, 1 if THOROUGH else 13))
+def test_a_kill_while_tables_are_derived_loses_nothing(small, step):
+    db = small.copy()
+    killed = run(db, "index", "book", prelude=DIE_AT.format(step))
+    assert killed.returncode == -signal.SIGKILL
+    assert state(db) == small.old
+    assert db.index("book")["bytes"].item() > 0
+    small.judge(db, small.old)

@@ -1,13 +1,13 @@
 -- The rows that can be among the first by count, ties included, so only those get their words.
-{% if by_label %}
+{% if per %}
 with floors as (
-    select label_number, list_min(max(count, {{ top }})) as least_count
+    select {{ per | sql }}, list_min(max(count, {{ top }})) as least_count
     from {{ counts }}
-    group by label_number
+    group by {{ per | sql }}
 )
 
 select counts.* from {{ counts }} as counts
-inner join floors using (label_number)
+inner join floors using ({{ per | sql }})
 where count >= least_count
 {% else %}
 with leaders as (
