@@ -221,8 +221,8 @@ class Text:
         if not voiced.sizes.tokens:
             where = "none" if voice is Voice.SPEECH else "all"
             raise LmsqlError(
-                f"'{self.label}' has no {voice}: {where} of it stands in quotation marks or after "
-                f"a dash of dialogue. Leave @{voice} out."
+                f"'{self.label}' has no {voice}: {where} of it stands in quotation marks, after "
+                f"a dash of dialogue or in a speaker's turn. Leave @{voice} out."
             )
         return voiced
 
@@ -496,7 +496,8 @@ def speech(text: Text, span: Span | None = None) -> Relation:
     def table(name: str) -> Source:
         return within(text.table(name), None if name == "vocabulary" else span)
 
-    return find_speech(text.tokenizer, table, passages(text, span))
+    spoken = table("spoken") if "spoken" in text.corpus.tables else None
+    return find_speech(text.tokenizer, table, passages(text, span), spoken)
 
 
 def has_layer(text: Text, name: str) -> bool:

@@ -59,6 +59,8 @@ class Batch:
     records: pl.DataFrame | None = None
     # The sentences that came from CoNLL-U: sentence, lines.
     conllu: pl.DataFrame | None = None
+    # The sentences that lie in someone's turn: sentence.
+    spoken: pl.DataFrame | None = None
 
 
 @dataclass(frozen=True)
@@ -118,7 +120,10 @@ def batches_of(
         has_layers = "layers" in pieces and tokenizer.has_lemmas
         layers = layer_rows(pieces["layers"], sentences) if has_layers else None
         conllu = sentences.select("sentence", lines=pieces["conllu"]) if has_layers else None
-        batch = Batch(documents, metadata, sentences, layers, records, conllu)
+        spoken = None
+        if "is_spoken" in pieces:
+            spoken = sentences.filter(pieces["is_spoken"].gather(spans["row"])).select("sentence")
+        batch = Batch(documents, metadata, sentences, layers, records, conllu, spoken)
         before = _Progress(
             before.documents + len(endings), sentences["sentence"][-1], sentences["paragraph"][-1]
         )
@@ -231,7 +236,7 @@ def _gathered(
                 pieces.append(_pieces([item for item in run if isinstance(item, Piece)]))
                 endings.append(_endings([item for item in run if isinstance(item, Ending)]))
         yield (
-            pl.concat([each for each in pieces if each.height], rechunk=True),
+            pl.concat([each for each in pieces if each.height], how="diagonal", rechunk=True),
             _stacked(endings, types),
         )
 
@@ -281,6 +286,8 @@ def _pieces(pieces: Sequence[Piece]) -> pl.DataFrame:
     frame = pl.DataFrame(
         {name: [getattr(each, name) for each in pieces] for name in _PIECE}, _PIECE
     )
+    if any(is_spoken := [each.is_spoken for each in pieces]):
+        frame = frame.with_columns(is_spoken=pl.Series(is_spoken))
     if tokens := [each.tokens for each in pieces if isinstance(each, Tokenized)]:
         return frame.with_columns(forms=pl.Series(tokens).str.extract_all("[^ ]+"))
     sentences = [each for each in pieces if isinstance(each, Annotated)]

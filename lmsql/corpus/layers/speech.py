@@ -1,4 +1,4 @@
-"""Speech, found by its quotation marks and dashes. It needs no tagger."""
+"""Speech: the turns that a file marks, and what quotation marks and dashes set off elsewhere."""
 
 from collections.abc import Callable
 
@@ -38,7 +38,7 @@ _QUOTATIONS = [
 
 
 def find_speech(
-    tokenizer: Tokenizer, table: Callable[[str], Source], passages: Relation
+    tokenizer: Tokenizer, table: Callable[[str], Source], passages: Relation, spoken: Source | None
 ) -> Relation:
     """One row per token of speech in a corpus's tables: `sentence` and `position`."""
     if not tokenizer.has_plain_forms:
@@ -67,4 +67,5 @@ def find_speech(
         quotations=quotations,
         sentences=table("sentences"),
         speech_tags=tags,
+        spoken=spoken,
     )

@@ -28,6 +28,7 @@ _PLAIN_TABLES = (
     "vocabulary",
     "layers",
     "conllu",
+    "spoken",
 )
 
 Runs = list[list[DataFile]]

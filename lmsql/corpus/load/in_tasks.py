@@ -175,6 +175,7 @@ def _final(shared: Folder, work: tuple[Draft, Sequence[DataFile]]) -> Tables:
         "metadata": [document],
         "records": [document],
         "conllu": [sentence],
+        "spoken": [sentence],
     }
     return {
         name: [

@@ -42,6 +42,8 @@ def write_tables(
             write("layers", tokens.filter(pl.col("token") != SENTENCE_END).hstack(batch.layers))
         if batch.conllu is not None and (kept := batch.conllu.drop_nulls()).height:
             write("conllu", kept.with_columns(pl.col("sentence") + corpus.sizes.sentences))
+        if batch.spoken is not None:
+            write("spoken", batch.spoken.with_columns(pl.col("sentence") + corpus.sizes.sentences))
         if batch.documents.height:
             write("documents", batch.documents.with_columns(document))
         if batch.metadata.width > 1:

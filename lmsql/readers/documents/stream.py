@@ -22,6 +22,8 @@ class Piece:
     offset: int  # The characters of the document before `gap`.
     gap: str
     text: str
+    # Whether it lies in someone's turn, and so is speech whatever its marks.
+    is_spoken: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ to their end into a temporary file, and their documents come from that.
 import hashlib
 import io
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import IO, NamedTuple
 
 import polars as pl
@@ -59,6 +59,7 @@ class Surveyed:
     checksum: str | None
     columns: Columns
     first: int = 1
+    is_chat: bool = False  # If so, its rows are speech.
 
     def documents(self, frames: Iterable[Frame], loading: Loading) -> Iterator[Piece | Rows]:
         first = self.first
@@ -83,6 +84,8 @@ class Surveyed:
             gap=whole.str.strip_suffix(whole.str.strip_chars_start(spaces)),
             text=whole.str.strip_chars(spaces),
         )
+        if self.is_chat:
+            bodies = bodies.with_columns(is_spoken=True)
         documents = texts.select(
             id=written(columns.id).fill_null(numbers) if columns.id in cells.columns else numbers,
             source=pl.lit(self.source),
@@ -102,7 +105,8 @@ class Surveyed:
             yield rows.slice(start, row - start)
             text = texts["whole"][row]
             blocks = (text[place : place + block] for place in range(0, len(text), block))
-            yield from pieces(blocks, self.source, loading.tokenizer)
+            for piece in pieces(blocks, self.source, loading.tokenizer):
+                yield replace(piece, is_spoken=self.is_chat)
             yield Rows(bodies.clear(), rows.endings.slice(row, 1))
             start = row + 1
         yield rows.slice(start, cells.height - start)
@@ -144,7 +148,9 @@ class TableDocuments:
                 (self._spool.write(written.getvalue()), format_, self._spool.write(packed))
             )
         columns = Columns.of(survey, name, self._loading, self._kinds, self._remarks)
-        self._tables.append((Surveyed(path, digest.hexdigest(), columns, first), start, sizes))
+        is_chat = isinstance(source, Source) and source.suffix == ".whatsapp"
+        table = Surveyed(path, digest.hexdigest(), columns, first, is_chat)
+        self._tables.append((table, start, sizes))
         return survey.rows
 
     def documents(self) -> Iterator[Piece | Rows]:

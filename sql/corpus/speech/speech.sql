@@ -1,10 +1,10 @@
--- One row per token of speech, its quotation marks included.
+-- One row per token of speech, its quotation marks included. All of a turn is speech.
 with by_sentence as (
     select * rename (sentence as first_sentence), unnest(range(sentence, last_sentence + 1)) as sentence
     from {{ quotations }}
 ),
 
-spoken as (
+quoted as (
     select
         sentence,
         unnest(range(
@@ -14,7 +14,16 @@ spoken as (
     inner join {{ sentences }} as sentences using (sentence)
 )
 
-select distinct sentence, cast(position as integer) as position from spoken
+select distinct sentence, cast(position as integer) as position from quoted
 {% if speech_tags %}
 anti join {{ speech_tags }} as speech_tags using (sentence, position)
+{% endif %}
+{% if spoken %}
+union
+select sentence, cast(position as integer) as position
+from (
+    select sentence, unnest(range(1, tokens + 1)) as position
+    from {{ sentences }} as sentences
+    semi join {{ spoken }} as spoken using (sentence)
+) as in_turns
 {% endif %}
