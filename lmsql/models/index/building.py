@@ -22,7 +22,7 @@ from lmsql.models.index.hash_table import (
     Ids,
     Keys,
     Numbers,
-    block_checksums,
+    checksums_of,
     extended,
     slot_width,
     word_keys,
@@ -76,7 +76,7 @@ class _Builder:
         )
         words = np.column_stack([self._engine.frame(unigrams).to_numpy(), self._word_weights])
         paths[1].write_bytes(words.astype(NUMBER).tobytes())
-        blocks = [*map(block_checksums, tables)]
+        blocks = [*map(checksums_of, tables)]
         head = {"layout": 1, "seed": self._seed, "is_closed": self._is_closed, "blocks": blocks}
         paths[0].write_text(json.dumps(head), encoding="utf-8")
         return [*map(folder.seal, paths), *tables.values()]

@@ -4,20 +4,14 @@ Rows lie in the order of their keys, each at its home slot or the next free one.
 at the home slot, and ends at the first key that is not smaller.
 """
 
-import mmap
-import os
 import random
-from collections.abc import Iterable, Sequence
-from functools import partial
 from pathlib import Path
 
 import numpy as np
-import xxhash
 from numpy.typing import NDArray
 
-from lmsql.core.errors import DamageError
 from lmsql.storage.entries import DataFile
-from lmsql.storage.folders import fault_in
+from lmsql.storage.mapped import MappedFile, block_checksums
 
 Keys = NDArray[np.uint64]
 Ids = NDArray[np.intp]
@@ -51,59 +45,13 @@ def slot_width(rows: int) -> int:
     return FREE // (int(rows * _SLOTS_PER_ROW) + 2) + 1
 
 
-def block_checksums(path: Path) -> list[str]:
-    with path.open("rb") as file:
-        return [*map(xxhash.xxh3_64_hexdigest, iter(partial(file.read, BLOCK_BYTES), b""))]
+def checksums_of(path: Path) -> list[str]:
+    return [f"{each:016x}" for each in block_checksums(path, BLOCK_BYTES)]
 
 
-def damaged_index(owner: str, path: Path) -> DamageError:
-    return DamageError(
-        f"The index of '{owner}' is damaged: {path} is missing or has changed. "
-        f"`lmsql index {owner}` builds it again."
-    )
-
-
-class MappedFile:
-    """The mapping outlives the file's name, so a model that is replaced goes on answering.
-
-    An index written in format 1 or 2 has no `checksums` of blocks, and is verified whole.
-    """
-
-    def __init__(
-        self, root: Path, owner: str, file: DataFile, checksums: Sequence[str] | None
-    ) -> None:
-        self._root, self._owner, self._file, self._checksums = root, owner, file, checksums
-        self._path = str(root / file.path)
-        self._changed_at: tuple[int, int] | None = None
-        self.unverified: set[int] = set()
-        self.forget_checks_if_written()
-        with open(self._path, "rb") as opened:  # noqa: PTH123
-            self.content = memoryview(mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ))
-
-    def forget_checks_if_written(self) -> None:
-        """A write to the file shows in the mapping. It changes the ctime, whatever the mtime."""
-        try:
-            status = os.stat(self._path)  # noqa: PTH116  (Twice as fast as `Path.stat`.)
-        except FileNotFoundError:
-            return
-        if (changed_at := (status.st_ctime_ns, status.st_mtime_ns)) != self._changed_at:
-            if status.st_size != self._file.size:
-                raise damaged_index(self._owner, Path(self._path))
-            self.unverified = set(range(-(-status.st_size // BLOCK_BYTES)))
-            self._changed_at = changed_at
-
-    def verify(self, blocks: Iterable[int]) -> None:
-        unverified = self.unverified
-        for block in filter(unverified.__contains__, blocks):
-            if self._checksums is None:
-                is_sound, checked = not fault_in(self._root, self._file), set(unverified)
-            else:
-                content = self.content[block * BLOCK_BYTES : (block + 1) * BLOCK_BYTES]
-                is_sound = xxhash.xxh3_64_hexdigest(content) == self._checksums[block]
-                checked = {block}
-            if not is_sound:
-                raise damaged_index(self._owner, Path(self._path))
-            unverified -= checked
+def mapped_table(root: Path, owner: str, file: DataFile, blocks: list[str] | None) -> MappedFile:
+    checksums = None if blocks is None else [int(each, 16) for each in blocks]
+    return MappedFile(root, owner, file, checksums, BLOCK_BYTES)
 
 
 class HashTable:

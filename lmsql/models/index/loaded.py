@@ -18,7 +18,7 @@ from lmsql.core import forks
 from lmsql.core.errors import LmsqlError, UsageError, option, require
 from lmsql.core.symbols import BOS
 from lmsql.models.histories import typed_items
-from lmsql.models.index.hash_table import MappedFile, Numbers
+from lmsql.models.index.hash_table import Numbers
 from lmsql.models.index.lookup import (
     BREAK,
     Lookup,
@@ -31,6 +31,7 @@ from lmsql.models.index.typed_text import TypedText
 from lmsql.models.scoring import no_perplexity
 from lmsql.readers.formats.exported_tokens import Export
 from lmsql.storage.entries import Model
+from lmsql.storage.mapped import MappedFile
 from lmsql.storage.store import Lease
 
 # Texts that are tokenized together.

@@ -22,16 +22,16 @@ from lmsql.models.index.hash_table import (
     NUMBER,
     HashTable,
     Ids,
-    MappedFile,
     Numbers,
-    damaged_index,
     extended,
+    mapped_table,
     word_keys,
 )
 from lmsql.models.interface import Word
 from lmsql.models.ngram.estimators import Family, estimator_of
 from lmsql.storage.entries import INDEX, TOKENIZER, DataFile, Model
 from lmsql.storage.folders import fault_in, read_stored, verified
+from lmsql.storage.mapped import MappedFile, damaged_index
 
 # Index -1 selects the padding row that follows the vocabulary.
 BREAK = -1
@@ -97,7 +97,9 @@ class NgramLookup(Lookup):
         self._matched = matched.astype(np.int8)
         self._keys = word_keys(len(self.floor), head["seed"])
         blocks = head.get("blocks", [None] * len(table_files))
-        mapped = [MappedFile(root, owner, *each) for each in zip(table_files, blocks, strict=True)]
+        mapped = [
+            mapped_table(root, owner, *each) for each in zip(table_files, blocks, strict=True)
+        ]
         self._tables = [
             HashTable(file, model.ngrams[n - 1], 3 if n < model.order else 2)
             for n, file in enumerate(mapped, 2)
