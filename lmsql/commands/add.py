@@ -1,8 +1,8 @@
 """Loading text as a corpus."""
 
 import os
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from dataclasses import replace as changed
 from pathlib import Path
@@ -12,9 +12,9 @@ from lmsql.commands.declaration import command
 from lmsql.commands.shared import Replace
 from lmsql.core.choices import Segment
 from lmsql.core.errors import option, require
-from lmsql.core.notices import guessed
+from lmsql.core.notices import counted, guessed, warn
 from lmsql.core.options import LoadOptions
-from lmsql.core.parameters import Argument, DataFrame, Input, Option, flattened
+from lmsql.core.parameters import Argument, DataFrame, Input, Location, Option, flattened
 from lmsql.corpus.load.appending import commit_append, last_row, merged
 from lmsql.corpus.load.loading import load
 from lmsql.corpus.opening import refuse_retokenizing
@@ -22,6 +22,8 @@ from lmsql.corpus.texts import SIZE_COLUMNS, Text
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session, known_frame
 from lmsql.readers.options import Loading
+from lmsql.readers.sources.rejects import Rejects
+from lmsql.readers.tables.writing import record_writer
 from lmsql.storage.entries import Corpus
 
 _STORED_PER_BYTE = 0.8
@@ -38,13 +40,21 @@ def add(
     ],
     replace: Replace = False,
     append: Annotated[bool, Option("Add to a corpus that exists.")] = False,
+    passage: Annotated[
+        int | None,
+        Option("Cut documents into passages of about so many words.", "WORDS", least=1),
+    ] = None,
+    rejected: Annotated[
+        Location | None, Option("Set broken records aside in this file, and load the rest.", "FILE")
+    ] = None,
     **options: Unpack[LoadOptions],
 ) -> DataFrame:
     """Load text as a corpus.
 
     It reads plain text, Markdown, HTML, XML and TEI, EPUB, DOCX, ODT, RTF, PDF, subtitles (SRT,
     VTT), CoNLL-U and vertical files (VRT), tables with a document a row (CSV, TSV, XLSX, JSON,
-    JSON Lines, Parquet), and any of them compressed or in a zip. Every command that reads a file
+    JSON Lines, Parquet), web archives (WARC, WET), Nexis downloads, WikiExtractor's output, and
+    any of them compressed or in a zip. Every command that reads a file
     takes the options from `encoding` on.
 
     >>> db.add("frankenstein", "frankenstein.txt", chapters=True, replace=True)
@@ -55,6 +65,8 @@ def add(
         not (replace and append),
         f"Give {option('replace', True)} or {option('append', True)}, not both.",
     )
+    require(str(rejected) != "-", f"{option('rejected')} takes a file.")
+    rejected_path = None if rejected is None else session.output(rejected, option("rejected"))
     earlier = session.manifest.corpus(name) if append else None
     if earlier:
         refuse_retokenizing(earlier, options)
@@ -62,11 +74,13 @@ def add(
         session.claim(name, Corpus, replace)
     loading = Loading.of(options, earlier.tokenizer if earlier else None)
     first_row = last_row(session, earlier) + 1 if earlier else 1
-    loading = changed(loading, keeps_records=True, first_row=first_row)
+    # A passage is not the row that it came from, so that row is not kept.
+    loading = changed(loading, keeps_records=not passage, first_row=first_row, passage=passage)
     folder = session.new_folder()
     start = merged(session, earlier, folder) if earlier else Corpus.empty(name, loading.tokenizer)
     session.store.require_room(_STORED_PER_BYTE * _text_bytes(inputs), f"Adding {name}")
-    corpus = load(session, start, inputs, loading, folder)
+    with _rejects(rejected_path) as rejects:
+        corpus = load(session, start, inputs, changed(loading, rejects=rejects), folder)
     if earlier:
         commit_append(session, earlier, start, corpus)
     else:
@@ -75,6 +89,17 @@ def add(
         session.commit(lambda manifest: manifest.with_entry(corpus, replace=replace))
     row = [corpus.name, *asdict(corpus.sizes).values()]
     return known_frame({"name": "varchar", **SIZE_COLUMNS}, [row])
+
+
+@contextmanager
+def _rejects(path: Path | None) -> Iterator[Rejects | None]:
+    if path is None:
+        yield None
+        return
+    with record_writer(path) as writer:
+        yield (rejects := Rejects(writer.write_broken))
+    if rejects.count:
+        warn(f"Set {counted(rejects.count, 'broken record')} aside in {path}.")
 
 
 def _mention_joined_lines(text: Text) -> None:

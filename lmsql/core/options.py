@@ -14,7 +14,7 @@ class _RowOptions(TypedDict, total=False):
     input_format: Annotated[
         str | None,
         Option(
-            "What standard input or a file holds: text, jsonl, csv, tsv or another suffix.",
+            "What standard input or a file holds: text, jsonl, csv, warc, nexis and so on.",
             "FORMAT",
             unset="a file's suffix, or text",
         ),
@@ -43,6 +43,9 @@ class RecordOptions(_RowOptions, total=False):
     text_column: Annotated[
         str | None,
         Option("A table's column of text, or a path such as messages.content.", "COLUMN"),
+    ]
+    keep_entities: Annotated[
+        bool | None, Option("Leave HTML's entities, such as &amp;, in a table's text.")
     ]
 
 

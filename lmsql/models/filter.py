@@ -20,8 +20,10 @@ from lmsql.core.threads import in_threads
 from lmsql.engine.relations import Files, relation
 from lmsql.engine.session import Session
 from lmsql.models.index.loaded import LoadedModel, perplexities
+from lmsql.readers.formats.detection import RECORD_READERS
 from lmsql.readers.formats.exported_tokens import is_exported
 from lmsql.readers.sources.finding import Source
+from lmsql.readers.sources.rejects import FAULTS_NAMED
 from lmsql.readers.sources.remarks import Remarks
 from lmsql.readers.tables.passthrough import RecordBatch, RecordReading, format_read, record_batches
 from lmsql.readers.tables.records import CSV, JSON_LINES, PARQUET
@@ -32,7 +34,6 @@ from lmsql.storage.folders import Folder, write_scratch
 PERPLEXITY, AGAINST, DIFFERENCE = "perplexity", "against_perplexity", "cross_entropy_difference"
 BUCKET = "bucket"
 
-_FAULTS_NAMED = 10
 # Whole files or one slice, and how an executor reads them.
 _Task = tuple[list[Source], RecordReading]
 
@@ -167,7 +168,7 @@ def _tasks(files: list[Source], reading: RecordReading, size: int, remarks: Rema
 
 def _sliced(file: Source, reading: RecordReading, size: int) -> tuple[list[Source], RecordReading]:
     """The start of the file settles its format and its text's field, for all of its slices."""
-    if file.place.stat().st_size <= size or format_read(file) == CSV or not file.is_plain_file:
+    if file.place.stat().st_size <= size or not _has_slices(file) or not file.is_plain_file:
         return [file], reading
     if (first := next(record_batches(file, reading), None)) is None:
         return [file], reading
@@ -180,6 +181,10 @@ def _sliced(file: Source, reading: RecordReading, size: int) -> tuple[list[Sourc
         slices = [replace(each, read_as=format_) for each in by_line]
     options = loading.options | {"text_column": first.text_column}
     return slices, replace(reading, loading=replace(loading, options=options))
+
+
+def _has_slices(file: Source) -> bool:
+    return format_read(file) != CSV and file.suffix not in RECORD_READERS
 
 
 def _score_task(scratch: Folder, scorer: Scorer, task: _Task) -> tuple[Path, Remarks]:
@@ -275,7 +280,7 @@ class Sorter:
                 self._write(self.rejected_to, scored, failed[start:end])
             self.rejected_to.write_broken(broken.text)
             start, self.broken = end, self.broken + 1
-            if self.broken <= _FAULTS_NAMED:
+            if self.broken <= FAULTS_NAMED:
                 warn(f"{broken.fault}, so it was rejected.")
         self._write(self.rejected_to, scored, failed[start:])
 

@@ -8,6 +8,7 @@ from lmsql.core.choices import Quoting, Segment, choose
 from lmsql.core.errors import LmsqlError, UsageError, option, require, suggest
 from lmsql.core.options import LoadOptions, TableOptions
 from lmsql.readers.formats.detection import INPUT_FORMATS
+from lmsql.readers.sources.rejects import Rejects
 from lmsql.tokenize.languages import language_rules
 from lmsql.tokenize.languages.codes import (
     INSTALL_ICU,
@@ -34,6 +35,10 @@ class Loading:
     finds_language: bool = False
     # The warehouse, whose records tell which files are exported tokens.
     warehouse: Path | None = None
+    # Where broken records go, if they are not to stop the load.
+    rejects: Rejects | None = None
+    # About how many words a document is cut to.
+    passage: int | None = None
 
     @classmethod
     def of(cls, options: LoadOptions, inherited: Tokenizer | None = None) -> "Loading":

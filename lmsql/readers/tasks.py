@@ -24,8 +24,10 @@ from lmsql.readers.documents.table_rows import Frame, Surveyed
 from lmsql.readers.formats.detection import is_plain_text
 from lmsql.readers.formats.exported_tokens import is_exported
 from lmsql.readers.options import Loading
+from lmsql.readers.passages import in_passages
 from lmsql.readers.sources.decoding import NoTextError, decode, read_bytes, with_encoding
 from lmsql.readers.sources.finding import STANDARD_INPUT, Slice, Source, printable
+from lmsql.readers.sources.rejects import Rejects
 from lmsql.readers.sources.remarks import Remarks
 from lmsql.readers.tables.column_types import ColumnType
 from lmsql.readers.tables.columns import Columns, Survey, with_named_columns
@@ -65,7 +67,9 @@ class Task:
         """What there is to tell of them collects in `load`."""
         items = checked_for_language(self.items(), self.load.loading, self.load.remarks)
         if (first := next(items, None)) is not None:
-            yield from batches_of(chain([first], items), self.load.loading.tokenizer)
+            loading = self.load.loading
+            batches = batches_of(chain([first], items), loading.tokenizer)
+            yield from in_passages(batches, loading.passage, loading.tokenizer)
 
     def items(self) -> Iterator[Item]:
         loading = self.load.loading
@@ -75,8 +79,9 @@ class Task:
                 replace(seen(each), remarks=remarks) for each in self.sources
             )
         for source, table in zip(self.sources, self.tables, strict=False):
-            # The survey has already made its remarks.
-            frames = _frames(replace(source, remarks=Remarks()), loading, lambda _: None)
+            # The survey has already made its remarks, and set the broken records aside.
+            again = replace(source, remarks=Remarks(), rejects=source.rejects and Rejects())
+            frames = _frames(again, loading, lambda _: None)
             yield from table.documents((Frame.of(each, loading) for each in frames), loading)
 
 
@@ -150,18 +155,22 @@ class _Findings:
     survey: Survey | NoTextError
     checksum: str | None
     remarks: Remarks
+    rejected: list[tuple[str, str]]
 
 
 def _surveys(loading: Loading, run: list[Source]) -> list[_Findings]:
     found = []
     for source in map(seen, run):
         digest, survey, remarks = hashlib.sha256(), Survey(), Remarks()
+        rejects = Rejects()
+        own = replace(source, remarks=remarks, rejects=source.rejects and rejects)
         try:
-            for frame in _frames(replace(source, remarks=remarks), loading, digest.update):
+            for frame in _frames(own, loading, digest.update):
                 survey.learn(frame, loading)
-            found.append(_Findings(survey, None if source.slice else digest.hexdigest(), remarks))
+            checksum = None if source.slice else digest.hexdigest()
+            found.append(_Findings(survey, checksum, remarks, rejects.held))
         except NoTextError as error:
-            found.append(_Findings(error, None, remarks))
+            found.append(_Findings(error, None, remarks, rejects.held))
     return found
 
 
@@ -192,6 +201,9 @@ def _settled(
     whole, firsts = Survey(), []
     for found in slices:
         load.remarks.join(found.remarks)
+        for fault, text in found.rejected:
+            assert load.loading.rejects
+            load.loading.rejects.add(fault, text)
         if isinstance(found.survey, NoTextError):
             raise found.survey
         firsts.append(load.rows + whole.rows + load.loading.first_row)
@@ -210,6 +222,7 @@ def sliced(source: Source, loading: Loading, size: int) -> list[Source]:
         return _slices(source, _row_groups(source, size), None)
     is_prose = (
         is_plain_text(source)
+        and not loading.passage
         and not loading.options.get("chapters")
         and not loading.options.get("double_spaced")
         and not is_exported(source, loading)

@@ -17,6 +17,7 @@ from lmsql.engine.session import Session
 from lmsql.readers.batches import Batch, read_batches, typed_batches
 from lmsql.readers.formats.exported_tokens import Exports
 from lmsql.readers.options import Loading
+from lmsql.readers.passages import in_passages
 from lmsql.readers.sources.finding import names_a_source
 from lmsql.storage.entries import Corpus, Sizes, Tables
 from lmsql.storage.folders import Folder
@@ -92,7 +93,8 @@ def _loaded(
             tables, tokenizer = read
             return _grown(session, replace(corpus, tokenizer=tokenizer), tables)
     batches, tokenizer = read_batches(sources, loading)
-    return _encoded(session, replace(corpus, tokenizer=tokenizer), batches, folder)
+    documents = in_passages(batches, loading.passage, tokenizer)
+    return _encoded(session, replace(corpus, tokenizer=tokenizer), documents, folder)
 
 
 def _encoded(session: Session, corpus: Corpus, batches: Iterable[Batch], folder: Folder) -> Corpus:

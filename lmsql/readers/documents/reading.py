@@ -89,8 +89,11 @@ class Load:
     def _taken(self, found: Source) -> Source:
         read_as = self.loading.options.get("input_format")
         source = replace(found, read_as=read_as, remarks=self.remarks)
-        if not read_as and is_plain_text(source) and not self.loading.tokenizer.is_verbatim:
-            source = source if is_exported(source, self.loading) else by_content(source)
+        if not read_as and not self.loading.tokenizer.is_verbatim:
+            is_tokens = is_plain_text(source) and is_exported(source, self.loading)
+            source = source if is_tokens else by_content(source)
+        if is_table(source):
+            source = replace(source, rejects=self.loading.rejects)
         self._suffixes.add(source.suffix)
         if source.in_folder and is_documentation(source.file_name):
             self.remarks.add(_DOCUMENTATION, source.name)

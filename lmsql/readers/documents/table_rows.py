@@ -20,6 +20,7 @@ from lmsql.readers.sources.remarks import Remarks
 from lmsql.readers.tables.column_types import ColumnType
 from lmsql.readers.tables.columnar import memory_frames
 from lmsql.readers.tables.columns import Columns, Survey, has_text, with_named_columns
+from lmsql.readers.tables.entities import decoded
 from lmsql.readers.tables.reading import stream_table
 from lmsql.readers.tables.table import Table, as_text
 
@@ -78,7 +79,7 @@ class Surveyed:
             return pl.lit(as_text(cells[header]) if header and header in cells else None, pl.String)
 
         whole = pl.col("whole")
-        texts = cells[columns.text].to_frame("whole")
+        texts = decoded(cells[columns.text], loading)[0].to_frame("whole")
         bodies = texts.select(
             offset=pl.lit(0, pl.Int64),
             gap=whole.str.strip_suffix(whole.str.strip_chars_start(spaces)),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import codecs
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -22,6 +22,8 @@ READ_WHOLE = (*_HTML, *MARKDOWN, *SUBTITLES, *XML, ".rtf", ".epub", ".docx", ".o
 TOKEN_A_LINE = (".conllu", ".vrt", ".vert")
 # Files of many records, each with its reader in this folder. See `record.py`.
 RECORD_READERS = {
+    ".nexis": "nexis:read_nexis",
+    **dict.fromkeys([".warc", ".wet"], "warc:read_warc"),
     ".wikiextractor": "wikiextractor:read_wikiextractor",
 }
 _ROWS = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".parquet", ".arrow")
@@ -60,6 +62,15 @@ class Sign(NamedTuple):
         return re.search(self.test, opening, re.IGNORECASE | re.DOTALL | re.MULTILINE) is not None
 
 
+# The old service's counter above a field; and Nexis Uni's cover page, or its marks around a text.
+_NEXIS = Sign(
+    "a Nexis download",
+    "nexis",
+    r"^[^\S\n]*(?:\d+ \w+ \d+ DOCUMENT\w*|Do[ck]ument \d+ \w+ \d+)\s*$"
+    r".{0,1500}^(?-i:BYLINE|SECTION|RUBRI\w+|LENGTH|L\wNGE|LONG\w+|LOAD-DATE) ?:"
+    r"|^Job Number:.{0,200}^Documents?\s\(\d+\)|^Length:\s*[\d,]+\swords\s*$.{0,1500}^Body\s*$"
+    r"|\A(?>.*?^Body\s*$)(?>.*?^Load-Date:).*^End of Document\s*$",
+)
 # The first that fits names the format. No prose opens as these do, so the file is read as that.
 _SURE = [
     Sign("RTF", "rtf", r"\A\{\\rtf"),
@@ -68,6 +79,8 @@ _SURE = [
     Sign("JSON Lines", "jsonl", rf"\A{_OBJECT}[^\n]*(?:\}}\s*(?:\n\s*\{{|\Z)|\Z)"),
     Sign("HTML", "html", r"\A(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b"),
     Sign("XML", "xml", r"\A<\?xml\s"),
+    Sign("a web archive", "warc", r"\AWARC/\d\.\d+\n(?:[\w-]+:[^\n]*\n)*WARC-Record-ID:"),
+    _NEXIS,
     Sign(
         "WikiExtractor's articles",
         "wikiextractor",
@@ -81,6 +94,8 @@ _UNSURE = [
     Sign("CoNLL-U", "conllu", r"^1(?:\t[^\t\n]+){9}$"),
     Sign("a vertical file", "vrt", r"^<(?:s|p|text|doc)\b[^<\n]*>\s*\n(?:[^<\t\n]+\t[^\n]+\n){2}"),
     Sign("WikiExtractor's articles", "wikiextractor", r'^<doc id="\d+" [^\n]*\btitle="'),
+    Sign("a web archive", "warc", r"\AWARC/\d\.\d+\nWARC-"),
+    Sign("a Nexis download", "nexis", r"^ *(?-i:\d+ of \d+ DOCUMENTS?|End of Document) *$"),
     Sign("XML", "xml", r"\A<(?:\?xml|!doctype|TEI)"),
     Sign("HTML", "html", r"\A<(?:p|div|h1|body)\b[^<>]*>.*</(?:p|div|h1)>"),
     Sign("HTML", "html", r"\A(?>.*?<(?:/p|/div|/a|/span|/li|/td|/i|/b|/em|br ?/?)>){3}"),
@@ -90,22 +105,27 @@ _UNSURE = [
     Sign("SubStation subtitles", None, r"\A\[Script Info\]"),
     Sign("JSON", None, r'\A\[\s*"[^"\n]*"\s*,\s*"'),
 ]
-_RENAMED = Remark(
-    "Went by the content and not the name of {files}",
-    f"{option('input_format', 'text')} reads plain text.",
-)
+_RENAMED = "Went by the content and not the name of {files}"
 
 
 def is_plain_text(source: Source) -> bool:
     return source.suffix not in (*READ_WHOLE, *TOKEN_A_LINE, *TABLES, *UNSUPPORTED, *PAGE_PARTS)
 
 
-def by_content(source: Source, among: Callable[[str], bool] = bool) -> Source:
-    """A file gets the format that its opening leaves no doubt of, if `among` takes that suffix."""
-    sign = _first_fit(_opening(source), _SURE)
-    if not sign or not among(f".{sign.format}"):
+def by_content(source: Source, among: Container[str] = INPUT_FORMATS) -> Source:
+    """A file gets the format that its opening leaves no doubt of, if that is `among` these."""
+    sign = None
+    if is_plain_text(source):
+        sign = _first_fit(_opening(source), _SURE)
+    elif source.suffix in (".docx", ".rtf") and source.can_reopen:
+        from lmsql.readers.formats.nexis import likely_text
+
+        sign = _first_fit(likely_text(source), [_NEXIS])
+    if not sign or f".{sign.format}" not in among:
         return source
-    source.remarks.add(_RENAMED, source.name, sign.name)
+    own = "text" if is_plain_text(source) else source.suffix[1:]
+    remedy = f"{option('input_format', own)} reads {'plain text' if own == 'text' else 'it whole'}."
+    source.remarks.add(Remark(_RENAMED, remedy), source.name, sign.name)
     return replace(source, read_as=f".{sign.format}")
 
 

@@ -18,11 +18,12 @@ class Record(NamedTuple):
     A field holds text, a number, a date or a datetime: the same type in every record, or None.
     """
 
-    place: int  # The number of its first line or, where a file has no lines, its own.
+    place: int  # The number of its first line, or of another `unit`.
     text: str
     fields: Mapping[str, object]
     # If it is broken, what completes "line 7 of a.txt …". `text` is then the record as it came.
     fault: str | None = None
+    unit: str = "line"
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,8 @@ class RecordFile:
     observe: Callable[[bytes], None]
 
     def blocks(self) -> Iterator[bytes]:
-        return read_bytes(self.source, self.observe)
+        """Of any size, so that damage costs nothing that comes before it."""
+        return read_bytes(self.source, self.observe, in_full_blocks=False)
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each with its number, and without its end."""

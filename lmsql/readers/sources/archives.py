@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 from tempfile import TemporaryFile
-from typing import IO, TYPE_CHECKING, BinaryIO
+from typing import IO, TYPE_CHECKING, BinaryIO, cast
 
 from lmsql.core.errors import LmsqlError
 
@@ -87,7 +87,10 @@ def unpacked(
         # Inside an archive, the archive's own size is all that was stored.
         own = Allowance(name)
         packed = io.BufferedReader(_Watched(stream, name, "whole file", own.earn))
-        stream = stack.enter_context(import_module(COMPRESSIONS[suffix]).open(packed))
+        module, settings = import_module(COMPRESSIONS[suffix]), {}
+        if suffix == ".zst":  # Reddit's dumps are made with --long=31.
+            settings["options"] = {module.DecompressionParameter.window_log_max: 31}
+        stream = stack.enter_context(module.open(packed, **settings))
         yield io.BufferedReader(_Watched(stream, name, f"{suffix} file", (shared or own).spend))
 
 
@@ -171,7 +174,7 @@ class _Watched(io.RawIOBase):
     def readinto(self, buffer: "WriteableBuffer") -> int:
         view = memoryview(buffer).cast("B")
         with reading(self._name, self._kind):
-            block = self._stream.read(len(view))
+            block = cast(io.BufferedIOBase, self._stream).read1(len(view))
         self._observe(len(block))
         view[: len(block)] = block
         return len(block)

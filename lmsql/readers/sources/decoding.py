@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
+from typing import cast
 
 from lmsql.core.errors import LmsqlError, option
 from lmsql.readers.sources.finding import Source, unreadable
@@ -44,14 +45,17 @@ def _ignore(_: bytes) -> None:
     """The observer of a caller that needs no checksum."""
 
 
-def read_bytes(source: Source, observe: Callable[[bytes], None] = _ignore) -> Iterator[bytes]:
+def read_bytes(
+    source: Source, observe: Callable[[bytes], None] = _ignore, in_full_blocks: bool = True
+) -> Iterator[bytes]:
     """The source's bytes, each block shown to `observe` on its way."""
     try:
         with source.open() as file:
             left = sys.maxsize
+            read = file.read if in_full_blocks else cast(io.BufferedIOBase, file).read1
             if source.slice:
                 left = source.slice.end - file.seek(source.slice.start)
-            while block := file.read(min(BLOCK_BYTES, left)):
+            while block := read(min(BLOCK_BYTES, left)):
                 left -= len(block)
                 observe(block)
                 yield block
@@ -66,7 +70,9 @@ def decode_source(
         if encoding is None and source.opens:
             _remark_on(source.slice.encoding, source.name, source.remarks)
         encoding = source.slice.encoding
-    return decode(read_bytes(source, observe), source.name, encoding, source.remarks)
+    # A bad byte then spoils only its own record.
+    errors = "surrogateescape" if source.rejects else "strict"
+    return decode(read_bytes(source, observe), source.name, encoding, source.remarks, errors)
 
 
 def with_encoding(

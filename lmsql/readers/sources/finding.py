@@ -20,6 +20,7 @@ from lmsql.core.outputs import check_inputs
 from lmsql.core.threads import interrupt_reads
 from lmsql.readers.sources import archives
 from lmsql.readers.sources.archives import COMPRESSIONS, Allowance
+from lmsql.readers.sources.rejects import Rejects
 from lmsql.readers.sources.remarks import AT_ONCE, Remarks
 
 STANDARD_INPUT = "-"
@@ -79,6 +80,8 @@ class Source:
     read_as: str | None = None
     # Where its readers say what they guessed.
     remarks: Remarks = field(default=AT_ONCE, compare=False)
+    # Where a table's broken records go, if they are not to stop the load.
+    rejects: Rejects | None = field(default=None, compare=False)
 
     @property
     def place(self) -> Path:

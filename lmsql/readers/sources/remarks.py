@@ -10,7 +10,7 @@ _SHOWN = 6
 
 @dataclass(frozen=True)
 class Remark:
-    """One kind. In `what`, `{files}` stands for the files and `{rows}` for a count of rows."""
+    """One kind. In `what`, `{files}` stands for the files; `{rows}` or `{records}` counts."""
 
     what: str
     # The remedy that names an option, and the one for a file that no option applies to.
@@ -72,7 +72,8 @@ class Remarks:
 
     def _say(self, remark: Remark, cases: _Cases) -> None:
         files, details = cases.described()
-        what = remark.what.format(files=files, rows=counted(cases.rows, "row"))
+        rows, records = counted(cases.rows, "row"), counted(cases.rows, "record")
+        what = remark.what.format(files=files, rows=rows, records=records)
         remedy = remark.option if self.has_options else remark.edit
         say = warn if remark.warns else guessed
         say(f"{what}{details and ': '}{details}. {remedy}".rstrip())

@@ -16,6 +16,7 @@ from lmsql.readers.options import Loading
 from lmsql.readers.sources.decoding import NoTextError
 from lmsql.readers.sources.remarks import Remark, Remarks
 from lmsql.readers.tables.column_types import ColumnType
+from lmsql.readers.tables.entities import DECODED, decoded
 from lmsql.readers.tables.names import column_names, find_column, find_path, headers_of, listed
 from lmsql.readers.tables.table import Table, as_text, check_width, empty_table
 
@@ -136,6 +137,7 @@ class Survey:
     rows: int = 0
     kinds: dict[str, ColumnType] = field(default_factory=lambda: defaultdict(ColumnType))
     texts: Counter[str] = field(default_factory=Counter)
+    escaped: Counter[str] = field(default_factory=Counter)  # Those with HTML's entities.
     # From the first rows: where they have nested text, and whether the header may be a row.
     paths: list[str] = field(default_factory=list)
     assumes_header: bool = False
@@ -148,12 +150,14 @@ class Survey:
             self.kinds[cells.name].learn(frame, cells.name)
             if cells.dtype == pl.String:
                 self.texts[cells.name] += int(has_text(cells, loading).sum())
+                self.escaped[cells.name] += decoded(cells, loading)[1]
 
     def join(self, later: "Survey") -> None:
         if not self.rows:
             self.paths, self.assumes_header = later.paths, later.assumes_header
         self.rows += later.rows
         self.texts += later.texts
+        self.escaped += later.escaped
         for header, kind in later.kinds.items():
             self.kinds[header].join(kind)
 
@@ -198,6 +202,8 @@ class Columns:
             )
         if skipped := survey.rows - survey.texts[text]:
             remarks.add(_NO_TEXT, name, rows=skipped)
+        if survey.escaped[text]:
+            remarks.add(DECODED, name, rows=survey.escaped[text])
         metadata = column_names([header for header in own if header not in (text, id_, title)])
         for header, column in metadata.items():
             own[header].settle(header, name, remarks)

@@ -20,7 +20,7 @@ from lmsql.readers.sources.decoding import INNER_CR, MAX_LINE_CHARACTERS, split_
 from lmsql.readers.sources.finding import Source
 from lmsql.readers.sources.remarks import Remark, Remarks
 from lmsql.readers.tables.grids import OPENING_ROWS, filled, grid_frames, header_index, remark_once
-from lmsql.readers.tables.records import Row, Style
+from lmsql.readers.tables.records import Row, Style, sound_rows
 from lmsql.readers.tables.table import Table
 
 _LINE = re.compile(r"[^\r\n]+")
@@ -84,7 +84,8 @@ def delimited_frames(
         return row
 
     style, rows = delimited_rows(blocks, source, options)
-    for frame in grid_frames(map(checked, rows), source, "line", options.get("header_row"), style):
+    rows = map(checked, sound_rows(rows, source))
+    for frame in grid_frames(rows, source, "line", options.get("header_row"), style):
         yield replace(frame, separator=style.separator)
 
 

@@ -14,7 +14,7 @@ from lmsql.readers.sources.remarks import Remark
 from lmsql.readers.tables import records
 from lmsql.readers.tables.names import headers_of, listed
 from lmsql.readers.tables.numbers import NUMBER, numbers_in
-from lmsql.readers.tables.records import Grid, Row, Style, batched
+from lmsql.readers.tables.records import Grid, Row, Style, batched, sound_rows
 from lmsql.readers.tables.table import Table, check_width
 
 _LABEL = re.compile(
@@ -48,6 +48,12 @@ _NO_TOTAL = Remark("Kept a row of {files} that does not sum up those above it", 
 def filled(cells: Sequence[str]) -> list[int]:
     """The places of the cells that are not empty."""
     return [place for place, cell in enumerate(cells) if cell and not cell.isspace()]
+
+
+def too_wide(cells: Sequence[str], width: int) -> str | None:
+    """The fault of a row that has cells beyond its header's."""
+    is_wide = len(cells) > width and filled(cells[width:])
+    return f"has {len(cells):,} cells, but the header has {width:,}" if is_wide else None
 
 
 def header_index(rows: Sequence[Sequence[str]]) -> int:
@@ -104,6 +110,8 @@ def grid_frames(
     header, rows = headed(rows, source, unit, header_row)
     if not header:
         return
+    if unit == "line":
+        rows = sound_rows(rows, source, unit, lambda row: too_wide(row[1], len(header)))
 
     def framed(batch: Sequence[Row]) -> Table:
         by_line = {row[0]: row[1] for row in batch}
@@ -153,8 +161,8 @@ def grid_frame(
     if unit == "line" and kept[-1] >= len(header):
         line = next(line for line, cells in rows.items() if filled(cells[len(header) :]))
         raise LmsqlError(
-            f"Cannot read {name}: line {line:,} has {len(rows[line]):,} cells, but the header "
-            f"has {len(header):,}. Put double quotes around a cell that holds the separator."
+            f"Cannot read {name}: line {line:,} {too_wide(rows[line], len(header))}. "
+            "Put double quotes around a cell that holds the separator."
         )
     cells = pl.DataFrame(
         [pl.Series(names[place], columns[place][1:], pl.String) for place in kept]

@@ -13,21 +13,24 @@ import polars as pl
 from lmsql.core.errors import LmsqlError, option
 from lmsql.readers.sources.decoding import split_lines
 from lmsql.readers.sources.finding import Source
+from lmsql.readers.sources.rejects import SET_ASIDE, has_surrogates
 from lmsql.readers.sources.remarks import Remark
 from lmsql.readers.tables.names import find_column, headers_of, listed
-from lmsql.readers.tables.records import JsonLines, Row, batched
+from lmsql.readers.tables.records import JsonLines, Row, batched, sound_rows
 from lmsql.readers.tables.table import Table, check_width
 
 MAX_JSON_CHARACTERS = 200_000_000
 
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)
 _SPACES = re.compile(r"[ \t\r\n]*")
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 _ONE_LIST = Remark("Read only the list of objects in {files}, each as a row")
 
 
-def json_lines_frames(blocks: Iterable[str], name: str) -> Iterator[Table]:
-    return _frames(json_rows(split_lines(blocks, name)), name, "line")
+def json_lines_frames(blocks: Iterable[str], source: Source) -> Iterator[Table]:
+    rows = json_rows(split_lines(blocks, source.name))
+    return _frames(sound_rows(rows, source, "line", _unfit), source.name, "line")
 
 
 def json_rows(lines: Iterable[str], first: int = 1) -> Iterator[Row]:
@@ -61,9 +64,12 @@ def json_frames(blocks: Iterator[str], source: Source, text_column: str | None) 
         value = _DECODER.decode(text)
     except (ValueError, RecursionError) as error:
         if getattr(error, "msg", "") == "Extra data" and text.lstrip().startswith("{"):
-            return json_lines_frames(held, name)
+            return json_lines_frames(held, source)
         raise _malformed(name, getattr(error, "lineno", 1), _fault_of(error)) from error
     rows = _rows_of(value, source, text_column)
+    if source.rejects:
+        written = ((number, row, json.dumps(row), None) for number, row in enumerate(rows, 1))
+        rows = [row[1] for row in sound_rows(written, source, "record", _unfit)]
     return object_frames(rows, name, len(text) // max(len(rows), 1))
 
 
@@ -125,8 +131,17 @@ def _fault_of(error: Exception) -> str:
     return f"is not valid JSON ({cause})"
 
 
-def _malformed(name: str, line: int, fault: str) -> LmsqlError:
-    return LmsqlError(f"Cannot read {name}: line {line:,} {fault}. Correct or remove it.")
+def _unfit(row: Row) -> str | None:
+    """Why a valid value can be no row."""
+    _, value, text, _ = row
+    if not isinstance(value, dict | str | None):
+        return "is not an object"
+    is_split = _SURROGATE.search(text) and has_surrogates(_encode(value))
+    return "has half of a surrogate pair, such as \\ud83d" if is_split else None
+
+
+def _malformed(name: str, line: int, fault: str, remedy: str = "") -> LmsqlError:
+    return LmsqlError(f"Cannot read {name}: line {line:,} {fault}. Correct or remove it.{remedy}")
 
 
 def _frames(rows: Iterable[Row], name: str, unit: str, mean_size: int = 0) -> Iterator[Table]:
@@ -150,7 +165,7 @@ def _as_object(row: Row, name: str, unit: str) -> dict[str, Any]:
             f"is one list, name it .json or give {option('input_format', 'json')}."
         )
     if fault:
-        raise _malformed(name, place, fault)
+        raise _malformed(name, place, fault, f" {SET_ASIDE}")
     if value is not None and not isinstance(value, str):
         raise LmsqlError(
             f'Cannot read {name}: {unit} {place:,} is not an object. Write each as {{"text": "…"}}.'

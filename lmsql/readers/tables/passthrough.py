@@ -15,18 +15,22 @@ from typing import Any, TypeVar
 import polars as pl
 
 from lmsql.core.errors import LmsqlError, option, require
-from lmsql.readers.formats.detection import TABLES, is_plain_text
+from lmsql.readers.formats.detection import RECORD_READERS, TABLES, by_content, is_plain_text
 from lmsql.readers.formats.exported_tokens import Export, recognised
+from lmsql.readers.formats.record import RecordFile
 from lmsql.readers.options import Loading
 from lmsql.readers.sources.decoding import NoTextError, decode, read_bytes, split_lines
 from lmsql.readers.sources.finding import Source, Tally, find_sources
+from lmsql.readers.sources.rejects import BAD_BYTES, Rejects, has_surrogates
 from lmsql.readers.sources.remarks import Remark, Remarks
 from lmsql.readers.tables.columns import NoColumnError, text_at, text_column_of, with_column_at
 from lmsql.readers.tables.delimited import delimited_rows
-from lmsql.readers.tables.grids import filled, grid_frame, headed, names_of
+from lmsql.readers.tables.entities import DECODED, decoded
+from lmsql.readers.tables.grids import filled, grid_frame, headed, names_of, too_wide
 from lmsql.readers.tables.json_rows import json_rows, object_frames, without_keys
 from lmsql.readers.tables.names import find_column, find_path
 from lmsql.readers.tables.reading import stream_table
+from lmsql.readers.tables.record_files import as_json_lines, record_rows
 from lmsql.readers.tables.records import (
     CSV,
     JSON_LINES,
@@ -46,7 +50,7 @@ from lmsql.readers.tables.table import as_text
 _Record = TypeVar("_Record")
 
 _FORMATS = {
-    **dict.fromkeys([JSON_LINES, ".ndjson", ".json"], JSON_LINES),
+    **dict.fromkeys([JSON_LINES, ".ndjson", ".json", *RECORD_READERS], JSON_LINES),
     **dict.fromkeys([CSV, TSV], CSV),
     **dict.fromkeys([PARQUET, ".arrow"], PARQUET),
 }
@@ -56,7 +60,6 @@ _HEADER = re.compile(r'(?i)(?:^|[,;\t])"?text"?(?:[,;\t]\S|(?<=[,;\t]text)\s*$)'
 _ONE_VALUE = re.compile(r"\s*(?:\[\s*\{|[\[{]\s*$)")
 # The objects from which a text field is guessed.
 _SAMPLED = 1000
-_BAD_BYTES = f"has bytes that are not of the file's encoding (see {option('encoding')})"
 _BINARY = Remark("Skipped what is not text: {files}")
 _TAKEN_FOR_JSON = Remark(
     "Read {files} as JSON Lines, since the first line is an object",
@@ -108,6 +111,14 @@ class RecordReading:
             )
         return taken
 
+    def broken(self, before: int, row: Row, fault: str) -> Broken:
+        if not self.takes_broken:
+            raise LmsqlError(
+                f"{fault}. Correct it, or give {option('rejected', 'FILE')} to set such records "
+                "aside."
+            )
+        return Broken(before, _with_line_end(row), fault)
+
 
 class _BrokenError(Exception):
     """Its message completes "Line 7 of a.jsonl …"."""
@@ -126,6 +137,7 @@ def record_sources(
     """Of a folder that has tables, only those are taken."""
     skipped = Tally()
     found = [replace(x, read_as=read_as, remarks=remarks) for x in find_sources(names, skipped)]
+    found = [x if read_as else by_content(x, RECORD_READERS) for x in found]
     has_tables = any(x.in_folder and format_read(x) not in (None, TEXT) for x in found)
     sources = []
     for source in found:
@@ -149,7 +161,14 @@ def record_sources(
 def record_batches(source: Source, reading: RecordReading) -> Iterator[RecordBatch]:
     """A source with no text is an error if it was named, and skipped if it was found."""
     try:
-        yield from _batches(source, reading)
+        changed = 0
+        for batch in _batches(source, reading):
+            is_table = batch.text_column is not None
+            texts, count = decoded(batch.texts, reading.loading) if is_table else (batch.texts, 0)
+            changed += count
+            yield replace(batch, texts=texts)
+        if changed:
+            source.remarks.add(DECODED, source.name, rows=changed)
     except NoTextError as error:
         if not source.in_folder or isinstance(error, NoColumnError):
             raise
@@ -158,6 +177,8 @@ def record_batches(source: Source, reading: RecordReading) -> Iterator[RecordBat
 
 def _batches(source: Source, reading: RecordReading) -> Iterator[RecordBatch]:
     format_ = format_read(source)
+    if source.suffix in RECORD_READERS:
+        return _found_batches(source, reading)
     if format_ == PARQUET:
         return _typed_batches(source, reading)
     blocks = _decoded(source, reading.loading.encoding, is_json=format_ == JSON_LINES)
@@ -201,14 +222,6 @@ def _decoded(source: Source, given: str | None, is_json: bool) -> Iterator[str]:
     return decode(chain([opening], rest), source.name, encoding, source.remarks, "surrogateescape")
 
 
-def _has_surrogates(text: str) -> bool:
-    try:
-        text.encode()
-    except UnicodeError:
-        return True
-    return False
-
-
 def _records_of(
     rows: Iterable[Row], read: Callable[[Row], _Record], source: Source, reading: RecordReading
 ) -> tuple[list[_Record], list[Broken]]:
@@ -217,23 +230,17 @@ def _records_of(
     for row in rows:
         line, _, text, fault = row
         try:
-            if not (fault := _BAD_BYTES if _has_surrogates(text) else fault):
+            if not (fault := BAD_BYTES if has_surrogates(text) else fault):
                 records.append(read(row))
                 continue
         except _BrokenError as error:
             fault = str(error)
-        fault = f"Line {line:,} of {source.name} {fault}"
-        if not reading.takes_broken:
-            raise LmsqlError(
-                f"{fault}. Correct it, or give {option('rejected', 'FILE')} to set such records "
-                "aside."
-            )
-        broken.append(Broken(len(records), _with_line_end(row), fault))
+        broken.append(reading.broken(len(records), row, f"Line {line:,} of {source.name} {fault}"))
     return records, broken
 
 
 def _with_line_end(row: Row) -> str:
-    return row[2] if row[2][-1] in "\r\n" else row[2] + "\n"
+    return row[2] if row[2].endswith(("\r", "\n")) else row[2] + "\n"
 
 
 def _batched_lines(lines: Iterator[str]) -> Iterator[list[Row]]:
@@ -267,9 +274,9 @@ def _grid_batches(
     column = find_column(options.get("text_column") or "text", names)
 
     def read(row: Row) -> Any:
-        if len(cells := row[1]) > width and filled(cells[width:]):
-            raise _BrokenError(f"has {len(cells):,} cells, but the header has {width:,}")
-        return cells
+        if fault := too_wide(row[1], width):
+            raise _BrokenError(fault)
+        return row[1]
 
     # The first batch is empty, so that the header comes before a broken row, and without any rows.
     for batch in chain([[]], batched(row for row in rows if filled(row[1]))):
@@ -309,7 +316,7 @@ def _json_batches(
 
 
 def _objects(lines: list[str]) -> Iterator[dict[str, Any]]:
-    rows = json_rows(line for line in lines if not _has_surrogates(line))
+    rows = json_rows(line for line in lines if not has_surrogates(line))
     return (row[1] for row in rows if type(row[1]) is dict)
 
 
@@ -330,9 +337,28 @@ def _text_of(fields: Any, column: str) -> str | None:
         if not (found := find_path(column, fields)):
             raise _BrokenError(f"has no field '{column}'")
         text = text_at(fields[found[0]], found[1])
-    if text and _has_surrogates(text):
+    if text and has_surrogates(text):
         raise _BrokenError("has half of a surrogate pair in its text, such as \\ud83d")
     return text
+
+
+def _found_batches(source: Source, reading: RecordReading) -> Iterator[RecordBatch]:
+    """Those that a reader finds in a crawl or the like, as JSON Lines."""
+    options = reading.loading.options
+    # With somewhere to go, a bad byte is the fault of its record and not of the file.
+    file = RecordFile(replace(source, rejects=Rejects()), options.get("encoding"), lambda _: None)
+    column = options.get("text_column") or "text"
+    for batch in batched(record_rows(file)):
+        objects: list[dict[str, Any]] = []
+        broken = []
+        for row in batch:
+            if fault := row[3]:
+                broken.append(reading.broken(len(objects), row, fault))
+            else:
+                replaced = reading.replaced(row[1], source.name)
+                objects.append({key: row[1][key] for key in row[1] if key not in replaced})
+        texts = pl.Series([text_at(each.get(column), []) for each in objects], dtype=pl.String)
+        yield RecordBatch(source.name, as_json_lines(objects), texts, column, broken)
 
 
 def _typed_batches(source: Source, reading: RecordReading) -> Iterator[RecordBatch]:

@@ -65,7 +65,7 @@ def stream_table(
         if suffix == ".json":
             yield from json_frames(text, source, cast(LoadOptions, options).get("text_column"))
         elif suffix in _JSON_LINES:
-            yield from json_lines_frames(text, source.name)
+            yield from json_lines_frames(text, source)
         else:
             yield from delimited_frames(text, source, options)
 

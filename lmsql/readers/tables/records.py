@@ -9,12 +9,15 @@ corpus stores (see warehouse/README.md).
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, Self
 
 import polars as pl
+
+from lmsql.readers.sources.finding import Source
+from lmsql.readers.sources.rejects import BAD_BYTES, has_surrogates
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -27,6 +30,24 @@ BATCH_CHARACTERS = 2_000_000
 # The number of its first line, its cells or JSON value, the text that they were parsed from, and
 # its fault if it is broken, which completes "line 7 of a.csv …". A plain tuple, for speed.
 Row = tuple[int, Any, str, str | None]
+
+
+def sound_rows(
+    rows: Iterable[Row],
+    source: Source,
+    unit: str = "line",
+    fault_of: Callable[[Row], str | None] = lambda _: None,
+) -> Iterator[Row]:
+    """The rows, less the broken ones if the source sets those aside."""
+    if not source.rejects:
+        yield from rows
+        return
+    for row in rows:
+        place, _, text, fault = row
+        if fault := BAD_BYTES if has_surrogates(text) else fault or fault_of(row):
+            source.rejects.add(f"{unit.title()} {place:,} of {source.name} {fault}", text)
+        else:
+            yield row
 
 
 def batched(rows: Iterable[Row], extra: int = 0) -> Iterator[list[Row]]:

@@ -136,3 +136,15 @@ def test_a_source_is_told_from_other_names(save, tmp_path):
     names = [str(save("a.txt", b"A")), "-", f"{tmp_path}/*.txt", "gutenberg:84"]
     assert all(map(names_a_source, names))
     assert not any(map(names_a_source, ["", "x" * 999, f"{tmp_path}/*.md", "gutenberg:train"]))
+
+
+def test_zstd_with_a_window_of_two_gigabytes_is_read(read, tmp_path):
+    zstd = import_module(archives.COMPRESSIONS[".zst"])
+    with zstd.open(
+        path := tmp_path / "RC_2020-05.zst",
+        "wb",
+        options={zstd.CompressionParameter.window_log: 31},
+    ) as file:
+        file.write(b'{"body": "We go."}\n')
+    assert zstd.get_frame_info(path.read_bytes()).decompressed_size is None
+    assert read(path, text_column="body").texts == ["We go."]
