@@ -74,6 +74,10 @@ class LoadOptions(TableOptions, RecordOptions, total=False):
         Location | None, Option("A sheet of metadata, with a row for each file.", "FILE")
     ]
     chapters: Annotated[bool | None, Option("Make a document of each chapter.")]
+    turns: Annotated[
+        bool | None,
+        Option("Make a document of each turn of a play or transcript, with its speaker."),
+    ]
     double_spaced: Annotated[
         bool | None, Option("Prose has a blank line after every line: take those out.")
     ]

@@ -20,6 +20,9 @@ from lmsql.tokenize.languages.codes import (
 )
 from lmsql.tokenize.tokenizer import Tokenizer, Words
 
+# The formats that are called otherwise than their suffix.
+_NAMED = {"text": ".txt", "chat": ".cha"}
+
 
 @dataclass(frozen=True)
 class Loading:
@@ -111,13 +114,13 @@ def _language(given: str, kind: type[Tokenizer], default: Tokenizer) -> str:
 
 def _format_suffix(name: str) -> str:
     """The suffix of files in this format."""
-    known = ["text", *sorted(suffix[1:] for suffix in INPUT_FORMATS)]
+    known = [*_NAMED, *sorted(suffix[1:] for suffix in INPUT_FORMATS)]
     plain = str(name).lower().removeprefix(".")
     require(
         plain in known,
         f"'{name}' is not an input format. Use one of {', '.join(known)}.{suggest(plain, known)}",
     )
-    return ".txt" if plain == "text" else f".{plain}"
+    return _NAMED.get(plain, f".{plain}")
 
 
 def _check_encoding(name: str) -> None:

@@ -17,11 +17,11 @@ from typing import Any, BinaryIO
 from lmsql.core.errors import LmsqlError, option
 from lmsql.readers.batches import Batch, batches_of
 from lmsql.readers.documents.languages import checked_for_language
-from lmsql.readers.documents.prose import seems_double_spaced
+from lmsql.readers.documents.prose import has_broken_words, seems_double_spaced
 from lmsql.readers.documents.reading import Load, is_table
 from lmsql.readers.documents.stream import Item
 from lmsql.readers.documents.table_rows import Frame, Surveyed
-from lmsql.readers.formats.detection import is_plain_text
+from lmsql.readers.formats.detection import TRANSCRIPT, is_plain_text
 from lmsql.readers.formats.exported_tokens import is_exported
 from lmsql.readers.options import Loading
 from lmsql.readers.passages import in_passages
@@ -210,8 +210,8 @@ def _settled(
         whole.join(found.survey)
     columns = Columns.of(whole, source.name, load.loading, kinds, load.remarks)
     load.rows += whole.rows
-    path = printable(source.path)
-    return [Surveyed(path, slices[0].checksum, columns, first) for first in firsts]
+    path, is_chat = printable(source.path), source.suffix == ".whatsapp"
+    return [Surveyed(path, slices[0].checksum, columns, first, is_chat) for first in firsts]
 
 
 def sliced(source: Source, loading: Loading, size: int) -> list[Source]:
@@ -224,6 +224,7 @@ def sliced(source: Source, loading: Loading, size: int) -> list[Source]:
         is_plain_text(source)
         and not loading.passage
         and not loading.options.get("chapters")
+        and not (loading.options.get("turns") or source.suffix == TRANSCRIPT)
         and not loading.options.get("double_spaced")
         and not is_exported(source, loading)
     )
@@ -256,7 +257,8 @@ def _resumable_encoding(source: Source, loading: Loading) -> str | None:
         opening = next(decode(blocks, source.name, encoding))
     except LmsqlError:  # Whoever reads the whole file will say why.
         return None
-    if seems_double_spaced(opening, loading):  # No later slice could tell.
+    # No later slice could tell.
+    if seems_double_spaced(opening, loading) or has_broken_words(opening, source, loading):
         return None
     name = codecs.lookup(encoding).name.removesuffix("-sig")
     return name if _RESUMABLE.match(name) else None

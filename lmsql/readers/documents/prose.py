@@ -1,7 +1,7 @@
-"""One file of running text as a document, or as a document for each chapter.
+"""One file of running text as a document, or as a document for each chapter or turn.
 
-Its format's reader gives the text, which then loses Project Gutenberg's licence and any double
-spacing. Exported tokens are taken as they stand.
+Its format's reader gives the text, which then loses Project Gutenberg's licence, any double
+spacing and a printer's hyphens. Exported tokens are taken as they stand.
 """
 
 import codecs
@@ -20,13 +20,15 @@ from lmsql.core.errors import option
 from lmsql.core.notices import counted, guessed, warn
 from lmsql.readers.documents.gutenberg import Trimmer
 from lmsql.readers.documents.stream import Ending, Piece, Tokenized, pieces
-from lmsql.readers.formats.annotated import annotated_pieces
-from lmsql.readers.formats.content import Content, whole
+from lmsql.readers.documents.turns import as_transcript, spoken_pieces, turn_documents
+from lmsql.readers.formats.broken_words import seems_hyphenated, unbroken
+from lmsql.readers.formats.content import Content, LeftOut, whole
 from lmsql.readers.formats.detection import (
     MARKDOWN,
     PAGE_PARTS,
     READ_WHOLE,
     SUBTITLES,
+    TRANSCRIPT,
     UNSUPPORTED,
     XML,
     warn_of_markup,
@@ -56,6 +58,16 @@ _LEFT = Remark(
     warns=True,
 )
 
+_MENDED = Remark(
+    "Joined words that a hyphen broke at a line's end, where they also occur whole, in {files}",
+    f"{option('input_format', 'text')} leaves them broken.",
+)
+_NO_TURNS = Remark(
+    "Found no turns in {files}",
+    f"If speakers' labels open its lines, give {option('input_format', 'transcript')}.",
+    warns=True,
+)
+
 _TWO_LINE_ENDS = re.compile(rf"{LINE_END}[^\S\r\n]*({LINE_END})")
 _FINISHED = re.compile(r"[.!?…。！？؟।][\"'”’»」』)\]]*$")
 # How many characters are judged, from the middle of the first block.
@@ -76,6 +88,8 @@ _DECLARED = re.compile(rb"""\s*<\?xml\s[^>]{0,100}?encoding\s*=\s*["']([\w.:-]{1
 
 
 def read_prose(source: Source, loading: Loading, trimmed: Tally) -> Iterator[Piece | Ending]:
+    if source.read_as == TRANSCRIPT:  # Its own suffix says how to get at its text.
+        source = replace(source, read_as=None)
     digest, suffix, name = hashlib.sha256(), source.suffix, source.name
     if suffix in UNSUPPORTED or (source.in_folder and suffix in PAGE_PARTS):
         remedy = UNSUPPORTED.get(suffix, "Name the file itself")
@@ -86,14 +100,14 @@ def read_prose(source: Source, loading: Loading, trimmed: Tally) -> Iterator[Pie
         if export:
             yield from _exported_tokens(blocks, source, export, loading.tokenizer)
             return
-        if source.opens and not source.read_as:
+        if source.opens and not source.read_as and "input_format" not in loading.options:
             warn_of_markup(first := next(blocks, ""), source)
             blocks = chain([first], blocks)
         yield from _document(Content([]), blocks, digest.hexdigest, source, loading, trimmed)
         return
     contents = list(_read_whole(source, loading, digest.update))
     if left_out := {each for content in contents for each in content.left_out}:
-        source.remarks.add(_LEFT_OUT, name, " and ".join(sorted(left_out)))
+        source.remarks.add(_LEFT_OUT, name, _listed(sorted(left_out)))
     # If all are empty, the first is read for the error that says so.
     contents = [each for each in contents if each.text.strip(BLANK)] or contents[:1]
     for number, content in enumerate(contents, 1):
@@ -102,6 +116,10 @@ def read_prose(source: Source, loading: Loading, trimmed: Tally) -> Iterator[Pie
             own = replace(source, id=content.id or f"{source.id}-{number}", in_folder=True)
         blocks = _blocks(content.text)
         yield from _document(content, blocks, digest.hexdigest, own, loading, trimmed)
+
+
+def _listed(names: list[LeftOut]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _exported_tokens(
@@ -144,12 +162,16 @@ def _read_whole(
         first = next(blocks, b"")
         blocks = filter(None, chain([first], blocks))
         texts = decode(blocks, name, encoding or _declared_encoding(first), source.remarks)
-        return read_xml(whole(texts, name), name)
+        return read_xml(whole(texts, name), source)
     markup = whole(decode(blocks, name, encoding, source.remarks), name)
     if suffix in SUBTITLES:
         from lmsql.readers.formats.subtitles import read_subtitles
 
         return [read_subtitles(markup, name)]
+    if suffix == ".cha":
+        from lmsql.readers.formats.childes import read_childes
+
+        return [read_childes(markup, name)]
     from lmsql.readers.formats.html import read_html, read_markdown
 
     return [(read_markdown if suffix in MARKDOWN else read_html)(markup, name)]
@@ -177,42 +199,52 @@ def _document(
     # Removing text from the middle would move the offsets of a format's headings.
     is_placed = loading.options.get("chapters") and (content.paragraphs or content.chapters)
     book = Trimmer(between_books=not is_placed)
-    if not (tokenizer.is_verbatim or content.annotation):
+    if not (tokenizer.is_verbatim or content.is_marked):
         blocks = book.body(blocks, opens=source.opens, closes=source.closes)
+    if not content.is_marked and source.opens:
+        content, blocks = as_transcript(content, blocks, source, loading)
     joins_lines = False
-    if not content.annotation:
+    if not content.is_marked:
         blocks, joins_lines = _spacing(blocks, source, loading)
+        blocks = _hyphenation(blocks, source, loading)
     respaced = _single_spaced if joins_lines else iter
 
-    def read(blocks: Iterator[str], start: int) -> Generator[Piece, None, Ending]:
-        if content.annotation:
-            text = "".join(blocks)
-            tail = yield from annotated_pieces(text, start, content.annotation, tokenizer)
-        else:
-            tail = yield from pieces(respaced(blocks), source.name, tokenizer)
+    def ending(tail: str) -> Ending:
         names = printable(source.id), printable(source.path)
         author = book.author or content.author
         metadata = {**({"author": author} if author else {}), **content.metadata}
         title = book.title or content.title
         return Ending(*names, None if source.slice else checksum(), tail, title, None, metadata)
 
+    def read(blocks: Iterator[str], start: int) -> Generator[Piece, None, Ending]:
+        if content.is_marked:
+            return ending((yield from spoken_pieces("".join(blocks), start, content, tokenizer)))
+        return ending((yield from pieces(respaced(blocks), source.name, tokenizer)))
+
+    by_turn = bool(loading.options.get("turns") and content.turns)
+    by_chapter = loading.options.get("chapters") and not by_turn
     sections = []
-    if loading.options.get("chapters"):
+    if by_turn:
+        yield from turn_documents(content, ending(""), source, tokenizer)
+    elif by_chapter:
         from lmsql.readers.documents.chapters import sections_of
 
         text = whole(blocks, source.name)
-        sections, blocks = sections_of(text, content, book.header_length), _blocks(text)
+        removed = 0 if content.turns else book.header_length
+        sections, blocks = sections_of(text, content, removed), _blocks(text)
     start = 0
     for section in sections:
-        ending = yield from read(_blocks(section.text), start)
-        metadata = {**ending.metadata, "heading": section.heading}
+        own = yield from read(_blocks(section.text), start)
+        metadata = {**own.metadata, "heading": section.heading}
         yield replace(
-            ending, id=f"{ending.id}#{section.label}", chapter=section.chapter, metadata=metadata
+            own, id=f"{own.id}#{section.label}", chapter=section.chapter, metadata=metadata
         )
         start += len(section.text)
-    if not sections:
+    if not (sections or by_turn):
         yield (yield from read(blocks, 0))
-    if loading.options.get("chapters"):
+    if loading.options.get("turns") and not by_turn:
+        source.remarks.add(_NO_TURNS, source.name)
+    if by_chapter:
         _tell_of_chapters(sum(each.chapter is not None for each in sections), source)
     if book.trimmed and source.opens:
         trimmed.add(source.name)
@@ -246,6 +278,21 @@ def _spacing(blocks: Iterable[str], source: Source, loading: Loading) -> tuple[I
         joins = not loading.tokenizer.is_verbatim and source.read_as != ".txt"
         source.remarks.add(_JOINED if joins else _LEFT, source.name)
     return chain([first], rest), joins
+
+
+def _hyphenation(blocks: Iterator[str], source: Source, loading: Loading) -> Iterator[str]:
+    first = next(blocks, "")
+    blocks = chain([first], blocks)
+    if source.slice is None and has_broken_words(first, source, loading):
+        return unbroken(blocks, lambda: source.remarks.add(_MENDED, source.name))
+    return blocks
+
+
+def has_broken_words(opening: str, source: Source, loading: Loading) -> bool:
+    """Only in plain text whose lines are not its sentences."""
+    tokenizer = loading.tokenizer
+    is_kept = tokenizer.is_verbatim or tokenizer.segment is Segment.LINE or source.read_as
+    return not is_kept and source.suffix not in READ_WHOLE and seems_hyphenated(opening)
 
 
 def seems_double_spaced(opening: str, loading: Loading) -> bool:

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from lmsql.core.errors import LmsqlError
 
@@ -26,6 +26,13 @@ class LeftOut(StrEnum):
     HIDDEN = "hidden text"
     INCLUDED = "included files (xi:include)"
     REPEATS = "the repeated lines of rolling captions"
+    LABELS = "speakers' labels"
+    DIRECTIONS = "stage directions"
+    DESCRIPTIONS = "descriptions such as [music]"
+    HEADINGS = "headings"
+    CAST = "the cast list"
+    CODES = "CHAT's codes and dependent tiers"
+    MARGINS = "the top and bottom margins"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +50,14 @@ class Chapter:
     heading: str | None
 
 
+class Turn(NamedTuple):
+    """What someone says, as offsets in the document's text. `fields` has the `speaker`."""
+
+    start: int
+    end: int
+    fields: Mapping[str, str | None]
+
+
 @dataclass(frozen=True)
 class Content:
     paragraphs: list[Paragraph]
@@ -54,6 +69,12 @@ class Content:
     id: str | None = None
     chapters: Sequence[Chapter] = ()
     annotation: "Annotation | None" = None
+    turns: Sequence[Turn] = ()
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether offsets point into its text, from which nothing may then be removed."""
+        return bool(self.annotation or self.turns)
 
     @property
     def text(self) -> str:

@@ -6,6 +6,7 @@ import codecs
 import re
 from collections.abc import Callable, Container
 from dataclasses import replace
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
 from lmsql.core.errors import LmsqlError, option
@@ -17,20 +18,23 @@ if TYPE_CHECKING:
 _HTML = (".html", ".htm", ".xhtml")
 MARKDOWN = (".md", ".markdown")
 SUBTITLES = (".srt", ".vtt")
-XML = (".xml", ".tei")
-READ_WHOLE = (*_HTML, *MARKDOWN, *SUBTITLES, *XML, ".rtf", ".epub", ".docx", ".odt", ".pdf")
-TOKEN_A_LINE = (".conllu", ".vrt", ".vert")
+XML = (".xml", ".tei", ".alto")
+READ_WHOLE = (*_HTML, *MARKDOWN, *SUBTITLES, *XML, ".cha", ".rtf", ".epub", ".docx", ".odt", ".pdf")
+TOKEN_A_LINE = (".conllu", ".vrt", ".vert", ".tagged")
 # Files of many records, each with its reader in this folder. See `record.py`.
 RECORD_READERS = {
     ".nexis": "nexis:read_nexis",
     **dict.fromkeys([".warc", ".wet"], "warc:read_warc"),
+    ".whatsapp": "whatsapp:read_whatsapp",
     ".wikiextractor": "wikiextractor:read_wikiextractor",
 }
 _ROWS = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".parquet", ".arrow")
 TABLES = (*_ROWS, *RECORD_READERS)
 EXPORTED_TOKENS = ".tokens"
+# Prose of any format, in which labels say who speaks.
+TRANSCRIPT = ".transcript"
 # What `input_format` may name.
-INPUT_FORMATS = (".txt", *READ_WHOLE, *TOKEN_A_LINE, *TABLES, EXPORTED_TOKENS)
+INPUT_FORMATS = (".txt", *READ_WHOLE, *TOKEN_A_LINE, *TABLES, EXPORTED_TOKENS, TRANSCRIPT)
 # Each with its remedy. Read as plain text, some would pass, with their markup counted as words.
 UNSUPPORTED = {
     **dict.fromkeys([".doc", ".pages"], "Save it as .docx"),
@@ -71,6 +75,16 @@ _NEXIS = Sign(
     r"|^Job Number:.{0,200}^Documents?\s\(\d+\)|^Length:\s*[\d,]+\swords\s*$.{0,1500}^Body\s*$"
     r"|\A(?>.*?^Body\s*$)(?>.*?^Load-Date:).*^End of Document\s*$",
 )
+
+
+def _asked(reader: str, hint: str) -> Callable[[str], bool]:
+    """A test that a reader makes, which is imported only for an opening with the hint."""
+    name = f"lmsql.readers.formats.{reader}"
+    return lambda opening: bool(re.search(hint, opening) and resolve_name(name)(opening))
+
+
+_DATED = r"(?m)^\W{0,3}\d[^\n]{4,40}\d[^\n]{0,20}[\]:–-]\s"
+_TAGGED = r"\S[/_]\S{1,20} \S{1,40}[/_]\S"
 # The first that fits names the format. No prose opens as these do, so the file is read as that.
 _SURE = [
     Sign("RTF", "rtf", r"\A\{\\rtf"),
@@ -79,6 +93,10 @@ _SURE = [
     Sign("JSON Lines", "jsonl", rf"\A{_OBJECT}[^\n]*(?:\}}\s*(?:\n\s*\{{|\Z)|\Z)"),
     Sign("HTML", "html", r"\A(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b"),
     Sign("XML", "xml", r"\A<\?xml\s"),
+    Sign("ALTO", "alto", r"\A<(?:\w+:)?alto[\s>].*<(?:\w+:)?(?:Description|Layout)\b"),
+    Sign("a CHILDES transcript", "cha", r"\A(?:@[^\n]*\n){0,9}@Begin *\n@\w+:"),
+    Sign("a WhatsApp chat", "whatsapp", _asked("whatsapp:is_chat", _DATED)),
+    Sign("tagged text", "tagged", _asked("tagged:is_tagged", _TAGGED)),
     Sign("a web archive", "warc", r"\AWARC/\d\.\d+\n(?:[\w-]+:[^\n]*\n)*WARC-Record-ID:"),
     _NEXIS,
     Sign(
@@ -91,6 +109,9 @@ _SURE = [
 _UNSURE = [
     Sign("subtitles", "srt", rf"\A.{{0,200}}{_CLOCK}"),
     Sign("JSON", "json", rf"\A(?:\[\s*)?{_OBJECT}"),
+    Sign("a CHILDES transcript", "chat", r"^\*[A-Z0-9]{3}:\t.*^\*[A-Z0-9]{3}:\t"),
+    Sign("a WhatsApp chat", "whatsapp", _asked("whatsapp:seems_chat", _DATED)),
+    Sign("tagged text", "tagged", _asked("tagged:seems_tagged", _TAGGED)),
     Sign("CoNLL-U", "conllu", r"^1(?:\t[^\t\n]+){9}$"),
     Sign("a vertical file", "vrt", r"^<(?:s|p|text|doc)\b[^<\n]*>\s*\n(?:[^<\t\n]+\t[^\n]+\n){2}"),
     Sign("WikiExtractor's articles", "wikiextractor", r'^<doc id="\d+" [^\n]*\btitle="'),

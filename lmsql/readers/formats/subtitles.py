@@ -1,12 +1,23 @@
-"""The words of SubRip (.srt) and WebVTT (.vtt) subtitles, without their times and styling."""
+"""SubRip (.srt) and WebVTT (.vtt) subtitles as turns, without their times, styling and labels."""
 
 import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from lmsql.core.errors import LmsqlError, option
-from lmsql.readers.formats.content import Content, LeftOut, Paragraph
+from lmsql.readers.formats.content import Content, LeftOut
+from lmsql.readers.formats.turns import (
+    Said,
+    clock,
+    content_of,
+    is_name,
+    may_be_name,
+    seconds_of,
+    speakers_of,
+    without_directions,
+)
 
 # A sentence may run on through several cues, but seldom across so many seconds of silence.
 _PAUSE = 2
@@ -22,6 +33,12 @@ _STYLING = re.compile(
 )
 _LINE_BREAK = re.compile(r"<br ?/?>|\\N", re.IGNORECASE)
 _VTT_BLOCK = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)? ([^<>\n]*)>")
+# Until its label is read, a voice is kept between two of these, which no text has.
+_VOICED = "\0"
+# A dash or `>>` says that someone else speaks. Zoom and Whisper write the name and a colon.
+_CHANGE = re.compile(r">>+\s*|[-–—]\s*(?=[^\d\s-])")
+_LABEL = re.compile(r"\[?([^:：\[\]\0]{1,60}?)\]?\s?(?::(?:\s+|$)|：)")
 
 
 @dataclass
@@ -31,23 +48,105 @@ class _Cue:
     lines: list[str] = field(default_factory=list)
 
 
+@dataclass
+class _Turn:
+    speaker: str | None
+    start: float
+    parts: list[str] = field(default_factory=list)
+
+
 def read_subtitles(markup: str, name: str) -> Content:
-    # Automatic captions time each word, and show each line again above the next.
-    rolls = bool(_WORD_TIME.search(markup))
-    paragraphs: list[list[str]] = []
-    left_out, last_line, last_end = set(), None, 0.0
-    for cue in _cues(markup, name):
-        text = html.unescape(_STYLING.sub("", _LINE_BREAK.sub("\n", "\n".join(cue.lines))))
-        lines = [line for each in text.split("\n") if (line := each.strip())]
-        if rolls and lines[:1] == [last_line]:
+    """A speaker goes on, through cues that name no one, until another is named or marked."""
+    left_out: set[LeftOut] = set()
+    cues = [_Cue(cue.start, cue.end, _plain(cue.lines)) for cue in _cues(markup, name)]
+    cues = [cue for cue in cues if cue.lines]
+    if _WORD_TIME.search(markup) or _rolls(cues):
+        cues = list(_unrolled(cues, left_out))
+    speakers = _labelled(cues)
+    turns: list[_Turn] = []
+    speaker, is_new, last_end = None, True, 0.0
+    for cue in cues:
+        gap = "\n"
+        for line in cue.lines:
+            named, is_marked, words = _parsed(line, speakers, left_out)
+            if (named and named != speaker) or (is_marked and not named):
+                speaker, is_new = named, True
+            if not words:
+                continue
+            if gap == "\n" and cue.start - last_end > _PAUSE and not words[0].islower():
+                gap, is_new = "\n\n", is_new or not speaker
+            if is_new:
+                turns.append(_Turn(speaker, cue.start))
+            turns[-1].parts += [gap, words]
+            gap, is_new, last_end = " ", False, cue.end
+    said = (Said("".join(t.parts), {"speaker": t.speaker, "time": clock(t.start)}) for t in turns)
+    return content_of(said, left_out)
+
+
+def _plain(lines: list[str]) -> list[str]:
+    """Without styling. A voice opens a line."""
+    text = _LINE_BREAK.sub("\n", "\n".join(lines)).replace(_VOICED, "")
+    text = _STYLING.sub("", _VOICE.sub(f"\n{_VOICED}\\1{_VOICED}", text))
+    # A description may run over the line's end.
+    text = re.sub(r"\[[^\[\]\0]*\]", lambda found: found[0].replace("\n", " "), text)
+    return [line for each in html.unescape(text).split("\n") if (line := each.strip())]
+
+
+def _shown_again(earlier: list[str], lines: list[str]) -> int:
+    """How many of a cue's first lines closed the cue before it. A screen holds few."""
+    return next((n for n in range(min(len(lines), 4), 0, -1) if lines[:n] == earlier[-n:]), 0)
+
+
+def _rolls(cues: list[_Cue]) -> bool:
+    """Automatic captions show each line again above the next. Speakers seldom repeat so."""
+    pairs = [(_shown_again(a.lines, b.lines), len(b.lines)) for a, b in pairwise(cues)]
+    scrolled = sum(0 < again < lines for again, lines in pairs)
+    repeats = sum(again > 0 for again, _ in pairs)
+    return repeats > 1 and 2 * scrolled > sum(lines > 1 for _, lines in pairs)
+
+
+def _unrolled(cues: list[_Cue], left_out: set[LeftOut]) -> Iterator[_Cue]:
+    for earlier, cue in pairwise([_Cue(0, 0), *cues]):
+        if again := _shown_again(earlier.lines, cue.lines):
             left_out.add(LeftOut.REPEATS)
-            del lines[0]
-        if lines:
-            if not paragraphs or (cue.start - last_end > _PAUSE and not lines[0][0].islower()):
-                paragraphs.append([])
-            paragraphs[-1].append(" ".join(lines))
-            last_line, last_end = lines[-1], cue.end
-    return Content([Paragraph("\n".join(cues)) for cues in paragraphs], left_out=left_out)
+        if lines := cue.lines[again:]:
+            yield _Cue(cue.start, cue.end, lines)
+
+
+def _labelled(cues: list[_Cue]) -> dict[str, str]:
+    """The speaker that each label names. The fewer cues have one, the more it must look a name."""
+
+    def label(line: str) -> str | None:
+        change = _CHANGE.match(line)
+        found = _LABEL.match(line, change.end() if change else 0)
+        return found[1] if found and may_be_name(found[1]) else None
+
+    first = [label(cue.lines[0]) for cue in cues]
+    count = len(first) - first.count(None)
+    is_meeting = count > 1 and count > 0.8 * len(first)
+    is_labelled = bool(first and first[0]) and (count > 1 or len(first) == 1)
+    every = filter(None, (label(line) for cue in cues for line in cue.lines))
+    names = [each for each in every if is_name(each) and (is_labelled or each.isupper())]
+    return speakers_of([*filter(None, first if is_meeting else []), *names])
+
+
+def _parsed(
+    line: str, speakers: dict[str, str], left_out: set[LeftOut]
+) -> tuple[str | None, bool, str]:
+    """Whom a line names, whether it marks a change of speaker, and its words."""
+    named, is_marked = None, False
+    if line.startswith(_VOICED):
+        voice, _, line = line[1:].partition(_VOICED)
+        named = " ".join(voice.split())
+    else:
+        if (change := _CHANGE.match(line)) and (line[0] == ">" or not line[change.end()].islower()):
+            is_marked, line = True, line[change.end() :]
+        if (label := _LABEL.match(line)) and label[1] in speakers:
+            named, line = speakers[label[1]], line[label.end() :]
+            left_out.add(LeftOut.LABELS)
+    if (words := without_directions(line)) != line:
+        left_out.add(LeftOut.DESCRIPTIONS)
+    return named, is_marked, words.replace(_VOICED, "").strip()
 
 
 def _cues(markup: str, name: str) -> Iterator[_Cue]:
@@ -87,6 +186,5 @@ def _cues(markup: str, name: str) -> Iterator[_Cue]:
         )
 
 
-def _seconds(clock: str, fraction: str | None) -> float:
-    parts = reversed(clock.split(":"))
-    return sum(int(part) * 60.0**n for n, part in enumerate(parts)) + float(f"0.{fraction or 0}")
+def _seconds(whole: str, fraction: str | None) -> float:
+    return seconds_of(whole) + float(f"0.{fraction or 0}")

@@ -1,4 +1,4 @@
-"""CoNLL-U and vertical files: a token on each line, in their own sentences and documents."""
+"""CoNLL-U, vertical files and tagged text: tokens, in their own sentences and documents."""
 
 import hashlib
 import html
@@ -14,6 +14,7 @@ from lmsql.core.errors import LmsqlError
 from lmsql.core.layers import UNIVERSAL_TAGS
 from lmsql.readers.documents.stream import Annotated, Ending
 from lmsql.readers.formats.annotated import Word, annotated_sentence
+from lmsql.readers.formats.tagged import Tagging
 from lmsql.readers.options import Loading
 from lmsql.readers.sources.decoding import NoTextError, decode, read_bytes, split_lines
 from lmsql.readers.sources.finding import STANDARD_INPUT, Source, printable
@@ -38,7 +39,7 @@ _PARAGRAPHS = {"p", "paragraph", "head", "u"}
 _SENTENCES = {"s", "sentence"}
 _UNKNOWN = {"<unknown>", "<UNKNOWN>", "_", "@card@", "@ord@", "__UNDEF__"}
 _ENDS_SENTENCE = re.compile(r"[.!?…。！？؟।]+")
-_CLOSES = re.compile(r"[.!?…。！？؟।”’»)\]]+")
+_CLOSES = re.compile(r"[.!?…。！？؟।”’»)\]]+|''")
 # Sketch Engine's `lempos` is a lemma and a part of speech: `go-v`.
 _LEMPOS = re.compile(r"(?<=.)-[a-z]\Z")
 # The lines from which the columns are told apart.
@@ -89,7 +90,7 @@ def read_token_lines(source: Source, loading: Loading) -> Iterator[Annotated | E
         for block in read_bytes(twice):
             digest.update(block)
         blocks = decode(read_bytes(twice), source.name, loading.encoding, source.remarks)
-        read = _read_conllu if source.suffix == ".conllu" else _read_vertical
+        read = {".conllu": _read_conllu, ".tagged": _read_tagged}.get(source.suffix, _read_vertical)
         stream = read(split_lines(blocks, source.name), source)
         yield from _documents(stream, source, digest.hexdigest())
 
@@ -200,6 +201,24 @@ def _read_vertical(lines: Iterable[str], source: Source) -> Iterator[_Opening | 
     yield from structure.close_sentence()
 
 
+def _read_tagged(lines: Iterable[str], source: Source) -> Iterator[_Opening | _Sentence]:
+    """`word/TAG` or `word_TAG`. A line's end closes a sentence, unless the lines are wrapped."""
+    lines = iter(lines)
+    sample = list(islice(lines, _SAMPLE))
+    style, structure = Tagging.of(sample, source.name), _Structure(source.name)
+    for line in chain(sample, lines):
+        if not line.strip():
+            yield from structure.tag("p", True, "")
+        for item in style.items(line):
+            if isinstance(item, str):
+                yield from structure.tag(item.strip("/"), item.startswith("/"), "")
+            else:
+                yield from structure.add(Word(item[0], item[2], tag=item[1]))
+        if not (style.is_wrapped or structure.in_sentence):
+            yield from structure.close_sentence()
+    yield from structure.close_sentence()
+
+
 def _tag(line: str) -> re.Match[str] | None:
     """`<unk>`, a tab and `<unknown>` is a token."""
     return None if re.match(r"<[^\s>]*>\t", line) else _TAG.fullmatch(line)
@@ -226,17 +245,25 @@ def _columns(sample: list[str], source: Source) -> Callable[[list[str]], Word]:
         if any(len(row) > 1 for row in rows):
             taken = [f"column {at + 1} as {name}" for name, at in columns.items() if at]
             source.remarks.add(_GUESSED, source.name, " and ".join(taken) or "none")
-    lemmas = [row[at] for row in rows if (at := columns.get("lemma", len(row))) < len(row)]
+    lemmas = [
+        _first_of_set(row[at]) for row in rows if (at := columns.get("lemma", len(row))) < len(row)
+    ]
     is_lempos = 2 * sum(bool(_LEMPOS.search(each)) for each in lemmas) > len(lemmas)
 
     def word_of(fields: list[str]) -> Word:
         given = {name: _unescaped(fields[at]) for name, at in columns.items() if at < len(fields)}
+        given |= {name: _first_of_set(given[name]) for name in ("lemma", "tag") if name in given}
         form, lemma = given.pop("form", None) or _unescaped(fields[0]), given.pop("lemma", "")
         lemma = _LEMPOS.sub("", lemma) if is_lempos else lemma
         layers = {name: value for name, value in given.items() if value not in _UNKNOWN}
         return Word(form, None if lemma in _UNKNOWN else lemma, **layers)
 
     return word_of
+
+
+def _first_of_set(value: str) -> str:
+    """Corpus Workbench writes the readings of a word as `|hund|hunda|`, and none as `|`."""
+    return value[1:].partition("|")[0] if value.startswith("|") and value.endswith("|") else value
 
 
 def _named(names: list[str]) -> dict[str, int]:
@@ -266,7 +293,7 @@ def _guessed(rows: list[list[str]]) -> dict[str, int]:
 
 def _lemma_column(rows: list[list[str]]) -> int | None:
     """The first column whose values mostly begin as the words do, but not a mere copy of them."""
-    words = [[field.casefold() for field in row[:20]] for row in rows if row[0].isalpha()]
+    words = [[_first_of_set(f).casefold() for f in row[:20]] for row in rows if row[0].isalpha()]
     alike = [
         column
         for column in range(1, max(map(len, words), default=0))

@@ -1,15 +1,15 @@
-"""The running text of an XML element, with the chapters, sentences, words and names it marks."""
+"""The running text of an XML element, with its chapters, turns, sentences, words and names."""
 
 import re
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 
 from lxml import etree
 
 from lmsql.readers.formats.annotated import Annotation, Name, Token, Word
-from lmsql.readers.formats.content import Chapter, Content, LeftOut, Paragraph, one_line
+from lmsql.readers.formats.content import Chapter, Content, LeftOut, Paragraph, Turn, one_line
 from lmsql.readers.formats.note_marks import CONTEXT, RAISED_CLASS, Style, unless_mark
-from lmsql.readers.formats.xml_trees import XML_ID, Element, tag_of
+from lmsql.readers.formats.xml_trees import XML_ID, Element, tag_of, words_of
 from lmsql.tokenize.spaces import BLANK
 
 _ENTITY_TYPES = {"persName": "PERSON", "placeName": "PLACE", "geogName": "PLACE", "orgName": "ORG"}
@@ -54,6 +54,9 @@ _NOT_TEXT = _tags(
     "teiHeader facsimile standOff fw del figDesc desc index interp interpGrp spanGrp linkGrp fs "
     "metamark surplus rt timeline certainty binaryObject witDetail listWit"
 )
+# What happens beside the words, in a play or a recording.
+_DIRECTIONS = _tags("stage move sound camera view tech vocal kinesic incident event")
+_APPARATUS = {"head": LeftOut.HEADINGS, "castList": LeftOut.CAST, "set": LeftOut.DIRECTIONS}
 # Of alternatives, the editor's is read. Failing these, the first is.
 _PREFERRED = _tags("corr reg expan lem")
 _TOKENS = _tags("w pc c")
@@ -65,8 +68,17 @@ _HYPHENS = "-‐¬⸗\xad"
 _BROKEN = re.compile(rf"\w[{_HYPHENS}]")
 
 
-def text_of(root: Element, is_tei: bool, chapters: Set[Element]) -> Content:
-    walk = _Walk(root, is_tei, chapters)
+@dataclass(frozen=True)
+class Outline:
+    """The elements of a document that are its chapters, and its turns with their fields."""
+
+    chapters: Set[Element] = frozenset()
+    turns: Mapping[Element, Mapping[str, str | None]] = field(default_factory=dict)
+    is_dialogue: bool = False  # If so, its headings and cast list are no part of its text.
+
+
+def text_of(root: Element, is_tei: bool, outline: Outline) -> Content:
+    walk = _Walk(root, is_tei, outline)
     events = etree.iterwalk(root, ("start", "end"))
     for event, element in events:
         if event == "end":
@@ -79,6 +91,7 @@ def text_of(root: Element, is_tei: bool, chapters: Set[Element]) -> Content:
         left_out=walk.left_out,
         chapters=walk.chapters,
         annotation=marks if marks.sentences or marks.tokens or marks.names else None,
+        turns=walk.turns,
     )
 
 
@@ -96,12 +109,13 @@ class _Open:
 
 
 class _Walk:
-    def __init__(self, root: Element, is_tei: bool, chapters: Set[Element]) -> None:
+    def __init__(self, root: Element, is_tei: bool, outline: Outline) -> None:
         self.parts: list[str] = []
         self.left_out: set[LeftOut] = set()
         self.chapters: list[Chapter] = []
+        self.turns: list[Turn] = []
         self.annotation = Annotation()
-        self._root, self._is_tei, self._divisions = root, is_tei, chapters
+        self._root, self._is_tei, self._outline = root, is_tei, outline
         # Outside TEI, <s> alone may strike text out.
         self._is_annotated = is_tei or root.find(".//{*}s/{*}w") is not None
         self._spaces_words = _spaces_words(root)
@@ -110,6 +124,7 @@ class _Walk:
         self._fixed = 0  # Offsets up to here have been noted, so the text before it must stay.
         # The outermost of each that is open.
         self._chapter: _Open | None = None
+        self._turn: _Open | None = None
         self._sentence: _Open | None = None
         self._token: _Open | None = None
         self._name: _Open | None = None
@@ -122,6 +137,10 @@ class _Walk:
         is_chosen = parent.only_child is None or parent.only_child is element
         if not is_chosen or (self._is_tei and self._is_left_out(element, tag)):
             self._open.append(_Open(tag, is_read=False))
+            return False
+        if kind := self._unspoken(element, tag):
+            self.left_out.add(kind)
+            self._open.append(_Open(tag, _NONE if self._token else _SPACE, is_read=False))
             return False
         may_be_inline = self._is_tei or parent.tag in _PHRASES or parent.gap <= _SPACE
         is_block = parent.holds_blocks and not (tag in _INLINE and may_be_inline)
@@ -137,10 +156,12 @@ class _Walk:
         self._part(gap)
         own = _Open(tag, gap, first_part=len(self.parts))
         self._open.append(own)
-        if element in self._divisions or tag in _SPANS:
+        if element in self._outline.chapters or element in self._outline.turns or tag in _SPANS:
             self._fixed = self._length
-        if element in self._divisions and not self._chapter:
+        if element in self._outline.chapters and not self._chapter:
             self._chapter, self._headings = own, []
+        if element in self._outline.turns and not self._turn:
+            self._turn = own
         if self._is_annotated and tag == "s" and not self._sentence:
             self._sentence, self._links = own, _links_in(element)
         if self._is_tei and not self._name and _name_kind(element):
@@ -159,7 +180,7 @@ class _Walk:
 
     def end(self, element: Element) -> None:
         own = self._open.pop()
-        if own is self._chapter or own.tag in _SPANS:
+        if own is self._chapter or own is self._turn or own.tag in _SPANS:
             self._fixed = self._length
         if self._token and own.is_read and (own.tag == "w" or own is self._token):
             self._close_token(element, own, self._token)
@@ -173,7 +194,11 @@ class _Walk:
             self._sentence = None
             self._part(_NONE if self._before()[-1:] > "\u2e80" else _SPACE)
         if own.tag in ("head", "title") and self._open[-1] is self._chapter:
-            self._headings.append(self._text_of(own))
+            self._headings.append(self._text_of(own) if own.is_read else words_of(element) or "")
+        if own is self._turn:
+            if span := self._span(own):
+                self.turns.append(Turn(*span, self._outline.turns[element]))
+            self._turn = None
         if own is self._chapter:
             if span := self._span(own):
                 self.chapters.append(Chapter(*span, one_line(" ".join(self._headings))))
@@ -194,6 +219,14 @@ class _Walk:
         if tag == "sourceDoc":
             return self._root.find("{*}text") is not None
         return tag in _NOT_TEXT or (tag == "am" and self._open[-1].tag == "expan")
+
+    def _unspoken(self, element: Element, tag: str) -> LeftOut | None:
+        """What kind of label or direction it is, if any."""
+        if self._turn and (tag == "speaker" or (tag == "label" and self._open[-1] is self._turn)):
+            return LeftOut.LABELS
+        if (tag == "stage" and self._is_tei) or (tag in _DIRECTIONS and self._outline.turns):
+            return LeftOut.DIRECTIONS
+        return _APPARATUS.get(tag) if self._outline.is_dialogue else None
 
     def _write_unless_mark(self, element: Element, style: Style) -> bool:
         text = element.text or ""
@@ -294,7 +327,7 @@ def _word_of(form: str, element: Element, links: _Links) -> Word:
         morph, pos = morph[found.end() :], found[1]
     head, dep = links.get(element.get(XML_ID, ""), ("", ""))
     return Word(
-        form, given("lemma", "hw") or None, pos, given("xpos", "pos", "c5"), morph, dep, head
+        form, given("lemma", "hw") or None, pos, given("xpos", "c5", "c7", "pos"), morph, dep, head
     )
 
 

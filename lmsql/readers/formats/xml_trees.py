@@ -7,7 +7,7 @@ from zipfile import ZipFile
 from lxml import etree
 
 from lmsql.core.errors import LmsqlError, option
-from lmsql.readers.formats.content import NESTING, check_depth, check_size
+from lmsql.readers.formats.content import NESTING, check_depth, check_size, one_line
 
 Element = etree._Element
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
@@ -23,6 +23,20 @@ _IS_DEEP = etree.XPath(f"boolean({'/*' * 100})")
 def tag_of(element: Element) -> str:
     """Without its namespace; empty for a comment or the like."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def words_of(element: Element) -> str | None:
+    """Its text on one line, less any note or identifier."""
+    parts = []
+    events = etree.iterwalk(element, ("start", "end"))
+    for event, each in events:
+        if event == "end":
+            parts.append("" if each is element else each.tail or "")
+        elif each is not element and tag_of(each) in ("note", "idno"):
+            events.skip_subtree()
+        else:
+            parts.append(" " if tag_of(each) == "lb" else each.text or "")
+    return one_line("".join(parts))
 
 
 def xml_member(archive: ZipFile, member: str, name: str, keep_blanks: bool = True) -> Element:

@@ -68,3 +68,51 @@ def test_rolling_captions_say_each_line_once(read, file, told):
 def test_what_is_not_subtitles_is_named(read, file, text, message):
     with pytest.raises(LmsqlError, match=message):
         read(file(text, "a.srt"))
+
+
+def cues(*texts):
+    timed = (
+        f"{n + 1}\n00:01:0{n},000 --> 00:01:0{n},900\n{each}\n" for n, each in enumerate(texts)
+    )
+    return "\n".join(timed)
+
+
+@pytest.mark.parametrize(
+    "label", ["{}: ", "<v {}>", "<v.loud {}>", "[{}]: ", ">> {}: ", "<i>{}:</i>\n"]
+)
+def test_a_speakers_cues_are_one_turn_without_its_label(read, file, label):
+    said = [("Ann Kay", "So Bo"), ("Ann Kay", "left?"), ("bo.ek", "Yes"), ("Ann Kay", "Oh.")]
+    path = file(cues(*(label.format(who) + words for who, words in said)), "a.srt")
+    assert read(path).texts == ["So Bo\nleft?", "Yes", "Oh."]
+    assert read(path, turns=True).documents.select("speaker", "time").rows() == [
+        ("Ann Kay", "00:01:00"),
+        ("bo.ek", "00:01:02"),
+        ("Ann Kay", "00:01:03"),
+    ]
+
+
+def test_a_film_marks_its_speakers_now_and_then(read, file):
+    said = [
+        "[door\nslams]",
+        "Ann: my one love.",
+        "BO: (SIGHS) Look: ice",
+        "and snow.",
+        "- Go\n- No",
+    ]
+    loaded = read(file(cues(*said), "a.srt"), turns=True)
+    assert loaded.texts == ["Ann: my one love.", "Look: ice\nand snow.", "Go", "No"]
+    assert loaded.documents["speaker"].to_list() == [None, "BO", None, None]
+
+
+@pytest.mark.parametrize(
+    ("shown", "words"),
+    [
+        (["a", "a", "a\nb", "b", "b\nc"], "a b c"),
+        (["a", "a\nb", "a\nb\nc", "b\nc\nd"], "a b c d"),
+        (["a", "a\nb", "b", "b\nb", "b", "b\nc"], "a b b c"),
+        (["no", "no", "no", "go\nnow"], "no no no go now"),
+        (["no", "no\ngo", "a\nb", "c\nd", "d"], "no no go a b c d d"),
+    ],
+)
+def test_lines_are_dropped_only_if_the_captions_roll(read, file, shown, words):
+    assert read(file(cues(*shown), "a.srt")).words == words.split()

@@ -84,7 +84,7 @@ def test_odt_gives_its_body_title_and_headings(read, tmp_path, told):
     loaded = read(path, chapters=True)
     assert [loaded.text_of(1), loaded.text_of(2)] == ["Dawn\n\nThe lake froze.\n\n", "Dusk\n\nEnd"]
     assert loaded.documents.select("title", "author").row(0) == ("Ice", "Ann")
-    assert "hidden text and note marks and notes" in told.text
+    assert "hidden text, note marks and notes" in told.text
 
 
 def test_a_locked_odt_is_named(read, tmp_path):

@@ -53,7 +53,7 @@ def test_the_header_describes_the_document(read, file):
             "lake Mme",
         ),
         ('<l><num type="line">5</num>Snow</l>', "Snow"),
-        ("<sp><speaker>Ann</speaker><p>Go<stage>Exit</stage></p></sp>", "Ann\n\nGo Exit"),
+        ("<sp><speaker>Ann</speaker><p>Go<stage>Exit</stage></p></sp>", "Go"),
         ("<p>A<figure><figDesc>A cat</figDesc></figure> B<!-- no --><?pi no?></p>", "A B"),
     ],
 )
