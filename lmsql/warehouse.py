@@ -31,6 +31,7 @@ if TYPE_CHECKING:
         filter,
         generate,
         grammar,
+        history,
         import_,
         index,
         keywords,
@@ -155,6 +156,8 @@ class Warehouse:
         export = export.export
         drop = stored.drop
         check = stored.check
+        history_script = history.history_script
+        history = history.history
         sql = queries.sql
         catalog = queries.catalog
 

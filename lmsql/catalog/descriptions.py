@@ -1,8 +1,8 @@
-"""A corpus, part or model as one row, for `list`, `show` and the views of the same."""
+"""Anything stored as one row, for `list`, `show` and the views of the same."""
 
 from dataclasses import asdict
 
-from lmsql.storage.entries import Corpus, Model, Part
+from lmsql.storage.entries import Corpus, Model, Part, Saved
 from lmsql.tokenize.tokenizer import Tokenizer
 
 Description = dict[str, object]
@@ -51,6 +51,17 @@ def describe_model(model: Model) -> Description:
 
 def _tokenizer_options(tokenizer: Tokenizer) -> Description:
     return {**tokenizer.options(), "phrases": len(tokenizer.phrases), "rules": tokenizer.rules}
+
+
+def describe_saved(saved: Saved) -> Description:
+    return {
+        "name": saved.name,
+        "kind": saved.kind,
+        "rows": saved.rows,
+        "columns": ", ".join(f"{name} {kind.lower()}" for name, kind in saved.columns.items()),
+        "query": saved.query or None,
+        "needs": ", ".join(saved.needs) or None,
+    }
 
 
 def describe_part(corpus: Corpus, part: Part) -> Description:

@@ -19,6 +19,7 @@ from typing import Any
 import duckdb
 
 from lmsql.catalog.macros import BOOLEANS, BY_BOUNDARIES, MACROS, Macro
+from lmsql.catalog.saved import define_all
 from lmsql.catalog.views import commenting, metadata_types, views
 from lmsql.core.choices import Punctuation, Unit
 from lmsql.core.errors import LmsqlError, option
@@ -57,6 +58,7 @@ _CHANGED = "The warehouse has changed or moved. Write the catalog again with `lm
 # DuckDB opens a view's files before it runs any check, and its error for a missing one quotes the
 # glob. So a table's first files end in a class of characters that matches the t of .parquet.
 _LAST_LETTER = "[t (the warehouse has changed, so write the catalog again)]"
+_IS_CURRENT = "(select if(is_current, true, lmsql_stale()) from catalog_status)"
 _OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
 
 
@@ -93,7 +95,8 @@ def write_catalog(session: Session, path: Path, replace: bool) -> list[str]:
         with reworded(""), duckdb.connect(str(draft), config=_OFFLINE) as connection:
             for command in dropped + commands:
                 connection.execute(command).fetchall()
-    return sorted(name for name, _ in taken)
+            kept = define_all(session, connection, _IS_CURRENT)
+    return sorted([*kept, *(name for name, _ in taken)])
 
 
 def _contents(path: Path) -> list[tuple[str, str, bool]]:

@@ -1,20 +1,23 @@
 """Runs a user's statements, having defined the views and macros that each one names."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from lmsql.catalog.macros import MACROS, Macro
 from lmsql.catalog.name_filters import NameFilters, warn_of_unknown_models
+from lmsql.catalog.saved import SavedRelations, queries_reached
 from lmsql.catalog.views import View, commenting, views
-from lmsql.core.errors import LmsqlError, require, suggest
+from lmsql.core.errors import LmsqlError, UsageError, require, suggest
 from lmsql.core.outputs import check_inputs, guarding, is_stream, output_draft
 from lmsql.core.parameters import DataFrame
 from lmsql.engine import user_sql
 from lmsql.engine.relations import identifier
 from lmsql.engine.render import literal, quoted, render, statement
 from lmsql.engine.session import Session, known_frame
-from lmsql.engine.user_sql import Mention, Parameters
+from lmsql.engine.user_results import Rows, as_frame
+from lmsql.engine.user_sql import Mention, Parameters, Taken
 
 # With this, a statement may read any view, by a name that it works out.
 _BY_A_STRING = "query"
@@ -34,6 +37,7 @@ class Catalog:
         self._may_have_own_tables = self._may_have_own_views = False
         # The statements that made or filled the user's tables and views. Their files are inputs.
         self._loads: list[tuple[str, Parameters]] = []
+        self._saved = SavedRelations(session, self._prepare_saved)
 
     def register(self, frames: Mapping[str, object]) -> None:
         """Let queries read frames in memory. One that is named like a view takes its place."""
@@ -51,24 +55,45 @@ class Catalog:
         if not self._may_have_own_tables:
             return []
         found = self._connection.execute(render("catalog/own_tables")).fetchall()
-        return [(name, kind) for name, kind in found if name not in self._views]
+        return [
+            (name, kind)
+            for name, kind, _ in found
+            if not (name in self._views or name in self._saved)
+        ]
 
     def run(
         self, script: str, most_rows: int | None = None, parameters: Parameters = None
     ) -> DataFrame:
         """Run statements in turn, and return the rows of the last."""
+        frame = self._run(script, partial(as_frame, most=most_rows), parameters)
+        return known_frame({}, []) if frame is None else frame
+
+    def result(self, script: str, take: Callable[[Rows], Taken]) -> Taken:
+        """What `take` makes of the rows of the last statement, which have not been read yet."""
+        taken = self._run(script, lambda rows: [take(rows)], None)
+        if taken is None:
+            raise UsageError("The last statement gives no rows to keep. End with a `select`.")
+        return taken[0]
+
+    def _run(
+        self, script: str, take: Callable[[Rows], Taken], parameters: Parameters
+    ) -> Taken | None:
         literal(script)  # It refuses what is not UTF-8.
         queries = user_sql.statements(self._connection, script)
         require(bool(queries), 'The query is empty. Try: lmsql sql "select * from corpora"')
         if not user_sql.only_reads(self._connection, script):
             self._session.duckdb.is_reusable, self._may_have_own_tables = False, True
-        for query in queries:
+        for number, query in enumerate(queries, 1):
             mentions = self.prepare(query, parameters)
             with self._guarded(query, parameters) as safe:
                 try:
-                    result = user_sql.run(self._connection, safe, parameters, most_rows)
+                    if number < len(queries):
+                        user_sql.run(self._connection, safe, parameters, as_frame)
+                    else:
+                        result = user_sql.run(self._connection, safe, parameters, take)
                 except LmsqlError as error:
-                    raise self._with_suggestion(error, mentions) from error
+                    cause = self._saved.failure_behind(error)
+                    raise cause or self._with_suggestion(error, mentions) from error
             is_load = self._may_have_own_tables and not user_sql.only_reads(self._connection, query)
             if is_load and not user_sql.target(self._connection, query, parameters):
                 self._loads.append((query, parameters))
@@ -76,17 +101,28 @@ class Catalog:
 
     def prepare(self, query: str, parameters: Parameters = None) -> list[Mention]:
         """Define the views and macros that some SQL names."""
-        check_inputs(user_sql.files_named(query, parameters))
+        for each in self._with_saved_views(query):
+            check_inputs(user_sql.files_named(each, parameters))
+        self._session.note_query(query)
         mentions = list(user_sql.mentions(query))
         names = {mention.name for mention in mentions if mention.may_be_table}
         self._may_have_own_views |= any(mention.name in _KEEPING_A_QUERY for mention in mentions)
         looks_at_all = any(name.startswith(_INTROSPECTION) for name in names)
+        if self._session.manifest.saved:
+            self._saved.provide(mentions, [name for name, _ in self._own_tables()], looks_at_all)
         filters = NameFilters(self._connection, query, parameters)
         self._provide_views(mentions, filters, looks_at_all)
         for name in MACROS if looks_at_all else names & set(MACROS):
             calls = [each.call for each in mentions if each.name == name and each.call]
             self._define(MACROS[name], calls, parameters)
         return mentions
+
+    def _prepare_saved(self, query: str) -> None:
+        self._may_have_own_views = True
+        self.prepare(query)
+
+    def _with_saved_views(self, query: str) -> list[str]:
+        return [query, *queries_reached(self._session.manifest, query)]
 
     @contextmanager
     def _guarded(self, query: str, parameters: Parameters) -> Iterator[str]:
@@ -102,7 +138,8 @@ class Catalog:
         path = Path(target.name).expanduser()
         with guarding():
             self._session.output(path, "the query", may_be_folder=True)
-            readers = [*self._loads, (f"{target.before} null {target.after}", parameters)]
+            own = self._with_saved_views(f"{target.before} null {target.after}")
+            readers = [*self._loads, *((each, parameters) for each in own)]
             check_inputs(file for each in readers for file in user_sql.files_named(*each))
         if not (target.is_written_now and path.is_file()) or is_stream(path):
             yield query
@@ -188,7 +225,8 @@ class Catalog:
         message = str(error)
         for mention in mentions:
             if f"with name {mention.name} does not exist" in message.lower().replace('"', ""):
-                known = MACROS if mention.call else views()
+                saved = (each.name for each in self._session.manifest.saved)
+                known = MACROS if mention.call else [*views(), *saved]
                 if hint := suggest(mention.name, known):
                     return LmsqlError(f"There is no relation named '{mention.name}'.{hint}")
         return error
@@ -206,6 +244,7 @@ class Shell(Catalog):
             self._calls.clear()
             for name, needed in self._views.items():
                 self._define_view(views()[name], needed)
+            self._saved.refresh()
         return super().run(script, most_rows, parameters)
 
     def tables(self) -> DataFrame:
@@ -213,12 +252,14 @@ class Shell(Catalog):
             [view.name, "view", view.comment] for view in views().values()
         ]
         rows += [[f"{m.name}({m.signature})", "macro", m.comment] for m in MACROS.values()]
+        rows += [[x.name, f"saved {x.kind}", x.query] for x in self._session.manifest.saved]
         rows += [[name, kind.removeprefix("base "), None] for name, kind in self._own_tables()]
         return known_frame(dict.fromkeys(("name", "kind", "comment"), "varchar"), rows)
 
     def describe(self, name: str) -> DataFrame:
         """A relation's columns, with their types and comments."""
-        known = [*views(), *MACROS, *(name for name, _ in self._own_tables())]
+        saved = (each.name for each in self._session.manifest.saved)
+        known = [*views(), *MACROS, *saved, *(name for name, _ in self._own_tables())]
         found = next((each for each in known if each.lower() == name.lower()), None)
         if found is None:
             raise LmsqlError(f"There is no relation named '{name}'.{suggest(name, known)}")
@@ -241,6 +282,7 @@ class Shell(Catalog):
         columns += [name for macro in MACROS.values() for name in macro.columns]
         names = [*manifest.text_names(), *(model.name for model in manifest.models)]
         own = [name for name, _ in self._own_tables()]
+        own += [name for saved in manifest.saved for name in (saved.name, *saved.columns)]
         with suppress(LmsqlError):
             columns += self.describe("documents")["column"].to_list()
         return sorted({*views(), *MACROS, *columns, *names, *own})

@@ -155,6 +155,8 @@ def _completions(parameter: Parameter, ctx: typer.Context, incomplete: str) -> l
     ):
         if Stored.MODEL in stored:
             names += [model.name for model in store.manifest.models]
+        if Stored.SAVED in stored:
+            names += [saved.name for saved in store.manifest.saved]
         if Stored.TEXT in stored:
             # Bash ends a word at a colon, so parts are offered only after one.
             names += [e for e in store.manifest.text_names() if (":" in e) == (":" in incomplete)]

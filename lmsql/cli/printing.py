@@ -15,7 +15,7 @@ from lmsql.commands import Entry
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.escaping import one_line
 from lmsql.core.notices import notice
-from lmsql.core.outputs import check_inputs
+from lmsql.core.outputs import check_inputs, output_file
 from lmsql.core.parameters import DataFrame, Option, flattened, keys_of
 from lmsql.output.citations import as_cited, period_citations
 from lmsql.output.destination import check_destination, check_drawing, emit, emit_text, print_text
@@ -102,11 +102,11 @@ def invoke(entry: Entry, given: dict[str, Any], shared: dict[str, Any]) -> None:
         entry.name != "serve" or not (format or output or show_sql),
         "serve prints only its address. Each table in the workbench has its downloads and its SQL.",
     )
-    if entry.name == "sql" and given in ({}, {"query": "-"}):
-        if given or not sys.stdin.isatty():
-            call = replace(call, given={"file": "-"})
+    if entry.name == "sql" and "file" not in given and given.get("query", "-") == "-":
+        if "query" in given or not sys.stdin.isatty():
+            call = replace(call, given={**given, "query": None, "file": "-"})
         else:
-            require(not (output or show_sql), "--output and --show-sql need a query.")
+            require(not (given or output or show_sql), "These options need a query.")
     draws = "chart" in entry.load().parameters
     with db._writing_to(output) if output and output != Path("-") else nullcontext():
         # A file is checked when it is opened, too, but that may be after long work.
@@ -134,6 +134,7 @@ def _check(call: Invocation) -> None:
     remedies = {
         "index": "Only indexes are, and `lmsql index MODEL` builds one again.",
         "backup": "No data is lost, and the next command that stores or drops something renews it.",
+        "history": "No data is lost, but `lmsql history` lacks the checksums of some sources.",
         "log": "No corpus or model is. Restore the file that is named, or delete it.",
     }
     remedy = remedies.get(" ".join(set(damaged["kind"]))) or (
@@ -193,6 +194,16 @@ def _export(call: Invocation) -> None:
         call.print()
 
 
+def _history(call: Invocation) -> None:
+    if call.format or (call.output and call.output.suffix.lower() in SUFFIXES):
+        call.print()
+    elif call.output:
+        with output_file(call.output) as file:
+            file.write(call.db.history_script().encode())
+    else:
+        print_text([call.db.history_script()])
+
+
 def _score(call: Invocation) -> None:
     if (screen := call.screen) and screen.styled and call.value("by") == "sentence":
         from lmsql.output.surprise import shaded
@@ -205,7 +216,10 @@ def _score(call: Invocation) -> None:
 
 
 def _sql(call: Invocation) -> None:
-    if call.given:
+    if call.given and call.output and not call.given.get("save"):
+        check_destination(call.format, call.output)
+        call.result(output=call.output)
+    elif call.given:
         call.print()
     else:
         from lmsql.cli.shell import interact
@@ -244,6 +258,7 @@ _PRINTERS: dict[str, Callable[[Invocation], object]] = {
     "curve": _curve,
     "export": _export,
     "filter": lambda call: call.result(output=call.output, format=call.format),
+    "history": _history,
     "metrics classification": _classification,
     "read": _cited,
     "score": _score,

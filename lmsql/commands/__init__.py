@@ -54,9 +54,9 @@ _JOBS = {
     "Clean a data set": "filter.filter_ copies.dedup copies.overlap",
     "Keep texts and models": """
         add.add parts.split parts.subset stored.list_ stored.show export.export stored.drop
-        stored.check""",
+        stored.check history.history""",
     "Ask in SQL": "queries.sql queries.catalog",
-    "": "compare.report index.load",
+    "": "compare.report index.load history.history_script",
 }
 COMMANDS = [
     Entry(f"commands.{module}", function, job)

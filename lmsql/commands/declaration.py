@@ -5,6 +5,7 @@ The docstring is a one-line summary, then perhaps more, then an example after `>
 
 import functools
 import inspect
+import os
 import reprlib
 import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -26,11 +27,11 @@ from typing import (
     get_origin,
 )
 
-from lmsql.commands import method_name
+from lmsql.commands import Entry, method_name
 from lmsql.core.errors import OF_CONNECT, LmsqlError, UsageError, option, suggest
 from lmsql.core.forks import require_polars
 from lmsql.core.options import LoadOptions
-from lmsql.core.parameters import Parameter, keys_of, parameters_of
+from lmsql.core.parameters import Call, Parameter, keys_of, parameters_of
 
 if TYPE_CHECKING:
     from lmsql.engine.session import Session
@@ -132,8 +133,23 @@ class Command(Declaration, Generic[Arguments, Outcome]):
         after_fork: bool = False,
     ) -> None:
         super().__init__(function)
-        self.in_session = function
+        self._typed = function
         self.on_spark, self.has_textbook, self.after_fork = on_spark, has_textbook, after_fork
+
+    def in_session(
+        self, session: "Session", /, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Outcome:
+        """Run it in a session that is open. Whatever it commits records this call."""
+        given: dict[str, Any] = {}
+        for name, value in self._given(args, kwargs):
+            is_variadic = name in self.parameters and self.parameters[name].is_variadic
+            given[name] = [*given.get(name, []), value] if is_variadic else value
+        name, outer = Entry("", self.function.__name__, "").name, session.call
+        session.call = Call(name, self.parameters, given, os.urandom(4).hex(), [])
+        try:
+            return self._typed(session, *args, **kwargs)
+        finally:
+            session.call = outer
 
     def __get__(self, db: _Opener | None, owner: type) -> Callable[Arguments, Outcome]:
         return self._method if db is None else MethodType(self._method, db)

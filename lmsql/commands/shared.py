@@ -16,7 +16,7 @@ TextNames = Annotated[
     Input | Sequence[Input], Argument("Corpora, parts or files.", "TEXT", stored=Stored.TEXT)
 ]
 ModelName = Annotated[str, Argument("The model's name.", "MODEL", stored=Stored.MODEL)]
-AnyName = Annotated[str, Argument("A corpus, part or model.", stored=Stored.TEXT | Stored.MODEL)]
+AnyName = Annotated[str, Argument("Any name that `lmsql list` shows.", stored=~Stored.NOTHING)]
 Sought = Annotated[str, Argument(PATTERN_HELP, "PATTERN")]
 
 Cql = Annotated[

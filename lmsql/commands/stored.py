@@ -3,7 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from lmsql.catalog.descriptions import Description, describe_corpus, describe_model, describe_part
+from lmsql.catalog.descriptions import (
+    Description,
+    describe_corpus,
+    describe_model,
+    describe_part,
+    describe_saved,
+)
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import AnyName
 from lmsql.core.errors import DamageError
@@ -23,6 +29,7 @@ LIST_COLUMNS = {
     **dict.fromkeys(("documents", "sentences", "tokens", "n"), "bigint"),
     "smoothing": "varchar",
     "source": "varchar",
+    "rows": "bigint",
 }
 
 OK, DAMAGED = "ok", "damaged"
@@ -31,7 +38,7 @@ _CHECK_COLUMNS = {"name": "varchar", "status": "varchar", "kind": "varchar", "pr
 
 @command()
 def list_(session: Session) -> DataFrame:
-    """List the corpora, parts and models.
+    """List the corpora, parts, models, and saved tables and views.
 
     >>> db.list()
     """
@@ -44,7 +51,7 @@ def list_(session: Session) -> DataFrame:
 
 @command()
 def show(session: Session, name: AnyName) -> DataFrame:
-    """Describe a corpus, part or model.
+    """Describe a corpus, part, model, or saved table or view.
 
     >>> db.show("frankenstein")
     """
@@ -56,7 +63,7 @@ def show(session: Session, name: AnyName) -> DataFrame:
 
 @command()
 def drop(session: Session, name: AnyName) -> DataFrame:
-    """Remove a corpus, part or model.
+    """Remove a corpus, part, model, or saved table or view.
 
     A corpus takes its parts with it. Models that were trained on it stay whole.
 
@@ -67,12 +74,17 @@ def drop(session: Session, name: AnyName) -> DataFrame:
 
     def change(manifest: Manifest) -> Manifest:
         if ":" not in name:
-            return manifest.without(manifest.entry(name).name)
+            return manifest.without((manifest.find_saved(name) or manifest.entry(name)).name)
         corpus, part = manifest.text(name)
         kept = [each for each in corpus.parts if each is not part]
         return manifest.with_entry(replace(corpus, parts=kept), replace=True)
 
+    before = session.manifest
     session.commit(change)
+    if before.saved:
+        from lmsql.catalog.saved import warn_of_views
+
+        warn_of_views(before, session.manifest)
     return known_frame(_NAME_COLUMNS, [[described["name"], described["kind"]]])
 
 
@@ -103,6 +115,9 @@ def check(session: Session) -> DataFrame:
     for corpus in session.manifest.corpora:
         if fault := next(filter(None, map(faults.get, corpus.index_files())), None):
             rows.append([corpus.name, DAMAGED, "index", fault])
+    for listing in (step.sources_file for step in session.manifest.history):
+        if listing and faults[listing]:
+            rows.append(["history", DAMAGED, "history", faults[listing]])
     if not rows:
         notice(f"Nothing is stored in {store.root}.")
     if not store.has_sound_backup():
@@ -119,6 +134,7 @@ def listed(manifest: Manifest) -> list[list[object]]:
     for corpus in manifest.corpora:
         described += [describe_corpus(corpus), *(describe_part(corpus, p) for p in corpus.parts)]
     described += map(describe_model, manifest.models)
+    described += map(describe_saved, manifest.saved)
     return [[each.get(column) for column in LIST_COLUMNS] for each in described]
 
 
@@ -127,6 +143,8 @@ def _describe(manifest: Manifest, name: str) -> Description:
         corpus, part = manifest.text(name)
         assert part is not None
         return describe_part(corpus, part)
+    if saved := manifest.find_saved(name):
+        return describe_saved(saved)
     entry = manifest.entry(name)
     return describe_corpus(entry) if isinstance(entry, Corpus) else describe_model(entry)
 
@@ -142,3 +160,5 @@ def _owners(manifest: Manifest) -> Iterator[tuple[str, str, list[DataFile]]]:
         yield model.name, "model", list(model.with_index(None).files())
         if files := model.index_files():
             yield model.name, "index", files
+    for saved in manifest.saved:
+        yield saved.name, saved.kind, list(saved.files())

@@ -93,6 +93,12 @@ def check_inputs(paths: Iterable[object]) -> None:
                 raise refusal(file, f"it is an input of this command{alias}")
 
 
+def is_output(path: Location) -> bool:
+    """Whether the running command has reserved it."""
+    outputs = (_reserved.get() or {}).values()
+    return any(each.path == Path(os.path.expanduser(path)) for each in outputs)  # noqa: PTH111
+
+
 def refusal(path: Path, reason: str) -> UsageError:
     return UsageError(f"Cannot write {path}: {reason}. Name another file.")
 

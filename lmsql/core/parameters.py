@@ -15,6 +15,7 @@ from typing import (
     TYPE_CHECKING,
     Annotated,
     Any,
+    NamedTuple,
     Protocol,
     TypeAlias,
     Union,
@@ -55,6 +56,7 @@ class Stored(Flag):
     NOTHING = 0
     TEXT = auto()
     MODEL = auto()
+    SAVED = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,15 +176,31 @@ def keys_of(group: type) -> dict[str, Parameter]:
     }
 
 
-def command_line(command: str, arguments: Iterable[object], options: Mapping[str, object]) -> str:
-    """A call as a shell takes it. An option that is None or False is left out."""
+class Call(NamedTuple):
+    """A command and its arguments, which a commit records. A command may amend them."""
+
+    command: str
+    parameters: Mapping[str, Parameter]
+    given: dict[str, object]
+    id: str
+    # The user's SQL that it has run.
+    queries: list[str]
+
+
+def command_words(arguments: Iterable[object], options: Mapping[str, object]) -> list[str]:
+    """What follows a command's name. None and False are left out, and a list repeats its flag."""
     places, flags = list(map(str, arguments)), []
-    for name, value in options.items():
-        if value is not None and value is not False:
-            flags += [flag(name)] if value is True else [flag(name), str(value)]
+    for name, given in options.items():
+        for value in given if isinstance(given, list) else [given]:
+            if value is not None and value is not False:
+                flags += [flag(name)] if value is True else [flag(name), str(value)]
     has_dash = any(each.startswith("-") and each != "-" for each in places)
-    words = [*flags, "--", *places] if has_dash else [*places, *flags]
-    return f"lmsql {command} {shlex.join(words)}".rstrip()
+    return [*flags, "--", *places] if has_dash else [*places, *flags]
+
+
+def command_line(command: str, arguments: Iterable[object], options: Mapping[str, object]) -> str:
+    """A call as a shell takes it."""
+    return f"lmsql {command} {shlex.join(command_words(arguments, options))}".rstrip()
 
 
 def flattened(items: Iterable[object]) -> list[Any]:

@@ -15,12 +15,12 @@ from lmsql.core.errors import LmsqlError, UsageError, option
 from lmsql.core.limits import Limits
 from lmsql.core.notices import notice
 from lmsql.core.outputs import refusal, reserve
-from lmsql.core.parameters import DataFrame, Location
+from lmsql.core.parameters import Call, DataFrame, Location
 from lmsql.engine.base import Cluster, Engine
 from lmsql.engine.relations import Files, Relation, Source, relation, values
-from lmsql.storage.entries import Corpus, DataFile, Model, Segment
+from lmsql.storage.entries import DataFile, Segment
 from lmsql.storage.folders import Folder, write_scratch
-from lmsql.storage.manifest import Manifest
+from lmsql.storage.manifest import Manifest, Named
 from lmsql.storage.store import Store
 from lmsql.tokenize.subword_definition import Definition
 
@@ -53,6 +53,7 @@ class Session:
         # Whether to derive tables even for a corpus that is quick to scan.
         self.indexes_all = False
         self.log: list[str] = []
+        self.call: Call | None = None
 
     def close(self) -> None:
         try:
@@ -112,7 +113,7 @@ class Session:
         """Whether the command may take a name that is in use."""
         return replace or self.is_dry_run
 
-    def claim(self, name: str, kind: type[Corpus | Model], replace: bool) -> None:
+    def claim(self, name: str, kind: type[Named], replace: bool) -> None:
         """Refuse a name before the work. The commit checks it again."""
         self.manifest.check_free(name, kind, self.may_replace(replace))
 
@@ -146,10 +147,25 @@ class Session:
         return self.engine.store(rows, folder, table, shard)
 
     def commit(self, change: Callable[[Manifest], Manifest]) -> bool:
-        """True if the change was stored."""
-        if not self.is_dry_run:
-            self.store.commit(change)
-        return not self.is_dry_run
+        """True if the change was stored. The history then has the call that made it."""
+        if self.is_dry_run:
+            return False
+        from lmsql.engine.recording import recorded
+
+        self.store.commit(
+            recorded(change, self.call, self.store, self.task_bytes) if self.call else change
+        )
+        return True
+
+    def amend_call(self, **given: object) -> None:
+        """Have the history record other arguments, which do the same on a command line."""
+        if self.call:
+            self.call.given.update(given)
+
+    def note_query(self, query: str) -> None:
+        """The history needs the names and files in a user's SQL."""
+        if self.call:
+            self.call.queries.append(query)
 
     def reused(self, rows: Relation) -> Source:
         """Rows that several queries read. The engine decides whether to compute them first."""

@@ -4,27 +4,29 @@ import glob
 import json
 import os
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice, pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import duckdb
 
 from lmsql.core.errors import UsageError, require
-from lmsql.core.parameters import DataFrame
 from lmsql.core.threads import interruptibly
 from lmsql.engine.databases import Connection
 from lmsql.engine.failures import reworded
-from lmsql.engine.relations import identifier
 from lmsql.engine.render import literal
+from lmsql.engine.user_results import Rows
 
 Parameters = Mapping[str, object] | None
+Taken = TypeVar("Taken")
 Node = dict[str, Any]
 _REMEDY = '`lmsql sql "show tables"` lists the relations, and "describe NAME" their columns.'
-# Types that Polars cannot hold, alone or inside a list or struct.
-_AS_TEXT = re.compile(r"\b(INTERVAL|UNION|BIGNUM|BIT|VARIANT|GEOMETRY|UUID|TIME WITH|UHUGEINT)\b")
+# With these, a statement may read any relation, by a name that it works out.
+BY_A_STRING = {"query", "query_table"}
 
 _CLAUSES = {"select": False, "where": False, "by": False, "from": True, "join": True, "table": True}
 _CREATING = re.compile(
@@ -134,7 +136,7 @@ def mentions(query: str) -> Iterator[Mention]:
             takes_tables.append(takes_tables[-1])
         elif token.startswith(")") and len(takes_tables) > 1:
             takes_tables.pop()
-        elif name := re.match(r"""["']?(\w+)""", token):
+        elif name := re.match(r"""["']?((?<=")[\w-]+|\w+)""", token):
             takes_tables[-1] = _CLAUSES.get(name[0].lower(), takes_tables[-1])
             is_created = bool(_CREATING.fullmatch(" ".join(before)))
             call = _call(encoded, tokens, index + 1)
@@ -249,37 +251,34 @@ def execute(connection: Connection, command: str, remedy: str = "") -> None:
 
 
 def run(
-    connection: Connection,
-    query: str,
-    parameters: Parameters,
-    most_rows: int | None = None,
-) -> DataFrame:
-    """A statement's rows. One that returns none gives a frame with no columns."""
-    import polars as pl
-
+    connection: Connection, query: str, parameters: Parameters, take: Callable[[Rows], Taken]
+) -> Taken | None:
+    """What `take` makes of a statement's rows. None if it is of a kind that returns none."""
     with keeping_row_order(connection), reworded(_REMEDY):
-        result = connection.sql(query, params=_used(query, parameters) or None)
-        if result is None:
-            return pl.DataFrame()
-        if most_rows is not None:
-            result = result.limit(most_rows)
-        kinds = [str(kind) for kind in result.types]
-        if any(_AS_TEXT.search(kind) for kind in kinds):
-            result = result.project(
-                ", ".join(map(_holdable, result.columns, kinds, range(len(kinds))))
-            )
-        frame: DataFrame = interruptibly(result.pl, connection.interrupt)
-    # DuckDB's sums of integers are 128 bits wide, and would arrive as decimals.
-    sums = [frame[:, index] for index, kind in enumerate(kinds) if kind == "HUGEINT"]
-    narrowed = [column.cast(pl.Int64, strict=False) for column in sums]
-    return frame.with_columns(
-        new for new, old in zip(narrowed, sums, strict=True) if new.count() == old.count()
-    )
+        rows = connection.sql(query, params=_used(query, parameters) or None)
+        return None if rows is None else interruptibly(partial(take, rows), connection.interrupt)
 
 
-def _holdable(name: str, kind: str, index: int) -> str:
-    column = f"cast(#{index + 1} as varchar)" if _AS_TEXT.search(kind) else f"#{index + 1}"
-    return f"{column} as {identifier(name)}"
+def with_values(script: str, parameters: Parameters) -> str:
+    """The same SQL with each `$name` written out, so that it can be kept, and runs lazily."""
+    encoded = script.encode()
+    tokens = list(_tokens(encoded))
+    for (start, sign), (offset, token) in reversed(list(pairwise(tokens))):
+        name = re.match(r"\w+", token)
+        if sign == "$" and name and parameters and name[0] in parameters:
+            value = parameters[name[0]]
+            with reworded(""):
+                written = literal(value) if type(value) is str else duckdb.ConstantExpression(value)
+            end = offset + len(name[0].encode())
+            encoded = encoded[:start] + f"({written})".encode() + encoded[end:]
+    return encoded.decode()
+
+
+def opening(query: str) -> str:
+    """A statement's first few words, in lower case and without comments or quotes."""
+    words = (re.match(r'"?([\w-]*)', token) for _, token in _tokens(query.encode()))
+    found = (word[1].lower() for word in words if word and word[1].strip("-"))
+    return " ".join(islice(found, _MOST_BEFORE_A_NAME))
 
 
 def _used(query: str, parameters: Parameters) -> dict[str, object]:

@@ -16,7 +16,7 @@ from lmsql.output.formats import CHART_SUFFIXES, SUFFIXES, BinaryFormat, Format,
 def check_destination(format: Format | None, output: Path | None) -> None:
     """Refuse, before the work, a name that asks for no format or for another."""
     if output is not None:
-        _file_format(format, output)
+        file_format(format, output)
 
 
 def check_drawing(format: Format | None, output: Path) -> None:
@@ -31,7 +31,7 @@ def emit(result: Result, format: Format | None, output: Path | None) -> None:
     if output is None:
         print_text(writers.as_text(result, Format(format or Format.TABLE), Screen.of(sys.stdout)))
         return
-    chosen = _file_format(format, output)
+    chosen = file_format(format, output)
     with output_file(output) as file:
         writers.write(result, chosen, file)
 
@@ -46,7 +46,7 @@ def emit_text(text: str, output: Path | None) -> None:
         file.write(text.encode())
 
 
-def _file_format(format: Format | None, output: Path) -> Format | BinaryFormat:
+def file_format(format: Format | None, output: Path) -> Format | BinaryFormat:
     suffix = suffix_of(output)
     require(
         suffix not in CHART_SUFFIXES,

@@ -17,6 +17,9 @@ from lmsql.output.cells import cells, is_simple, show_spaces, to_json, to_text, 
 from lmsql.output.formats import BinaryFormat, Format, Screen
 from lmsql.output.terminal.table import table_lines
 
+# The rows of one table. The first batch is empty, and gives the columns.
+Batches = Iterable[pl.DataFrame]
+
 _BATCH_ROWS = 50_000
 _FORMULA = r"^(\s*[=+\-@][\s\S])"
 
@@ -54,18 +57,35 @@ def write(result: Result, format: Format | BinaryFormat, file: BinaryIO) -> None
                 # This is how Polars reports a full disk.
                 raise OSError(str(error)) from error
         case Format.CSV | Format.TSV:
-            _write_for_spreadsheet(_one_table(result), format, file)
+            write_batches(_batches(_one_table(result)), format, file)
         case _:
             file.writelines(chunk.encode() for chunk in as_text(result, format))
 
 
+def write_batches(batches: Batches, format: Format, file: BinaryIO) -> None:
+    """As `write`, for CSV, TSV, JSON or JSON Lines that need not fit in memory."""
+    if format in (Format.CSV, Format.TSV):
+        _write_for_spreadsheet(batches, format, file)
+    else:
+        file.writelines(chunk.encode() for chunk in _batches_as_text(batches, format))
+
+
 def _records(result: Result, format: Format) -> Iterator[str]:
+    if format is Format.JSON and not isinstance(result, pl.DataFrame):
+        return chain(_json_object(result), ["\n"])
+    return _batches_as_text(_batches(_one_table(result)), format)
+
+
+def _batches(frame: pl.DataFrame) -> Batches:
+    return chain([frame.clear()], frame.iter_slices(_BATCH_ROWS)) if frame.width else []
+
+
+def _batches_as_text(batches: Batches, format: Format) -> Iterator[str]:
+    if format is Format.JSON:
+        return chain(_json_array(batches), ["\n"])
     if format is Format.JSONL:
-        return _json_lines(_one_table(result))
-    if format is not Format.JSON:
-        return _delimited(_one_table(result), "\t" if format is Format.TSV else ",")
-    chunks = _json_array(result) if isinstance(result, pl.DataFrame) else _json_object(result)
-    return chain(chunks, ["\n"])
+        return _json_lines(batches)
+    return _delimited(batches, "\t" if format is Format.TSV else ",")
 
 
 def _for_a_terminal(chunk: str) -> str:
@@ -73,10 +93,16 @@ def _for_a_terminal(chunk: str) -> str:
     return "\t".join(map(printable, chunk.split("\t")))
 
 
-def _write_for_spreadsheet(table: pl.DataFrame, format: Format, file: BinaryIO) -> None:
-    table, guarded = _without_formulas(table)
-    is_ascii = True
-    for chunk in as_text(table, format):
+def _write_for_spreadsheet(batches: Batches, format: Format, file: BinaryIO) -> None:
+    guarded, is_ascii = 0, True
+
+    def safe(batch: pl.DataFrame) -> pl.DataFrame:
+        nonlocal guarded
+        batch, changes = _without_formulas(batch)
+        guarded += changes
+        return batch
+
+    for chunk in _batches_as_text(map(safe, batches), format):
         file.write(chunk.encode())
         is_ascii = is_ascii and chunk.isascii()
     if guarded:
@@ -131,19 +157,16 @@ def _one_table(result: Result) -> pl.DataFrame:
     return stacked
 
 
-def _delimited(frame: pl.DataFrame, separator: str) -> Iterator[str]:
+def _delimited(batches: Batches, separator: str) -> Iterator[str]:
     """Quoted as RFC 4180 says. Null is an empty field, and an empty text is `""`."""
-    if not frame.width:
-        return
-    yield _flat(frame.clear()).write_csv(separator=separator)
-    for batch in frame.iter_slices(_BATCH_ROWS):
-        yield _flat(batch).write_csv(separator=separator, include_header=False)
+    for number, batch in enumerate(batches):
+        yield _flat(batch).write_csv(separator=separator, include_header=not number)
 
 
 def _without_formulas(frame: pl.DataFrame) -> tuple[pl.DataFrame, int]:
     """CSV cannot say that a cell is text, so one that looks like a formula gets an apostrophe.
 
-    Returns how many did, headings included.
+    Returns how many did. Headings count in a frame without rows.
     """
     columns: dict[str, pl.Series] = {}
     guarded = 0
@@ -151,7 +174,7 @@ def _without_formulas(frame: pl.DataFrame) -> tuple[pl.DataFrame, int]:
         name, changes = re.subn(_FORMULA, r"'\1", column.name)
         while changes and (name in frame.columns or name in columns):
             name = f"'{name}"
-        columns[name] = column
+        columns[name], changes = column, changes * frame.is_empty()
         if isinstance(column.dtype, pl.String | pl.Categorical | pl.Enum | pl.Binary):
             texts = column if is_simple(column.dtype) else _texts(column)
             if found := int(texts.str.contains(_FORMULA).sum()):
@@ -161,10 +184,8 @@ def _without_formulas(frame: pl.DataFrame) -> tuple[pl.DataFrame, int]:
     return pl.DataFrame(columns), guarded
 
 
-def _json_lines(frame: pl.DataFrame) -> Iterator[str]:
-    if not frame.width:
-        return
-    for batch in frame.iter_slices(_BATCH_ROWS):
+def _json_lines(batches: Batches) -> Iterator[str]:
+    for batch in (each for each in batches if each.height):
         if all(map(is_simple, batch.dtypes)):
             yield batch.write_ndjson()
         else:
@@ -172,21 +193,22 @@ def _json_lines(frame: pl.DataFrame) -> Iterator[str]:
             yield "".join(to_json(dict(zip(names, row, strict=True))) + "\n" for row in rows)
 
 
-def _json_array(frame: pl.DataFrame, indent: str = "") -> Iterator[str]:
+def _json_array(batches: Batches, indent: str = "") -> Iterator[str]:
     """An array with a row on each line, and no line end after it."""
     line_break = f"\n{indent}  "
     yield "["
-    for index, lines in enumerate(_json_lines(frame)):
+    count = 0
+    for count, lines in enumerate(_json_lines(batches), 1):
         rows = lines.removesuffix("\n").replace("\n", "," + line_break)
-        yield ("," if index else "") + line_break + rows
-    yield "]" if frame.is_empty() else f"\n{indent}]"
+        yield ("," if count > 1 else "") + line_break + rows
+    yield f"\n{indent}]" if count else "]"
 
 
 def _json_object(sections: Mapping[str, pl.DataFrame]) -> Iterator[str]:
     yield "{"
     for index, (name, frame) in enumerate(sections.items()):
         yield f"{',' if index else ''}\n  {to_json(name)}: "
-        yield from _json_array(frame, indent="  ")
+        yield from _json_array(_batches(frame), indent="  ")
     yield "\n}"
 
 

@@ -1,4 +1,4 @@
-"""What the manifest records of a corpus, a part and a model. warehouse/README.md is the format."""
+"""What the manifest records of each stored thing. warehouse/README.md is the format."""
 
 import secrets
 from bisect import bisect_left, bisect_right
@@ -276,3 +276,33 @@ class Model:
             return replace(self, components=held)
         tables = {name: files for name, files in self.tables.items() if name != INDEX}
         return replace(self, tables=tables | ({INDEX: build(self)} if build else {}))
+
+
+@dataclass(frozen=True)
+class Saved:
+    """A table of a query's rows, or a view, which has only the query."""
+
+    name: str
+    # Empty for a table that a command other than `sql` made.
+    query: str
+    # The type of each, in DuckDB's words.
+    columns: dict[str, str]
+    rows: int | None
+    tables: Tables
+    # The stored names that a view read when it was saved.
+    needs: list[str] = field(default_factory=list)
+
+    @classmethod
+    def from_json(cls, stored: Json) -> "Saved":
+        return cls(**{**stored, "tables": _tables(stored["tables"])})
+
+    @property
+    def is_view(self) -> bool:
+        return not self.tables
+
+    @property
+    def kind(self) -> str:
+        return "view" if self.is_view else "table"
+
+    def files(self) -> Iterator[DataFile]:
+        return _files(self.tables)

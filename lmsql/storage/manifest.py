@@ -3,14 +3,15 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
 from lmsql.core.errors import LmsqlError, option, require, suggest
-from lmsql.storage.entries import TOKENIZER, Corpus, DataFile, Json, Model, Part, as_json
+from lmsql.storage.entries import TOKENIZER, Corpus, DataFile, Json, Model, Part, Saved, as_json
+from lmsql.storage.history import Step
 from lmsql.tokenize.subword_definition import Definition
 from lmsql.tokenize.tokenizer import Subwords
 
@@ -18,6 +19,7 @@ FORMAT = 3
 LONGEST_NAME = 100
 
 Entry = TypeVar("Entry", Corpus, Model)
+Named = Corpus | Model | Saved
 Write = Callable[[Definition], DataFile]
 
 
@@ -46,6 +48,8 @@ def _checksum(content: Json) -> str:
 class Manifest:
     corpora: list[Corpus] = field(default_factory=list)
     models: list[Model] = field(default_factory=list)
+    saved: list[Saved] = field(default_factory=list)
+    history: list[Step] = field(default_factory=list)
 
     @classmethod
     @lru_cache(maxsize=1)
@@ -67,6 +71,8 @@ class Manifest:
         return cls(
             [Corpus.from_json(corpus) for corpus in content["corpora"]],
             [Model.from_json(model) for model in content["models"]],
+            [Saved.from_json(saved) for saved in content.get("saved", [])],
+            [Step.from_json(step) for step in content.get("history", [])],
         )
 
     def serialize(self) -> bytes:
@@ -79,8 +85,32 @@ class Manifest:
         return [*self.corpora, *self.models]
 
     def files(self) -> Iterator[DataFile]:
-        for entry in self.entries():
+        for entry in self._named():
             yield from entry.files()
+        yield from (step.sources_file for step in self.history if step.sources_file)
+
+    def _named(self) -> list[Named]:
+        return [*self.entries(), *self.saved]
+
+    def contents(self) -> dict[str, object]:
+        """Every name that `list` shows, with what decides its answers."""
+        found: dict[str, object] = {}
+        for corpus in self.corpora:
+            found[corpus.name] = replace(corpus, parts=[])
+            found |= {f"{corpus.name}:{part.name}": part for part in corpus.parts}
+        found |= {model.name: model.with_index(None) for model in self.models}
+        return found | {saved.name: saved for saved in self.saved}
+
+    def stored_among(self, names: Iterable[str]) -> set[str]:
+        """Those that are corpora, parts or models, as they are stored. A part brings its corpus."""
+        texts = [name.lower().partition("@")[0] for name in names]
+        wanted = {*texts, *(name.partition(":")[0] for name in texts)}
+        known = [*self.text_names(), *(model.name for model in self.models)]
+        return {name for name in known if name.lower() in wanted}
+
+    def quoted_in(self, query: str) -> set[str]:
+        """The corpora, parts and models that some SQL has as strings."""
+        return self.stored_among(re.findall(r"'([\w:@-]+)(?=')", query))
 
     def text_names(self) -> list[str]:
         parts = [f"{corpus.name}:{part.name}" for corpus in self.corpora for part in corpus.parts]
@@ -89,13 +119,26 @@ class Manifest:
     def find(self, name: str) -> Corpus | Model | None:
         return next((each for each in self.entries() if each.name.lower() == name.lower()), None)
 
+    def find_saved(self, name: str) -> Saved | None:
+        return next((each for each in self.saved if each.name.lower() == name.lower()), None)
+
+    def refuse_saved(self, name: str) -> None:
+        """For a name that should be a text's or a model's."""
+        if saved := self.find_saved(name):
+            query = option("query", f"from {saved.name}")
+            raise LmsqlError(
+                f"'{saved.name}' is a saved {saved.kind}, which only SQL reads. `add` makes a "
+                f"corpus of it, with {query}."
+            )
+
     def holds(self, corpus: Corpus) -> bool:
         return any(each.id == corpus.id for each in self.corpora)
 
     def entry(self, name: str) -> Corpus | Model:
         if found := self.find(name):
             return found
-        raise _unknown("corpus or model", name, [each.name for each in self.entries()])
+        self.refuse_saved(name)
+        raise _unknown("corpus or model", name, [each.name for each in self._named()])
 
     def corpus(self, name: str) -> Corpus:
         found = self.find(name)
@@ -104,6 +147,7 @@ class Manifest:
         if found is None and "@" in name and self.find(whole := name.partition("@")[0]):
             raise LmsqlError(f"This command does not accept @speech or @narration. Name '{whole}'.")
         if found is None:
+            self.refuse_saved(name)
             raise _unknown("corpus", name, self.text_names())
         return found
 
@@ -127,33 +171,35 @@ class Manifest:
             raise LmsqlError(f"'{corpus.name}' has no part '{part_name}'.{hint} {remedy}")
         return corpus, part
 
-    def check_free(self, name: str, kind: type[Corpus | Model], replace: bool) -> None:
-        """Refuse a name that a new corpus or model cannot take."""
+    def check_free(self, name: str, kind: type[Named], replace: bool) -> None:
+        """Refuse a name that a new entry cannot take."""
         check_name(name)
         require(name.lower() != "gutenberg", "The name 'gutenberg' is reserved. Choose another.")
-        taken = self.find(name)
+        taken = self.find(name) or self.find_saved(name)
         if taken is None:
             return
-        held = f"A {type(taken).__name__.lower()} named '{taken.name}' already exists."
+        noun = f"saved {taken.kind}" if isinstance(taken, Saved) else type(taken).__name__.lower()
+        held = f"A {noun} named '{taken.name}' already exists."
         if not isinstance(taken, kind):
             raise LmsqlError(f"{held} Choose another name, or drop it first.")
         if not replace:
             raise LmsqlError(f"{held} Choose another name, or pass {option('replace', True)}.")
 
     def without(self, name: str) -> "Manifest":
-        return Manifest(
-            [corpus for corpus in self.corpora if corpus.name.lower() != name.lower()],
-            [model for model in self.models if model.name.lower() != name.lower()],
-        )
+        return self._of([each for each in self._named() if each.name.lower() != name.lower()])
 
-    def with_entry(self, entry: Corpus | Model, *, replace: bool) -> "Manifest":
+    def with_entry(self, entry: Named, *, replace: bool) -> "Manifest":
         """This manifest with the entry in it, names in alphabetical order."""
         self.check_free(entry.name, type(entry), replace)
-        entries = [*self.without(entry.name).entries(), entry]
-        entries.sort(key=lambda each: each.name.lower())
+        entries = [*self.without(entry.name)._named(), entry]
+        return self._of(sorted(entries, key=lambda each: each.name.lower()))
+
+    def _of(self, entries: list[Named]) -> "Manifest":
         return Manifest(
             [each for each in entries if isinstance(each, Corpus)],
             [each for each in entries if isinstance(each, Model)],
+            [each for each in entries if isinstance(each, Saved)],
+            self.history,
         )
 
     def require_unchanged(self, corpus: Corpus) -> Corpus:
@@ -190,4 +236,5 @@ def with_tokenizer_files(manifest: Manifest, root: Path, write: Write | None = N
         held = [replace(c, model=c.model and with_members(c.model)) for c in model.components]
         return located(replace(model, components=held))
 
-    return Manifest([*map(located, manifest.corpora)], [*map(with_members, manifest.models)])
+    corpora, models = map(located, manifest.corpora), map(with_members, manifest.models)
+    return replace(manifest, corpora=[*corpora], models=[*models])

@@ -16,6 +16,8 @@ from lmsql.storage.entries import Corpus, Model, Origin
 from lmsql.storage.folders import sha256_of
 from lmsql.storage.store import Store
 
+# A member of an archive is stored as books.zip/a.txt.
+_IN_AN_ARCHIVE = r"(?i)(\.zip)/.*"
 _NEURAL_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 
 
@@ -88,13 +90,26 @@ def paths_among(*given: object) -> list[str]:
     return sorted(set(paths))
 
 
+def document_sources(store: Store, corpus: Corpus) -> tuple[dict[str, str | None], bool]:
+    """The checksum of each source, in reading order; and whether it has chapters."""
+    import polars as pl
+
+    paths = store.paths(corpus.name, corpus.tables["documents"])
+    documents = pl.scan_parquet(paths, glob=False, hive_partitioning=False).sort("document")
+    archive = pl.col("source").str.replace(_IN_AN_ARCHIVE, "$1")
+    found = documents.group_by(archive.alias("file"), maintain_order=True).agg(
+        pl.when(archive == pl.col("source")).then("checksum").first(), pl.col("chapter").count()
+    )
+    rows = found.collect()
+    return dict(rows["file", "checksum"].rows()), bool(rows["chapter"].sum())
+
+
 def _of_corpus(store: Store, corpus: Corpus) -> Iterator[_Source]:
     import polars as pl
 
     for path in store.paths(corpus.name, corpus.tables.get("documents", [])):
         documents = pl.scan_parquet(path, glob=False, hive_partitioning=False)
-        # A member of an archive is stored as books.zip/a.txt.
-        source = pl.col("source").str.replace(r"(?i)(\.zip)/.*", "$1")
+        source = pl.col("source").str.replace(_IN_AN_ARCHIVE, "$1")
         rows = documents.select(pl.concat_list("source", source).alias("source"), "checksum")
         stored_at = path.stat().st_mtime
         for name, checksum in rows.explode("source").unique().collect().iter_rows():

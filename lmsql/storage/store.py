@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import shutil
 import tempfile
@@ -35,6 +36,7 @@ from lmsql.storage.folders import (
     require_room,
     verified,
 )
+from lmsql.storage.history import Step
 from lmsql.storage.manifest import Manifest, with_tokenizer_files
 from lmsql.tokenize.subword_definition import Definition
 
@@ -62,6 +64,8 @@ class Store:
         # A file that rots keeps its size and date, so no check outlasts the command.
         self._verified: dict[DataFile, Path] = {}
         self._met_damage = False
+        # The names whose contents this command has read, for the history.
+        self.owners_read: set[str] = set()
         self._take_lease(shared)
         try:
             self.manifest = self._read()
@@ -170,7 +174,18 @@ class Store:
                     self._met_damage = True
                     raise
             paths.append(self._verified[file])
+            if file.sha256 and paths[-1].parent not in self._uncommitted:
+                self.owners_read.add(owner)
         return paths
+
+    def sources_of(self, step: Step) -> dict[str, str | None]:
+        """The checksum of each file that a step read."""
+        if step.sources_file is None:
+            return step.sources
+        if fault := self.fault_in(step.sources_file):
+            warn(f"The history lacks some checksums, since {step.sources_file.path} {fault}.")
+            return {}
+        return dict(json.loads((self.root / step.sources_file.path).read_bytes()))
 
     def has_all(self, files: Iterable[DataFile]) -> bool:
         """Whether each file is there, and of its recorded size."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from lmsql.catalog.macros import MACROS
 from lmsql.catalog.on_demand import Catalog
+from lmsql.catalog.saved import queries_reached
 from lmsql.commands import parts, stored
 from lmsql.commands.declaration import Command
 from lmsql.core.parameters import DataFrame
@@ -55,7 +56,8 @@ def _confine(session: Session, script: str) -> None:
     engine, store = session.duckdb, session.store
     engine.is_reusable = session.stores_derived = False
     user_sql.confine(engine.connection, [store.root / "data", store.scratch().path.parent])
-    user_sql.require_reading(engine.connection, script, MACROS)
+    for query in [script, *queries_reached(session.manifest, script)]:
+        user_sql.require_reading(engine.connection, query, MACROS)
 
 
 def _sql(session: Session, query: str, *, most_rows: int | None = None) -> DataFrame:

@@ -208,6 +208,11 @@ def find_sources(names: Sequence[str | os.PathLike[str]], skipped: Tally) -> Ite
         raise unreadable(printable(error.filename or path), error) from error
 
 
+def files_meant(name: str) -> Iterator[str]:
+    """The files on this machine that a path, a folder or a glob stands for."""
+    return (source.path for source in _named(name, Tally()))
+
+
 def unreadable(name: str, error: OSError) -> LmsqlError:
     return LmsqlError(f"Cannot read {name}: {error.strerror}. Check the path and its permissions.")
 
