@@ -9,6 +9,7 @@ from lmsql.analysis.styles.classify import (
     label_smoother,
 )
 from lmsql.analysis.styles.delta import MOST_WORDS, WORDS, Delta
+from lmsql.commands.choosing import Where, chosen
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import Lambda, Marks, Order, Seed, TextName, TokenUnit
 from lmsql.core.choices import (
@@ -39,6 +40,10 @@ def classify(
         Input, Option("The labelled documents to learn from.", "TEXT", stored=Stored.TEXT)
     ],
     label: Annotated[str, Option("The column that holds their labels.", "COLUMN")],
+    where: Where = None,
+    train_where: Annotated[
+        str | None, Option("As `where`, for the text of `train`.", "SQL")
+    ] = None,
     method: Annotated[
         str,
         Option("A model of each label, or Delta on the commonest words.", choices=ClassifyMethod),
@@ -106,6 +111,7 @@ def classify(
     counting, smoother = CountSettings.of(order, asked), label_smoother(smoothing, lambda_, order)
     subject, training = open_pair(session, text, train, options)
     refuse_test_part(training)
+    subject, training = chosen(subject, where), chosen(training, train_where, "train_where")
     if is_delta:
         selection = TokenSelection.of(unit, Punctuation.DROP)
         delta = Delta(selection, choose(DeltaMeasure, measure or "cosine"), words or WORDS)

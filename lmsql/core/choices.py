@@ -135,6 +135,7 @@ class ClusterSection(StrEnum):
     NEAREST = "nearest"
     DISTANCES = "distances"
     TREE = "tree"
+    CONSENSUS = "consensus"
     MAP = "map"
     MATRIX = "matrix"
 

@@ -1,5 +1,6 @@
 """Documents or groups as vectors of their commonest words, and the tables made of them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from lmsql.analysis.sides import Labelling, document_labels
 from lmsql.analysis.styles.delta import Delta, vectors
 from lmsql.core.errors import LmsqlError, option
+from lmsql.core.escaping import one_line
 from lmsql.core.notices import counted, notice, warn
 from lmsql.corpus.citations import citations
 from lmsql.corpus.opening import short_label
@@ -65,13 +67,13 @@ class Styles:
         styles = cls(session, delta, items, markers, session.reused(vectors(counts, markers)))
         _check_number(styles.measured.height, noun)
         if wordless := total - styles.measured.height:
-            notice(f"Left out {counted(wordless, noun)} with no words.")
+            notice(f"Left out {counted(wordless, noun)} with no {delta.feature}s.")
         if label and (unlabelled := styles.measured["label"].null_count()):
             notice(f"There is no one value in '{label}' for {counted(unlabelled, noun)}.")
         if short := int((styles.measured["words"] < FEWEST_WORDS).sum()):
             warn(
-                f"Under {FEWEST_WORDS:,} words are too few to show a style, and that is so of "
-                f"{short:,} of the {counted(total, noun)}."
+                f"Under {FEWEST_WORDS:,} {delta.feature}s are too few to show a style, and that "
+                f"is so of {short:,} of the {counted(total, noun)}."
             )
         return styles
 
@@ -87,8 +89,22 @@ class Styles:
         return self.session.reused(self.delta.distances(self.vectors))
 
     @cached_property
-    def condensed(self) -> NDArray[np.float64]:
-        pairs = relation("analysis/styles/condensed", distances=self.distances)
+    def names(self) -> list[str]:
+        """Each item's citation after its label, and its number too where two would be alike."""
+        names = []
+        for label, citation in self.measured.select("label", "citation").rows():
+            is_said = label in (None, "", citation, *citation.split(", "))
+            names.append(
+                " ".join(one_line(citation if is_said else f"{label}: {citation}").split())
+            )
+        uses = Counter(names)
+        numbered = zip(names, self.measured["document"], strict=True)
+        return [name if uses[name] == 1 else f"{name} ({number})" for name, number in numbered]
+
+    def condensed(self, features: int | None = None) -> NDArray[np.float64]:
+        """The distances as SciPy takes them, perhaps on only so many of the commonest features."""
+        distances = self.delta.distances(self.vectors, most=features)
+        pairs = relation("analysis/styles/condensed", distances=distances)
         return self.session.engine.frame(pairs)["distance"].clip(0).to_numpy()
 
     @cached_property
@@ -161,34 +177,12 @@ def _check_number(items: int, noun: str) -> None:
         )
 
 
-def linkage(styles: Styles) -> NDArray[np.float64]:
-    from scipy.cluster import hierarchy
-
-    return np.asarray(hierarchy.linkage(styles.condensed, "ward"))
-
-
-def tree(styles: Styles) -> pl.DataFrame:
-    """One row per merge, as R's hclust has it: -k is the document k, and k the result of step k."""
-    merges, documents = linkage(styles), styles.measured["document"].to_numpy()
-    nodes = np.concatenate([-documents, np.arange(1, len(merges) + 1)])
-    left, right = nodes[merges[:, :2].astype(int)].T
-    return pl.DataFrame(
-        {
-            "step": nodes[len(documents) :],
-            "left_node": left,
-            "right_node": right,
-            "height": merges[:, 2],
-            "size": merges[:, 3].astype(int),
-        }
-    )
-
-
 def scaled_map(styles: Styles) -> pl.DataFrame:
     """Classical multidimensional scaling: the two axes that keep most of the distances."""
     from scipy.sparse.linalg import eigsh
     from scipy.spatial.distance import squareform
 
-    products = squareform(-(styles.condensed**2) / 2)
+    products = squareform(-(styles.condensed() ** 2) / 2)
     products -= products.mean(axis=0)
     products -= products.mean(axis=1)[:, None]
     if len(products) <= _MOST_IN_FULL:

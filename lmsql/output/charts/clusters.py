@@ -1,122 +1,173 @@
-"""Ward's tree as a dendrogram, and the map as a scatter, coloured by label."""
+"""A tree as a dendrogram, and the map as a scatter, coloured by label."""
 
+import math
 from collections import Counter
+from collections.abc import Sequence
 
 import polars as pl
 
-from lmsql.analysis.styles.clusters import Styles, linkage
+from lmsql.analysis.styles.clusters import Styles
+from lmsql.analysis.styles.trees import Branch, consensus_sizes
 from lmsql.core.choices import DeltaMeasure
 from lmsql.core.errors import LmsqlError, option
 from lmsql.core.escaping import one_line
 from lmsql.output.charts import panels
 from lmsql.output.charts.drawing import Chart, dots, layer, nominal, quantity, segments
-from lmsql.output.citations import shortened
+from lmsql.output.charts.labels import ROW, PointLabels, fitted, fitted_citations, unnamed
 
 MOST_LEAVES = 1000
 _MOST_NAMED = 40
-_ROW, _LONGEST_NAME = 14, 56
+_FONT = 11
 # Dark enough to read as text. The commonest labels take them, and the rest are grey.
 _COLOURS = [
     *("#0072b2", "#d55e00", "#009e73", "#b5508a", "#4b2a8a", "#7a6200"),
     *("#c2182b", "#1b8a9e", "#5c7a00", "#1f2f7a", "#8c4a2f", "#000000"),
 ]
-_GREY, _OTHER = "#808080", "(other)"
+_GREY, _OTHER = "#666666", "(other)"
 
 
-def tree_chart(styles: Styles) -> Chart:
-    from scipy.cluster.hierarchy import leaves_list
-
+def tree_chart(styles: Styles, tree: Sequence[Branch]) -> Chart:
     items = _items(styles)
     if len(items) > MOST_LEAVES:
         raise LmsqlError(
             f"A tree of {len(items):,} leaves cannot be read, and the limit is {MOST_LEAVES:,}. "
             f"Draw {option('section', 'map')}, or use {option('group_by')}."
         )
-    merges = linkage(styles)
-    places = {int(leaf): (0.0, float(row)) for row, leaf in enumerate(leaves_list(merges))}
-    leaves = [{**items[leaf], "x": 0, "y": y} for leaf, (_, y) in places.items()]
+    order = _leaf_order(tree, len(items))
+    places = {leaf: (0.0, row + 0.5) for row, leaf in enumerate(order)}
     strokes = []
-    for step, (left, right, height, _) in enumerate(merges.tolist()):
-        (x1, y1), (x2, y2) = places[int(left)], places[int(right)]
-        places[len(items) + step] = height, (y1 + y2) / 2
-        strokes += [(x1, y1, height, y1), (x2, y2, height, y2), (height, y1, height, y2)]
+    for node, branch in enumerate(tree, len(items)):
+        below = [places[child] for child in branch.children]
+        first, last = below[0][1], below[-1][1]
+        places[node] = branch.height, (first + last) / 2
+        strokes += [(*place, branch.height, place[1]) for place in below]
+        strokes.append((branch.height, first, branch.height, last))
+    is_consensus, tallest = tree[-1].support is not None, 1.02 * tree[-1].height or 1
     x = quantity(
         "x",
         title="height (Ward's)",
-        scale={"reverse": True, "nice": False, "padding": 4},
-        axis={"grid": False, "tickCount": 6},
+        scale={"domain": [tallest, 0], "nice": False},
+        axis=None if is_consensus else {"grid": False, "tickCount": 6},
     )
-    y = quantity("y", axis=None, scale={"domain": [len(items) - 0.3, -0.7], "nice": False})
+    y = quantity("y", axis=None, scale={"domain": [len(items), 0], "nice": False})
     colour = _by_label(items, _COLOURS, _GREY, None)
-    text = {"type": "text", "align": "left", "dx": 6, "fontSize": 11.5}
+
+    def draw(width: int, height: int) -> Chart:
+        short = fitted_citations(styles.names, min(1.5 * width, 420))
+        leaves = [
+            {**items[leaf], "name": short[styles.names[leaf]], "x": 0, "y": places[leaf][1]}
+            for leaf in order
+        ]
+        named = leaves[:: math.ceil((_FONT + 1) * len(leaves) / height)]
+        text = {"type": "text", "align": "left", "dx": 7, "fontSize": _FONT}
+        line = {"color": "#444", "strokeWidth": 1 if named == leaves else 0.6, "aria": False}
+        supports = PointLabels(width, height, _FONT)
+        for node, branch in reversed(list(enumerate(tree[:-1], len(items))) * is_consensus):
+            left, down = (
+                width * (1 - branch.height / tallest),
+                places[node][1] * height / len(items),
+            )
+            centres = [(left - 11, down - 6), (left - 11, down + 7)]
+            supports.put(f"{100 * (branch.support or 0):.0f}", centres)
+        layers = [
+            segments(strokes, line, x=x, y=y),
+            layer(leaves, dots(16, aria=False), x=x, y=y, color=colour),
+            layer(named, text, x=x, y=y, text={"field": "name"}, color=colour),
+            supports.text({"color": "#555"}),
+        ]
+        return {"layer": layers, **unnamed(len(named), len(leaves), "leaves")}
+
+    title = _title("Tree of styles", styles)
+    if is_consensus:
+        sizes = consensus_sizes(styles)
+        title = _title("Consensus tree of styles", styles, f"{sizes[0]:,} to ")
+        title["subtitle"] += f". Numbers are the percentage of {len(sizes)} trees with the branch."
     return {
-        "title": _title("Tree of styles", styles),
+        "title": title,
         "width": 380,
-        "height": max(_ROW * len(items), 120),
-        "layer": [
-            segments(strokes, {"color": "#444", "aria": False}, x=x, y=y),
-            layer(leaves, text, x=x, y=y, text={"field": "full_name"}, color=colour),
-        ],
+        "height": max(ROW * len(items), 120),
+        "least": (90, 70),
+        "draw": draw,
     }
+
+
+def _leaf_order(tree: Sequence[Branch], leaves: int) -> list[int]:
+    order, waiting = [], [leaves + len(tree) - 1]
+    while waiting:
+        if (node := waiting.pop()) < leaves:
+            order.append(node)
+        else:
+            waiting += reversed(tree[node - leaves].children)
+    return order
 
 
 def map_chart(styles: Styles, points: pl.DataFrame) -> Chart:
     items = _items(styles)
     rows = [
-        {**item, **place}
-        for item, place in zip(items, points.select("x", "y").to_dicts(), strict=True)
+        {**item, **place, "name": name}
+        for item, place, name in zip(items, points["x", "y"].to_dicts(), styles.names, strict=True)
     ]
-    # Both axes have one scale, so that a distance reads the same in any direction.
-    spans = [max(points[axis]) - min(points[axis]) for axis in "xy"]
-    pixels = 600 / (max(spans) or 1)
-    width, height = (max(span * pixels, 200) + 60 for span in spans)
-
-    def axis(field: str, title: str, size: float) -> Chart:
-        middle, half = (max(points[field]) + min(points[field])) / 2, size / pixels / 2
-        scale = {"domain": [middle - half, middle + half], "nice": False}
-        return quantity(field, title=title, scale=scale, axis={"tickCount": 6})
-
-    is_named = len(rows) <= _MOST_NAMED
+    spans = [max(points[axis]) - min(points[axis]) or 1e-9 for axis in "xy"]
+    middles = [(max(points[axis]) + min(points[axis])) / 2 for axis in "xy"]
     is_grouped = 1 < len({row["kind"] for row in rows}) < len(rows)
-    legend = {"orient": "right", "labelLimit": 220, "labelFontSize": 12} if is_grouped else None
+    legend = {"labelFontSize": 12} if is_grouped else None
     shapes = [panels.shape_of(place) for place in range(len(_COLOURS))]
-    marks = layer(
-        rows,
-        dots(80 if len(rows) <= 300 else 20, opacity=0.85),
-        color=_by_label(items, _COLOURS, _GREY, legend),
-        shape=_by_label(items, shapes, "circle", legend),
-        description={"field": "full_name"},
-    )
-    label = {"type": "text", "dy": -11, "fontSize": 11, "limit": 150, "color": "#333"}
+
+    def draw(width: int, height: int) -> Chart:
+        # Both axes have one scale, so that a distance reads the same in any direction.
+        pixels = min((width - 40) / spans[0], (height - 30) / spans[1])
+
+        def axis(field: str, title: str, middle: float, length: int) -> Chart:
+            half = length / pixels / 2
+            scale = {"domain": [middle - half, middle + half], "nice": False}
+            return quantity(field, title=title, scale=scale, axis={"tickCount": length // 80 + 2})
+
+        area = min(max(width * height // (20 * len(rows)), 16), 70)
+        labels, radius, note = PointLabels(width, height, _FONT), math.sqrt(area) / 2, {}
+        if len(rows) <= _MOST_NAMED:
+            names = [" ".join(one_line(each).split()) for each in points["citation"]]
+            names = names if is_grouped and len(set(names)) == len(names) else styles.names
+            short = fitted_citations(names, min(width / 2.5, 200))
+            spots = [
+                (width / 2 + (x - middles[0]) * pixels, height / 2 - (y - middles[1]) * pixels)
+                for x, y in points["x", "y"].rows()
+            ]
+            labels.taken += [(*spot, radius, radius) for spot in spots]
+            for name, spot in zip(names, spots, strict=True):
+                labels.put_near(short[name], *spot, radius)
+            note = dict(unnamed(len(labels.rows), len(rows), "points"))
+        marks = layer(
+            rows,
+            dots(area, opacity=0.85),
+            x=axis("x", "first axis", middles[0], width),
+            y=axis("y", "second axis", middles[1], height),
+            color=_by_label(items, _COLOURS, _GREY, legend),
+            shape=_by_label(items, shapes, "circle", legend),
+            description={"field": "name"},
+        )
+        return {"layer": [labels.lines(), marks, labels.text({})], **note}
+
+    width, height = (round(max(600 * span / max(spans), 300)) + 40 for span in spans)
     return {
         "title": _title("Map of styles", styles),
-        "width": round(width),
-        "height": round(height),
-        "encoding": {"x": axis("x", "first axis", width), "y": axis("y", "second axis", height)},
-        "layer": [marks, layer(rows if is_named else [], label, text={"field": "name"})],
+        "width": width,
+        "height": height,
+        "least": (150, 100),
+        "draw": draw,
     }
 
 
 def _items(styles: Styles) -> list[dict[str, str]]:
     """`kind` is an item's label if that is among the commonest, and shared with another item."""
-    rows = [
-        (one_line(label or ""), " ".join(one_line(name).split()))
-        for label, name in styles.measured.select("label", "citation").rows()
-    ]
-    sizes = Counter(label for label, _ in rows if label)
-    coloured = {
+    labels = [one_line(label or "") for label in styles.measured["label"]]
+    sizes = Counter(filter(None, labels))
+    coloured = [
         label
         for label, size in sizes.most_common(len(_COLOURS))
         if size > 1 or len(sizes) <= len(_COLOURS)
-    }
-    items = []
-    for label, name in rows:
-        full = name if label in ("", name, *name.split(", ")) else f"{label}: {name}"
-        short = shortened(full, _LONGEST_NAME)
-        items.append(
-            {"name": name, "full_name": short, "kind": label if label in coloured else _OTHER}
-        )
-    return items
+    ]
+    short = fitted(coloured, 170)
+    return [{"kind": short.get(label, _OTHER)} for label in labels]
 
 
 def _by_label(
@@ -128,6 +179,7 @@ def _by_label(
     return nominal("kind", kinds, given, legend)
 
 
-def _title(text: str, styles: Styles) -> Chart:
+def _title(text: str, styles: Styles, fewest: str = "") -> dict[str, str]:
     name = "Cosine" if styles.delta.measure is DeltaMeasure.COSINE else "Burrows's"
-    return {"text": text, "subtitle": f"{name} Delta on the {len(styles.words):,} commonest words"}
+    features = f"{fewest}{len(styles.words):,} commonest {styles.delta.feature}s"
+    return {"text": text, "subtitle": f"{name} Delta on the {features}"}

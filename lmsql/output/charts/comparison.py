@@ -120,7 +120,7 @@ def _positions(table: pl.DataFrame, texts: Sequence[str]) -> list[Chart]:
         shade = quantity("shade", legend=None)
         strip = layer(
             rows.sort("row", "start").to_dicts(),
-            {"type": "bar", "color": colour_of(place), "height": 16, "aria": False},
+            {"type": "bar", "color": colour_of(place), "height": {"band": 0.76}, "aria": False},
             x={**number("start", "from start to end", ".0%"), "scale": {"domain": [0, 1]}},
             x2={"field": "end"},
             opacity={**shade, "scale": {"domain": [0, 1], "range": [0.08, 1]}},

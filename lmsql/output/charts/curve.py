@@ -73,7 +73,7 @@ def curve_chart(curve: Curve, subtitle: str) -> Chart:
         scale={**scale, "type": "log" if curve.is_wide else "linear", "zero": False},
         axis={"values": curve.values, "format": ",~r", "labelOverlap": True},
     )
-    title = "perplexity of known words (log scale)"
+    title = ["perplexity of known words", "(log scale)"]
     y = quantity("perplexity", title=title, scale=scale, axis={"format": ",~r"})
     series = {"field": "text", "type": "nominal", "scale": {"domain": list(curve.lines)}}
     return {

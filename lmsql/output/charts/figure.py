@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lmsql.core.errors import option, require
 from lmsql.core.escaping import one_line
+from lmsql.core.notices import notice
 from lmsql.core.options import ChartOptions
 from lmsql.core.outputs import output_file
 from lmsql.engine.session import Session
@@ -71,6 +72,8 @@ class Figure:
         if heading.get("text"):
             chart["title"] = heading
         spec = sized(chart, self.size) if self.size else laid_out(chart)
+        if note := spec.get("usermeta", {}).get("note"):
+            notice(f"{note} A larger {option('size')} names more.")
         if self.suffix == ".vl.json":
             self.write(json.dumps(spec, indent=2, ensure_ascii=False).encode())
         elif self.suffix in (".png", ".pdf"):
@@ -93,7 +96,8 @@ class Figure:
             return vl_convert.svg_to_pdf(self._resized(svg, 72 / 96))
         if self.size is None or self.size.unit == "px":
             return vl_convert.svg_to_png(self._resized(svg), scale=1 if self.size else 2)
-        return vl_convert.svg_to_png(self._resized(svg, 72 / 96), ppi=_DOTS_PER_INCH)
+        # It rounds the number of dots down, which would lose one to an inexact product.
+        return vl_convert.svg_to_png(self._resized(svg, 1.00001 * 72 / 96), ppi=_DOTS_PER_INCH)
 
     def _resized(self, svg: str, scale: float = 1) -> str:
         """The drawing keeps its own coordinates, in its viewBox."""

@@ -5,6 +5,9 @@ measured, and the plots are stretched until it fits. A view may have two keys of
 
     least   the smallest (width, height) at which it can be read
     draw    a function of its width and height that gives the rest of it
+
+A `note` in its `usermeta` says what had no room, and is added to its subtitle.
+Titles are wrapped and legends put in columns here, so no chart needs to cut them.
 """
 
 import math
@@ -14,8 +17,9 @@ from dataclasses import replace
 from typing import Any
 
 from lmsql.core.errors import LmsqlError, option
+from lmsql.core.parameters import flattened
 from lmsql.output.charts.drawing import COLOURS, Chart
-from lmsql.output.charts.labels import ROW, wrapped
+from lmsql.output.charts.labels import ROW, text_width, wrapped
 from lmsql.output.charts.size import Size
 
 _SCHEMA = "https://vega.github.io/schema/vega-lite/v6.json"
@@ -53,7 +57,7 @@ def as_svg(chart: Chart) -> str:
 
 def laid_out(chart: Chart, across: float = 1, down: float = 1, width: float = 0) -> dict[str, Any]:
     """Plain Vega-Lite. A stretch of 0 gives each plot its least size, and 1 its own."""
-    room = width - 2 * _PADDING if width else _extent(chart)[0]
+    room = width - 2 * _PADDING if width else _extent(chart)[0] - _MARGIN / 4
     return {"$schema": _SCHEMA, "config": _CONFIG, **_stretched(chart, across, down, room)}
 
 
@@ -64,7 +68,8 @@ def sized(chart: Chart, size: Size) -> dict[str, Any]:
     crowding = max(own[0] / size.width, own[1] / size.height)
     shrunk = min(max(0.65 * crowding, min(1.5 * crowding, 1)), _MOST_SHRUNK)
     spec, (width, height) = _fitted(chart, size.width * shrunk, size.height * shrunk)
-    if width > size.width * shrunk + 1 or height > size.height * shrunk + 1:
+    is_over = max(width - size.width * shrunk, height - size.height * shrunk) > 1
+    if shrunk < _MOST_SHRUNK and (is_over or "usermeta" in spec):
         shrunk = _MOST_SHRUNK
         spec, (width, height) = _fitted(chart, size.width * shrunk, size.height * shrunk)
     spare = size.width * shrunk - width, size.height * shrunk - height
@@ -117,25 +122,52 @@ def _measured(spec: Chart) -> tuple[int, int]:
     return int(width), int(height)
 
 
-def _stretched(chart: Chart, across: float, down: float, room: float = 0) -> dict[str, Any]:
-    """`room` is how wide its title may be, if not as wide as its plot."""
+def _stretched(
+    chart: Chart, across: float, down: float, room: float = 0, legend_room: float = 0
+) -> dict[str, Any]:
+    """`room` is how wide its title may be, and `legend_room` a legend that panels share."""
     view = dict(chart)
+    is_shared = view.get("resolve", {}).get("scale", {}).get("color") != "independent"
+    legend_room = legend_room or room
     for join in (key for key in _JOINS if key in view):
-        view[join] = [_stretched(each, across, down) for each in view[join]]
+        view[join] = [_stretched(e, across, down, 0, legend_room * is_shared) for e in view[join]]
     least = view.pop("least", _LEAST)
     for side, fewest, stretch in zip(("width", "height"), least, (across, down), strict=True):
         if isinstance(own := view.get(side), dict):
             view[side] = {"step": ROW + stretch * max(own["step"] - ROW, 1)}
         elif own:
-            fewest = min(fewest, own)
+            fewest = min(fewest, 0.9 * own)
             view[side] = round(fewest + stretch * (own - fewest))
     if draw := view.pop("draw", None):
         view |= draw(view["width"], view["height"])
+    width, height = (side - _MARGIN for side in _extent(view))
+    room = room or width + _MARGIN / 2
     if title := view.get("title"):
-        room = room or _extent(view)[0] - _MARGIN / 2
         view["title"] = {**title, "text": wrapped(title["text"], room, 16.5)}
-        if subtitle := view["title"].pop("subtitle", None):
-            view["title"]["subtitle"] = wrapped(subtitle, room, 12)
+        lines = [view["title"].pop("subtitle", None), view.get("usermeta", {}).get("note")]
+        if lines := [line for line in flattened(lines) if line]:
+            view["title"]["subtitle"] = wrapped(lines, room, 12)
+    rooms = {"x": width + 20, "y": height + 30, "legend": max(legend_room - _MARGIN, width)}
+    return _with_guides_fitted(view, rooms)
+
+
+def _with_guides_fitted(view: Chart, rooms: dict[str, float]) -> dict[str, Any]:
+    """The titles of its axes are wrapped, and its legends have as many columns as fit."""
+
+    def fitted(name: str, channel: Chart) -> Chart:
+        if name in rooms and channel.get("title"):
+            return {**channel, "title": wrapped(channel["title"], rooms[name])}
+        if channel.get("type") == "nominal" and channel.get("legend") is not None:
+            widths = [text_width(str(each)) + 28 for each in channel["scale"]["domain"]]
+            columns = 0 if sum(widths) <= rooms["legend"] else rooms["legend"] // max(widths) or 1
+            return {**channel, "legend": {"columns": int(columns), **channel["legend"]}}
+        return channel
+
+    view = dict(view)
+    if "encoding" in view:
+        view["encoding"] = {name: fitted(name, each) for name, each in view["encoding"].items()}
+    if "layer" in view:
+        view["layer"] = [_with_guides_fitted(each, rooms) for each in view["layer"]]
     return view
 
 
@@ -154,16 +186,15 @@ def _extent(chart: Chart) -> tuple[float, float]:
 
 def _in_columns(chart: Chart, shape: float) -> Chart:
     """With its panels in as many columns as suit a figure so many times wider than high."""
+    if "vconcat" in chart:
+        return {**chart, "vconcat": [_in_columns(each, 1.3 * shape) for each in chart["vconcat"]]}
     if "concat" not in chart:
         return chart
 
+    least = [each.get("least", _LEAST) for each in chart["concat"]]
+    width, height = (max(sides) + _MARGIN for sides in zip(*least, strict=True))
+
     def crowding(columns: int) -> float:
-        width, height = _extent({**_least(chart), "columns": columns})
-        return max(width / shape, height)
+        return float(max(columns * width / shape, math.ceil(len(least) / columns) * height))
 
-    return {**chart, "columns": min(range(1, len(chart["concat"]) + 1), key=crowding)}
-
-
-def _least(chart: Chart) -> Chart:
-    sides = [each.get("least", _LEAST) for each in chart["concat"]]
-    return {"concat": [{"width": 1.5 * width, "height": height} for width, height in sides]}
+    return {**chart, "columns": min(range(1, len(least) + 1), key=crowding)}

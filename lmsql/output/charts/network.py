@@ -7,9 +7,9 @@ from lmsql.core.errors import option, require
 from lmsql.core.escaping import one_line
 from lmsql.core.parameters import DataFrame
 from lmsql.output.charts.drawing import COLOURS, Chart, layer, quantity, segments
+from lmsql.output.charts.labels import IN_PIXELS, PointLabels, fitted, unnamed
 
 MOST_NAMES = 300
-_WIDTH, _HEIGHT = 760, 560
 _ROUNDS = 300
 
 
@@ -25,39 +25,48 @@ def network_chart(pairs: DataFrame, subtitle: str) -> Chart:
     counts = np.zeros((len(names), len(names)))
     for a, b, count in links:
         counts[place[a], place[b]] = counts[place[b], place[a]] = count
-    points = _laid_out(counts).tolist() if names else []
-    nodes = [
-        {"name": one_line(name), "x": x, "y": y, "total": total, "label_y": y + 14}
-        for name, (x, y), total in zip(names, points, counts.sum(axis=0).tolist(), strict=True)
-    ]
-    edges = [(*points[place[a]], *points[place[b]], count) for a, b, count in links]
-    x = quantity("x", axis=None, scale={"domain": [-60, _WIDTH + 60], "nice": False})
-    y = quantity("y", axis=None, scale={"domain": [-20, _HEIGHT + 30], "nice": False})
+    shares = _laid_out(counts) if names else np.zeros((0, 2))
+    totals, short = counts.sum(axis=0), fitted(map(one_line, names), 150)
     thickness = quantity(
         "count",
-        scale={"range": [0.5, 7], "zero": True},
-        legend={"title": "paragraphs shared", "format": "d", "tickMinStep": 1},
+        scale={"range": [0.8, 6], "zero": False},
+        legend={"title": "paragraphs shared", "format": "d", "tickMinStep": 1, "tickCount": 3},
     )
-    size = quantity("total", scale={"range": [30, 500]}, legend=None)
-    circle = {"type": "circle", "color": COLOURS[0], "opacity": 1}
-    label = {"type": "text", "fontSize": 13, "baseline": "bottom"}
-    halo = {**label, "stroke": "white", "strokeWidth": 4, "strokeJoin": "round", "aria": False}
-    text = {"x": x, "y": {**y, "field": "label_y"}, "text": {"field": "name"}}
+
+    def draw(width: int, height: int) -> Chart:
+        margin = np.array([min(width / 8, 60), 22])
+        points = (margin + shares * ([width, height] - 2 * margin)).round(1).tolist()
+        radii = (3 + min(width, height) / 60 * np.sqrt(totals / totals.max(initial=1))).tolist()
+        labels = PointLabels(width, height, 13)
+        labels.taken += [(*at, radius, radius) for at, radius in zip(points, radii, strict=True)]
+        nodes = []
+        for k in np.argsort(-totals, kind="stable"):
+            (left, down), name = points[k], one_line(names[k])
+            labels.put_near(short[name], left, down, radii[k])
+            nodes.append({"name": name, "x": left, "y": down, "area": round(4 * radii[k] ** 2)})
+        edges = [(*points[place[a]], *points[place[b]], count) for a, b, count in links]
+        link = {"color": "#aeb7be", "opacity": 0.7}
+        circle = {"type": "circle", "color": COLOURS[0], "opacity": 1}
+        layers = [
+            segments(edges, link, **IN_PIXELS, strokeWidth=thickness),
+            labels.backing(),
+            labels.lines(),
+            layer(nodes, circle, **IN_PIXELS, size=quantity("area", scale=None)),
+            labels.text({}),
+        ]
+        return {"layer": layers, **unnamed(len(labels.rows), len(names), "points")}
+
     return {
         "title": {"text": "Who appears with whom", "subtitle": subtitle, "offset": 14},
-        "width": _WIDTH + 120,
-        "height": _HEIGHT + 50,
-        "layer": [
-            segments(edges, {"color": "#9aa5ad", "opacity": 0.7}, x=x, y=y, strokeWidth=thickness),
-            layer(nodes, circle, x=x, y=y, size=size),
-            layer(nodes, halo, **text),
-            layer(nodes, label, **text),
-        ],
+        "width": 880,
+        "height": 610,
+        "least": (200, 130),
+        "draw": draw,
     }
 
 
 def _laid_out(counts: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Places whose distances are near those through the network, by stress majorization."""
+    """Places from 0 to 1, about as far apart as through the network, by stress majorization."""
     from scipy.sparse.csgraph import floyd_warshall
 
     size = len(counts)
@@ -73,5 +82,4 @@ def _laid_out(counts: NDArray[np.float64]) -> NDArray[np.float64]:
         pulls = weights * apart / np.maximum(np.linalg.norm(points[:, None] - points, axis=2), 1e-9)
         points = spread @ (np.diag(pulls.sum(axis=1)) - pulls) @ points
     points -= points.min(axis=0)
-    points *= [_WIDTH, _HEIGHT] / np.maximum(points.max(axis=0), 1e-9)
-    return np.asarray(points.round(1))
+    return np.asarray(points / np.maximum(points.max(axis=0), 1e-9))

@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from lmsql.output.charts.drawing import COLOURS, Chart, dots, layer, nominal, quantity
-from lmsql.output.charts.labels import fitted
+from lmsql.output.charts.labels import ROW, fitted
 
 WIDTH = 320
 # The page's script makes a button of each mark with this role whose description it has uses of.
@@ -59,7 +59,7 @@ def lines(table: pl.DataFrame, title: Chart, x: Chart, y: Chart) -> Chart:
     points = table.select("text", x["field"], y["field"])
     from_end = pl.len() - 1 - pl.int_range(pl.len())
     marked = points.filter((from_end % (pl.len() // _MARKERS + 1) == 0).over("text"))
-    legend = {"columns": 2, "labelLimit": _LEGEND_WIDTH, "symbolSize": 90}
+    legend = {"symbolSize": 90}
 
     return {
         "title": title,
@@ -88,7 +88,7 @@ def row_labels(labels: Sequence[str], limit: int = _LABEL_WIDTH) -> Chart:
     """Labels to the left of rows 0, 1, 2 and so on. Unlike an axis's, they can be clicked."""
     short = fitted(labels, limit)
     rows = [{"row": row, "label": short[label], "whole": label} for row, label in enumerate(labels)]
-    look = {"align": "right", "dx": -6, "fontSize": 13, "limit": limit}
+    look = {"align": "right", "dx": -6, "fontSize": 13}
     return layer(
         rows,
         {"type": "text", **look, **CLICKABLE},
@@ -99,13 +99,15 @@ def row_labels(labels: Sequence[str], limit: int = _LABEL_WIDTH) -> Chart:
 
 
 def in_rows(title: Chart, layers: Sequence[Chart], label_width: int = _LABEL_WIDTH) -> Chart:
-    """Every such panel has the same margin, so that panels side by side scale alike."""
+    """The last layer is `row_labels`. All have one margin, so panels side by side scale alike."""
+    rows = len(layers[-1]["data"]["values"])
     blank = {"labels": False, "ticks": False, "domain": False, "title": " "}
     axis = {**blank, "minExtent": label_width - 10, "aria": False}
     return {
         "title": title,
         "width": WIDTH - 50,
-        "height": {"step": 21},
+        "height": 21 * rows,
+        "least": (90, ROW * rows),
         "encoding": {"y": {"field": "row", "type": "ordinal", "axis": axis}},
         "layer": list(layers),
     }
@@ -118,7 +120,7 @@ def bars(
     values = [{"row": row, "value": value} for row, value in enumerate(rows[:, 1])]
     scale = {"domain": [0, 1.22 * largest or 1], "nice": False}
     x = quantity("value", scale=scale, axis=None)
-    bar = {"type": "bar", "color": colour, "height": 14, "aria": False}
+    bar = {"type": "bar", "color": colour, "height": {"band": 0.67}, "aria": False}
     figure = {"type": "text", "align": "left", "dx": 4, "fontSize": 12, "color": "#555"}
     text = {"field": "value", "format": number_format}
     layers = [
@@ -135,7 +137,7 @@ def matrix(cells: pl.DataFrame, title: Chart, axes: tuple[str, str], number_form
     rows = [dict(zip(("row", "column", "value"), each, strict=True)) for each in cells.rows()]
     names = list(dict.fromkeys(name for each in cells.rows() for name in each[:2]))
     side = WIDTH - 50 if len(names) <= 6 else 42 * len(names)
-    labels = {"labelLimit": _LABEL_WIDTH + 20, "ticks": False, "domain": False, "labelPadding": 6}
+    labels = {"ticks": False, "domain": False, "labelPadding": 6}
     place = {"type": "nominal", "scale": {"domain": names, "paddingInner": 0.04}}
     slant = {"labelAngle": 0 if len(names) == 2 else -40}
     shade = {"range": ["#eef5fa", "#6fb1dc"], "interpolate": "rgb", "zero": False}
@@ -143,6 +145,7 @@ def matrix(cells: pl.DataFrame, title: Chart, axes: tuple[str, str], number_form
         "title": title,
         "width": side,
         "height": max(130, 30 * len(names)),
+        "least": (side if len(names) == 2 else 52 * len(names), 20 * len(names)),
         "data": {"values": rows},
         "encoding": {
             "y": {"field": "row", "title": axes[0] or None, "axis": labels, **place},

@@ -12,6 +12,8 @@ _LINE = {"type": "line", "color": COLOURS[1], "strokeWidth": 2, "aria": False}
 def regression_chart(points: DataFrame, gold: str) -> Chart:
     """A panel for each predictor."""
     panels = points.partition_by("predictor", maintain_order=True)
+    if len(panels) == 1:
+        return _panel(panels[0], printable(gold))
     return {
         "concat": [_panel(panel, printable(gold)) for panel in panels],
         "columns": 2,
@@ -33,11 +35,10 @@ def _panel(points: DataFrame, gold: str) -> Chart:
         line = "no line can be fitted"
 
     def axes(y: str) -> Chart:
-        # Vega fails on a bare title that JavaScript's objects inherit, such as "constructor".
         number = {"type": "quantitative", "scale": {"zero": False, "padding": 10}}
         return {
-            "x": {"field": "x", "title": f"{predictor} ", "axis": {"tickCount": 6}, **number},
-            "y": {"field": y, "title": f"{gold} ", **number},
+            "x": {"field": "x", "title": predictor, "axis": {"tickCount": 6}, **number},
+            "y": {"field": y, "title": gold, **number},
         }
 
     return {
@@ -47,6 +48,7 @@ def _panel(points: DataFrame, gold: str) -> Chart:
         },
         "width": 380,
         "height": 300,
+        "least": (110, 100),
         "layer": [
             layer(shown.select("x", "gold").to_dicts(), _POINT, **axes("gold")),
             layer(ends.select("x", "predicted").to_dicts(), _LINE, **axes("predicted")),

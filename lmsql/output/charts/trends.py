@@ -15,7 +15,8 @@ from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.escaping import one_line
 from lmsql.output.charts import panels
 from lmsql.output.charts.drawing import COLOURS, Chart, dots, layer, nominal, quantity
-from lmsql.output.citations import period_citations, shortened
+from lmsql.output.charts.labels import fitted, fitted_citations, text_width
+from lmsql.output.citations import period_citations
 
 if TYPE_CHECKING:
     from lmsql.analysis.trends.periods import Periods
@@ -24,6 +25,8 @@ MOST_PANELS, MOST_POINTS, MOST_CATEGORIES = 24, 20_000, 100
 # More terms than this get a panel each, since their bands would hide each other.
 _MOST_TOGETHER = 3
 _WIDTH = 640
+# A period is thin if it has less than this share of the words of the median one.
+_THIN = 0.2
 # A strip has a mark for each use, but no more than one for each such share of its width.
 _FINEST = 2000
 _MOST_MOVERS = 40
@@ -71,36 +74,61 @@ class Axis:
 
 
 def rates_chart(table: pl.DataFrame, axis: Axis, text: str, shares: pl.DataFrame | None) -> Chart:
+    """With a column `label`, each group has a line, and each term a panel."""
     terms = table["term"].unique(maintain_order=True).to_list()
-    _check_drawable(table, len(terms), axis)
     names = [one_line(term) for term in terms]
-    drawn: list[Chart]
-    if axis.is_categories:
-        drawn = [_categories(table.filter(term=term), place) for place, term in enumerate(terms)]
-    elif len(terms) <= _MOST_TOGETHER:
-        drawn = [lines_with_bands(table, axis, _WIDTH, 300)]
-    else:
+    is_grouped = "label" in table
+    if is_grouped and (axis.is_categories or table["label"].n_unique() > len(COLOURS)):
+        label = pl.col("label").cast(pl.String).fill_null("")
+        both = pl.format("{}: {}", "term", label) if len(terms) > 1 else label
+        table, is_grouped = table.with_columns(term=both).drop("label"), False
+    parts = table.partition_by("term", maintain_order=True)
+    _check_drawable(table, len(parts), axis)
+    if is_grouped:
+        table = table.with_columns(pl.col("label").cast(pl.String).fill_null(""))
+        groups = table["label"].unique(maintain_order=True).to_list()
+        parts = table.partition_by("term", maintain_order=True)
+        sides = (_WIDTH, 300) if len(parts) == 1 else (300, 170)
         drawn = [
-            {
-                "title": panels.heading(name, ""),
-                **lines_with_bands(table.filter(term=term), axis, 300, 130, place),
-            }
-            for place, (term, name) in enumerate(zip(terms, names, strict=True))
+            lines_with_bands(
+                own.with_columns(term="label"), axis, *sides, lines=groups, is_panel=len(parts) > 1
+            )
+            for own in parts
         ]
-    whole: Chart = {"concat": drawn, "columns": 2, "spacing": 24, "resolve": panels.APART}
-    if shares is not None:
-        whole = {"vconcat": [whole, _strips(shares, names)], "spacing": 20, "resolve": panels.APART}
-    interval = "lines" if axis.is_categories else "bands"
+    elif axis.is_categories:
+        drawn = [_categories(own, place) for place, own in enumerate(parts)]
+    elif len(parts) <= _MOST_TOGETHER:
+        parts, drawn = [table], [lines_with_bands(table, axis, _WIDTH, 300)]
+    else:
+        # Groups that have a panel each are to be compared, so they have one scale.
+        top = _top(table) if len(terms) == 1 else None
+        drawn = [lines_with_bands(own, axis, 300, 130, top=top, is_panel=True) for own in parts]
+    whole = drawn[0]
+    if len(drawn) > 1:
+        titles = (panels.heading(one_line(own["term"][0]), "") for own in parts)
+        titled = [{**each, "title": title} for each, title in zip(drawn, titles, strict=True)]
+        resolve = {} if is_grouped else panels.APART
+        whole = {"concat": titled, "columns": 2, "spacing": 20, "resolve": resolve}
+    elif shares is not None and not is_grouped:
+        strips = _strips(shares, names)
+        whole = {"vconcat": [whole, strips], "spacing": 10, "resolve": panels.APART}
+    subtitle = f"The {'lines' if axis.is_categories else 'bands'} are 95% intervals"
+    if len(drawn) > 1 and not axis.is_categories:
+        subtitle = f"Uses per million words, by {axis.title}. {subtitle}"
+    is_cut = any(_top(own) < max(own["high"].fill_null(0)) for own in parts)
     title = {
-        "text": f"{', '.join(names) if len(names) == 1 else 'Rates'} in {one_line(text)}",
-        "subtitle": f"Uses per million words. The {interval} are 95% intervals.",
+        "text": f"{f'“{names[0]}”' if len(names) == 1 else 'Rates'} in {one_line(text)}",
+        "subtitle": subtitle + ", cut where they leave the scale" * is_cut + ".",
         "offset": 14,
     }
-    return {"title": title, **whole}
+    return {**whole, "title": title}
 
 
 def _check_drawable(table: pl.DataFrame, terms: int, axis: Axis) -> None:
-    require(terms <= MOST_PANELS, f"A chart holds up to {MOST_PANELS} terms, not {terms}.")
+    require(
+        terms <= MOST_PANELS,
+        f"A chart holds up to {MOST_PANELS} terms or groups, not {terms}.",
+    )
     most = MOST_CATEGORIES * terms if axis.is_categories else MOST_POINTS
     if table.height > most or not terms:
         raise LmsqlError(
@@ -108,47 +136,79 @@ def _check_drawable(table: pl.DataFrame, terms: int, axis: Axis) -> None:
         )
 
 
+def _top(table: pl.DataFrame) -> float:
+    """Where the scale of rates ends, so that the widest intervals do not flatten the rest.
+
+    It holds each period's rate, but of a thin period only the rate that it has at least.
+    """
+    rate, high = pl.col("per_million"), pl.col("high")
+    is_thin = pl.col("words") < _THIN * pl.col("words").median() if "words" in table else False
+    shown = pl.when(is_thin).then("low").otherwise(rate)
+    # Where a word is rare, the usual interval reaches far above every rate.
+    usual = pl.min_horizontal(1.2 * high.quantile(0.5, "lower"), 3 * shown.max().replace(0, None))
+    top = pl.max_horizontal(1.5 * shown.max(), usual)
+    found = table.select(pl.when(high.max() > 1.3 * top).then(top).otherwise(high.max())).item()
+    return float(found or max(table["per_million"].fill_null(0)) or 1)
+
+
 def lines_with_bands(
-    table: pl.DataFrame, axis: Axis, width: int, height: int, first: int | None = None
+    table: pl.DataFrame,
+    axis: Axis,
+    width: int,
+    height: int,
+    *,
+    lines: list[str] | None = None,
+    top: float | None = None,
+    is_panel: bool = False,
 ) -> Chart:
-    """A line for each `term`. With `first`, they take colours from that one on, and no legend."""
-    rows, alone, names = [], [], []
+    """A line for each `term`. Those with the same `lines` give each the same colour.
+
+    One of several panels leaves it to their subtitle to name the axes.
+    """
+    lines = lines or table["term"].unique(maintain_order=True).to_list()
+    short, top = fitted(map(one_line, lines), 170), top or _top(table)
+    names, rows, alone = list(short.values()), [], []
     for own in table.partition_by("term", maintain_order=True):
-        names.append(name := one_line(own["term"][0]))
         places = [axis.place(period) for period in own["period"]]
         runs = axis.runs(places)
         figures = own.select("per_million", "low", "high").to_dicts()
-        sizes = Counter(runs)
+        sizes, name = Counter(runs), short[one_line(own["term"][0])]
         for x, run, each in zip(places, runs, figures, strict=True):
             rows.append({"term": name, "x": x, "run": run, **each})
             if sizes[run] == 1:
                 alone.append(rows[-1])
-    legend = (
-        {"labelLimit": width // 3, "columns": 3 if width >= _WIDTH else 2, "symbolOpacity": 1}
-        if first is None and len(names) > 1
-        else None
-    )
-    numbers = range(first or 0, (first or 0) + len(names))
-    colour = nominal("term", names, map(panels.colour_of, numbers), legend)
-    shape = nominal("term", names, map(panels.shape_of, numbers), legend)
-    y = quantity("per_million", title="per million words", axis={"format": ",~r", "tickCount": 5})
-    ends = {"y": {**y, "field": "low"}, "y2": {"field": "high"}}
-    by_run = {"field": "run"}
-    size = 40 if len(rows) <= 60 * len(names) else 8
-    x_axis = _x(axis, [row["x"] for row in rows], width)
-    if cited := period_citations(table):
-        x_axis = {**x_axis, "axis": _cited_ticks(cited, width)}
-    return {
-        "width": width,
-        "height": height,
-        "encoding": {"x": x_axis, "color": colour},
-        "layer": [
-            layer(rows, {"type": "area", "opacity": 0.16, "aria": False}, detail=by_run, **ends),
-            layer(alone, {"type": "rule", "opacity": 0.4, "strokeWidth": 3}, **ends),
-            layer(rows, {"type": "line", "strokeWidth": 1.8, "aria": False}, y=y, detail=by_run),
-            layer(rows, dots(size), y=y, shape=shape),
-        ],
-    }
+    legend = {"symbolOpacity": 1} if len(names) > 1 else None
+    colour = nominal("term", names, COLOURS, legend)
+    shape = nominal("term", names, map(panels.shape_of, range(len(names))), legend)
+    within = [row for row in rows if (row["per_million"] or 0) <= top]
+    beyond = [row for row in rows if (row["per_million"] or 0) > top]
+    by_run, clipped = {"field": "run"}, {"clip": True, "aria": False}
+    band = {"type": "area", "opacity": 0.16 if len(names) <= _MOST_TOGETHER else 0.1, **clipped}
+
+    def draw(width: int, height: int) -> Chart:
+        x = _x(axis, [row["x"] for row in rows], width)
+        if cited := period_citations(table):
+            x = {**x, "axis": _cited_ticks(cited, width)}
+        y = quantity(
+            "per_million",
+            title="per million words" if height > 80 else "per million",
+            axis={"format": ",~r", "tickCount": min(max(height // 35, 2), 6)},
+            scale={"domain": [0, top], "nice": False},
+        )
+        if is_panel:
+            x, y = {**x, "title": None}, {**y, "title": None}
+        ends = {"y": {**y, "field": "low"}, "y2": {"field": "high"}}
+        size = min(max(4 * width * len(names) // len(rows), 8), 40, height // 4)
+        layers = [
+            layer(rows, band, detail=by_run, **ends),
+            layer(alone, {"type": "rule", "opacity": 0.4, "strokeWidth": 3, **clipped}, **ends),
+            layer(rows, {"type": "line", "strokeWidth": 1.8, **clipped}, y=y, detail=by_run),
+            layer(within, dots(size), y=y, shape=shape),
+            layer(beyond, {"type": "point", "shape": "arrow", "size": 150}, y={"value": 0}),
+        ]
+        return {"encoding": {"x": x, "color": colour}, "layer": layers}
+
+    return {"width": width, "height": height, "least": (110, 45), "draw": draw}
 
 
 def _x(axis: Axis, places: list[float], width: int) -> Chart:
@@ -156,7 +216,7 @@ def _x(axis: Axis, places: list[float], width: int) -> Chart:
     if axis.bins:
         ticks = {"format": ".0%", "tickCount": 5 if width < _WIDTH else 10, "grid": False}
         return quantity("x", title=axis.title, axis=ticks, scale={"domain": [0, 1]})
-    ticks = {"format": "~f", "tickCount": width // 65, "grid": False}
+    ticks = {"format": "~f", "tickCount": max(width // 65, 2), "grid": False}
     if all(place.is_integer() for place in places):
         ticks["tickMinStep"] = 1
     elif axis.step == 1 / 12 and max(places) - min(places) < 4:
@@ -171,12 +231,13 @@ def _x(axis: Axis, places: list[float], width: int) -> Chart:
 
 def _cited_ticks(cited: dict[int, str], width: int) -> Chart:
     periods = list(cited)[:: -(-len(cited) * 40 // width)]
-    labels = json.dumps([shortened(cited[each], 28) for each in periods])
+    short = fitted_citations([cited[each] for each in periods], 70 + width / 7)
+    labels = json.dumps([short[cited[each]] for each in periods])
     return {
         "values": periods,
         "labelExpr": f"{labels}[indexof({periods}, datum.value)]",
         "labelAngle": -40,
-        "labelLimit": 0,
+        "labelOverlap": False,
         "grid": False,
     }
 
@@ -185,29 +246,36 @@ def _strips(shares: pl.DataFrame, names: list[str]) -> Chart:
     marks = shares.select("term", x=(pl.col("share") * _FINEST).round() / _FINEST).unique(
         maintain_order=True
     )
-    rows = [{"term": names[term], "x": x} for term, x in marks.rows()]
-    labels = {"ticks": False, "domain": False, "labelPadding": 6, "labelLimit": 110}
+    short = fitted(names, 110)
+    rows = [{"term": short[names[term]], "x": x} for term, x in marks.rows()]
+    labels, listed = {"ticks": False, "domain": False, "labelPadding": 6}, list(short.values())
     strips = layer(
         rows,
-        {"type": "tick", "thickness": 1, "size": 16, "opacity": 0.7, "aria": False},
-        x=_x(Axis("every use", bins=1), [], _WIDTH),
-        y={"field": "term", "scale": {"domain": names}, "title": None, "axis": labels},
-        color=nominal("term", names, COLOURS),
+        {"type": "tick", "thickness": 1, "size": 12, "opacity": 0.7, "aria": False},
+        x=quantity("x", scale={"domain": [0, 1]}, axis=None),
+        y={"field": "term", "scale": {"domain": listed}, "title": None, "axis": labels},
+        color=nominal("term", listed, COLOURS),
     )
-    return {"width": _WIDTH, "height": {"step": 22}, **strips}
+    return {"width": _WIDTH, "height": {"step": 20}, **strips}
 
 
 def _categories(table: pl.DataFrame, place: int) -> Chart:
     rows = table.select("per_million", "low", "high").with_row_index("row").to_dicts()
-    x = quantity("per_million", title="per million words", axis={"format": ",~r", "tickCount": 4})
-    colour = panels.colour_of(place)
-    interval = {"type": "rule", "color": colour, "strokeWidth": 2}
+    top, colour = _top(table), panels.colour_of(place)
+    ticks = {"format": ",~r", "tickCount": 4}
+    scale = {"domain": [0, top], "nice": False}
+    x = quantity("per_million", title="per million words", axis=ticks, scale=scale)
+    interval = {"type": "rule", "color": colour, "strokeWidth": 2, "clip": True}
+    arrow = {"type": "point", "shape": "arrow", "angle": 90, "size": 150, "color": colour}
+    beyond = [{**row, "per_million": top} for row in rows if (row["per_million"] or 0) > top]
     layers = [
         layer(rows, interval, x={**x, "field": "low"}, x2={"field": "high"}),
-        layer(rows, dots(60, color=colour), x=x),
+        layer([e for e in rows if (e["per_million"] or 0) <= top], dots(60, color=colour), x=x),
+        layer(beyond, arrow, x=x),
         panels.row_labels([one_line(each) for each in table["period"]], limit=170),
     ]
-    return panels.in_rows(panels.heading(one_line(table["term"][0]), ""), layers, label_width=170)
+    widest = min(max(text_width(each) for each in table["period"]), 170)
+    return panels.in_rows({}, layers, label_width=round(widest) + 10)
 
 
 def movers_chart(table: pl.DataFrame, axis: Axis, text: str) -> Chart:

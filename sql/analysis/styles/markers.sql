@@ -13,7 +13,7 @@ moments as (
     from rates
     cross join (select count(distinct item) as items from {{ counts }}) as whole
 {% if stopwords %}
-    where word not in (select word from {{ stopwords }})
+    where not list_has_any({{ ("string_split(word, ' ')" if is_ngram else "[word]") | sql }}, (select list(word) from {{ stopwords }}))
 {% endif %}
     group by word
     having 100 * count(*) >= {{ cull }} * any_value(items) and deviation > 1e-6 * mean

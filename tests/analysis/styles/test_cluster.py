@@ -1,12 +1,16 @@
 import random
+import re
+from collections import Counter
 
 import numpy as np
 import polars as pl
 import pytest
+from polars.testing import assert_frame_equal
 from scipy import stats
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist
 
+from lmsql.analysis.styles.trees import Branch, newick
 from lmsql.core.errors import LmsqlError
 
 WORDS = ["id", *"abcdefg"]
@@ -123,3 +127,66 @@ def test_groups_reach_across_texts_and_may_be_the_corpora(db, texts):
     for column in ("author", "corpus"):
         found = db.cluster("one", "two", "three", group_by=column, **options)
         assert sorted(found["distance"]) == pytest.approx(expected)
+
+
+def groups_of(merges, leaves):
+    groups = [frozenset([leaf]) for leaf in range(leaves)]
+    for left, right, *_ in merges:
+        groups.append(groups[int(left)] | groups[int(right)])
+    return groups[leaves:]
+
+
+def test_the_consensus_has_the_branches_of_most_trees(db, texts):
+    votes = Counter()
+    for words in range(2, 9):
+        distances = db.cluster("c", section="distances", words=words)["distance"].clip(0)
+        votes.update(groups_of(hierarchy.ward(distances.to_numpy()), 9))
+    table = db.cluster("c", section="consensus", words=8)
+    found = {frozenset(int(k) - 1 for k in ids): s for ids, s in table["ids", "support"].rows()}
+    assert found == {group: count / 7 for group, count in votes.items() if count > 3}
+    assert min(found.values()) < 1
+    for parent, ids in table["parent", "ids"].rows()[:-1]:
+        assert set(ids) < set(table["ids"][parent - 1])
+
+
+def test_newick_has_quoted_names_and_lengths_or_support():
+    names = ["Austen", "O'Brien, (vol: 2)", "a_b"]
+    assert newick([Branch([0, 1], 1), Branch([2, 3], 2.5)], names) == (
+        "('a_b':2.500000000,(Austen:1.000000000,'O''Brien, (vol: 2)':1.000000000):1.500000000);\n"
+    )
+    assert newick([Branch([0, 1], 1, 0.8), Branch([2, 3], 2, 1)], "abc") == "(c,(a,b)0.8)1;\n"
+
+
+def test_a_tree_is_written_as_newick(cli, texts, tmp_path):
+    asked = ("cluster", "c", "--group-by", "author", "--output", tmp_path / "tree.nwk")
+    assert cli(*asked).code == 0
+    written = (tmp_path / "tree.nwk").read_text()
+    assert sorted(re.findall(r"[(,]([^(,:]+):", written)) == ["'<b>'", "ann", "bo"]
+    assert cli(*asked, "--section", "map").code == 2
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"n": 2}, {"ab ab": [2, 0, 0], "ab b": [0, 1, 0], "b ab": [0, 0, 1], "b b": [0, 0, 1]}),
+        ({"characters": True}, {"_ab": [3, 1, 1], "ab_": [3, 1, 1], "_b_": [0, 1, 2]}),
+        ({"characters": True, "n": 1}, {"a": [3, 1, 1], "b": [3, 2, 3]}),
+    ],
+)
+def test_features_may_be_n_grams_of_words_or_characters(db, options, expected):
+    db.add("c", pl.DataFrame({"text": ["Ab ab, ab.", "Ab b.", "B b ab."]}))
+    counts = db.cluster("c", section="matrix", counts=True, **options)
+    assert counts.drop("document", "id", "label").to_dict(as_series=False) == expected
+
+
+def test_a_condition_chooses_as_a_stored_part_does(db, texts):
+    db.subset("c", "train", where="document % 3 > 0")
+    db.subset("c", "test", where="document % 3 = 0")
+    assert db.cluster("c", where="document % 3 > 0").equals(db.cluster("c:train"))
+    for method in ("bayes", "delta"):
+        options = {"label": "author", "method": method}
+        conditions = {"where": "document % 3 = 0", "train_where": "document % 3 > 0"}
+        assert_frame_equal(
+            db.classify("c", train="c", **conditions, **options),
+            db.classify("c:test", train="c:train", **options),
+        )
