@@ -25,6 +25,14 @@ Cql = Annotated[
 GroupBy = Annotated[
     str | None, Option("Divide one text into groups, by a column or SQL expression.", "COLUMN")
 ]
+SampleBy = Annotated[
+    str | None,
+    Option(
+        "What is independent, for a test or an interval: author, say.",
+        "COLUMN",
+        unset="files or rows; if few, documents or blocks",
+    ),
+]
 Top = Annotated[int, Option("How many rows to show; 0 is all.", least=0)]
 MinCount = Annotated[int, Option("Leave out what is seen less often.", least=1)]
 Stopwords = Annotated[
