@@ -53,6 +53,7 @@ def test_the_commands_of_a_page_print_what_it_shows(
     for path in [*(data / "books").iterdir(), *data.glob("*.*"), ROOT / "examples"]:
         (tmp_path / path.name).symlink_to(path)
     (tmp_path / "en-pud.conllu").symlink_to(data / "treebanks" / "en-pud.conllu")
+    (tmp_path / "dream.xml").symlink_to(data / "tei" / "dream.xml")
     if "$ lmsql annotate" in page.read_text():
         pipeline = Path(request.getfixturevalue("pipeline"))
         if pipeline.is_dir():

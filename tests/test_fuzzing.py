@@ -335,6 +335,71 @@ def test_any_markup_gives_documents_with_text(read, name, data):
         assert_documents(*read(around.format(text), name))
 
 
+SPOKEN = {
+    "srt": ["00:01.000 --> 00:09.000\n", "Ann: ", "BO:", "<v Ann>", "</v>", "- ", ">>", "[", "]"],
+    "transcript": ["Ann: ", "BO. ", "Cy\t", "Cy", "[0:01] ", "0:02", "Date: ", "(", ")", "[", "]"],
+    "chat": ["*CHI:\t", "%mor:\t", "@ID:\t||CHI|||||||", "@Date:\t1-jan-0", "\t", "xxx", "+/", "&"],
+    "whatsapp": [
+        *[
+            "\n1/2/23, 9:01 - ",
+            "\n[31.12.99, 12:61:00] ",
+            "\n0/0/0, 0:00 PM - ",
+            "\n9999-13-1 1:00 - ",
+        ],
+        *["Ann: ", ": ", "\u200e", "<Media omitted>"],
+    ],
+    "tagged": ["We/PRP ", "go_VB ", "./. ", "a_B_c ", "/", "_", "<s>", "</s>", "<text>", "[ "],
+    "text": ["har-\n", "bour ", "harbour ", "¬\n", "-", "İ", "Ann: ", "\nBo: "],
+}
+OPENINGS = {"srt": "00:00.000 --> 00:01.000\n", "chat": "*CHI:\t", "whatsapp": "1/2/23, 9:01 - A: "}
+
+
+@pytest.mark.parametrize("kind", SPOKEN)
+@fuzz(80)
+@given(data=st.data())
+def test_any_talk_tags_or_hyphens_give_documents_with_text(read, kind, data):
+    text = data.draw(strung([*SPOKEN[kind] * 2, *LINE_ENDS[:3], "We go.", " ", "\u200b"], 16))
+    options = {} if kind == "text" else {"input_format": kind}
+    with suppress(LmsqlError):
+        text = OPENINGS.get(kind, "") + text
+        assert_documents(*read(text, "a.txt", turns=data.draw(st.booleans()), **options))
+
+
+@fuzz(100)
+@given(st.lists(ELEMENTS, min_size=1, max_size=3), st.sampled_from(["sp", "u"]), st.booleans())
+def test_the_turns_of_a_play_hold_all_of_its_text(read, speeches, tag, chapters):
+    turns = (
+        f"<{tag} who='#a'><speaker>A</speaker>{each}<stage>x</stage></{tag}>" for each in speeches
+    )
+    markup = f"<TEI><text><body>{''.join(turns)}</body></text></TEI>"
+    with suppress(NoTextError):
+        whole, _ = read(markup, "a.xml", chapters=chapters)
+        texts, sentences = read(markup, "a.xml", turns=True)
+        assert_documents(texts, sentences)
+        assert [c for c in "".join(texts) if c not in BLANK] == [
+            c for c in "".join(whole) if c not in BLANK
+        ]
+
+
+@fuzz(80)
+@given(
+    st.lists(
+        st.builds(
+            "<String CONTENT='{}' SUBS_TYPE='{}' SUBS_CONTENT='{}'/>".format,
+            st.sampled_from(["We", "go-", "(", ".", " ", ""]),
+            st.sampled_from(["", "HypPart1", "HypPart2"]),
+            st.sampled_from(["", "going", " "]),
+        )
+        | st.sampled_from(["<SP/>", "<HYP/>", "</TextLine><TextLine>"]),
+        max_size=8,
+    )
+)
+def test_any_alto_gives_a_document_with_text(read, parts):
+    with suppress(NoTextError):
+        page = f"<alto><TextBlock><TextLine>{''.join(parts)}</TextLine></TextBlock></alto>"
+        assert_documents(*read(page, "a.xml"))
+
+
 @pytest.mark.parametrize("suffix", [".odt", ".docx"])
 @fuzz(60)
 @given(data=st.data())

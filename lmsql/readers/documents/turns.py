@@ -88,7 +88,7 @@ def turn_documents(
         start, number = opening.offset + len(opening.gap), number + 1
         yield replace(opening, offset=0, gap="")
         yield from (replace(piece, offset=piece.offset - start) for piece in own)  # noqa: B031
-        given = {name: value for name, value in turn.fields.items() if value}
+        given = {name: value for name, value in turn.fields.items() if value not in (None, "")}
         yield replace(
             ending, id=f"{ending.id}#{number}", metadata=given | {**ending.metadata, **given}
         )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 HYPHENS = "-‐¬⸗\xad"
 # A word is sought whole among so many characters.
-_WINDOW = 16_000_000
+_WINDOW = 5_000_000
 _BLOCK = 1 << 20
 # Print breaks a word every few lines. Typed text ends a line in a hyphen far more seldom.
 _LINES_A_BREAK = 200

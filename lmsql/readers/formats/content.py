@@ -55,7 +55,7 @@ class Turn(NamedTuple):
 
     start: int
     end: int
-    fields: Mapping[str, str | None]
+    fields: Mapping[str, object]
 
 
 @dataclass(frozen=True)

@@ -84,7 +84,7 @@ def _asked(reader: str, hint: str) -> Callable[[str], bool]:
 
 
 _DATED = r"(?m)^\W{0,3}\d[^\n]{4,40}\d[^\n]{0,20}[\]:–-]\s"
-_TAGGED = r"\S[/_]\S{1,20} \S{1,40}[/_]\S"
+_TAGGED = r"\S[/_]\S{1,20}[ \t]+\S{1,40}[/_]\S"
 # The first that fits names the format. No prose opens as these do, so the file is read as that.
 _SURE = [
     Sign("RTF", "rtf", r"\A\{\\rtf"),
@@ -94,7 +94,7 @@ _SURE = [
     Sign("HTML", "html", r"\A(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b"),
     Sign("XML", "xml", r"\A<\?xml\s"),
     Sign("ALTO", "alto", r"\A<(?:\w+:)?alto[\s>].*<(?:\w+:)?(?:Description|Layout)\b"),
-    Sign("a CHILDES transcript", "cha", r"\A(?:@[^\n]*\n){0,9}@Begin *\n@\w+:"),
+    Sign("a CHILDES transcript", "cha", r"\A@UTF8 *\n@|\A(?:@[^\n]*\n){0,9}@Begin *\n@\w+:"),
     Sign("a WhatsApp chat", "whatsapp", _asked("whatsapp:is_chat", _DATED)),
     Sign("tagged text", "tagged", _asked("tagged:is_tagged", _TAGGED)),
     Sign("a web archive", "warc", r"\AWARC/\d\.\d+\n(?:[\w-]+:[^\n]*\n)*WARC-Record-ID:"),

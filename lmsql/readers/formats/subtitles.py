@@ -124,7 +124,7 @@ def _labelled(cues: list[_Cue]) -> dict[str, str]:
     first = [label(cue.lines[0]) for cue in cues]
     count = len(first) - first.count(None)
     is_meeting = count > 1 and count > 0.8 * len(first)
-    is_labelled = bool(first and first[0]) and (count > 1 or len(first) == 1)
+    is_labelled = 2 * count > len(first) or (count > 1 and first[0] is not None)
     every = filter(None, (label(line) for cue in cues for line in cue.lines))
     names = [each for each in every if is_name(each) and (is_labelled or each.isupper())]
     return speakers_of([*filter(None, first if is_meeting else []), *names])

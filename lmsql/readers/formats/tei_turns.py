@@ -64,20 +64,28 @@ class Cast:
         found = file.iter("{*}castItem", "{*}role", "{*}person", "{*}personGrp", "{*}when")
         self._declared = {key: each for each in found if (key := each.get(XML_ID, each.get("id")))}
         self._labels: dict[str, str] = {}
-        self._numbers: dict[Element, str] = {}
+        self._numbers: dict[Element, int | str] = {}
 
-    def fields(self, turns: list[Element]) -> list[dict[str, str | None]]:
+    def fields(self, turns: list[Element]) -> list[dict[str, object]]:
         """Those of each turn of one document. Namesakes are told apart by their ids."""
-        keys = {key for turn in turns for key in _who(turn)}
+        keys = {key for turn in turns for key in self._who(turn)}
         people = {key: self._person(key) for key in keys}
         uses = Counter(person["speaker"] for person in people.values())
         for key, person in people.items():
             if uses[person["speaker"]] > 1:
                 person["speaker"] = f"{person['speaker']} ({key})"
+        found = (self._speakers(turn, [people[key] for key in self._who(turn)]) for turn in turns)
+        # In this order, a citation names the speaker and the act.
         return [
-            {**self._speakers(turn, [people[key] for key in _who(turn)]), **self._place(turn)}
-            for turn in turns
+            {"speaker": None, **self._place(turn), **speakers}
+            for turn, speakers in zip(turns, found, strict=True)
         ]
+
+    def _who(self, turn: Element) -> list[str]:
+        """Pointers such as `#ada #ben`, or one name."""
+        keys = [each.rpartition("#")[2] for each in turn.get("who", "").split()]
+        are_ids = "#" in turn.get("who", "") or all(key in self._declared for key in keys)
+        return keys if are_ids else [" ".join(keys)]
 
     def _person(self, key: str) -> dict[str, str | None]:
         if (person := self._declared.get(key)) is None:
@@ -97,21 +105,22 @@ class Cast:
         shared = {k: v for k, v in people[0].items() if all(p.get(k) == v for p in people)}
         return {**shared, "speaker": "; ".join(str(person["speaker"]) for person in people)}
 
-    def _place(self, turn: Element) -> dict[str, str | None]:
-        place: dict[str, str | None] = {}
+    def _place(self, turn: Element) -> dict[str, object]:
+        place: dict[str, object] = {}
         for division in reversed(list(turn.iterancestors())):
             if kind := _DIVISIONS.get(division.get("type", "").lower()):
                 place[kind] = self._number(division)
         return {**place, "time": self._time(turn.get("start", "").removeprefix("#"))}
 
-    def _number(self, division: Element) -> str:
+    def _number(self, division: Element) -> int | str:
         """Its own, or else its place among its like."""
         if division not in self._numbers:
             parent = division.getparent()
             beside = [division] if parent is None else parent
             alike = (each for each in beside if each.get("type") == division.get("type"))
             for number, each in enumerate(alike, 1):
-                self._numbers[each] = one_line(each.get("n")) or str(number)
+                own = one_line(each.get("n")) or str(number)
+                self._numbers[each] = int(own) if re.fullmatch("[0-9]{1,9}", own) else own
         return self._numbers[division]
 
     def _time(self, key: str) -> str | None:
@@ -126,9 +135,3 @@ class Cast:
             with suppress(ValueError, OverflowError):
                 return clock(float(when.get("interval", "0" if when is line[0] else "")) * unit)
         return None
-
-
-def _who(turn: Element) -> list[str]:
-    """Pointers such as `#ada #ben`, or one name."""
-    who = turn.get("who", "").strip()
-    return [each.rpartition("#")[2] for each in who.split()] if "#" in who else [who] * bool(who)

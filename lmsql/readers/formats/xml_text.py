@@ -73,7 +73,7 @@ class Outline:
     """The elements of a document that are its chapters, and its turns with their fields."""
 
     chapters: Set[Element] = frozenset()
-    turns: Mapping[Element, Mapping[str, str | None]] = field(default_factory=dict)
+    turns: Mapping[Element, Mapping[str, object]] = field(default_factory=dict)
     is_dialogue: bool = False  # If so, its headings and cast list are no part of its text.
 
 

@@ -26,13 +26,13 @@ def tag_of(element: Element) -> str:
 
 
 def words_of(element: Element) -> str | None:
-    """Its text on one line, less any note or identifier."""
+    """Its text on one line, less any note, identifier or stage direction."""
     parts = []
     events = etree.iterwalk(element, ("start", "end"))
     for event, each in events:
         if event == "end":
             parts.append("" if each is element else each.tail or "")
-        elif each is not element and tag_of(each) in ("note", "idno"):
+        elif each is not element and tag_of(each) in ("note", "idno", "stage"):
             events.skip_subtree()
         else:
             parts.append(" " if tag_of(each) == "lb" else each.text or "")

@@ -116,3 +116,14 @@ def test_the_language_is_found_for_the_executors(db, spark, file, caplog):
     assert caplog.text.count("1 more: French") == caplog.text.count("language: English") == 1
     assert db.count("theirs", "homme")["count"].item() == 90
     assert_same_corpus(db)
+
+
+def test_turns_are_speech_on_executors_too(db, spark, file):
+    talk = "".join(f"{'AB'[k % 2]}: {each}\n" for k, each in enumerate(sentences(150)))
+    chat = "14/03/2023, 09:01 - Ann: bring rope\n14/03/2023, 09:02 - Bo: no\n"
+    files = [file("Rain fell.", "a.txt"), file(talk, "b.transcript"), file(chat, "c.txt")]
+    db.add("ours", *files, turns=True)
+    spark.add("theirs", *files, turns=True)
+    assert_same_corpus(db)
+    assert_alike(stored(db, "theirs", "spoken"), stored(db, "ours", "spoken"))
+    assert sorted(spark.ngrams("theirs@narration")["ngram"]) == ["fell", "rain"]

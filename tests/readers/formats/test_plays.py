@@ -43,10 +43,10 @@ def test_labels_directions_and_the_cast_are_not_the_text(read, play, told):
 def test_each_speech_is_a_document_with_its_speaker_and_place(read, play, told):
     loaded = read(play, turns=True)
     assert loaded.documents.select("id", "speaker", "sex", "age", "act", "scene").rows() == [
-        ("bell#1", "Ida Roe", "F", None, "1", "i"),
-        ("bell#2", "Tom", "M", "40", "1", "i"),
-        ("bell#3", "Guard (g1); Guard (g2)", "M", None, "2", "1"),
-        ("bell#4", "A VOICE", None, None, "2", "1"),
+        ("bell#1", "Ida Roe", "F", None, 1, "i"),
+        ("bell#2", "Tom", "M", "40", 1, "i"),
+        ("bell#3", "Guard (g1); Guard (g2)", "M", None, 2, "1"),
+        ("bell#4", "A VOICE", None, None, 2, "1"),
     ]
     assert set(loaded.documents.select("title", "author").rows()) == {("The Bell", "Kay")}
     assert loaded.text_of(2) == "Not I, Ida! Ask them."
