@@ -79,17 +79,16 @@ def classify_by_delta(
 ) -> DataFrame:
     session, seen = subject.session, _seen_in_training(subject, training)
 
-    def word_counts(text: Text, labels: Source, labelled: bool) -> Source:
-        members = relation("analysis/styles/document_items", labels=labels, labelled=labelled)
-        return session.reused(delta.counts(text, members))
+    def members(labels: Source, labelled: bool) -> Source:
+        return relation("analysis/styles/document_items", labels=labels, labelled=labelled)
 
     known = _training_labels(training, label, MOST_DELTA_LABELS, session.reused).rows
-    counts = word_counts(training, known, labelled=True)
-    markers = delta.markers(session, counts)
-    centres = relation("analysis/styles/centres", vectors=vectors(counts, markers), labels=known)
+    markers, learnt = delta.compared([(training, members(known, labelled=True))])
+    centres = relation("analysis/styles/centres", vectors=learnt, labels=known)
     column = find_column(subject, label)
     labels = session.reused(document_labels(subject, column)[1])
-    own = vectors(word_counts(subject, labels, labelled=False), markers)
+    counts = delta.counts(subject, members(labels, labelled=False), wanted=markers)
+    own = vectors(session.reused(counts), markers)
     shown = {"labels": labels, "has_labels": column is not None}
     distances = delta.distances(own, session.reused(centres))
     table = session.answer(relation(f"analysis/styles/delta_by_{by}", distances=distances, **shown))

@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lmsql.analysis.sides import Labelling, document_labels
-from lmsql.analysis.styles.delta import Delta, vectors
+from lmsql.analysis.styles.delta import Delta
 from lmsql.core.errors import LmsqlError, option
 from lmsql.core.escaping import one_line
 from lmsql.core.notices import counted, notice, warn
@@ -58,13 +58,11 @@ class Styles:
         )
         items = session.reused(relation("analysis/styles/items", numbered=numbered, **shape))
         _check_number(total := _count(session, items), noun)
-        each = [
-            delta.counts(text, relation("analysis/styles/members", numbered=numbered, number=k))
-            for k, text in enumerate(texts)
+        members = [
+            (text, relation("analysis/styles/members", numbered=numbered, number=number))
+            for number, text in enumerate(texts)
         ]
-        counts = session.reused(stacked("all_counts", each))
-        markers = delta.markers(session, counts, stopwords)
-        styles = cls(session, delta, items, markers, session.reused(vectors(counts, markers)))
+        styles = cls(session, delta, items, *delta.compared(members, stopwords))
         _check_number(styles.measured.height, noun)
         if wordless := total - styles.measured.height:
             notice(f"Left out {counted(wordless, noun)} with no {delta.feature}s.")

@@ -12,8 +12,9 @@ moments as (
         sqrt(greatest(sum(rate * rate) - any_value(items) * mean * mean, 0) / (any_value(items) - 1)) as deviation
     from rates
     cross join (select count(distinct item) as items from {{ counts }}) as whole
+    where word is not null
 {% if stopwords %}
-    where not list_has_any({{ ("string_split(word, ' ')" if is_ngram else "[word]") | sql }}, (select list(word) from {{ stopwords }}))
+        and not list_has_any({{ ("string_split(word, ' ')" if is_ngram else "[word]") | sql }}, (select list(word) from {{ stopwords }}))
 {% endif %}
     group by word
     having 100 * count(*) >= {{ cull }} * any_value(items) and deviation > 1e-6 * mean

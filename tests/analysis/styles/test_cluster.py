@@ -190,3 +190,13 @@ def test_a_condition_chooses_as_a_stored_part_does(db, texts):
             db.classify("c", train="c", **conditions, **options),
             db.classify("c:test", train="c:train", **options),
         )
+
+
+@pytest.mark.parametrize("spare", [0, 1, 300])
+def test_rare_words_count_in_the_rates_and_replace_those_left_out(db, tmp_path, monkeypatch, spare):
+    monkeypatch.setattr("lmsql.analysis.styles.delta._SPARE", spare)
+    db.add("c", pl.DataFrame({"text": ["a a a b b c x", "a b c , y", "a a b z"]}))
+    (tmp_path / "stop.txt").write_text("a\n")
+    rates = db.cluster("c", section="matrix", words=2, stopwords=tmp_path / "stop.txt")
+    assert rates.columns[3:] == ["b", "c"]
+    assert rates["c"].to_list() == [1 / 7, 1 / 4, 0]
