@@ -11,10 +11,10 @@ from typing import Annotated, Unpack
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import Replace
 from lmsql.core.choices import Segment
-from lmsql.core.errors import option, require
+from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import counted, guessed, warn
 from lmsql.core.options import LoadOptions
-from lmsql.core.parameters import Argument, DataFrame, Input, Location, Option, flattened
+from lmsql.core.parameters import Argument, DataFrame, Dicts, Input, Location, Option
 from lmsql.corpus.load.appending import commit_append, last_row, merged
 from lmsql.corpus.load.loading import load
 from lmsql.corpus.opening import refuse_retokenizing
@@ -23,6 +23,7 @@ from lmsql.engine.relations import relation
 from lmsql.engine.session import Session, known_frame
 from lmsql.readers.options import Loading
 from lmsql.readers.sources.rejects import Rejects
+from lmsql.readers.tables.columnar import given_sources
 from lmsql.readers.tables.writing import record_writer
 from lmsql.storage.entries import Corpus
 
@@ -35,9 +36,14 @@ def add(
     session: Session,
     name: Annotated[str, Argument("A name for the corpus.")],
     *sources: Annotated[
-        Input | Sequence[Input],
-        Argument("Files, folders, globs, gutenberg:84, or - for standard input.", "SOURCE"),
+        Input | Sequence[Input] | Dicts,
+        Argument(
+            "Files, folders, globs, gutenberg:84, or - for standard input.",
+            "SOURCE",
+            unset="the rows of `query`",
+        ),
     ],
+    query: Annotated[str | None, Option("Make a document of each row of a query.", "SQL")] = None,
     replace: Replace = False,
     append: Annotated[bool, Option("Add to a corpus that exists.")] = False,
     passage: Annotated[
@@ -59,8 +65,13 @@ def add(
 
     >>> db.add("frankenstein", "frankenstein.txt", chapters=True, replace=True)
     """
-    inputs = flattened(sources)
-    require(bool(inputs), "Name at least one file or folder to add.")
+    inputs = given_sources(sources)
+    session.amend_call(sources=list(inputs))
+    require(
+        bool(inputs) or query is not None,
+        f"Name at least one file or folder to add, or give {option('query')}.",
+    )
+    require(not inputs or query is None, f"Give files or {option('query')}, not both.")
     require(
         not (replace and append),
         f"Give {option('replace', True)} or {option('append', True)}, not both.",
@@ -72,6 +83,7 @@ def add(
         refuse_retokenizing(earlier, options)
     else:
         session.claim(name, Corpus, replace)
+    inputs = inputs if query is None else [_rows_of(session, query)]
     loading = Loading.of(options, earlier.tokenizer if earlier else None)
     first_row = last_row(session, earlier) + 1 if earlier else 1
     # A passage is not the row that it came from, so that row is not kept.
@@ -89,6 +101,22 @@ def add(
         session.commit(lambda manifest: manifest.with_entry(corpus, replace=replace))
     row = [corpus.name, *asdict(corpus.sizes).values()]
     return known_frame({"name": "varchar", **SIZE_COLUMNS}, [row])
+
+
+def _rows_of(session: Session, query: str) -> Input:
+    import polars as pl
+
+    from lmsql.catalog.on_demand import Catalog
+    from lmsql.engine.user_results import to_parquet
+    from lmsql.engine.user_sql import require_rows
+
+    require_rows(session.duckdb.connection, query)
+    path = session.store.scratch().file("rows")
+    Catalog(session).result(query, lambda rows: to_parquet(rows, path))
+    rows = pl.scan_parquet(path, glob=False, hive_partitioning=False)
+    if rows.head(1).collect().is_empty():
+        raise LmsqlError("The query gives no rows, so there is nothing to add.")
+    return rows
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import inspect
 import os
 import reprlib
 import textwrap
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from numbers import Integral, Real
 from os import PathLike
@@ -198,7 +198,7 @@ def _fits(value: Any, hint: Any) -> bool:
     if get_origin(hint) in (Union, UnionType):
         return any(_fits(value, member) for member in get_args(hint))
     kind = get_origin(hint) or hint
-    if kind is Sequence and isinstance(value, Sequence):
+    if kind in (Sequence, Iterable) and isinstance(value, Sequence):
         return not isinstance(value, bytes) and all(_fits(x, get_args(hint)[0]) for x in value)
     return hint is Any or isinstance(value, _ALSO_FITS.get(kind, kind))
 

@@ -13,7 +13,17 @@ from lmsql.commands.shared import ModelName
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import without_repeats
 from lmsql.core.options import LoadOptions, RecordOptions
-from lmsql.core.parameters import Argument, DataFrame, Keyword, Location, Option, Stored, flattened
+from lmsql.core.parameters import (
+    Argument,
+    DataFrame,
+    Dicts,
+    Input,
+    Keyword,
+    Location,
+    Option,
+    Stored,
+    Table,
+)
 from lmsql.core.progress import progress
 from lmsql.engine.relations import relation, values
 from lmsql.engine.session import Session, known_frame
@@ -31,8 +41,10 @@ from lmsql.models.kinds import open_model
 from lmsql.models.scoring import require_probabilities, warn_if_incomparable, warn_if_junk_is_cheap
 from lmsql.readers.options import Loading
 from lmsql.readers.sources.remarks import Remarks
+from lmsql.readers.tables.columnar import given_sources, memory_frames
 from lmsql.readers.tables.passthrough import RecordReading, record_sources
 from lmsql.readers.tables.writing import format_asked, record_writer
+from lmsql.storage.folders import read_stored
 
 _SUMMARY = dict.fromkeys(["records", "kept", "rejected", "broken"], "bigint")
 
@@ -42,7 +54,7 @@ def filter_(
     session: Session,
     model: ModelName,
     *sources: Annotated[
-        Location | Sequence[Location],
+        Input | Sequence[Input] | Dicts,
         Argument(
             "Files or folders of JSON Lines, Parquet, CSV or lines; - is standard input.", "SOURCE"
         ),
@@ -88,7 +100,8 @@ def filter_(
     """Score records as they pass, and keep those that read well.
 
     They go to standard output or `output`, in their own format, with their perplexity added. A
-    line of text gets it after a tab. In Python, the result says how many were kept.
+    line of text gets it after a tab. In Python, the result says how many were kept, or is
+    those kept if a source is a frame and there is no `output`.
 
     >>> db.filter("kn3", "crawl.jsonl", max_perplexity=500, output="clean.jsonl")
     """
@@ -103,6 +116,11 @@ def filter_(
         unchanged=unchanged,
     )
     kept_path, rejected_path = _paths(session, output, rejected)
+    given = given_sources(sources)
+    returns_rows = output is None and not all(isinstance(each, str | os.PathLike) for each in given)
+    if returns_rows:
+        require(format is None, f"{option('format')} needs an {option('output')}.")
+        kept_path = session.store.scratch().file("kept")
     asked_format = format_asked(format, kept_path)
     models = _models(session, model, against)
     loading = Loading.of(cast(LoadOptions, options), models[0].entry.tokenizer)
@@ -112,7 +130,7 @@ def filter_(
         )
     session.explain_no_sql("each record is scored from the model's index")
     remarks = Remarks()
-    files = record_sources(_names(session, sources), loading.options.get("input_format"), remarks)
+    files = record_sources(_names(session, given), loading.options.get("input_format"), remarks)
     reading = RecordReading(loading, list(rules.added), replace, rejected is not None)
     with ExitStack() as stack:
         stack.enter_context(without_repeats())
@@ -131,6 +149,8 @@ def filter_(
         for scored in batches:
             sorter.take(scored)
     sorter.tell(models[0].name, models[0].remedy_for_zeros)
+    if returns_rows and kept_path:
+        return read_stored(kept_path)
     counts = [sorter.records, sorter.kept, sorter.records - sorter.kept, sorter.broken]
     return known_frame(_SUMMARY, [counts])
 
@@ -158,18 +178,29 @@ def _models(session: Session, model: str, against: str | None) -> list[LanguageM
 
 
 def _names(session: Session, sources: Sequence[object]) -> list[Location]:
-    names = flattened(sources)
-    require(bool(names), "Name at least one file or folder, or - for standard input.")
+    require(bool(sources), "Name at least one file or folder, or - for standard input.")
+    names = [
+        each if isinstance(each, str | os.PathLike) else _as_file(session, each) for each in sources
+    ]
     for name in names:
-        require(
-            isinstance(name, str | os.PathLike), "`filter` reads files. Write the table to one."
-        )
         if str(name) in session.manifest.text_names() and not Path(name).exists():
             raise LmsqlError(
                 f"`filter` reads files, and '{name}' is stored. Name its file, or use "
                 "`lmsql score --by document --save COLUMN` and then `lmsql subset`."
             )
     return names
+
+
+def _as_file(session: Session, table: object) -> Path:
+    """Frames become Parquet, and dicts JSON Lines."""
+    suffix = (
+        ".jsonl" if isinstance(table, Iterator) and not isinstance(table, Table) else ".parquet"
+    )
+    with record_writer(path := session.store.scratch().path / f"table{suffix}") as writer:
+        for rows in memory_frames(table, "the table"):
+            assert rows.original is not None
+            writer.write(rows.original(), "the table")
+    return path
 
 
 def _paths(

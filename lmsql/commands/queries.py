@@ -103,6 +103,7 @@ def sql(
 
 
 def _table(session: Session, catalog: Catalog, name: str, script: str) -> Saved:
+    user_sql.require_rows(session.duckdb.connection, script)
     shown = without_credentials(script).strip()
     return catalog.result(
         script, lambda rows: saved.written(name, rows, session.new_folder(), shown)

@@ -41,10 +41,19 @@ class Table(Protocol):
     def __arrow_c_stream__(self, requested_schema: Any = None) -> object: ...
 
 
+@runtime_checkable
+class LazyTable(Protocol):
+    """A Polars lazy frame."""
+
+    def collect_batches(self) -> Iterable[Any]: ...
+
+
 # A name or a path.
 Location = str | os.PathLike[str]
 # Or else a table, with a row for each document.
-Input = Location | Table
+Input = Location | Table | LazyTable
+# The same, a dict a row.
+Dicts = Iterable[Mapping[str, object]]
 DataFrame: TypeAlias = "pl.DataFrame"
 # One table, or named sections.
 Result: TypeAlias = "DataFrame | Mapping[str, DataFrame]"

@@ -95,6 +95,13 @@ def only_reads(connection: Connection, script: str) -> bool:
     return kinds <= {duckdb.StatementType.SELECT}
 
 
+def require_rows(connection: Connection, script: str) -> None:
+    """Before it runs. Of a statement that writes, DuckDB gives a count, which is no result."""
+    for last in statements(connection, script)[-1:]:
+        writes = re.match(r"(create|insert|update|delete|drop|alter|copy) ", opening(last))
+        require(not writes, "The last statement gives no rows to keep. End with a `select`.")
+
+
 def parse_tree(connection: Connection, query: str) -> list[Node]:
     """Every node of a statement. Empty unless it is a `select` that parses."""
     nodes: list[Node] = []

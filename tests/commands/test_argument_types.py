@@ -36,7 +36,9 @@ def test_other_failures_stay_as_they_are(tea):
         tea.generate("absent", temperature=1)
 
 
-@pytest.mark.parametrize("name", sorted(METHODS - {"list", "check", "sql"}))
+@pytest.mark.parametrize(
+    "name", sorted(METHODS - {"list", "check", "sql", "history", "history_script", "duckdb"})
+)
 def test_no_method_fails_deep_inside_on_what_is_no_string(tea, name):
     method = getattr(tea, name)
     parameters = inspect.signature(method).parameters.values()

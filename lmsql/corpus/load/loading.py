@@ -66,6 +66,7 @@ def read_source(
         )
         session.has_read_input = True
     if isinstance(name, str) and not names_a_source(name):
+        session.manifest.refuse_saved(name)
         stored = session.manifest.text_names()
         voiced = [f"{each}@{voice}" for each in stored for voice in Voice if "@" in label]
         hint = suggest(re.sub(r"(@\w+)(:.*)", r"\2\1", label), voiced or stored)

@@ -1,17 +1,24 @@
 """Parquet and Arrow files and frames in memory, whose columns already have types."""
 
-from collections.abc import Iterable, Iterator
+import json
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
+from datetime import date, time
+from decimal import Decimal
 from functools import partial
-from itertools import chain
-from pathlib import Path
+from itertools import chain, islice, starmap
+from pathlib import Path, PurePath
 from typing import Any
+from uuid import UUID
 
 import polars as pl
 
 from lmsql.core import files
 from lmsql.core.errors import LmsqlError
+from lmsql.readers.sources.finding import Source
 from lmsql.readers.tables import records
+from lmsql.readers.tables.json_rows import json_lines_frames
 from lmsql.readers.tables.names import headers_of
 from lmsql.readers.tables.records import TypedRows
 from lmsql.readers.tables.table import Table, check_width
@@ -85,16 +92,78 @@ def polars_frame(batch: Any) -> pl.DataFrame:
     return pl.DataFrame(pa.table(columns, headers_of(batch.schema.names)))
 
 
+def given_sources(given: Iterable[object]) -> list[Any]:
+    """Paths and tables, from a call's arguments. Dicts in a list or any iterable are one table."""
+    sources: list[object] = []
+    for each in given:
+        is_one = isinstance(each, str | bytes | Mapping) or hasattr(each, "__arrow_c_stream__")
+        if is_one or not isinstance(each, Iterable):
+            sources.append(each)
+        elif first := list(islice(items := iter(each), 1)):
+            whole = chain(first, items)
+            sources += [whole] if isinstance(first[0], Mapping) else whole
+    return sources
+
+
 def memory_frames(data: object, name: str) -> Iterator[Table]:
-    """A Polars frame, or anything else that offers Arrow's stream interface."""
-    if not hasattr(data, "__arrow_c_stream__"):
-        raise LmsqlError(
-            f"Cannot read a {type(data).__name__}. Give a path, a Polars frame or an Arrow table."
-        )
-    frame = data if isinstance(data, pl.DataFrame) else pl.DataFrame(data)
+    """A Polars frame, lazy or not, whatever offers Arrow's stream, or an iterator of dicts."""
+    if isinstance(data, pl.LazyFrame):
+        return _numbered(_collected(data, name), name)
+    if hasattr(data, "__arrow_c_stream__"):
+        frame = data if isinstance(data, pl.DataFrame) else pl.DataFrame(data)
+        _refuse_objects(frame, name)
+        return _numbered(_slices(frame, data if hasattr(data, "to_batches") else frame), name)
+    if isinstance(data, Iterator):
+        return _dict_frames(data, name)
+    raise LmsqlError(
+        f"Cannot read a {type(data).__name__}. Give a path, a Polars frame or an Arrow table."
+    )
+
+
+def _collected(lazy: pl.LazyFrame, name: str) -> Iterator[_Rows]:
+    try:
+        for frame in lazy.collect_batches(chunk_size=records.BATCH_ROWS):
+            _refuse_objects(frame, name)
+            yield from _slices(frame, frame)
+    except (pl.exceptions.PolarsError, OSError) as error:
+        cause = str(error).partition("\n")[0]
+        raise LmsqlError(f"Cannot read {name}: its lazy frame failed. {cause}") from error
+
+
+def _refuse_objects(frame: pl.DataFrame, name: str) -> None:
     if pl.Object in frame.dtypes:
         raise LmsqlError(f"Cannot read {name}: a column holds Python objects. Drop or convert it.")
-    return _numbered(_slices(frame, data if hasattr(data, "to_batches") else frame), name)
+
+
+def _dict_frames(rows: Iterator[object], name: str) -> Iterator[Table]:
+    """They are read as JSON Lines, so that all of the rows decide a column's type."""
+    dates: set[str] = set()
+
+    def plain(value: Any) -> object:
+        if isinstance(value, Mapping):
+            return dict(value)
+        if isinstance(value, Decimal):
+            return float(value)
+        if isinstance(value, date | time | PurePath | UUID):
+            return str(value)
+        if hasattr(value, "tolist"):  # NumPy's numbers and arrays.
+            return value.tolist()
+        raise TypeError(f"it holds a {type(value).__name__}")
+
+    encode = json.JSONEncoder(ensure_ascii=False, default=plain).encode
+
+    def line(number: int, row: object) -> str:
+        if isinstance(row, Mapping):
+            dates.update(key for key, value in row.items() if isinstance(value, date))
+        try:
+            return encode(row) + "\n"
+        except (TypeError, ValueError) as error:
+            raise LmsqlError(
+                f"Cannot read row {number:,} of {name}: {error}. Convert that to text or a number."
+            ) from error
+
+    for table in json_lines_frames(starmap(line, enumerate(rows, 1)), Source(name, "")):
+        yield replace(table, textual=table.textual - dates)
 
 
 def _slices(frame: pl.DataFrame, original: Any) -> Iterator[_Rows]:
