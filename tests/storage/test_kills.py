@@ -4,6 +4,7 @@ import itertools
 import json
 import os
 import random
+import shlex
 import shutil
 import signal
 import subprocess
@@ -31,6 +32,11 @@ WRITES = {
     "index": "index model",
     "prune": "prune model model --size 1100 --replace",
     "drop": "drop book",
+    "save a table": "sql 'from unigrams' --save words",
+    "save a view": "sql 'from unigrams' --save kept --view --replace",
+    "drop a table": "drop kept",
+    "add a query": "add new --query 'from documents'",
+    "add many files": "add new many",
 }
 if THOROUGH and (PIPELINE := os.environ.get("LMSQL_SPACY_MODEL")):
     WRITES["annotate"] = f"annotate few --model {PIPELINE}"
@@ -68,6 +74,10 @@ class Scene:
         db.add("few", folder / "few.txt")
         db.split("book", shares="90/10")
         db.train("model", "book:train", order=2)
+        db.sql("select 1 as one", save="kept")
+        (folder / "many").mkdir()
+        for number in range(30):
+            (folder / "many" / f"{number}.txt").write_text(f"We like tea {number}.")
         self.old = state(db)
 
     def copy(self):
@@ -76,7 +86,7 @@ class Scene:
 
     def start(self, write, **options):
         db = self.copy()
-        return db, start(db, *WRITES[write].split(), cwd=self.folder, **options)
+        return db, start(db, *shlex.split(WRITES[write]), cwd=self.folder, **options)
 
     def outcome(self, write):
         """The new state, and how many seconds the write takes."""
@@ -115,7 +125,7 @@ def scene(tmp_path_factory):
     return Scene(tmp_path_factory.mktemp("kills"), 40_000 if THOROUGH else 2000)
 
 
-@pytest.mark.parametrize("write", WRITES if THOROUGH else ["drop"])
+@pytest.mark.parametrize("write", WRITES if THOROUGH else ["drop", "save a table"])
 def test_a_kill_at_each_step_of_a_commit(small, write, record_property):
     (new, _), took_effect = small.outcome(write), []
     for step in itertools.count(1):

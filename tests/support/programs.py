@@ -49,10 +49,14 @@ def state(db):
     """Each name, with an answer that reads its files."""
     answers = {}
     for name, kind in db.list().select("name", "kind").iter_rows():
-        rows = db.predict(name, after="we") if kind == "model" else db.ngrams(name, 2)
+        if kind in ("table", "view"):
+            rows = db.sql(f"from {name} order by all")
+        else:
+            rows = db.predict(name, after="we") if kind == "model" else db.ngrams(name, 2)
         answers[name] = rows.select(rows.columns[:2]).rows()
     answers["indexes"] = db.check().filter(kind="index")["name", "status"].rows()
     answers["layers"] = db.sql("select count(pos) from tokens").item()
+    answers["history"] = db.history()["command"].to_list()
     return answers
 
 
