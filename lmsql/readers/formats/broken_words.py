@@ -8,8 +8,10 @@ HYPHENS = "-‐¬⸗\xad"
 # A word is sought whole among so many characters.
 _WINDOW = 5_000_000
 _BLOCK = 1 << 20
-# Print breaks a word every few lines. Typed text ends a line in a hyphen far more seldom.
+# Print breaks a word every few lines, and most of those occur whole too. Typed text ends fewer
+# lines in a hyphen, and nearly always that of a compound.
 _LINES_A_BREAK = 200
+_BREAKS_A_JOIN = 8
 
 _LETTERS = r"[^\W\d_]"
 _BREAK = re.compile(rf"([-‐¬⸗])[ \t]{{0,9}}(?:\r?\n|\r)(?:\r?\n?\f)?[ \t]{{0,40}}(?={_LETTERS})")
@@ -25,7 +27,7 @@ def seems_hyphenated(opening: str) -> bool:
     if not ends or ends * _LINES_A_BREAK < lines:  # Most texts are spared the patterns.
         return False
     breaks = sum(opening[at.start() - 1].isalpha() for at in _BREAK.finditer(opening, 1))
-    return breaks * _LINES_A_BREAK >= lines
+    return breaks * _LINES_A_BREAK >= lines and 0 < breaks <= _BREAKS_A_JOIN * mended(opening)[1]
 
 
 def mended(text: str) -> tuple[str, int]:

@@ -26,7 +26,7 @@ from lmsql.readers.formats.turns import (
 _CLOCK = r"[0-9]{1,2}:[0-9]{1,2}(?::[0-9]{1,2})?"
 _PRECISE = rf"{_CLOCK}(?:[.,-][0-9]{{1,3}})?"
 _STAMP = rf"[\[(#]?{_PRECISE}(?: ?(?:-->|[-–]) ?{_PRECISE})?[\])#]?"
-_NAME = r"\[?(?P<name>[^\W\d_][^:：\[\]\t]{0,59}?)\]?"
+_NAME = r"(?P<bracket>\[)?(?P<name>[^\W\d_][^:：\[\]\t]{0,59}?)(?(bracket)\])"
 _ONLY_STAMP = re.compile(_STAMP)
 # Each style of label, and how often a name needs it to be a speaker's.
 _STYLES = [
@@ -62,6 +62,8 @@ def seems_transcript(text: str) -> bool:
         return False
     lines = _lines(text[:_SAMPLE])
     labels = max((_labels(lines, *style) for style in _STYLES[:2]), key=len)
+    # A table of contents has colons too, and is often in capitals.
+    labels = [label for label in labels if not lines[label.line][label.end :].isupper()]
     names = {label.name for label in labels}
     if len(names) < 2 or len(labels) < 1.3 * len(names):
         return False

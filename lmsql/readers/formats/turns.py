@@ -19,7 +19,8 @@ FIELDS = re.compile(
 _NO_NAME = re.compile(
     r"notes?|n\.?b\.?|p\.?p?\.?s\.?|warning|caution|important|remember|example|tip|hint|update|"
     r"edit|look|listen|see|first|second|third|finally|also|ingredients|method|serves|from|to|re|"
-    r"(?:step|chapter|part|act|scene|section|figure|table|day|rule)(?: .*)?|https?|"
+    r"(?:step|chapter|part|book|volume|act|scene|section|figure|table|day|rule)(?: .*)?|"
+    r"illustration|footnote.*|https?|"
     r"(?:[\w.]+ - |\w+\.)?(?:info|debug|warn|warning|error|fatal|critical|trace|notice)",
     re.IGNORECASE,
 )

@@ -19,8 +19,9 @@ def test_a_broken_word_is_joined_if_the_text_has_it_whole(load, told, line_end):
 
 
 def test_the_whole_word_may_be_in_a_later_block(load, shrink):
-    shrink(40, 1000)
-    assert load("The har-\nbour. " + "We go on. " * 20 + "A harbour.").words.count("harbour") == 2
+    shrink(50_000, 1_000_000)
+    text = "The har-\nbour, a harbour. Wa-\nter. " + "We go on. " * 20_000 + "Water."
+    assert load(text).words.count("water") == 2
 
 
 @pytest.mark.parametrize(
@@ -30,8 +31,9 @@ def test_text_that_is_taken_as_it_stands_stays_broken(load, options):
     assert load(SCAN, **options).text_of(1) == SCAN
 
 
-def test_a_typed_book_with_a_rare_hyphen_is_untouched(load):
-    text = "Come to-\nday, or today.\n" + "We go.\n" * 400
+@pytest.mark.parametrize("rest", ["We go.\n" * 400, "A well-\nknown man.\n" * 20])
+def test_a_typed_book_whose_lines_end_in_a_few_hyphens_is_untouched(load, rest):
+    text = "Come to-\nday, or today.\n" + rest
     assert load(text).text_of(1) == text
 
 

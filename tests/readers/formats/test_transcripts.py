@@ -113,6 +113,8 @@ def test_a_word_file_is_a_transcript_too(read, tmp_path, told):
         "Note: the mill was shut.\n\nShe went on.\n\nNote: it rained.\nWarning: ice.\nNote: cold.",
         "Title: Ice\nAuthor: Kay\n\nHe said: go.\nShe said: no.\nHe said: go.\nShe said: never.",
         "Ingredients: oil and/or butter\nMethod: fry\nIngredients: eggs\nMethod: boil",
+        "[Illustration: A boat]\n[Picture: A]\nWe go.\n[Picture: B]\n[Plate: C]\n[Plate: D]",
+        "ROME: THE HILL\nROME: THE WALL\nSONG: MAY\nSONG: JUNE",
         "Monday: rain.\nTuesday: sun.\nWednesday: wind.",
     ],
 )
