@@ -27,7 +27,7 @@ def meeting(text: Text, where: str, unit: SubsetUnit, parameter: str = "where") 
     by_corpus = [name for name, view in views().items() if "corpus" in view.columns]
     filters = NameFilters(text.session.duckdb.connection, f"select ({where}\n)", None)
     narrowed = filters.narrowed(by_corpus, text.corpus.name)
-    Catalog(text.session).prepare(narrowed)
+    Catalog(text.session).prepare(narrowed, as_written=f"select ({where}\n)")
     by_sentence = unit is SubsetUnit.SENTENCE
     return relation(
         "corpus/subset",

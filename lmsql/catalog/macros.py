@@ -1,6 +1,7 @@
 """The table macros that SQL sees. Each is the query of the command of the same name."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 
 from lmsql.analysis.copies import overlap
@@ -9,15 +10,15 @@ from lmsql.analysis.keywords import RANKING as BY_KEYNESS
 from lmsql.analysis.keywords import Keyness
 from lmsql.analysis.search.concordance import in_lines, written_spans
 from lmsql.analysis.search.queries import Query
-from lmsql.analysis.sides import check_tokenized_alike, warn_if_overlapping
+from lmsql.analysis.sides import check_tokenized_alike, document_labels, warn_if_overlapping
 from lmsql.catalog.views import model_probabilities
 from lmsql.core.choices import TokenSelection
-from lmsql.core.errors import require
+from lmsql.core.errors import OF_CONNECT, LmsqlError, option, require, spell
 from lmsql.corpus.load.retokenizing import under_oldest_rules
 from lmsql.corpus.ngrams import Counting, ngram_counts
 from lmsql.corpus.opening import comparable, stored_text, typed_text
 from lmsql.corpus.texts import Text
-from lmsql.engine.relations import Relation, relation
+from lmsql.engine.relations import Relation, Source, relation
 from lmsql.engine.render import documentation
 from lmsql.engine.session import Session, ranked
 from lmsql.models.histories import RANKING, next_words
@@ -40,16 +41,29 @@ class Macro:
     # Checks those arguments: it refuses, warns, or returns the ones to use. It may read the texts,
     # as `query` may not.
     check: Callable[..., Sequence[object] | None] | None = None
+    # Whether it may read derived tables. Else all its work is left to the statement that calls it.
+    reads_derived: bool = False
 
     def called(self, session: Session, arguments: Sequence[str]) -> Relation:
-        with session.duckdb.standing_alone():
-            given = [
-                stored_text(session, each) if name in self.texts else each
-                for name, each in zip(self.parameters, arguments, strict=True)
-            ]
-        checked = self.check(session, *given) if self.check else None
-        with session.duckdb.standing_alone():
-            return self.query(session, *(checked or given))
+        alone = nullcontext if self.reads_derived else session.duckdb.standing_alone
+        with spelled_as_sql(self.parameters):
+            with alone():
+                given = [
+                    stored_text(session, each) if name in self.texts else each
+                    for name, each in zip(self.parameters, arguments, strict=True)
+                ]
+            checked = self.check(session, *given) if self.check else None
+            with alone():
+                return self.query(session, *(checked or given))
+
+    @property
+    def needs_constants(self) -> str:
+        """The error for a call with a column, a subquery or a null among its arguments."""
+        instead = documentation("macros")[self.name].get("for_each_row")
+        return (
+            f"{self.name}({self.signature}) needs constants, none of them null, since they choose "
+            f"its query. {instead or 'Call it once for each value, with `union all` between.'}"
+        )
 
     @property
     def comment(self) -> str:
@@ -68,25 +82,59 @@ class Macro:
         )
 
 
+@contextmanager
+def spelled_as_sql(parameters: Collection[str]) -> Iterator[None]:
+    """An error that names a parameter does so as a call in SQL would, and never as a flag."""
+
+    def spelling(name: str, value: str) -> str:
+        if name in OF_CONNECT:
+            return option(name, value.strip('"') or None)
+        value = value.replace('"', "'") if value.startswith('"') else value.lower()
+        if name in parameters:
+            return f"{name} := {value}" if value else f"`{name}`"
+        return f"the command's option `{name}`" + f" as {value}" * (value not in ("", "true"))
+
+    try:
+        yield
+    except LmsqlError as error:
+        raise type(error)(spell(error.message, spelling)) from error
+
+
 def _counting(macro: str, n: str, unit: str, punctuation: str) -> Counting:
     require(n.isdecimal(), f"{macro}() takes a whole number of words, not '{n}'.")
     return Counting(int(n), TokenSelection.of(unit, punctuation))
 
 
+def punctuation_for(boundaries: str) -> str:
+    return "keep" if boundaries == "true" else "break"
+
+
+def _with_labels(session: Session, text: Text, *arguments: str) -> Sequence[object]:
+    *others, group_by = arguments
+    return [text, *others, document_labels(text, group_by)[1] if group_by else None]
+
+
 def _ngrams(
-    session: Session, text: Text, n: str, unit: str, punctuation: str, boundaries: str
+    session: Session,
+    text: Text,
+    n: str,
+    unit: str,
+    punctuation: str,
+    boundaries: str,
+    labels: Source | None,
 ) -> Relation:
     require(boundaries in BOOLEANS, f"`boundaries` is true or false, not '{boundaries}'.")
     is_bounded = boundaries == "true"
     if punctuation == BY_BOUNDARIES:
-        punctuation = "keep" if is_bounded else "break"
+        punctuation = punctuation_for(boundaries)
     require(
         not (is_bounded and punctuation == "break"),
         "punctuation := 'break' leaves boundaries out. Use 'keep' or 'drop'.",
     )
     counting = replace(_counting("ngrams", n, unit, punctuation), boundaries=is_bounded)
-    counts = ngram_counts(text, counting)
-    return relation("catalog/ngrams", counts=counts, n=int(n))
+    labels = labels and relation("catalog/every_label", labels=labels)
+    counts = ngram_counts(text, replace(counting, labels=labels))
+    return relation("catalog/ngrams", counts=counts, n=int(n), has_labels=bool(labels))
 
 
 def _keywords(session: Session, a: Text, b: Text, n: str, unit: str, punctuation: str) -> Relation:
@@ -113,10 +161,11 @@ def _check_scorable(session: Session, model: str, text: Text) -> Sequence[object
     return [model, scorable(open_model(session, model), text)]
 
 
-def _score(session: Session, model: str, text: Text) -> Relation:
+def _score(session: Session, model: str, text: Text, *, is_typed: bool = False) -> Relation:
     scorer = open_model(session, model)
     predictions = in_words(scorer.scores(text), scorer, text)
-    return relation("catalog/score", predictions=predictions)
+    corpus = None if is_typed else text.corpus.name
+    return relation("catalog/score", predictions=predictions, corpus=corpus)
 
 
 def _read_string(session: Session, model: str, text: str) -> Sequence[object]:
@@ -125,7 +174,7 @@ def _read_string(session: Session, model: str, text: str) -> Sequence[object]:
 
 
 def _score_text(session: Session, model: str, text: Text) -> Relation:
-    return ranked(_score(session, model, text), "sentence, position", 0)
+    return ranked(_score(session, model, text, is_typed=True), "sentence, position", 0)
 
 
 def _matches(session: Session, text: Text, pattern: str) -> Relation:
@@ -133,7 +182,7 @@ def _matches(session: Session, text: Text, pattern: str) -> Relation:
     pattern = f'"{pattern}"' if pattern.isalnum() else pattern
     matches = Query.of(text, pattern, TokenSelection(), cql=True).search.matches()
     spans, quoted = written_spans(text, in_lines(matches), realigns=False)
-    return relation("catalog/matches", spans=spans, quoted=quoted)
+    return relation("catalog/matches", spans=spans, quoted=quoted, corpus=text.corpus.name)
 
 
 def _check_pair(session: Session, a: Text, b: Text, *rest: str) -> Sequence[object]:
@@ -145,7 +194,7 @@ def _overlap(session: Session, a: Text, b: Text, n: str, unit: str, punctuation:
     selection = TokenSelection.of(unit, punctuation)
     overlap.check_settings(selection, int(n))
     pair = overlap.paired(a, None if a.label == b.label else b, selection, int(n))
-    return quoted_runs(pair, runs(pair))
+    return relation("catalog/overlap", runs=quoted_runs(pair, runs(pair)), corpus=a.corpus.name)
 
 
 MACROS = {
@@ -159,9 +208,12 @@ MACROS = {
                 "unit": "word",
                 "punctuation": BY_BOUNDARIES,
                 "boundaries": "false",
+                "group_by": "",
             },
             _ngrams,
             texts=("text",),
+            check=_with_labels,
+            reads_derived=True,
         ),
         Macro(
             "keywords",
@@ -169,8 +221,15 @@ MACROS = {
             _keywords,
             texts=("a", "b"),
             check=_check_sides,
+            reads_derived=True,
         ),
-        Macro("matches", {"text": None, "pattern": None}, _matches, texts=("text",)),
+        Macro(
+            "matches",
+            {"text": None, "pattern": None},
+            _matches,
+            texts=("text",),
+            reads_derived=True,
+        ),
         Macro(
             "overlap",
             {"a": None, "b": None, "n": str(N), "unit": "word", "punctuation": "drop"},

@@ -1,4 +1,4 @@
-"""What a user's query says of the columns `corpus` and `model`, read from DuckDB's parse tree."""
+"""Which corpora, models and columns a user's query reads, by DuckDB's parse tree."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -13,6 +13,11 @@ from lmsql.storage.manifest import Manifest, nearest_name
 
 # In the others, such as a positional join, which rows meet depends on rows that are filtered out.
 _PLAIN_JOINS = ("REGULAR", "CROSS", "NATURAL")
+# A statement that only holds a query, which DuckDB gives no parse tree for.
+_HOLDING_A_QUERY = re.compile(
+    r"(?is)\s*(?:(?:create\s.*?\sas|explain(?:\s+analyze)?|insert\s+into\s+\S+)\b(.*)"
+    r"|copy\s*(\(.*\))\s*to\s.*)"
+)
 _UNCLEAR = (
     "The condition reads other corpora, and it is unclear in which of its views. "
     "Give each view a `where corpus = …` in its own select."
@@ -21,10 +26,49 @@ _UNCLEAR = (
 
 class NameFilters:
     def __init__(
-        self, connection: duckdb.DuckDBPyConnection, query: str, parameters: Parameters
+        self,
+        connection: duckdb.DuckDBPyConnection,
+        query: str,
+        parameters: Parameters,
+        as_written: str | None = None,
     ) -> None:
         self._query, self._parameters = query, parameters or {}
         self._nodes = parse_tree(connection, query)
+        if not self._nodes and (held := _HOLDING_A_QUERY.fullmatch(query)):
+            as_written = held[1] or held[2]
+        # The tree that says which columns it reads.
+        self._reading = parse_tree(connection, as_written) if as_written else self._nodes
+
+    @property
+    def only_describes(self) -> bool:
+        """Whether it asks for the names and types of columns, and for no row."""
+        return bool(self._nodes and re.match(r"(?i)\s*desc(ribe)?\s", self._query))
+
+    def columns_read(self, view: str, columns: Collection[str]) -> set[str]:
+        """Those of a view's columns that it may read: by name, by a star, or as a whole row."""
+        if self.only_describes or not columns:
+            return set()
+        nodes = self._reading
+        uses = [node for node in nodes if _table(node) == view]
+        names = {(use["alias"] or view).lower() for use in uses}
+        if not uses or any(map(_reads_by_place, nodes)):
+            return set(columns)
+        read = {name.lower() for node in nodes for name in node.get("using_columns", ())}
+        for node in nodes:
+            *qualifiers, name = map(str.lower, node.get("column_names", [""]))
+            if name in names:
+                return set(columns)
+            if not qualifiers or names.intersection(qualifiers):
+                read.add(name)
+            read.add(node.get("schema", "").lower())  # As in lemma.upper().
+            if any(each in uses for each in _within(node.get("from_table"))):
+                for star in _within(list(node.values())):
+                    if star.get("class") == "STAR" and star["relation_name"].lower() in {
+                        "",
+                        *names,
+                    }:
+                        read.update(each for each in columns if each not in star["exclude_list"])
+        return read.intersection(columns)
 
     def warn_of_unknown(self, manifest: Manifest) -> None:
         """A filter on a name that no corpus has gives no rows, and no error."""
@@ -113,6 +157,13 @@ def warn_of_unknown_models(manifest: Manifest, names: set[str]) -> None:
     stored = [model.name for model in manifest.models]
     for name in sorted(names.difference(stored)):
         warn(f"No model is named '{name}'.{nearest_name(name, stored)}")
+
+
+def _reads_by_place(node: Node) -> bool:
+    """Whether it may read a column without its name, and without a star of its own `select`."""
+    is_renamed = node.get("type") in ("BASE_TABLE", "JOIN") and node.get("column_name_alias")
+    kinds = {node.get("type"), node.get("ref_type")} if isinstance(node.get("type"), str) else set()
+    return bool(is_renamed or kinds & {"POSITIONAL_REFERENCE", "PIVOT", "NATURAL"})
 
 
 def _table(node: Node) -> str:

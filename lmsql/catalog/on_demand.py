@@ -1,13 +1,16 @@
 """Runs a user's statements, having defined the views and macros that each one names."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from lmsql.catalog.macros import MACROS, Macro
 from lmsql.catalog.name_filters import NameFilters, warn_of_unknown_models
 from lmsql.catalog.saved import SavedRelations, queries_reached
+from lmsql.catalog.scalars import SCALARS, provide_scalars
 from lmsql.catalog.views import View, commenting, views
 from lmsql.core.errors import LmsqlError, UsageError, require, suggest
 from lmsql.core.outputs import check_inputs, guarding, is_stream, output_draft
@@ -23,6 +26,8 @@ from lmsql.engine.user_sql import Mention, Parameters, Taken
 _BY_A_STRING = "query"
 # A statement that has one of these looks at the catalog itself, so it needs every name in it.
 _INTROSPECTION = ("show", "information_schema", "duckdb_", "sqlite_", "pg_", "pragma", _BY_A_STRING)
+_OF_A_VARYING_CALL = re.compile(r'Table function ("query" does not|cannot contain)|needs constants')
+_SUBQUERY = re.compile(r"(?i)\(\s*(select|from|with)\b")
 _KEEPING_A_QUERY = ("view", "macro", "function", "prepare", "import")
 
 
@@ -33,7 +38,11 @@ class Catalog:
         # The corpora or models that each defined view has been needed for; None for all.
         # They only grow once the user has a view or macro, which may rest on it.
         self._views: dict[str, set[str] | None] = {}
+        # The costly columns that each has been needed for. They only grow.
+        self._columns: dict[str, set[str]] = {}
         self._calls: dict[str, dict[tuple[str, ...], str]] = {}
+        # The macro that was last called with something other than constants.
+        self._varying: Macro | None = None
         self._may_have_own_tables = self._may_have_own_views = False
         # The statements that made or filled the user's tables and views. Their files are inputs.
         self._loads: list[tuple[str, Parameters]] = []
@@ -99,8 +108,13 @@ class Catalog:
                 self._loads.append((query, parameters))
         return result
 
-    def prepare(self, query: str, parameters: Parameters = None) -> list[Mention]:
-        """Define the views and macros that some SQL names."""
+    def prepare(
+        self, query: str, parameters: Parameters = None, as_written: str | None = None
+    ) -> list[Mention]:
+        """Define the views and macros that some SQL names, with the columns that it may read.
+
+        If it is a user's query that was rewritten, they are those of the query `as_written`.
+        """
         for each in self._with_saved_views(query):
             check_inputs(user_sql.files_named(each, parameters))
         self._session.note_query(query)
@@ -110,11 +124,13 @@ class Catalog:
         looks_at_all = any(name.startswith(_INTROSPECTION) for name in names)
         if self._session.manifest.saved:
             self._saved.provide(mentions, [name for name, _ in self._own_tables()], looks_at_all)
-        filters = NameFilters(self._connection, query, parameters)
+        filters = NameFilters(self._connection, query, parameters, as_written)
         self._provide_views(mentions, filters, looks_at_all)
         for name in MACROS if looks_at_all else names & set(MACROS):
             calls = [each.call for each in mentions if each.name == name and each.call]
             self._define(MACROS[name], calls, parameters)
+        if looks_at_all or any(each.call and each.name in SCALARS for each in mentions):
+            provide_scalars(self._session)
         return mentions
 
     def _prepare_saved(self, query: str) -> None:
@@ -169,26 +185,34 @@ class Catalog:
             filters.warn_of_unknown(self._session.manifest)
         for view in ours:
             if any(name.startswith(_BY_A_STRING) for name in read):
-                self._provide(view, None)
+                self._provide(view, None, view.costly)
+            elif view.name in read and filters.only_describes and view.name != "documents":
+                self._provide(view, set())
             elif view.name in read:
                 needed = filters.names_read(view.name, view.key)
                 if view.key == "model":
                     warn_of_unknown_models(self._session.manifest, needed or set())
-                self._provide(view, needed)
+                self._provide(view, needed, filters.columns_read(view.name, view.costly))
             elif looks_at_all:
                 self._provide(view, set())
 
-    def _provide(self, view: View, needed: set[str] | None) -> None:
+    def _provide(self, view: View, needed: set[str] | None, columns: Collection[str] = ()) -> None:
+        had = self._columns.get(view.name, set())
         defined = self._views.get(view.name, set())
         wider = None if needed is None or defined is None else needed | defined
         if view.name == "documents" and needed and not self._may_have_own_views:
             wider = needed  # The types of its columns depend on which corpora it has.
-        if view.name not in self._views or wider != defined:
-            self._define_view(view, wider)
+        if view.name not in self._views or wider != defined or not had.issuperset(columns):
+            self._define_view(view, wider, columns)
             self._views[view.name] = wider
 
-    def _define_view(self, view: View, needed: set[str] | None) -> None:
+    def _define_view(
+        self, view: View, needed: set[str] | None, more_columns: Collection[str] = ()
+    ) -> None:
+        columns = self._columns.get(view.name, set()).union(more_columns)
+        view = replace(view, unread=[each for each in view.costly if each not in columns])
         self._execute(view.definition(self._session, view.entries(self._session, needed)))
+        self._columns[view.name] = columns
 
     def _define(self, macro: Macro, calls: list[str], parameters: Parameters) -> None:
         """Each model has its own long query, so the macro gets a branch only for the calls made."""
@@ -200,6 +224,8 @@ class Catalog:
                 self._connection, f"select lmsql_arguments{call}", parameters
             )
             arguments = tuple(each for each in found or () if each is not None)
+            if len(arguments) != len(macro.parameters) or _SUBQUERY.search(call):
+                self._varying = macro
             if len(arguments) == len(macro.parameters) and arguments not in known:
                 known[arguments] = statement(macro.called(self._session, arguments))
         definition = render(
@@ -211,7 +237,7 @@ class Catalog:
                 (list(zip(macro.parameters, arguments, strict=True)), quoted(query))
                 for arguments, query in known.items()
             ],
-            otherwise=f"{macro.name}({macro.signature}) needs constants, none of them null.",
+            otherwise=macro.needs_constants,
         )
         comment = commenting("macro table", macro.name, macro.comment)
         self._execute([definition, "drop macro lmsql_arguments", comment])
@@ -223,6 +249,8 @@ class Catalog:
     def _with_suggestion(self, error: LmsqlError, mentions: list[Mention]) -> LmsqlError:
         """DuckDB can suggest only what is defined, and a misspelled name defines nothing."""
         message = str(error)
+        if self._varying and _OF_A_VARYING_CALL.search(message):
+            return LmsqlError(self._varying.needs_constants)
         for mention in mentions:
             if f"with name {mention.name} does not exist" in message.lower().replace('"', ""):
                 saved = (each.name for each in self._session.manifest.saved)
@@ -252,6 +280,7 @@ class Shell(Catalog):
             [view.name, "view", view.comment] for view in views().values()
         ]
         rows += [[f"{m.name}({m.signature})", "macro", m.comment] for m in MACROS.values()]
+        rows += [[f"{name}({each[0]})", "function", each[1]] for name, each in SCALARS.items()]
         rows += [[x.name, f"saved {x.kind}", x.query] for x in self._session.manifest.saved]
         rows += [[name, kind.removeprefix("base "), None] for name, kind in self._own_tables()]
         return known_frame(dict.fromkeys(("name", "kind", "comment"), "varchar"), rows)
@@ -285,4 +314,4 @@ class Shell(Catalog):
         own += [name for saved in manifest.saved for name in (saved.name, *saved.columns)]
         with suppress(LmsqlError):
             columns += self.describe("documents")["column"].to_list()
-        return sorted({*views(), *MACROS, *columns, *names, *own})
+        return sorted({*views(), *MACROS, *SCALARS, *columns, *names, *own})

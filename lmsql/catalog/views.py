@@ -1,17 +1,18 @@
 """The views that SQL sees: what is stored, its texts, their n-grams, and the probabilities."""
 
-import itertools
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache, partial
 
 from lmsql.catalog.descriptions import describe_corpus, describe_model
+from lmsql.catalog.tokens import token_rows
 from lmsql.core.choices import TokenSelection
 from lmsql.core.errors import DamageError, LmsqlError
 from lmsql.core.notices import warn
 from lmsql.corpus.ngrams import Counting, ngram_counts
-from lmsql.corpus.texts import Text, annotated_words, speech
-from lmsql.engine.relations import Files, Relation, Sql, identifier, relation, values
+from lmsql.corpus.texts import Text
+from lmsql.corpus.words import SLOW_COLUMNS
+from lmsql.engine.relations import Relation, Sql, identifier, relation, values
 from lmsql.engine.render import documentation, render, statement
 from lmsql.engine.session import Session
 from lmsql.models.interface import LanguageModel
@@ -21,17 +22,8 @@ from lmsql.models.ngram.stored_ngrams import probabilities
 from lmsql.storage.entries import Corpus, Model
 from lmsql.storage.evaluations import recorded
 
-# A corpus's place in its pool, times this, is added to its documents, sentences and tokens.
-_STRIDE = 1 << 32
-# A pool takes at least this many corpora, each of up to this many tokens.
-_FEWEST, _MOST_TOKENS = 4, 1_000_000
-_NUMBERED = {
-    "sentences": ("document", "sentence"),
-    "tokens": ("sentence", "token"),
-    "layers": ("sentence", "token"),
-    "vocabulary": ("token",),
-    "lemmas": ("token",),
-}
+# What a view works out only for a statement that may read it.
+_COSTLY = {"tokens": SLOW_COLUMNS, "documents": ("text",)}
 
 
 @dataclass(frozen=True)
@@ -40,6 +32,12 @@ class View:
     comment: str
     # Each column's type and comment.
     columns: dict[str, list[str]]
+    # Those of its costly columns that it is defined without.
+    unread: Collection[str] = ()
+
+    @property
+    def costly(self) -> Collection[str]:
+        return _COSTLY.get(self.name, ())
 
     @property
     def key(self) -> str:
@@ -69,6 +67,7 @@ class View:
             "catalog/view",
             view=self.name,
             columns=[(Sql(name), Sql(kind)) for name, (kind, _) in self.columns.items()],
+            unread=list(self.unread),
             branches=[statement(branch) for branch in (*first, *branches)],
         )
         columns = [
@@ -101,9 +100,9 @@ class View:
         if self.key == "model":
             yield from _probabilities(session, [e for e in entries if isinstance(e, Model)])
         elif self.name == "tokens":
-            yield from itertools.starmap(_tokens, _pooled(session, corpora))
+            yield from token_rows(session, corpora, set(self.columns).difference(self.unread))
         elif self.name == "documents":
-            yield from _documents(session, corpora)
+            yield from _documents(session, corpora, "text" not in self.unread)
         elif self.name in _OF_A_CORPUS:
             for corpus in corpora:
                 yield from _OF_A_CORPUS[self.name](Text.of(session, corpus))
@@ -128,7 +127,7 @@ def metadata_types(session: Session, corpora: Sequence[Corpus]) -> dict[str, dic
     for corpus in _with_metadata(corpora):
         # A damaged corpus fails the queries that read its rows, and no others.
         try:
-            no_rows = relation("engine/no_rows", rows=Text.of(session, corpus).documents())
+            no_rows = relation("engine/no_rows", rows=_rows(session, corpus, False))
         except DamageError as error:
             warn(f"`documents` lacks the columns of one corpus, since {error}")
             continue
@@ -160,14 +159,17 @@ def _with_metadata(corpora: Sequence[Corpus]) -> list[Corpus]:
     return [each for each in corpora if any(name.startswith("metadata") for name in each.tables)]
 
 
-def _documents(session: Session, corpora: Sequence[Corpus]) -> Iterator[Relation]:
+def _rows(session: Session, corpus: Corpus, with_text: bool) -> Relation:
+    return Text.of(session, corpus).documents(with_text=with_text)
+
+
+def _documents(session: Session, corpora: Sequence[Corpus], with_text: bool) -> Iterator[Relation]:
     mixed = _mixed_columns(session, corpora)
     for corpus in corpora:
         own = metadata_types(session, [corpus]) if mixed else {}
-        if mixed.intersection(own):
-            yield _with_columns(session, corpus, [*views()["documents"].columns, *own], mixed)
-        else:
-            yield Text.of(session, corpus).documents()
+        as_text = [identifier(column) for column in own if column in mixed]
+        rows = _rows(session, corpus, with_text)
+        yield relation("catalog/ordered_documents", documents=rows, as_text=as_text)
 
 
 def _other_columns(session: Session, read: Sequence[Corpus]) -> Iterator[Relation]:
@@ -177,23 +179,11 @@ def _other_columns(session: Session, read: Sequence[Corpus]) -> Iterator[Relatio
     for corpus in others:
         if new := [column for column in metadata_types(session, [corpus]) if column not in known]:
             known.update(new)
-            yield _with_columns(session, corpus, new, (), has_rows=False)
-
-
-def _with_columns(
-    session: Session,
-    corpus: Corpus,
-    columns: Sequence[str],
-    as_text: Iterable[str],
-    has_rows: bool = True,
-) -> Relation:
-    return relation(
-        "catalog/document_columns",
-        documents=Text.of(session, corpus).documents(),
-        columns=[identifier(column) for column in columns],
-        as_text=[identifier(column) for column in as_text],
-        has_rows=has_rows,
-    )
+            yield relation(
+                "catalog/document_columns",
+                documents=_rows(session, corpus, False),
+                columns=[identifier(column) for column in new],
+            )
 
 
 def _sentences(text: Text) -> Iterator[Relation]:
@@ -204,57 +194,6 @@ def _parts(text: Text) -> Iterator[Relation]:
     for part in text.corpus.parts:
         subset = Text.of(text.session, text.corpus, part).subset
         yield relation("catalog/parts", corpus=text.corpus.name, part=part.name, subset=subset)
-
-
-@dataclass(frozen=True)
-class _Pool(Text):
-    """Many small corpora as one text, so that `tokens` needs one branch for them all."""
-
-    members: Sequence[Text] = ()
-
-    def table(self, name: str) -> Relation:  # type: ignore[override]
-        owned = [
-            (path, place)
-            for place, member in enumerate(self.members)
-            if name != "layers" or member.corpus.layers
-            for path in member.table(name).paths
-        ]
-        return relation(
-            "catalog/pooled",
-            f"pooled_{name}",
-            files=Files([path for path, _ in owned]),
-            offsets=[place * _STRIDE for _, place in owned],
-            columns=_NUMBERED[name],
-        )
-
-
-def _pooled(session: Session, corpora: Sequence[Corpus]) -> Iterator[tuple[Text, list[str]]]:
-    """Texts that hold all the corpora between them, each with its corpora's names in order."""
-    alike: dict[object, list[Corpus]] = {}
-    for corpus in corpora:
-        tokenizer = corpus.tokenizer
-        kind = tokenizer.token_kind, tokenizer.segment, tokenizer.language
-        is_small = corpus.sizes.tokens <= _MOST_TOKENS
-        alike.setdefault(kind if is_small else corpus.id, []).append(corpus)
-    for group in alike.values():
-        members = [Text.of(session, corpus) for corpus in group]
-        if len(group) < _FEWEST:
-            yield from ((member, [member.label]) for member in members)
-            continue
-        layers = [layer for corpus in group for layer in corpus.layers]
-        whole = replace(Corpus.empty("pool", group[0].tokenizer), layers=layers)
-        yield _Pool(session, "pool", whole, whole.sizes, members=members), [e.name for e in group]
-
-
-def _tokens(text: Text, corpora: list[str]) -> Relation:
-    return relation(
-        "catalog/tokens",
-        corpora=corpora,
-        stride=_STRIDE,
-        words=annotated_words(text),
-        speech=speech(text) if text.tokenizer.has_plain_forms else None,
-        sentences=text.sentences,
-    )
 
 
 def model_probabilities(model: LanguageModel) -> Relation:

@@ -7,7 +7,7 @@ an append needs only one more.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -77,7 +77,7 @@ def segments(
     """
     if not (derivation.is_needed or session.reads_derived):
         return None
-    key = corpus.id, corpus.sizes.sentences, derivation.name, derivation.basis
+    key = _key(corpus, derivation)
     if key not in session.derived:
         found = _usable(session, corpus, derivation)
         is_wanted = derivation.is_needed or (build and _is_worth_building(session, corpus))
@@ -89,6 +89,35 @@ def segments(
             return None
         session.derived[key] = found
     return session.derived[key]
+
+
+def store_small(session: Session, tables: Sequence[tuple[Corpus, Derivation]]) -> None:
+    """Build these for the small corpora too, all in one commit, since there may be hundreds."""
+    if not session.store.is_writable:
+        return
+    due = [
+        (corpus, derivation, found)
+        for corpus, derivation in tables
+        if corpus.sizes.tokens < FEWEST_TOKENS and _key(corpus, derivation) not in session.derived
+        if not _covers(found := _usable(session, corpus, derivation, quietly=True), corpus)
+    ]
+    if not due:
+        return
+    # After a failure each corpus is read on its own, which says what is wrong.
+    with suppress(LmsqlError, OSError), closing(Store(session.store.root)) as store:
+        built = [(*each[:2], _extended(session, *each, store.stage())) for each in due]
+
+        def change(manifest: Manifest) -> Manifest:
+            for corpus, derivation, found in built:
+                manifest = _with_table(manifest, corpus, derivation.name, found)
+            return manifest
+
+        store.commit(change)
+        session.derived |= {_key(corpus, derivation): found for corpus, derivation, found in built}
+
+
+def _key(corpus: Corpus, derivation: Derivation) -> tuple[object, ...]:
+    return corpus.id, corpus.sizes.sentences, derivation.name, derivation.basis
 
 
 def files_of(found: Sequence[Segment]) -> list[DataFile]:
@@ -128,7 +157,7 @@ def _usable(
 def _stored(session: Session, corpus: Corpus, derivation: Derivation) -> list[Segment] | None:
     """Complete the table in a commit of its own. None if the warehouse cannot take it."""
     own, name = session.store, derivation.name
-    if not (session.stores_derived and own.is_writable and session.manifest.holds(corpus)):
+    if not (own.is_writable and session.manifest.holds(corpus)):
         return None
     with own.alone(f"{corpus.id}-{name}"), closing(Store(own.root)) as store:
         # Another command may have built it meanwhile, or appended to the corpus.

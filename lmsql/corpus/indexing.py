@@ -8,6 +8,7 @@ from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import counted, notice
 from lmsql.corpus.ngrams import pairs
 from lmsql.corpus.texts import Text
+from lmsql.corpus.words import SLOW_COLUMNS, Words
 from lmsql.engine.session import Session
 from lmsql.storage.entries import Corpus
 from lmsql.storage.manifest import Manifest
@@ -40,6 +41,7 @@ def _build(text: Text) -> None:
     text.table("lemmas")
     if text.tokenizer.has_plain_forms:
         _ = tokens.speech
+    text.derived(Words.of(text, SLOW_COLUMNS).derivation)
 
 
 def _damaged(session: Session, corpus: Corpus) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from lmsql.corpus.derived import Derivation, derived_files, files_of
+from lmsql.corpus.derived import Derivation, derived_files, files_of, store_small
 from lmsql.engine.relations import Files
 from lmsql.engine.session import Session
 from lmsql.storage.entries import LEMMAS, Corpus, DataFile, Span
@@ -14,7 +14,18 @@ from lmsql.tokenize.tokenizer import Tokenizer
 
 def lemma_table(session: Session, corpus: Corpus) -> Files:
     """One row per form: token, lemma and stem. A form keeps its row when more text is appended."""
+    files = derived_files(session, corpus, _derivation(session, corpus))
+    assert files is not None
+    return files
 
+
+def store_lemmas(session: Session, corpora: Sequence[Corpus]) -> None:
+    """Before reading those of many corpora, which would otherwise take a commit each."""
+    if len(corpora) > 1:
+        store_small(session, [(corpus, _derivation(session, corpus)) for corpus in corpora])
+
+
+def _derivation(session: Session, corpus: Corpus) -> Derivation:
     def build(_: Sequence[Span], folder: Folder) -> list[list[DataFile]]:
         earlier = files_of(corpus.derived.get(LEMMAS, []))
         sound = [file for file in earlier if not session.store.fault_in(file)]
@@ -23,9 +34,7 @@ def lemma_table(session: Session, corpus: Corpus) -> Files:
         vocabulary = session.files(corpus.name, corpus.tables["vocabulary"]).paths
         return [session.engine.distribute(work, vocabulary, "Finding lemmas")]
 
-    files = derived_files(session, corpus, Derivation(LEMMAS, build, "corpus", is_needed=True))
-    assert files is not None
-    return files
+    return Derivation(LEMMAS, build, "corpus", is_needed=True)
 
 
 def _lemmatized(

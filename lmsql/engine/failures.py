@@ -9,6 +9,8 @@ import duckdb
 from lmsql.core.errors import LmsqlError, option
 from lmsql.storage.folders import CHECK
 
+# One of our own errors, from a function that SQL called.
+_OF_A_FUNCTION = re.compile(r"(?s)while executing the UDF: (?:Lmsql|Usage|Damage)Error: (.*)")
 _OF_A_FILE = re.compile(r"TProtocolException|Snappy|ZSTD|lmsql-[0-9a-f]{16}[/\\][\w-]+\.parquet")
 
 
@@ -25,6 +27,8 @@ def reworded(remedy: str) -> Iterator[None]:
             f"lower {option('threads')}."
         ) from error
     except duckdb.Error as error:
+        if ours := _OF_A_FUNCTION.search(str(error)):
+            raise LmsqlError(ours[1].partition("\n\nAt:")[0].strip()) from error
         if "No space left" in str(error):
             remedy = (
                 f"Free some disk space, or give {option('warehouse')} a folder on a larger disk."

@@ -49,7 +49,6 @@ class Session:
         # The subwords that it has learned, by their --tokenizer.
         self.learned: dict[str, Definition] = {}
         self.has_read_input = False
-        self.stores_derived = True
         # Whether to derive tables even for a corpus that is quick to scan.
         self.indexes_all = False
         self.log: list[str] = []

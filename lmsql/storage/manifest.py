@@ -76,10 +76,16 @@ class Manifest:
         )
 
     def serialize(self) -> bytes:
-        content = {"format": FORMAT, **as_json(self)}
+        content = {"format": FORMAT, **as_json(self), "state": self.state()}
         # An item a line. Indenting would take the encoder that is written in Python, not C.
         checked = {**content, "checksum": _checksum(content)}
         return json.dumps(checked, separators=(",\n", ": ")).encode()
+
+    def state(self) -> str:
+        """A checksum of all that decides an answer, which no derived table or index does."""
+        corpora = [replace(corpus, derived={}) for corpus in self.corpora]
+        models = [model.with_index(None) for model in self.models]
+        return _checksum(as_json(replace(self, corpora=corpora, models=models, history=[])))
 
     def entries(self) -> list[Corpus | Model]:
         return [*self.corpora, *self.models]

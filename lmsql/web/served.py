@@ -54,7 +54,7 @@ def _stored(session: Session) -> DataFrame:
 
 def _confine(session: Session, script: str) -> None:
     engine, store = session.duckdb, session.store
-    engine.is_reusable = session.stores_derived = False
+    engine.is_reusable = False
     user_sql.confine(engine.connection, [store.root / "data", store.scratch().path.parent])
     for query in [script, *queries_reached(session.manifest, script)]:
         user_sql.require_reading(engine.connection, query, MACROS)

@@ -4,7 +4,8 @@ select
     sentence,
     opens as position,
     closes - opens + 1 as length,
-    regexp_replace(quote[starts + 1:ends], '[ \t]*[\r\n][ \t\r\n]*', ' ', 'g') as text
+    regexp_replace(quote[starts + 1:ends], '[ \t]*[\r\n][ \t\r\n]*', ' ', 'g') as text,
+    {{ corpus }} as corpus
 from {{ spans }}
 inner join (select sentence, document from {{ quoted }}) as numbers using (sentence)
 order by line

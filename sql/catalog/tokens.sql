@@ -1,29 +1,24 @@
--- One row per token, in words. A query that leaves `is_speech` out does not pay for it.
+-- One row per token, in reading order. The files leave out a spelling that is the same as the word.
 select
 {% if corpora | length > 1 %}
-    [{{ corpora }}][sentence // {{ stride }} + 1] as corpus,
-    document % {{ stride }} as document,
-    sentence % {{ stride }} as sentence,
+    [{{ corpora }}][cast(file_index as integer) + 1] as corpus,
 {% else %}
     {{ corpora }} as corpus,
+{% endif %}
     document,
     sentence,
-{% endif %}
     position,
-    form,
+    coalesce(form, word) as form,
     word,
-    lemma,
-    stem,
-    is_punctuation,
-    pos,
-    tag,
-    morph,
-    dep,
-    head,
-    entity,
-    {% if speech %}speech.sentence is not null{% else %}cast(null as boolean){% endif %} as is_speech
-from {{ words }}
-left join {{ sentences }} using (sentence)
-{% if speech %}
-left join {{ speech }} as speech using (sentence, position)
+{% if "lemma" in slow_columns %}
+    coalesce({% if layers %}tagged_lemma, {% endif %}lemma, word) as lemma,
+    coalesce(stem, word) as stem,
 {% endif %}
+{% if "is_speech" in slow_columns %}
+    is_speech,
+{% endif %}
+{% for column in layers %}
+    {{ column | sql }},
+{% endfor %}
+    is_punctuation
+from {{ words }}

@@ -78,6 +78,7 @@ def test_score_text_gives_what_the_command_does(db, file):
     typed = "We don’t like 'jam'. Tea?"
     scored = db.sql("from score_text('model', $typed)", {"typed": typed})
     assert scored.columns == db.sql("from score('model', 'book')").columns
+    assert scored.drop_in_place("corpus").is_null().all()
     assert_frame_equal(scored, db.score("model", text=typed, by="token").select(scored.columns))
     assert scored["sentence"].max() == 2
 

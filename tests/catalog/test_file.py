@@ -37,8 +37,8 @@ def written(tmp_path_factory):
 
 
 CALLS = [
-    "ngrams('book:train', 2)",
-    "ngrams('book', 3, unit := 'lemma', punctuation := 'drop')",
+    "ngrams('book:train', 2, group_by := 'title')",
+    "ngrams('book', 3, unit := 'lemma', punctuation := 'drop', group_by := 'document / 1')",
     "probabilities('katz')",
     "score('kn', 'book:test')",
     "score('cached', 'book')",
@@ -53,6 +53,7 @@ CALLS = [
     "predict('both', 'we like')",
     "predict('cached', 'we like tea <EOS> new, we like')",
     "score('whitespace', 'book')",
+    "ngrams('book:train', 2)",
     "keywords('book:train', 'book:test')",
     "keywords('long', 'longer', n := 2, unit := 'lemma', punctuation := 'keep')",
 ]
@@ -84,6 +85,8 @@ def test_a_macro_has_the_columns_that_it_documents(written, call):
         ("predict('stems', 'we')", "Only lmsql"),
         ("overlap('long', 'longer')", "Only lmsql"),
         ("score_text('kn', 'We like tea.')", "Only lmsql"),
+        ("(select perplexity('kn', 'We like tea.'))", "Only lmsql can work out perplexity"),
+        ("ngrams('book', 2, boundaries := true, punctuation := 'break')", "leaves boundaries out"),
         ("keywords('book', 'letters')", "cannot be compared"),
         ("score('french', 'book')", "Only lmsql can read that text"),
     ],

@@ -57,7 +57,7 @@ def test_a_narrowed_view_gives_the_same_rows(three):
 def test_a_query_on_one_corpus_lemmatizes_no_other(three):
     assert three.sql("select lemma from tokens where corpus = 'b'").height == 2
     with closing(Store(three.path)) as store:
-        assert [each.name for each in store.manifest.corpora if "lemmas" in each.tables] == ["b"]
+        assert [each.name for each in store.manifest.corpora if "lemmas" in each.derived] == ["b"]
 
 
 def test_all_lemmas_are_stored_in_one_commit(three, monkeypatch):

@@ -8,7 +8,7 @@ import duckdb
 import pytest
 from polars.testing import assert_frame_equal
 
-from lmsql.catalog.file import _typed_context
+from lmsql.catalog.ready_macros import _typed_context
 from lmsql.engine.render import literal, statement
 from lmsql.engine.session import Session
 from lmsql.models.histories import typed_items

@@ -1,0 +1,108 @@
+"""The branches of the view `tokens`: scans of spelled-out tokens, or joins for a little text."""
+
+import itertools
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from lmsql.corpus import derived
+from lmsql.corpus.lemmas import store_lemmas
+from lmsql.corpus.texts import Text, annotated_words, speech
+from lmsql.corpus.words import LAYER_COLUMNS, Words
+from lmsql.engine.relations import Files, Relation, relation
+from lmsql.engine.session import Session
+from lmsql.storage.entries import Corpus
+
+# A corpus's place in its pool, times this, is added to its documents, sentences and tokens.
+_STRIDE = 1 << 32
+# A pool takes at least this many corpora, each of up to this many tokens.
+_FEWEST, _MOST_TOKENS = 4, 1_000_000
+_NUMBERED = {
+    "sentences": ("document", "sentence"),
+    "tokens": ("sentence", "token"),
+    "layers": ("sentence", "token"),
+    "vocabulary": ("token",),
+    "lemmas": ("token",),
+}
+
+
+def token_rows(
+    session: Session, corpora: Sequence[Corpus], columns: Collection[str]
+) -> Iterator[Relation]:
+    """In reading order. Columns other than the given ones may be left out."""
+    has_lemmas = "lemma" in columns or "stem" in columns
+    if has_lemmas:
+        store_lemmas(session, corpora)
+    tables = [Words.of(Text.of(session, corpus), columns) for corpus in corpora]
+    if sum(corpus.sizes.tokens for corpus in corpora) >= derived.FEWEST_TOKENS:
+        derived.store_small(session, [(each.text.corpus, each.derivation) for each in tables])
+    found = [(each, each.text.derived(each.derivation)) for each in tables]
+
+    def kind(pair: tuple[Words, Files | None]) -> tuple[tuple[str, ...], bool] | None:
+        return pair[1] and (pair[0].slow_columns, bool(pair[0].text.corpus.layers))
+
+    for stored, group in itertools.groupby(found, kind):
+        alike = [(words.text, files) for words, files in group]
+        if stored:
+            owned = [(text.label, path) for text, files in alike if files for path in files.paths]
+            yield relation(
+                "catalog/tokens",
+                words=Files([path for _, path in owned]),
+                corpora=[name for name, _ in owned[: None if len(alike) > 1 else 1]],
+                slow_columns=stored[0],
+                layers=LAYER_COLUMNS * stored[1],
+            )
+        else:
+            for text, names in _pooled([text for text, _ in alike]):
+                yield _joined(text, names, has_lemmas, "is_speech" in columns)
+
+
+def _joined(text: Text, corpora: list[str], has_lemmas: bool, has_speech: bool) -> Relation:
+    return relation(
+        "catalog/joined_tokens",
+        corpora=corpora,
+        stride=_STRIDE,
+        words=annotated_words(text, lemmas=has_lemmas),
+        has_lemmas=has_lemmas,
+        speech=speech(text) if has_speech and text.tokenizer.has_plain_forms else None,
+        sentences=text.table("sentences"),
+    )
+
+
+@dataclass(frozen=True)
+class _Pool(Text):
+    """Many small corpora as one text, so that the view needs one branch for them all."""
+
+    members: Sequence[Text] = ()
+
+    def table(self, name: str) -> Relation:  # type: ignore[override]
+        owned = [
+            (path, place)
+            for place, member in enumerate(self.members)
+            if name != "layers" or member.corpus.layers
+            for path in member.table(name).paths
+        ]
+        return relation(
+            "catalog/pooled",
+            f"pooled_{name}",
+            files=Files([path for path, _ in owned]),
+            offsets=[place * _STRIDE for _, place in owned],
+            columns=_NUMBERED[name],
+        )
+
+
+def _pooled(texts: Sequence[Text]) -> Iterator[tuple[Text, list[str]]]:
+    """Texts that hold all of these between them, each with its corpora's names in order."""
+    alike: dict[object, list[Text]] = {}
+    for text in texts:
+        tokenizer, corpus = text.tokenizer, text.corpus
+        kind = tokenizer.token_kind, tokenizer.segment, tokenizer.language
+        may_join = corpus.sizes.tokens <= _MOST_TOKENS and "spoken" not in corpus.tables
+        alike.setdefault(kind if may_join else corpus.id, []).append(text)
+    for members in alike.values():
+        if len(members) < _FEWEST:
+            yield from ((member, [member.label]) for member in members)
+            continue
+        layers = [layer for member in members for layer in member.corpus.layers]
+        whole = replace(Corpus.empty("pool", members[0].tokenizer), layers=layers)
+        pool = _Pool(members[0].session, "pool", whole, whole.sizes, members=members)
+        yield pool, [member.label for member in members]
