@@ -35,6 +35,7 @@ if TYPE_CHECKING:
         import_,
         index,
         keywords,
+        measure,
         metrics,
         mix,
         ngrams,
@@ -116,6 +117,7 @@ class Warehouse:
         compare = compare.compare
         keywords = keywords.keywords
         trends = trends.trends
+        measure = measure.measure
         cluster = cluster.cluster
         classify = classify.classify
         ngrams = ngrams.ngrams

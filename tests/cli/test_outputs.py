@@ -61,6 +61,7 @@ COMMANDS = {
     "keywords": f"a.txt b.txt {STOPPING}",
     "compare": f"a.txt b.txt {STOPPING}",
     "trends": [f"a.txt --dictionary topics.csv {LOADING}", "a.txt --stopwords words.txt"],
+    "measure": f"a.txt --dictionary topics.csv {LOADING}",
     "cluster": f"a.txt b.txt {STOPPING}",
     "train": f"new a.txt --dev b.txt --smoothing jelinek-mercer --vocabulary words.txt {LOADING}",
     "mix": f"new model other --dev a.txt {LOADING}",

@@ -13,7 +13,7 @@ _PASSAGES, _PASSAGE_LENGTH = 8, 400
 _FEWEST_BYTES = 160
 _WORD = re.compile(r"[^\s\d!-@\[-`{-~]{2,}")
 # These have about a quarter of the letters of English prose, and under 5% of other languages'.
-_ENGLISH = frozenset(
+ENGLISH = frozenset(
     re.findall(
         r"\w+",
         """the and of to in that it is was he she his her him you your for with as at had have has
@@ -24,7 +24,7 @@ _ENGLISH = frozenset(
 )
 _ENGLISH_SHARE = 0.1
 # Close kin, such as Croatian and Bosnian, share the probability, so the best three are summed.
-_SURE, _POSSIBLE = 0.9, 0.05
+_SURE, _LIKELY, _POSSIBLE = 0.9, 0.5, 0.05
 _NO_LANGUAGE = "zxx"
 
 # The languages that a passage may be in, with their probabilities. Empty if it is doubtful.
@@ -36,6 +36,11 @@ def main_language(text: str) -> str | None:
     verdicts = _verdicts(text)
     best = _likeliest(verdicts)
     return best if sum(best in each for each in verdicts) > len(verdicts) / 2 else None
+
+
+def likeliest_language(text: str) -> str | None:
+    """That of most of a document, however short. None if no language is likely."""
+    return _likeliest([_identified(passage, _LIKELY) for passage in _passages(text)])
 
 
 def other_language(text: str, language: str) -> str | None:
@@ -55,17 +60,21 @@ def _likeliest(verdicts: list[_Verdict]) -> str | None:
     return next((code for code, _ in sum(verdicts, _Verdict()).most_common(1)), None)
 
 
-def _verdicts(text: str) -> list[_Verdict]:
-    """py3langid takes most of a second to load, which plain English does not wait for."""
+def _passages(text: str) -> list[str]:
     count = max(1, min(_PASSAGES, len(text) // _PASSAGE_LENGTH))
     starts = ((len(text) * (2 * n + 1) // count - _PASSAGE_LENGTH) // 2 for n in range(count))
-    passages = [text[max(0, start) : max(0, start) + _PASSAGE_LENGTH].lower() for start in starts]
+    return [text[max(0, start) : max(0, start) + _PASSAGE_LENGTH].lower() for start in starts]
+
+
+def _verdicts(text: str) -> list[_Verdict]:
+    """py3langid takes most of a second to load, which plain English does not wait for."""
+    passages = _passages(text)
     words = [_WORD.findall(passage) for passage in passages]
     if sum(len("".join(each).encode()) for each in words) < _FEWEST_BYTES:
         return []
     english = [_is_english(each) for each in words]
-    if sum(english) >= count * 2 / 3:
-        return [_Verdict(en=1)] * count
+    if sum(english) >= len(passages) * 2 / 3:
+        return [_Verdict(en=1)] * len(passages)
     return [
         _Verdict(en=1) if sure else _identified(passage)
         for passage, sure in zip(passages, english, strict=True)
@@ -73,13 +82,13 @@ def _verdicts(text: str) -> list[_Verdict]:
 
 
 def _is_english(words: list[str]) -> bool:
-    common = sum(len(word) for word in words if word in _ENGLISH)
+    common = sum(len(word) for word in words if word in ENGLISH)
     return common > _ENGLISH_SHARE * sum(map(len, words))
 
 
-def _identified(passage: str) -> _Verdict:
+def _identified(passage: str, least: float = _SURE) -> _Verdict:
     best, verdict = _identifier().rank(passage)[:3], _Verdict()
-    if sum(share for _, share in best) >= _SURE and best[0][0] != _NO_LANGUAGE:
+    if sum(share for _, share in best) >= least and best[0][0] != _NO_LANGUAGE:
         for code, share in best:
             if share >= _POSSIBLE:
                 verdict[_detected_as(code)] += share
