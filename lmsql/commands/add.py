@@ -38,7 +38,7 @@ def add(
     *sources: Annotated[
         Input | Sequence[Input] | Dicts,
         Argument(
-            "Files, folders, globs, gutenberg:84, or - for standard input.",
+            "Files, folders, globs, URLs, gutenberg:84, or - for standard input.",
             "SOURCE",
             unset="the rows of `query`",
         ),

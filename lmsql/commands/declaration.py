@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from numbers import Integral, Real
 from os import PathLike
+from pathlib import PurePath
 from types import MethodType, NoneType, UnionType
 from typing import (
     TYPE_CHECKING,
@@ -31,7 +32,7 @@ from lmsql.commands import Entry, method_name
 from lmsql.core.errors import OF_CONNECT, LmsqlError, UsageError, option, suggest
 from lmsql.core.forks import require_polars
 from lmsql.core.options import LoadOptions
-from lmsql.core.parameters import Call, Parameter, keys_of, parameters_of
+from lmsql.core.parameters import Call, Parameter, keys_of, located, parameters_of
 
 if TYPE_CHECKING:
     from lmsql.engine.session import Session
@@ -110,6 +111,17 @@ class Declaration:
                         raise _wrong_type(parameter, value) from error
             raise
 
+    def _located(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> tuple[Any, Any]:
+        """The same arguments, with each address that stands for a file as an `Address`."""
+
+        def own(name: str, value: Any) -> Any:
+            hint = self.parameters[name].hint if name in self.parameters else NoneType
+            takes_files = _fits(PurePath(), hint) or _fits([PurePath()], hint)
+            return located(value) if takes_files else value
+
+        placed = [own(name, value) for name, value in self._given(args, {})]
+        return (*placed, *args[len(placed) :]), {key: own(key, kwargs[key]) for key in kwargs}
+
     def _given(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
         by_place = [e for e in self.parameters.values() if e.kind < inspect.Parameter.KEYWORD_ONLY]
         for place, each in enumerate(by_place):
@@ -161,6 +173,7 @@ class Command(Declaration, Generic[Arguments, Outcome]):
             if not self.after_fork:
                 require_polars()
             args, kwargs = tuple(map(_plain, args)), {k: _plain(v) for k, v in kwargs.items()}
+            args, kwargs = self._located(args, kwargs)
             with self.explaining_types(*args, **kwargs):
                 self.check(*args, **kwargs)
                 with db._session(self.on_spark) as session:

@@ -59,6 +59,42 @@ DataFrame: TypeAlias = "pl.DataFrame"
 Result: TypeAlias = "DataFrame | Mapping[str, DataFrame]"
 
 
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]+(?:::[a-z][a-z0-9+.-]+)*://", re.IGNORECASE)
+# A password may hold a slash, but a port is followed by one.
+_USER = re.compile(r"(?<=://)(?:[^/:@]*:(?!\d*/)[^@]*@|[^/@]*@)(?:[^/@?]*@)*")
+_QUERY = re.compile(r"(https?://[^?#]*).*", re.IGNORECASE | re.DOTALL)
+
+
+class Address(str):
+    """A URL. As text it lacks any user, password and query, so those cannot be shown or stored."""
+
+    typed: str
+
+    def __new__(cls, typed: str) -> "Address":
+        address = super().__new__(cls, _QUERY.sub(r"\1", _USER.sub("", typed)))
+        address.typed = typed
+        return address
+
+    @property
+    def scheme(self) -> str:
+        return self.partition("://")[0].lower()
+
+
+def is_address(name: object) -> bool:
+    return isinstance(name, str) and _SCHEME.match(name) is not None
+
+
+def located(name: Any) -> Any:
+    """A URL as an `Address`, and one of a file here as its path. A list gives a list of them."""
+    if isinstance(name, list | tuple):
+        return [located(each) for each in name] if any(map(is_address, name)) else name
+    if isinstance(name, Address) or not is_address(name):
+        return name
+    # As a path, it is safe from the command's own outputs.
+    is_here = name.lower().startswith(("file://", "local://"))
+    return name.partition("://")[2] if is_here else Address(name)
+
+
 class Stored(Flag):
     """The names in a warehouse that a parameter takes."""
 

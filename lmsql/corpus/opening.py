@@ -12,7 +12,7 @@ from lmsql.core.choices import Unit, Voice, choose
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import warn
 from lmsql.core.options import LoadOptions
-from lmsql.core.parameters import Input
+from lmsql.core.parameters import Address, Input, is_address, located
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session
 from lmsql.storage.entries import Corpus
@@ -31,7 +31,7 @@ def open_text(
     A source gets the `inherited` tokenizer, or else its own language and these `rules`.
     """
     name, voice = _without_voice(name)
-    if isinstance(name, str) and session.manifest.find(name.partition(":")[0]):
+    if isinstance(name, str) and _is_stored(session, name):
         text = Text.of(session, *session.manifest.text(name))
         if any(each is not None and each is not False for each in options.values()):
             text = _with_options(text, options, inherited)
@@ -90,7 +90,7 @@ def stored_tokenizers(session: Session, names: Iterable[Input]) -> list[Tokenize
     return [
         session.manifest.text(name)[0].tokenizer
         for name, _ in map(_without_voice, names)
-        if isinstance(name, str) and session.manifest.find(name.partition(":")[0])
+        if isinstance(name, str) and _is_stored(session, name)
     ]
 
 
@@ -148,10 +148,14 @@ def _with_options(text: Text, options: LoadOptions, inherited: Tokenizer | None)
     return retokenized(text, learned(replace(asked, language=own.language, rules=own.rules), text))
 
 
+def _is_stored(session: Session, name: str) -> bool:
+    return not is_address(name) and session.manifest.find(name.partition(":")[0]) is not None
+
+
 def _without_voice(name: Input) -> tuple[Input, Voice | None]:
     """`book@speech` is the speech of `book`, unless a file has that very name."""
     if isinstance(name, str):
-        rest, _, voice = name.rpartition("@")
+        rest, _, voice = (name.typed if isinstance(name, Address) else name).rpartition("@")
         if rest and voice.lower() in list(Voice) and not os.path.lexists(name):
-            return rest, Voice(voice.lower())
+            return located(rest), Voice(voice.lower())
     return name, None

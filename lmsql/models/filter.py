@@ -168,7 +168,7 @@ def _tasks(files: list[Source], reading: RecordReading, size: int, remarks: Rema
 
 def _sliced(file: Source, reading: RecordReading, size: int) -> tuple[list[Source], RecordReading]:
     """The start of the file settles its format and its text's field, for all of its slices."""
-    if file.place.stat().st_size <= size or not _has_slices(file) or not file.is_plain_file:
+    if (file.size or 0) <= size or not _has_slices(file) or not file.can_seek:
         return [file], reading
     if (first := next(record_batches(file, reading), None)) is None:
         return [file], reading

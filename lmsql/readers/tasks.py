@@ -26,7 +26,7 @@ from lmsql.readers.formats.exported_tokens import is_exported
 from lmsql.readers.options import Loading
 from lmsql.readers.passages import in_passages
 from lmsql.readers.sources.decoding import NoTextError, decode, read_bytes, with_encoding
-from lmsql.readers.sources.finding import STANDARD_INPUT, Slice, Source, printable
+from lmsql.readers.sources.finding import Slice, Source, printable
 from lmsql.readers.sources.rejects import Rejects
 from lmsql.readers.sources.remarks import Remarks
 from lmsql.readers.tables.column_types import ColumnType
@@ -43,6 +43,8 @@ _WINDOW = 200_000
 
 # Past this many, tasks grow instead, since each keeps a vocabulary of its own.
 _MOST_TASKS = 4096
+# What a file on the web is taken to hold.
+_UNKNOWN_BYTES = 16 << 20
 
 # Runs a function on each item, wherever it likes, under a description.
 Distribute = Callable[[Callable[[Any], Any], Sequence[Any], str], list[Any]]
@@ -93,10 +95,13 @@ def shared(sources: Iterable[object]) -> list[Source] | None:
     """The sources, by paths that hold anywhere. None if only this process can read one."""
     files = []
     for source in sources:
-        if not isinstance(source, Source) or source.stored or source.path == STANDARD_INPUT:
+        if not (isinstance(source, Source) and source.can_reopen):
             return None
-        files.append(replace(source, resolved=Path(source.path).resolve(), remarks=Remarks()))
-    return files if all(each.place.is_file() for each in files) else None
+        if source.stored and not source.remote:
+            return None
+        resolved = None if source.remote else Path(source.path).resolve()
+        files.append(replace(source, resolved=resolved, remarks=Remarks()))
+    return files
 
 
 def divided(files: list[Source], task_bytes: int, load: Load, distribute: Distribute) -> list[Task]:
@@ -120,7 +125,7 @@ def task_size(files: list[Source], task_bytes: int) -> int:
 
 
 def _size(source: Source) -> int:
-    return source.place.stat().st_size
+    return _UNKNOWN_BYTES if (size := source.size) is None else size
 
 
 def runs_of(sources: list[Source], size: int) -> list[list[Source]]:
@@ -131,7 +136,7 @@ def runs_of(sources: list[Source], size: int) -> list[list[Source]]:
 
 
 def seen(source: Source) -> Source:
-    if not source.place.exists():
+    if not (source.remote or source.place.exists()):
         raise LmsqlError(
             f"The executors cannot see {source.place}. Put it on a shared file system, or add it "
             f"with {option('engine', 'duckdb')}."
@@ -216,7 +221,7 @@ def _settled(
 
 def sliced(source: Source, loading: Loading, size: int) -> list[Source]:
     """Slices of about `size` bytes, or the source alone if it cannot be divided."""
-    if not source.is_plain_file:
+    if not source.can_seek:
         return [source]
     if source.suffix == ".parquet":
         return _slices(source, _row_groups(source, size), None)
@@ -234,7 +239,7 @@ def sliced(source: Source, loading: Loading, size: int) -> list[Source]:
     end_near: Callable[[BinaryIO, int], int] = _after_line
     if is_prose:
         end_near = partial(_after_sentence, encoding=encoding, tokenizer=loading.tokenizer)
-    total = source.place.stat().st_size
+    total = _size(source)
     count = math.ceil(total / size)
     with source.open() as file:
         edges = {end_near(file, total * number // count) for number in range(1, count)}

@@ -13,6 +13,7 @@ import uvicorn
 
 from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import notice, recording
+from lmsql.core.parameters import located
 from lmsql.warehouse import Warehouse
 from lmsql.web.changes import corpus_names
 from lmsql.web.jobs import Jobs
@@ -46,7 +47,7 @@ class Server:
     def add(self, sources: Sequence[str], options: Mapping[str, Any]) -> None:
         """Store each source as a corpus. What is said about them is also on the first page."""
         stored = {name.lower() for name in self._db.stored()["name"]}
-        files = [each for each in sources if each.lower() not in stored]
+        files = [located(each) for each in sources if each.lower() not in stored]
         with recording() as self._workbench.said_at_start:
             for source, name in zip(files, corpus_names(files), strict=True):
                 notice(self._store(name, source, options))

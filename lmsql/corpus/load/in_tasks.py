@@ -69,7 +69,7 @@ def tables_in_tasks(
     if files is None:
         notice(
             "The text is read on this machine: executors read files, but not "
-            f"{option('metadata')}, zip archives, downloads, frames or standard input."
+            f"{option('metadata')}, zip archives, gutenberg:N, frames or standard input."
         )
         return None
     distribute = session.engine.distribute

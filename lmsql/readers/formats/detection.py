@@ -172,8 +172,10 @@ def _opening(source: Source) -> str:
     try:
         with source.open() as file:
             opening = file.read(2 * _OPENING)
-    except (OSError, LmsqlError):  # Its reader will say why.
-        return ""
+    except (OSError, LmsqlError):
+        if source.remote:  # A second attempt might work, and then misread it.
+            raise
+        return ""  # Its reader will say why.
     is_wide = opening.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     return opening.decode("utf-16" if is_wide else "utf-8-sig", "replace")[:_OPENING]
 

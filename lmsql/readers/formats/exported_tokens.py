@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from lmsql.core.choices import Segment, TokenSelection, Unit
 from lmsql.core.errors import DamageError, option
@@ -140,7 +140,7 @@ class Exports:
         from lmsql.readers.sources.finding import Tally, find_sources
 
         found = set()
-        for source in find_sources([str(each) for each in given], Tally()):
+        for source in find_sources(cast(Sequence[str], given), Tally()):
             if not (export := self.of_file(source)):
                 return None
             found.add(export.tokenizer)
@@ -149,10 +149,8 @@ class Exports:
     def of_file(self, source: Source) -> Export | None:
         """None for a pipe too, which cannot be read again."""
         from lmsql.readers.sources.decoding import read_bytes
-        from lmsql.readers.sources.finding import STANDARD_INPUT
 
-        can_reread = source.path != STANDARD_INPUT and (source.stored or source.place.is_file())
-        if not (can_reread and self.folder.is_dir()):
+        if not (source.can_reopen and self.folder.is_dir()):
             return None
         opening = b"".join(islice(read_bytes(source), 2)).decode("utf-8-sig", "replace")
         return self.find(key_of(opening))

@@ -6,23 +6,20 @@ the mirrors, and wait two seconds between requests.
 
 import os
 import re
-import ssl
 import time
-from http.client import HTTPException
-from importlib.metadata import version
 from pathlib import Path
-from urllib.error import HTTPError, URLError
+from typing import Any
 from urllib.parse import urlsplit
-from urllib.request import BaseHandler, HTTPSHandler, Request, build_opener
 
 from filelock import FileLock
 
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import notice
+from lmsql.core.parameters import Address
+from lmsql.readers.sources.remote import StoreError, web_file
 
 MIRROR = "https://gutenberg.pglaf.org"
 PAUSE_SECONDS = 2.0
-TIMEOUT_SECONDS = 30.0
 BOOK_BYTES = 256 << 20
 
 _SETTING = "LMSQL_GUTENBERG_MIRROR"
@@ -67,35 +64,24 @@ def _places(number: int) -> list[str]:
 
 
 def _download(number: int, stamp: Path) -> bytes:
-    mirror = (os.environ.get(_SETTING) or MIRROR).rstrip("/")
+    mirror, listing = Address((os.environ.get(_SETTING) or MIRROR).rstrip("/")), os.urandom(8)
     problem = "it has no plain text of that number"
+    remedy = f"Check the number and the connection, or set {_SETTING} to another mirror."
     try:
-        address = urlsplit(mirror)
-        if address.scheme not in ("http", "https") or not address.hostname:
+        if mirror.scheme not in ("http", "https"):
             raise ValueError("the address must start with https:// or http://")
         for place in _places(number):
-            if address.hostname not in _THIS_MACHINE:
+            if urlsplit(mirror).hostname not in _THIS_MACHINE:
                 _pause(stamp)
-            if (book := _get(f"{mirror}/{place}")) is not None:
+            if (book := _get(Address(f"{mirror.typed}/{place}"), listing)) is not None:
                 return book
-    except HTTPError as error:
-        problem = f"it answered with HTTP status {error.code}"
-    except HTTPException:
-        problem = "its answer broke off"
-    except (OSError, ValueError) as error:
-        cause = error.reason if isinstance(error, URLError) else error
-        if isinstance(cause, ssl.SSLCertVerificationError):
-            raise LmsqlError(
-                f"Cannot download gutenberg:{number}: this computer does not trust the certificate "
-                f"that came for {mirror} ({getattr(cause, 'verify_message', cause)}).\n"
-                "Check its clock. If your network inspects HTTPS, add the network's certificate to "
-                "the system's. Or save the book with a browser, and name the file."
-            ) from error
-        problem = getattr(cause, "strerror", None) or str(cause)
-    raise LmsqlError(
-        f"Cannot download gutenberg:{number} from {mirror}: {problem}.\n"
-        f"Check the number and the connection, or set {_SETTING} to another mirror."
-    )
+    except ValueError as error:
+        problem = str(error)
+    except StoreError as error:
+        problem = error.problem
+        if "certificate" in problem:
+            remedy = f"{error.remedy}. Or save the book with a browser, and name the file."
+    raise LmsqlError(f"Cannot download gutenberg:{number} from {mirror}: {problem}.\n{remedy}")
 
 
 def _pause(stamp: Path) -> None:
@@ -106,37 +92,24 @@ def _pause(stamp: Path) -> None:
     stamp.touch()
 
 
-def _get(url: str) -> bytes | None:
+def _get(address: Address, listing: bytes) -> bytes | None:
     """None if the mirror has no such file."""
-    import truststore
-
-    # The system's certificates: Python from python.org has none of its own on macOS.
-    secure = HTTPSHandler(context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
-    request = Request(url, headers={"User-Agent": f"lmsql/{version('lmsql')}"})
     try:
-        with build_opener(_MirrorsOnly, secure).open(request, timeout=TIMEOUT_SECONDS) as response:
-            promised = response.length or 0
-            book: bytes = b"" if promised > BOOK_BYTES else response.read(BOOK_BYTES + 1)
-    except HTTPError as error:
-        error.close()
-        if error.code in (404, 410):
+        with web_file(address, listing)(middlewares=[_mirrors_only]) as file:
+            book = file.read(BOOK_BYTES + 1)
+    except StoreError as error:
+        if error.is_missing:
             return None
         raise
-    if max(promised, len(book)) > BOOK_BYTES:
+    if len(book) > BOOK_BYTES:
         raise ValueError(f"the file is larger than {BOOK_BYTES >> 20} MiB")
-    if len(book) < promised:
-        raise HTTPException
     if not book.strip() or _WEB_PAGE.match(book[:1000]):
         raise ValueError("it sent an empty file or a web page, not a book")
     return book
 
 
-class _MirrorsOnly(BaseHandler):
-    """Sees every request before it is sent, including those that follow a redirect."""
-
-    def http_request(self, request: Request) -> Request:
-        if urlsplit(request.full_url).hostname in _WEBSITE:
-            raise ValueError("Project Gutenberg's website is for people, and blocks programs")
-        return request
-
-    https_request = http_request
+async def _mirrors_only(request: Any, send: Any) -> Any:
+    """aiohttp shows it every request, including those that follow a redirect."""
+    if request.url.host in _WEBSITE:
+        raise StoreError("", "Project Gutenberg's website is for people, and blocks programs", "")
+    return await send(request)

@@ -8,20 +8,25 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from functools import partial
 from itertools import takewhile
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
-from typing import IO, BinaryIO
+from typing import IO, TYPE_CHECKING, BinaryIO, cast
 
 from lmsql.core.errors import LmsqlError, require, suggest
 from lmsql.core.notices import counted, guessed
 from lmsql.core.outputs import check_inputs
+from lmsql.core.parameters import Address, is_address, located
 from lmsql.core.threads import interrupt_reads
 from lmsql.readers.sources import archives
 from lmsql.readers.sources.archives import COMPRESSIONS, Allowance
 from lmsql.readers.sources.rejects import Rejects
 from lmsql.readers.sources.remarks import AT_ONCE, Remarks
+
+if TYPE_CHECKING:
+    from lmsql.readers.sources.remote import Remote
 
 STANDARD_INPUT = "-"
 _GUTENBERG = "gutenberg:"
@@ -63,7 +68,7 @@ class Slice:
 
 @dataclass(frozen=True)
 class Source:
-    """A file, a member of an archive, a downloaded book, or standard input."""
+    """A file here or in a store, a member of an archive, a downloaded book, or standard input."""
 
     path: str
     id: str
@@ -86,6 +91,16 @@ class Source:
     @property
     def place(self) -> Path:
         return self.resolved or Path(self.path)
+
+    @property
+    def remote(self) -> "Remote | None":
+        """The file in a store, as opposed to a member of an archive there."""
+        return cast("Remote", self.stored) if hasattr(self.stored, "address") else None
+
+    @property
+    def size(self) -> int | None:
+        """That of a file as it is stored. The web does not say."""
+        return self.remote.size if self.remote else self.place.stat().st_size
 
     @property
     def opens(self) -> bool:
@@ -118,6 +133,10 @@ class Source:
         if self.path == STANDARD_INPUT:
             interrupt_reads()
             return nullcontext(sys.stdin.buffer)
+        if self.stored is None and is_address(self.path):  # One that an option names.
+            return _one_at(self.path).open()
+        if self.remote and self.can_seek:
+            return self.remote()
         if self.stored is None:
             check_inputs([self.place])
         if self.is_plain_file:
@@ -145,6 +164,12 @@ class Source:
     def can_reopen(self) -> bool:
         """Unlike a pipe."""
         return self.stored is not None or (self.path != STANDARD_INPUT and self.place.is_file())
+
+    @property
+    def can_seek(self) -> bool:
+        if self.remote:
+            return self.remote.can_seek and _suffix(self.path) not in (*COMPRESSIONS, ".zip")
+        return self.is_plain_file
 
     @property
     def is_plain_file(self) -> bool:
@@ -184,24 +209,24 @@ def printable(path: str) -> str:
 
 
 def names_a_source(name: str) -> bool:
-    """Whether it is an existing path, `-`, a glob that matches, or `gutenberg:N`."""
-    if name == STANDARD_INPUT or _BOOK.fullmatch(name) or _exists(name):
+    """Whether it is an existing path, `-`, a glob that matches, an address, or `gutenberg:N`."""
+    if name == STANDARD_INPUT or _BOOK.fullmatch(name) or is_address(name) or _exists(name):
         return True
     return next(_matches(name), None) is not None
 
 
 def find_sources(names: Sequence[str | os.PathLike[str]], skipped: Tally) -> Iterator[Source]:
     """Every name is checked before the first is read, so that a typo costs no long load."""
-    paths = [os.fspath(name) for name in names]
+    paths = [located(os.fspath(name)) for name in names]
     require(paths.count(STANDARD_INPUT) < 2, "Standard input (-) can be read only once.")
     try:
         for path in paths:
             if not names_a_source(path):
                 raise _missing(path)
-        check_inputs(each.path for path in paths for each in _named(path, Tally()))
-        books = {path: _book(int(book[1])) for path in paths if (book := _BOOK.fullmatch(path))}
-        for path in paths:
-            found = [books[path]] if path in books else _named(path, skipped)
+        here = (path for path in paths if not is_address(path))
+        check_inputs(each.path for path in here for each in _named(path, Tally()))
+        for path, elsewhere in [(path, _elsewhere(path, skipped)) for path in paths]:
+            found = _named(path, skipped) if elsewhere is None else elsewhere
             for source in _without_documentation(found, skipped):
                 yield from _contents(source, skipped)
     except OSError as error:
@@ -250,6 +275,40 @@ def _missing(path: str) -> LmsqlError:
     neighbours = [each.name for each in folder.iterdir()] if folder.is_dir() else []
     remedy = suggest(Path(path).name, neighbours) or " Check the path."
     return LmsqlError(printable(f"There is no file or folder '{path}'.{remedy}"))
+
+
+def _elsewhere(name: str, skipped: Tally) -> list[Source] | None:
+    """None for what is on this machine."""
+    if book := _BOOK.fullmatch(name):
+        return [_book(int(book[1]))]
+    return list(_in_store(name, skipped)) if isinstance(name, Address) else None
+
+
+def _in_store(address: Address, skipped: Tally) -> Iterator[Source]:
+    """They get the ids that they would on a disk, and the same are skipped."""
+    from urllib.parse import unquote
+
+    from lmsql.readers.sources.remote import remote_files
+
+    pattern = address.rpartition("/")[2]
+    for file, inside in remote_files(address):
+        if inside is None:
+            name = PurePath(file.name).name
+            yield Source(file.name, _stem(name if file.can_seek else unquote(name)), stored=file)
+            continue
+        *folders, name = inside.split("/")
+        is_matched = fnmatchcase(name, pattern) and not name.startswith(".")
+        is_hidden = any(map(_HOUSEKEEPING.fullmatch, folders))
+        if is_hidden or _is_unasked(name, pattern if is_matched else "*"):
+            skipped.add(file.name)
+        else:
+            yield Source(file.name, _stem(inside), in_folder=True, stored=file)
+
+
+def _one_at(address: str) -> Source:
+    found = _elsewhere(located(address), Tally()) or []
+    require(len(found) == 1, f"'{address}' is {counted(len(found), 'file')}. Name one.")
+    return found[0]
 
 
 def _book(number: int) -> Source:

@@ -2,14 +2,14 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from datetime import date, time
 from decimal import Decimal
 from functools import partial
 from itertools import chain, islice, starmap
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, BinaryIO
 from uuid import UUID
 
 import polars as pl
@@ -30,14 +30,16 @@ _ARROW_FILE = b"ARROW1"
 _DAMAGE = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, UnicodeError)
 
 
-def parquet_frames(path: Path, name: str, row_groups: range | None = None) -> Iterator[Table]:
+def parquet_frames(
+    path: Path | BinaryIO, name: str, row_groups: range | None = None
+) -> Iterator[Table]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     # Opened apart, since Arrow leaves open a file that it refuses.
     with (
         _reading(name, "a Parquet"),
-        pa.OSFile(str(path)) as raw,
+        pa.OSFile(str(path)) if isinstance(path, Path) else nullcontext(path) as raw,
         pq.ParquetFile(raw, buffer_size=1 << 20, pre_buffer=False) as file,
     ):
         groups = map(file.metadata.row_group, range(file.num_row_groups))

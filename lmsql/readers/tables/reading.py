@@ -49,7 +49,8 @@ def stream_table(
     suffix = source.suffix
     if source.slice and suffix == ".parquet":
         groups = range(source.slice.start, source.slice.end)
-        yield from parquet_frames(source.place, source.name, groups)
+        with source.open() as file:
+            yield from parquet_frames(file if source.remote else source.place, source.name, groups)
     elif suffix in RECORD_READERS:
         yield from record_frames(RecordFile(source, options.get("encoding"), observe))
     elif suffix in (*_WORKBOOKS, *_COLUMNAR):

@@ -73,7 +73,6 @@ def test_the_cache_is_under_xdg_cache_home_by_default(read, monkeypatch, tmp_pat
         ((404, b"", {}), "no plain text of that number"),
         ((503, b"", {}), "status 503"),
         ((200, BOOK, {"Content-Length": 9999}), "broke off"),
-        ((200, BOOK, {"Content-Length": 1 << 40}), "larger than 256 MiB"),
         ((200, b"<!DOCTYPE html><p>Sign in", {}), "web page"),
         ((200, b"", {}), "empty file"),
     ],
