@@ -63,6 +63,7 @@ BENCHMARKS: dict[str, Callable[[Settings], Sequence[Benchmark]]] = {
     "generate": generation.prepare,
     "neural": neural.prepare,
     "loading": loading.prepare,
+    "crawl": loading.crawl,
     "tune": tuning.prepare,
     "overlap": overlap.prepare,
     "dedup": dedup.prepare,

@@ -400,6 +400,50 @@ def test_any_alto_gives_a_document_with_text(read, parts):
         assert_documents(*read(page, "a.xml"))
 
 
+def _web_record(kind, body):
+    head = ["WARC/1.0", f"WARC-Type: {kind}", "WARC-Date: 2020-05-06T07:08:09Z", "Content-Length: "]
+    return ["\r\n".join(head), str(len(body.encode())), "\r\n", "\r\n", body, "\r\n\r\n"]
+
+
+def _responses(body):
+    return _web_record("response", f"HTTP/1.1 200 OK\r\nContent-Type: text/html{body}")
+
+
+RESPONSE = [
+    *["\r\n", "\r\n\r\n", "; charset=", "utf-16", "idna", "hex", "<p>", "We go.", "5\r\n", "0"],
+    *["\r\nContent-Encoding: gzip", "\r\nTransfer-Encoding: chunked"],
+]
+RECORDS = {
+    "warc": st.just(_web_record("conversion", "We go.")),
+    "nexis": st.sampled_from(
+        [
+            "1 of 2 DOCUMENTS|Pot|May 6, 2020|Tea|LENGTH: 2 words|We go.|LOAD-DATE: May 7, 2020",
+            "Tea|The Pot|6 mai 2020|Length: 2 words|Body|We go.|Classification|End of Document",
+        ]
+    ).map(lambda article: [f"{line}\n\n" for line in article.split("|")]),
+    "wikiextractor": st.just(['<doc id="1" title="Tea">', "\n", "Tea\n", "We go.\n", "</doc>\n"]),
+}
+
+
+@pytest.mark.parametrize("format_", RECORDS)
+@fuzz(150)
+@given(data=st.data())
+def test_a_file_of_records_gives_documents_with_text(read, format_, data):
+    parts = st.lists(RECORDS[format_], min_size=1, max_size=3).map(lambda each: sum(each, []))  # noqa: RUF017
+    text, allowed = data.draw(edited(parts, [*LINE_ENDS, "9" * 30, "31.02.2020", "&#0;", '"']))
+    with suppress(*allowed):
+        texts, sentences = read(text, "a.txt", data.draw(st.integers(7, 99)), input_format=format_)
+        assert_documents(texts, sentences)
+        assert allowed or set(texts) == {"We go."}
+
+
+@fuzz(150)
+@given(strung(RESPONSE, 10))
+def test_any_response_in_a_web_archive_gives_a_document_with_text(read, body):
+    with suppress(NoTextError):
+        assert_documents(*read("".join(_responses(body)), "a.warc", encoding=None))
+
+
 @pytest.mark.parametrize("suffix", [".odt", ".docx"])
 @fuzz(60)
 @given(data=st.data())

@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from numbers import Integral, Real
 from os import PathLike
-from pathlib import PurePath
 from types import MethodType, NoneType, UnionType
 from typing import (
     TYPE_CHECKING,
@@ -115,9 +114,9 @@ class Declaration:
         """The same arguments, with each address that stands for a file as an `Address`."""
 
         def own(name: str, value: Any) -> Any:
-            hint = self.parameters[name].hint if name in self.parameters else NoneType
-            takes_files = _fits(PurePath(), hint) or _fits([PurePath()], hint)
-            return located(value) if takes_files else value
+            if (found := located(value)) is value or name not in self.parameters:
+                return value
+            return found if PathLike in self.parameters[name].types else value
 
         placed = [own(name, value) for name, value in self._given(args, {})]
         return (*placed, *args[len(placed) :]), {key: own(key, kwargs[key]) for key in kwargs}

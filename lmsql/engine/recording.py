@@ -9,7 +9,15 @@ from pathlib import Path
 
 from lmsql.core.hub import PREFIX
 from lmsql.core.outputs import is_output, is_stream
-from lmsql.core.parameters import Argument, Call, Keyword, Parameter, command_words, flattened
+from lmsql.core.parameters import (
+    Address,
+    Argument,
+    Call,
+    Keyword,
+    Parameter,
+    command_words,
+    flattened,
+)
 from lmsql.readers.sources.finding import STANDARD_INPUT, files_meant
 from lmsql.storage.entries import Corpus, DataFile
 from lmsql.storage.folders import sha256_of
@@ -50,7 +58,9 @@ def recorded(change: Change, call: Call, store: Store, largest: int | None) -> C
     given = {name: value for name, value in call.given.items() if value is not None}
     typed = _words(call, given)
     words = [*map(without_credentials, typed)]
-    missing = ["Its credentials were not recorded."] * (words != typed)
+    addresses = (each for each in flattened(given.values()) if isinstance(each, Address))
+    had_secrets = words != typed or any(each != each.typed for each in addresses)
+    missing = ["Its credentials were not recorded."] * had_secrets
     if _IN_MEMORY in words or given.get("tables"):
         missing.append("It read a table from Python's memory.")
     paths = [
@@ -163,7 +173,7 @@ def _typed(value: object) -> list[str]:
 def _paths(parameter: Parameter, value: object, manifest: Manifest) -> Iterator[str]:
     """What an argument may name on disk."""
     for each in flattened([value]):
-        if not isinstance(each, str | os.PathLike) or is_output(each):
+        if not isinstance(each, str | os.PathLike) or isinstance(each, Address) or is_output(each):
             continue
         path = os.fspath(each)
         if path.startswith(PREFIX):

@@ -168,12 +168,14 @@ def test_a_password_and_a_signature_are_sent_and_neither_shown_nor_stored(cli, d
         ["ngrams", address, "--show-sql"],
         ["compare", "a", address, "--output", tmp_path / "report.html"],
         ["show", "m"],
+        ["history"],
         ["sql", "from documents", "--format", "json"],
     ]:
         ran = cli(*command)
         assert ran.code == 0, ran.err
         assert SECRET not in ran.out + ran.err
     assert (ran.json[0]["id"], ran.json[0]["source"]) == ("a b", f"{site.url}/texts/a%20b.txt")
+    assert all("credentials were not recorded" in each for each in db.history()["missing"])
     assert not any(SECRET.encode() in each for each in programs.files(tmp_path).values() if each)
 
 
