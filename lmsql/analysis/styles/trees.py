@@ -88,7 +88,9 @@ def branches_table(styles: Styles, tree: Sequence[Branch]) -> pl.DataFrame:
     return pl.DataFrame(
         {
             "branch": range(1, len(tree) + 1),
-            "parent": pl.Series([parents.get(leaves + k) for k in range(len(tree))], dtype=int),
+            "parent": pl.Series(
+                [parents.get(leaves + k) for k in range(len(tree))], dtype=pl.Int64
+            ),
             "support": [branch.support for branch in tree],
             "size": map(len, groups),
             "ids": [[ids[leaf] for leaf in group] for group in groups],

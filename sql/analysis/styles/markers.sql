@@ -14,7 +14,7 @@ moments as (
     cross join (select count(distinct item) as items from {{ counts }}) as whole
     where word is not null
 {% if stopwords %}
-        and not list_has_any({{ ("string_split(word, ' ')" if is_ngram else "[word]") | sql }}, (select list(word) from {{ stopwords }}))
+        and not list_has_any({{ ("string_split(word, ' ')" if is_ngram else "[word]") | sql }}, (select coalesce(list(word), []) from {{ stopwords }}))
 {% endif %}
     group by word
     having 100 * count(*) >= {{ cull }} * any_value(items) and deviation > 1e-6 * mean
