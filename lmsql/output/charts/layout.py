@@ -12,7 +12,7 @@ Titles are wrapped and legends put in columns here, so no chart needs to cut the
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -52,7 +52,9 @@ def as_svg(chart: Chart) -> str:
     import vl_convert
 
     spec = chart if "$schema" in chart else laid_out(chart)
-    return vl_convert.vegalite_to_svg(dict(spec), allowed_base_urls=[])
+    svg = vl_convert.vegalite_to_svg(dict(spec), allowed_base_urls=[])
+    # Vega only hides the labels of an axis that would overprint, and a PDF would keep them as text.
+    return re.sub(r'<text [^<>]* opacity="0">[^<]*</text>', "", svg)
 
 
 def laid_out(chart: Chart, across: float = 1, down: float = 1, width: float = 0) -> dict[str, Any]:
@@ -158,9 +160,8 @@ def _with_guides_fitted(view: Chart, rooms: dict[str, float]) -> dict[str, Any]:
         if name in rooms and channel.get("title"):
             return {**channel, "title": wrapped(channel["title"], rooms[name])}
         if channel.get("type") == "nominal" and channel.get("legend") is not None:
-            widths = [text_width(str(each)) + 28 for each in channel["scale"]["domain"]]
-            columns = 0 if sum(widths) <= rooms["legend"] else rooms["legend"] // max(widths) or 1
-            return {**channel, "legend": {"columns": int(columns), **channel["legend"]}}
+            columns = _legend_columns(channel["scale"]["domain"], rooms["legend"])
+            return {**channel, "legend": {"columns": columns, **channel["legend"]}}
         return channel
 
     view = dict(view)
@@ -169,6 +170,16 @@ def _with_guides_fitted(view: Chart, rooms: dict[str, float]) -> dict[str, Any]:
     if "layer" in view:
         view["layer"] = [_with_guides_fitted(each, rooms) for each in view["layer"]]
     return view
+
+
+def _legend_columns(labels: Sequence[object], room: float) -> int:
+    widths = [text_width(str(label)) + 26 for label in labels]
+    fitting = (
+        columns
+        for columns in range(1, len(widths) + 1)
+        if sum(max(widths[k::columns]) for k in range(columns)) <= room
+    )
+    return max(fitting, default=1)
 
 
 def _extent(chart: Chart) -> tuple[float, float]:

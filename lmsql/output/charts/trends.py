@@ -77,7 +77,7 @@ def rates_chart(table: pl.DataFrame, axis: Axis, text: str, shares: pl.DataFrame
     """With a column `label`, each group has a line, and each term a panel."""
     terms = table["term"].unique(maintain_order=True).to_list()
     names = [one_line(term) for term in terms]
-    is_grouped = "label" in table
+    is_grouped, top = "label" in table, None
     if is_grouped and (axis.is_categories or table["label"].n_unique() > len(COLOURS)):
         label = pl.col("label").cast(pl.String).fill_null("")
         both = pl.format("{}: {}", "term", label) if len(terms) > 1 else label
@@ -86,7 +86,9 @@ def rates_chart(table: pl.DataFrame, axis: Axis, text: str, shares: pl.DataFrame
     _check_drawable(table, len(parts), axis)
     if is_grouped:
         table = table.with_columns(pl.col("label").cast(pl.String).fill_null(""))
-        groups = table["label"].unique(maintain_order=True).to_list()
+        # The largest groups take the first colours, which are the strongest.
+        sizes = table.group_by("label", maintain_order=True).agg(pl.sum("words"))
+        groups = sizes.sort("words", descending=True, maintain_order=True)["label"].to_list()
         parts = table.partition_by("term", maintain_order=True)
         sides = (_WIDTH, 300) if len(parts) == 1 else (300, 170)
         drawn = [
@@ -115,7 +117,7 @@ def rates_chart(table: pl.DataFrame, axis: Axis, text: str, shares: pl.DataFrame
     subtitle = f"The {'lines' if axis.is_categories else 'bands'} are 95% intervals"
     if len(drawn) > 1 and not axis.is_categories:
         subtitle = f"Uses per million words, by {axis.title}. {subtitle}"
-    is_cut = any(_top(own) < max(own["high"].fill_null(0)) for own in parts)
+    is_cut = any((top or _top(own)) < max(own["high"].fill_null(0)) for own in parts)
     title = {
         "text": f"{f'“{names[0]}”' if len(names) == 1 else 'Rates'} in {one_line(text)}",
         "subtitle": subtitle + ", cut where they leave the scale" * is_cut + ".",
@@ -214,7 +216,11 @@ def lines_with_bands(
 def _x(axis: Axis, places: list[float], width: int) -> Chart:
     ticks: dict[str, object]
     if axis.bins:
-        ticks = {"format": ".0%", "tickCount": 5 if width < _WIDTH else 10, "grid": False}
+        ticks = {
+            "format": ".0%",
+            "tickCount": 2 if width < 250 else 5 if width < _WIDTH else 10,
+            "grid": False,
+        }
         return quantity("x", title=axis.title, axis=ticks, scale={"domain": [0, 1]})
     ticks = {"format": "~f", "tickCount": max(width // 65, 2), "grid": False}
     if all(place.is_integer() for place in places):

@@ -162,3 +162,15 @@ def test_a_thin_period_does_not_flatten_the_rest(tmp_path, rate):
     ticks = [float(each.replace(",", "")) for each in written if re.fullmatch(r"[\d,]+", each)]
     assert 360 <= max(ticks) <= 600
     assert any("cut where they leave the scale" in each for each in written)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("terms", "groups"), [(1, 7), (2, 4), (1, 9)])
+def test_every_group_is_named_and_no_labels_overprint(books, tmp_path, terms, groups):
+    rates = books.trends("books", *WORDS[:terms], bins=5)
+    names = pl.DataFrame({"label": [WORKS.format(k) for k in range(groups)]})
+    chart = rates_chart(names.join(rates, how="cross"), Axis.of(None, 5), "books", None)
+    for name in ("a.pdf", "a.svg"):
+        Figure(tmp_path / name, None, Size.of("17x15cm")).draw(chart)
+    assert faults(tmp_path / "a.pdf") == []
+    assert len({each for each in texts(tmp_path / "a.svg") if "Twelve" in each}) == groups
