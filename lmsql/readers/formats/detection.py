@@ -150,9 +150,10 @@ def by_content(source: Source, among: Container[str] = INPUT_FORMATS) -> Source:
     return replace(source, read_as=f".{sign.format}")
 
 
-def warn_of_markup(opening: str, source: Source) -> None:
-    """For a source that is being read as plain text."""
-    if not (sign := _first_fit(opening[:_OPENING], [*_SURE, *_UNSURE])):
+def warn_of_markup(opening: str, source: Source, among: Container[str] | None = None) -> None:
+    """For a source that is being read as plain text. `among` limits the formats to warn of."""
+    signs = [each for each in (*_SURE, *_UNSURE) if among is None or f".{each.format}" in among]
+    if not (sign := _first_fit(opening[:_OPENING], signs)):
         return
     remedy = "Convert it to plain text"
     if sign.format:

@@ -7,6 +7,7 @@ import html
 import re
 from collections.abc import Iterator
 
+from lmsql.readers.formats.content import check_size
 from lmsql.readers.formats.record import Record, RecordFile
 
 _START = re.compile(r"\s*<doc\s.*>\s*")
@@ -16,16 +17,17 @@ _ENTITY = re.compile("&(?:amp|lt|gt|quot);")
 
 
 def read_wikiextractor(file: RecordFile) -> Iterator[Record]:
-    held: list[str] = []
-    first = 0
+    held, article = list[str](), f"an article of {file.source.name}"
+    first = size = 0
     for number, line in file.lines():
         if held and _START.fullmatch(line):
             yield _broken(first, held)
             held = []
         if not held:
-            first = number
+            first, size = number, 0
         if held or line.strip():
             held.append(line)
+            check_size(size := size + len(line), article)
         if line.strip() == "</doc>":
             yield _article(first, held) if _START.fullmatch(held[0]) else _broken(first, held)
             held = []

@@ -16,6 +16,7 @@ import polars as pl
 
 from lmsql.core import files
 from lmsql.core.errors import LmsqlError
+from lmsql.core.parameters import located
 from lmsql.readers.sources.finding import Source
 from lmsql.readers.tables import records
 from lmsql.readers.tables.json_rows import json_lines_frames
@@ -104,7 +105,7 @@ def given_sources(given: Iterable[object]) -> list[Any]:
         elif first := list(islice(items := iter(each), 1)):
             whole = chain(first, items)
             sources += [whole] if isinstance(first[0], Mapping) else whole
-    return sources
+    return list(map(located, sources))
 
 
 def memory_frames(data: object, name: str) -> Iterator[Table]:

@@ -15,7 +15,13 @@ from typing import Any, TypeVar
 import polars as pl
 
 from lmsql.core.errors import LmsqlError, option, require
-from lmsql.readers.formats.detection import RECORD_READERS, TABLES, by_content, is_plain_text
+from lmsql.readers.formats.detection import (
+    RECORD_READERS,
+    TABLES,
+    by_content,
+    is_plain_text,
+    warn_of_markup,
+)
 from lmsql.readers.formats.exported_tokens import Export, recognised
 from lmsql.readers.formats.record import RecordFile
 from lmsql.readers.options import Loading
@@ -187,6 +193,9 @@ def _batches(source: Source, reading: RecordReading) -> Iterator[RecordBatch]:
     export = None
     if format_ == TEXT:
         export, blocks = recognised(blocks, source, reading.loading)
+        if source.opens and not source.read_as:
+            warn_of_markup(opening := next(blocks, ""), source, RECORD_READERS)
+            blocks = chain([opening], blocks)
     lines = split_lines(blocks, source.name)
     first = next(lines, "")
     lines = chain([first] if first else [], lines)

@@ -41,8 +41,8 @@ def test_add_and_filter_read_s3_in_slices(tea, tmp_path):
     assert ran.returncode == 0, ran.stderr
     # Only an executor, given a slice, names a line so.
     assert "a.jsonl (counting from byte" in ran.stderr
-    query = "select * exclude (corpus, source) from documents where corpus = $1 order by document"
-    assert_alike(tea.sql(query, ["theirs"]), tea.sql(query, ["ours"]))
+    query = "select * exclude (corpus, source) from documents where corpus = $c order by document"
+    assert_alike(tea.sql(query, {"c": "theirs"}), tea.sql(query, {"c": "ours"}))
     assert (tmp_path / "theirs.jsonl").read_text() == (tmp_path / "ours.jsonl").read_text()
     for name in ("ours.txt", "theirs.txt", "theirs-filtered.txt"):
         assert (tmp_path / name).read_text() == "{broken\n"

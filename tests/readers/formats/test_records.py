@@ -275,6 +275,11 @@ def test_a_pipe_gets_a_warning_that_names_the_format(cli):
     assert named.json[0]["documents"] == 3
 
 
+def test_so_does_one_that_is_filtered(tea, cli):
+    tea.train("m", "tea", order=2)
+    assert "--input-format warc" in cli("filter", "m", "-", stdin=WET.decode()).err
+
+
 def test_filter_passes_records_on_as_json_lines(tea, saved, tmp_path):
     tea.train("m", "tea", order=2)
     kept, rejected = tmp_path / "kept.jsonl", tmp_path / "rejected.txt"
