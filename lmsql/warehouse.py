@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,6 +11,7 @@ from lmsql.commands import COMMANDS, Entry
 from lmsql.commands.declaration import Declaration
 from lmsql.core.choices import EngineName
 from lmsql.core.errors import LmsqlError
+from lmsql.core.forks import require_polars
 from lmsql.core.limits import Limits
 from lmsql.core.outputs import guarding
 from lmsql.core.parameters import Location, Option
@@ -18,6 +19,7 @@ from lmsql.engine.base import Cluster
 from lmsql.engine.session import Session
 
 if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
     from pyspark.sql import SparkSession
 
     from lmsql.commands import (
@@ -63,9 +65,9 @@ class Warehouse:
 
     path: Path
     limits: Limits
-    _cluster: Cluster | None = field(default=None, repr=False)
-    _shown: list[str] | None = field(default=None, repr=False)
-    _textbook: bool = field(default=False, repr=False)
+    _cluster: Cluster | None = None
+    _shown: list[str] | None = None
+    _textbook: bool = False
 
     def show_sql(self, command: Callable[["Warehouse"], object], *, textbook: bool = False) -> str:
         """The SQL of a call, as in `db.show_sql(lambda db: db.ngrams("book", 2))`.
@@ -81,6 +83,37 @@ class Warehouse:
             if textbook:
                 raise not_for_this_command()
         return "\n\n".join(f"{each.strip().rstrip(';')};" for each in statements)
+
+    def duckdb(self) -> "DuckDBPyConnection":
+        """A DuckDB connection with every view and macro, on the warehouse as it is now.
+
+        Its relations are lazy, and what you create in it lasts until it closes.
+
+        >>> with db.duckdb() as con:
+        ...     con.sql("from ngrams('frankenstein', 2)").order("count desc").limit(5).pl()
+        """
+        from lmsql.catalog.connection import open_connection
+
+        require_polars()
+        return open_connection(Session(self.path, self.limits))
+
+    def __repr__(self) -> str:
+        """What `list` gives, without the columns that are empty."""
+        from lmsql.output.formats import Format
+        from lmsql.output.writers import as_text
+
+        try:
+            stored = Warehouse(self.path, self.limits).list()
+        except LmsqlError as error:
+            return f"Warehouse at {self.path}: {error}"
+        filled = stored.select(each for each in stored if each.count())
+        table = "".join(as_text(filled, Format.TABLE)).rstrip() or "Nothing is stored."
+        return f"Warehouse at {self.path}\n{table}"
+
+    def _repr_html_(self) -> str:
+        import html
+
+        return f"<pre>{html.escape(repr(self))}</pre>"
 
     @contextmanager
     def _session(self, on_spark: bool = False) -> Iterator[Session]:

@@ -183,10 +183,9 @@ class SavedRelations:
                 continue
             if name in read or user_sql.BY_A_STRING & read:
                 self._define(saved)
-            elif lists_all:
-                columns = _columns(saved)
-                empty = render("catalog/view", view=identifier(name), columns=columns, branches=[])
-                user_sql.execute(self._connection, empty)
+            elif lists_all and name not in self._listed:
+                empty = render("catalog/view", columns=_columns(saved), branches=[])
+                _create(self._connection, saved.name, empty)
                 self._listed.add(name)
 
     def refresh(self) -> None:

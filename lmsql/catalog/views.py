@@ -53,23 +53,28 @@ class View:
     def definition(
         self, session: Session, entries: Sequence[Corpus | Model], first: Sequence[Relation] = ()
     ) -> list[str]:
-        """The statements that create the view and its comments, over these corpora or models.
+        """The statements that create the view and its comments."""
+        return self.created_as(self.query(session, entries, first))
 
-        The branches `first` come before theirs.
-        """
+    def query(
+        self, session: Session, entries: Sequence[Corpus | Model], first: Sequence[Relation] = ()
+    ) -> str:
+        """Over these corpora or models. The branches `first` come before theirs."""
         try:
             branches = list(self._branches(session, entries))
         except DamageError:
             branches = self._branches_with_damage(session, entries)
         if self.name == "documents":
             branches += _other_columns(session, [e for e in entries if isinstance(e, Corpus)])
-        create = render(
+        return render(
             "catalog/view",
-            view=self.name,
             columns=[(Sql(name), Sql(kind)) for name, (kind, _) in self.columns.items()],
             unread=list(self.unread),
             branches=[statement(branch) for branch in (*first, *branches)],
         )
+
+    def created_as(self, query: str) -> list[str]:
+        create = f"create or replace view {self.name} as\n{query}"
         columns = [
             commenting("column", f"{self.name}.{column}", comment)
             for column, (_, comment) in self.columns.items()

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from lmsql.core.hub import PREFIX
@@ -18,7 +19,8 @@ from lmsql.core.parameters import (
     command_words,
     flattened,
 )
-from lmsql.readers.sources.finding import STANDARD_INPUT, files_meant
+from lmsql.readers.formats.exported_tokens import Exports
+from lmsql.readers.sources.finding import STANDARD_INPUT, Source, files_meant
 from lmsql.storage.entries import Corpus, DataFile
 from lmsql.storage.folders import sha256_of
 from lmsql.storage.history import Step, needed
@@ -60,7 +62,7 @@ def recorded(change: Change, call: Call, store: Store, largest: int | None) -> C
     words = [*map(without_credentials, typed)]
     addresses = (each for each in flattened(given.values()) if isinstance(each, Address))
     had_secrets = words != typed or any(each != each.typed for each in addresses)
-    missing = ["Its credentials were not recorded."] * had_secrets
+    missing = ["What may be credentials was not recorded."] * had_secrets
     if _IN_MEMORY in words or given.get("tables"):
         missing.append("It read a table from Python's memory.")
     paths = [
@@ -72,6 +74,8 @@ def recorded(change: Change, call: Call, store: Store, largest: int | None) -> C
         file: None if largest and Path(file).stat().st_size > largest else sha256_of(Path(file))
         for file in _files(paths, call.queries, store.root)
     }
+    if any(Exports(store.root).of_file(Source(file, "")) for file in islice(sources, _MOST_LISTED)):
+        missing.append("It read exported tokens, which only this warehouse knows for such.")
     listed = _listed(store, sources) if len(sources) > _MOST_LISTED else None
     has_relative = not all(os.path.isabs(each) for each in sources)  # noqa: PTH117
     step = Step(

@@ -122,7 +122,7 @@ def _of_model(store: Store, model: Model) -> Step:
         is_subwords = ":" in model.tokenizer.name
         options |= {"tokenizer": model.tokenizer.name} if is_subwords else {} if reads else reading
         doubts = doubts if files else []
-        doubts += [f"{_OLDER} its file of words."] * bool(model.option_files)
+        doubts.append(f"{_OLDER} whether a file gave its vocabulary.")
         step = _step("train", [name, *(each["text"] for each in texts)], options)
     elif model.origin is Origin.MIXED:
         members = [each for each in model.components if each.model]

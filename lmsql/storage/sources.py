@@ -98,7 +98,8 @@ def document_sources(store: Store, corpus: Corpus) -> tuple[dict[str, str | None
     documents = pl.scan_parquet(paths, glob=False, hive_partitioning=False).sort("document")
     archive = pl.col("source").str.replace(_IN_AN_ARCHIVE, "$1")
     found = documents.group_by(archive.alias("file"), maintain_order=True).agg(
-        pl.when(archive == pl.col("source")).then("checksum").first(), pl.col("chapter").count()
+        pl.when(archive == pl.col("source")).then("checksum").drop_nulls().first(),
+        pl.col("chapter").count(),
     )
     rows = found.collect()
     return dict(rows["file", "checksum"].rows()), bool(rows["chapter"].sum())

@@ -1,6 +1,5 @@
 -- A view over the whole warehouse. The first branch fixes its columns, even with nothing stored.
 -- Columns that the statement was not seen to read are an error, so that they can never pass for null.
-create or replace view {{ view | sql }} as
 {% if unread is defined and unread %}
 select * replace (
 {% for name, kind in columns if name in unread %}

@@ -249,3 +249,20 @@ def test_each_name_of_an_older_release_has_a_command(name, tmp_path):
     assert set(db.list()["name"]) <= set(history["name"])
     assert all(shlex.split(each)[0] == "lmsql" for each in history["command"])
     assert subprocess.run(["sh", "-n"], input=db.history_script(), text=True).returncode == 0
+
+
+def test_exported_tokens_are_not_read_again_as_prose(db, sources):
+    db.add("story", "story.txt")
+    db.export("story", "tokens.txt")
+    db.train("model", "tokens.txt", order=1)
+    assert "exported tokens" in db.history()["missing"][-1]
+
+
+def test_rejected_records_are_not_written_again(db, sources, replay):
+    Path("rows.jsonl").write_text('{"text": "We like tea."}\n{broken\n')
+    db.add("rows", "rows.jsonl", rejected="bad.jsonl")
+    db.add("copy", query="select upper(text) as text from documents")
+    db.measure("rows", save=True)
+    Path("bad.jsonl").write_text("corrected")
+    assert answers(replay(db.history_script())[0]) == answers(db)
+    assert Path("bad.jsonl").read_text() == "corrected"
