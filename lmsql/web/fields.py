@@ -19,6 +19,7 @@ LABELS = {
     "metadata": "A sheet of metadata, a row for each file",
     "segment": "A sentence is",
     "text_column": "A table's column of text",
+    "turns": "A document for each turn, with its speaker",
     "unit": "Count as one",
     "add.name": "Join them under one name",
     "concordance.phrase": "Word, phrase or pattern",
