@@ -37,7 +37,7 @@ def read_wikiextractor(file: RecordFile) -> Iterator[Record]:
 
 def _article(place: int, lines: list[str]) -> Record:
     fields = {name: _unescaped(value) for name, value in _ATTRIBUTE.findall(lines[0])}
-    paragraphs = [_unescaped(line) for line in lines[1:-1] if line.strip()]
+    paragraphs = [_unescaped(line).rstrip() for line in lines[1:-1] if line.strip()]
     if paragraphs[:1] == [fields.get("title")]:  # It is repeated as the first line.
         del paragraphs[0]
     return Record(place, "\n\n".join(paragraphs), fields)

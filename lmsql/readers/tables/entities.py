@@ -20,6 +20,8 @@ DECODED = Remark(
 _ENTITY = re.compile("&(?:[A-Za-z][A-Za-z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});")
 # A text with tags, code or an ampersand of its own was not escaped, and means what it says.
 _NOT_ESCAPED = r"</?[A-Za-z][^<>]*>|&&|\s&\s"
+# Nor was a book with fewer than one entity in so many characters.
+_STRAY = 50_000
 
 
 def decoded(texts: pl.Series, loading: Loading) -> tuple[pl.Series, int]:
@@ -27,7 +29,9 @@ def decoded(texts: pl.Series, loading: Loading) -> tuple[pl.Series, int]:
     if loading.tokenizer.is_verbatim or loading.options.get("keep_entities"):
         return texts, 0
     rows = texts.str.contains(_ENTITY.pattern).arg_true()
-    rows = rows.filter(~texts.gather(rows).str.contains(_NOT_ESCAPED))
+    found = texts.gather(rows).str
+    is_stray = found.len_chars() // _STRAY > found.count_matches(_ENTITY.pattern)
+    rows = rows.filter(~is_stray & ~found.contains(_NOT_ESCAPED))
     changed = {
         row: plain
         for row, text in zip(rows, texts.gather(rows), strict=True)

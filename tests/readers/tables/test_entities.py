@@ -25,8 +25,9 @@ def test_they_can_be_kept(db, options):
     assert stored(db, pl.DataFrame({"text": [ESCAPED]}), **options) == [ESCAPED]
 
 
-def test_markup_and_code_mean_what_they_say(db, told):
+def test_markup_and_code_and_a_book_with_a_stray_one_are_kept(db, told):
     texts = ["<p>tea &amp; soup</p>", "write &amp; for & in HTML", "a &&b &lt;", "&nbsp;"]
+    texts.append("We like tea. " * 10_000 + "Caf&eacute;.")
     assert stored(db, pl.DataFrame({"text": texts})) == texts
     assert "Decoded" not in told.text
 
