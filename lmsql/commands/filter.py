@@ -38,7 +38,7 @@ from lmsql.models.filter import (
 )
 from lmsql.models.interface import LanguageModel
 from lmsql.models.kinds import open_model
-from lmsql.models.scoring import require_probabilities, warn_if_incomparable, warn_if_junk_is_cheap
+from lmsql.models.scoring import require_probabilities, unknown_word_bits, warn_if_junk_is_cheap
 from lmsql.readers.options import Loading
 from lmsql.readers.sources.remarks import Remarks
 from lmsql.readers.tables.columnar import given_sources, memory_frames
@@ -123,6 +123,7 @@ def filter_(
         kept_path = session.store.scratch().file("kept")
     asked_format = format_asked(format, kept_path)
     models = _models(session, model, against)
+    bits = unknown_word_bits(models[0], models[1]) if against else 0.0
     loading = Loading.of(cast(LoadOptions, options), models[0].entry.tokenizer)
     if rules.has_buckets:
         session.explain(
@@ -138,7 +139,7 @@ def filter_(
         rejected_to = stack.enter_context(record_writer(rejected_path)) if rejected_path else None
         kept_to = stack.enter_context(record_writer(kept_path, asked_format))
         second = load.in_session(session, against) if against else None
-        scorer = Scorer(load.in_session(session, model), second)
+        scorer = Scorer(load.in_session(session, model), second, bits)
         batches = scored_batches(session, files, reading, scorer)
         # A bar would be drawn among records that go to the same terminal.
         if kept_path or not sys.stdout.isatty():
@@ -171,7 +172,6 @@ def _models(session: Session, model: str, against: str | None) -> list[LanguageM
                 f"'{each.name}' predicts tags, which records lack. Add and annotate the text, and "
                 "use `lmsql score --by document`."
             )
-    warn_if_incomparable(session, models)
     if against is None:
         warn_if_junk_is_cheap(models[0])
     return models

@@ -23,7 +23,7 @@ from lmsql.models.scoring import (
     require_probabilities,
     scorable,
     totals,
-    warn_if_incomparable,
+    unknown_word_bits,
     warn_if_junk_is_cheap,
     with_tokens,
 )
@@ -90,14 +90,15 @@ def score(
         )
     if save is not None:
         _check_column(subject, save, session.may_replace(replace))
-    if rival:
-        warn_if_incomparable(session, [scorer, rival])
 
     predictions = scorer.scores(subject)
     rows = _rows(unit, predictions, scorer, subject, factors)
     if rival:
         other = _totals(unit, rival.scores(scorable(rival, subject)), subject)
-        rows = relation("models/evaluation/against", rows=rows, against=other, key=unit)
+        bits = unknown_word_bits(scorer, rival)
+        rows = relation(
+            "models/evaluation/against", rows=rows, against=other, key=unit, unknown_word_bits=bits
+        )
     kept = "cross_entropy_difference" if rival else "perplexity"
     if unit is ScoreUnit.TYPE:
         result = session.answer_ranked(rows, _COSTLIEST_FIRST, _TOP if top is None else top)

@@ -123,15 +123,18 @@ class Scored:
 class Scorer:
     model: LoadedModel
     against_model: LoadedModel | None
+    unknown_word_bits: float
 
     def __call__(self, batch: RecordBatch) -> Scored:
-        scores = perplexities(self.model, batch.texts, batch.export).to_frame(PERPLEXITY)
+        own, unknown_shares = perplexities(self.model, batch.texts, batch.export)
+        scores = own.to_frame(PERPLEXITY)
         if self.against_model:
             scores = scores.with_columns(
-                perplexities(self.against_model, batch.texts, batch.export).alias(AGAINST)
+                perplexities(self.against_model, batch.texts, batch.export)[0].alias(AGAINST)
             )
             # As in sql/models/evaluation/against.sql, two infinities have no difference.
             bits = pl.col(PERPLEXITY).log(2) - pl.col(AGAINST).log(2)
+            bits += self.unknown_word_bits * pl.lit(unknown_shares)
             scores = scores.with_columns(bits.fill_nan(None).alias(DIFFERENCE))
         return Scored(replace(batch, texts=batch.texts.clear()), scores)
 

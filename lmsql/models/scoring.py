@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lmsql.core.errors import LmsqlError, option
-from lmsql.core.notices import counted, warn
+from lmsql.core.notices import counted, notice, warn
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Input
 from lmsql.corpus.load.retokenizing import retokenized, sentences_differ, under_rules
@@ -184,8 +184,40 @@ def warn_if_incomparable(
     session: Session, models: Sequence[LanguageModel], *, by_the_byte: bool = False
 ) -> None:
     """`by_the_byte` says that the result has the column by which they can be compared."""
-    if len(models) == 1:
+    if len(models) == 1 or not _predict_alike(models, by_the_byte):
         return
+    vocabularies = stacked("vocabularies", [each.vocabulary for each in models])
+    check = relation(
+        "models/scoring/vocabularies_differ", vocabularies=vocabularies, models=len(models)
+    )
+    if session.engine.row(check)["differ"]:
+        warn(
+            "These models have different vocabularies, so their perplexities are not "
+            "comparable: unknown words tend to cost less under the smaller one, so junk favours "
+            f"it. Train them with the same {option('vocabulary', 'FILE')}, which lists the words "
+            f"of '{models[0].name}'."
+        )
+
+
+def unknown_word_bits(model: LanguageModel, against: LanguageModel) -> float:
+    """What each word that the model lacks adds to its difference from the other.
+
+    The smaller a vocabulary, the more it gives <UNK>, and text of unknown words would rank best.
+    """
+    if not _predict_alike([model, against], by_the_byte=False):
+        return 0.0
+    shared = {"own": model.vocabulary, "other": against.vocabulary}
+    found = model.session.engine.row(relation("models/scoring/unknown_word_bits", **shared))
+    if found["words"]:
+        notice(
+            f"'{model.name}' lacks {counted(found['words'], 'word')} of '{against.name}', so each "
+            f"word that it does not know adds {found['bits']:.1f} bits to the difference."
+        )
+    return float(found["bits"])
+
+
+def _predict_alike(models: Sequence[LanguageModel], by_the_byte: bool) -> bool:
+    """Whether they predict the same tokens. If not, it warns."""
     first = models[0]
     remedy = "Compare bits_per_byte" if by_the_byte else "Use `lmsql perplexity --bits-per-byte`"
     remedy += ", which models of characters and subwords have."
@@ -197,21 +229,11 @@ def warn_if_incomparable(
                 f"{theirs.label} tokenizer. They predict different tokens, so their perplexities "
                 f"are not comparable. {remedy}"
             )
-            return
+            return False
     if len({(model.entry.selection, model.entry.boundaries) for model in models}) > 1:
         warn(
             "These models predict different tokens, so their perplexities are not comparable. "
             f"Train them with the same {option('unit')}, {option('punctuation')} and boundaries."
         )
-        return
-    vocabularies = stacked("vocabularies", [each.vocabulary for each in models])
-    check = relation(
-        "models/scoring/vocabularies_differ", vocabularies=vocabularies, models=len(models)
-    )
-    if session.engine.row(check)["differ"]:
-        warn(
-            "These models have different vocabularies, so their perplexities are not "
-            "comparable: unknown words tend to cost less under the smaller one, so junk favours "
-            f"it. Train them with the same {option('vocabulary', 'FILE')}, which lists the words "
-            f"of '{first.name}'."
-        )
+        return False
+    return True

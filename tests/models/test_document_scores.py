@@ -1,5 +1,3 @@
-import math
-
 import pytest
 
 from lmsql import LmsqlError, UsageError
@@ -30,7 +28,9 @@ def test_a_documents_score_pools_its_sentences(notes):
 def test_against_gives_the_difference_in_bits(notes, by):
     rows = notes.score("tea-model", "notes", by=by, against="dairy-model")
     other = notes.score("dairy-model", "notes", by=by)["perplexity"]
-    expected = [math.log2(ratio) for ratio in rows["perplexity"] / other]
+    # Only the second model knows "milk", so the first halves its p(<UNK>).
+    unknown = rows["oov"] / rows["predictions"]
+    expected = ((rows["perplexity"] / other).log(2) + unknown).to_list()
     assert rows["cross_entropy_difference"].to_list() == pytest.approx(expected)
     assert expected[0] < 0 < expected[1]
 

@@ -16,7 +16,7 @@ import polars as pl
 
 from lmsql.core import forks
 from lmsql.core.errors import LmsqlError, UsageError, option, require
-from lmsql.core.symbols import BOS
+from lmsql.core.symbols import BOS, UNK
 from lmsql.models.histories import typed_items
 from lmsql.models.index.hash_table import Numbers
 from lmsql.models.index.lookup import (
@@ -84,7 +84,7 @@ class LoadedModel:
 
     def perplexity_many(self, texts: Iterable[str | None]) -> pl.Series:
         """Each as `score --by document` gives it. A missing or blank text gets null."""
-        return perplexities(self, texts)
+        return perplexities(self, texts)[0]
 
     def predict(self, after: str = "", *, top: int = 10) -> pl.DataFrame:
         """The likeliest words after a history: `word` and `probability`. `top=0` gives all."""
@@ -126,9 +126,9 @@ class LoadedModel:
             if verify and file.unverified:
                 file.verify([*file.unverified])
 
-    def _totals(self, texts: pl.Series, export: Export | None = None) -> tuple[Numbers, Numbers]:
-        """Each text's log10 probability, and how many predictions that is of."""
-        sums, predictions = np.zeros((2, len(texts)))
+    def _totals(self, texts: pl.Series, export: Export | None = None) -> tuple[Numbers, ...]:
+        """Each text's log10 probability, its number of predictions, and of unknown words."""
+        sums, predictions, unknown = np.zeros((3, len(texts)))
         for start in range(0, len(texts), _BATCH):
             stream, owners = self._typed.many(texts[start : start + _BATCH].fill_null(""), export)
             probabilities = self._lookup.stream(stream, self._entry.order)[0][1:]
@@ -137,7 +137,8 @@ class LoadedModel:
                 logs = np.where(is_predicted, np.log10(probabilities), 0)
             sums[start : start + _BATCH] = np.bincount(owners, logs)
             predictions[start : start + _BATCH] = np.bincount(owners, is_predicted)
-        return sums, predictions
+            unknown[start : start + _BATCH] = np.bincount(owners, stream[1:] == UNK)
+        return sums, predictions, unknown
 
     def _scored(self, text: str) -> tuple[float, int]:
         if forks.polars_would_hang:
@@ -186,17 +187,17 @@ def _scored(pickled: bytes, text: str) -> tuple[float, int]:
 
 def perplexities(
     model: LoadedModel, texts: Iterable[str | None], export: Export | None = None
-) -> pl.Series:
-    """As `perplexity_many`, where the texts may be lines of exported tokens."""
+) -> tuple[pl.Series, pl.Series]:
+    """As `perplexity_many`, of texts that may be exported tokens; and their shares of <UNK>."""
     if not model._is_probability:
         raise no_perplexity(model.name)
     model._prepare()
     given = _texts(texts)
-    sums, predictions = model._totals(given, export)
+    sums, predictions, unknown = model._totals(given, export)
     with np.errstate(invalid="ignore", over="ignore"):
         found = pl.Series("perplexity", 10 ** (-sums / predictions), nan_to_null=True)
     is_blank = ~given.str.contains(f"[^{model._entry.tokenizer.spaces}]").fill_null(False)
-    return found.scatter(is_blank.arg_true(), None)
+    return found.scatter(is_blank.arg_true(), None), pl.Series(unknown / np.maximum(predictions, 1))
 
 
 def _text(given: object) -> str:

@@ -96,7 +96,7 @@ def test_a_second_model_adds_the_difference_that_score_gives(cli, model, crawl):
     assert ids(ran.out) == [ranked[0]["id"]]
 
 
-def test_on_the_first_models_vocabulary_junk_is_not_kept(cli, db, file, tmp_path):
+def test_junk_gains_nothing_from_a_small_first_model(cli, db, file, tmp_path):
     wanted = file("We like tea. We like soup. Tea is hot. Soup, we say!", "wanted.txt")
     sample = file(" ".join(f"The tax on item{n} is due." for n in range(200)), "sample.txt")
     texts = ["We like tea.", "The tax on item7 is due.", "zork qux vlim prag zork"]
@@ -106,13 +106,18 @@ def test_on_the_first_models_vocabulary_junk_is_not_kept(cli, db, file, tmp_path
     words, training = tmp_path / "words.parquet", {"order": 2, "smoothing": "witten-bell"}
     db.train("wanted", wanted, **training)
     db.train("own", sample, **training)
-    assert "the words of 'wanted'" in cli("filter", "wanted", crawl, "--against", "own").err
+    own = cli("filter", "wanted", crawl, "--against", "own")
+    bits = [each["cross_entropy_difference"] for each in records(own.out)]
+    assert bits[0] < 0 < min(bits[1:])
+    scored = db.score("wanted", crawl, by="document", against="own")
+    assert scored["cross_entropy_difference"].to_list() == pytest.approx(bits)
+    assert "'wanted' lacks 204 words of 'own'" in own.err
 
     cli("ngrams", wanted, "-n", 1, "--top", 0, "--punctuation", "keep", "--output", words)
     db.train("general", sample, vocabulary=words, **training)
     ran = cli("filter", "wanted", crawl, "--against", "general", "--max-difference", 0)
     assert ids(ran.out) == [0]
-    assert "vocabularies" not in ran.err
+    assert "lacks" not in ran.err
 
 
 def test_an_empty_text_has_no_perplexity_and_passes_no_threshold(cli, model, file):
