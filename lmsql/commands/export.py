@@ -3,11 +3,12 @@
 import os
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
+from lmsql.commands.choosing import Where, chosen
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import AnyName
 from lmsql.core.choices import Punctuation, TokenSelection, Unit
@@ -49,6 +50,7 @@ def export(
         Option("Write a text's tokens as this model reads them.", "MODEL", stored=Stored.MODEL),
     ] = None,
     original: Annotated[bool, Option("Write a table's records as they came.")] = False,
+    where: Where = None,
     format: Annotated[str | None, Keyword("For standard output: txt, conllu or jsonl.")] = None,
 ) -> DataFrame:
     """Write a corpus, part or model to a file.
@@ -69,7 +71,7 @@ def export(
             f"{option('original', True)} changes no text. Leave {option('unit')}, "
             f"{option('punctuation')} and {option('like')} out.",
         )
-        text = Text.of(session, *session.manifest.text(name))
+        text = _chosen(Text.of(session, *session.manifest.text(name)), where)
         write_original(text, file, format)
         return _written(text.label, file)
     is_model = isinstance(session.manifest.find(name), Model)
@@ -84,6 +86,10 @@ def export(
         f"{option('like')} takes {option('unit')} and {option('punctuation')} from the model. "
         "Give it or them, not both.",
     )
+    require(
+        where is None or destination.format not in ("arpa", "json"),
+        f"{option('where')} chooses the documents of a text. Leave it out.",
+    )
     if destination.format == "arpa":
         label = _export_model(session, name, destination)
     elif destination.format == "json":
@@ -91,15 +97,20 @@ def export(
     elif is_model:
         raise LmsqlError(f"'{name}' is a model, not text. End the name in .arpa.")
     elif like is None:
-        text = Text.of(session, *session.manifest.text(name))
+        text = _chosen(Text.of(session, *session.manifest.text(name)), where)
         selection = TokenSelection.of(unit or Unit.FORM, punctuation or TokenSelection.punctuation)
         label = _export_text(text, destination, partial(token_lines, selection=selection))
     else:
         model = session.manifest.model(like)
-        text = tokenized_alike(model, open_text(session, name, {}, model.tokenizer))
+        text = tokenized_alike(model, _chosen(open_text(session, name, {}, model.tokenizer), where))
         lines = partial(token_lines, selection=model.selection, escape=(LOOKALIKE, ESCAPE))
         label = _export_text(text, destination, lines)
     return _written(label, file)
+
+
+def _chosen(text: Text, where: str | None) -> Text:
+    """Some of a test part is still test text."""
+    return replace(chosen(text, where), part=text.part)
 
 
 @dataclass(frozen=True)

@@ -137,3 +137,12 @@ def test_the_derived_table_and_the_shown_sql_give_the_same(db, monkeypatch):
     db.add("c", texts(FRENCH), append=True)
     assert db.measure("c")["language"].to_list() == ["en", "de", "fr"]
     assert_frame_equal(db.measure("c", where="document < 3"), scanned)
+
+
+def test_export_takes_a_condition_on_saved_measures(db, tmp_path):
+    db.add("c", texts(ENGLISH, GERMAN, url=["a", "b"]), language="en")
+    db.measure("c", save=True)
+    db.export("c", tmp_path / "de.jsonl", where="language = 'de'", original=True)
+    assert pl.read_ndjson(tmp_path / "de.jsonl").rows() == [(GERMAN, "b")]
+    db.export("c", tmp_path / "en.txt", where="language = 'en'")
+    assert (tmp_path / "en.txt").read_text().endswith("morning .\n")
