@@ -47,8 +47,8 @@ class Dictionary:
 
     text: Text
     selection: TokenSelection
-    categories: Sequence[str]
-    entries: Sequence[Entry]
+    categories: Sequence[str] = ()
+    entries: Sequence[Entry] = ()
 
     @classmethod
     def read(cls, text: Text, file: Location, selection: TokenSelection) -> "Dictionary":
@@ -69,6 +69,7 @@ class Dictionary:
             for category, term, weight in listed
             if 0 < len(words[term]) <= LONGEST_PHRASE
         ]
+        require(bool(entries), f"No term of {file} has a word to look for.")
         return cls(text, selection, categories, entries)
 
     @property

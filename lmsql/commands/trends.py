@@ -3,14 +3,19 @@
 from collections.abc import Sequence
 from typing import Annotated, Unpack
 
-from lmsql.analysis.trends.periods import BINS, Samples, parse_bin, periods_of
-from lmsql.analysis.trends.rates import Rates, movers, terms_of
+from lmsql.analysis.trends.movers import Choice, movers
+from lmsql.analysis.trends.periods import BINS, parse_bin, periods_of
+from lmsql.analysis.trends.rates import Rates
+from lmsql.analysis.trends.timeline import Timeline
+from lmsql.commands.choosing import Where, chosen, grouped
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import (
     PATTERN_HELP,
     Cql,
+    GroupBy,
     Marks,
     MinCount,
+    SampleBy,
     Stopwords,
     TextName,
     TokenUnit,
@@ -36,7 +41,7 @@ def trends(
         str | Sequence[str], Argument(PATTERN_HELP, "PATTERN", unset="the words that rise and fall")
     ],
     by: Annotated[
-        str, Option("Through the text, or by a column or SQL expression.", "position|COLUMN")
+        str, Option("Through each work, or by a column or SQL expression.", "position|COLUMN")
     ] = "position",
     bins: Annotated[
         int | None, Option("How many equal parts, by position.", least=1, most=10_000, unset="20")
@@ -45,17 +50,18 @@ def trends(
         str | float | None, Option("Join a column's values into periods.", "N|month|year|decade")
     ] = None,
     dictionary: Annotated[
-        Location | None, Option("Follow the categories of a table of category and term.", "FILE")
+        Location | None, Option("Follow the categories of a table or a LIWC file.", "FILE")
     ] = None,
     cql: Cql = False,
-    top: Annotated[
-        int, Option("With no pattern, how many words; 0 is all, and implies `all`.", least=0)
-    ] = 20,
-    all: Annotated[bool, Option("Include words whose trend is not significant.")] = False,
+    top: Annotated[int, Option("With no pattern, how many words; 0 is all.", least=0)] = 20,
+    all: Annotated[bool, Option("Choose the words by tau alone, significant or not.")] = False,
     min_count: MinCount = 1,
     stopwords: Stopwords = None,
     unit: TokenUnit = "word",
     punctuation: Marks = "break",
+    where: Where = None,
+    group_by: GroupBy = None,
+    sample_by: SampleBy = None,
     **options: Unpack[LoadAndChartOptions],
 ) -> DataFrame:
     """Follow words through a text or over time.
@@ -65,7 +71,7 @@ def trends(
     >>> db.trends("frankenstein", "elizabeth", "clerval", bins=10)
     """
     selection, typed = TokenSelection.of(unit, punctuation), flattened(patterns)
-    size = parse_bin(bin)
+    parse_bin(bin)
     follows = bool(typed) or dictionary is not None
     require(
         by == POSITION or bins is None,
@@ -81,27 +87,30 @@ def trends(
         f"{option('stopwords')}, {option('min_count')} and {option('all', True)} filter the "
         "words that rise and fall. Name no pattern.",
     )
-    figure, source = Figure.taken_from(session, options), open_text(session, text, options)
-    periods = None if by == POSITION else periods_of(source, by, size)
+    figure = Figure.taken_from(session, options)
+    require(
+        follows or not (figure and group_by),
+        f"A chart of rising words is of one group. Choose it with {option('where')}.",
+    )
+    source = chosen(open_text(session, text, options), where)
+    periods = None if by == POSITION else periods_of(source, by, bin)
+    timeline = Timeline(
+        source, selection, periods, bins, grouped(source, group_by), sample_by, follows
+    )
     if follows:
-        terms = terms_of(source, typed, dictionary, selection, cql=cql)
-        rates = Rates(Samples.for_intervals(source, selection, periods, bins), terms)
+        rates = Rates.of(timeline, typed, dictionary, cql=cql)
         table = session.answer(rates.table())
-        if periods and rates.samples.blocks > 1:
-            notice("Each period is one document, so its interval comes from the document's parts.")
-        for term in terms:
-            if not table.filter(term=term.name)["count"].sum():
-                term.report_absence(source)
+        notice(timeline.describe())
+        rates.report_absent(table)
     else:
         stopped = stop_list(stopwords, [source], selection) if stopwords else None
-        samples = Samples(source, selection, periods, 1 if periods else bins, 1)
-        table = movers(samples, top=top, all=all, min_count=min_count, stopwords=stopped)
+        table = movers(timeline, Choice(top, not all, min_count, stopped))
     if figure:
         from lmsql.output.charts.trends import Axis, movers_chart, rates_chart
 
         axis = Axis.of(periods, bins)
         if follows:
-            shares = None if periods else session.engine.frame(rates.shares())
+            shares = None if periods or group_by else session.engine.frame(rates.shares())
             figure.draw(rates_chart(table, axis, short_label(source), shares))
         else:
             figure.draw(movers_chart(table, axis, short_label(source)))

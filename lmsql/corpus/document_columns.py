@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lmsql.core.errors import LmsqlError, require, suggest
 from lmsql.core.notices import guessed, notice
@@ -39,6 +39,15 @@ class TypedValues:
     @property
     def are_dates(self) -> bool:
         return bool(self.found["dates"] == self.found["given"] > 0)
+
+    @property
+    def is_named_as_dates(self) -> bool:
+        return re.search(r"date|time|created|publ|utc|day|_at$|^ts$", self.name.lower()) is not None
+
+    def as_dates(self) -> "TypedValues":
+        """No longer numbers, if each is a date in figures, such as 19100303 or a Unix time."""
+        is_stamps = self.found["stamps"] == self.found["given"]
+        return replace(self, found={**self.found, "numbers": 0}) if is_stamps else self
 
     @property
     def fault(self) -> str | None:
@@ -127,7 +136,7 @@ def document_values(text: Text, given: str) -> tuple[str, Relation]:
         cause = str(error).splitlines()[0].partition(" You might")[0].removeprefix("Binder Error: ")
     # It may call a function of dates on a column that holds them as text.
     words = set(re.findall(r"\w+", given.lower()))
-    named = [_typed(text, each) for each in columns_of(text) if each in words - {"text"}]
+    named = [_typed(text, e).as_dates() for e in columns_of(text) if e in words - {"text"}]
     only_years = words & _OF_YEARS and not words & _OF_DAYS
     dates = {
         e.name: e.dates(only_years=bool(only_years))

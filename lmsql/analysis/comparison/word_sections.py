@@ -6,8 +6,9 @@ from functools import cached_property
 
 from lmsql.analysis.keywords import LEVEL, Keyness, offsets, why_none_is_significant
 from lmsql.analysis.search.concordance import contexts, spread_lines
-from lmsql.analysis.trends.periods import BINS, Samples
-from lmsql.analysis.trends.rates import Rates, terms_of
+from lmsql.analysis.trends.periods import BINS
+from lmsql.analysis.trends.rates import Rates
+from lmsql.analysis.trends.timeline import Timeline
 from lmsql.core.choices import Punctuation, TokenSelection, Unit
 from lmsql.core.parameters import DataFrame
 from lmsql.corpus.citations import sentence_citations
@@ -211,8 +212,7 @@ class WordSections:
 
     def trends(self) -> Relation:
         def rates(text: Text) -> Relation:
-            terms = terms_of(text, self.terms, None, self.selection, cql=False)
-            return Rates(Samples.for_intervals(text, self.selection, None, BINS), terms).table()
+            return Rates.of(Timeline(text, self.selection), self.terms).table()
 
         return self._each_text(rates, "period", self.terms)
 
@@ -295,10 +295,22 @@ def by_text(session: Session, queries: Mapping[str, Relation]) -> DataFrame:
     )
 
 
+def _in_bins(text: Text, selection: TokenSelection) -> Relation:
+    tokens, bins = (
+        text.tokens(selection.unit),
+        Timeline(text, selection, for_intervals=False).blocks,
+    )
+    return relation(
+        "analysis/comparison/lookup_words",
+        placed=bins and bins.placed(tokens.rows),
+        spellings=tokens.spellings,
+        punctuation=selection.punctuation,
+    )
+
+
 def word_lookup(words: WordSections) -> WordLookup:
     session, unit, texts = words.session, words.selection.unit, words.texts
-    samples = [Samples(text, words.selection, None, BINS, 1) for text in texts.values()]
-    running = [(each.running(), each.text.spellings(unit)) for each in samples]
+    running = [(_in_bins(text, words.selection), text.spellings(unit)) for text in texts.values()]
     cells = session.reused(relation("analysis/comparison/lookup_cells", texts=running, bins=BINS))
     ranks = session.reused(words.ranks(None))
     listed = relation(

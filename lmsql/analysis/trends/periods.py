@@ -1,29 +1,24 @@
-"""The periods of a trend, and the samples of text in each.
+"""The periods of a trend.
 
 A period is a bin by position, or a value of a column: a number, a date or a category.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
-from lmsql.core.choices import TokenSelection
 from lmsql.core.errors import LmsqlError, UsageError, option, suggest
 from lmsql.core.notices import counted, notice
 from lmsql.corpus.citations import citations
 from lmsql.corpus.document_columns import TypedValues, document_values
 from lmsql.corpus.texts import Text
-from lmsql.engine.relations import Relation, Source, relation
+from lmsql.engine.relations import Source, relation
 
 Kind = Literal["whole", "number", "date", "text"]
 Bin = int | float | Literal["month"] | None
 
 _NAMED_BINS: dict[str, Bin] = {"month": "month", "year": 1, "decade": 10, "century": 100}
 
-# A bin by position, or a document that is all of its period, is this many samples.
-BLOCKS = 10
 BINS = 20
-MOST_PERIODS = 100_000
 
 
 @dataclass(frozen=True)
@@ -54,8 +49,12 @@ def parse_bin(given: str | float | None) -> Bin:
     )
 
 
-def periods_of(text: Text, by: str, bin: Bin) -> Periods:
-    typed = TypedValues.of(text.session, *document_values(text, by))
+def periods_of(text: Text, by: str, given_bin: str | float | None) -> Periods:
+    bin, typed = parse_bin(given_bin), TypedValues.of(text.session, *document_values(text, by))
+    # Numbers such as 19100303 are dates, if the bin or the column's name says so.
+    is_named = str(given_bin).strip().lower() in _NAMED_BINS
+    if is_named or (typed.is_named_as_dates and not (isinstance(bin, int | float) and bin > 100)):
+        typed = typed.as_dates()
     name, found = typed.name, typed.found
     if not found["given"]:
         again = f"Add it again with {option('chapters', True)}"
@@ -93,74 +92,3 @@ def _kind(typed: TypedValues, bin: Bin) -> Kind:
     if bin or typed.fault:
         raise LmsqlError(f"{typed.misfit} Correct it or leave it empty.")
     return "text"
-
-
-@dataclass(frozen=True)
-class Samples:
-    """By the documents' `periods`, or else by position in `bins`. Each is divided into `blocks`."""
-
-    text: Text
-    selection: TokenSelection
-    periods: Periods | None
-    bins: int
-    blocks: int
-
-    @classmethod
-    def for_intervals(
-        cls, text: Text, selection: TokenSelection, periods: Periods | None, bins: int
-    ) -> "Samples":
-        if periods is None:
-            return cls(text, selection, None, bins, BLOCKS)
-        found = text.session.engine.row(relation("analysis/trends/crowding", periods=periods.rows))
-        if found["periods"] > MOST_PERIODS:
-            raise LmsqlError(
-                f"'{periods.name}' has {found['periods']:,} values, and the limit is "
-                f"{MOST_PERIODS:,}. Join them with {option('bin')}."
-            )
-        return cls(
-            text, selection, periods, 1, BLOCKS if found["documents"] == found["periods"] else 1
-        )
-
-    @cached_property
-    def rows(self) -> Source:
-        """One row per sample that has words: sample, period, place and words."""
-        samples = relation(
-            "analysis/trends/samples",
-            running=self.running(),
-            periods=self.periods and self.periods.rows,
-            blocks_a_bin=self.blocks,
-        )
-        return self.text.session.reused(samples)
-
-    def running(self) -> Relation:
-        """One row per word, with its `token` and `sample`."""
-        tokens = self.text.tokens(self.selection.unit)
-        return self.placed(
-            relation(
-                "analysis/trends/running",
-                tokens=tokens.rows,
-                spellings=tokens.spellings,
-                punctuation=self.selection.punctuation,
-            )
-        )
-
-    def placed(self, rows: Source) -> Relation:
-        """Rows that have `sentence` and `position`, with `document` and `sample`."""
-        return relation(
-            "analysis/trends/placed",
-            rows=rows,
-            places=self._places,
-            by_document=self.periods is not None,
-            blocks=self.bins * self.blocks,
-        )
-
-    @cached_property
-    def _places(self) -> Source:
-        if self.bins * self.blocks == 1:
-            return self.text.sentences
-        places = relation(
-            "analysis/trends/sentence_places",
-            sentences=self.text.sentences,
-            by_document=self.periods is not None,
-        )
-        return self.text.session.reused(places)

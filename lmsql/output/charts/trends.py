@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.errors import LmsqlError, require
 from lmsql.core.escaping import one_line
 from lmsql.output.charts import panels
 from lmsql.output.charts.drawing import COLOURS, Chart, dots, layer, nominal, quantity
@@ -286,8 +286,9 @@ def _categories(table: pl.DataFrame, place: int) -> Chart:
 
 def movers_chart(table: pl.DataFrame, axis: Axis, text: str) -> Chart:
     if table.is_empty():
-        raise LmsqlError(f"There is no word to draw. Add {option('all', True)}.")
-    rows = table.select(pl.col("term").map_elements(one_line, pl.String), "tau")
+        raise LmsqlError("There is no word to draw.")
+    doubt = pl.when("significant").then(pl.lit("")).otherwise(pl.lit(" (n.s.)"))
+    rows = table.select(pl.col("term").map_elements(one_line, pl.String) + doubt, "tau")
     largest = max(map(abs, rows["tau"]))
     sides = {
         "Rising": rows.filter(pl.col("tau") > 0),
@@ -299,5 +300,6 @@ def movers_chart(table: pl.DataFrame, axis: Axis, text: str) -> Chart:
         if own.height
     ]
     subtitle = f"The size of Kendall's tau, between a word's rate and the {axis.title}"
+    subtitle += "" if table["significant"].all() else "; n.s. is not significant"
     title = {"text": f"Words that move in {one_line(text)}", "subtitle": subtitle, "offset": 14}
     return {"title": title, "hconcat": drawn}

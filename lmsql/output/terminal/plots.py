@@ -122,6 +122,9 @@ def _coloured(text: str, name: str, screen: Screen) -> str:
 def small_plot(table: pl.DataFrame, screen: Screen | None) -> str:
     """Nothing for categories, which have no order."""
     periods = table["period"].unique(maintain_order=True).to_list() if "period" in table else []
+    if "label" in table and periods:
+        table = table.with_columns(term=pl.format("{}: {}", "term", "label"))
+        periods.sort()
     if len(periods) < 2 or any(isinstance(p, str) and not p[:-3].isdigit() for p in periods):
         return ""
     axis = Axis("", 1 / 12 if isinstance(periods[0], str) else None)
@@ -136,19 +139,21 @@ def small_plot(table: pl.DataFrame, screen: Screen | None) -> str:
         min(max(room // (len(periods) + runs[-1]), 1), 2),
     )
     cells = [(place + run) // pooled for place, run in enumerate(runs)]
-    lines = [""]
+    cell_of, lines = dict(zip(periods, cells, strict=True)), [""]
     for name, own in zip(names, parts, strict=True):
-        sums = own.group_by(cell=pl.Series(cells)).agg(
-            pl.col("count").sum() * 1e6 / pl.col("words").sum()
+        sums = own.group_by(cell=pl.Series([cell_of[each] for each in own["period"]])).agg(
+            (pl.col("per_million") * pl.col("words")).sum() / pl.col("words").sum()
         )
         rates = dict(sums.rows())
-        most = max(rates.values())
+        # Weights may sum to less than 0.
+        least, most = min(0, *rates.values()), max(rates.values())
+        heights = {cell: (rate - least) / (most - least or 1) for cell, rate in rates.items()}
         bars = "".join(
-            (_BARS[math.ceil(8 * rates[cell] / (most or 1) - 1e-9)] if cell in rates else " ")
-            * wide
+            (_BARS[math.ceil(8 * heights[cell] - 1e-9)] if cell in rates else " ") * wide
             for cell in range(cells[-1] + 1)
         )
-        lines.append(f"{set_cell_size(name, margin)}  {bars}  up to {most:,.0f}")
+        start = f"{least:,.0f} " if least else ""
+        lines.append(f"{set_cell_size(name, margin)}  {bars}  {start}up to {most:,.0f}")
     cited = period_citations(table)
     first, last = (shortened(cited.get(periods[k], str(periods[k])), room // 2) for k in (0, -1))
     lines.append(

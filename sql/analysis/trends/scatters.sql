@@ -1,52 +1,78 @@
--- One row per term and period: its count, and how much more its samples vary than chance would
--- have them. `scatter` is the count's variance, from each sample's distance from the period's rate.
-with periods as (
-    select period, place, count(*) as samples, cast(sum(words) as bigint) as words
-    from {{ samples }}
-    group by period, place
+-- One row per term, group and period: the total weight of its uses, and two variances of that.
+-- `chance` is what independent uses would give, and `scatter` what the samples show.
+with samples as (
+    select
+        label,
+        period,
+        sample,
+        sum(scale * words) / sum(sum(scale * words)) over (partition by label, period) as share
+    from {{ pieces }}
+    group by label, period, sample
+),
+
+-- A long sample pulls the period's rate towards its own, so its distance from that is enlarged.
+weighted as (
+    select
+        *,
+        if(count(*) over cell > 1, 1 / greatest(1 - 2 * share + sum(share * share) over cell, 1e-12), null) as enlarged
+    from samples
+    window cell as (partition by label, period)
+),
+
+cells as (
+    select * from (
+        select label, period, place, cast(sum(words) as bigint) as words, sum(scale * scale * words) / sum(words) as unevenness
+        from {{ pieces }}
+        group by label, period, place
+    ) as sizes
+    inner join (
+        select label, period, count(*) as samples, 1 / sum(share * share) as even_samples, sum(enlarged * share * share) as of_shares
+        from weighted
+        group by label, period
+    ) as spreads using (label, period)
 ),
 
 used as (
-    select term, period, document, sample from {{ uses }} inner join {{ samples }} as samples using (sample)
+    select * from {{ uses }} as uses inner join {{ pieces }} as pieces using (document{{ (", block" if has_blocks else "") | sql }})
 ),
 
 counts as (
-    select term, period, count(*) as count, count(distinct document) as documents, count(distinct sample) as using_samples
+    select
+        term,
+        label,
+        period,
+        sum(uses) as uses,
+        sum(total) as count,
+        sum(squares) as squares,
+        sum(scale * total) as total,
+        sum(scale * squares) as scaled_squares,
+        count(distinct document) as documents,
+        count(distinct sample) as using_samples
     from used
-    group by term, period
+    group by term, label, period
 ),
 
--- Every sample adds (count - rate * words)^2 / (1 - its share of the words). Multiplied out, only
--- `weights` needs the samples that have no use.
-weighted as (
-    select sample, period, own.words, 1 / nullif(1 - own.words / periods.words, 0) as weight
-    from {{ samples }} as own
-    inner join periods using (period)
-),
-
-weights as (
-    select period, sum(weight * words * words) as of_words from weighted group by period
-),
-
+-- Every sample adds (its total - its share of the period's)^2, enlarged. Multiplied out, only
+-- `of_shares` needs the samples that have no use.
 products as (
-    select term, period, sum(weight * count * count) as of_counts, sum(weight * count * words) as of_both
-    from (select term, sample, count(*) as count from used group by term, sample) as by_sample
-    inner join weighted using (sample)
-    group by term, period
+    select term, label, period, sum(enlarged * total * total) as of_totals, sum(enlarged * total * share) as of_both
+    from (select term, label, period, sample, sum(scale * total) as total from used group by term, label, period, sample) as by_sample
+    inner join weighted using (label, period, sample)
+    group by term, label, period
 )
 
 select
     term,
-    period,
-    place,
-    samples,
-    words,
+    cells.* exclude (of_shares),
+    cast(coalesce(uses, 0) as bigint) as uses,
     coalesce(counts.count, 0) as count,
+    coalesce(counts.total, 0) as total,
+    squares,
     coalesce(documents, 0) as documents,
     if(samples > 1, coalesce(using_samples, 0), 0) as using_samples,
-    of_counts - 2 * counts.count / words * of_both + pow(counts.count / words, 2) * of_words as scatter
+    unevenness * scaled_squares as chance,
+    of_totals - 2 * counts.total * of_both + counts.total * counts.total * of_shares as scatter
 from (select unnest(range({{ terms }})) as term) as terms
-cross join periods
-inner join weights using (period)
-left join counts using (term, period)
-left join products using (term, period)
+cross join cells
+left join counts using (term, label, period)
+left join products using (term, label, period)
