@@ -37,8 +37,8 @@ class UnconfirmedError(Exception):
 def add(form: View, files: Sequence[str], sheet: str | None) -> Change:
     require(bool(files), "Choose at least one file to add.")
     named = ("language", "segment", "text_column", "encoding")
-    options = {**{each: form.get(each) for each in named}, "metadata": sheet}
-    options["turns"] = bool(form.get("turns")) or None
+    turns = bool(form.get("turns")) or None
+    options = {**{each: form.get(each) for each in named}, "metadata": sheet, "turns": turns}
     chapters = bool(form.get("chapters"))
     if name := form.get("name"):
         texts = {name.strip(): list(files)}

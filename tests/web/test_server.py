@@ -107,6 +107,14 @@ def test_an_uploads_name_chooses_no_folder(server, shelf, tmp_path):
     assert "Done" in server.change("drop", name="uploads").text
 
 
+def test_an_upload_can_be_divided_into_turns(server, shelf):
+    talk = b"Ann: Who came?\nBo: Cy.\nAnn: Oh."
+    assert "Done" in server.change("add", [("talk.txt", talk)], turns="on").text
+    speakers = shelf.sql("select speaker from documents where corpus = 'talk' order by document")
+    assert speakers["speaker"].to_list() == ["Ann", "Bo", "Ann"]
+    assert "Done" in server.change("drop", name="talk").text
+
+
 def test_bad_uploads_are_refused_and_store_nothing(server, shelf):
     before = shelf.list().rows()
     too_large = server.send("POST", "/change/add", headers={"Content-Length": "500000001"})
