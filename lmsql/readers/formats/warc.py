@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import lru_cache
 
 from lmsql.core.errors import LmsqlError
 from lmsql.readers.formats import content
@@ -22,6 +23,7 @@ _HEAD_BYTES = 1 << 16
 _START = re.compile(rb"WARC/\d\.\d+(?:\r\n|\r|\n)(?=[\w-]+:)")
 _HEAD = re.compile(rb"WARC/\d\.\d+(\r\n|\r|\n)((?:[^\r\n]++\1)++)\1")
 _FIELD = re.compile(r"([^:\r\n]+):[ \t]*([^\r\n]*)")
+_LENGTH = re.compile("[0-9]{1,18}")
 _GAP = re.compile(rb"(?:\xef\xbb\xbf)?\s*")
 # The next record, or as much of its first word as there is.
 _NEXT = re.compile(rb"\s*(?:WARC/|W?A?R?C?\Z)")
@@ -98,7 +100,7 @@ class _Archive:
             return {}, "is cut short in its header, or has none", self._next_start()
         start, fields = found.end(), _FIELD.findall(found[2].decode(errors="replace"))
         head = {key.lower(): value.rstrip() for key, value in fields}
-        if not re.fullmatch("[0-9]{1,18}", head.get("content-length", "")):
+        if not _LENGTH.fullmatch(head.get("content-length", "")):
             return head, "has no Content-Length", self._next_start()
         length = int(head["content-length"])
         if length <= content.WHOLE_BYTES:
@@ -209,6 +211,7 @@ def _stated_encoding(opening: bytes, body: bytes) -> str | None:
     return None
 
 
+@lru_cache  # A crawler fetches many pages in one second.
 def _time(written: str) -> datetime | None:
     """In UTC."""
     with suppress(ValueError, OverflowError):

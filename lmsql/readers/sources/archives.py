@@ -173,8 +173,11 @@ class _Watched(io.RawIOBase):
 
     def readinto(self, buffer: "WriteableBuffer") -> int:
         view = memoryview(buffer).cast("B")
-        with reading(self._name, self._kind):
+        try:
             block = cast(io.BufferedIOBase, self._stream).read1(len(view))
+        except Exception:
+            with reading(self._name, self._kind):  # Entered for every read, it would be slow.
+                raise
         self._observe(len(block))
         view[: len(block)] = block
         return len(block)
