@@ -22,7 +22,6 @@ from lmsql.readers.sources.remarks import Remark, Remarks
 _HEAD_BYTES = 1 << 16
 _START = re.compile(rb"WARC/\d\.\d+(?:\r\n|\r|\n)(?=[\w-]+:)")
 _HEAD = re.compile(rb"WARC/\d\.\d+(\r\n|\r|\n)((?:[^\r\n]++\1)++)\1")
-_FIELD = re.compile(r"([^:\r\n]+):[ \t]*([^\r\n]*)")
 _LENGTH = re.compile("[0-9]{1,18}")
 _GAP = re.compile(rb"(?:\xef\xbb\xbf)?\s*")
 # The next record, or as much of its first word as there is.
@@ -63,7 +62,7 @@ def read_warc(file: RecordFile) -> Iterator[Record]:
             "date": _time(head.get("warc-date", "")),
             "language": head.get("warc-identified-content-language"),
         }
-        yield Record(number, read[0], {key: each for key, each in fields.items() if each})
+        yield Record(number, read[0], fields)
     if skipped:
         file.source.remarks.add(_SKIPPED, file.source.name, rows=skipped)
 
@@ -74,11 +73,11 @@ class _Archive:
         self._data = bytearray()
         self._is_cut = False
 
-    def records(self) -> Iterator[tuple[_Head, bytes | str, bytes]]:
+    def records(self) -> Iterator[tuple[_Head, bytes | str, bytearray]]:
         """Each one's header, its content or else its fault, and the whole of it."""
         data, is_first = self._data, True
-        while self._fill(_HEAD_BYTES) or data:
-            if (gap := _GAP.match(data)) and gap.end():
+        while len(data) >= _HEAD_BYTES or self._fill(_HEAD_BYTES) or data:
+            if not data.startswith(b"W") and (gap := _GAP.match(data)) and gap.end():
                 del data[: gap.end()]
                 continue
             if is_first and not data.startswith(b"WARC/"):
@@ -87,24 +86,27 @@ class _Archive:
                     "WARC/1.0 in ASCII. Download it again."
                 )
             head, body, end = self._record()
-            yield head, body, bytes(data[:end])
+            yield head, body, data[:end]
             del data[:end]
             is_first = False
             self._is_cut &= not isinstance(body, str)
         if self._is_cut:
-            yield {}, "is cut short", b""
+            yield {}, "is cut short", data
 
     def _record(self) -> tuple[_Head, bytes | str, int]:
         data = self._data
         if not (found := _HEAD.match(data, 0, _HEAD_BYTES)):
             return {}, "is cut short in its header, or has none", self._next_start()
-        start, fields = found.end(), _FIELD.findall(found[2].decode(errors="replace"))
-        head = {key.lower(): value.rstrip() for key, value in fields}
+        start, head = found.end(), {}
+        for line in found[2].decode(errors="replace").split(found[1].decode()):
+            key, _, value = line.partition(":")
+            head[key.lower()] = value.strip()
         if not _LENGTH.fullmatch(head.get("content-length", "")):
             return head, "has no Content-Length", self._next_start()
         length = int(head["content-length"])
         if length <= content.WHOLE_BYTES:
-            self._fill((end := start + length) + 16)
+            if len(data) < (end := start + length) + 16:
+                self._fill(end + 16)
             if len(data) >= end and _NEXT.match(data, end, end + 16):
                 return head, bytes(data[start:end]), end + 4 * data.startswith(b"\r\n\r\n", end)
         body = bytes(data[start : (end := self._next_start())])

@@ -167,17 +167,23 @@ class _Watched(io.RawIOBase):
         self, stream: IO[bytes], name: str, kind: str, observe: Callable[[int], None]
     ) -> None:
         self._stream, self._name, self._kind, self._observe = stream, name, kind, observe
+        self._failure: LmsqlError | None = None
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: "WriteableBuffer") -> int:
-        view = memoryview(buffer).cast("B")
+        """What precedes any damage is handed on first."""
+        view, size = memoryview(buffer).cast("B"), 0
+        read = cast(io.BufferedIOBase, self._stream).read1
         try:
-            block = cast(io.BufferedIOBase, self._stream).read1(len(view))
-        except Exception:
-            with reading(self._name, self._kind):  # Entered for every read, it would be slow.
-                raise
-        self._observe(len(block))
-        view[: len(block)] = block
-        return len(block)
+            with reading(self._name, self._kind):
+                while not self._failure and size < len(view) and (block := read(len(view) - size)):
+                    view[size : size + len(block)] = block
+                    size += len(block)
+        except LmsqlError as error:
+            self._failure = error
+        if self._failure and not size:
+            raise self._failure
+        self._observe(size)
+        return size

@@ -36,7 +36,7 @@ from lmsql.readers.tables.grids import filled, grid_frame, headed, names_of, too
 from lmsql.readers.tables.json_rows import json_rows, object_frames, without_keys
 from lmsql.readers.tables.names import find_column, find_path
 from lmsql.readers.tables.reading import stream_table
-from lmsql.readers.tables.record_files import as_json_lines, record_rows
+from lmsql.readers.tables.record_files import as_json_lines, cells_of, record_rows
 from lmsql.readers.tables.records import (
     CSV,
     JSON_LINES,
@@ -367,7 +367,7 @@ def _found_batches(source: Source, reading: RecordReading) -> Iterator[RecordBat
                 replaced = reading.replaced(row[1], source.name)
                 objects.append({key: row[1][key] for key in row[1] if key not in replaced})
         texts = pl.Series([text_at(each.get(column), []) for each in objects], dtype=pl.String)
-        yield RecordBatch(source.name, as_json_lines(objects), texts, column, broken)
+        yield RecordBatch(source.name, as_json_lines(cells_of(objects)), texts, column, broken)
 
 
 def _typed_batches(source: Source, reading: RecordReading) -> Iterator[RecordBatch]:

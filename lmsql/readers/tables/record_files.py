@@ -1,7 +1,6 @@
 """A file of many records as a table, whose rows are written again as JSON Lines."""
 
-import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 from pkgutil import resolve_name
@@ -14,20 +13,17 @@ from lmsql.readers.formats.record import RecordFile
 from lmsql.readers.sources.decoding import NoTextError
 from lmsql.readers.sources.finding import Source
 from lmsql.readers.sources.rejects import BAD_BYTES, SET_ASIDE, has_surrogates
-from lmsql.readers.tables.names import headers_of
 from lmsql.readers.tables.records import JsonLines, Row, batched
 from lmsql.readers.tables.table import Table, check_width
-
-_encode = json.JSONEncoder(ensure_ascii=False, default=lambda date: date.isoformat()).encode
 
 
 def record_rows(file: RecordFile) -> Iterator[Row]:
     """The value of each is its fields, the text among them. A fault names the record's place."""
     read = resolve_name(f"lmsql.readers.formats.{RECORD_READERS[file.source.suffix]}")
     for place, text, fields, fault, unit in read(file):
-        written = (each for each in (text, *fields.values()) if isinstance(each, str))
-        if file.source.rejects and not fault and any(map(has_surrogates, written)):
-            fault = BAD_BYTES
+        if file.source.rejects and not fault:
+            written = "".join(each for each in (text, *fields.values()) if isinstance(each, str))
+            fault = BAD_BYTES if has_surrogates(written) else None
         fault = fault and f"{unit.title()} {place:,} of {file.source.name} {fault}"
         yield place, {**fields, "text": text}, text, fault
 
@@ -46,19 +42,24 @@ def _sound(rows: Iterator[Row], source: Source) -> Iterator[Row]:
         raise NoTextError(f"Cannot read {source.name}: it has no whole record with text.")
 
 
-def as_json_lines(objects: list[dict[str, object]]) -> JsonLines:
-    return JsonLines([_encode(each) for each in objects])
+def cells_of(objects: list[dict[str, object]], keys: Iterable[str] = ()) -> pl.DataFrame:
+    """It has a column for each of `keys` at least."""
+    names = list(dict.fromkeys(chain(keys, chain.from_iterable(objects))))
+    return pl.DataFrame(
+        pl.Series(name, [each.get(name) for each in objects], strict=False) for name in names
+    )
+
+
+def as_json_lines(cells: pl.DataFrame) -> JsonLines:
+    in_iso = cells.with_columns(pl.selectors.datetime().dt.to_string("%Y-%m-%dT%H:%M:%S%.f"))
+    return JsonLines(in_iso.write_ndjson().split("\n")[:-1])
 
 
 def record_frames(file: RecordFile) -> Iterator[Table]:
-    name, keys = file.source.name, list[str]()
+    cells = pl.DataFrame()
     for batch in batched(_sound(record_rows(file), file.source)):
-        objects = [row[1] for row in batch]
-        keys = list(dict.fromkeys(chain(keys, chain.from_iterable(objects))))
-        check_width(len(keys), name)
-        cells = pl.DataFrame(
-            pl.Series(header, [each.get(key) for each in objects], strict=False)
-            for key, header in zip(keys, headers_of(keys), strict=True)
-        )
-        places, original = pl.Series([row[0] for row in batch]), partial(as_json_lines, objects)
-        yield Table(name, cells, places, textual=frozenset(cells.columns), original=original)
+        cells = cells_of([row[1] for row in batch], cells.columns)
+        check_width(cells.width, file.source.name)
+        places, original = pl.Series([row[0] for row in batch]), partial(as_json_lines, cells)
+        textual = frozenset(cells.columns)
+        yield Table(file.source.name, cells, places, textual=textual, original=original)
