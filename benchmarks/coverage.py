@@ -13,12 +13,12 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 import lmsql
+from lmsql.corpus.samples import margins
 from lmsql.engine.relations import Files
 from lmsql.engine.render import statement
-from lmsql.models.evaluation.intervals import bootstrap
 
 TRIALS = 1000
-SAMPLE_SIZES = (20, 30, 100)
+SAMPLE_SIZES = (2, 3, 5, 10, 30, 100)
 
 
 def main(books: Path, scratch: Path) -> None:
@@ -26,18 +26,17 @@ def main(books: Path, scratch: Path) -> None:
     db.train("model", books / "frankenstein.txt")
     scores = db.score("model", books / "monte-cristo.txt", by="document", chapters=True)
     chapters = scores.filter(~pl.col("id").str.ends_with("front")).select(
-        "predictions", nats=-pl.col("log10_probability") * math.log(10)
+        size="predictions", total=-pl.col("log10_probability") * math.log(10)
     )
-    mean = pl.sum("nats") / pl.sum("predictions")
+    mean = pl.sum("total") / pl.sum("size")
     truth = chapters.select(mean).item()
     for size in SAMPLE_SIZES:
         drawn = random.Random(size).choices(range(chapters.height), k=TRIALS * size)
         row = pl.int_range(pl.len())
-        costs = chapters[drawn].with_columns(place=row // size, unit=row % size, known=False)
+        costs = chapters[drawn].with_columns(trial=row // size)
         costs.write_parquet(path := scratch / f"{size}.parquet")
-        margins = db.sql(statement(bootstrap(Files([path]), size, seed=0)))
-        trials = costs.group_by("place").agg(error=mean - truth).join(margins, on="place")
-        covered = (trials["error"].abs() <= trials["margin"]).sum()
+        trials = db.sql(statement(margins(Files([path]), "trial")))
+        covered = ((trials["ratio"] - truth).abs() <= trials["margin"]).sum()
         print(f"{size} chapters: {covered} of {TRIALS} intervals hold the truth")
 
 

@@ -12,6 +12,7 @@ from lmsql.core.parameters import Input
 from lmsql.corpus.document_columns import columns_of, document_values
 from lmsql.corpus.load.retokenizing import under_oldest_rules
 from lmsql.corpus.opening import open_text, short_label, stored_tokenizers
+from lmsql.corpus.samples import Samples
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation
 from lmsql.engine.session import Session
@@ -61,6 +62,11 @@ class Labelling:
             labels=self.rows,
         )
 
+    def samples(self, sample_by: str | None) -> Samples:
+        """Those of each group. The sides are the labels `in_order`."""
+        sides = relation("analysis/sides/numbered_groups", labels=self.rows, in_order=self.in_order)
+        return Samples([self.text], sample_by, sides)
+
     def mention_unlabelled(self, noun: str = "document") -> None:
         if self.unlabelled:
             notice(f"Left out {counted(self.unlabelled, noun)} with no '{self.column}'.")
@@ -79,15 +85,31 @@ def document_labels(text: Text, given: str | None) -> tuple[str, Relation]:
     )
 
 
+@dataclass(frozen=True)
+class Sides:
+    """The texts by their labels, and their samples."""
+
+    texts: dict[str, Text]
+    samples: Samples
+
+
 def open_sides(
-    session: Session, names: Sequence[Input], group_by: str | None, options: LoadOptions
-) -> dict[str, Text]:
+    session: Session,
+    names: Sequence[Input],
+    group_by: str | None,
+    options: LoadOptions,
+    choose: Callable[[Text], Text],
+    sample_by: str | None,
+) -> Sides:
+    """`choose` narrows each text that is named."""
     if group_by is not None:
         require(
             len(names) == 1, f"{option('group_by')} compares the groups of one text. Name only one."
         )
-        groups = groups_of(open_text(session, names[0], options), group_by, MOST_TEXTS, "compare")
-        return {label: replace(groups.text_of(label), label=label) for label in groups.in_order}
+        text = choose(open_text(session, names[0], options))
+        groups = groups_of(text, group_by, MOST_TEXTS, "compare")
+        texts = {label: replace(groups.text_of(label), label=label) for label in groups.in_order}
+        return Sides(texts, groups.samples(sample_by))
     require(
         len(names) >= 2,
         "Name two texts or more to compare (corpora, parts or files), or one with "
@@ -98,7 +120,9 @@ def open_sides(
         f"compare takes at most {MOST_TEXTS} texts, not {len(names):,}. Name fewer, or see "
         "which are alike with `lmsql cluster`, which takes thousands.",
     )
-    return open_alike(session, names, options)
+    texts = {label: choose(text) for label, text in open_alike(session, names, options).items()}
+    warn_if_overlapping(list(texts.values()))
+    return Sides(texts, Samples(list(texts.values()), sample_by))
 
 
 def open_alike(session: Session, names: Sequence[Input], options: LoadOptions) -> dict[str, Text]:
@@ -145,14 +169,14 @@ def check_tokenized_alike(sides: Mapping[str, Text]) -> None:
 
 def warn_if_overlapping(texts: Sequence[Text]) -> None:
     for first, second in itertools.combinations(texts, 2):
-        if shared := _shared_sentences(first, second):
+        if shared := shared_sentences(first, second):
             warn(
                 f"'{first.label}' and '{second.label}' overlap: {counted(shared, 'sentence')} on "
                 "both sides, which understates their differences. Compare parts that share none."
             )
 
 
-def _shared_sentences(first: Text, second: Text) -> int:
+def shared_sentences(first: Text, second: Text) -> int:
     if (
         (first.voice and second.voice and first.voice != second.voice)
         or first.corpus.sizes.sentences != second.corpus.sizes.sentences

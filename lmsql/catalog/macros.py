@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from lmsql.analysis.copies import overlap
 from lmsql.analysis.copies.overlap import N, quoted_runs, runs
+from lmsql.analysis.keyness import Keyness, SampledWords
 from lmsql.analysis.keywords import RANKING as BY_KEYNESS
-from lmsql.analysis.keywords import Keyness
 from lmsql.analysis.search.concordance import in_lines, written_spans
 from lmsql.analysis.search.queries import Query
 from lmsql.analysis.sides import check_tokenized_alike, document_labels, warn_if_overlapping
@@ -17,6 +17,7 @@ from lmsql.core.errors import OF_CONNECT, LmsqlError, option, require, spell
 from lmsql.corpus.load.retokenizing import under_oldest_rules
 from lmsql.corpus.ngrams import Counting, ngram_counts
 from lmsql.corpus.opening import comparable, stored_text, typed_text
+from lmsql.corpus.samples import Samples
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation
 from lmsql.engine.render import documentation
@@ -138,8 +139,9 @@ def _ngrams(
 
 
 def _keywords(session: Session, a: Text, b: Text, n: str, unit: str, punctuation: str) -> Relation:
-    keyness = Keyness([a, b], _counting("keywords", n, unit, punctuation))
-    return ranked(keyness.listed(), BY_KEYNESS, 0)
+    counting = _counting("keywords", n, unit, punctuation)
+    keyness = Keyness(SampledWords(Samples([a, b]), counting.selection), counting)
+    return ranked(keyness.in_words(keyness.chosen()), BY_KEYNESS, 0)
 
 
 def _check_sides(session: Session, a: Text, b: Text, *selection: str) -> Sequence[object]:

@@ -1,17 +1,20 @@
 """A whole comparison of texts, as tables or as a page."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Unpack
 
 from lmsql.analysis.comparison.cross_perplexity import HeldOutModels
+from lmsql.analysis.comparison.lookup import word_lookup
 from lmsql.analysis.comparison.result import Comparison
 from lmsql.analysis.comparison.scripts import CommandLines
 from lmsql.analysis.comparison.sections import Sections
-from lmsql.analysis.comparison.word_sections import WordSections, word_lookup
-from lmsql.analysis.sides import open_sides, warn_if_overlapping
+from lmsql.analysis.comparison.word_sections import WordSections
+from lmsql.analysis.sides import open_sides
+from lmsql.commands.choosing import Where, chosen
 from lmsql.commands.declaration import command
-from lmsql.commands.shared import GroupBy, Order, Seed, Stopwords, TextNames, TokenUnit
+from lmsql.commands.shared import GroupBy, Order, SampleBy, Seed, Stopwords, TextNames, TokenUnit
 from lmsql.core.choices import Punctuation, Section, TokenSelection, choose
 from lmsql.core.errors import option, require
 from lmsql.core.notices import notice, recording
@@ -42,7 +45,9 @@ _Lookup = Annotated[bool, Keyword("Add what the report's search needs.")]
 
 
 class _ReportOptions(LoadOptions, total=False):
+    where: Where
     group_by: GroupBy
+    sample_by: SampleBy
     section: _Section
     after: _After
     top: _Top
@@ -59,7 +64,9 @@ class _ReportOptions(LoadOptions, total=False):
 def compare(
     session: Session,
     *texts: TextNames,
+    where: Where = None,
     group_by: GroupBy = None,
+    sample_by: SampleBy = None,
     section: _Section = None,
     after: _After = None,
     top: _Top = 10,
@@ -106,7 +113,9 @@ def compare(
     marks = punctuation or Punctuation.KEEP
     counting = CountSettings.of(order, {"unit": unit, "punctuation": marks})
     given = {
+        "where": where,
         "group_by": group_by,
+        "sample_by": sample_by,
         "after": after,
         "top": top,
         "terms": ",".join(followed) or None,
@@ -117,15 +126,16 @@ def compare(
         "punctuation": punctuation,
     }
     usual = {name: each.default for name, each in compare.parameters.items()}
-    chosen = {name: value for name, value in given.items() if value != usual[name]}
-    typed = CommandLines(session, flattened(texts), chosen, options)
+    unusual = {name: value for name, value in given.items() if value != usual[name]}
+    typed = CommandLines(session, flattened(texts), unusual, options)
     with recording() as said:
-        sides = open_sides(session, typed.inputs, group_by, options)
-        if group_by is None:
-            warn_if_overlapping(list(sides.values()))
-        stopped = stop_list(stopwords, list(sides.values()), listing) if stopwords else None
-        words = WordSections(session, sides, listing, top, stopped, after, followed)
-        models = HeldOutModels(session, sides, counting, seed)
+        narrow = partial(chosen, where=where)
+        sides = open_sides(session, typed.inputs, group_by, options, narrow, sample_by)
+        stopped = stop_list(stopwords, list(sides.texts.values()), listing) if stopwords else None
+        words = WordSections(
+            session, sides.texts, sides.samples, listing, top, stopped, after, followed
+        )
+        models = HeldOutModels(session, sides.texts, counting, seed)
         grouping = f"{typed.first_name} by {group_by}" if group_by else ""
         comparison = Sections(words, models).comparison(wanted, typed, grouping)
     comparison.warnings = list(map(typed.for_the_report, said.warnings))

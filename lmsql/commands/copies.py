@@ -11,11 +11,13 @@ from lmsql.analysis.copies.overlap import (
     runs,
     shared_counts,
 )
+from lmsql.analysis.sides import shared_sentences
+from lmsql.commands.choosing import AgainstWhere, Where, chosen
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import Replace, Seed, TextName, TokenUnit
 from lmsql.core.choices import OverlapUnit, Punctuation, TokenSelection, choose
 from lmsql.core.errors import LmsqlError, option, require
-from lmsql.core.notices import counted, notice
+from lmsql.core.notices import counted, notice, warn
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import DataFrame, Input, Option, Stored
 from lmsql.corpus.opening import open_pair, open_text
@@ -32,6 +34,7 @@ def dedup(
     session: Session,
     text: TextName,
     *,
+    where: Where = None,
     threshold: Annotated[
         float, Option("How alike a copy must be: the Jaccard index of word 5-grams.")
     ] = 0.8,
@@ -48,7 +51,7 @@ def dedup(
         0 < threshold <= 1,
         f"{option('threshold')} must be above 0 and at most 1, such as 0.8, not {threshold:g}.",
     )
-    source = open_text(session, text, options)
+    source = chosen(open_text(session, text, options), where)
     part = _claim_part(source, save, replace)
     minhash.warn_if_unsuited(source, threshold)
     pairs = minhash.similar_pairs(source, float(threshold), seed)
@@ -70,6 +73,8 @@ def overlap(
     text: TextName,
     *,
     against: Annotated[Input, Option("The text to look in.", "TEXT", stored=Stored.TEXT)],
+    where: Where = None,
+    against_where: AgainstWhere = None,
     against_column: Annotated[
         str | None, Option("Its column of text.", "COLUMN", unset="as `text_column`")
     ] = None,
@@ -97,15 +102,31 @@ def overlap(
     breakdown, selection = choose(OverlapUnit, by), TokenSelection.of(unit, punctuation)
     check_settings(selection, n)
     ours, theirs = _opened(session, text, against, against_column, options)
+    ours, theirs = chosen(ours, where), chosen(theirs, against_where, "against_where")
     part = _claim_part(ours, save, replace)
     is_one_source = text is against or _are_one(text, against, ours, theirs)
     column = options.get("text_column") or "text"
     is_self = is_one_source and (against_column or column).casefold() == column.casefold()
+    if is_self and where != against_where:
+        is_self = False
+        if shared := shared_sentences(ours, theirs):
+            warn(
+                f"Both sides have the same {counted(shared, 'sentence')}, which match themselves. "
+                f"Give {option('where')} and {option('against_where')} conditions that no document "
+                "meets both of, or the same one."
+            )
     pair = paired(ours, None if is_self else theirs, selection, n)
     found = runs(pair) if breakdown is OverlapUnit.SPAN else None
     result = session.answer(quoted_runs(pair, found) if found else shared_counts(pair, breakdown))
     if part is not None:
-        _save_part(ours, part, replace, found or runs(pair), {"against": theirs.label, "n": n})
+        _save_part(
+            ours,
+            part,
+            replace,
+            found or runs(pair),
+            {"against": theirs.label, "n": n}
+            | ({"against_where": against_where} if against_where else {}),
+        )
     return result
 
 
@@ -156,7 +177,9 @@ def _save_part(text: Text, name: str, replace: bool, left_out: Source, options: 
     sentences = relation("analysis/copies/remaining", sentences=text.sentences, left_out=left_out)
     # As with `subset`, what is left of a test part is still refused to train.
     role = text.part.role if text.part else None
-    options = {"source": text.label, **options}
+    options = {"source": text.label, **options} | (
+        {"where": text.condition} if text.condition else {}
+    )
     part = write_part(text, text.session.new_folder(), name, role, sentences, options)
     if not part.sizes.sentences:
         raise LmsqlError(

@@ -1,11 +1,13 @@
 """The words that are typical of a text."""
 
+from functools import partial
 from typing import Annotated, Unpack
 
-from lmsql.analysis.keywords import LEVEL, keywords_of_groups, keywords_of_pair
-from lmsql.analysis.sides import groups_of, open_sides, warn_if_overlapping
+from lmsql.analysis.keywords import keywords_of_groups, keywords_of_pair
+from lmsql.analysis.sides import groups_of, open_sides
+from lmsql.commands.choosing import Where, chosen
 from lmsql.commands.declaration import command
-from lmsql.commands.shared import TEXT_HELP, GroupBy, Marks, Stopwords, TokenUnit
+from lmsql.commands.shared import TEXT_HELP, GroupBy, Marks, SampleBy, Stopwords, TokenUnit
 from lmsql.core.choices import Punctuation, TokenSelection
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.options import LoadOptions
@@ -25,12 +27,14 @@ def keywords(
     b: Annotated[Input | None, Argument("The text to set it against.", stored=Stored.TEXT)] = None,
     n: Annotated[int, Option("How many words in a row.")] = 1,
     *,
+    where: Where = None,
     group_by: GroupBy = None,
+    sample_by: SampleBy = None,
     top: Annotated[
         int, Option("How many rows, half from each side; 0 is all, and implies `all`.", least=0)
     ] = 20,
     all: Annotated[
-        bool, Option("Include words that are not significant (a q_value of 0.05 or more).")
+        bool, Option("List the strongest words, whether or not they are significant.")
     ] = False,
     min_count: Annotated[
         int, Option("Leave out what is seen less often in both texts together.", least=1)
@@ -52,21 +56,24 @@ def keywords(
         (b is None) != (group_by is None),
         f"Name two texts to set against each other, or one with {option('group_by')}.",
     )
+    choose = partial(chosen, where=where)
     if b is None:
-        texts = [open_text(session, a, options)]
+        texts = [choose(open_text(session, a, options))]
     else:
-        texts = list(open_sides(session, [a, b], None, options).values())
+        sides = open_sides(session, [a, b], None, options, choose, sample_by)
+        texts = list(sides.texts.values())
     keeps_marks = selection.punctuation is Punctuation.KEEP
     for text in texts:
         if not (text.sizes.tokens if keeps_marks else text.sizes.words):
             raise LmsqlError(
                 f"'{text.label}' has no words. For marks, use {option('punctuation', 'keep')}."
             )
-    warn_if_overlapping(texts)
     stopped = stop_list(stopwords, texts, selection) if stopwords else None
     counting = Counting(n, selection, stopwords=stopped, min_count=min_count)
-    level = LEVEL if top and not all else None
+    prefers_significant = bool(top) and not all
     if group_by is None:
-        return keywords_of_pair(texts, counting, level, top)
+        names = list(sides.texts)
+        return keywords_of_pair(sides.samples, names, counting, top, prefers_significant)
     groups = groups_of(texts[0], group_by, MOST_GROUPS, "keywords")
-    return keywords_of_groups(groups, counting, level, top)
+    samples = groups.samples(sample_by)
+    return keywords_of_groups(samples, groups.in_order, counting, top, prefers_significant)

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 from typing import Annotated, Unpack
 
 from lmsql.commands.declaration import command
-from lmsql.commands.shared import Seed
-from lmsql.core.errors import DamageError, require
+from lmsql.commands.shared import SampleBy
+from lmsql.core.errors import DamageError, option, require
 from lmsql.core.notices import counted, notice, warn, without_repeats
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Option, Stored, flattened
@@ -17,7 +17,7 @@ from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation, stacked
 from lmsql.engine.session import Session
 from lmsql.models.evaluation.bits_per_byte import with_bits_per_byte
-from lmsql.models.evaluation.intervals import resampled_groups, with_intervals
+from lmsql.models.evaluation.intervals import sampled_rows, with_intervals
 from lmsql.models.interface import LanguageModel
 from lmsql.models.kinds import model_of
 from lmsql.models.scoring import (
@@ -52,13 +52,18 @@ def perplexity(
     bits_per_byte: Annotated[
         bool, Option("Add the measure that compares character, subword and neural models.")
     ] = False,
-    seed: Seed = 0,
+    sample_by: SampleBy = None,
+    seed: Annotated[int, Option("Changes nothing, since nothing is drawn at random.")] = 0,
     **options: Unpack[LoadOptions],
 ) -> DataFrame:
     """Measure how well models predict texts.
 
     >>> db.perplexity("kn3", "frankenstein:test", "monte-cristo")
     """
+    require(
+        interval or sample_by is None,
+        f"{option('sample_by')} is for intervals. Add {option('interval', True)}.",
+    )
     models, locations = _models_and_texts(session, flattened(names))
     for model in models:
         require_probabilities(model)
@@ -84,7 +89,7 @@ def perplexity(
         for place, (each, (model, text)) in enumerate(zip(scores, pairs, strict=True))
     ]
     rows, texts = stacked("perplexities", figures), len(locations)
-    groups = resampled_groups(pairs, texts, seed) if interval else None
+    groups = sampled_rows(pairs, texts, sample_by) if interval else None
     if groups is not None:
         rows = with_intervals(rows, groups, scores, texts)
     if accuracy:

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 from lmsql.core.errors import DamageError, LmsqlError
@@ -42,17 +43,23 @@ class Derivation:
     checks_blocks: bool = False
 
 
-def in_sql(session: Session, name: str, doing: str, rows: Callable[[Span], Relation]) -> Build:
-    """Writes the rows that a query gives for each span, in their order."""
+@dataclass(frozen=True)
+class InSql:
+    """A `Build` that writes the rows that a query gives for each span, in their order."""
 
-    def build(spans: Sequence[Span], folder: Folder) -> list[list[DataFile]]:
-        queries = [(first, rows((first, last))) for first, last in spans]
-        engine = session.duckdb
+    session: Session
+    name: str
+    doing: str
+    rows: Callable[[Span], Relation]
+
+    def __call__(self, spans: Sequence[Span], folder: Folder) -> list[list[DataFile]]:
+        queries = [(first, self.rows((first, last))) for first, last in spans]
+        engine = self.session.duckdb
         return engine.each(
-            lambda each: engine.store(each[1], folder, f"{name}-{each[0]}", 0), queries, doing
+            lambda each: engine.store(each[1], folder, f"{self.name}-{each[0]}", 0),
+            queries,
+            self.doing,
         )
-
-    return build
 
 
 def within(rows: Source, span: Span | None) -> Source:
@@ -65,7 +72,11 @@ def derived_files(
 ) -> Files | None:
     """As `segments`, for a table of Parquet files."""
     found = segments(session, corpus, derivation, build=build)
-    return session.files(corpus.name, files_of(found)) if found else None
+    files = session.files(corpus.name, files_of(found)) if found else None
+    if files and isinstance(derivation.build, InSql):
+        whole = 1, corpus.sizes.sentences
+        session.definitions[files.paths[0]] = partial(derivation.build.rows, whole)
+    return files
 
 
 def segments(

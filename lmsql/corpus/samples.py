@@ -101,6 +101,14 @@ class Samples:
             sides=self.sides,
         )
 
+    def of_documents(self, rows: Source, number: int = 0) -> Relation:
+        """Rows of that text that have `document`, with `side` and `sample`, unless in blocks."""
+        documents = self.documents(number)
+        return relation("corpus/samples/of_documents", "sampled", rows=rows, documents=documents)
+
+    def has_blocks(self, number: int = 0) -> bool:
+        return "block" in self._kinds(number)
+
     def placed(self, rows: Source, number: int = 0, *, only_blocks: bool = False) -> Relation:
         """Rows of that text that have `sentence` and `position`, with `side` and `sample`."""
         sentences = relation(
@@ -108,12 +116,17 @@ class Samples:
             "sampled_sentences",
             sentences=self.texts[number].sentences,
             documents=self.documents(number),
-            has_blocks="block" in self._kinds(number),
+            has_blocks=self.has_blocks(number),
             only_blocks=only_blocks,
         )
         # It is kept so that the engine knows it is small, and does not hash the rows.
         kept = self._keep(sentences)
         return relation("corpus/samples/placed", rows=rows, sentences=kept, sides=self.sides)
+
+    def of_sentences(self, number: int = 0) -> Relation:
+        """One row per sentence of that text: sentence, side, and the sample of its first token."""
+        first = relation("corpus/samples/first_tokens", sentences=self.texts[number].sentences)
+        return self.placed(first, number)
 
     def counts(self, unit: Unit, number: int = 0) -> Relation:
         """That text's token, side, sample and count, which are to be summed."""
@@ -123,8 +136,7 @@ class Samples:
         return relation(
             "corpus/samples/counts",
             "sample_counts",
-            by_document=stored,
-            documents=stored and self.documents(number),
+            by_document=stored and self.of_documents(stored, number),
             placed=is_scanned and self.placed(tokens.rows, number, only_blocks=bool(stored)),
         )
 
@@ -183,7 +195,12 @@ class Samples:
 
     @property
     def _keep(self) -> Callable[[Relation], Source]:
-        return self.texts[0].session.reused
+        return self.texts[0].session.duckdb.reused
+
+
+def margins(samples: Source, series: str) -> Relation:
+    """Rows of `total` and `size` give, for each series, their ratio with its error and margin."""
+    return relation("corpus/samples/margins", samples=samples, series=series)
 
 
 def _total(sides: Iterable[Row], column: str) -> int:

@@ -12,7 +12,7 @@ from lmsql.core.choices import TokenSelection, Unit, Voice
 from lmsql.core.errors import LmsqlError
 from lmsql.core.layers import COLUMNS, FROM_FILES
 from lmsql.core.notices import counted, warn
-from lmsql.corpus.derived import Derivation, derived_files, in_sql, within
+from lmsql.corpus.derived import Derivation, InSql, derived_files, within
 from lmsql.corpus.layers.coverage import gaps
 from lmsql.corpus.lemmas import lemma_table
 from lmsql.engine.relations import Files, Relation, Source, numbered, relation, values
@@ -145,7 +145,7 @@ class Text:
         basis: str = "",
     ) -> Derivation:
         """A table whose `rows` are SQL on a span of the corpus's sentences."""
-        build = in_sql(self.session, name, f"{doing} of {self.corpus.name}, once", rows)
+        build = InSql(self.session, name, f"{doing} of {self.corpus.name}, once", rows)
         return Derivation(name, build, whole, basis)
 
     def restricted(self, subset: Source, documents: Source | None = None) -> Text:

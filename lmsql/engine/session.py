@@ -43,6 +43,8 @@ class Session:
         self._cluster = cluster
         # The derived tables that this command has found whole, or built.
         self.derived: dict[Hashable, list[Segment]] = {}
+        # By its first file, the query that gives each of those from its corpus's own tables.
+        self.definitions: dict[Path, Callable[[], Relation]] = {}
         # What a neural model gave each text that it has read.
         self.scored: dict[str, Files] = {}
         self._kept: dict[Hashable, Relation | Files] = {}

@@ -28,7 +28,8 @@ def digest(comparison: Comparison) -> dict[str, pl.DataFrame]:
             name: _side_by_side(table, texts, _COUNTED) if name == "next_words" else table
             for name, table in comparison.items()
         }
-    against = pl.format("{} ({} : {})", "word", "count_a", "count_b")
+    doubt = pl.when("significant").then(pl.lit("")).otherwise(pl.lit(", not significant"))
+    against = pl.format("{} ({} : {}{})", "word", "count_a", "count_b", doubt)
     tables = {
         "findings": comparison["findings"].with_row_index("#", 1),
         "summary": _summary(comparison["summary"]),

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from lmsql.analysis.comparison.word_sections import BLOCKS
+from lmsql.analysis.comparison.keyword_sections import BLOCKS
 from lmsql.analysis.trends.periods import BINS
 from lmsql.core.escaping import one_line
 from lmsql.output.cells import show_spaces, to_text
 
 _HEADINGS = {
     "g2": "G²",
+    **dict.fromkeys(["mean_sentence_words_margin", "diversity_margin", "share_margin"], "±"),
     "count_a": "count here",
     "count_b": "count elsewhere",
     "dispersion_a": "dispersion here",
@@ -40,6 +41,11 @@ _MEANINGS = {
     "dispersion_a": "0 if its uses are spread evenly through this text, near 1 for one burst.",
     "dispersion_b": "The same in the other texts. Blank if they never use it.",
     "q_value": "The share of false finds to expect among the words with this value or less.",
+    "significant": "Whether the difference holds from sample to sample: a q-value under 0.05.",
+    **dict.fromkeys(
+        ["mean_sentence_words_margin", "diversity_margin", "share_margin"],
+        "Half the width of a 95% interval, from how much the samples vary.",
+    ),
     "blocks": f"The count in each of {BLOCKS} equal blocks, from the start of the text to its end.",
     "documents": "How many documents.",
     "summary.documents": "Files, rows of a table, or chapters if the text was divided into them.",
@@ -145,8 +151,12 @@ def section_tables(table: pl.DataFrame, keywords: Collection[str], section: str)
     if section == "keyword_positions":
         table = _a_row_per_word(table)
     most = _MOST_ROWS_OF.get(section, MOST_ROWS)
-    # Standard errors serve the findings, and would push the summary past the margin.
-    table = table.drop(name for name in table.columns if name.endswith("_error"))
+    # These would push the summary off the page, which says elsewhere what the samples were.
+    table = table.drop(
+        name for name in table.columns if name.endswith("_error") or "sample" in name
+    )
+    beside = {name: name.removesuffix("_margin") for name in table.columns}
+    table = table.select(sorted(beside, key=lambda name: table.columns.index(beside[name])))
     if "quote" in table.columns:
         table = table.select("text", "kind", "quote", "citation", "sentence", "score")
     if "text" not in table.columns or (table["text"].is_unique().all() and "word" not in table):
@@ -181,6 +191,8 @@ def _cells(column: pl.Series, keywords: Collection[str], section: str) -> list[C
         return [Cell(f"{100 * (k - 1) // BINS}–{100 * k // BINS}%", k) for k in column]
     if column.dtype.is_numeric():
         return [figure(column, each) for each in column]
+    if column.name == "significant":
+        return [Cell("yes" if each else "no") for each in column]
     texts = [to_text(each) for each in column]
     if column.name in ("quote", "blocks"):
         return [Cell(flowing(text)) for text in texts]
@@ -197,7 +209,7 @@ def flowing(text: str) -> str:
 
 
 def figure(column: pl.Series, value: float | None) -> Cell:
-    name = column.name
+    name = column.name.removesuffix("_margin")
     if value is None or math.isnan(value):
         return Cell("")
     if math.isinf(value):

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
-from scipy import special, stats
+from scipy import optimize, special, stats
 
 from lmsql import LmsqlError
 from lmsql.engine.render import _environment
@@ -68,26 +68,111 @@ def test_the_normal_tails_agree_with_scipy(db):
     np.testing.assert_allclose(found["p"], special.erfc(found["x"]), rtol=2e-7)
 
 
-def test_q_values_are_chernoffs_bound_adjusted(db):
-    draw, words = random.Random(0), [f"w{k}" for k in range(30)]
-    rates = []
-    for name, size, slope in [("a", 35, 1), ("b", 10, 1.6)]:
-        weights = [k**-slope for k in range(1, 31)]
-        texts = [draw.choices(words, weights, k=draw.randint(40, 200)) for _ in range(size)]
+def plain_q_values(counts, first):
+    """The test as the manual gives it. `counts` has a row a word, and a column a sample."""
+    sizes, totals = counts.sum(axis=0), counts.sum(axis=1)
+    own, share = counts[:, :first].sum(axis=1), first / len(sizes)
+    expected = totals * sizes[:first].sum() / sizes.sum()
+    rest = special.xlogy(totals - own, (totals - own) / (totals - expected))
+    g2 = 2 * (special.xlogy(own, own / expected) + rest)
+    means = np.outer(totals / sizes.sum(), sizes)
+    bursts = np.maximum(0, ((counts - means) ** 2 - means).sum(axis=1) / (means**2).sum(axis=1))
+    scores = stats.zscore((counts - means) / np.sqrt(means + bursts[:, None] * means**2), axis=1)
+    p_values = []
+    for z, evidence, sign in zip(scores, g2, np.sign(own - expected), strict=True):
+
+        def bound(at, z=z * sign):
+            tilted = np.logaddexp(np.log(1 - share), np.log(share) + at[0] * z + at[1])
+            return tilted.sum() - at[0] * z[:first].sum() - at[1] * first
+
+        least = optimize.minimize(bound, [0, 0], bounds=[(0, 16), (None, None)]).fun
+        p_values.append(stats.chi2.sf(min(-2 * least, evidence), 1) if evidence >= 3.84 else 1)
+    weighted = p_values / np.sqrt(totals) * np.sqrt(totals).mean()
+    return np.maximum(stats.false_discovery_control(np.minimum(weighted, 1)), p_values)
+
+
+@pytest.mark.parametrize("sizes", [(22, 8), (6, 70)])
+def test_q_values_are_those_of_the_formula(db, sizes):
+    draw, words = random.Random(0), [f"w{k}" for k in range(40)]
+    counts = []
+    for name, size, slope in zip("ab", sizes, (1, 1.5), strict=True):
+        texts = []
+        for _ in range(size):
+            weights = [k**-slope * draw.lognormvariate(0, 0.6) for k in range(1, 41)]
+            texts.append(draw.choices(words, weights, k=draw.randint(100, 900)))
         texts[0] += ["rare"] * 2
         db.add(name, pl.DataFrame({"text": [" ".join(text) for text in texts]}))
-        rates += [[text.count(word) / len(text) for word in words] for text in texts]
-    z = stats.zscore(rates)
-    total = z[35:].sum(axis=0)
-    bounds = [
-        10 * np.log(np.exp(t * z * np.sign(total)).mean(axis=0)) - t * abs(total)
-        for t in 2.0 ** np.arange(-7, 4)
-    ]
-    p_values = 2 * stats.norm.sf(np.sqrt(-2 * np.min(bounds, axis=0).clip(max=0)))
+        counts += [[text.count(word) for word in words] for text in texts]
     found = db.keywords("a", "b", top=0)
-    expected = stats.false_discovery_control(p_values)
-    assert [row(found, word)["q_value"] for word in words] == pytest.approx(expected, rel=1e-6)
+    expected = plain_q_values(np.array(counts).T, sizes[0])
+    assert 5 < (expected < 0.05).sum() < 35
+    ours = [row(found, word)["q_value"] for word in words]
+    assert np.log(ours) == pytest.approx(np.log(expected), rel=0.04, abs=0.1)
     assert row(found, "rare")["q_value"] == 1
+
+
+@pytest.fixture
+def shelf(db):
+    """Twelve books in chapters. Those of kind a say "she", and one of them has a heroine."""
+    draw, rows = random.Random(0), []
+    for book in range(12):
+        for chapter in range(12):
+            own = {"she": draw.randint(8, 12) if book < 6 else 1, "emma": 9 * (book == 0)}
+            text = repeated(**own, x=draw.randint(100, 140)) + " ."
+            rows.append((f"{book}#{chapter}", "ab"[book // 6], book // 3, text))
+    chapters = pl.DataFrame(rows, ["id", "kind", "author", "text"], orient="row")
+    db.add("chapters", chapters)
+    books = chapters.group_by(pl.col("id").str.split("#").list.first(), "kind", maintain_order=True)
+    db.add("books", books.agg(pl.col("text").str.join("\n\n")))
+    return db
+
+
+def test_chapters_change_no_verdict(shelf, caplog):
+    whole, divided = (shelf.keywords(name, group_by="kind") for name in ("books", "chapters"))
+    assert_frame_equal(whole, divided)
+    assert whole.filter(label="a")["word", "significant"].rows() == [("she", True), ("emma", False)]
+    assert "Samples: 6 files or rows of a, 6 files or rows of b." in caplog.text
+    findings = (
+        shelf.compare(name, group_by="kind", section="findings") for name in ("books", "chapters")
+    )
+    assert_frame_equal(*(each["findings"] for each in findings))
+
+
+def test_the_user_names_the_samples(shelf, caplog):
+    by_chapter = shelf.keywords("chapters", group_by="kind", sample_by="id")
+    assert row(by_chapter, "emma")["significant"]
+    assert not shelf.keywords("chapters", group_by="kind", sample_by="author")["significant"].any()
+    assert "2 values of 'author' of a" in caplog.text
+
+
+def test_a_small_group_leaves_the_large_ones_their_works(shelf, caplog):
+    groups = "if(id like '11#%', 'c', kind)"
+    table = shelf.keywords("chapters", group_by=groups)
+    assert_frame_equal(
+        table.filter(label="a"), shelf.keywords("chapters", group_by="kind").filter(label="a")
+    )
+    assert table.filter(label="c")["q_value"].is_not_null().all()
+    assert "Other samples: 12 documents of c" in caplog.text
+    summary = shelf.compare("chapters", group_by=groups, section="summary")["summary"]
+    assert summary["samples", "sample_kind"].rows() == [(6, "work"), (5, "work"), (12, "document")]
+
+
+def test_a_condition_applies_to_each_text(shelf):
+    for name in ("books", "chapters"):
+        shelf.subset(name, "b", where="kind = 'b'")
+    texts, parts = ("books", "chapters"), ("books:b", "chapters:b")
+    assert_frame_equal(shelf.keywords(*texts, where="kind = 'b'"), shelf.keywords(*parts))
+    chosen = shelf.compare(*texts, where="kind = 'b'", section="summary")
+    stored = shelf.compare(*parts, section="summary")
+    assert_frame_equal(chosen["summary"].drop("text"), stored["summary"].drop("text"))
+    assert "--where" in chosen.commands["summary"]
+
+
+@pytest.mark.parametrize("n", [1, 2])
+def test_derived_tables_change_no_keyword(shelf, n):
+    scanned = shelf.keywords("chapters", n=n, group_by="kind", top=0)
+    shelf.index("chapters")
+    assert_frame_equal(shelf.keywords("chapters", n=n, group_by="kind", top=0), scanned)
 
 
 def test_a_group_gets_what_it_would_against_the_rest_as_a_text(db, caplog):
@@ -96,7 +181,11 @@ def test_a_group_gets_what_it_would_against_the_rest_as_a_text(db, caplog):
     kinds = [k for k in own for _ in range(12)]
     db.add("c", pl.DataFrame({"text": [*texts, "none"], "kind": [*kinds, None]}))
     found = db.keywords("c", group_by="floor(kind * 1e0)")
-    assert found.select("label", "word").rows() == [("9", "tea"), ("10", "soup"), ("11", "jam")]
+    assert found.filter("significant")["label", "word"].rows() == [
+        ("9", "tea"),
+        ("10", "soup"),
+        ("11", "jam"),
+    ]
     assert "Left out 1 document" in caplog.text
     db.subset("c", "one", where="kind = 10")
     db.subset("c", "rest", where="kind <> 10")
@@ -106,10 +195,10 @@ def test_a_group_gets_what_it_would_against_the_rest_as_a_text(db, caplog):
         db.keywords("c", group_by="year(kind)")
 
 
-def test_an_empty_result_gives_its_reason(db, lines, caplog):
+def test_the_strongest_are_shown_with_the_reason_why_none_passes(db, lines, caplog):
     lines("a", "tea\n" * 200)
     lines("b", "soup\n" * 200)
-    assert db.keywords("a", "b").is_empty()
+    assert db.keywords("a", "b")["word", "significant"].rows() == [("tea", False), ("soup", False)]
     assert "the counts of 2 words differ much" in caplog.messages[-1]
     db.keywords("a", "a")
     assert "no more than chance" in caplog.messages[-1]
@@ -117,10 +206,23 @@ def test_an_empty_result_gives_its_reason(db, lines, caplog):
 
 @pytest.mark.slow
 def test_the_decades_of_the_addresses(db, data):
-    found = db.keywords(data / "addresses.csv.zst", group_by="year(date) // 10 * 10", top=100)
+    found = db.keywords(data / "addresses.csv.zst", group_by="year(date) // 10 * 10", top=0)
+    found = found.filter("significant")
     assert {"rebellion", "secession"} <= set(found.filter(label="1860")["word"])
     assert "war" in found.filter(label="1940")["word"]
-    assert found.filter(label="1980").height >= 25
+    sizes = [found.filter(label=decade).height for decade in ("1860", "1940", "1980")]
+    assert sizes == pytest.approx([131, 117, 385], rel=0.2)
+
+
+@pytest.mark.slow
+def test_madison_says_whilst_and_speakers_say_you(books, data):
+    found = books.keywords(
+        data / "federalist.csv", group_by="author", where="author in ('madison', 'hamilton')", top=0
+    ).filter("significant", label="madison")
+    assert "whilst" in found["word"]
+    assert found.height == pytest.approx(35, rel=0.2)
+    spoken = books.keywords("frankenstein@speech", "frankenstein@narration")
+    assert row(spoken, "you")["significant"]
 
 
 @pytest.mark.slow
@@ -144,8 +246,9 @@ def pair(db, lines):
 def test_it_lists_what_is_significant_on_both_sides(pair, caplog):
     assert pair.keywords("a", "b", top=2)["word"].to_list() == ["cake", "bread"]
     assert "2 of the 4 significant words" in caplog.text
-    assert pair.keywords("a", "b").height == 4
-    assert pair.keywords("a", "b", all=True).height == 8
+    marked = pair.keywords("a", "b", top=5)["significant"]
+    assert (marked.len(), marked.sum()) == (5, 4)
+    assert "Only 4 words passed" in caplog.text
 
 
 def test_filters_change_no_measure(pair, file):
@@ -184,8 +287,7 @@ def test_a_text_with_no_words_is_refused(tea, lines):
 
 def test_overlapping_sides_get_a_warning(pair, caplog):
     pair.split("a", shares="50/50")
-    assert pair.keywords("a:train", "a:test").is_empty()
-    assert "all=True" in caplog.text
+    assert not pair.keywords("a:train", "a:test")["significant"].any()
     assert "overlap" not in caplog.text
     pair.keywords("a", "a:test")
     assert "overlap: 100 sentences" in caplog.text
@@ -213,7 +315,7 @@ def test_each_of_three_texts_is_set_against_the_others(pair, lines):
 
 def test_the_second_texts_keywords_are_those_of_the_swapped_command(pair):
     table = pair.compare("a", "b", section="keywords")["keywords"].filter(text="b")
-    assert_frame_equal(table.drop("text", "rank"), pair.keywords("b", "a").head(2))
+    assert_frame_equal(table.drop("text", "rank").head(2), pair.keywords("b", "a").head(2))
 
 
 def test_my_and_said_separate_the_novels(books):
@@ -242,14 +344,15 @@ def test_a_title_page_does_not_hide_the_heroine(db):
     db.add("b", pl.DataFrame({"text": [repeated(x=204)] * 20}))
     plain, titled = (db.keywords(name, "b", top=0) for name in ("a", "titled"))
     assert row(titled, "emma")["count_a"] == row(plain, "emma")["count_a"] + 1
-    assert row(titled, "emma")["q_value"] == pytest.approx(row(plain, "emma")["q_value"])
     assert row(titled, "emma")["q_value"] < 0.001
-    assert row(titled, "by")["q_value"] == 1
+    assert not row(titled, "by")["significant"]
 
 
-def test_editions_that_differ_in_a_stop_get_a_warning(db, file, caplog):
+def test_editions_that_differ_only_in_a_stop_have_no_keywords(db, file, caplog):
     a, b = (file(f"We met {title} Lee there. " * 200) for title in ("Mr.", "Mr"))
-    for command in (db.keywords, lambda *texts: db.compare(*texts, section="keywords")):
-        caplog.clear()
-        command(a, b)
-        assert "'mr.' and 'mr' differ only in a stop" in caplog.text
+    for n in (1, 2):
+        assert not db.keywords(a, b, n, top=0)["g2"].abs().sum()
+    assert row(db.keywords(a, b), "mr")["count_a"] == 200
+    assert "'mr.' and 'mr' differ only in a stop" in caplog.text
+    assert not db.compare(a, b, section="keywords")["keywords"]["significant"].any()
+    assert row(db.keywords(a, a), "mr.")["count_a"] == 200

@@ -44,8 +44,6 @@ CHOSEN = {
     "analysis/comparison/usual_history.sql": ("round(sum(rate)", "round(-sum(rate)"),
     "corpus/joined_lines.sql": ("where contains", "where not contains"),
     "models/evaluation/deviations.sql": ("(nats - predictions", "(nats + predictions"),
-    "analysis/keywords/balanced.sql": ("order by abs(g2) desc, word\n", "order by abs(g2), word\n"),
-    "analysis/keywords/lexicon.sql": ("over (order by word)", "over (order by word) // 2"),
     "models/mixture/blocks.sql": ("min(coalesce(lead_in, 0))", "max(coalesce(lead_in, 0))"),
     "models/mixture/lexicon.sql": ("- 1 +", "- 2 +"),
     "analysis/copies/by_document.sql": ("sum(shared_words)", "-sum(shared_words)"),

@@ -4,18 +4,17 @@ from collections.abc import Mapping
 from dataclasses import InitVar, dataclass, field
 
 from lmsql.analysis.comparison import cross_perplexity
+from lmsql.analysis.comparison.keyword_sections import BLOCKS, CONTEXTS
+from lmsql.analysis.comparison.lookup import WordLookup
 from lmsql.analysis.comparison.word_sections import (
-    BLOCKS,
     CHUNK,
     COMMON_WORDS,
-    CONTEXTS,
     DELTA_WORDS,
     LONGEST_QUOTE,
     SHORTEST_QUOTE,
     WINDOW,
-    WordLookup,
 )
-from lmsql.analysis.keywords import FEWEST_PARTS, LEVEL
+from lmsql.analysis.keyness import FEWEST_USES, LEVEL
 from lmsql.analysis.trends.periods import BINS
 from lmsql.core.errors import option
 from lmsql.core.parameters import DataFrame
@@ -29,6 +28,7 @@ class Comparison(dict[str, DataFrame]):
     `methods` says how it was worked out, `sql` has a script and `commands` a command line that give
     it, and `skipped` says why it has no rows, if it has none. `warnings` and `notices` are what
     was logged meanwhile. `grouping` names a text whose groups are compared: "papers by author".
+    `samples` says what the tests and intervals took to be independent.
     """
 
     tables: InitVar[Mapping[str, DataFrame]]
@@ -39,6 +39,7 @@ class Comparison(dict[str, DataFrame]):
     commands: dict[str, str] = field(default_factory=dict)
     unit: str = "word"
     grouping: str = ""
+    samples: str = ""
     warnings: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     # Only a comparison that is made for the report has one.
@@ -78,7 +79,7 @@ SECTIONS = {
     "findings": SectionNotes(
         "",
         "Each sentence is read off the tables of the other sections. A difference is named only "
-        "when the texts are long enough to measure it and it is not slight.",
+        "if it is not slight, and holds from sample to sample.",
     ),
     "frequencies": SectionNotes(
         "Word frequencies",
@@ -91,15 +92,15 @@ SECTIONS = {
         "Keywords",
         "Each text is set against the other, or all the others. Words are ranked by G², the "
         "evidence that their rates differ; log ratio is the size of the difference, in doublings. "
-        "Words come in bursts, so one is listed only if a test on its rates per document (or per "
-        f"equal block, in a text of under {FEWEST_PARTS} documents) gives a q-value under {LEVEL}, "
-        "after Benjamini-Hochberg adjustment. Dispersion is 0 for an even spread and near 1 for a "
-        "single burst.",
+        "Words come in bursts, so one is significant only if a test on its counts in each sample "
+        f"gives a q-value under {LEVEL}, after Benjamini-Hochberg adjustment. Where few are, the "
+        "strongest others follow. Dispersion is 0 for an even spread, and near 1 for one burst.",
         has_words=True,
     ),
     "key_phrases": SectionNotes(
         "Key phrases",
-        "Runs of two and three words within a sentence, ranked and tested as the keywords are.",
+        f"Runs of two and three words within a sentence that are used {FEWEST_USES} times or more, "
+        "ranked and tested as the keywords are.",
         has_words=True,
     ),
     "keyword_positions": SectionNotes(
@@ -132,7 +133,7 @@ SECTIONS = {
         "Tokens include punctuation, and words do not. A longer text repeats itself more, so "
         "diversity is measured in windows of equal size: it is the share of a window's words that "
         f"are distinct, averaged over the windows. A window has {WINDOW:,} words, or as "
-        "many as the shortest text.",
+        "many as the shortest text. Errors and margins show how much the samples vary.",
     ),
     "sentence_lengths": SectionNotes(
         "Sentence length",
@@ -169,7 +170,8 @@ SECTIONS = {
     "cross_perplexity": SectionNotes(
         "Cross-perplexity",
         "Perplexity is how many equally likely tokens a model is in effect choosing among; lower "
-        f"is less surprised. Compare models on the same tested text. {_SAMPLES}",
+        f"is less surprised. Compare models on the same tested text. {_SAMPLES} A text's own "
+        "model has read other sentences of the same works, so it always has an edge.",
         why_empty=_NO_MODELS,
     ),
     "perplexity_gap": SectionNotes(

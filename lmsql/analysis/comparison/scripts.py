@@ -1,13 +1,14 @@
 """The command line and the SQL script that give one section of a comparison again.
 
-A comparison's scratch files go when it ends, so the script makes a table in place of each.
+A comparison's scratch files go when it ends, so the script makes a table in place of each. Derived
+tables may be dropped, so it has their queries.
 """
 
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from lmsql.core.choices import TokenSelection
@@ -112,6 +113,8 @@ class Scripts:
             for path in files.paths
         }
         self._origins = session.duckdb.origins
+        self._definitions = session.definitions
+        self._derived = cache(lambda path: session.definitions[path]())
         files = (each for each in self._origins if isinstance(each, Path))
         self._tables = {
             path: f"staged_{path.stem.rpartition('-')[0]}_file_{number}"
@@ -163,6 +166,9 @@ class Scripts:
         if not isinstance(source, Files):
             return source
         paths = source.paths
+        if paths[0] in self._definitions:
+            derived: Relation = self._derived(paths[0])
+            return derived
         if all(path in self._tables for path in paths):
             read.update(paths)
             tables = " union all from ".join(self._tables[path] for path in paths)

@@ -4,16 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from lmsql.analysis.comparison.cross_perplexity import COLUMNS, HeldOutModels
-from lmsql.analysis.comparison.findings import findings, warn_of_caveats
+from lmsql.analysis.comparison.findings import Findings, warn_of_caveats
+from lmsql.analysis.comparison.keyword_sections import PHRASE_LENGTHS, KeywordSections
+from lmsql.analysis.comparison.lookup import by_text
 from lmsql.analysis.comparison.result import SECTIONS, Comparison
 from lmsql.analysis.comparison.scripts import CommandLines, Scripts
-from lmsql.analysis.comparison.word_sections import (
-    PHRASE_LENGTHS,
-    SMALLEST_CHUNK,
-    SMALLEST_WINDOW,
-    WordSections,
-    by_text,
-)
+from lmsql.analysis.comparison.word_sections import SMALLEST_CHUNK, SMALLEST_WINDOW, WordSections
+from lmsql.analysis.keywords import mention_merged
 from lmsql.analysis.search.queries import Query
 from lmsql.core.choices import Section, TokenSelection, Unit
 from lmsql.core.errors import option
@@ -23,6 +20,9 @@ from lmsql.corpus.texts import Text, sentences_without
 from lmsql.engine.relations import Relation
 from lmsql.engine.session import known_frame
 
+# The lengths of the n-grams in each list of keywords.
+_KEYED = {Section.KEYWORDS: (1,), Section.KEY_PHRASES: PHRASE_LENGTHS}
+_SAMPLED = {*_KEYED, Section.FINDINGS, Section.SUMMARY, Section.SPEECH}
 _RANKED = (Section.KEYWORDS, Section.KEY_PHRASES, Section.NEXT_WORDS, Section.PERPLEXITY_GAP)
 
 
@@ -31,6 +31,7 @@ class Sections:
 
     def __init__(self, words: WordSections, models: HeldOutModels) -> None:
         self.session, self.words, self.models = words.session, words, models
+        self.keys = KeywordSections(words)
         self._first = next(iter(words.texts.values()))
         self._tables: dict[str, DataFrame] = {}
         # The queries that gave each table's rows.
@@ -50,8 +51,17 @@ class Sections:
         if Section.TRENDS in tables:
             _mention_absent(tables[Section.TRENDS], self._first, words.selection)
         skipped = {name: self._why_empty(name) for name in tables if tables[name].is_empty()}
-        for reason in dict.fromkeys([*skipped.values(), *_missing_measures(words, wanted)]):
+        samples = words.samples.describe(list(words.texts)) if _SAMPLED & set(wanted) else ""
+        unproven = [
+            self._why_empty(name)
+            for name in _KEYED
+            if name in tables and not tables[name]["significant"].any()
+        ]
+        said = [samples, *unproven, *skipped.values(), *_missing_measures(words, wanted)]
+        for reason in filter(None, dict.fromkeys(said)):
             notice(reason)
+        if Section.KEYWORDS in self._tables:
+            mention_merged(self.keys.sampled[0])
         if section in _RANKED and (top := words.top) and _is_truncated(tables[section], top):
             notice(f"Showing the top {top:,} of each list. {option('top', 0)} shows them all.")
         warn_of_caveats(words.texts, tables)
@@ -65,6 +75,7 @@ class Sections:
             commands={name: typed.of_section(name) for name in tables},
             unit=words.selection.unit,
             grouping=grouping,
+            samples=typed.for_the_report(samples),
         )
 
     def _applies(self, name: Section) -> bool:
@@ -84,13 +95,15 @@ class Sections:
     def _computed(self, name: str) -> DataFrame:
         if name == Section.FINDINGS:
             speech = self._table(Section.SPEECH) if self._applies(Section.SPEECH) else None
-            rows = [[each] for each in findings(self._table, self.words.after, speech)]
+            rows = [[each] for each in Findings(self._table, speech, self.keys).sentences()]
             return known_frame({"finding": "varchar"}, rows)
         if name == Section.KEYWORD_CONTEXTS:
             lists = map(self._table, (Section.KEYWORDS, Section.KEY_PHRASES))
-            queries = self.words.contexts_of([word for each in lists for word in each["word"]])
-            self._answers[name] = list(queries.values())
-            return by_text(self.session, queries)
+            phrases = [word for each in lists for word in each["word"]]
+            # A search may look its words up in arrays, which a script cannot read.
+            with self.session.duckdb.standing_alone():
+                self._answers[name] = list(self.keys.contexts_of(phrases).values())
+            return by_text(self.session, self.keys.contexts_of(phrases))
         if name in COLUMNS and not self.models.is_possible:
             return known_frame(COLUMNS[name], [])
         query = self._query(name) or self._of_models(name)
@@ -101,7 +114,8 @@ class Sections:
         """The one query that gives a section, for those that have one."""
         if name == Section.FREQUENCIES:
             return self.words.frequencies(self._table(Section.KEYWORDS)["word"].to_list())
-        return getattr(self.words, name)() if hasattr(WordSections, name) else None
+        owners = (each for each in (self.words, self.keys) if hasattr(type(each), name))
+        return next((getattr(owner, name)() for owner in owners), None)
 
     def _of_models(self, name: str) -> Relation:
         if name == Section.CROSS_PERPLEXITY:
@@ -112,8 +126,8 @@ class Sections:
         return self.models.next_word_accuracy(history)
 
     def _why_empty(self, name: str) -> str:
-        if name in (Section.KEYWORDS, Section.KEY_PHRASES):
-            return self.words.why_no_keywords([1] if name == Section.KEYWORDS else PHRASE_LENGTHS)
+        if name in _KEYED:
+            return self.keys.why_none_is_significant(_KEYED[Section(name)])
         if name in COLUMNS and not self.models.is_possible:
             name = Section.CROSS_PERPLEXITY
         return SECTIONS[name].why_empty.format(after=self.words.after)

@@ -4,15 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
-from lmsql.analysis.keywords import LEVEL, Keyness, offsets, why_none_is_significant
-from lmsql.analysis.search.concordance import contexts, spread_lines
-from lmsql.analysis.trends.periods import BINS
 from lmsql.analysis.trends.rates import Rates
 from lmsql.analysis.trends.timeline import Timeline
 from lmsql.core.choices import Punctuation, TokenSelection, Unit
-from lmsql.core.parameters import DataFrame
 from lmsql.corpus.citations import sentence_citations
 from lmsql.corpus.ngrams import Counting, ngram_counts, opening_words
+from lmsql.corpus.samples import Samples, margins
 from lmsql.corpus.texts import SIZE_COLUMNS, Text
 from lmsql.engine.relations import Relation, Source, relation, stacked, values
 from lmsql.engine.session import Session
@@ -24,14 +21,6 @@ DELTA_WORDS = 150
 COMMON_WORDS = 600
 SHORTEST_QUOTE, LONGEST_QUOTE, QUOTES = 10, 50, 5
 
-PHRASE_LENGTHS = (2, 3)
-BLOCKS = 50
-CONTEXTS = 5
-
-# These bound the size of the page. The more texts share the quotations, the fewer each word has.
-MOST_WORDS = 100_000
-_QUOTATIONS, _MOST_OF_A_WORD = 9_000, 3
-
 
 @dataclass(frozen=True)
 class WordSections:
@@ -39,6 +28,7 @@ class WordSections:
 
     session: Session
     texts: Mapping[str, Text]
+    samples: Samples
     selection: TokenSelection
     top: int
     stopwords: Source | None
@@ -68,17 +58,41 @@ class WordSections:
         return values("sides", {"side": "integer", "text": "varchar", **SIZE_COLUMNS}, rows)
 
     @cached_property
+    def offsets(self) -> list[tuple[Text, Source]]:
+        """Each text that is read, which for groups is one, and where its sentences lie."""
+        samples = self.samples
+        return [
+            (
+                text,
+                self.session.reused(
+                    relation(
+                        "analysis/comparison/offsets",
+                        sentences=text.sentences,
+                        documents=samples.documents(number),
+                    )
+                ),
+            )
+            for number, text in enumerate(samples.texts)
+        ]
+
+    @cached_property
     def words(self) -> Source:
         each = [
             relation(
                 "analysis/comparison/running_words",
-                side=side,
                 tokens=text.tokens(self.selection.unit).rows,
                 spellings=text.spellings(self.selection.unit),
+                ranks=self._word_ranks,
+                offsets=offsets,
             )
-            for side, text in enumerate(self.texts.values())
+            for text, offsets in self.offsets
         ]
-        return self.session.reused(stacked("all_words", each))
+        return self.session.kept("running words", lambda: stacked("all_words", each))
+
+    @cached_property
+    def _word_ranks(self) -> Source:
+        ranks = relation("analysis/comparison/word_ranks", rates=self.rates, stopwords=None)
+        return self.session.reused(ranks)
 
     @cached_property
     def rates(self) -> Source:
@@ -92,8 +106,15 @@ class WordSections:
         return self._rates(self.selection) if keeps else self.rates
 
     @cached_property
-    def lengths(self) -> Relation:
-        return relation("analysis/comparison/sentence_words", words=self.words)
+    def lengths(self) -> Source:
+        each = [
+            relation("analysis/comparison/own_samples", placed=own.of_sentences(k), sides=own.sides)
+            for own in self.samples.for_each_side
+            for k in range(len(own.texts))
+        ]
+        samples = stacked("all_sentence_samples", each)
+        lengths = relation("analysis/comparison/sentence_words", words=self.words, samples=samples)
+        return self.session.reused(lengths)
 
     def _rates(self, selection: TokenSelection) -> Source:
         counts = [text.word_counts(selection) for text in self.texts.values()]
@@ -125,11 +146,13 @@ class WordSections:
         return [self.after] if is_usual else opening_words(self.after, text, selection)
 
     def summary(self) -> Relation:
+        given = {"lengths": self.lengths, "window": self.window}
+        samples = self._by_side("analysis/comparison/summary_samples", words=self.words, **given)
         return self._by_side(
             "analysis/comparison/summary",
-            words=self.words,
-            lengths=self.lengths,
-            window=self.window,
+            margins=margins(samples, "side, measure"),
+            sampled=stacked("all_sampled", [each.sides for each in self.samples.for_each_side]),
+            **given,
         )
 
     def sentence_lengths(self) -> Relation:
@@ -164,7 +187,7 @@ class WordSections:
         delta = self.chunk and self._by_side(
             "analysis/comparison/burrows_delta",
             words=self.words,
-            rates=self.rates,
+            ranks=self._word_ranks,
             chunk=self.chunk,
             most=DELTA_WORDS,
         )
@@ -176,32 +199,40 @@ class WordSections:
             "analysis/comparison/typicality",
             words=self.words,
             rates=self.rates,
+            ranks=self._word_ranks,
             others=len(self.texts) - 1,
             floor=1 / max(self.fewest_words, 1),
             shortest=SHORTEST_QUOTE,
             longest=LONGEST_QUOTE,
         )
+        top, keep = min(self.top or QUOTES, QUOTES), self.session.reused
+        ends = keep(relation("analysis/comparison/extreme_scores", scores=scores, top=top))
+        texts = []
+        for side, text in enumerate(self.texts.values()):
+            own = {"sentences": text.table("sentences"), "subset": of_side(ends, side)}
+            quoted = keep(relation("corpus/text_sentences", **own))
+            texts.append([quoted, text.table("documents"), sentence_citations(text, quoted)])
         return self._by_side(
-            "analysis/comparison/typical_sentences",
-            scores=scores,
-            texts=[
-                [text.sentences, text.table("documents"), sentence_citations(text, text.sentences)]
-                for text in self.texts.values()
-            ],
-            top=min(self.top or QUOTES, QUOTES),
+            "analysis/comparison/typical_sentences", scores=ends, texts=texts, top=top
         )
 
     def speech(self) -> Relation:
-        def share(text: Text) -> Relation:
-            tokens = text.tokens()
-            sources = {
-                "tokens": tokens.rows,
-                "spellings": tokens.spellings,
-                "speech": tokens.speech,
-            }
-            return relation("analysis/comparison/speech", "speech_share", **sources)
-
-        return self._each_text(share, "words")
+        each = [
+            relation(
+                "analysis/comparison/spoken_words",
+                tokens=text.tokens().rows,
+                spellings=text.tokens().spellings,
+                speech=text.tokens().speech,
+                offsets=offsets,
+            )
+            for text, offsets in self.offsets
+        ]
+        spoken = stacked("all_spoken_words", each)
+        samples = relation(
+            "analysis/comparison/speech_samples", lengths=self.lengths, spoken=spoken
+        )
+        shares = margins(samples, "side")
+        return self._by_side("analysis/comparison/speech", samples=samples, margins=shares)
 
     def parts_of_speech(self) -> Relation:
         def shares(text: Text) -> Relation:
@@ -216,130 +247,6 @@ class WordSections:
 
         return self._each_text(rates, "period", self.terms)
 
-    def keywords(self) -> Relation:
-        return self._keywords
 
-    def key_phrases(self) -> Relation:
-        return self._typical(PHRASE_LENGTHS)
-
-    def keyword_positions(self) -> Relation:
-        def positions(text: Text) -> Relation:
-            return relation(
-                "analysis/comparison/keyword_positions",
-                tokens=text.tokens(self.selection.unit).rows,
-                spellings=text.spellings(self.selection.unit),
-                offsets=offsets(text),
-                size=text.sizes.tokens,
-                keywords=self._keywords,
-                blocks=BLOCKS,
-            )
-
-        return self._each_text(positions, "word, block")
-
-    def contexts_of(self, phrases: Sequence[str]) -> dict[str, Relation]:
-        """A query for each text."""
-        words, texts = [each.split(" ") for each in phrases], self.texts.items()
-        return {name: contexts(text, words, self.selection, CONTEXTS) for name, text in texts}
-
-    def why_no_keywords(self, lengths: Sequence[int]) -> str:
-        lists = [self._keyness[n] for n in lengths]
-        return why_none_is_significant(lists, "word" if lengths == [1] else "phrase")
-
-    @cached_property
-    def _keywords(self) -> Relation:
-        return self._typical([1])
-
-    def _typical(self, lengths: Sequence[int]) -> Relation:
-        lists = [self._keyness[n].listed(LEVEL, only="typical", top=self.top) for n in lengths]
-        found = self.session.reused(stacked("significant", lists))
-        return relation(
-            "analysis/comparison/typical_keywords",
-            keywords=found,
-            names=list(self.texts),
-            top=self.top,
-        )
-
-    @cached_property
-    def _keyness(self) -> dict[int, Keyness]:
-        texts, keep = list(self.texts.values()), self.session.reused
-        counting = Counting(1, self.selection, stopwords=self.stopwords)
-        return {
-            n: Keyness(texts, replace(counting, n=n), by_side=True, keep=keep)
-            for n in (1, *PHRASE_LENGTHS)
-        }
-
-
-@dataclass(frozen=True)
-class WordLookup:
-    """A `cell` is one of the `BINS` parts of one text, numbered from 0 through all the texts."""
-
-    # One row per word, commonest first: word, and the lists `cells` and `counts`.
-    counts: DataFrame
-    # One row per cell that has words: cell and words.
-    sizes: DataFrame
-    # One row per spelling that is counted as some other word: form and word.
-    forms: DataFrame
-    # Uses of the commoner words, in the columns of `keyword_contexts`.
-    contexts: DataFrame
-    # How many words there are, of which `counts` holds up to `MOST_WORDS`.
-    types: int
-
-
-def by_text(session: Session, queries: Mapping[str, Relation]) -> DataFrame:
-    """The rows of each text's query, after a column `text` with its name."""
-    import polars as pl
-
-    return pl.concat(
-        session.engine.frame(query).select(pl.repeat(name, pl.len()).alias("text"), pl.all())
-        for name, query in queries.items()
-    )
-
-
-def _in_bins(text: Text, selection: TokenSelection) -> Relation:
-    tokens, bins = (
-        text.tokens(selection.unit),
-        Timeline(text, selection, for_intervals=False).blocks,
-    )
-    return relation(
-        "analysis/comparison/lookup_words",
-        placed=bins and bins.placed(tokens.rows),
-        spellings=tokens.spellings,
-        punctuation=selection.punctuation,
-    )
-
-
-def word_lookup(words: WordSections) -> WordLookup:
-    session, unit, texts = words.session, words.selection.unit, words.texts
-    running = [(_in_bins(text, words.selection), text.spellings(unit)) for text in texts.values()]
-    cells = session.reused(relation("analysis/comparison/lookup_cells", texts=running, bins=BINS))
-    ranks = session.reused(words.ranks(None))
-    listed = relation(
-        "engine/ranked", "listed", rows=ranks, order_by="rank", top=MOST_WORDS, by_label=False
-    )
-    uses = min(max(_QUOTATIONS // (len(texts) * COMMON_WORDS), 1), _MOST_OF_A_WORD)
-    quoted = relation(
-        "analysis/comparison/lookup_quoted",
-        ranks=words.ranks(words.stopwords),
-        most=_QUOTATIONS // (len(texts) * uses),
-    )
-    phrases = session.reused(quoted)
-    contexts = {
-        name: spread_lines(
-            text,
-            relation("analysis/comparison/lookup_uses", running=rows, spellings=spellings),
-            phrases,
-            uses,
-        )
-        for (name, text), (rows, spellings) in zip(texts.items(), running, strict=True)
-    }
-    spellings = stacked("all_spellings", [own for _, own in running])
-    frame = session.engine.frame
-    forms = frame(relation("analysis/comparison/lookup_forms", spellings=spellings, listed=listed))
-    return WordLookup(
-        counts=frame(relation("analysis/comparison/lookup_counts", cells=cells, listed=listed)),
-        sizes=frame(relation("analysis/comparison/lookup_sizes", cells=cells)),
-        # A form has no one tag.
-        forms=forms.clear() if unit.is_tag else forms,
-        contexts=by_text(session, contexts),
-        types=session.engine.row(relation("engine/row_count", rows=ranks))["row_count"],
-    )
+def of_side(rows: Source, side: int) -> Relation:
+    return relation("analysis/comparison/of_side", rows=rows, side=side)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from lmsql.analysis.keywords import FEWEST_USES, LEVEL
+from lmsql.analysis.keyness import FEWEST_USES, LEVEL
 from lmsql.analysis.trends.timeline import Timeline
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import counted, notice, some

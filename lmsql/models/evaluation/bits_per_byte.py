@@ -13,7 +13,7 @@ from lmsql.core.errors import option
 from lmsql.core.notices import counted, warn
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked, values
-from lmsql.models.evaluation.intervals import Resampling, margins
+from lmsql.models.evaluation.intervals import SampledRows, margins
 from lmsql.models.interface import LanguageModel
 from lmsql.storage.entries import Model
 from lmsql.tokenize.spaces import LINE_BREAK
@@ -34,9 +34,9 @@ def with_bits_per_byte(
     pairs: Pairs,
     scores: Sequence[Source],
     texts: int,
-    groups: Sequence[Resampling] | None,
+    groups: Sequence[SampledRows] | None,
 ) -> Relation:
-    """The rows of `perplexity` with the measure, and with its bounds if they are resampled."""
+    """The rows of `perplexity` with the measure, and with its bounds if they have samples."""
     sizes: dict[int, Relation] = {}
     for place, (model, text) in enumerate(pairs):
         if loss := _first_loss(model.entry, model.vocabulary, text, scores[place]):

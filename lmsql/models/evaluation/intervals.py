@@ -1,53 +1,45 @@
-"""Bootstrap intervals for perplexities. Neighbouring sentences are not independent, so whole
-documents or blocks are resampled.
-"""
+"""Intervals for perplexities. They rest on samples, since sentences are not independent."""
 
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 
-from lmsql.core.notices import counted, notice, warn
+from lmsql.core.errors import option
+from lmsql.core.notices import warn
+from lmsql.corpus import samples
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked, values
 from lmsql.models.interface import LanguageModel
 
-RESAMPLES = 1999
-# With fewer documents than this their variance is unreliable, so blocks are resampled.
-_FEWEST_DOCUMENTS = 20
-_BLOCKS = 40
-_FEWEST_BLOCKS = 10
-# More units than this are joined into runs, which changes the interval little and bounds the work.
-_MOST_UNITS = 200
+_FEWEST_SENTENCES = 10
 
 
 @dataclass(frozen=True)
-class Resampling:
-    """How some rows of a result, which are all of the same sentences, are resampled together."""
+class SampledRows:
+    """Some rows of a result, which are all of the same sentences and so have the same samples."""
 
     places: Sequence[int]
     # The place of the first model's row for that text, which the others are paired with.
     first: int
-    # One row per sentence, with the unit that it is drawn in.
-    units: Relation
-    count: int
-    seed: int
+    # One row per sentence, with its sample as `unit`.
+    units: Source
 
 
-def resampled_groups(
-    pairs: list[tuple[LanguageModel, Text]], texts: int, seed: int
-) -> list[Resampling]:
+def sampled_rows(
+    pairs: list[tuple[LanguageModel, Text]], texts: int, sample_by: str | None
+) -> list[SampledRows]:
     """Rows are paired only if their models divide the text into the same sentences."""
     groups: dict[tuple[int, str], list[int]] = {}
     for place, (_, text) in enumerate(pairs):
         groups.setdefault((place % texts, text.corpus.id), []).append(place)
-    found = [
-        _resampling(pairs[places[0]][1], places, first, seed)
+    return [
+        SampledRows(places, first, units)
         for (first, _), places in groups.items()
+        if (units := _units(pairs[places[0]][1], sample_by))
     ]
-    return list(filter(None, found))
 
 
 def with_intervals(
-    rows: Relation, groups: list[Resampling], scores: list[Source], texts: int
+    rows: Relation, groups: list[SampledRows], scores: list[Source], texts: int
 ) -> Relation:
     """The rows of `perplexity`, with 95% bounds and their differences from the first model."""
 
@@ -65,59 +57,39 @@ def with_intervals(
     )
 
 
-def _resampling(text: Text, places: Sequence[int], first: int, seed: int) -> Resampling | None:
-    """None if the text is too short."""
-    sizes = text.sizes
-    if sizes.documents >= _FEWEST_DOCUMENTS:
-        by, total, count = "document", sizes.documents, min(sizes.documents, _MOST_UNITS)
-        notice(f"The 95% intervals resample the {total:,} documents of {text.label}.")
-    elif sizes.sentences >= _FEWEST_BLOCKS:
-        by, total, count = "sentence", sizes.sentences, min(sizes.sentences, _BLOCKS)
-        notice(
-            f"{text.label} has {counted(sizes.documents, 'document')}, so the 95% intervals "
-            f"resample {count} blocks of its sentences. They do not reach to other documents."
-        )
-    else:
-        warn(
-            f"An interval needs {_FEWEST_BLOCKS} sentences, and {text.label} has {sizes.sentences}."
-        )
+def _units(text: Text, sample_by: str | None) -> Source | None:
+    """None if the text has too few samples."""
+    sampled = samples.Samples([text], sample_by, smallest_block=1)
+    (side,), sentences = sampled.found, text.sizes.sentences
+    if side["kind"] == "block" and sentences < _FEWEST_SENTENCES:
+        warn(f"An interval needs {_FEWEST_SENTENCES} sentences, and {text.label} has {sentences}.")
         return None
-    units = relation(
-        "models/evaluation/resampled_units",
-        sentences=text.sentences,
-        numbered=text.units(by),
-        by=by,
-        units=count,
-        total=total,
-    )
-    return Resampling(places, first, units, count, seed)
+    if side["samples"] < 2:
+        warn(f"An interval needs two values of {option('sample_by')}, and {text.label} has one.")
+        return None
+    sampled.mention([text.label])
+    units = relation("models/evaluation/units", placed=sampled.of_sentences())
+    return text.session.kept(units, lambda: units)
 
 
 def margins(
-    groups: Sequence[Resampling], wanted: Container[int], costs: Callable[[int, Source], Relation]
+    groups: Sequence[SampledRows], wanted: Container[int], costs: Callable[[int, Source], Relation]
 ) -> Relation:
     """Half-widths for the rows at the `wanted` places, and for their differences from the first.
 
     `costs` takes a place and the units, and gives what each unit costs in that row.
     """
-    columns = {"place": "bigint", "known": "boolean", "paired": "boolean", "margin": "double"}
-    found = [values("no_margins", columns, [])]
+    keys = {"place": "bigint", "known": "boolean", "paired": "boolean"}
+    found = [
+        values("no_deviations", keys | {"unit": "integer", "size": "double", "total": "double"}, [])
+    ]
     for group in groups:
         if places := [place for place in group.places if place in wanted]:
             every = stacked("all_costs", [costs(place, group.units) for place in places])
             paired = places[1:] if places[0] == group.first else []
-            found.append(bootstrap(every, group.count, group.seed, group.first, paired))
-    return stacked("margins", found)
-
-
-def bootstrap(
-    costs: Source, units: int, seed: int, first: int = 0, paired: Sequence[int] = ()
-) -> Relation:
-    deviations = relation("models/evaluation/deviations", costs=costs, first=first, paired=paired)
-    return relation(
-        "models/evaluation/bootstrap",
-        deviations=deviations,
-        units=units,
-        resamples=RESAMPLES,
-        seed=str(seed),
-    )
+            found.append(
+                relation(
+                    "models/evaluation/deviations", costs=every, first=group.first, paired=paired
+                )
+            )
+    return samples.margins(stacked("all_deviations", found), ", ".join(keys))

@@ -5,8 +5,8 @@ from functools import partial
 
 import polars as pl
 
+from lmsql.analysis.comparison.keyword_sections import BLOCKS
 from lmsql.analysis.comparison.result import Comparison
-from lmsql.analysis.comparison.word_sections import BLOCKS
 from lmsql.analysis.trends.periods import BINS
 from lmsql.core.errors import LmsqlError, UsageError
 from lmsql.core.escaping import one_line
@@ -81,12 +81,20 @@ def _ranked(
 ) -> list[Chart]:
     """A panel of bars for each text, all on one scale."""
     table = table.drop_nulls(value)
-    parts = [table.filter(text=text).select("word", value).head(_BARS) for text in texts]
-    return [
-        bars(part, heading(text, subtitle), colour_of(place), max(table[value]), number_format)
-        for place, (text, part) in enumerate(zip(texts, parts, strict=True))
-        if part.height
-    ]
+    panels = []
+    for place, text in enumerate(texts):
+        if (part := table.filter(text=text).head(_BARS)).height:
+            title, most = heading(text, subtitle + _doubt(part)), max(table[value])
+            panels.append(bars(part["word", value], title, colour_of(place), most, number_format))
+    return panels
+
+
+def _doubt(rows: pl.DataFrame) -> str:
+    """Significant rows come first."""
+    if "significant" not in rows or rows["significant"].all():
+        return ""
+    passed = int(rows["significant"].sum())
+    return f"; significant: only the first {passed}" if passed else "; none is significant"
 
 
 def _summary(table: pl.DataFrame, _: Sequence[str]) -> list[Chart]:

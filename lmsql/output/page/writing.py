@@ -12,8 +12,8 @@ import jinja2
 import polars as pl
 
 from lmsql.analysis.comparison.findings import none_typical
+from lmsql.analysis.comparison.lookup import WordLookup
 from lmsql.analysis.comparison.result import SECTIONS, Comparison
-from lmsql.analysis.comparison.word_sections import WordLookup
 from lmsql.analysis.trends.periods import BINS
 from lmsql.core.escaping import one_line, printable
 from lmsql.core.outputs import output_file

@@ -1,11 +1,7 @@
 -- One row per pair of texts: Burrows's Delta, the mean absolute difference of their z-scores.
 -- A word's spread is taken over chunks of equal size, since over two whole texts Delta is always √2.
 with markers as (
-    select word
-    from {{ rates }}
-    group by word
-    order by round(sum(rate), 12) desc, word
-    limit {{ most }}
+    select rank from {{ ranks }} where rank <= {{ most }}
 ),
 
 chunks as (
@@ -14,33 +10,33 @@ chunks as (
 ),
 
 uses as (
-    select side, (place - 1) // {{ chunk }} as chunk, word, count(*) as count
+    select side, (place - 1) // {{ chunk }} as chunk, rank, count(*) as count
     from {{ words }}
-    semi join markers using (word)
-    group by side, chunk, word
+    where rank <= {{ most }}
+    group by side, chunk, rank
 ),
 
 cells as (
-    select side, word, coalesce(count, 0) as count
+    select side, rank, coalesce(count, 0) as count
     from chunks
     cross join markers
-    left join uses using (side, chunk, word)
+    left join uses using (side, chunk, rank)
 ),
 
 z_scores as (
-    select side, word, (count - avg(count) over by_word) / stddev_samp(count) over by_word as z
+    select side, rank, (count - avg(count) over by_word) / stddev_samp(count) over by_word as z
     from cells
-    window by_word as (partition by word)
+    window by_word as (partition by rank)
     qualify max(count) over by_word > min(count) over by_word
 ),
 
 styles as (
-    select side, word, avg(z) as z
+    select side, rank, avg(z) as z
     from z_scores
-    group by side, word
+    group by side, rank
 )
 
 select a.side as side_a, b.side as side_b, round(avg(abs(a.z - b.z)), 12) as delta
 from styles as a
-inner join styles as b on a.word = b.word and a.side < b.side
+inner join styles as b on a.rank = b.rank and a.side < b.side
 group by a.side, b.side

@@ -1,10 +1,15 @@
 -- One row per word and cell that has it. A cell is one bin of one text.
-{% for running, spellings in texts %}
-{% if not loop.first %}
-union all
+{% for tokens, spellings, offsets in texts %}
+select word, cell, cast(sum(count) as bigint) as count
+from (
+    select token, side * {{ bins }} + least(earlier + position - 1, size - 1) * {{ bins }} // size as cell, count(*) as count
+    from {{ tokens }} as tokens
+    inner join {{ offsets }} as offsets using (sentence)
+    group by token, cell
+) as counts
+inner join {{ spellings }} as spellings using (token)
+{% if punctuation != "keep" %}
+where not is_punctuation
 {% endif %}
-select word, {{ loop.index0 * bins }} + sample as cell, count(*) as count
-from {{ running }}
-inner join {{ spellings }} using (token)
-group by word, sample
+group by word, cell{{ comma(loop, " union all") }}
 {% endfor %}

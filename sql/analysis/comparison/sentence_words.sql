@@ -1,4 +1,10 @@
--- One row per sentence that has a word, with their number.
-select side, sentence, count(*) as length
-from {{ words }}
-group by side, sentence
+-- One row per sentence that has a word: their number, the place of the first, and its sample.
+with lengths as (
+    select side, sentence, count(*) as length, min(place) as opens
+    from {{ words }}
+    group by side, sentence
+)
+
+select side, sentence, length, opens, sample
+from lengths
+inner join {{ samples }} as samples using (side, sentence)

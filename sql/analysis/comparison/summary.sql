@@ -1,40 +1,20 @@
--- One row per text: its sizes, its sentences' length, and its lexical diversity, which is the
--- share of distinct words in a window, averaged over its whole windows. Errors are standard errors.
-with of_sentences as (
-    select
-        side,
-        avg(length) as mean_sentence_words,
-        median(length) as median_sentence_words,
-        stddev_samp(length) / sqrt(count(*)) as mean_sentence_words_error
-    from {{ lengths }}
-    group by side
-),
-
-windows as (
-    select side, count(distinct word) / count(*) as diversity
-    from {{ words }}
-    group by side, (place - 1) // cast({{ window }} as bigint)
-    having count(*) = {{ window }}
-),
-
-of_windows as (
-    select
-        side,
-        avg(diversity) as diversity,
-        stddev_samp(diversity) / sqrt(count(*)) as diversity_error
-    from windows
-    group by side
-)
-
+-- One row per text: its sizes, its sentences' length and its lexical diversity. Errors are standard
+-- errors over its samples, and margins are half the widths of 95% intervals.
 select
     sides.* exclude (side),
-    mean_sentence_words,
+    length.ratio as mean_sentence_words,
     median_sentence_words,
-    diversity,
+    diversity.ratio as diversity,
     cast({{ window }} as bigint) as diversity_window,
-    mean_sentence_words_error,
-    diversity_error
+    length.error as mean_sentence_words_error,
+    diversity.error as diversity_error,
+    length.margin as mean_sentence_words_margin,
+    diversity.margin as diversity_margin,
+    samples,
+    kind as sample_kind
 from {{ sides }} as sides
-left join of_sentences using (side)
-left join of_windows using (side)
+left join (select side, median(length) as median_sentence_words from {{ lengths }} group by side) as medians using (side)
+left join (select * from {{ margins }} where measure = 'length') as length using (side)
+left join (select * from {{ margins }} where measure = 'diversity') as diversity using (side)
+left join (select * from {{ sampled }} where is_served) as sampled using (side)
 order by side

@@ -3,7 +3,7 @@
 with first_uses as (
     select side, min(place) as place
     from {{ words }}
-    group by side, word
+    group by side, rank
 ),
 
 marks as (

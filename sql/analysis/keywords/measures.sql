@@ -1,12 +1,48 @@
 -- One row per side and n-gram, with the measures of how typical it is: positive for that side.
-with terms as (
+with side_sizes as (
+    -- Each side's words and samples, as a, and those of all the others, as b.
+    select
+        side,
+        cast(sum(size) as double) as size_a,
+        sum(size_a) over () - size_a as size_b,
+        least(count(*), sum(count(*)) over () - count(*)) > 1 as is_testable
+    from {{ sizes }}
+    group by side
+    qualify side in ({{ sides }})
+),
+
+own as (
+    select {{ words(n) }}, side, cast(sum(count) as bigint) as count
+    from {{ uses }}
+    group by {{ words(n) }}, side
+),
+
+totals as (
+    select {{ words(n) }}, cast(sum(count) as bigint) as pooled from own group by {{ words(n) }}
+),
+
+pairs as (
+    select * from (select * from totals where pooled >= {{ fewest_uses if sides | length > 1 else 1 }}) as common
+    cross join side_sizes
+    left join own using ({{ words(n) }}, side)
+{% if sides | length > 1 %}
+    -- A rare n-gram has no row for a side that lacks it.
+    union all by name
+    select * from (select * from totals where pooled < {{ fewest_uses }}) as rare
+    inner join own using ({{ words(n) }})
+    inner join side_sizes using (side)
+{% endif %}
+),
+
+terms as (
     select
         *,
-        count_a + count_b as pooled,
+        coalesce(count, 0) as count_a,
+        pooled - count_a as count_b,
         size_a + size_b as size,
         -- Half a use in the larger side is below any seen rate, so log_ratio has the sign of g2.
         0.5 / greatest(size_a, size_b) as unseen_rate
-    from {{ q_values }}
+    from pairs
 )
 
 select
@@ -28,8 +64,7 @@ select
             - ln((count_b + pooled) / (size_b + size - count_b - pooled))
         ) / sqrt(1 / (count_a + pooled) + 1 / (count_b + pooled))
     end as log_odds_z,
-    -- An n-gram too rare to test is not significant.
-    case when is_testable then coalesce(q_value, 1) end as q_value,
     size_a,
-    size_b
+    size_b,
+    is_testable
 from terms

@@ -1,69 +1,43 @@
--- One row per side and n-gram, with a test of its rates per part against those of the other sides.
--- Were the smaller side's parts drawn at random from all the parts, Chernoff's bound would put the
--- chance of their sum of z-scores under exp(bound). That gives a p-value as a normal z-score would.
--- It takes a word's bursts as they are, where a t-test would take them for a bell curve.
-with side_sizes as (
-    -- Each side's words and tested parts, as a, and those of all the others, as b.
+-- One row per side and n-gram that is used often enough to test, with its p-value: the larger of
+-- its bound's, read as a normal z-score would be, and that of its g2.
+-- A common word can show more, so it gets a larger share of the false discoveries that are allowed.
+with bounded as (
+    select {{ words(n) }}, side as tested_side, bound
+    from {{ bounds }}
+    inner join {{ candidates }} using (item, side)
+),
+
+roots as (
+    select side, {{ series("measures.w#", range(1, n + 1)) }}, count_a + count_b as pooled, bound, sqrt(least(-bound, abs(g2) / 2)) as root
+    from (
+        select *, if((select count(distinct side) from {{ sizes }}) > 2, side, 0) as tested_side
+        from {{ measures }}
+        where is_testable and count_a + count_b >= {{ fewest_uses }}
+    ) as measures
+    left join bounded using ({{ words(n) }}, tested_side)
+),
+
+-- The bound is too bold for a side of very few samples. No p-value is then under the chance of
+-- drawing just those samples.
+floors as (
     select
         side,
-        cast(sum(size) as double) as size_a,
-        sum(size_a) over () - size_a as size_b,
-        cast(count_if(is_tested) as double) as parts_a,
-        sum(parts_a) over () - parts_a as parts_b
-    from {{ part_sizes }}
+        count(*) as own,
+        sum(own) over () - own as others,
+        if(least(own, others) < {{ few_samples }}, exp(lgamma(own + 1) + lgamma(others + 1) - lgamma(own + others + 1)), 0) as floor
+    from {{ sizes }}
     group by side
 ),
 
-own as (
-    select {{ words(n) }}, side, cast(sum(count) as bigint) as count_a, sum(rate) as rates
-    from {{ uses }}
-    group by {{ words(n) }}, side
-),
-
-pairs as (
-{% if only_first %}
-    select * from {{ spreads }}
-    cross join (select * from side_sizes where side = 0) as sides
-    left join own using ({{ words(n) }}, side)
-{% else %}
-    -- A rare n-gram has no row for a side that lacks it.
-    select * from (select * from {{ spreads }} where rising is not null) as tested
-    cross join side_sizes
-    left join own using ({{ words(n) }}, side)
-    union all by name
-    select * from (select * from {{ spreads }} where rising is null) as rare
-    inner join own using ({{ words(n) }})
-    inner join side_sizes using (side)
-{% endif %}
-),
-
-sums as (
-    select
-        *,
-        least(parts_a, parts_b) as parts,
-        if(parts_a <= parts_b, 1, -1) * (coalesce(rates, 0) - parts_a * mean) / deviation as total
-    from pairs
-),
-
-bounds as (
-    select
-        *,
-        sqrt(-least(
-{% for t in steps %}
-            parts * if(total > 0, rising[{{ loop.index }}], falling[{{ loop.index }}]) - {{ t }} * abs(total),
-{% endfor %}
-            0
-        )) as root
-    from sums
+mean_weight as (
+    select round(avg(sqrt(pooled)), 6) as usual from roots
 )
 
 select
     side,
     {{ words(n) }},
-    coalesce(count_a, 0) as count_a,
-    pooled - coalesce(count_a, 0) as count_b,
-    size_a,
-    size_b,
-    parts > 1 as is_testable,
-    case when is_testable and rising is not null then {{ erfc("root") }} end as p_value
-from bounds
+    if(bound is null, 1, greatest({{ erfc("root") }}, floor)) as unweighted,
+    unweighted * usual / sqrt(pooled) as p_value
+from roots
+inner join floors using (side)
+cross join mean_weight

@@ -1,4 +1,5 @@
--- One row per series and unit: its share of the predictions, and how far it pulls the mean cost.
+-- One row per series and unit: its share of the predictions as `size`, and as `total` how far it pulls
+-- the mean cost.
 -- A paired series is a model's pull less the first model's, so what they have in common cancels.
 with own as (
     select
@@ -12,7 +13,7 @@ with own as (
     window whole as (partition by place, known)
 )
 
-select place, known, false as paired, unit, weight, pull from own
+select place, known, false as paired, unit, weight as size, pull as total from own
 {% if paired %}
 union all
 select own.place, known, true, unit, own.weight, own.pull - first.pull

@@ -69,7 +69,7 @@ def test_every_section_is_there_with_the_same_columns_however_short_the_texts(db
     assert list(long) == list(short) == [name for name in Section if name not in FURTHER]
     assert [each.schema for each in long.values()] == [each.schema for each in short.values()]
     assert all(long.methods[name] for name in long)
-    assert "create table staged_all_words" in long.sql["typical_sentences"]
+    assert "create table staged_extreme_scores" in long.sql["typical_sentences"]
 
 
 def test_diversity_does_not_fall_as_a_text_grows(section):
@@ -165,7 +165,7 @@ def test_a_sentence_is_set_against_the_mean_of_the_other_texts(section):
 def test_two_draws_from_one_source_give_no_finding_of_a_difference(section):
     findings = section("findings", babble(1, 600), babble(2, 700))["finding"]
     assert len(findings) == 2
-    assert findings[1].startswith("No clear difference")
+    assert findings[1].startswith("No difference was shown in their words")
 
 
 def test_findings_name_the_text_with_the_longer_sentences_and_the_wider_vocabulary(section):
@@ -270,7 +270,7 @@ def test_speech_tags_and_terms_get_sections_where_they_apply(db, tagged, caplog)
     tagged("a", "“/PUNCT Tea/NOUN ”/PUNCT said/VERB Ann/NOUN")
     tagged("b", "Tea/NOUN")
     found = db.compare("a", "b", terms="tea, sopu")
-    assert found["speech"].rows() == [("a", 3, 1, 1 / 3), ("b", 1, 0, 0)]
+    assert found["speech"].rows() == [("a", 3, 1, 1 / 3, None), ("b", 1, 0, 0, None)]
     assert found["parts_of_speech"].select("pos", "count").rows() == [
         ("NOUN", 2),
         ("VERB", 1),
@@ -321,3 +321,19 @@ def test_a_model_that_has_read_the_other_text_gets_a_warning(section, caplog):
     caplog.clear()
     section("cross_perplexity", babble(1, 500), babble(2, 500))
     assert "share passages" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("lengths", "holds"), [([9, 9, 10, 10, 11, 60], False), ([14, 15, 15, 16, 16, 17], True)]
+)
+def test_a_finding_must_hold_from_work_to_work(db, lengths, holds):
+    """One long-winded book raises the mean as much as six that are all a little longer."""
+
+    def shelf(lengths):
+        books = [("We" + " like" * (length - 1) + ". ") * 120 for length in lengths]
+        return pl.DataFrame({"text": books})
+
+    found = db.compare(shelf(lengths), shelf([8, 9, 10, 10, 11, 12]), section="findings")
+    said = " ".join(found["findings"]["finding"])
+    assert ("Sentences are longer" in said) == holds
+    assert ("sentence length" in said.partition("No difference was shown")[2]) != holds

@@ -50,6 +50,15 @@ def test_the_sql_of_five_groups_is_whole(db, file):
 
 
 @pytest.mark.slow
+def test_the_sql_outlasts_the_derived_tables(db):
+    db.add("papers", pl.DataFrame({"text": map(prose, range(12))}))
+    db.index("papers")
+    comparison = db.compare("papers", group_by="document % 2", where="document > 1")
+    db.index("papers", drop=True)
+    assert_scripts_give_the_tables(comparison)
+
+
+@pytest.mark.slow
 def test_the_sql_of_files_runs_after_the_commands_that_it_opens_with(db, cli, file):
     comparison = db.compare(file(prose(0), "it's a.txt"), file(prose(1), "b.txt"), unit="stem")
     lines = comparison.sql["summary"].splitlines()

@@ -4,11 +4,11 @@ import random
 import polars as pl
 import pytest
 
+from lmsql.corpus.samples import margins
 from lmsql.engine.relations import Files
 from lmsql.engine.render import statement
-from lmsql.models.evaluation.intervals import bootstrap
 
-TRIALS = 1000
+TRIALS = 2000
 
 
 def coverage(db, tmp_path, documents, length):
@@ -16,31 +16,23 @@ def coverage(db, tmp_path, documents, length):
     rng = random.Random(0)
     rows = []
     for trial in range(TRIALS):
-        for unit in range(documents):
+        for _ in range(documents):
             tokens = length(rng)
             cost = 4.5 + rng.gammavariate(4, 0.125) + rng.gauss(0, 3 / math.sqrt(tokens))
-            rows.append((trial, False, unit, tokens, tokens * cost))
-    costs = pl.DataFrame(rows, ["place", "known", "unit", "predictions", "nats"], orient="row")
-    costs.write_parquet(tmp_path / "costs.parquet")
-    margins = db.sql(statement(bootstrap(Files([tmp_path / "costs.parquet"]), documents, seed=0)))
-    means = costs.group_by("place").agg(mean=pl.sum("nats") / pl.sum("predictions"))
-    return (
-        means.join(margins, on="place")
-        .select((abs(pl.col("mean") - 5) <= pl.col("margin")).mean())
-        .item()
-    )
+            rows.append((trial, tokens, tokens * cost))
+    path = tmp_path / "costs.parquet"
+    pl.DataFrame(rows, ["trial", "size", "total"], orient="row").write_parquet(path)
+    found = db.sql(statement(margins(Files([path]), "trial")))
+    return ((found["ratio"] - 5).abs() <= found["margin"]).mean()
 
 
+@pytest.mark.parametrize("documents", [2, 3, 5, 10, 30])
 @pytest.mark.parametrize(
-    ("documents", "length"),
-    [
-        (100, lambda rng: rng.randint(500, 3500)),
-        (30, lambda rng: int(rng.lognormvariate(7, 1)) + 20),
-    ],
-    ids=["100 documents", "30 uneven documents"],
+    "length",
+    [lambda rng: rng.randint(500, 3500), lambda rng: int(rng.lognormvariate(7, 1)) + 20],
+    ids=["even", "uneven"],
 )
-def test_the_interval_covers_the_truth(db, tmp_path, monkeypatch, documents, length):
-    monkeypatch.setattr("lmsql.models.evaluation.intervals.RESAMPLES", 299)
+def test_the_interval_covers_the_truth(db, tmp_path, documents, length):
     assert 0.92 <= coverage(db, tmp_path, documents, length) <= 0.98
 
 
@@ -64,9 +56,20 @@ def test_pairing_finds_a_gap_that_separate_intervals_hide(compared):
     assert 0 < second["difference_low_known"] < second["difference_known"]
 
 
-def test_the_seed_fixes_the_interval(compared):
-    assert compared(seed=1)["low"][0] == pytest.approx(compared(seed=1)["low"][0], rel=1e-9)
-    assert compared(seed=1)["low"][0] != pytest.approx(compared(seed=2)["low"][0], rel=1e-9)
+def test_chapters_do_not_narrow_it_and_a_column_names_the_samples(tea, caplog):
+    tea.train("model", "tea")
+    books = ["we like tea", "tea we like", "soup or bread", "we want tea", "like we do", "cold tea"]
+    rows = [(f"{k}#{n}", k // 3, text) for k, text in enumerate(books) for n in range(5)]
+    chapters = pl.DataFrame(rows, ["id", "author", "text"], orient="row")
+
+    def bounds(text, **options):
+        return tea.perplexity("model", text, interval=True, **options)["low", "high"].row(0)
+
+    assert bounds(chapters) == pytest.approx(bounds(pl.DataFrame({"text": books})))
+    assert "Samples: 6 files or rows" in caplog.text
+    assert bounds(chapters, sample_by="id")[0] > bounds(chapters)[0]
+    assert bounds(chapters, sample_by="author")[0] < bounds(chapters)[0]
+    assert bounds(chapters, sample_by="author < 9") == (None, None)
 
 
 def test_repeating_each_documents_sentences_does_not_narrow_it(tea, file):

@@ -1,0 +1,2 @@
+-- The rows of one side.
+select * exclude (side) from {{ rows }} where side = {{ side }}

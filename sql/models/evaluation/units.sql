@@ -1,0 +1,2 @@
+-- One row per sentence, with the sample that it is in.
+select sentence, sample as unit from {{ placed }}
