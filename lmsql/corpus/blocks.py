@@ -42,16 +42,20 @@ class Blocks:
         return self.text.session.reused(_sentences(self.text.sentences, self.wholes))
 
 
-def whole_documents(text: Text) -> Relation:
+def whole_documents(text: Text) -> Source:
     """As `Blocks.rows`, with one block to a document."""
-    tokens = text.tokens()
-    return relation(
-        "corpus/blocks/whole_documents",
-        "document_sizes",
-        counts=tokens.by_document,
-        outline=text.outline,
-        spellings=tokens.spellings,
-    )
+
+    def sizes(of: Text, outline: Source) -> Relation:
+        tokens = of.tokens()
+        sources = {"counts": tokens.by_document, "spellings": tokens.spellings}
+        return relation("corpus/blocks/whole_documents", "sizes", outline=outline, **sources)
+
+    def rows(span: Span) -> Relation:
+        sentences = within(text.entire.sentences, span)
+        return sizes(text.entire, relation("corpus/derived/outline", sentences=sentences))
+
+    stored = text.tokens().by_whole_documents("sizes", "Sizing the documents", rows)
+    return stored or sizes(text, text.outline)
 
 
 def stored_blocks(text: Text) -> Source | None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from lmsql.core.choices import TokenSelection
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import counted, notice
+from lmsql.corpus.blocks import stored_blocks, whole_documents
 from lmsql.corpus.ngrams import pairs
 from lmsql.corpus.texts import Text
 from lmsql.corpus.words import SLOW_COLUMNS, Words
@@ -38,6 +39,8 @@ def _build(text: Text) -> None:
     tokens = text.tokens()
     tokens.stored_counts(build=True)
     pairs(text, TokenSelection())
+    whole_documents(text)
+    stored_blocks(text)
     text.table("lemmas")
     if text.tokenizer.has_plain_forms:
         _ = tokens.speech

@@ -20,6 +20,7 @@ select
     if(plain in ({{ missing }}), null, typed) as typed,
     try_cast(typed as double) as number,
     regexp_matches(plain, '\b\d{4}\b') as has_year,
+    if(has_year, plain, null) as dated,
     case
         -- 19100303, perhaps with a time. Catalogues write 00 for a day or a month that is unknown.
         when regexp_full_match(figures, '(1\d|2[01])\d\d(0\d|1[0-2])(([0-2]\d|3[01])(\d{4}|\d{6})?)?')
@@ -28,10 +29,10 @@ select
         when length(figures) in (9, 10, 12, 13, 15, 16, 18, 19)
             then epoch_ms(1000 * try_cast(figures[:9 + length(figures) % 3] as bigint))
     end as by_stamp,
-    try_strptime(plain, ['%Y']) as by_year,
-    try_strptime(plain, ['%B %Y', '%b %Y', '%Y %B', '%Y %b', '%m %Y', '%Y %m']) as by_month,
-    try_strptime(plain, ['%B %d %Y', '%b %d %Y', '%d %B %Y', '%d %b %Y', '%Y %B %d', '%Y %b %d']) as by_name,
-    if(regexp_matches(plain, '^\d{4}'), try_strptime(plain, '%Y %m %d'), null) as year_first,
-    try_strptime(plain, '%m %d %Y') as month_first,
-    try_strptime(plain, '%d %m %Y') as day_first
+    try_strptime(dated, ['%Y']) as by_year,
+    try_strptime(dated, ['%B %Y', '%b %Y', '%Y %B', '%Y %b', '%m %Y', '%Y %m']) as by_month,
+    try_strptime(dated, ['%B %d %Y', '%b %d %Y', '%d %B %Y', '%d %b %Y', '%Y %B %d', '%Y %b %d']) as by_name,
+    if(regexp_matches(dated, '^\d{4}'), try_strptime(dated, '%Y %m %d'), null) as year_first,
+    try_strptime(dated, '%m %d %Y') as month_first,
+    try_strptime(dated, '%d %m %Y') as day_first
 from tidied
