@@ -200,6 +200,8 @@ class Warehouse:
 class _Method:
     """A command as a method, which imports it on first use."""
 
+    _opens_addresses = True
+
     def __init__(self, entry: Entry) -> None:
         self._entry = entry
 

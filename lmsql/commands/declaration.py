@@ -28,7 +28,7 @@ from typing import (
 )
 
 from lmsql.commands import Entry, method_name
-from lmsql.core.errors import OF_CONNECT, LmsqlError, UsageError, option, suggest
+from lmsql.core.errors import OF_CONNECT, LmsqlError, UsageError, option, require, suggest
 from lmsql.core.forks import require_polars
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Call, Parameter, keys_of, located, parameters_of
@@ -110,13 +110,18 @@ class Declaration:
                         raise _wrong_type(parameter, value) from error
             raise
 
-    def _located(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> tuple[Any, Any]:
+    def _located(
+        self, db: "_Opener", args: Sequence[Any], kwargs: Mapping[str, Any]
+    ) -> tuple[Any, Any]:
         """The same arguments, with each address that stands for a file as an `Address`."""
 
         def own(name: str, value: Any) -> Any:
             if (found := located(value)) is value or name not in self.parameters:
                 return value
-            return found if PathLike in self.parameters[name].types else value
+            if PathLike not in self.parameters[name].types:
+                return value
+            require(db._opens_addresses, "The workbench opens no address. Use `lmsql add`.")
+            return found
 
         placed = [own(name, value) for name, value in self._given(args, {})]
         return (*placed, *args[len(placed) :]), {key: own(key, kwargs[key]) for key in kwargs}
@@ -130,6 +135,8 @@ class Declaration:
 
 
 class _Opener(Protocol):
+    _opens_addresses: bool
+
     def _session(self, on_spark: bool) -> AbstractContextManager["Session"]: ...
 
 
@@ -172,7 +179,7 @@ class Command(Declaration, Generic[Arguments, Outcome]):
             if not self.after_fork:
                 require_polars()
             args, kwargs = tuple(map(_plain, args)), {k: _plain(v) for k, v in kwargs.items()}
-            args, kwargs = self._located(args, kwargs)
+            args, kwargs = self._located(db, args, kwargs)
             with self.explaining_types(*args, **kwargs):
                 self.check(*args, **kwargs)
                 with db._session(self.on_spark) as session:

@@ -73,6 +73,7 @@ def _subset(session: Session, corpus: str, part: str, *, where: str, by: str) ->
 
 
 class Served(Warehouse):
+    _opens_addresses = False
     stored = Command(_stored)
     features = Command(_features)
     citations = Command(_citations)

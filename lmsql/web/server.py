@@ -60,7 +60,8 @@ class Server:
         while names[-1].lower() in taken:
             names.append(f"{name}-{len(names) + 1}")
         *earlier, free = names
-        self._db.add(free, source, **options)
+        # It comes from the command line and not from a page, so it may be an address.
+        Warehouse(self._db.path, self._db.limits).add(free, source, **options)
         corpora = {each.lower() for each in stored.filter(kind="corpus")["name"]}
         for each in earlier:
             if each.lower() in corpora and self._db.digest(each) == self._db.digest(free):

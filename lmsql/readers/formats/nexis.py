@@ -26,6 +26,7 @@ _END, _BODY = "End of Document", "Body"
 _AFTER_BODY = ("Graphic", "Classification")
 # The labels of fields, by their names as metadata. Any other line with a colon is text.
 _ABOVE = {
+    "title": "headline",
     "author": "byline|autor|auteur",
     "section": "section|rubrik|rubrique|sección",
     "length": "length|länge|longueur|longitud",
@@ -173,7 +174,7 @@ def _old_article(lines: list[str]) -> _Article:
         "publication": heading[0].partition("\n")[0] if heading else None,
         "date": _date_among("\n".join(heading[: dated + 1])),
     }
-    return {**fields, **_fields(above + below)}, text, bool(below)
+    return {**fields, **_fields(above + below)}, text.removeprefix("BODY:").lstrip(), bool(below)
 
 
 def _new_article(lines: list[str]) -> _Article:

@@ -206,6 +206,14 @@ def test_the_old_nexis_text_gives_an_article_a_document(load, end, encoding):
     assert_articles(loaded)
 
 
+def test_so_does_the_oldest_which_labels_the_headline_and_the_text(load):
+    loaded = load(
+        OLD.replace("Tea is\n", "HEADLINE: Tea is\n").replace("We like", "BODY:\nWe like")
+    )
+    assert texts_of(loaded) == OLD_TEXTS
+    assert_articles(loaded)
+
+
 def test_so_does_the_same_in_word(read, tmp_path):
     loaded = read(as_docx(tmp_path / "a.docx", OLD.strip().split("\n\n")))
     assert texts_of(loaded) == OLD_TEXTS

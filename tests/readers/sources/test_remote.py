@@ -21,6 +21,7 @@ from stores import SECRET
 from lmsql.core.errors import LmsqlError, UsageError
 from lmsql.core.parameters import Address
 from lmsql.readers.sources import remote
+from lmsql.web.served import Served
 
 
 @pytest.fixture(scope="module")
@@ -224,4 +225,9 @@ def test_the_workbench_opens_no_address_that_a_request_names(tea, site):
         server.change("train", name="m", text="tea", dev=address)
         server.change("add", [(address, b"Tea.")], name="a", metadata=address)
         server.get("/search", text=address, against=address, q="tea")
+    with pytest.raises(UsageError, match="opens no address"):
+        Served(tea.path, tea.limits).keywords("tea", address)
     assert site.requests == []
+    with workbench.serving(tea, f"{address}?sig={SECRET}") as server:
+        assert "part-1" in (page := server.get("/").text)
+    assert SECRET not in page
