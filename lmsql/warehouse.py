@@ -68,6 +68,7 @@ class Warehouse:
     _cluster: Cluster | None = None
     _shown: list[str] | None = None
     _textbook: bool = False
+    _opens_addresses = True
 
     def show_sql(self, command: Callable[["Warehouse"], object], *, textbook: bool = False) -> str:
         """The SQL of a call, as in `db.show_sql(lambda db: db.ngrams("book", 2))`.
@@ -199,8 +200,6 @@ class Warehouse:
 
 class _Method:
     """A command as a method, which imports it on first use."""
-
-    _opens_addresses = True
 
     def __init__(self, entry: Entry) -> None:
         self._entry = entry
