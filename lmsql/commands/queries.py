@@ -14,6 +14,7 @@ from lmsql.catalog.views import views
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import Replace
 from lmsql.core.errors import LmsqlError, UsageError, option, require
+from lmsql.core.limits import Limits
 from lmsql.core.notices import notice, some, warn
 from lmsql.core.outputs import guarding, is_stream, output_draft, output_file
 from lmsql.core.parameters import Argument, DataFrame, Keyword, Location, Option
@@ -24,6 +25,9 @@ from lmsql.output.destination import emit, file_format
 from lmsql.output.formats import BinaryFormat, Format
 from lmsql.storage.entries import Saved
 
+# To write rows in order, each thread holds its own until their turn, up to the memory limit. A
+# small limit then leaves no room for what Python's libraries hold.
+_ROOM_FOR_THREADS = 1_000_000_000
 _SAVED = {"name": "varchar", "kind": "varchar", "rows": "bigint"}
 _CREATES = re.compile(
     r"create (or replace )?(?P<temp>temp\w* )?(?P<kind>table|view|macro|function) "
@@ -84,6 +88,8 @@ def sql(
 
         query = read_text(file)
     session.explain(query)
+    if (path or save) and session.limits.memory < _ROOM_FOR_THREADS:
+        session.limits = Limits(session.limits.memory, threads=1)
     catalog = Catalog(session)
     catalog.register({} if tables is None else tables)
     with guarding(*[Path(file).expanduser()] if file else []):
