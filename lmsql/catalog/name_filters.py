@@ -18,6 +18,7 @@ _HOLDING_A_QUERY = re.compile(
     r"(?is)\s*(?:(?:create\s.*?\sas|explain(?:\s+analyze)?|insert\s+into\s+\S+)\b(.*)"
     r"|copy\s*(\(.*\))\s*to\s.*)"
 )
+_MOST_ROWS_OF_A_LOOK = 100_000
 _UNCLEAR = (
     "The condition reads other corpora, and it is unclear in which of its views. "
     "Give each view a `where corpus = …` in its own select."
@@ -43,6 +44,29 @@ class NameFilters:
     def only_describes(self) -> bool:
         """Whether it asks for the names and types of columns, and for no row."""
         return bool(self._nodes and re.match(r"(?i)\s*desc(ribe)?\s", self._query))
+
+    def rows_read(self, view: str) -> int | None:
+        """How many of a view's first rows it reads, if it is a plain look, as `limit 5` gives."""
+        selects = [node for node in self._nodes if str(node.get("type")).endswith("_NODE")]
+        if len(selects) != 1 or _table(source := selects[0].get("from_table", {})) != view:
+            return None
+        (select,), where = selects, selects[0]["where_clause"]
+        is_plain = (
+            [each.get("limit_type") for each in select["modifiers"]] == ["ROW_COUNT"]
+            and all(each["class"] in ("STAR", "COLUMN_REF") for each in select["select_list"])
+            and not any(node.get("class") in ("FUNCTION", "WINDOW") for node in self._nodes)
+            and not any(select[key] for key in ("group_sets", "having", "qualify", "sample"))
+            and select["aggregate_handling"] == "STANDARD_HANDLING"
+            and not (source["sample"] or source["column_name_alias"])
+            and (not where or any(len(names) == 1 for _, names in self._test(where, "corpus")))
+        )
+        if not (is_plain and (modifier := select["modifiers"][0])["limit"]):
+            return None
+        numbers = [modifier[key].get("literal", {}) for key in ("limit", "offset") if modifier[key]]
+        if not all(str(each.get("text")).isdecimal() for each in numbers):
+            return None
+        rows = sum(int(each["text"]) for each in numbers)
+        return max(rows, 1) if rows <= _MOST_ROWS_OF_A_LOOK else None
 
     def columns_read(self, view: str, columns: Collection[str]) -> set[str]:
         """Those of a view's columns that it may read: by name, by a star, or as a whole row."""

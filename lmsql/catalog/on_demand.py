@@ -192,7 +192,15 @@ class Catalog:
                 needed = filters.names_read(view.name, view.key)
                 if view.key == "model":
                     warn_of_unknown_models(self._session.manifest, needed or set())
-                self._provide(view, needed, filters.columns_read(view.name, view.costly))
+                columns = filters.columns_read(view.name, view.costly)
+                if not self._may_have_own_views and (less := _cut_short(view, filters)) != view:
+                    less = replace(less, unread=set(view.costly) - columns)
+                    self._execute(
+                        less.definition(self._session, less.entries(self._session, needed))
+                    )
+                    self._views[view.name] = set()  # So any later reader defines it again.
+                else:
+                    self._provide(view, needed, columns)
             elif looks_at_all:
                 self._provide(view, set())
 
@@ -258,6 +266,14 @@ class Catalog:
                 if hint := suggest(mention.name, known):
                     return LmsqlError(f"There is no relation named '{mention.name}'.{hint}")
         return error
+
+
+def _cut_short(view: View, filters: NameFilters) -> View:
+    """With only the rows that one statement reads, where DuckDB would work out the rest too."""
+    if view.costly:
+        return replace(view, first_rows=filters.rows_read(view.name))
+    words = filters.names_read(view.name, "w1") if view.name == "trigrams" else None
+    return replace(view, first_word=words.pop()) if words and len(words) == 1 else view
 
 
 class Shell(Catalog):

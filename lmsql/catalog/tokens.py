@@ -10,7 +10,7 @@ from lmsql.corpus.texts import Text, annotated_words, speech
 from lmsql.corpus.words import LAYER_COLUMNS, Words
 from lmsql.engine.relations import Files, Relation, relation
 from lmsql.engine.session import Session
-from lmsql.storage.entries import Corpus
+from lmsql.storage.entries import Corpus, Span
 
 # A corpus's place in its pool, times this, is added to its documents, sentences and tokens.
 _STRIDE = 1 << 32
@@ -29,8 +29,7 @@ def token_rows(
     session: Session, corpora: Sequence[Corpus], columns: Collection[str]
 ) -> Iterator[Relation]:
     """In reading order. Columns other than the given ones may be left out."""
-    has_lemmas = "lemma" in columns or "stem" in columns
-    if has_lemmas:
+    if _has_lemmas(columns):
         store_lemmas(session, corpora)
     tables = [Words.of(Text.of(session, corpus), columns) for corpus in corpora]
     if sum(corpus.sizes.tokens for corpus in corpora) >= derived.FEWEST_TOKENS:
@@ -38,7 +37,8 @@ def token_rows(
     found = [(each, each.text.derived(each.derivation)) for each in tables]
 
     def kind(pair: tuple[Words, Files | None]) -> tuple[tuple[str, ...], bool] | None:
-        return pair[1] and (pair[0].slow_columns, bool(pair[0].text.corpus.layers))
+        words, files = pair
+        return (words.slow_columns, bool(words.text.corpus.layers)) if files else None
 
     for stored, group in itertools.groupby(found, kind):
         alike = [(words.text, files) for words, files in group]
@@ -53,18 +53,40 @@ def token_rows(
             )
         else:
             for text, names in _pooled([text for text, _ in alike]):
-                yield _joined(text, names, has_lemmas, "is_speech" in columns)
+                yield _joined(text, names, columns)
 
 
-def _joined(text: Text, corpora: list[str], has_lemmas: bool, has_speech: bool) -> Relation:
+def first_token_rows(
+    session: Session, corpora: Sequence[Corpus], columns: Collection[str], rows: int
+) -> Iterator[Relation]:
+    """At least so many of the first of `token_rows`, without spelling out a whole corpus."""
+    for corpus in corpora:
+        text = Text.of(session, corpus)
+        if text.derived(Words.of(text, columns).derivation, build=False):
+            yield from token_rows(session, [corpus], columns)
+        else:
+            opening = relation("catalog/opening_span", outline=text.outline, tokens=rows)
+            yield _joined(text, [text.label], columns, (1, session.duckdb.row(opening)["closes"]))
+        if (rows := rows - corpus.sizes.tokens) <= 0:
+            return
+
+
+def _has_lemmas(columns: Collection[str]) -> bool:
+    return "lemma" in columns or "stem" in columns
+
+
+def _joined(
+    text: Text, corpora: list[str], columns: Collection[str], span: Span | None = None
+) -> Relation:
+    has_speech = "is_speech" in columns and text.tokenizer.has_plain_forms
     return relation(
         "catalog/joined_tokens",
         corpora=corpora,
         stride=_STRIDE,
-        words=annotated_words(text, lemmas=has_lemmas),
-        has_lemmas=has_lemmas,
-        speech=speech(text) if has_speech and text.tokenizer.has_plain_forms else None,
-        sentences=text.table("sentences"),
+        words=derived.within(annotated_words(text, lemmas=_has_lemmas(columns)), span),
+        has_lemmas=_has_lemmas(columns),
+        speech=speech(text, span) if has_speech else None,
+        sentences=derived.within(text.table("sentences"), span),
     )
 
 

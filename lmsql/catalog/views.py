@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 from lmsql.catalog.descriptions import describe_corpus, describe_model
-from lmsql.catalog.tokens import token_rows
+from lmsql.catalog.tokens import first_token_rows, token_rows
 from lmsql.core.choices import TokenSelection
 from lmsql.core.errors import DamageError, LmsqlError
 from lmsql.core.notices import warn
@@ -22,6 +22,7 @@ from lmsql.models.ngram.stored_ngrams import probabilities
 from lmsql.storage.entries import Corpus, Model
 from lmsql.storage.evaluations import recorded
 
+_NGRAMS = {"unigrams": 1, "bigrams": 2, "trigrams": 3}
 # What a view works out only for a statement that may read it.
 _COSTLY = {"tokens": SLOW_COLUMNS, "documents": ("text",)}
 
@@ -34,6 +35,9 @@ class View:
     columns: dict[str, list[str]]
     # Those of its costly columns that it is defined without.
     unread: Collection[str] = ()
+    # For one statement alone, it may lack all but its first rows, or the n-grams of other words.
+    first_rows: int | None = None
+    first_word: str | None = None
 
     @property
     def costly(self) -> Collection[str]:
@@ -102,12 +106,19 @@ class View:
 
     def _branches(self, session: Session, entries: Sequence[Corpus | Model]) -> Iterator[Relation]:
         corpora = [each for each in entries if isinstance(each, Corpus)]
+        read = set(self.columns).difference(self.unread)
         if self.key == "model":
             yield from _probabilities(session, [e for e in entries if isinstance(e, Model)])
+        elif self.name == "tokens" and self.first_rows:
+            yield from first_token_rows(session, corpora, read, self.first_rows)
         elif self.name == "tokens":
-            yield from token_rows(session, corpora, set(self.columns).difference(self.unread))
+            yield from token_rows(session, corpora, read)
         elif self.name == "documents":
-            yield from _documents(session, corpora, "text" not in self.unread)
+            yield from _documents(session, corpora, "text" in read, self.first_rows)
+        elif self.name in _NGRAMS:
+            after = [] if self.first_word is None else [self.first_word]
+            counting = Counting(_NGRAMS[self.name], TokenSelection(), after=after)
+            yield from (_ngrams(Text.of(session, corpus), counting) for corpus in corpora)
         elif self.name in _OF_A_CORPUS:
             for corpus in corpora:
                 yield from _OF_A_CORPUS[self.name](Text.of(session, corpus))
@@ -132,7 +143,7 @@ def metadata_types(session: Session, corpora: Sequence[Corpus]) -> dict[str, dic
     for corpus in _with_metadata(corpora):
         # A damaged corpus fails the queries that read its rows, and no others.
         try:
-            no_rows = relation("engine/no_rows", rows=_rows(session, corpus, False))
+            no_rows = relation("engine/no_rows", rows=_described(session, corpus))
         except DamageError as error:
             warn(f"`documents` lacks the columns of one corpus, since {error}")
             continue
@@ -164,16 +175,18 @@ def _with_metadata(corpora: Sequence[Corpus]) -> list[Corpus]:
     return [each for each in corpora if any(name.startswith("metadata") for name in each.tables)]
 
 
-def _rows(session: Session, corpus: Corpus, with_text: bool) -> Relation:
-    return Text.of(session, corpus).documents(with_text=with_text)
+def _described(session: Session, corpus: Corpus) -> Relation:
+    return Text.of(session, corpus).documents(with_text=False)
 
 
-def _documents(session: Session, corpora: Sequence[Corpus], with_text: bool) -> Iterator[Relation]:
+def _documents(
+    session: Session, corpora: Sequence[Corpus], with_text: bool, first_rows: int | None
+) -> Iterator[Relation]:
     mixed = _mixed_columns(session, corpora)
     for corpus in corpora:
         own = metadata_types(session, [corpus]) if mixed else {}
         as_text = [identifier(column) for column in own if column in mixed]
-        rows = _rows(session, corpus, with_text)
+        rows = Text.of(session, corpus).documents(with_text=with_text, text_until=first_rows)
         yield relation("catalog/ordered_documents", documents=rows, as_text=as_text)
 
 
@@ -186,7 +199,7 @@ def _other_columns(session: Session, read: Sequence[Corpus]) -> Iterator[Relatio
             known.update(new)
             yield relation(
                 "catalog/document_columns",
-                documents=_rows(session, corpus, False),
+                documents=_described(session, corpus),
                 columns=[identifier(column) for column in new],
             )
 
@@ -221,17 +234,14 @@ def _probabilities(session: Session, models: Sequence[Model]) -> Iterator[Relati
             yield relation("catalog/model_probabilities", model=entry.name, probabilities=rows)
 
 
-def _ngrams(n: int, text: Text) -> Iterator[Relation]:
-    counts = ngram_counts(text, Counting(n, TokenSelection()))
-    yield relation("catalog/corpus_ngrams", corpus=text.corpus.name, counts=counts, n=n)
+def _ngrams(text: Text, counting: Counting) -> Relation:
+    counts = ngram_counts(text, counting)
+    return relation("catalog/corpus_ngrams", corpus=text.corpus.name, counts=counts, n=counting.n)
 
 
 _OF_A_CORPUS: dict[str, Callable[[Text], Iterator[Relation]]] = {
     "sentences": _sentences,
     "parts": _parts,
-    "unigrams": partial(_ngrams, 1),
-    "bigrams": partial(_ngrams, 2),
-    "trigrams": partial(_ngrams, 3),
 }
 
 _LISTED: dict[str, Callable[[Session], Iterable[Mapping[str, object]]]] = {

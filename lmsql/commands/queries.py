@@ -66,7 +66,8 @@ def sql(
     The views are corpora, models, documents, sentences, parts, tokens, unigrams, bigrams, trigrams,
     probabilities and evaluations. The macros are ngrams(text, n), keywords(a, b),
     matches(text, pattern), overlap(a, b), probabilities(model), predict(model, after),
-    score(model, text) and score_text(model, string).
+    score(model, text) and score_text(model, string). On any column there are tokenize(text),
+    log10_probability(model, text) and perplexity(model, text).
 
     >>> db.sql("select w1, w2, count from bigrams order by count desc limit 5")
     """

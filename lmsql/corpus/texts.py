@@ -235,8 +235,13 @@ class Text:
         )
         return Sizes(**self.session.engine.row(sizes))
 
-    def documents(self, span: Span | None = None, *, with_text: bool = True) -> Relation:
-        """One row per document, or per one in a span of numbers, with its metadata and text."""
+    def documents(
+        self, span: Span | None = None, *, with_text: bool = True, text_until: int | None = None
+    ) -> Relation:
+        """One row per document, or per one in a span of numbers, with its metadata and text.
+
+        Those after the number `text_until` have null for their text.
+        """
         layers = [name for name in self.corpus.tables if name.startswith("metadata")]
         return relation(
             "catalog/documents",
@@ -247,6 +252,7 @@ class Text:
             outline=self.outline if self.subset and not with_text else None,
             subset=self.subset if with_text else None,
             span=span,
+            text_until=text_until,
             metadata=[Files(self.table(name).paths, ragged=True) for name in layers],
         )
 

@@ -10,6 +10,8 @@ from lmsql.tokenize.patterns import Patterns, patterns
 from lmsql.tokenize.spaces import ASCII_SPACE, IDEOGRAPHIC, SPACE_FORM, UNSPACED, WHITE_SPACE
 
 _TEXT = pl.col("text")
+# Less text than this is split sooner by one core than the patterns are compiled for several.
+_FEW_BYTES = 600_000
 # Latin and Cyrillic letters and common punctuation are NFC in any order.
 _MAY_NOT_BE_NFC = r"[^\x00-\x{2FF}\x{400}-\x{482}\x{2010}-\x{2027}]"
 
@@ -30,6 +32,9 @@ def _by_pattern(sentences: pl.Series, steps: Patterns) -> pl.Series:
         plain.str.contains(steps.may_hold_lookalike),
         _TEXT.str.replace_all(steps.lookalike, steps.parted),
     )
+    if parted.estimated_size() < _FEW_BYTES:
+        # Polars compiles a lone pattern at each call, and keeps one that comes in a column.
+        return parted.str.extract_all(pl.Series([steps.token] * len(parted), dtype=pl.String))
     return _apply(parted, _TEXT.str.extract_all(steps.token))
 
 

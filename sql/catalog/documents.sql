@@ -7,6 +7,9 @@ with bodies as (
 {% if span %}
         and document between {{ span[0] }} and {{ span[1] }}
 {% endif %}
+{% if text_until %}
+        and document <= {{ text_until }}
+{% endif %}
 {% if subset %}
         and sentence in (select sentence from {{ subset }})
 {% endif %}

@@ -87,7 +87,7 @@ def test_spelled_out_tokens_are_the_joined_ones_in_reading_order(ants, file, as_
 
 def test_the_table_gains_columns_as_they_are_read_and_follows_an_append(ants, as_if_large):
     as_if_large()
-    assert ants.sql("select form from tokens limit 2 offset 1").rows() == [("Zebras",), ("ran",)]
+    assert ants.sql("select form from tokens").to_series()[1:3].to_list() == ["Zebras", "ran"]
     assert set(stored(ants)["ants"]) == {"words"}
     assert ants.sql("select count(*) from tokens where lemma = 'run'").item() == 3
     assert set(stored(ants)["ants"]) == {"words", "lemmas"}
@@ -167,3 +167,46 @@ def test_a_catalog_outlives_new_derived_tables_and_explains_dropped_ones(
         for source in sources:
             with pytest.raises(duckdb.Error, match="write the catalog again"):
                 plain.sql(f"from {source}").fetchall()
+
+
+@pytest.mark.parametrize(
+    ("query", "rows"),
+    [
+        ("from tokens limit 5", 5),
+        ("select word from tokens where corpus = 'a' limit 5 offset 2", 7),
+        ("from tokens limit 5%", None),
+        ("from tokens limit 5 percent", None),
+        ("from tokens offset 5", None),
+        ("from tokens limit 2 + 3", None),
+        ("from tokens order by word limit 5", None),
+        ("from tokens where word = 'a' limit 5", None),
+        ("from tokens where corpus in ('a', 'b') limit 5", None),
+        ("from tokens using sample 9 limit 5", None),
+        ("select distinct word from tokens limit 5", None),
+        ("select word from tokens group by all limit 5", None),
+        ("select word from tokens group by word limit 5", None),
+        ("select * replace (count(*) over () as word) from tokens limit 5", None),
+        ("from tokens, mine limit 5", None),
+    ],
+)
+def test_a_plain_look_reads_only_the_first_rows(query, rows):
+    with duckdb.connect() as connection:
+        assert NameFilters(connection, query, None).rows_read("tokens") == rows
+
+
+@pytest.mark.parametrize("view", ["tokens", "documents"])
+def test_a_look_builds_no_table_and_leaves_the_view_whole(ants, as_if_large, view):
+    ants.add("twin", pl.DataFrame(PAGES))
+    whole = ants.sql(f"from {view}")
+    as_if_large()
+    for rows in (1, 2, 4, 16, 30):
+        assert ants.sql(f"from {view} limit {rows}").equals(whole[:rows])
+    assert "words" not in stored(ants)["ants"]
+    assert ants.sql(f"from {view} limit 1; from {view}").equals(whole)
+
+
+def test_trigrams_after_one_word_are_counted_alone(ants):
+    expected = ants.sql("from trigrams order by all").filter(w1="the")
+    assert expected.height == 2
+    assert ants.sql("from trigrams where w1 = 'the' order by all").equals(expected)
+    assert ants.sql("from trigrams where w1 = 'the'; from trigrams").height > 2
