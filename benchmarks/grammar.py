@@ -5,13 +5,11 @@ import sys
 from pathlib import Path
 
 from benchmarks import release
-from benchmarks.environments import peer_python
 from benchmarks.harness import Benchmark, Settings, Side, no_answer
 from benchmarks.inputs import tokenized_volume
 from benchmarks.processes import Command, lmsql, run
 
 HERE = Path(__file__).resolve().parent
-POLARS_CORPUS = "0.2.0"
 # Each pattern, and how many times a phrase search it may take.
 PATTERNS = {'"of" "the" []': 1.5, '"was|were" []{0,2} ".+ed" "by"': 3, '"the" ".+ful|.+ous"+ []': 3}
 
@@ -33,31 +31,19 @@ def annotating(settings: Settings) -> list[Benchmark]:
 
 
 def patterns(settings: Settings) -> list[Benchmark]:
-    """Each peer reads tokens that are already stored, as lmsql does."""
     folder = settings.cache / "patterns"
     folder.mkdir(exist_ok=True)
     text, first = tokenized_volume(settings, 1), release.program(settings)
     run([first, "add", "books", text, "--tokenizer", "whitespace", "--replace"], folder)
-    words = "select sentence, word as token from tokens order by sentence, position"
-    run(lmsql("sql", words, "--output", "tokens.parquet"), folder)
     warehouse: Command = ["--warehouse", folder / "warehouse"]
     phrase = Side(
         "first release",
         {"phrase": [first, "concordance", "books", "of the *", *warehouse]},
         no_answer,
     )
-    python = peer_python(settings.cache, "polars-corpus", POLARS_CORPUS)
     benchmarks = []
     for pattern, at_most in PATTERNS.items():
         search = lmsql("concordance", "books", "--cql", pattern, *warehouse)
         ours = Side(pattern, {"concordance": search}, no_answer)
         benchmarks.append(Benchmark("A pattern against a phrase", ours, phrase, None, at_most))
-        script: Command = [
-            python,
-            HERE / "polars_corpus_script.py",
-            folder / "tokens.parquet",
-            pattern,
-        ]
-        peer = Side("polars-corpus", {"search": script}, no_answer)
-        benchmarks.append(Benchmark("The same against polars-corpus", ours, peer, None))
     return benchmarks

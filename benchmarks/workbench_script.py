@@ -1,5 +1,6 @@
 """Times search pages from a warm `lmsql serve`, each for a phrase that it has not been asked."""
 
+import argparse
 import json
 import re
 import subprocess
@@ -8,9 +9,15 @@ import time
 from http.client import HTTPConnection
 from urllib.parse import urlencode, urlsplit
 
-extent, *phrases = sys.argv[1:]
-PANELS = ["/counts", "/trend", "/collocates"] if extent == "whole" else []
+parser = argparse.ArgumentParser()
+parser.add_argument("extent")
+parser.add_argument("phrases", nargs="+")
+parser.add_argument("--warehouse", default="warehouse")
+parser.add_argument("--warm-on", default="text")
+options = parser.parse_args()
+PANELS = ["/counts", "/trend", "/collocates"] if options.extent == "whole" else []
 command = [sys.executable, "-m", "lmsql", "serve", "--port", "0", "--no-browser"]
+command += ["--warehouse", options.warehouse]
 
 
 def finished(path: str, **query: str) -> str:
@@ -21,11 +28,9 @@ def finished(path: str, **query: str) -> str:
     return finished(f"{job[1]}/state") if job else html
 
 
-def last_count(phrases: list[str]) -> int:
+def last_count(text: str, phrases: list[str]) -> int:
     for phrase in phrases:
-        page, *panels = (
-            finished(f"/search{each}", text="text", q=phrase) for each in ["", *PANELS]
-        )
+        page, *panels = (finished(f"/search{each}", text=text, q=phrase) for each in ["", *PANELS])
         assert all("Command and SQL" in each for each in (page, *panels))
     return int(re.findall(r"([\d,]+) match", page)[0].replace(",", ""))
 
@@ -35,9 +40,9 @@ with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         assert server.stdout
         address = urlsplit(server.stdout.readline().strip())
         connection = HTTPConnection(address.netloc)
-        last_count(["night", "a man", "water"])
+        last_count(options.warm_on, ["night", "a man", "water"])
         started = time.perf_counter()
-        matches = last_count(phrases)
+        matches = last_count("text", options.phrases)
         print(json.dumps({"seconds": time.perf_counter() - started, "matches": matches}))
     finally:
         server.terminate()

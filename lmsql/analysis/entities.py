@@ -83,7 +83,7 @@ def named_entities(text: Text, kind: NameType | None, file: Location | None) -> 
     )
 
 
-def name_pairs(text: Text, named: Relation, min_count: int) -> Relation:
+def name_pairs(text: Text, named: Relation, min_count: int, labels: Source | None) -> Relation:
     """One row per pair of names, with how many paragraphs have both."""
     session = text.session
     present = session.reused(
@@ -95,7 +95,13 @@ def name_pairs(text: Text, named: Relation, min_count: int) -> Relation:
             f"A paragraph of '{text.label}' has {most:,} names, and a network takes up to "
             f"{MOST_IN_A_PARAGRAPH:,}. Give {option('type')}, or leave it out with `lmsql subset`."
         )
-    return relation("analysis/entities/pairs", present=present, min_count=min_count)
+    return relation(
+        "analysis/entities/pairs",
+        present=present,
+        min_count=min_count,
+        labels=labels,
+        sentences=text.table("sentences"),
+    )
 
 
 def _read_aliases(file: Location) -> tuple[list[tuple[str, str]], dict[str, str]]:

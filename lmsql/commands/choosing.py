@@ -4,9 +4,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 from lmsql.core.choices import SubsetUnit
-from lmsql.core.errors import LmsqlError, option
-from lmsql.core.parameters import Option
+from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.options import LoadOptions
+from lmsql.core.parameters import Input, Option
+from lmsql.corpus.opening import open_text, warn_of_languages
 from lmsql.corpus.texts import Text
+from lmsql.engine.session import Session
 
 if TYPE_CHECKING:
     from lmsql.analysis.sides import Labelling
@@ -33,6 +36,28 @@ def chosen(text: Text, where: str | None, parameter: str = "where") -> Text:
             "`documents` has their values."
         )
     return replace(narrowed, condition=where)
+
+
+def both_sides(
+    session: Session,
+    options: LoadOptions,
+    ours: tuple[Input, str | None],
+    theirs: tuple[Input | None, str | None],
+    group_by: str | None,
+) -> list[Text]:
+    """A text with its condition, and any to set against it. A condition alone is on the first."""
+    (text, where), (against, against_where) = ours, theirs
+    has_other = against is not None or against_where is not None
+    require(
+        not has_other or group_by is None,
+        f"Give {option('group_by')} or {option('against')}, not both.",
+    )
+    first = open_text(session, text, options)
+    if not has_other:
+        return [chosen(first, where)]
+    second = first if against is None else open_text(session, against, options)
+    warn_of_languages([first, second])
+    return [chosen(first, where), chosen(second, against_where, "against_where")]
 
 
 def grouped(text: Text, group_by: str | None) -> "Labelling | None":

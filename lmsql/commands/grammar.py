@@ -5,15 +5,16 @@ from typing import Annotated, Unpack
 from lmsql.analysis.entities import name_pairs, named_entities
 from lmsql.analysis.search.queries import check_pos
 from lmsql.analysis.sketch import word_sketch
+from lmsql.commands.choosing import AgainstWhere, Where, both_sides, chosen, grouped
 from lmsql.commands.declaration import command
-from lmsql.commands.shared import MinCount, TextName, TokenUnit, Top
+from lmsql.commands.shared import Cql, GroupBy, MinCount, TextName, TokenUnit, Top
 from lmsql.core.choices import NameType, Unit, choose
 from lmsql.core.errors import option, require
 from lmsql.core.escaping import one_line
 from lmsql.core.notices import notice
 from lmsql.core.options import LoadAndChartOptions, LoadOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Location, Option, Stored
-from lmsql.corpus.opening import label_of, open_text, warn_of_languages
+from lmsql.corpus.opening import label_of, open_text
 from lmsql.corpus.texts import require_layer
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
@@ -24,8 +25,9 @@ from lmsql.output.charts.figure import Figure
 def sketch(
     session: Session,
     text: TextName,
-    word: Annotated[str, Argument("One word, in any of its inflections.")],
+    word: Annotated[str, Argument("A word in any of its inflections, a phrase, or a pattern.")],
     *,
+    cql: Cql = False,
     pos: Annotated[
         str | None, Option("Only its uses as one part of speech, such as NOUN.", "TAG")
     ] = None,
@@ -38,6 +40,9 @@ def sketch(
     top: Annotated[int, Option("How many rows for each relation; 0 is all.", least=0)] = 5,
     min_count: MinCount = 1,
     unit: TokenUnit = "lemma",
+    where: Where = None,
+    against_where: AgainstWhere = None,
+    group_by: GroupBy = None,
     **options: Unpack[LoadOptions],
 ) -> DataFrame:
     """List a word's modifiers, subjects, objects and the like.
@@ -51,12 +56,22 @@ def sketch(
         not spelling.is_tag,
         f"A sketch is of a word. Use {option('unit', 'lemma')}, word, form or stem.",
     )
-    texts = [open_text(session, each, options) for each in (text, against) if each is not None]
-    warn_of_languages(texts)
+    texts = both_sides(session, options, (text, where), (against, against_where), group_by)
+    groups = grouped(texts[0], group_by)
     for each in texts:
         require_layer(each, "dep")
         pos = pos and check_pos(each, pos)
-    return word_sketch(texts, word, spelling, pos, relations=relation, top=top, min_count=min_count)
+    return word_sketch(
+        texts,
+        word,
+        spelling,
+        pos,
+        cql=cql,
+        labels=groups.rows if groups else None,
+        relations=relation,
+        top=top,
+        min_count=min_count,
+    )
 
 
 @command()
@@ -74,6 +89,8 @@ def entities(
     ] = False,
     top: Top = 20,
     min_count: MinCount = 1,
+    where: Where = None,
+    group_by: GroupBy = None,
     **options: Unpack[LoadAndChartOptions],
 ) -> DataFrame:
     """List the people, places and organizations that a text names.
@@ -85,15 +102,26 @@ def entities(
         network or options.get("chart") is None,
         f"{option('chart')} draws the network. Add {option('network', True)}.",
     )
-    figure, source = Figure.taken_from(session, options), open_text(session, text, options)
+    require(
+        group_by is None or options.get("chart") is None,
+        f"{option('chart')} draws one network. Choose its documents with {option('where')}.",
+    )
+    figure = Figure.taken_from(session, options)
+    source = chosen(open_text(session, text, options), where)
+    groups = grouped(source, group_by)
+    labels = groups.rows if groups else None
     require_layer(source, "entity")
     named = named_entities(source, kind, aliases)
     if network:
-        pairs = name_pairs(source, named, min_count)
-        table = session.answer_ranked(pairs, "count desc, name_a, name_b", top)
+        pairs = name_pairs(source, named, min_count, labels)
+        table = session.answer_ranked(
+            pairs, "count desc, name_a, name_b", top, by_label=bool(groups)
+        )
     else:
-        counts = relation("analysis/entities/counts", named=named, min_count=min_count)
-        table = session.answer_ranked(counts, "count desc, name", top)
+        counts = relation(
+            "analysis/entities/counts", named=named, min_count=min_count, labels=labels
+        )
+        table = session.answer_ranked(counts, "count desc, name", top, by_label=bool(groups))
     if table.is_empty():
         sought = "names that share a paragraph" if network else "such names"
         notice(f"Found no {sought} in '{source.label}'.")

@@ -4,20 +4,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Unpack
 
+from lmsql.analysis.search.collocation import Collocation
 from lmsql.analysis.search.concordance import (
     TOP,
-    Neighbours,
     in_lines,
     only_documents,
     quoted_lines,
     with_sort_keys,
     written_spans,
 )
-from lmsql.analysis.search.phrases import drops_marks
-from lmsql.analysis.search.queries import Query, check_pos
+from lmsql.analysis.search.lists import listed_uses
+from lmsql.analysis.search.queries import Query
+from lmsql.commands.choosing import AgainstWhere, Where, both_sides, chosen, grouped
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import (
+    PATTERN_HELP,
     Cql,
+    GroupBy,
     Marks,
     MinCount,
     Seed,
@@ -31,12 +34,12 @@ from lmsql.core.choices import Association, Punctuation, Side, Sort, TokenSelect
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import notice
 from lmsql.core.options import LoadOptions
-from lmsql.core.parameters import DataFrame, Option
+from lmsql.core.parameters import Argument, DataFrame, Input, Location, Option, Stored
 from lmsql.corpus.citations import sentence_citations
 from lmsql.corpus.document_columns import columns_of, require_column
 from lmsql.corpus.opening import open_text
 from lmsql.corpus.query_tokens import stop_list
-from lmsql.engine.relations import relation
+from lmsql.engine.relations import Sql, relation
 from lmsql.engine.session import Session, ranked
 
 # Overlapping matches can have many times the tokens of their text. The larger limit applies.
@@ -47,21 +50,43 @@ _MOST_TOKENS, _MOST_TIMES_THE_TEXT = 10_000_000, 20
 def count(
     session: Session,
     text: TextName,
-    pattern: Sought,
+    pattern: Annotated[str | None, Argument(PATTERN_HELP, "PATTERN")] = None,
     *,
+    list: Annotated[
+        Location | None, Option("Count each line of a file, in place of a pattern.", "FILE")
+    ] = None,
     cql: Cql = False,
     top: Top = 20,
     min_count: MinCount = 1,
     unit: TokenUnit = "word",
     punctuation: Marks = "break",
+    where: Where = None,
+    group_by: GroupBy = None,
     **options: Unpack[LoadOptions],
 ) -> DataFrame:
-    """Count a pattern's different matches, or what fills its label.
+    """Count a pattern's different matches, what fills its label, or each line of a list.
 
     >>> db.count("frankenstein", '"my" x:[] "friend|cousin"', cql=True)
     """
+    require(
+        (pattern is None) != (list is None),
+        f"Give one thing to count: a pattern, or a file of them with {option('list')}.",
+    )
     selection = TokenSelection.of(unit, punctuation)
-    source = open_text(session, text, options)
+    source = chosen(open_text(session, text, options), where)
+    groups = grouped(source, group_by)
+    base = "tokens" if selection.punctuation is Punctuation.KEEP else "words"
+    rates = {
+        "size": Sql(f"sizes.{base}") if groups else getattr(source.sizes, base),
+        "labels": groups and groups.rows,
+        "group_sizes": groups and groups.sizes,
+    }
+    if pattern is None:
+        assert list is not None
+        lines, uses = listed_uses(source, list, selection, cql)
+        # A line that never occurs keeps its row, unless rare ones are to be left out.
+        rows = {"lines": lines, "uses": uses, "min_count": min_count if min_count > 1 else 0}
+        return session.answer(relation("analysis/search/list_counts", None, **rows, **rates))
     query = Query.of(source, pattern, selection, cql=cql)
     matches = session.reused(query.search.matches())
     tokens = query.search.tally(matches)["tokens"]
@@ -70,15 +95,15 @@ def count(
             f"The matches overlap, and have {tokens:,} tokens in all: too many to list. Shorten "
             'the pattern, or label the part to count, as in "the" x:[] []{0,50}.'
         )
-    keeps_marks = selection.punctuation is Punctuation.KEEP
     counts = relation(
         "analysis/search/match_counts",
+        None,
         valued=query.search.values(selection.unit, matches),
-        sentences=source.table("sentences"),
-        size=source.sizes.tokens if keeps_marks else source.sizes.words,
+        sentences=query.search.excerpt.sentences,
         min_count=min_count,
+        **rates,
     )
-    table = session.answer_ranked(counts, "count desc, value", top)
+    table = session.answer_ranked(counts, "count desc, value", top, by_label=bool(groups))
     total = query.report(matches)
     if table["value"].has_nulls():
         notice("The row with no value counts the matches in which no token fills the label.")
@@ -107,45 +132,44 @@ def collocates(
     stopwords: Stopwords = None,
     unit: TokenUnit = "word",
     punctuation: Marks = "drop",
+    where: Where = None,
+    group_by: GroupBy = None,
+    against: Annotated[
+        Input | None,
+        Option("Set another text's collocates beside them.", "TEXT", stored=Stored.TEXT),
+    ] = None,
+    against_where: AgainstWhere = None,
     **options: Unpack[LoadOptions],
 ) -> DataFrame:
     """List the words that are unusually common near a pattern.
 
     >>> db.collocates("frankenstein", "cottage", window=3, stopwords="en")
     """
-    way, ranking = choose(Side, side), choose(Association, measure)
-    selection = TokenSelection.of(unit, punctuation)
-    source = open_text(session, text, options)
-    # A pattern, or a word such as C++, names its marks itself. Only the windows pass over them.
-    node = replace(selection, punctuation=Punctuation.KEEP) if cql else selection
-    if drops_marks(source, node, word):
-        node = replace(selection, punctuation=Punctuation.BREAK)
-    query = Query.of(source, word, node, cql=cql)
-    pos = pos and check_pos(source, pos)
-    neighbours = Neighbours(source, selection, by_pos=bool(pos))
-    matches = found = session.reused(query.search.matches())
-    if selection.punctuation is not Punctuation.KEEP and node.punctuation is not Punctuation.DROP:
-        tokens = source.tokens()
-        sources = {"tokens": tokens.stream, "spellings": tokens.spellings}
-        matches = relation("analysis/search/word_ends", matches=found, **sources)
-    near = {"matches": matches, "side": way, "window": window}
-    pairs = relation("analysis/search/collocate_counts", windows=neighbours.windows(window), **near)
-    measures = relation(
-        "analysis/search/association_measures",
-        pairs=session.reused(pairs),
-        windows=neighbours.windows(window),
-        alphabet=neighbours.alphabet,
-        pos=pos,
-        min_count=min_count,
-        stopwords=stop_list(stopwords, [source], selection) if stopwords else None,
-        **near,
+    selection, ranking = TokenSelection.of(unit, punctuation), choose(Association, measure)
+    collocation = Collocation(selection, window, choose(Side, side), pos)
+    texts = both_sides(session, options, (text, where), (against, against_where), group_by)
+    groups = grouped(texts[0], group_by)
+    stopped = stop_list(stopwords, texts, selection) if stopwords else None
+    queries = [collocation.node(each, word, cql) for each in texts]
+    found = [session.reused(query.search.matches()) for query in queries]
+    measures, *others = (
+        collocation.measures(each, matches, groups.rows if groups else None, stopped)
+        for each, matches in zip(texts, found, strict=True)
     )
-    table = session.answer_ranked(measures, f"round({ranking}, 9) desc, count desc, word", top)
-    if query.report(found) and table.is_empty():
+    rows = relation(
+        "analysis/search/collocates",
+        measures=measures,
+        against=others[0] if others else None,
+        measure=ranking,
+        min_count=min_count,
+    )
+    order_by = f"round({'strength' if others else ranking}, 9) desc, count desc, word"
+    table = session.answer_ranked(rows, order_by, top, by_label=bool(groups))
+    if sum(map(Query.report, queries, found)) and table.is_empty():
         notice(
             f"'{word}' has no collocates here. Try a wider {option('window')}, or fewer filters."
         )
-    return table
+    return table.drop("strength", strict=False)
 
 
 @command()
@@ -182,27 +206,47 @@ def concordance(
     numbered: Annotated[bool, Option("Add each line's number, and the count of matches.")] = False,
     unit: TokenUnit = "word",
     punctuation: Marks = "break",
+    where: Where = None,
+    group_by: GroupBy = None,
     **options: Unpack[LoadOptions],
 ) -> DataFrame:
     """Show a phrase or pattern in its original context.
 
     >>> db.concordance("frankenstein", "the cottage", sort="right")
     """
-    selection, source = TokenSelection.of(unit, punctuation), open_text(session, text, options)
+    selection = TokenSelection.of(unit, punctuation)
+    source = chosen(open_text(session, text, options), where)
     if only is not None:
         source = only_documents(source, only)
+    groups = grouped(source, group_by)
     named = columns.split(",") if isinstance(columns, str) else columns or []
     added = [require_column(source, name) for name in named if name.strip()]
     query = Query.of(source, phrase, selection, cql=cql, across=across)
-    drawn = matches = session.reused(query.search.matches())
+    search, by_label = query.search, bool(groups)
+    found = search.matches()
+    if groups:
+        sources = {"sentences": search.excerpt.sentences, "labels": groups.rows}
+        found = relation("analysis/search/in_groups", matches=found, **sources)
+    drawn = matches = session.reused(found)
     if sample:
-        drawn = relation("analysis/search/sample", matches=matches, size=sample, seed=seed)
-    keyed, order_by = with_sort_keys(source, drawn, sort, selection)
+        drawn = relation(
+            "analysis/search/sample", matches=matches, size=sample, seed=seed, by_label=by_label
+        )
+    keyed, order_by = with_sort_keys(search, drawn, sort, selection)
     # The default of `top` must not shorten a larger sample.
     most = sample if sample and top == TOP else top
-    shown = in_lines(ranked(keyed, order_by, most and most + skip), order_by, skip)
-    among = matches if numbered else None
-    quoted = quoted_lines(source, shown, width, columns=added, across=across, among=among)
+    kept = ["label"] * by_label + ["of_labels"] * bool(search.compiled.labels)
+    shown = in_lines(ranked(keyed, order_by, most and most + skip, by_label), order_by, skip, kept)
+    quoted = quoted_lines(
+        source,
+        shown,
+        width,
+        columns=added,
+        across=across,
+        among=matches if numbered else None,
+        by_label=by_label,
+        search=search,
+    )
     lines = session.answer(quoted)
     if (total := query.report(matches)) > lines.height:
         rest = (
@@ -228,6 +272,7 @@ def read(
     cql: Cql = False,
     unit: TokenUnit = "word",
     punctuation: Marks = "break",
+    where: Where = None,
     **options: Unpack[LoadOptions],
 ) -> DataFrame:
     """Read on from a sentence, such as one that a concordance names.
@@ -239,7 +284,8 @@ def read(
         f"Give {option('sentence')} or {option('document')}, not both.",
     )
     column, start = ("sentence", sentence) if document is None else ("document", document)
-    selection, source = TokenSelection.of(unit, punctuation), open_text(session, text, options)
+    selection = TokenSelection.of(unit, punctuation)
+    source = chosen(open_text(session, text, options), where)
     place = {"column": column, "start": start, "top": top}
     onward = session.reused(relation("analysis/search/onward", sentences=source.sentences, **place))
     spans = None
@@ -252,7 +298,9 @@ def read(
         relation(
             "analysis/search/reading",
             sentences=source.table("sentences"),
-            documents=source.documents() if has_headings else source.table("documents"),
+            documents=source.documents(with_text=False)
+            if has_headings
+            else source.table("documents"),
             has_headings=has_headings,
             onward=onward,
             citations=sentence_citations(source, onward),

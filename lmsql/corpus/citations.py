@@ -3,8 +3,11 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from lmsql.corpus.texts import Text
-from lmsql.engine.relations import Relation, Source, identifier, relation, values
+import xxhash
+
+from lmsql.corpus.texts import Text, of_documents
+from lmsql.engine.relations import Files, Relation, Source, identifier, relation, values
+from lmsql.storage.entries import Span
 
 _BUILT_IN = ("corpus", "document", "id", "source", "title", "chapter", "text", "heading")
 # A row without a name is cited by the first short values among this many columns.
@@ -19,10 +22,34 @@ def citations(text: Text, wanted: Source) -> Relation:
 
     A corpus of one document, with no heading, needs no citation.
     """
+    stored = stored_citations(text)
+    return of_documents(stored, wanted, "document, citation") if stored else _cited(text, wanted)
+
+
+def chapters(text: Text) -> Source:
+    """One row per document of the corpus, with its `chapter`."""
+    return stored_citations(text) or text.table("documents")
+
+
+def stored_citations(text: Text) -> Files | None:
+    """A citation depends on all the other documents, and on the metadata."""
+
+    def rows(_: Span) -> Relation:
+        documents = text.table("documents")
+        cited = _cited(text, documents)
+        return relation("corpus/derived/citations", documents=documents, citations=cited)
+
+    tables = text.corpus.tables
+    read = [file.sha256 for name in tables if name.startswith("metadata") for file in tables[name]]
+    basis = xxhash.xxh3_64_hexdigest("".join(read).encode())
+    return text.derived(text.derivation("citations", "Citing the documents", rows, "corpus", basis))
+
+
+def _cited(text: Text, wanted: Source) -> Relation:
     documents: Source = text.table("documents")
     columns = []
     if any(name.startswith("metadata") for name in text.corpus.tables):
-        documents = replace(text, subset=None).documents()
+        documents = replace(text, subset=None).documents(with_text=False)
         columns = text.session.engine.frame(
             relation("engine/no_rows", rows=documents)
         ).get_columns()
@@ -42,7 +69,7 @@ def citations(text: Text, wanted: Source) -> Relation:
     return relation(
         "corpus/citations",
         documents=documents,
-        sentences=text.table("sentences"),
+        sentences=volume and text.table("sentences"),
         wanted=wanted,
         has_headings=volume is not None,
         details=details[:_COLUMNS_TRIED],

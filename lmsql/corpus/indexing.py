@@ -7,8 +7,11 @@ from lmsql.core.choices import TokenSelection
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import counted, notice
 from lmsql.corpus.blocks import stored_blocks, whole_documents
+from lmsql.corpus.citations import stored_citations
+from lmsql.corpus.excerpts import pages_of, places_of
 from lmsql.corpus.ngrams import pairs
 from lmsql.corpus.texts import Text
+from lmsql.corpus.windows import Windows
 from lmsql.corpus.words import SLOW_COLUMNS, Words
 from lmsql.engine.session import Session
 from lmsql.storage.entries import Corpus
@@ -42,6 +45,10 @@ def _build(text: Text) -> None:
     whole_documents(text)
     stored_blocks(text)
     text.table("lemmas")
+    places_of(tokens)
+    pages_of(text)
+    stored_citations(text)
+    Windows(tokens).margins()
     if text.tokenizer.has_plain_forms:
         _ = tokens.speech
     text.derived(Words.of(text, SLOW_COLUMNS).derivation)

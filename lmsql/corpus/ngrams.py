@@ -63,6 +63,9 @@ def ngram_counts(
             "corpus/counts/summed_ngrams", counts=stored, spellings=spellings, **arguments
         )
         return _commonest(summed, top, "label") if top and labels else summed
+    runs = _opening_runs(text, counting)
+    if runs:
+        spellings = relation("corpus/derived/in_use", forms=spellings, tokens=runs)
     lexicon = relation("corpus/counts/types", spellings=spellings)
     symbols = symbols_for(boundaries=counting.boundaries, open_vocabulary=False)
     types = relation("corpus/counts/with_symbols", "vocabulary", lexicon=lexicon, symbols=symbols)
@@ -73,7 +76,10 @@ def ngram_counts(
 
     # After given words the n-grams are few, and sharding all the rows would cost more.
     shard_count = shards_for(text.sizes.tokens) if sharded and not counting.after else 1
-    parts = [count(shard) for shard in replace(shift, labels=labels).shards(shard_count).values()]
+    parts = [
+        count(shard)
+        for shard in replace(shift, labels=labels, runs=runs).shards(shard_count).values()
+    ]
     engine = text.session.engine
     counts: Source = engine.gather(parts, "Counting") if len(parts) > 1 else parts[0]
     if top:
@@ -81,6 +87,19 @@ def ngram_counts(
     return relation(
         "corpus/counts/with_words", ngrams=counts, types=types, n=counting.n, labels=labels
     )
+
+
+def _opening_runs(text: Text, counting: Counting) -> Source | None:
+    """The stretches of text that open with the words of `after`, if its places can tell."""
+    if not counting.after or counting.boundaries:
+        return None
+    from lmsql.corpus.excerpts import WHOLE_SENTENCE, Excerpt
+
+    drops = counting.selection.punctuation is Punctuation.DROP
+    margin = WHOLE_SENTENCE if drops else counting.n - len(counting.after)
+    tokens = text.tokens(counting.selection.unit)
+    excerpt = Excerpt.with_phrases(tokens, [counting.after], drops, margin)
+    return None if excerpt.is_whole else excerpt.stream
 
 
 def _commonest(counts: Source, top: int, per: str | None) -> Relation:

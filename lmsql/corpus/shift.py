@@ -45,6 +45,8 @@ class Shift:
     token_ids: Source
     # With these, only their documents' rows are kept, and each gets its `label_number`.
     labels: Source | None = None
+    # Some runs of the text's tokens, to read in place of them all.
+    runs: Source | None = None
 
     @classmethod
     def of(
@@ -65,6 +67,8 @@ class Shift:
         return self.text.sizes.forms.bit_length() / 8
 
     def rows(self, span: Span | None = None) -> Relation:
+        if self.runs:
+            return self._shifted(self.runs, self.token_ids, False)
         stream = self.text.tokens(self.selection.unit).stream
         keeps_order = isinstance(stream, Files) and self.text.session.engine.keeps_row_order
         return self._shifted(

@@ -406,7 +406,7 @@ class Tokens:
             return spellings
         return relation(
             "corpus/layers/analysed_spellings",
-            analyses=self._analyses,
+            analyses=self.analyses,
             spellings=spellings,
             unit=unit,
         )
@@ -417,7 +417,9 @@ class Tokens:
         return self._kept("speech", "Finding the speech", partial(speech, self.text))
 
     @property
-    def _analyses(self) -> Source:
+    def analyses(self) -> Source:
+        """One row per way that a form was tagged: analysis, token, tagged_lemma, pos, tag."""
+
         def rows(_: Span | None) -> Relation:
             return relation("corpus/layers/analyses", annotated=annotated(self.text))
 
@@ -430,7 +432,7 @@ class Tokens:
             tokens = relation(
                 "corpus/layers/analysed_tokens",
                 annotated=within(annotated(text), span),
-                analyses=self._analyses,
+                analyses=self.analyses,
                 tokens=tokens,
             )
         if text.voice:

@@ -121,7 +121,7 @@ class MappedArray:
 def write_arrays(
     folder: Folder, table: str, number: int, kinds: Mapping[str, str], **arrays: NDArray[Any]
 ) -> list[DataFile]:
-    """Two files: where each array starts and ends and then each block's checksum; and the arrays."""
+    """A file of each array's bounds and each block's checksum, and a file of the arrays."""
     head, body = (folder.file(name, number, ".bin") for name in (f"{table}-head", table))
     bounds = []
     with body.open("wb") as file:

@@ -34,9 +34,50 @@ WORDS = [
 UNITS = ["word", "form", "lemma", "stem"]
 MARKS = ["keep", "break", "drop"]
 TEXTS = ["c", "c:red", "c:train", "c:few-test", "c@speech", "c:red@narration", "c:train@speech"]
+PHRASES = ["cat", "the cat", "cat * on", "c* sat", "said we", "sat , the", "we a", "he said", "dog"]
+PATTERNS = [
+    '"cat" []',
+    '"the" x:[]{0,2} y:"cat.*"',
+    '"a|the"+ [word!="cat"]',
+    '<s> [] "cat"',
+    '"mat" []* </s>',
+    '"sat" []*? "on" | "ran" "a"',
+    '("a" "cat" | "the" [] "mat") [lemma="run"]?',
+    '[word="s.*" & word!="sat"] []{1,3} "the"',
+]
 
 # Each takes a warehouse, a text, a unit and a source of chance.
 QUESTIONS = [
+    lambda db, text, unit, rng: db.count(text, **_sought(rng), unit=unit, top=0, **_choice(rng)),
+    lambda db, text, unit, rng: db.concordance(
+        text,
+        rng.choice(PHRASES),
+        unit=unit,
+        punctuation=rng.choice(MARKS),
+        sort=rng.choice(["position", "left", "right", "colour"]),
+        across=rng.random() < 0.4,
+        **_choice(rng),
+    ),
+    lambda db, text, unit, rng: db.concordance(
+        text, rng.choice(PATTERNS), cql=True, punctuation=rng.choice(MARKS), top=0
+    ),
+    lambda db, text, unit, rng: db.collocates(
+        text,
+        rng.choice(PHRASES),
+        unit=unit,
+        punctuation=rng.choice(MARKS),
+        window=rng.choice([1, 3, 5, 7]),
+        side=rng.choice(["left", "right", "both"]),
+        top=0,
+        **_choice(rng),
+    ),
+    lambda db, text, unit, rng: db.count(
+        text, list=_listed(db, rng), unit=unit, punctuation=rng.choice(MARKS), **_choice(rng)
+    ),
+    lambda db, text, unit, rng: db.trends(text, rng.sample(PHRASES, 3), unit=unit, by="colour"),
+    lambda db, text, unit, rng: db.sql(
+        f"from matches('{text}', '{rng.choice(PATTERNS)}') order by all"
+    ),
     lambda db, text, unit, rng: db.ngrams(
         text,
         rng.choice([1, 2, 2, 3]),
@@ -59,6 +100,23 @@ QUESTIONS = [
         f"from {rng.choice(['unigrams', 'bigrams', 'tokens'])} order by all"
     ),
 ]
+
+
+def _sought(rng):
+    cql = rng.random() < 0.6
+    pattern = rng.choice(PATTERNS if cql else PHRASES)
+    return {"pattern": pattern, "cql": cql, "punctuation": rng.choice(MARKS)}
+
+
+def _choice(rng):
+    return rng.choice([{}, {}, {"where": "document % 3 <> 1"}, {"group_by": "colour"}])
+
+
+def _listed(db, rng):
+    path = db.path.with_name("list.txt")
+    lines = [" ".join(rng.choices(WORDS, k=rng.randint(1, 3))) for _ in range(40)]
+    path.write_text("\n".join([*lines, "c* sat", "we the"]))
+    return path
 
 
 def _documents(rng, count):

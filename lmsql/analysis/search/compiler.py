@@ -45,6 +45,7 @@ Letters = dict[Condition | str, str]
 class Label:
     """The numbers of the capturing groups that come before a label's own."""
 
+    name: str
     before: tuple[int, ...]
     group: int
 
@@ -71,7 +72,6 @@ class Compiled:
         )
         conditions = (column for column in self._columns if not isinstance(column, str))
         self.tests = list(dict.fromkeys(t for c in conditions for t in patterns.tests_in(c)))
-        self.in_a_row = [] if skips_marks else _in_a_row(pattern, self.tests)
         self.labels: list[Label] = []
         self.groups = 0
         self.regex = self._regex(pattern, ())
@@ -86,6 +86,19 @@ class Compiled:
         outer = [self._letters(part) for part in patterns.outer_parts(pattern, first=self.is_lazy)]
         is_read = all(set(each.values()) - {_UNMET} for each in outer)
         self.anchor = "|".join(map(self._encoded, outer)) if is_read else None
+
+    def in_a_row(self, *, reads_all: bool) -> list[Sql]:
+        """The condition of each token, if the pattern is a short phrase.
+
+        Where a search `reads_all` of a text, none of them may be one that most tokens meet.
+        """
+        items = self._pattern.items if isinstance(self._pattern, Series) else (self._pattern,)
+        conditions = [item.condition for item in items if isinstance(item, Token)]
+        if self._skips_marks or not len(conditions) == len(items) <= _LONGEST_ROW:
+            return []
+        if reads_all and not all(isinstance(each, Test | Joined) for each in conditions):
+            return []
+        return [Sql(in_sql(each or _ALWAYS, self.tests)) for each in conditions]
 
     @property
     def width(self) -> int:
@@ -176,20 +189,12 @@ class Compiled:
             case Repeated(item, least, most, is_lazy):
                 counts = f"{{{least},{'' if most is None else most}}}"
                 return f"(?:{self._regex(item, before)}){counts}{'?' * is_lazy}"
-            case Labelled(item):
+            case Labelled(item, name):
                 self.groups += 1
-                self.labels.append(Label(before, self.groups))
+                self.labels.append(Label(name, before, self.groups))
                 return f"({self._regex(item, before)})"
         encoded = self._encoded(self._letters(pattern))
         return f"{encoded}(?:{self._mark})*" if self._skips_marks else encoded
-
-
-def _in_a_row(pattern: Pattern, tests: Sequence[Test]) -> list[Sql]:
-    """The condition of each token, if the pattern is a short phrase with no gap in it."""
-    items = pattern.items if isinstance(pattern, Series) else (pattern,)
-    conditions = [item.condition for item in items if isinstance(item, Token)]
-    met = [Sql(in_sql(each, tests)) for each in conditions if isinstance(each, Test | Joined)]
-    return met if len(met) == len(items) <= _LONGEST_ROW else []
 
 
 def in_sql(condition: Condition, tests: Sequence[Test]) -> str:

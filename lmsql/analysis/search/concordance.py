@@ -5,9 +5,8 @@ Tokens have no character offsets, so a match's characters are found by counting 
 
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from difflib import SequenceMatcher
-from functools import cached_property
 from itertools import groupby
 
 from lmsql.analysis.search.matches import Search
@@ -15,9 +14,11 @@ from lmsql.analysis.search.patterns import Series, Test, Token
 from lmsql.analysis.search.phrases import unbroken
 from lmsql.core.choices import Punctuation, Sort, TokenSelection
 from lmsql.core.errors import DamageError, LmsqlError, UsageError, option, require
-from lmsql.corpus.citations import citations, sentence_citations
+from lmsql.corpus.citations import chapters, citations, sentence_citations
 from lmsql.corpus.document_columns import document_values, require_column, sort_values
-from lmsql.corpus.texts import Text, Tokens
+from lmsql.corpus.excerpts import WHOLE_SENTENCE, Excerpt
+from lmsql.corpus.texts import Text
+from lmsql.corpus.windows import neighbours
 from lmsql.engine.base import Row
 from lmsql.engine.relations import Relation, Source, identifier, relation, stacked, values
 from lmsql.tokenize.spaces import BLANK, WHITE_SPACE
@@ -40,38 +41,66 @@ def quoted_lines(
     columns: Sequence[str] = (),
     across: bool = False,
     among: Source | None = None,
+    by_label: bool = False,
+    search: Search | None = None,
 ) -> Relation:
     """One row per match in `shown`, with some `columns` of its document, and its citation.
 
-    With `among`, all the matches, a row also has its `line` and their number.
+    With `among`, all the matches, a row also has its `line` and their number. With the `search`
+    that found them, it has what fills each of the pattern's labels.
     """
     # Room for the indentation that a line break's space replaces.
     reach = width and 4 * width + 200
-    spans, quoted = written_spans(text, shown)
+    matches = text.session.reused(shown)
+    spans, quoted = written_spans(text, matches)
     if across:
         sentences = text.table("sentences")
         spans = relation("analysis/search/passages", spans=spans, sentences=sentences, reach=reach)
-    own = _OWN_COLUMNS + ("line", "matches") * (among is not None)
+    own = _OWN_COLUMNS + ("line", "matches") * (among is not None) + ("label",) * by_label
     added = [
         (identifier(name), identifier(f"meta_{name}" if name in own else name))
         for name in dict.fromkeys(columns)
         if name not in ("document", "chapter")
     ]
+    names = [label.name for label in search.compiled.labels] if search else []
+    taken = {name.lower() for name in (*own, *columns, "document", "chapter", "sentence")}
+    labels = []
+    for name in dict.fromkeys(names):
+        column = name
+        while column.lower() in taken:
+            column = f"label_{column}"
+        taken.add(column.lower())
+        labels.append((name, identifier(column)))
     return relation(
         "analysis/search/lines",
         spans=spans,
         quoted=quoted,
-        documents=text.documents() if added else text.table("documents"),
+        documents=text.documents(with_text="text" in columns) if added else chapters(text),
         citations=sentence_citations(text, quoted),
         columns=added,
         width=width,
         reach=reach,
         has_value=has_value,
         among=among,
+        by_label=by_label,
+        labels=labels,
+        label_spans=_label_spans(search, matches, names) if search and names else None,
     )
 
 
-def written_spans(text: Text, shown: Relation, *, realigns: bool = True) -> tuple[Relation, Source]:
+def _label_spans(search: Search, shown: Source, names: Sequence[str]) -> Relation:
+    tokens = search.excerpt.tokens
+    parts = relation(
+        "analysis/search/label_spans",
+        shown=shown,
+        names=values("names", {"number": "integer", "name": "varchar"}, enumerate(names, 1)),
+        tokens=search.excerpt.stream,
+        marks=search.skips_marks and relation("corpus/windows/marks", spellings=tokens.spellings),
+    )
+    return written_spans(search.text, parts)[0]
+
+
+def written_spans(text: Text, shown: Source, *, realigns: bool = True) -> tuple[Relation, Source]:
     """Each match's characters in its sentence, and those sentences.
 
     Unless it `realigns`, nothing runs, and a sentence whose tokens have other letters than its text
@@ -83,20 +112,21 @@ def written_spans(text: Text, shown: Relation, *, realigns: bool = True) -> tupl
         "phrases": bool(tokenizer.phrases),
         "blank": _any_of(tokenizer.separators) + "+",
     }
-    matches = session.reused(shown)
+    matches = session.reused(shown) if isinstance(shown, Relation) else shown
+    near = Excerpt.around(replace(text, voice=None).tokens(), matches, WHOLE_SENTENCE)
+    sentences = near.written()
     sides = relation("analysis/search/match_sides", shown=matches)
     if not tokenizer.has_plain_forms:
-        return _by_tokenizer(text, matches, sides)
+        return _by_tokenizer(text, matches, sides, sentences)
     letters = session.reused(
         relation(
             "analysis/search/token_letters",
-            tokens=text.table("tokens"),
-            vocabulary=text.table("vocabulary"),
+            tokens=near.stream,
+            vocabulary=near.in_use(text.table("vocabulary")),
             sides=sides,
             **spacing,
         )
     )
-    sentences = text.table("sentences")
     quoted = session.reused(
         relation("analysis/search/quoted", token_letters=letters, sentences=sentences, **spacing)
     )
@@ -113,10 +143,12 @@ def written_spans(text: Text, shown: Relation, *, realigns: bool = True) -> tupl
     return spans, quoted
 
 
-def _by_tokenizer(text: Text, matches: Source, sides: Source) -> tuple[Relation, Source]:
+def _by_tokenizer(
+    text: Text, matches: Source, sides: Source, sentences: Source
+) -> tuple[Relation, Source]:
     """As `written_spans`, where only the tokenizer knows which characters a token stands for."""
     session = text.session
-    quoted = relation("analysis/search/as_written", sentences=text.table("sentences"), sides=sides)
+    quoted = relation("analysis/search/as_written", sentences=sentences, sides=sides)
     shown = session.engine.rows(
         relation("analysis/search/sides_by_sentence", quoted=quoted, sides=sides)
     )
@@ -198,30 +230,32 @@ def only_documents(text: Text, only: str) -> Text:
     column, values = document_values(text, require_column(text, name))
     # `trends --by heading` names a repeated heading by its citation.
     cited = citations(text, values) if column == "heading" else None
-    sentences = relation(
-        "analysis/search/chosen_sentences",
-        sentences=text.sentences,
-        values=values,
-        citations=cited,
-        value=value.strip(),
+    picked = relation(
+        "analysis/search/chosen_documents", values=values, citations=cited, value=value.strip()
     )
-    if not text.session.engine.row(relation("engine/row_count", rows=sentences))["row_count"]:
+    chosen = text.only(text.session.reused(picked))
+    if not chosen.sizes.sentences:
         raise LmsqlError(f"No document of '{text.label}' has the {column} '{value}'.")
-    return replace(text, label=f"{text.label} where {only}", part=None, subset=sentences)
+    return replace(chosen, label=f"{text.label} where {only}")
 
 
 def with_sort_keys(
-    text: Text, matches: Source, sort: str, selection: TokenSelection
+    search: Search, matches: Source, sort: str, selection: TokenSelection
 ) -> tuple[Source, str]:
     """The matches with keys to sort by, and their order."""
+    text = search.text
     if sort == Sort.POSITION:
         return matches, _READING_ORDER
     if sort in list(Sort):
         is_left = sort == Sort.LEFT
         reach = (SORT_WORDS, 0) if is_left else (0, SORT_WORDS)
+        marks = unbroken(selection).punctuation
+        margin = WHOLE_SENTENCE if marks is Punctuation.DROP else SORT_WORDS
+        near = Excerpt.around(text.tokens(selection.unit), matches, margin)
         sources = {
             "matches": matches,
-            "neighbours": Neighbours(text, unbroken(selection)).rows(*reach),
+            "neighbours": neighbours(near, marks, *reach),
+            "spellings": near.spellings,
         }
         keyed = relation(
             "analysis/search/sorted_by_words", is_left=is_left, n=SORT_WORDS, **sources
@@ -236,16 +270,18 @@ def with_sort_keys(
         keyed = relation(
             "analysis/search/sorted_by_column",
             matches=matches,
-            sentences=text.table("sentences"),
+            sentences=search.excerpt.sentences,
             values=sort_values(text, column),
         )
     return keyed, f"sort_key nulls last, {_READING_ORDER}"
 
 
-def in_lines(matches: Source, order_by: str = _READING_ORDER, skip: int = 0) -> Relation:
-    """The matches, numbered by their `line` in a concordance."""
+def in_lines(
+    matches: Source, order_by: str = _READING_ORDER, skip: int = 0, kept: Sequence[str] = ()
+) -> Relation:
+    """The matches, numbered by their `line` in a concordance, with the columns that are `kept`."""
     return relation(
-        "analysis/search/numbered_matches", matches=matches, order_by=order_by, skip=skip
+        "analysis/search/numbered_matches", matches=matches, order_by=order_by, skip=skip, kept=kept
     )
 
 
@@ -277,37 +313,3 @@ def _uses(text: Text, phrases: Sequence[Sequence[str]], selection: TokenSelectio
     skips_marks = selection.punctuation is Punctuation.DROP
     search = Search(text, Series(tuple(map(Token, places))), skips_marks)
     return search.values(selection.unit, search.matches())
-
-
-@dataclass(frozen=True)
-class Neighbours:
-    """The words on each side of every word, to sort a concordance by or to count collocates."""
-
-    text: Text
-    selection: TokenSelection
-    by_pos: bool = False
-
-    @cached_property
-    def alphabet(self) -> Relation:
-        return relation(
-            "analysis/search/alphabet", spellings=self._tokens.spellings, by_pos=self.by_pos
-        )
-
-    def rows(self, back: int, ahead: int) -> Relation:
-        """A new relation for each use, so that it streams: a shared one is held in memory."""
-        return relation(
-            "analysis/search/neighbours",
-            alphabet=self.alphabet,
-            tokens=self._tokens.stream,
-            subset=self.text.subset,
-            punctuation=self.selection.punctuation,
-            back=back,
-            ahead=ahead,
-        )
-
-    def windows(self, size: int) -> Relation:
-        return relation("analysis/search/windows", neighbours=self.rows(size, size), window=size)
-
-    @cached_property
-    def _tokens(self) -> Tokens:
-        return self.text.tokens(self.selection.unit, with_pos=self.by_pos)

@@ -170,7 +170,7 @@ class _Reader(lark.Transformer[lark.Token, Pattern]):
                 "the group.",
             )
             pattern = Repeated(pattern, least, most, is_lazy)
-        return Labelled(pattern) if label else pattern
+        return Labelled(pattern, label[:-1].strip()) if label else pattern
 
     def token(self, given: Sequence[Condition | None]) -> Pattern:
         return Token(given[0])

@@ -83,6 +83,7 @@ class Repeated:
 @dataclass(frozen=True)
 class Labelled:
     item: Pattern
+    name: str
 
 
 Pattern = Token | Edge | Series | Choice | Repeated | Labelled

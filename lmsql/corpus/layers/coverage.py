@@ -23,11 +23,20 @@ def joined(spans: Iterable[Span]) -> list[Span]:
 def gaps(corpus: Corpus, name: str | None = None) -> list[Span]:
     """The sentences that lack a layer, or without a name those that have none."""
     own = [layer for layer in corpus.layers if name in (None, layer.name)]
+    return outside([span for layer in own for span in layer.spans], corpus)
+
+
+def outside(spans: Iterable[Span], corpus: Corpus) -> list[Span]:
+    """The corpus's other sentences."""
     found, first = [], 1
-    for opens, closes in joined(span for layer in own for span in layer.spans):
+    for opens, closes in joined(spans):
         found.append((first, opens - 1))
         first = closes + 1
     return [(a, b) for a, b in [*found, (first, corpus.sizes.sentences)] if a <= b]
+
+
+def without(spans: Iterable[Span], others: Iterable[Span], corpus: Corpus) -> list[Span]:
+    return outside([*outside(spans, corpus), *others], corpus)
 
 
 def with_layers(corpus: Corpus, more: Sequence[Layer]) -> Corpus:

@@ -18,12 +18,14 @@ def aligned_lines(frame: pl.DataFrame, screen: Screen) -> Iterator[str]:
     added = [
         name for name in frame.columns[frame.columns.index("after") + 1 :] if name != "citation"
     ]
+    groups = ["label"] if frame.columns[0] == "label" else []
+    added = [*groups, *added]
     most = screen.width // (3 * len(added) + 3)
     cited = [[_start(one_line(to_text(e)), most) for e in values(frame[name])] for name in added]
     if frame["citation"].count():
         most = max(most, screen.width // 4)
         own = (shortened(one_line(each or ""), most) for each in frame["citation"])
-        cited.insert(0, [_start(each, most) for each in own])
+        cited.insert(len(groups), [_start(each, most) for each in own])
     columns = [[str(each) for each in frame["sentence"]], *cited]
     digits, *widths = (max(map(cell_len, cells), default=0) for cells in columns)
     places = [

@@ -1,5 +1,9 @@
--- One row per name.
-select name, type, count(*) as count, count(distinct document) as documents
+-- One row per name, in the text or in each group.
+select {{ ("label, " if labels else "") | sql }}name, type, count(*) as count, count(distinct document) as documents
 from {{ named }}
-group by name, type
+{% if labels %}
+inner join {{ labels }} as labels using (document)
+where label is not null
+{% endif %}
+group by all
 having count(*) >= {{ min_count }}

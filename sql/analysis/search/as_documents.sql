@@ -1,4 +1,4 @@
 -- The same tokens, with each document as one long sentence.
 select own.* replace (document as sentence, earlier + position as position)
 from {{ tested }} as own
-inner join {{ places }} as places using (sentence)
+inner join {{ offsets }} as offsets using (sentence)

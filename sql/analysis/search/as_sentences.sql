@@ -6,5 +6,5 @@ select
     closing.sentence as last_sentence,
     cast(closes - closing.earlier as integer) as closes
 from {{ matches }} as matches
-asof join {{ places }} as opening on opening.document = matches.sentence and opens > opening.earlier
-asof join {{ places }} as closing on closing.document = matches.sentence and closes > closing.earlier
+asof join {{ offsets }} as opening on opening.document = matches.sentence and opens > opening.earlier
+asof join {{ offsets }} as closing on closing.document = matches.sentence and closes > closing.earlier

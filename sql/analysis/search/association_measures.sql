@@ -1,54 +1,43 @@
 -- One row per collocate. The two-by-two table sorts every pair of a word and a place in its
 -- window by whether the word is the node, and whether the place holds the collocate.
 {% macro cell(seen, row, column) %}case when {{ seen | sql }} > 0 then ({{ seen | sql }}) * ln(({{ seen | sql }}) * total / (({{ row | sql }}) * ({{ column | sql }}))) else 0 end{% endmacro %}
-with margins as (
-    -- Each word's frequency, the places in its windows, and the windows that it stands in.
-    select
-        id,
-        count(*) as frequency,
-{% if side == "both" %}
-        cast(sum(reach_back + reach_ahead) as double) as as_node,
-        as_node as as_collocate
-{% else %}
-        cast(sum(reach_{{ ("back" if side == "left" else "ahead") | sql }}) as double) as as_node,
-        cast(sum(reach_{{ ("ahead" if side == "left" else "back") | sql }}) as double) as as_collocate
-{% endif %}
-    from {{ windows }}
-    group by id
+{% set label = ("label, " if by_label else "") | sql %}
+{% set of_label = ("inner join # using (label)" if by_label else "cross join #") %}
+{# A word stands in as many left windows as there are places in its own right ones. #}
+{% set as_collocate = {"both": "back + ahead", "left": "ahead", "right": "back"}[side] | sql %}
+with all_places as (
+    select {{ label }}cast(sum({{ as_collocate }}) as double) as total from {{ margins }} group by all
 ),
 
-totals as (
-    select
-        sum(as_node) as total,
-        (select cast(sum(count) as double) from {{ pairs }}) as places,
-        (select count(*) from {{ matches }}) as node_frequency
-    from margins
+node_places as (
+    select {{ label }}cast(sum(count) as double) as places from {{ pairs }} group by all
 ),
 
-by_word as (
-    select word, count, frequency, as_collocate
-    from margins
-    inner join {{ pairs }} using (id)
-    inner join (
-        select distinct id, word from {{ alphabet }}
-{% if pos %}
-        where pos = {{ pos }}
-{% endif %}
-    ) as words using (id)
+node_uses as (
+    select {{ label }}count(*) as node_frequency from {{ nodes }} group by all
 ),
 
 tabled as (
-    select *, places * as_collocate / total as expected
-    from by_word
-    cross join totals
-    where count >= {{ min_count }}
+    select
+        *,
+        cast({{ as_collocate }} as double) as as_collocate,
+        places * as_collocate / total as expected
+    from {{ pairs }} as pairs
+    inner join {{ margins }} as margins using ({{ label }}word{{ (", pos" if pos else "") | sql }})
+{% for totals in ["all_places", "node_places", "node_uses"] %}
+    {{ of_label | replace("#", totals) | sql }}
+{% endfor %}
+    where true
+{% if pos %}
+        and pos = {{ pos }}
+{% endif %}
 {% if stopwords %}
         and word not in (select word from {{ stopwords }})
 {% endif %}
 )
 
 select
-    word,
+    {{ label }}word,
     count,
     14 + log2(2e0 * count / (node_frequency + frequency)) as log_dice,
     log2(count / expected) as pmi,

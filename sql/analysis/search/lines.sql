@@ -18,6 +18,9 @@ parted as (
         value,
         uses,
 {% endif %}
+{% if by_label %}
+        label,
+{% endif %}
         document,
         sentence,
         {{ unwrapped("substring(quote, skipped + 1, starts - skipped)") | sql }} as before,
@@ -29,6 +32,9 @@ parted as (
 select
 {% if has_value %}
     value as word,
+{% endif %}
+{% if by_label %}
+    label,
 {% endif %}
     document,
     chapter,
@@ -58,6 +64,12 @@ select
     , line, (select count(*) from {{ among }}) as matches
 {% endif %}
     , citation
+{% for name, column in labels %}
+    , (
+        select {{ unwrapped("quote[starts + 1:ends]") | sql }} from {{ label_spans }}
+        where own_line = parted.line and name = {{ name }}
+    ) as {{ column }}
+{% endfor %}
 from parted
 left join {{ citations }} using (sentence)
 left join (

@@ -1,4 +1,9 @@
--- Some of the matches, drawn in a seeded order.
+-- Some of the matches, or of each group's, drawn in a seeded order.
+{% set order %}order by md5(concat_ws(':', {{ seed }}, sentence, opens)){% endset %}
 select * from {{ matches }}
-order by md5(concat_ws(':', {{ seed }}, sentence, opens))
+{% if by_label %}
+qualify row_number() over (partition by label {{ order | sql }}) <= {{ size }}
+{% else %}
+{{ order | sql }}
 limit {{ size }}
+{% endif %}

@@ -1,5 +1,6 @@
 -- One row per token of a text, with whether it passes each test of a pattern.
 -- A test of its spelling is made once for each form.
+{# With `known`, the rows are kinds of token, and a test of any other attribute is null. #}
 {# Words, stems and lemmas are stored in lower case. For a test with case they take the capitals of
    their form, but a lemma that came with the text has its own. #}
 {% macro tested_value(test, column) %}
@@ -44,14 +45,19 @@ select
     if(tagged_lemma is null, form_test{{ loop.index }}, {{ passes(test, tested_value(test, "tagged_lemma")) }}) as test{{ loop.index }},
 {% elif test.attribute in of_the_form %}
     form_test{{ loop.index }} as test{{ loop.index }},
+{% elif known is not none and test.attribute not in known %}
+    cast(null as boolean) as test{{ loop.index }},
 {% else %}
     {{ passes(test, tested_value(test, test.attribute)) }} as test{{ loop.index }},
 {% endif %}
 {% endfor %}
-    sentence,
-    position
+    {{ ("sentence, position" if known is none else "token") | sql }}
+{% if tokens %}
 from {{ tokens }}
 inner join forms using (token)
+{% else %}
+from forms
+{% endif %}
 {% if heads %}
 left join (
     select

@@ -55,7 +55,13 @@ placed as (
     left join markers as own on own.sentence = arcs.sentence and own.head = arcs.position
 )
 
-select relation, governor.word as governor, governor.pos as governor_pos, dependent.word as dependent, dependent.pos as dependent_pos
+select
+    placed.sentence,
+    relation,
+    governor.word as governor,
+    governor.position as governor_position,
+    dependent.word as dependent,
+    dependent.position as dependent_position
 from placed
 inner join nodes as governor on governor.sentence = placed.sentence and governor.position = placed.governor
 inner join nodes as dependent on dependent.sentence = placed.sentence and dependent.position = placed.dependent

@@ -16,10 +16,11 @@ with joined as (
 {% endif %}
 ),
 
+{% set label = ("label, " if by_label else "") | sql %}
 {% set uses = ("count + count_against" if against else "count") | sql %}
 {% set strength = ("greatest(log_dice, log_dice_against)" if against else "log_dice") | sql %}
 weighed as (
-    select *, sum({{ uses }}) over (partition by relation) as weight from joined
+    select *, sum({{ uses }}) over (partition by {{ label }}relation) as weight from joined
 ),
 
 chosen as (
@@ -29,12 +30,16 @@ chosen as (
         and relation in ({{ relations }})
 {% endif %}
 {% if top %}
-    qualify row_number() over (partition by relation order by round({{ strength }}, 9) desc, {{ uses }} desc, word) <= {{ top }}
+    qualify row_number() over (partition by {{ label }}relation order by round({{ strength }}, 9) desc, {{ uses }} desc, word) <= {{ top }}
 {% endif %}
 )
 
 select * exclude (weight) from chosen
 order by
+{% if by_label %}
+    try_cast(label as double),
+    label,
+{% endif %}
     weight desc,
     relation,
     round({{ ("coalesce(log_dice, 0) - coalesce(log_dice_against, 0)" if against else "log_dice") | sql }}, 9) desc,

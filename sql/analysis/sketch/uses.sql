@@ -1,6 +1,5 @@
--- One row per spelling and part of speech of some words, commonest first.
-select {{ unit | sql }} as word, pos, count(*) as count
-from {{ words }}
-where {{ unit | sql }} in ({{ sought }})
+-- One row per spelling and part of speech of some tokens, commonest first.
+select word, pos, count(*) as count
+from {{ nodes }}
 group by all
 order by count desc, pos

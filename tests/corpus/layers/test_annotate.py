@@ -127,3 +127,17 @@ def test_what_is_missing_is_named(tea, tmp_path, monkeypatch):
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
     with pytest.raises(LmsqlError, match=r"pip install '\.\[spacy\]'"):
         tea.annotate("tea")
+
+
+@pytest.mark.slow
+def test_a_part_is_tagged_alone_and_the_rest_later(db, pipeline, caplog):
+    db.add("c", pl.DataFrame({"text": ["Dogs bark.", "Cats sleep. They purr.", "Hens lay."]}))
+    db.subset("c", "cats", where="document = 2")
+    for replace in (False, True):
+        assert set(db.annotate("c:cats", model=pipeline, replace=replace)["sentences"]) == {2}
+    assert db.count("c:cats", '[pos="PRON"]', cql=True)["value"].item() == "they"
+    with pytest.raises(LmsqlError, match="no parts of speech in 2 sentences"):
+        db.count("c", '[pos="PRON"]', cql=True)
+    assert set(db.annotate("c", model=pipeline)["sentences"]) == {4}
+    assert set(db.annotate("c:cats", model=pipeline, replace=True)["sentences"]) == {4}
+    assert db.count("c", '[pos="PUNCT"]', cql=True)["count"].item() == 4

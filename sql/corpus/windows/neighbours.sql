@@ -1,22 +1,24 @@
--- One row per word of a text, with the ids of the words before it (back1 is the nearest) and
+-- One row per word of a text, with the tokens of the words before it (back1 is the nearest) and
 -- after it. 0 is a sentence's edge, or a mark that breaks; what lies beyond a 0 means nothing.
 -- As in corpus/counts/shifted.sql, the tokens stream in their stored order.
-with lookup as (
-    select list(
-{% if punctuation == "keep" %}
-        id
+with stream as (
+    select
+        sentence,
+        position,
+{% if gaps %}
+        -- A join may reorder rows, so marks are looked up in a constant with a bit for each token number.
+        if(
+            get_bit(
+                cast(array_to_string(list_transform([{{ gaps }}], lambda gap: repeat('0', gap) || '1'), '') || '0' as bit),
+                least(token, {{ (gaps | sum) + (gaps | length) }})
+            ) = 1,
+            {{ 0 if punctuation == "break" else none }},
+            token
+        ) as id
 {% else %}
-        case when is_punctuation then {{ 0 if punctuation == "break" else none }} else id end
+        token as id
 {% endif %}
-        order by token
-    ) as ids
-    from {{ alphabet }}
-),
-
-stream as (
-    select sentence, position, case when token = 0 then 0 else ids[token] end as id
     from {{ tokens }}
-    cross join lookup
     {{ in_stored_order() }}
 ),
 
