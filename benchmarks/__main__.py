@@ -27,6 +27,7 @@ from benchmarks import (
     questions,
     release,
     report,
+    searching,
     shapes,
     spark,
     sql,
@@ -74,12 +75,19 @@ BENCHMARKS: dict[str, Callable[[Settings], Sequence[Benchmark]]] = {
     "change": exploring.change,
     "annotate": grammar.annotating,
     "patterns": grammar.patterns,
+    "search": searching.against_the_release,
+    "search-peers": searching.against_peers,
+    "search-growth": searching.growth,
     "report": report.prepare,
     "workbench": workbench.prepare,
     "nltk": nltk_peer.prepare,
 }
 # Each takes as long as all the others, so it runs only when it is named.
-ON_REQUEST = {"spark": spark.report, "billion": billion.report}
+ON_REQUEST = {
+    "spark": spark.report,
+    "billion": billion.report,
+    "billion-search": searching.on_a_billion,
+}
 
 
 def main() -> None:

@@ -40,8 +40,12 @@ class Excerpt:
     def of(
         cls, tokens: Tokens, places: Places | None, runs: Runs | None, whole_over: int | None = None
     ) -> Excerpt:
-        frames = places and runs and places.gathered(runs, whole_over)
-        return cls(tokens, *(_written(tokens.text, each) for each in frames or ()))
+        frames = places.gathered(runs, whole_over) if places and runs else None
+        if not frames:
+            return cls(tokens)
+        text = tokens.text
+        stream = _written(text, frames[0], lambda: tokens.stream)
+        return cls(tokens, stream, _written(text, frames[1], partial(text.table, "sentences")))
 
     @classmethod
     def around(cls, tokens: Tokens, matches: Source, margin: float = 0) -> Excerpt:
@@ -114,7 +118,8 @@ class Excerpt:
         from lmsql.corpus.pages import wording
 
         sentences = read_stored(self._sentences.paths[0])
-        return _written(text, sentences.with_columns(wording(text, stored, sentences["sentence"])))
+        worded = sentences.with_columns(wording(text, stored, sentences["sentence"]))
+        return _written(text, worded, partial(text.table, "sentences"))
 
 
 def places_of(tokens: Tokens) -> Places | None:
@@ -167,5 +172,8 @@ def _mapped(
     return segments(text.session, text.corpus, derivation)
 
 
-def _written(text: Text, rows: DataFrame) -> Files:
-    return Files([write_scratch(rows, text.session.store.scratch().file("excerpt"))])
+def _written(text: Text, rows: DataFrame, whole: Callable[[], Source]) -> Files:
+    """In SQL that is to be run later, as a report's is, the `whole` stands for the scratch file."""
+    path = write_scratch(rows, text.session.store.scratch().file("excerpt"))
+    text.session.definitions[path] = lambda: relation("engine/stored", files=whole())
+    return Files([path])
