@@ -356,3 +356,13 @@ def test_editions_that_differ_only_in_a_stop_have_no_keywords(db, file, caplog):
     assert "'mr.' and 'mr' differ only in a stop" in caplog.text
     assert not db.compare(a, b, section="keywords")["keywords"]["significant"].any()
     assert row(db.keywords(a, a), "mr.")["count_a"] == 200
+
+
+def test_a_stop_is_the_editions_only_if_each_work_keeps_to_one_spelling(db):
+    def shelf(titles):
+        books = [f"We met {title} Lee at No. 5 and said no more. " * 20 for title in titles]
+        return pl.DataFrame({"text": books})
+
+    found = db.keywords(shelf(["Mr"] + ["Mr."] * 5), shelf(["Mr."] * 6), top=0)
+    assert {"mr", "no", "no."} <= set(found["word"])
+    assert not found["g2"].abs().sum()

@@ -44,9 +44,9 @@ _PREFERRED = {
     "spark.sql.sources.fileCompressionFactor": "8",
     "spark.sql.files.maxPartitionBytes": "32m",
 }
-# These read a few sums many times, which costs Spark seconds a time. DuckDB runs them on the
-# driver while their input is below this size. The bootstrap's is at most 200 rows a model.
-_LIGHT = ("models/evaluation/bootstrap", "models/smoothing/fitting/jelinek_mercer_step")
+# It reads a few sums many times, which costs Spark seconds a time. DuckDB runs it on the driver
+# while its input is below this size.
+_LIGHT = "models/smoothing/fitting/jelinek_mercer_step"
 LIGHT_BYTES = 32_000_000
 _MOST_NOTICES = 1000
 # A task's notices and warnings, each with the function that gives it.
@@ -165,7 +165,7 @@ class SparkEngine(Engine):
 
     def _light(self, relation: Relation) -> Relation | None:
         """The relation with its inputs computed, if DuckDB should run it on the driver."""
-        if relation.template not in _LIGHT:
+        if relation.template != _LIGHT:
             return None
         inputs = {
             key: self.stage(each) if isinstance(each, Relation) else each

@@ -79,7 +79,7 @@ class _Sides:
             keywords,
             whole=keywords.but(top=0),
             note="" if self.by else f"Positive figures lean toward {self.texts[0]}.",
-            columns=("word", *counts, "log_ratio", "g2", "q_value"),
+            columns=("word", *counts, "log_ratio", "g2", "q_value", "significant"),
             headings={} if self.by else dict(zip(counts, self.texts, strict=True)),
             defines_columns=True,
             links=links,

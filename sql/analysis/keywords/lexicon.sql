@@ -1,27 +1,34 @@
 -- One row per word of any of the texts' corpora, with an integer to count it by.
--- Editions differ in whether they print "Mr." or "Mr". Where most of one side's uses of a word have
--- a stop and most of another's have none, the two get one id, and the first `is_merged`.
+-- Editions differ in whether they print "Mr." or "Mr". Where most uses of each spelling lie in samples,
+-- or in sides, that keep to it, the two get one id, and the first `is_merged`. "No." and "no" do not.
 with stopped as (
     select distinct left(word, -1) as bare from {{ spellings }} where word like '%_.' and not is_punctuation
 ),
 
 uses as (
 {% for counts, own in texts %}
-    select side, bare, word <> bare as has_stop, count
+    select side, sample, bare, word <> bare as has_stop, count
     from {{ counts }} as counts
     inner join (select token, word, bare from {{ own }} inner join stopped on bare = rtrim(word, '.')) as wanted using (token){{ comma(loop, " union all") }}
 {% endfor %}
 ),
 
 habits as (
-    select bare, sum(if(has_stop, count, 0)) / sum(count) as share
+    select
+        bare,
+        sample is null as is_side,
+        sum(if(has_stop, count, 0)) as with_stop,
+        sum(if(has_stop, 0, count)) as without_stop
     from uses
-    group by side, bare
-    having sum(count) >= {{ fewest_uses }}
+    group by grouping sets ((bare, side), (bare, side, sample))
 ),
 
 unsettled as (
-    select bare || '.' as word, bare from habits group by bare having max(share) - min(share) > 0.5
+    select distinct bare || '.' as word, bare
+    from habits
+    group by bare, is_side
+    having 2 * sum(with_stop) filter (where with_stop >= greatest({{ fewest_uses }}, 4 * without_stop)) > sum(with_stop)
+        and 2 * sum(without_stop) filter (where without_stop >= greatest({{ fewest_uses }}, 4 * with_stop)) > sum(without_stop)
 )
 
 select
