@@ -26,8 +26,16 @@ from lmsql.storage.manifest import Manifest
 _SAVED = "metadata-measures"
 _WORDS = TokenSelection(punctuation=Punctuation.BREAK)
 # The measures whose names a dictionary might give a category.
-_OWN_WORDS = ("words", "sentences", "language", "lines", "types", "label", "documents")
-_OWN_WORDS += ("stop_words", "mattr", "mtld", "flesch")
+_OWN_WORDS = (
+    "words",
+    "sentences",
+    "language",
+    "lines",
+    "types",
+    "label",
+    "documents",
+    "stop_words",
+)
 
 
 @command()

@@ -21,6 +21,7 @@ def totals(db, dictionary, *names, text=TEXT):
             "word\temotion\tflag\nmerry\tjoy\t1\ncheer*\tjoy\t1\ndread\tfear\t1\nmen\tjoy\t0",
         ),
         ("d.csv", "English Word;joy;fear;French\nmerry;1;0;gai\ncheers;1;0;\ndread;0;1;peur\n"),
+        ("d.csv", "entry,class,on\nmerry,joy,1\ncheers,joy,1\ndread,fear,1\nmen,fear,0\n"),
         ("d.csv", "entry,joy,fear\nmerry,X,\ncheers,X,\ndread,,X\n"),
         (
             "d.dic",
@@ -75,6 +76,7 @@ def test_a_phrase_skips_marks_that_are_dropped(db, file):
         ("d.csv", "category,term,weight\na,b,1\na,c,\n", "no weight on line 3"),
         ("d.csv", "category,term,weight\na,b,1\na,c,high\n", "'high' in the column 'weight'"),
         ("d.dic", "%\n1\tjoy\n%\nmerry\t7\n", "On line 4"),
+        ("d.csv", "category,term\n", "only a header"),
         ("d.dic", "merry,joy\n", "not in LIWC's format"),
     ],
 )

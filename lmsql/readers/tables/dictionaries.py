@@ -22,8 +22,10 @@ MOST_ENTRIES = 500_000
 
 _CATEGORIES = ("category", "group", "topic", "emotion", "sentiment", "affectcategory", "label")
 _TERMS = ("term", "terms", "word", "words", "english word", "english (en)", "dicterm", "phrase")
-_WEIGHTS = ("weight", "weights", "score", "value", "flag", "association", "associationflag")
-_WEIGHTS += ("intensity", "emotion-intensity-score")
+_WEIGHTS = (
+    *("weight", "weights", "score", "value", "intensity", "emotion-intensity-score"),
+    *("flag", "association", "associationflag"),
+)
 _TICKS = {"x": "1", "yes": "1", "true": "1", "no": "0", "false": "0"}
 
 # A category, a term and its weight.
@@ -55,14 +57,16 @@ def _tabled(path: str | os.PathLike[str]) -> Iterable[_Row]:
     with suppress(NoTextError):
         table = read_table(path)
         headed = with_headings(table, _CATEGORIES, _TERMS)
-        if headed and _numbers(table, headed[0]) is None:
+        if headed and not _has_numbers(table, headed[0]):
             return _long(table, *headed, next(filter(None, map(table.find, _WEIGHTS)), None))
         columns = table.cells.columns
         term = next(filter(None, map(table.find, _TERMS)), None)
-        scored = [each for each in columns if each != term and _numbers(table, each) is not None]
+        scored = [each for each in columns if each != term and _has_numbers(table, each)]
         if term and len(columns) == 1:
             return [(name, each, 1) for each in as_text(table.cells[term]).drop_nulls()]
         has_header = scored and all(re.search(r"[^\W\d_]", each) for each in scored)
+        if has_header and len(columns) == 3 and scored == columns[2:]:
+            return _of_three_columns(table)
         if has_header and (term or scored == columns[1:]):
             return _wide(table, term or columns[0], scored, name)
     return _without_header(read_table(path, {"header_row": 0}), name)
@@ -71,12 +75,20 @@ def _tabled(path: str | os.PathLike[str]) -> Iterable[_Row]:
 def _without_header(table: Table, name: str) -> Iterable[_Row]:
     """As EmoLex has it, a term, a category and a weight; as AFINN, a term and a weight."""
     columns = table.cells.columns
-    place = next((k for k in (1, 2) if k < len(columns) and _is_scored(table, columns[k])), None)
+    if table.cells.height == 1 and {str(e).lower() for e in table.cells.row(0)} & {*_TERMS}:
+        raise LmsqlError(f"{table.name} has only a header. Give a term on each row.")
+    place = next((k for k in (1, 2) if k < len(columns) and _has_numbers(table, columns[k])), None)
     if place == 1:
         guessed(f"{table.name} has no header, so column 1 is the term and column 2 its weight.")
         return _wide(table, columns[0], [columns[1]], name, is_named=False)
     if place is None:
         return _long(table, *unheaded(table, _CATEGORIES[0], _TERMS[0]), None)
+    return _of_three_columns(table)
+
+
+def _of_three_columns(table: Table) -> Iterator[_Row]:
+    """Of the first two, the category is the one with fewer values."""
+    columns = table.cells.columns
     first = int(table.cells[columns[1]].n_unique() <= table.cells[columns[0]].n_unique())
     guessed(
         f"{table.name} has no header `term,category,weight`, so column {first + 1} is the "
@@ -115,16 +127,11 @@ def _weights(table: Table, column: str) -> pl.Series:
     return replace(table, cells=table.cells.with_columns(cells)).numbers(column)
 
 
-def _numbers(table: Table, column: str) -> pl.Series | None:
-    """Its cells, if most are numbers or ticks. `_weights` then names any that is not."""
+def _has_numbers(table: Table, column: str) -> bool:
+    """Whether most cells are numbers or ticks. `_weights` then names any that is not."""
     cells = as_text(table.cells[column]).str.strip_chars().str.to_lowercase().drop_nulls()
     fits = cells.replace(_TICKS).str.contains(r"^[-+−]?[\d.,]+(e[-+]?\d+)?$")
-    return cells if 2 * int(fits.sum()) > len(cells) else None
-
-
-def _is_scored(table: Table, column: str) -> bool:
-    cells = _numbers(table, column)
-    return cells is not None and len(cells) == table.cells.height
+    return 2 * int(fits.sum()) > len(cells)
 
 
 def _liwc(source: Source) -> Iterator[_Row]:
