@@ -41,7 +41,7 @@ class Step:
     def then(self, later: "Step") -> "Step":
         """Two commits of one call, as one."""
         lists = ("makes", "changes", "removes", "reads", "missing")
-        joined = {key: [*dict.fromkeys(vars(self)[key] + vars(later)[key])] for key in lists}
+        joined: Json = {key: [*dict.fromkeys(vars(self)[key] + vars(later)[key])] for key in lists}
         return replace(later, **joined)
 
 
