@@ -24,6 +24,7 @@ _RESERVED = re.compile(
     r"(duckdb|sqlite|pg|pragma|lmsql|staged)_.*|information_schema|catalog_status"
 )
 _MISSING = re.compile(r'Table with name "?([\w-]+)"? does not exist')
+_NO_TABLE = re.compile(r"is not an? table|Can only (update|delete from) base table")
 _ROWS = "rows"
 _COMMENT = "A table or view that is saved in the warehouse."
 
@@ -199,7 +200,9 @@ class SavedRelations:
                 self._define(saved)
 
     def failure_behind(self, error: LmsqlError) -> LmsqlError | None:
-        """Why a saved table or view is missing, if that is what the error says."""
+        """What DuckDB cannot know: why a saved table or view is missing, or takes no change."""
+        if self._defined and _NO_TABLE.search(str(error)):
+            return LmsqlError("SQL cannot change a view or a saved table. Save its rows anew.")
         missing = _MISSING.search(str(error))
         return self._failures.get(missing[1].lower()) if missing else None
 

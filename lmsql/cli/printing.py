@@ -216,7 +216,7 @@ def _score(call: Invocation) -> None:
 
 
 def _sql(call: Invocation) -> None:
-    if call.given and call.output and not call.given.get("save"):
+    if call.given and call.output:
         check_destination(call.format, call.output)
         call.result(output=call.output)
     elif call.given:

@@ -21,6 +21,9 @@ from lmsql.storage.store import Store
 _COLUMNS = {"name": "varchar", "command": "varchar", "step": "bigint", "missing": "varchar"}
 _IS_FETCHED = re.compile(r"gutenberg:\d+$|[\w+.:-]+://")
 
+# What a shell acts on between double quotes, and what must be spelled outside them.
+_IS_ACTIVE = re.compile(rf'["$`\\!]|{UNPRINTABLE.pattern}')
+
 _OPENING = r"""#!/bin/sh
 # Makes a warehouse again, as ./warehouse or where LMSQL_WAREHOUSE says.
 set -e
@@ -141,4 +144,9 @@ def _quoted(words: list[str]) -> str:
         octal = "".join(f"\\{byte:03o}" for byte in found[0].encode(errors="surrogateescape"))
         return f"""'"$(printf '{octal}')"'"""
 
-    return UNPRINTABLE.sub(spelled, shlex.join(words))
+    # SQL is full of single quotes, which read better inside double ones.
+    quoted = (
+        f'"{word}"' if "'" in word and not _IS_ACTIVE.search(word) else shlex.quote(word)
+        for word in words
+    )
+    return UNPRINTABLE.sub(spelled, " ".join(quoted))

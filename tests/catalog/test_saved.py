@@ -9,7 +9,9 @@ from lmsql import LmsqlError, UsageError
 from lmsql.catalog import saved
 from lmsql.catalog.on_demand import Shell
 from lmsql.engine.relations import values
+from lmsql.web.screens import page_of
 from lmsql.web.served import Served
+from lmsql.web.views import View
 
 COMMON = "select word, count from unigrams where corpus = 'tea' and count > 1 order by word"
 ROWS = [("like", 2), ("tea", 2), ("we", 3)]
@@ -209,3 +211,16 @@ def test_a_command_saves_several_tables_at_once(db):
     with db._session() as session:
         saved.save_tables(session, tables, replace=False)
     assert db.sql("from a, b").rows() == [(1, "two")]
+
+
+@pytest.mark.parametrize("change", ["insert into common from live", "delete from common"])
+def test_sql_cannot_change_them(kept, change):
+    with pytest.raises(LmsqlError, match="cannot change"):
+        kept.sql(change)
+
+
+def test_the_workbench_lists_them(kept):
+    view = View(Served(kept.path, kept.limits), "sql", {})
+    assert list(page_of(view).context["saved"]) == ["common", "live"]
+    stored = page_of(View(view.db, "texts", {})).panel("stored")
+    assert stored.links({"name": "live", "kind": "view"})["name"].startswith("/sql?q=select")

@@ -166,11 +166,13 @@ def test_many_checksums_stay_out_of_the_manifest(db, sources):
 
 
 @pytest.mark.parametrize(
-    "text", ["$(touch ran) `touch ran`", "a'; touch ran #", "a\ntouch ran\n", "\x1b[2K\r\t\\", "-x"]
+    "text",
+    ["$(touch ran) `touch ran`", "a'; touch ran #", "a'\ntouch ran\n", "\x1b[2K\r\t\\", "-x"],
 )
 def test_text_stays_text(db, sources, replay, tmp_path, text):
     Path(name := f"{text}.txt").write_text(STORY)
     db.add("story", name)
+    db.sql(f"select '{text.replace(chr(39), chr(39) * 2)}' as said", save="quoted")
     db.sql(f"-- note\nselect $${text}$$ as said", save="said")
     db.sql(f"select $${text}$$ as said from mine", tables={"mine": db.list()}, save="lost")
     script = db.history_script()

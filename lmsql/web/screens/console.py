@@ -5,11 +5,17 @@ import re
 from lmsql.catalog.macros import MACROS
 from lmsql.catalog.views import views
 from lmsql.core.errors import require
+from lmsql.engine.relations import identifier
 from lmsql.engine.render import literal
 from lmsql.web.views import TOO_MANY, Page, Panel, Row, View, address, call, search_for
 
 MOST_ROWS, LONGEST_QUERY = 500, 50_000
 _OF_WORDS = re.compile(r"word|ngram|w\d")
+
+
+def rows_of(saved: str) -> str:
+    """The address that shows a saved table or view."""
+    return address("sql", q=f"select * from {identifier(saved)}")
 
 
 def page(view: View) -> Page:
@@ -21,6 +27,7 @@ def page(view: View) -> Page:
     context = {
         "views": views().values(),
         "macros": MACROS.values(),
+        "saved": {name: rows_of(name) for name in view.names("table", "view")},
         "example": example,
     }
     if (query := view.get("q")) is None:

@@ -6,6 +6,7 @@ from lmsql.core.notices import counted
 from lmsql.engine.relations import identifier
 from lmsql.engine.render import literal
 from lmsql.web import changes
+from lmsql.web.screens.console import rows_of
 from lmsql.web.views import TOO_MANY, Page, Panel, Row, View, address, call, corpus_of, search_for
 
 DOCUMENTS_A_PAGE = 25
@@ -27,6 +28,8 @@ def page(view: View) -> Page:
 def _opening(row: Row) -> dict[str, str | None]:
     if row["kind"] == "model":
         return {"name": address("models", model=row["name"])}
+    if row["kind"] in ("table", "view"):
+        return {"name": rows_of(row["name"])}
     own = address("texts", text=row["name"])
     return {"name": own, "documents": own, "sentences": address("read", text=row["name"])}
 
