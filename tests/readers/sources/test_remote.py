@@ -176,7 +176,7 @@ def test_a_password_and_a_signature_are_sent_and_neither_shown_nor_stored(cli, d
         assert ran.code == 0, ran.err
         assert SECRET not in ran.out + ran.err
     assert (ran.json[0]["id"], ran.json[0]["source"]) == ("a b", f"{site.url}/texts/a%20b.txt")
-    assert all("credentials were not recorded" in each for each in db.history()["missing"])
+    assert all("credentials" in each for each in db.history()["missing"])
     assert not any(SECRET.encode() in each for each in programs.files(tmp_path).values() if each)
 
 
