@@ -360,9 +360,9 @@ def test_editions_that_differ_only_in_a_stop_have_no_keywords(db, file, caplog):
 
 def test_a_stop_is_the_editions_only_if_each_work_keeps_to_one_spelling(db):
     def shelf(titles):
-        books = [f"We met {title} Lee at No. 5 and said no more. " * 20 for title in titles]
+        books = [f"We met {title} Lee at St. Ives and on Main St today. " * 20 for title in titles]
         return pl.DataFrame({"text": books})
 
     found = db.keywords(shelf(["Mr"] + ["Mr."] * 5), shelf(["Mr."] * 6), top=0)
-    assert {"mr", "no", "no."} <= set(found["word"])
+    assert {"mr", "st", "st."} <= set(found["word"])
     assert not found["g2"].abs().sum()

@@ -29,6 +29,7 @@ def made_up(texts, words):
     ]
     pairs = list(itertools.product(texts, texts))
     keys = table("text rank word count_a g2", ((t, r, w, n, n * 1.5) for t, r, w, n in uses))
+    keys = keys.with_columns(significant=True)
     tables = {
         "findings": table("finding", [(f"{texts[0]} says {words[0]}.",)]),
         "summary": table("text words diversity", ((text, 1200, 0.4) for text in texts)),

@@ -1,6 +1,6 @@
 -- One row per word of any of the texts' corpora, with an integer to count it by.
 -- Editions differ in whether they print "Mr." or "Mr". Where most uses of each spelling lie in samples,
--- or in sides, that keep to it, the two get one id, and the first `is_merged`. "No." and "no" do not.
+-- or in sides, that keep to it, the two get one id, and the first `is_merged`.
 with stopped as (
     select distinct left(word, -1) as bare from {{ spellings }} where word like '%_.' and not is_punctuation
 ),

@@ -119,9 +119,9 @@ def test_groups_take_their_texts_name_and_one_with_no_keywords_says_so(opened, d
         "papers by author, compared",
     )
     assert page.inner_text("#about").startswith("ann, bob, cy.")
-    assert set(comparison["keywords"]["text"]) == {"cy"}
+    assert set(comparison["keywords"].filter("significant")["text"]) == {"cy"}
     for place in ("#keywords", "#findings"):
-        assert "No word stands out as typical of ann or bob." in page.inner_text(place)
+        assert "No word is significantly typical of ann or bob." in page.inner_text(place)
 
 
 def test_the_gap_explains_its_symbol_and_no_table_is_cut(opened, novels):
