@@ -56,11 +56,11 @@ class KeywordSections:
             blocks=BLOCKS,
         )
 
-    def contexts_of(self, phrases: Sequence[str]) -> dict[str, Relation]:
+    def contexts_of(self, phrases: Sequence[str], realigns: bool = True) -> dict[str, Relation]:
         """A query for each text."""
         split, selection = [each.split(" ") for each in phrases], self.words.selection
         texts = self.words.texts.items()
-        return {name: contexts(text, split, selection, CONTEXTS) for name, text in texts}
+        return {name: contexts(text, split, selection, CONTEXTS, realigns) for name, text in texts}
 
     def is_typical(self, phrase: Sequence[str], name: str) -> bool:
         """Whether the text uses those words in a row significantly more than the others do."""

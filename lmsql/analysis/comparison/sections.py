@@ -100,10 +100,12 @@ class Sections:
         if name == Section.KEYWORD_CONTEXTS:
             lists = map(self._table, (Section.KEYWORDS, Section.KEY_PHRASES))
             phrases = [word for each in lists for word in each["word"]]
-            # A search may look its words up in arrays, which a script cannot read.
-            with self.session.duckdb.standing_alone():
-                self._answers[name] = list(self.keys.contexts_of(phrases).values())
-            return by_text(self.session, self.keys.contexts_of(phrases))
+            queries = shown = self.keys.contexts_of(phrases)
+            if self.session.definitions:  # A search then reads arrays, which a script cannot.
+                with self.session.duckdb.standing_alone():
+                    shown = self.keys.contexts_of(phrases, realigns=False)
+            self._answers[name] = list(shown.values())
+            return by_text(self.session, queries)
         if name in COLUMNS and not self.models.is_possible:
             return known_frame(COLUMNS[name], [])
         query = self._query(name) or self._of_models(name)

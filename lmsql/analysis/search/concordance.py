@@ -43,6 +43,7 @@ def quoted_lines(
     among: Source | None = None,
     by_label: bool = False,
     search: Search | None = None,
+    realigns: bool = True,
 ) -> Relation:
     """One row per match in `shown`, with some `columns` of its document, and its citation.
 
@@ -52,7 +53,7 @@ def quoted_lines(
     # Room for the indentation that a line break's space replaces.
     reach = width and 4 * width + 200
     matches = text.session.reused(shown)
-    spans, quoted = written_spans(text, matches)
+    spans, quoted = written_spans(text, matches, realigns=realigns)
     if across:
         sentences = text.table("sentences")
         spans = relation("analysis/search/passages", spans=spans, sentences=sentences, reach=reach)
@@ -286,7 +287,11 @@ def in_lines(
 
 
 def contexts(
-    text: Text, phrases: Sequence[Sequence[str]], selection: TokenSelection, most: int
+    text: Text,
+    phrases: Sequence[Sequence[str]],
+    selection: TokenSelection,
+    most: int,
+    realigns: bool = True,
 ) -> Relation:
     """Up to `most` uses of each phrase, spread through the text. Its words are taken literally."""
     distinct = list(dict.fromkeys(map(tuple, phrases))) or [("",)]
@@ -296,13 +301,15 @@ def contexts(
     ]
     listed = [[number, " ".join(phrase)] for number, phrase in enumerate(distinct, 1)]
     numbered = values("phrases", {"phrase": "integer", "value": "varchar"}, listed)
-    return spread_lines(text, stacked("uses", by_length), numbered, most)
+    return spread_lines(text, stacked("uses", by_length), numbered, most, realigns)
 
 
-def spread_lines(text: Text, matches: Source, phrases: Source, most: int) -> Relation:
+def spread_lines(
+    text: Text, matches: Source, phrases: Source, most: int, realigns: bool = True
+) -> Relation:
     """Up to `most` of the matches of each `value` in `phrases`, with the `count` of them all."""
     shown = relation("analysis/search/spread_matches", matches=matches, phrases=phrases, most=most)
-    return quoted_lines(text, shown, WIDTH, has_value=True)
+    return quoted_lines(text, shown, WIDTH, has_value=True, realigns=realigns)
 
 
 def _uses(text: Text, phrases: Sequence[Sequence[str]], selection: TokenSelection) -> Relation:
