@@ -35,6 +35,7 @@ from benchmarks import (
     starting,
     stored,
     tuning,
+    verdicts,
     workbench,
 )
 from benchmarks.errors import BenchmarkError
@@ -81,6 +82,7 @@ BENCHMARKS: dict[str, Callable[[Settings], Sequence[Benchmark]]] = {
     "search-peers": searching.against_peers,
     "search-growth": searching.growth,
     "report": report.prepare,
+    "verdicts": verdicts.prepare,
     "workbench": workbench.prepare,
     "nltk": nltk_peer.prepare,
 }
