@@ -29,6 +29,7 @@ AS_CQL = option("cql", True)
 # Letters without case. One stands in for `*`, so that the tokenizer keeps it inside its word.
 _STAND_INS = "ǂǁǀǃʔ"
 _PROSE_MARKS = ".,;:!?…\"'“”‘’«»()[]—"
+_STOPPED = re.compile(r"(?<![\w.'’*])[^\W\d_]+\.(?!\w)")
 _SENTENCE_END = re.compile(r"[.!?…。！？؟।]\W*[\w*]")
 
 
@@ -83,7 +84,7 @@ class Phrase:
             f"{option('tokenizer', 'words')}.",
         )
         star = next((each for each in _STAND_INS if each not in "".join(typed)), _STAND_INS[0])
-        starred = [each.replace("*", star) for each in typed]
+        starred = [each.replace("*", star) for each in _with_abbreviations(text, selection, typed)]
         wholes = parts = typed_lists(starred, text.tokenizer, unbroken(selection))
         if selection.unit.is_derived:  # Part of a word has no lemma or stem.
             parts = typed_lists(
@@ -188,6 +189,40 @@ class Phrase:
             mended = replace(self, words=list(map(changed, self.words)))
             if mended.words != list(self.words) and (count := mended._count()):
                 notice(f"{how} its stop, '{mended._quoted}' occurs {counted(count, 'time')}.")
+
+
+def _with_abbreviations(text: Text, selection: TokenSelection, typed: Sequence[str]) -> list[str]:
+    """The tokenizer knows "Mr." by its capital, but a search that ignores case must find "mr.".
+
+    So a word and its stop get a capital if the text has them as one token more often than apart.
+    """
+    stopped = {word for each in typed for word in _STOPPED.findall(each) if word.islower()}
+    if not stopped or selection.unit is Unit.FORM or selection.unit.is_tag:
+        return list(typed)
+    words, listed = TokenSelection(Unit.WORD, Punctuation.KEEP), sorted(stopped)
+    as_typed, capitalized = (
+        typed_lists([f"{recased(word)} X" for word in listed], text.tokenizer, words)
+        for recased in (str, str.capitalize)
+    )
+    doubtful = [
+        [word]
+        for word, own, other in zip(listed, as_typed, capitalized, strict=True)
+        if other[:1] == [word] != own[:1]
+    ]
+    usual = (
+        relation(
+            "analysis/search/abbreviations",
+            sought=values("sought", {"word": "varchar"}, doubtful),
+            word_counts=text.word_counts(words),
+        )
+        if doubtful
+        else None
+    )
+    known = {row["word"] for row in text.session.engine.rows(usual)} if usual else set()
+    return [
+        _STOPPED.sub(lambda word: word[0].capitalize() if word[0] in known else word[0], each)
+        for each in typed
+    ]
 
 
 def unbroken(selection: TokenSelection) -> TokenSelection:

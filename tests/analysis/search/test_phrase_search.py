@@ -77,3 +77,11 @@ def test_a_variant_is_found_and_quoted_as_written(db, file, written, typed):
 def test_another_editions_stop_and_a_list_of_words_get_a_hint(db, file, caplog, typed, hint):
     assert db.concordance(file("We gave Mr Lee tea and soup."), typed).is_empty()
     assert hint in caplog.text
+
+
+def test_an_abbreviation_is_found_as_count_lists_it(db, file):
+    db.add(
+        "c", file("Mr. Sims met Dr. Lee, the gen. A gen is Gen. Lee to Mr. Sims."), language="en"
+    )
+    assert db.count("c", "mr. sims").select("value", "count").rows() == [("mr. sims", 2)]
+    assert db.count("c", list=file("mr.\nmet dr.\nthe gen."))["count"].to_list() == [2, 1, 1]
