@@ -14,7 +14,7 @@ def main() -> None:
     _on_ctrl_c(signal.SIG_DFL)
     # Importing makes many objects and no garbage, and collecting them is a tenth of a short run.
     gc.set_threshold(200_000)
-    # lmsql multiplies no matrices, and starting their threads doubles the time to import NumPy.
+    # Matrices are factored on one thread, to be repeatable. More would slow NumPy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Otherwise what other libraries log is printed too, such as a traceback for Ctrl-C.
     logging.getLogger().addHandler(logging.NullHandler())

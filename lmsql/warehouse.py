@@ -49,7 +49,9 @@ if TYPE_CHECKING:
         rerank,
         score,
         search,
+        similar,
         stored,
+        topics,
         train,
         trends,
         tuning,
@@ -152,6 +154,8 @@ class Warehouse:
         keywords = keywords.keywords
         trends = trends.trends
         measure = measure.measure
+        topics = topics.topics
+        similar = similar.similar
         cluster = cluster.cluster
         classify = classify.classify
         ngrams = ngrams.ngrams

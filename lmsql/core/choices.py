@@ -140,6 +140,12 @@ class ClusterSection(StrEnum):
     MATRIX = "matrix"
 
 
+class TopicSection(StrEnum):
+    WORDS = "words"
+    PASSAGES = "passages"
+    DOCUMENTS = "documents"
+
+
 class Prior(StrEnum):
     UNIFORM = "uniform"
     DOCUMENTS = "documents"

@@ -157,7 +157,7 @@ def typed_lists(
 
 def stop_list(given: Location, texts: Sequence[Text], selection: TokenSelection) -> Relation:
     """One row per stop word, from a file or else a language's list."""
-    from lmsql.tokenize.languages.stopwords import stop_lists, stop_words, with_capitals
+    from lmsql.tokenize.languages.stopwords import stop_lists
 
     require(
         texts[0].tokenizer.has_plain_forms,
@@ -166,13 +166,22 @@ def stop_list(given: Location, texts: Sequence[Text], selection: TokenSelection)
     )
     if Path(given).is_file():
         return listed_words(given, texts, selection)
-    listed = stop_words(os.fspath(given))
+    listed = language_stop_list(os.fspath(given), texts[0].tokenizer, selection.unit)
     if listed is None:
         raise LmsqlError(
             f"{option('stopwords')} '{given}' is neither a file nor a language with a list. Give "
             f"a file with a word a line, or one of {', '.join(sorted(stop_lists()))}."
         )
-    typed = " ".join(with_capitals(listed, os.fspath(given)))
-    words = typed_words(typed, texts[0].tokenizer, TokenSelection(selection.unit, Punctuation.DROP))
+    return listed
+
+
+def language_stop_list(language: str, tokenizer: Tokenizer, unit: Unit) -> Relation | None:
+    """One row per stop word of a language, if it has a list."""
+    from lmsql.tokenize.languages.stopwords import stop_words, with_capitals
+
+    if (listed := stop_words(language)) is None:
+        return None
+    typed = " ".join(with_capitals(listed, language))
+    words = typed_words(typed, tokenizer, TokenSelection(unit, Punctuation.DROP))
     rows = [[word] for word in sorted(set(filter(None, words)))]
     return values("stop_words", {"word": "varchar"}, rows)

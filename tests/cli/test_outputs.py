@@ -62,6 +62,8 @@ COMMANDS = {
     "compare": f"a.txt b.txt {STOPPING}",
     "trends": [f"a.txt --dictionary topics.csv {LOADING}", "a.txt --stopwords words.txt"],
     "measure": f"a.txt --dictionary topics.csv {LOADING}",
+    "topics": f"a.txt {STOPPING}",
+    "similar": f"a.txt tea --against b.txt {LOADING}",
     "cluster": f"a.txt b.txt {STOPPING}",
     "train": f"new a.txt --dev b.txt --smoothing jelinek-mercer --vocabulary words.txt {LOADING}",
     "mix": f"new model other --dev a.txt {LOADING}",
