@@ -25,9 +25,8 @@ from lmsql.output.destination import emit, file_format
 from lmsql.output.formats import BinaryFormat, Format
 from lmsql.storage.entries import Saved
 
-# To write rows in order, each thread holds its own until their turn, up to the memory limit. A
-# small limit then leaves no room for what Python's libraries hold.
-_ROOM_FOR_THREADS = 1_000_000_000
+# Under this limit, DuckDB must leave room for what Python's libraries hold.
+_AMPLE_MEMORY = 1_000_000_000
 _SAVED = {"name": "varchar", "kind": "varchar", "rows": "bigint"}
 _CREATES = re.compile(
     r"create (or replace )?(?P<temp>temp\w* )?(?P<kind>table|view|macro|function) "
@@ -89,8 +88,8 @@ def sql(
 
         query = read_text(file)
     session.explain(query)
-    if (path or save) and session.limits.memory < _ROOM_FOR_THREADS:
-        session.limits = Limits(session.limits.memory, threads=1)
+    if (path or save) and session.limits.memory < _AMPLE_MEMORY:
+        _spare_memory(session)
     catalog = Catalog(session)
     catalog.register({} if tables is None else tables)
     with guarding(*[Path(file).expanduser()] if file else []):
@@ -107,6 +106,15 @@ def sql(
             result = catalog.run(query, parameters=params)
     _warn_if_lost(session, query)
     return result
+
+
+def _spare_memory(session: Session) -> None:
+    """To write rows in order, each thread holds its own until their turn, up to the limit. And
+    DuckDB keeps what building a derived table has freed, unless a thread hands it back.
+    """
+    session.limits = Limits(session.limits.memory, threads=1)
+    session.duckdb.is_reusable = False
+    user_sql.execute(session.duckdb.connection, "set allocator_background_threads = true")
 
 
 def _table(session: Session, catalog: Catalog, name: str, script: str) -> Saved:

@@ -3,6 +3,7 @@
 import polars as pl
 import pytest
 
+import lmsql
 from lmsql import LmsqlError
 from lmsql.output.destination import emit
 
@@ -35,3 +36,13 @@ def test_a_late_failure_leaves_the_old_file(db, file, suffix):
     with pytest.raises(LmsqlError, match="too far"):
         db.sql("select if(range < 900000, 1, error('too far')) from range(1000000)", output=path)
     assert path.read_text() == "old"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("suffix", ["parquet", "csv"])
+def test_a_result_larger_than_the_memory_limit_is_written_in_order(db, tmp_path, suffix):
+    small, path = lmsql.connect(db.path, memory_limit="100MB"), tmp_path / f"rows.{suffix}"
+    small.sql("select range, repeat('a', 50) || range from range(3000000)", output=path)
+    numbers = getattr(pl, f"read_{suffix}")(path, columns=["range"])["range"]
+    assert numbers.is_sorted()
+    assert len(numbers) == 3_000_000
