@@ -43,6 +43,7 @@ if TYPE_CHECKING:
         ngrams,
         parts,
         perplexity,
+        phrases,
         predict,
         prune,
         queries,
@@ -154,6 +155,7 @@ class Warehouse:
         keywords = keywords.keywords
         trends = trends.trends
         measure = measure.measure
+        phrases = phrases.phrases
         topics = topics.topics
         similar = similar.similar
         cluster = cluster.cluster

@@ -204,6 +204,12 @@ def _history(call: Invocation) -> None:
         print_text([call.db.history_script()])
 
 
+def _overlap(call: Invocation) -> None:
+    from lmsql.output.terminal.echoes import side_by_side
+
+    call.print(side_by_side if call.screen and call.value("by") == "passage" else None)
+
+
 def _score(call: Invocation) -> None:
     if (screen := call.screen) and screen.styled and call.value("by") == "sentence":
         from lmsql.output.surprise import shaded
@@ -260,6 +266,7 @@ _PRINTERS: dict[str, Callable[[Invocation], object]] = {
     "filter": lambda call: call.result(output=call.output, format=call.format),
     "history": _history,
     "metrics classification": _classification,
+    "overlap": _overlap,
     "read": _cited,
     "score": _score,
     "serve": Invocation.result,

@@ -45,7 +45,8 @@ _JOBS = {
         compare.compare keywords.keywords trends.trends cluster.cluster classify.classify""",
     "Study a corpus": """
         ngrams.ngrams search.concordance search.read search.collocates search.count measure.measure
-        topics.topics similar.similar annotate.annotate grammar.sketch grammar.entities""",
+        phrases.phrases topics.topics similar.similar annotate.annotate grammar.sketch
+        grammar.entities""",
     "Build a model": "train.train tuning.tune mix.mix prune.prune index.index import_.import_",
     "Use and judge a model": """
         predict.prob predict.predict generate.generate score.score perplexity.perplexity

@@ -1,11 +1,16 @@
 """Finding copied text, within a text or in another."""
 
 import os
+from functools import cache, partial
 from typing import Annotated, Unpack
 
 from lmsql.analysis.copies import minhash
+from lmsql.analysis.copies.echoes import Echoes
 from lmsql.analysis.copies.overlap import (
+    N,
+    Pair,
     check_settings,
+    findings,
     paired,
     quoted_runs,
     runs,
@@ -22,11 +27,24 @@ from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import DataFrame, Input, Option, Stored
 from lmsql.corpus.opening import open_pair, open_text
 from lmsql.corpus.parts import check_parts_free, commit_parts, write_part
-from lmsql.corpus.texts import Text
+from lmsql.corpus.texts import Text, of_documents
 from lmsql.engine.relations import Source, relation
 from lmsql.engine.session import Session
 from lmsql.readers.tables.columns import NoColumnError
 from lmsql.storage.entries import Json
+
+THRESHOLD = 0.8
+
+AgainstColumn = Annotated[
+    str | None, Option("Its column of text.", "COLUMN", unset="as `text_column`")
+]
+MinShare = Annotated[
+    float | None,
+    Option(
+        "Count a document as copied only if this share of its words is, perhaps lightly rewritten.",
+        "SHARE",
+    ),
+]
 
 
 @command(on_spark=True)
@@ -34,36 +52,72 @@ def dedup(
     session: Session,
     text: TextName,
     *,
+    against: Annotated[
+        Input | None, Option("Find copies of this text's documents.", "TEXT", stored=Stored.TEXT)
+    ] = None,
     where: Where = None,
+    against_where: AgainstWhere = None,
+    against_column: AgainstColumn = None,
     threshold: Annotated[
         float, Option("How alike a copy must be: the Jaccard index of word 5-grams.")
-    ] = 0.8,
+    ] = THRESHOLD,
+    min_share: MinShare = None,
     save: Annotated[str | None, Option("Keep the other documents, as a part.", "PART")] = None,
     replace: Replace = False,
     seed: Seed = 0,
     **options: Unpack[LoadOptions],
 ) -> DataFrame:
-    """Find exact and near copies of earlier documents.
+    """Find exact and near copies of earlier documents, or of another text's.
 
     >>> db.dedup("crawl", threshold=0.8, save="unique")
     """
+    _check_share("threshold", threshold)
+    _check_share("min_share", min_share)
     require(
-        0 < threshold <= 1,
-        f"{option('threshold')} must be above 0 and at most 1, such as 0.8, not {threshold:g}.",
+        min_share is None or threshold == THRESHOLD,
+        f"{option('threshold')} and {option('min_share')} are two measures of a copy. Give one.",
     )
-    source = chosen(open_text(session, text, options), where)
+    if against is None:
+        source, other = chosen(open_text(session, text, options), where), None
+    else:
+        source, other = _opened(
+            session, text, against, where, against_where, against_column, options
+        )
+    require(
+        other is not None
+        or not (min_share or (against is None and (against_where or against_column))),
+        f"{option('min_share')}, {option('against_where')} and {option('against_column')} need "
+        f"another text to look in. Give one with {option('against')}.",
+    )
     part = _claim_part(source, save, replace)
-    minhash.warn_if_unsuited(source, threshold)
-    pairs = minhash.similar_pairs(source, float(threshold), seed)
+    if min_share:
+        require(
+            session.engine.keeps_row_order,
+            f"Spark cannot run {option('min_share')}. Use {option('engine', 'duckdb')}.",
+        )
+        pairs = Echoes(
+            Pair.of(source, other, TokenSelection.of("word", "drop"), N), min_share
+        ).copied
+        made_by: Json = {"min_share": min_share}
+    else:
+        minhash.warn_if_unsuited(source, threshold, is_alone=other is None)
+        pairs = minhash.similar_pairs(source, float(threshold), seed, other)
+        made_by = {"threshold": threshold, "seed": seed}
     result = session.answer(
-        relation("analysis/copies/duplicates", confirmed=pairs, documents=source.table("documents"))
+        relation(
+            "analysis/copies/duplicates",
+            confirmed=pairs,
+            documents=source.table("documents"),
+            against_documents=(other or source).table("documents"),
+        )
     )
     notice(
         f"Found {counted(result.height, 'copy', 'copies')} among "
         f"{counted(source.sizes.documents, 'document')}."
     )
     if part is not None:
-        _save_part(source, part, replace, pairs, {"threshold": threshold, "seed": seed})
+        made_by |= {"against": other and other.label, "against_where": against_where}
+        _save_part(source, part, replace, pairs, made_by)
     return result
 
 
@@ -75,15 +129,15 @@ def overlap(
     against: Annotated[Input, Option("The text to look in.", "TEXT", stored=Stored.TEXT)],
     where: Where = None,
     against_where: AgainstWhere = None,
-    against_column: Annotated[
-        str | None, Option("Its column of text.", "COLUMN", unset="as `text_column`")
-    ] = None,
-    n: Annotated[int, Option("How many words in a row make a shared n-gram.")] = 8,
+    against_column: AgainstColumn = None,
+    n: Annotated[int, Option("How many words make a shared n-gram, or an echo.")] = N,
     by: Annotated[
         str, Option("One row in all, or one for each place that shares words.", choices=OverlapUnit)
     ] = "text",
+    top: Annotated[int, Option("How many passages to show; 0 is all.", least=0)] = 100,
+    min_share: MinShare = None,
     save: Annotated[
-        str | None, Option("Keep the documents that share no run, as a part.", "PART")
+        str | None, Option("Keep the documents that are not copied, as a part.", "PART")
     ] = None,
     replace: Replace = False,
     unit: TokenUnit = "word",
@@ -92,47 +146,62 @@ def overlap(
     ] = "drop",
     **options: Unpack[LoadOptions],
 ) -> DataFrame:
-    """Find a text's sentences and long n-grams in another.
+    """Find a text's sentences, long n-grams and echoes in another.
 
     By document or by sentence, the rows say where in both texts. By span, they are the longest
-    shared runs.
+    shared runs. By passage, they are echoes, which may have changed words, the rarest first.
 
     >>> db.overlap("frankenstein:test", against="frankenstein:train")
     """
     breakdown, selection = choose(OverlapUnit, by), TokenSelection.of(unit, punctuation)
     check_settings(selection, n)
-    ours, theirs = _opened(session, text, against, against_column, options)
-    ours, theirs = chosen(ours, where), chosen(theirs, against_where, "against_where")
+    _check_share("min_share", min_share)
+    ours, theirs = _opened(session, text, against, where, against_where, against_column, options)
     part = _claim_part(ours, save, replace)
-    is_one_source = text is against or _are_one(text, against, ours, theirs)
-    column = options.get("text_column") or "text"
-    is_self = is_one_source and (against_column or column).casefold() == column.casefold()
-    if is_self and where != against_where:
-        is_self = False
-        if shared := shared_sentences(ours, theirs):
-            warn(
-                f"Both sides have the same {counted(shared, 'sentence')}, which match themselves. "
-                f"Give {option('where')} and {option('against_where')} conditions that no document "
-                "meets both of, or the same one."
-            )
-    pair = paired(ours, None if is_self else theirs, selection, n)
-    found = runs(pair) if breakdown is OverlapUnit.SPAN else None
-    result = session.answer(quoted_runs(pair, found) if found else shared_counts(pair, breakdown))
-    if part is not None:
-        _save_part(
-            ours,
-            part,
-            replace,
-            found or runs(pair),
-            {"against": theirs.label, "n": n}
-            | ({"against_where": against_where} if against_where else {}),
+    pair = paired(ours, theirs, selection, n)
+    echoes, spans = Echoes(pair, min_share), cache(partial(runs, pair))
+    if breakdown is OverlapUnit.PASSAGE:
+        result = echoes.strongest(top)
+    elif breakdown is OverlapUnit.SPAN:
+        listed = of_documents(spans(), echoes.copied) if min_share else spans()
+        result = session.answer(quoted_runs(pair, listed))
+    elif min_share:
+        result = session.answer(
+            shared_counts(pair, breakdown, echoes.findings, echoes.shared_words)
         )
+    else:
+        result = session.answer(shared_counts(pair, breakdown, findings(pair)))
+    if min_share:
+        (copied,) = session.engine.row(relation("engine/row_count", rows=echoes.copied)).values()
+        notice(
+            f"Copied, in {100 * min_share:g}% of their words or more: {copied:,} of "
+            f"{counted(ours.sizes.documents, 'document')}."
+        )
+    if part is not None:
+        made_by = {"against": pair.theirs.text.label, "n": n}
+        made_by |= {"against_where": against_where, "min_share": min_share}
+        _save_part(ours, part, replace, echoes.copied if min_share else spans(), made_by)
     return result
 
 
+def _check_share(name: str, share: float | None) -> None:
+    if share is not None:
+        require(
+            0 < share <= 1,
+            f"{option(name)} must be above 0 and at most 1, such as 0.8, not {share:g}.",
+        )
+
+
 def _opened(
-    session: Session, text: Input, against: Input, column: str | None, options: LoadOptions
-) -> tuple[Text, Text]:
+    session: Session,
+    text: Input,
+    against: Input,
+    where: str | None,
+    against_where: str | None,
+    column: str | None,
+    options: LoadOptions,
+) -> tuple[Text, Text | None]:
+    """The chosen documents of both texts. The second is None if they are the same ones."""
     try:
         ours, theirs = open_pair(session, text, against, options, column)
     except NoColumnError as error:
@@ -146,6 +215,19 @@ def _opened(
         f"'{theirs.label}' is stored, so its column was chosen when it was added. Leave "
         f"{option('against_column')} out, or give the file.",
     )
+    ours, theirs = chosen(ours, where), chosen(theirs, against_where, "against_where")
+    is_one_source = text is against or _are_one(text, against, ours, theirs)
+    own_column = options.get("text_column") or "text"
+    if not is_one_source or (column or own_column).casefold() != own_column.casefold():
+        return ours, theirs
+    if where == against_where:
+        return ours, None
+    if shared := shared_sentences(ours, theirs):
+        warn(
+            f"Both sides have the same {counted(shared, 'sentence')}, which match themselves. "
+            f"Give {option('where')} and {option('against_where')} conditions that no document "
+            "meets both of, or the same one."
+        )
     return ours, theirs
 
 
@@ -177,14 +259,14 @@ def _save_part(text: Text, name: str, replace: bool, left_out: Source, options: 
     sentences = relation("analysis/copies/remaining", sentences=text.sentences, left_out=left_out)
     # As with `subset`, what is left of a test part is still refused to train.
     role = text.part.role if text.part else None
-    options = {"source": text.label, **options} | (
-        {"where": text.condition} if text.condition else {}
-    )
+    given = {"source": text.label, **options, "where": text.condition}
+    options = {key: value for key, value in given.items() if value is not None}
     part = write_part(text, text.session.new_folder(), name, role, sentences, options)
     if not part.sizes.sentences:
+        stricter = next(each for each in ("min_share", "threshold", "n") if each in options)
         raise LmsqlError(
             f"Every document of '{text.label}' has copied text, so no part was made. Leave "
-            f"{option('save')} out to see it, or raise {option('n')}."
+            f"{option('save')} out to see it, or raise {option(stricter)}."
         )
     commit_parts(text, [part], [name], replace)
     notice(

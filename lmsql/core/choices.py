@@ -113,6 +113,7 @@ class OverlapUnit(StrEnum):
     DOCUMENT = "document"
     SENTENCE = "sentence"
     SPAN = "span"
+    PASSAGE = "passage"
 
 
 class ClassifyUnit(StrEnum):

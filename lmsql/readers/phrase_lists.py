@@ -1,6 +1,7 @@
-"""A list of phrases: an expression a line, and perhaps its canonical spelling."""
+"""A list of phrases: an expression a line, and perhaps its canonical spelling; or a result."""
 
 import csv
+import html
 import os
 import re
 import unicodedata
@@ -17,6 +18,9 @@ MAX_CHARACTERS = 200
 
 _HEADINGS = {"phrase", "phrases", "expression", "expressions", "term", "terms"}
 _HEADING_ROWS = 5
+_TABLES = (".json", ".jsonl", ".parquet", ".xlsx")
+# The heading of what `phrases` writes as text, and what stands between its columns.
+_RESULT_HEADING = re.compile(r'\bphrase"?( {2,}| *[\t,;|] *)"?count\b', re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"]*"')
 # Washington, D.C. and 20,000 Leagues may each be one expression or two columns.
 _MAY_BE_PROSE = re.compile(r"[,;] +\S|\d,\d")
@@ -28,7 +32,7 @@ def read_phrases(path: str | os.PathLike[str]) -> tuple[tuple[str, str | None], 
     """Sorted, so that two files with the same phrases give equal settings."""
     name = os.fspath(path)
     listed: dict[str, tuple[str, str | None]] = {}
-    for number, cells in _below_heading(list(_rows(name))):
+    for number, cells in _entries(name):
         if len(cells) > 2:
             raise _bad(name, number, "has more than two columns. Give a phrase and its spelling")
         if max(map(len, cells)) > MAX_CHARACTERS:
@@ -43,10 +47,49 @@ def read_phrases(path: str | os.PathLike[str]) -> tuple[tuple[str, str | None], 
     return tuple(listed[key] for key in sorted(listed))
 
 
-def _rows(name: str) -> Iterator[tuple[int, list[str]]]:
-    lines = [(at, line) for at, line in enumerate(read_text(name).splitlines(), 1) if line.strip()]
-    if len(lines) > MAX_PHRASES:
+def _entries(name: str) -> list[tuple[int, list[str]]]:
+    """Each line's number and cells. Of a result, only the column `phrase` is read."""
+    if Path(name).suffix.lower() in _TABLES:
+        from lmsql.readers.tables.reading import read_table
+
+        column = read_table(name).column("phrase").cast(str).fill_null("")
+        return [(at, [_tidy(cell)]) for at, cell in _filled(name, column.to_list())]
+    lines = _filled(name, read_text(name).splitlines())
+    for index, (_, line) in enumerate(lines[:_HEADING_ROWS]):
+        if heading := _RESULT_HEADING.search(line):
+            return list(_of_result(lines[index:], heading[1].strip(" ")))
+    return _below_heading(list(_rows(name, lines)))
+
+
+def _filled(name: str, lines: list[str]) -> list[tuple[int, str]]:
+    filled = [(at, line) for at, line in enumerate(lines, 1) if line.strip()]
+    if len(filled) > MAX_PHRASES:
         raise LmsqlError(f"{name} has over {MAX_PHRASES:,} lines. Give a shorter list of phrases.")
+    return filled
+
+
+def _of_result(lines: list[tuple[int, str]], separator: str) -> Iterator[tuple[int, list[str]]]:
+    """With no separator, the columns are aligned by spaces."""
+
+    def cells(line: str) -> list[str]:
+        if separator == "|":
+            marked = re.split(r"(?<!\\)\|", line.strip())
+            return [html.unescape(re.sub(r"\\(.)", r"\1", cell)) for cell in marked]
+        if separator:
+            return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        return re.split(" {2,}", line.strip())
+
+    heading = [cell.strip().lower() for cell in cells(lines[0][1])]
+    place = next(k for k, cell in enumerate(heading) if cell.endswith("phrase"))
+    for number, line in lines[1:]:
+        # A label may hold spaces, so aligned columns are counted from the right.
+        row = cells(line) if separator else cells(line)[-len(heading) :]
+        # A rule stands under the heading.
+        if place < len(row) and row[place].strip(" -─:"):
+            yield number, [_tidy(row[place])]
+
+
+def _rows(name: str, lines: list[tuple[int, str]]) -> Iterator[tuple[int, list[str]]]:
     suffix = Path(name).suffix.lower()
     delimiter = _delimiter([_QUOTED.sub("", line) for _, line in lines], suffix)
     for number, line in lines:

@@ -21,6 +21,8 @@ MOST_FURTHER_CHECKS = 12
 FEWEST_IN_TEMPLATE = 3
 # A page with a line added is a copy of the bare page, unless this many documents have that page.
 FEWEST_IN_BARE_TEMPLATE = 10
+# More than the number of any document or sentence.
+_OFFSET = 2**40
 
 
 def chance_of_missing(similarity: float, bins: int) -> float:
@@ -34,10 +36,22 @@ def bins_for(threshold: float) -> int:
     return max((k for k in allowed if chance_of_missing(threshold, k) <= MISSED), default=1)
 
 
-def similar_pairs(text: Text, threshold: float, seed: int) -> Relation:
-    """Pairs of a document and an `earlier` one, whose `similarity` reaches the threshold."""
-    session = text.session
+def similar_pairs(text: Text, threshold: float, seed: int, against: Text | None = None) -> Source:
+    """Pairs of a document and an `earlier` one, whose `similarity` reaches the threshold.
+
+    A text that it is set `against` is read as if it came first, and has all the earlier ones.
+    """
+    session, sentences = text.session, text.sentences
     shingles, shards = _shingles(text, seed)
+    if against:
+        theirs, their_shards = _shingles(against, seed)
+        shingles = _after(theirs, shingles, "shingle")
+        shards = [*shards, *(_renumbered(shard, "shingle", _OFFSET) for shard in their_shards)]
+        sentences = _after(against.sentences, sentences, "paragraph")
+
+    def allowed(pairs: Source, offset: int = 0) -> Source:
+        return relation("analysis/copies/across", pairs=pairs, offset=offset) if against else pairs
+
     buckets = [
         relation("analysis/copies/buckets", shingles=shard, bands=BANDS, bins=bins_for(threshold))
         for shard in shards
@@ -50,9 +64,7 @@ def similar_pairs(text: Text, threshold: float, seed: int) -> Relation:
         relation("analysis/copies/members", candidates=candidates, shingles=shingles, **limits)
     )
     sizes = session.reused(
-        relation(
-            "analysis/copies/sizes", members=members, sentences=text.sentences, n=SHINGLE_WORDS
-        )
+        relation("analysis/copies/sizes", members=members, sentences=sentences, n=SHINGLE_WORDS)
     )
 
     def confirmed(pairs: Relation) -> Source:
@@ -62,18 +74,27 @@ def similar_pairs(text: Text, threshold: float, seed: int) -> Relation:
         )
 
     # A copy's earliest candidate is usually its original, and then one check is enough.
-    earliest = relation("analysis/copies/earliest_pairs", candidates=candidates)
+    earliest = relation("analysis/copies/earliest_pairs", candidates=allowed(candidates))
     at_once = confirmed(earliest)
     own_buckets = relation("analysis/copies/own_buckets", members=members)
     by_own_text = relation("analysis/copies/candidates", "own_candidates", buckets=own_buckets)
     others = relation(
         "analysis/copies/other_pairs",
-        candidates=stacked("all_candidates", [candidates, by_own_text]),
+        candidates=allowed(stacked("all_candidates", [candidates, by_own_text])),
         earliest_pairs=earliest,
         confirmed=at_once,
         most=MOST_FURTHER_CHECKS,
     )
-    return stacked("similar_pairs", [at_once, confirmed(others)])
+    return allowed(stacked("similar_pairs", [at_once, confirmed(others)]), _OFFSET)
+
+
+def _after(theirs: Source, ours: Source, column: str) -> Relation:
+    both = [_renumbered(theirs, column, _OFFSET), _renumbered(ours, column, 0)]
+    return stacked(f"both_{column}s", both)
+
+
+def _renumbered(rows: Source, column: str, offset: int) -> Relation:
+    return relation("analysis/copies/renumbered", rows=rows, column=column, offset=offset)
 
 
 def _shingles(text: Text, seed: int) -> tuple[Source, Sequence[Source]]:
@@ -103,8 +124,8 @@ def _shingles(text: Text, seed: int) -> tuple[Source, Sequence[Source]]:
     return files, [Files([path]) for path in files.paths]
 
 
-def warn_if_unsuited(text: Text, threshold: float) -> None:
-    if text.sizes.documents == 1:
+def warn_if_unsuited(text: Text, threshold: float, *, is_alone: bool) -> None:
+    if is_alone and text.sizes.documents == 1:
         warn(
             f"'{text.label}' is one document, so it has no other to repeat. A document is a "
             f"file, a chapter under {option('chapters', True)}, or a row of a table such as JSON "

@@ -1,6 +1,6 @@
 """The sentences and n-grams that one text shares with another, or its documents with each other."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from lmsql.analysis.search.concordance import written_spans
@@ -112,6 +112,14 @@ class Pair:
     def is_self(self) -> bool:
         return self.ours is self.theirs
 
+    @property
+    def sides(self) -> list[Side]:
+        return [self.ours] if self.is_self else [self.ours, self.theirs]
+
+    def with_n(self, n: int) -> "Pair":
+        sides = [replace(side, n=n) for side in self.sides]
+        return Pair(sides[0], sides[-1])
+
     def matched(self, template: str, name: str | None = None, **arguments: object) -> Source:
         """A query on the n-grams of both texts, which runs on one shard of them at a time."""
         pieces = [
@@ -141,12 +149,13 @@ class Pair:
     def shared_places(self) -> Source:
         return self.matched("analysis/copies/shared_places")
 
-    def source_counts(self) -> Relation:
-        """How many of their documents each of ours shares words with."""
+    def source_counts(self, echoes: Source | None) -> Relation:
+        """How many of their documents each of ours shares words with, in `echoes` or exactly."""
         ours, theirs = self.ours, self.theirs
         return relation(
             "analysis/copies/source_counts",
             shared_places=self.shared_places,
+            echoes=echoes,
             our_wordings=[ours.short_sentences, ours.short_documents, self._in_ours],
             their_wordings=[theirs.short_sentences, self._in_theirs, theirs.short_documents],
             is_self=self.is_self,
@@ -169,8 +178,7 @@ class Pair:
     @cached_property
     def _shards(self) -> list[tuple[Source, Source]]:
         """Our n-grams and theirs, for each shard in which both have some."""
-        session = self.ours.text.session
-        sides = [self.ours] if self.is_self else [self.ours, self.theirs]
+        session, sides = self.ours.text.session, self.sides
         count = session.engine.pieces(shards_for(max(side.text.sizes.tokens for side in sides)))
         # The second text's shards are numbered after the first's.
         ngrams = [side.fingerprints(count, count * number) for number, side in enumerate(sides)]
@@ -261,15 +269,21 @@ def runs(pair: Pair) -> Source:
 
 def quoted_runs(pair: Pair, found: Source) -> Relation:
     """The runs, quoted as they were written."""
-    text = pair.ours.text
     tokens = relation("analysis/copies/run_tokens", runs=found, lagged=pair.ours.lagged())
+    return quoted(pair.ours.text, tokens)
+
+
+def quoted(text: Text, tokens: Relation, *, with_line: bool = False) -> Relation:
     spans, _ = written_spans(text, tokens)
-    return relation("analysis/copies/by_span", spans=spans, sentences=text.table("sentences"))
+    sources = {"spans": spans, "sentences": text.table("sentences")}
+    return relation("analysis/copies/by_span", with_line=with_line, **sources)
 
 
-def shared_counts(pair: Pair, breakdown: OverlapUnit) -> Relation:
-    """How much the texts share: in all, by document or by sentence."""
-    ours, theirs, found = pair.ours.text, pair.theirs.text, findings(pair)
+def shared_counts(
+    pair: Pair, breakdown: OverlapUnit, found: Source, echoes: Source | None = None
+) -> Relation:
+    """How much the texts share, by some `findings`: in all, by document or by sentence."""
+    ours, theirs = pair.ours.text, pair.theirs.text
     if breakdown is OverlapUnit.TEXT:
         return totals(found, by_document=False)
     located = relation(
@@ -284,6 +298,6 @@ def shared_counts(pair: Pair, breakdown: OverlapUnit) -> Relation:
         "analysis/copies/by_document",
         located=located,
         totals=totals(found, by_document=True),
-        source_counts=pair.source_counts(),
+        source_counts=pair.source_counts(echoes),
         documents=ours.table("documents"),
     )

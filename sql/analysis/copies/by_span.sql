@@ -18,6 +18,9 @@ pieces as (
 )
 
 select
+{% if with_line %}
+    line,
+{% endif %}
     cast(document as bigint) as document,
     cast(against_document as bigint) as against_document,
     cast(min(start_char) + starts as bigint) as start_char,

@@ -7,6 +7,6 @@ with ranked as (
 select ranked.document, own.id, earlier as duplicate_of, similarity, repeated.id as duplicate_of_id
 from ranked
 inner join {{ documents }} as own on own.document = ranked.document
-inner join {{ documents }} as repeated on repeated.document = earlier
+inner join {{ against_documents }} as repeated on repeated.document = earlier
 where choice = 1
 order by ranked.document

@@ -9,6 +9,12 @@ with holders as (
     union all
     select distinct false, hash(wording, {{ loop.index }}), document from {{ their_wordings[loop.index0] }}
 {% endfor %}
+{% if echoes %}
+    union all
+    select distinct true, hash(against_document), document from {{ echoes }}
+    union all
+    select distinct false, hash(against_document), against_document from {{ echoes }}
+{% endif %}
 ),
 
 -- The n-grams of one passage are in the same documents, and so have one set.

@@ -1,0 +1,20 @@
+-- One row per echo that is shown, with both passages as they are written.
+select
+    ours.document,
+    own.id,
+    ours.against_document,
+    other.id as against_id,
+    ours.words,
+    score,
+    ours.text,
+    theirs.text as against_text,
+    own.title,
+    other.title as against_title,
+    ours.start_char,
+    theirs.start_char as against_start_char
+from {{ shown }} as shown
+inner join {{ ours }} as ours using (line)
+inner join {{ theirs }} as theirs using (line)
+inner join {{ documents }} as own on own.document = shown.document
+inner join {{ against_documents }} as other on other.document = shown.against_document
+order by line
