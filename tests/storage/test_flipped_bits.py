@@ -138,9 +138,26 @@ def test_in_a_new_warehouse(stocked, cli, calls, bits):
     named = [files_named(cli, stocked.path, shlex.split(call), rng, bits) for call in calls]
     assert kinds(set().union(*named)) == {
         *("manifest", "documents", "metadata", "records", "sentences", "tokens", "vocabulary"),
-        *("lemmas", "layers", "counts", "estimates", "index", "tokenizer", "log"),
+        *("layers", "counts", "estimates", "index", "tokenizer", "log"),
         *("part", "scores"),
     }
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "call",
+    [
+        "ngrams notes@speech -n 2 --unit lemma",
+        "concordance notes tea --sort right",
+        "collocates notes tea",
+        "sql 'select * from tokens'",
+    ],
+)
+def test_in_derived_tables(db, file, cli, call):
+    db.add("notes", file(" ".join(NOTES)))
+    db.index("notes")
+    named = files_named(cli, db.path, shlex.split(call), random.Random(0), 1)
+    assert "manifest" in kinds(named)
 
 
 @pytest.mark.slow
@@ -148,7 +165,7 @@ def test_in_a_new_warehouse(stocked, cli, calls, bits):
 @pytest.mark.parametrize(
     ("name", "special"),
     [
-        ("format_1", {"counts", "estimates", "metadata", "lemmas"}),
+        ("format_1", {"counts", "estimates", "metadata"}),
         ("format_2", {"layers", "index"}),
         ("format_2_models", {"config", "weights"}),
     ],

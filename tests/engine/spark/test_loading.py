@@ -126,4 +126,4 @@ def test_turns_are_speech_on_executors_too(db, spark, file):
     spark.add("theirs", *files, turns=True)
     assert_same_corpus(db)
     assert_alike(stored(db, "theirs", "spoken"), stored(db, "ours", "spoken"))
-    assert sorted(db.ngrams("theirs@narration")["ngram"]) == ["fell", "rain"]
+    assert sorted(spark.ngrams("theirs@narration")["ngram"]) == ["fell", "rain"]
