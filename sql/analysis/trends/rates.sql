@@ -11,8 +11,8 @@ with pooled as (
         greatest(scatter / chance, 1) as own_burst,
         -- A longer sample holds a longer burst.
         words / even_samples / (sum(words * words / even_samples) over of_term / sum(words) over of_term) as relative_length,
-        greatest(sum(scatter) over of_term / sum(chance) filter (where samples > 1) over of_term - 1, 0) as excess,
-        1 + excess * relative_length as usual_burst,
+        sum(scatter) over of_term / sum(chance) filter (where samples > 1) over of_term as dispersion,
+        1 + greatest(dispersion - 1, 0) * relative_length as usual_burst,
         greatest(least(even_samples + {{ prior - 1 }}, sum(greatest(least(using_samples, even_samples) - 1, 0)) over of_term), 3) as freedom,
         coalesce(sum(squares) over of_term / sum(uses) over of_term, 1) * unevenness as chance_of_one
     from {{ scatters }}
@@ -24,7 +24,9 @@ events as (
         *,
         -- Student's t over the normal quantile, by the series of Cornish and Fisher.
         1 + 1.2103647 / freedom + 1.4400768 / pow(freedom, 2) + 1.3040298 / pow(freedom, 3) as caution,
-        (own_burst * using_samples + usual_burst * {{ prior }}) / (using_samples + {{ prior }}) * caution * caution as burst,
+        (own_burst * using_samples + usual_burst * {{ prior }}) / (using_samples + {{ prior }}) as blended,
+        -- Samples that vary less than chance would have them need less of that caution.
+        greatest(blended * caution * caution * least(dispersion, 1), caution) as burst,
         burst * if(total > 0, chance / total, sqrt(chance_of_one * unevenness)) as event_weight,
         greatest(total, 0) / event_weight as events,
         1e6 * event_weight / words as per_event,
