@@ -123,7 +123,7 @@ class Places:
 
         Steps pass over any `marks`, and with `across` over the ends of sentences.
         """
-        places, _ = self._places_of(anchors)
+        places = self._places_of(anchors)
         passed = None if marks is None else _flags(marks)
         if across:
             passed = _flags(np.append(np.zeros(0, np.int64) if marks is None else marks, 0))
@@ -164,7 +164,7 @@ class Places:
             return None
         anchors = pl.DataFrame({"word": sought[rarest]}).with_row_index("phrase")
         anchors = anchors.join(pl.DataFrame({"token": tokens, "word": words}), "word").sort("token")
-        places, owners = self._places_of(anchors["token"].to_numpy())
+        places, owners = self._owned_places(anchors["token"].to_numpy())
         phrase = anchors["phrase"].to_numpy().take(owners)
         word_of = np.zeros(tokens.max(initial=0) + 2, np.int64)
         word_of[tokens] = words
@@ -226,11 +226,19 @@ class Places:
             is_listed = arrays["tokens"].take(rows) == tokens
             yield np.where(is_listed, arrays["ends"].take((rows - 1).clip(0)), end), end
 
-    def _places_of(self, tokens: Ints) -> tuple[Ints, Ints]:
-        """All their places in reading order, and for each the index of its token."""
+    def _places_of(self, tokens: Ints) -> Ints:
+        """All their places, in reading order."""
+        found = []
+        for k, (start, end) in enumerate(self._listed(tokens)):
+            own = self._segments[k]["places"].runs(start, end)
+            found.append(np.sort(own) + self._first_places[k])
+        return np.concatenate(found)
+
+    def _owned_places(self, tokens: Ints) -> tuple[Ints, Ints]:
+        """The same, with the index of each one's token, which may be listed twice."""
         places, owners = [], []
         for k, (start, end) in enumerate(self._listed(tokens)):
-            own = self._segments[k]["places"].take(_ranges(start, end - start)).astype(np.int64)
+            own = self._segments[k]["places"].runs(start, end).astype(np.int64)
             keys = np.sort(own << 32 | np.repeat(np.arange(len(tokens)), end - start))
             places.append((keys >> 32) + self._first_places[k])
             owners.append(keys & 0xFFFFFFFF)

@@ -103,6 +103,12 @@ class MappedArray:
         self._file.verify(range(self._block(start), self._block(end - 1) + 1))
         return self._cells[start:end]
 
+    def runs(self, starts: Ints, ends: Ints) -> NDArray[Any]:
+        """The cells from each start to its end, one run after another."""
+        filled = starts < ends
+        bounds = zip(starts[filled].tolist(), ends[filled].tolist(), strict=True)
+        return np.concatenate([self._cells[:0], *(self.between(*each) for each in bounds)])
+
     def rank(self, values: Ints) -> Ints:
         """In a sorted array, how many cells are at most each value.
 
@@ -115,7 +121,8 @@ class MappedArray:
         return ranks
 
     def _block(self, places: Any) -> Any:
-        return (places * self._cells.itemsize + self._start) // ARRAY_BLOCK_BYTES
+        size = self._cells.itemsize
+        return (places + self._start // size) // (ARRAY_BLOCK_BYTES // size)
 
 
 def write_arrays(
