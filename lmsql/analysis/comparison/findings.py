@@ -25,6 +25,8 @@ _FEWEST_WORDS = 5000
 _FEWEST_PREDICTIONS = 500
 _FEWEST_USES = 10
 _NAMED_WORDS = 4
+# Sentence length, diversity and speech.
+_TESTED_MEASURES = 3
 # A difference whose ratio is under these is too slight to report.
 _SLIGHT_SIZE, _SLIGHT_LENGTH, _SLIGHT_DIVERSITY, _SLIGHT_PERPLEXITY = 1.5, 1.1, 1.03, 1.2
 _SLIGHT_DELTA = 1.1
@@ -214,9 +216,10 @@ def _apart(sides: list[Row], measure: str, slight: float = 1) -> tuple[Row, Row]
     if len(known) < 2:
         return None
     low, high = _extremes(known, measure)
-    # The largest of many differences is inflated by chance, so each pair gets a share of the risk.
+    # The largest of many differences is inflated by chance, so each gets a share of the risk.
     quantile = NormalDist().inv_cdf
-    widening = quantile(LEVEL / 2 / math.comb(len(known), 2)) / quantile(LEVEL / 2)
+    tests = _TESTED_MEASURES * math.comb(len(known), 2)
+    widening = quantile(LEVEL / 2 / tests) / quantile(LEVEL / 2)
     chance = widening * math.hypot(low[margin], high[margin])
     is_clear = high[measure] >= slight * low[measure] and high[measure] - low[measure] > chance
     return (low, high) if is_clear else None

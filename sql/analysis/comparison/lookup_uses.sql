@@ -3,5 +3,5 @@
 select side, word as value, sentence, position as opens, sentence as last_sentence, position as closes
 from {{ tokens }} as tokens
 inner join {{ offsets }} as offsets using (sentence)
-inner join {{ strides }} as strides using (side, token)
-where hash(sentence, position) % stride = 0
+inner join {{ strides }} as quoted using (token)
+where hash(sentence, position) % strides[side + 1] = 0
