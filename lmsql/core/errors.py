@@ -1,12 +1,13 @@
 """Errors whose message is written for the user: the cause, then the remedy.
 
-A message names a parameter with `option`, and each front spells it: as a flag, a keyword or a
-field's label.
+A message names a parameter with `option` and a command with `invocation`, and each front spells
+them: as flags and a command line, as keywords and a method, or as the labels of a form.
 """
 
 import re
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
+from itertools import starmap
 from keyword import iskeyword
 
 # From a parameter's name and its value as Python writes it, which may be empty.
@@ -14,14 +15,38 @@ Spelling = Callable[[str, str], str]
 
 # These are noncharacters, which Unicode keeps for a program's own use.
 _MARKED = re.compile("\ufdd0(\\w+)=([^\ufdd0\ufdd1]*)\ufdd1")
+_NEXT, _IS = "\ufdd2", "\ufdd3"
+# In place of a parameter's name, this marks an invocation.
+COMMAND = "lmsql"
 # These are flags of the commands, but keywords of `connect` and of no method.
 OF_CONNECT = ("warehouse", "memory_limit", "threads", "engine", "spark_master")
 
 
 def option(name: str, value: object = None) -> str:
     """A parameter in a message, and perhaps a value for it."""
-    written = "" if value is None else f'"{value}"' if isinstance(value, str) else value
-    return f"\ufdd0{name}={written}\ufdd1"
+    return marked(name, _written(value))
+
+
+def invocation(command: str, /, *arguments: str, **options: object) -> str:
+    """A command in a message, and perhaps what to give it. None names an option alone."""
+    named = (f"{name}{_IS}{_written(value)}" for name, value in options.items())
+    return marked(COMMAND, _NEXT.join([command, *arguments, *named]))
+
+
+def invoked(value: str) -> tuple[str, list[str], dict[str, str]]:
+    """The command, arguments and options of an invocation, for a front to spell."""
+    command, *given = value.split(_NEXT)
+    options = dict(each.split(_IS, 1) for each in given if _IS in each)
+    return command, [each for each in given if _IS not in each], options
+
+
+def marked(name: str, value: str) -> str:
+    """The spelling that leaves it to another front."""
+    return f"\ufdd0{name}={value}\ufdd1"
+
+
+def _written(value: object) -> str:
+    return "" if value is None else f'"{value}"' if isinstance(value, str) else str(value)
 
 
 def flag(name: str) -> str:
@@ -29,12 +54,20 @@ def flag(name: str) -> str:
 
 
 def as_flag(name: str, value: str) -> str:
+    if name == COMMAND:
+        command, arguments, options = invoked(value)
+        words = [f'"{each}"' if " " in each else each for each in arguments]
+        return f"`{' '.join([COMMAND, command, *words, *starmap(as_flag, options.items())])}`"
     if value in ("", "True"):
         return flag(name)
     return flag(name) + " " + re.sub(r'^"([\w.,:/=@-]+)"$', r"\1", value)
 
 
 def as_keyword(name: str, value: str) -> str:
+    if name == COMMAND:
+        command, arguments, options = invoked(value)
+        given = [*map(_written, arguments), *(f"{k}={v or '…'}" for k, v in options.items())]
+        return f"`db.{command}({', '.join(given)})`"
     name += "_" * iskeyword(name)
     if name in OF_CONNECT:
         return f"connect({name}={value})" if value else f"connect's `{name}`"
@@ -43,6 +76,10 @@ def as_keyword(name: str, value: str) -> str:
 
 def spell(message: str, spelling: Spelling) -> str:
     return _MARKED.sub(lambda found: spelling(found[1], found[2]), message)
+
+
+def parameters_in(message: str) -> list[str]:
+    return [name for name, _ in _MARKED.findall(message) if name != COMMAND]
 
 
 class LmsqlError(Exception):

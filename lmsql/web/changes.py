@@ -1,147 +1,203 @@
-"""The forms that write to the warehouse, each as calls of the library, and the files they send."""
+"""The forms that write to the warehouse, each as calls of the library, and what they did."""
 
-import re
-import shutil
-from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import cast
 
-from starlette.datastructures import UploadFile
-
-from lmsql.core.errors import UsageError, require
+from lmsql.commands.stored import LIST_COLUMNS, listed
 from lmsql.core.notices import counted
-from lmsql.storage.manifest import LONGEST_NAME
-from lmsql.web.fields import label
+from lmsql.corpus.parts import Role
+from lmsql.storage.entries import Corpus
+from lmsql.storage.manifest import Manifest, check_name
+from lmsql.web.fields import FieldError, blaming
+from lmsql.web.uploads import Sent, corpus_names
 from lmsql.web.views import Call, View, call, corpus_of
 
-MOST_BYTES, MOST_FILES = 500_000_000, 1000
-TOO_LARGE = (
-    f"An upload holds up to {MOST_BYTES // 10**6} MB in {MOST_FILES:,} files. "
-    "For more, use `lmsql add`."
-)
-_LONGEST_FILE_NAME = 200
-# What some system forbids in a name, and what lmsql would read as an address or a pattern.
-_NOT_IN_A_NAME = re.compile(r'[\x00-\x1f\x7f<>:"|?*\ud800-\udfff]|^[-.~]')
+_NOUNS = {"corpus": "text", "table": "saved table", "view": "saved view"}
 
-# A title for the page that shows its progress, and what to do.
-Change = tuple[str, list[Call]]
+
+@dataclass(frozen=True)
+class Change:
+    """What to do, and the stored `names` that it is about. A corpus stands for its parts too."""
+
+    title: str
+    names: Sequence[str]
+    calls: Sequence[Call]
 
 
 class UnconfirmedError(Exception):
-    """The form would replace what is stored. Sent again with these `fields`, it does."""
+    """The form would delete something. Sent again with the `answer` as `confirmed`, it does."""
 
-    def __init__(self, names: list[str], losses: list[str], fields: dict[str, str]) -> None:
+    def __init__(self, verb: str, names: list[str], losses: list[str], answer: str) -> None:
         super().__init__()
-        self.names, self.losses, self.fields = names, losses, fields
+        self.verb, self.names, self.losses, self.answer = verb, names, losses, answer
 
 
-def add(form: View, files: Sequence[str], sheet: str | None) -> Change:
-    require(bool(files), "Choose at least one file to add.")
-    named = ("language", "segment", "text_column", "encoding")
-    turns = bool(form.get("turns")) or None
-    options = {**{each: form.get(each) for each in named}, "metadata": sheet, "turns": turns}
-    chapters = bool(form.get("chapters"))
-    if name := form.get("name"):
-        texts = {name.strip(): list(files)}
+def asked(form: View, sent: Sent) -> Change:
+    return _add(form, sent) if sent.form == "add" else FORMS[sent.form](form)
+
+
+def additions(form: View, sent: Sent) -> list[Call]:
+    """A call for each text. After a look, each has fields of its own, as in `name.0`."""
+    if not (files := sent.files):
+        raise FieldError("Choose at least one file to add.", "files")
+    shared = form.options("add", "language", "segment", "encoding", "turns", "chapters")
+    shared |= {"text_column": form.get("text_column"), "metadata": sent.sheet}
+    if longer := form.text("append"):
+        texts, shared["append"] = {longer: list(files)}, True
+    elif name := form.get("name"):
+        texts = {name: list(files)}
     else:
         texts = {name: [file] for name, file in zip(corpus_names(files), files, strict=True)}
-    title = f"Adding {next(iter(texts)) if len(texts) == 1 else f'{len(texts):,} texts'}"
-    replaced = _confirmed(form, "corpus", texts)
-    return title, [
-        call("add", name, *own, **options, chapters=chapters, replace=name in replaced)
-        for name, own in texts.items()
-    ]
+    calls = []
+    for k, (name, own) in enumerate(texts.items()):
+        looked = {"language": form.get(f"language.{k}"), "chapters": f"chapters.{k}" in form.given}
+        if f"name.{k}" not in form.given:
+            calls.append(call("add", _name(name, "name"), *own, **shared))
+        else:
+            name = longer or _name(form.get(f"name.{k}"), f"name.{k}")
+            calls.append(call("add", name, *own, **shared | looked))
+    return calls
+
+
+def _add(form: View, sent: Sent) -> Change:
+    calls = additions(form, sent)
+    names = [each.arguments[0] for each in calls]
+    for k, name in enumerate(names):
+        if name.lower() in map(str.lower, names[:k]):
+            raise FieldError(f"Two texts are named '{name}'. Rename one.", f"name.{k}")
+    if form.get("append"):
+        return Change(f"Adding to {names[0]}", names, calls)
+    replaced = _confirmed(form, names, "corpus")
+    calls = [each.but(replace=each.arguments[0] in replaced) for each in calls]
+    return Change(f"Adding {counted(len(names), 'text') if names[1:] else names[0]}", names, calls)
 
 
 def _subset(form: View) -> Change:
-    text, part = (
-        _filled(form.text(), "subset.corpus"),
-        _filled(form.get("part"), "subset.part").strip(),
-    )
-    where, by = _filled(form.get("where"), "subset.where"), form.get("by") or "document"
-    return f"Making {text}:{part}", [call("subset", text, part, where=where, by=by)]
+    text, part = _text(form), _name(form.get("part"), "part")
+    chosen, typed = form.where(text), form.get("where")
+    where = f"{chosen} and ({typed})" if chosen and typed else chosen or typed
+    if where is None:
+        raise FieldError("Choose the documents that the part is to have.", "where")
+    names = [f"{corpus_of(text)}:{part}"]
+    options = {"by": form.value("subset.by") or "document", "where": where}
+    options["replace"] = bool(_confirmed(form, names, "part"))
+    return Change(f"Making {names[0]}", names, [call("subset", text, part, **options)])
 
 
 def _split(form: View) -> Change:
-    text = _filled(form.text(), "split.text")
-    return f"Splitting {text}", [call("split", text, by=form.get("by"))]
+    text = _text(form)
+    names = [f"{text}{'-' if ':' in text else ':'}{role}" for role in Role]
+    options = form.options("split", "by", "shares")
+    options["replace"] = bool(_confirmed(form, names, "part"))
+    return Change(f"Splitting {text}", names, [call("split", text, **options)])
+
+
+def _annotate(form: View) -> Change:
+    """With the language's own pipeline, since the name of another could be a folder's."""
+    text = _text(form)
+    return Change(f"Tagging {text}", [corpus_of(text)], [call("annotate", text)])
 
 
 def _train(form: View) -> Change:
-    name, text = (
-        _filled(form.get("name"), "train.model").strip(),
-        _filled(form.text(), "train.text"),
-    )
-    options = {
-        "order": form.value("train.order"),
-        "smoothing": form.get("smoothing"),
-        "dev": form.text("dev"),
-        "replace": name in _confirmed(form, "model", [name]),
-    }
-    return f"Training {name}", [call("train", name, text, **options)]
+    name, text = _name(form.get("model"), "train.model"), _text(form)
+    fitting = ("order", "smoothing", "dev", "lambda_", "discount", "weights")
+    options = form.options("train", *fitting, "unit", "min_word_count")
+    options["replace"] = bool(_confirmed(form, [name], "model"))
+    return Change(f"Training {name}", [name], [call("train", name, text, **options)])
+
+
+def _save(form: View) -> Change:
+    name, query = _name(form.get("save"), "save"), form.given.get("q", "").replace("\r\n", "\n")
+    options = {"view": form.value("sql.view"), "save": name}
+    options["replace"] = bool(_confirmed(form, [name], "table", "view"))
+    return Change(f"Saving {name}", [name], [call("sql", query, **options)])
 
 
 def _drop(form: View) -> Change:
-    name = _filled(form.get("name"), "drop.name")
-    return f"Removing {name}", [call("drop", name)]
-
-
-def _confirmed(form: View, kind: str, wanted: Iterable[str]) -> set[str]:
-    """The wanted names that are stored, once the user has agreed to replace them."""
-    stored = {name.lower(): name for name in form.names(kind)}
-    taken = {name: stored[name.lower()] for name in wanted if name.lower() in stored}
-    # An answer holds for these names as they were, so a form that is sent again replaces nothing.
-    answer = " ".join([str(form.version), *taken.values()])
-    if taken and form.get("replace") != answer:
-        losses = [_loss(form, kind, name) for name in taken.values()]
-        raise UnconfirmedError([*taken.values()], losses, {**form.given, "replace": answer})
-    return set(taken)
-
-
-def _loss(form: View, kind: str, name: str) -> str:
-    if kind == "model":
-        return f"the model {name}"
-    sizes = " and ".join(counted(form.size(name, f"{of}s"), of) for of in ("document", "token"))
-    parts = [each for each in form.names("part") if corpus_of(each) == name]
-    return f"the text {name}, of {sizes}" + f", with its parts {', '.join(parts)}" * bool(parts)
-
-
-def _filled(value: str | None, field: str) -> str:
-    if value is None:
-        raise UsageError(f"Fill in “{label(field) or field.partition('.')[2]}”.")
-    return value
+    (name,) = form.several("name", form.stored["name"].to_list(), "stored thing")[:1] or [""]
+    _confirmed(form, [name], verb="Remove")
+    return Change(f"Removing {name}", [name], [call("drop", name)])
 
 
 FORMS: dict[str, Callable[[View], Change]] = {
     "subset": _subset,
     "split": _split,
+    "annotate": _annotate,
     "train": _train,
+    "save": _save,
     "drop": _drop,
 }
 
 
-def save(upload: UploadFile, folder: Path, said: list[str]) -> str:
-    """Write it in the folder, whatever folders its name has. Returns the name that it gets."""
-    given = upload.filename or ""
-    name = _NOT_IN_A_NAME.sub("_", re.split(r"[/\\]", given)[-1]) or "_"
-    require(
-        len(name.encode()) <= _LONGEST_FILE_NAME,
-        f"A file's name may have up to {_LONGEST_FILE_NAME} bytes. Rename '{name[:40]}…'.",
+def _text(form: View) -> str:
+    if (text := form.text()) is None:
+        raise FieldError("Choose a text.", "text")
+    return text
+
+
+def _name(typed: str | None, field: str) -> str:
+    if typed is None:
+        raise FieldError("Give it a name.", field)
+    with blaming("", field):
+        check_name(typed.strip())
+    return typed.strip()
+
+
+def _confirmed(form: View, wanted: Sequence[str], *kinds: str, verb: str = "Replace") -> set[str]:
+    """The wanted names that are stored, once the user has agreed to lose what they hold.
+
+    Only what is of these `kinds` can be replaced.
+    """
+    stored = {name.lower(): (name, kind) for name, kind in form.stored["name", "kind"].rows()}
+    taken = {name: stored[name.lower()] for name in wanted if name.lower() in stored}
+    for k, name in enumerate(wanted):
+        if kinds and name in taken and (kind := taken[name][1]) not in kinds:
+            message = f"A {_NOUNS.get(kind, kind)} is named '{name}'. Choose another name."
+            raise FieldError(message, f"name.{k}", "train.model", "save")
+    names = [name for name, _ in taken.values()]
+    # An answer holds for these names as they were, so a form that is sent again deletes nothing.
+    answer = " ".join([form.version, *names])
+    if taken and form.get("confirmed") != answer:
+        manifest = form.db.manifest()
+        raise UnconfirmedError(verb, names, [_loss(manifest, name) for name in names], answer)
+    return set(taken)
+
+
+def _described(manifest: Manifest, name: str) -> str:
+    row = next(dict(zip(LIST_COLUMNS, e, strict=True)) for e in listed(manifest) if e[0] == name)
+    units = {"model": (), "table": ("row",), "view": ()}.get(
+        str(row["kind"]), ("document", "token")
     )
-    require(not (folder / name).exists(), f"Two files are named '{name}'. Rename one.")
-    if name != given:
-        said.append(f"The file '{given}' is read under the name '{name}'.")
-    with (folder / name).open("xb") as file:
-        shutil.copyfileobj(upload.file, file)
-    return name
+    sizes = " and ".join(counted(cast(int, row[f"{unit}s"]), unit) for unit in units)
+    return f"the {_NOUNS.get(str(row['kind']), row['kind'])} {name}" + f", of {sizes}" * bool(sizes)
 
 
-def corpus_names(sources: Sequence[str]) -> list[str]:
-    """Each one's file name without its suffixes, numbered where two would be the same."""
-    names: list[str] = []
-    for source in sources:
-        stem = re.sub(r"(?:\.[A-Za-z]\w{0,5}){1,2}$", "", Path(source).absolute().name)
-        stem = re.sub(r"\W+", "-", stem).strip("-")[: LONGEST_NAME - 5] or "text"
-        taken = {"gutenberg", *map(str.lower, names)}
-        numbered = (stem, *(f"{stem}-{k}" for k in range(2, len(taken) + 2)))
-        names.append(next(each for each in numbered if each.lower() not in taken))
-    return names
+def _loss(manifest: Manifest, name: str) -> str:
+    parts = [each for each in manifest.text_names() if each.startswith(f"{name}:")]
+    corpus = manifest.find(name)
+    besides = [f"its parts {', '.join(parts)}"] * bool(parts)
+    besides += ["its tags"] * bool(isinstance(corpus, Corpus) and corpus.layers)
+    views = [each.name for each in manifest.saved if {name, *parts} & set(each.needs)]
+    loss = _described(manifest, name) + f", with {' and '.join(besides)}" * bool(besides)
+    return loss + f", which the saved view {' and '.join(views)} reads" * bool(views)
+
+
+def effects(names: Sequence[str], before: Manifest, after: Manifest) -> list[str]:
+    """What became of these names. It is read from the warehouse, so it holds after a cancel."""
+    own, was, now, found = {name.lower() for name in names}, before.contents(), after.contents(), []
+    earlier = {name.lower(): name for name in was}
+    for name in now:
+        old = was.get(earlier.pop(name.lower(), ""))
+        if own.isdisjoint({name.lower(), corpus_of(name).lower()}) or old == (new := now[name]):
+            continue
+        if old is None:
+            found.append(f"Stored {_described(after, name)}.")
+        elif isinstance(old, Corpus) and isinstance(new, Corpus) and old.id == new.id:
+            more = counted(new.sizes.documents - old.sizes.documents, "document")
+            done = "Tagged" if new.sizes == old.sizes else f"Added {more} to"
+            found.append(f"{done} {_described(after, name)} in all.")
+        else:
+            found.append(f"Replaced {_described(after, name)}.")
+    gone = (each for key, each in earlier.items() if own & {key, corpus_of(key)})
+    return found + [f"Removed {_described(before, name)}." for name in gone]

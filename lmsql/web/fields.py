@@ -1,12 +1,16 @@
 """The fields of the workbench's forms, most of which give a parameter of a command.
 
-A field's label also names its parameter in messages. Its choices, bounds and default are those that
-the command declares.
+A field's label also names its parameter in messages. Its help, choices, bounds and default are
+those that the command declares.
 """
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from lmsql.commands import COMMANDS
-from lmsql.core.errors import as_flag, spell
-from lmsql.core.parameters import Parameter
+from lmsql.core.errors import COMMAND, LmsqlError, UsageError, invoked, option, parameters_in, spell
+from lmsql.core.parameters import Argument, Parameter, Stored
 
 # By parameter, or by command and parameter where commands use the name in senses of their own.
 LABELS = {
@@ -21,11 +25,17 @@ LABELS = {
     "text_column": "A table's column of text",
     "turns": "A document for each turn, with its speaker",
     "unit": "Count as one",
+    "where": "Documents",
+    "add.append": "Or add them to",
     "add.name": "Join them under one name",
     "concordance.phrase": "Word, phrase or pattern",
     "concordance.sample": "Sample",
     "concordance.sort": "Sort by",
     "concordance.text": "In",
+    "generate.count": "Sentences",
+    "generate.prompt": "Start with",
+    "generate.seed": "Seed",
+    "generate.temperature": "Temperature",
     "keywords.a": "Text",
     "keywords.all": "Include words that are not significant",
     "keywords.b": "Other text",
@@ -37,17 +47,50 @@ LABELS = {
     "read.text": "Text",
     "score.model": "Model",
     "score.text": "A sentence, or the start of one",
-    "split.by": "Or split it for a model, by",
+    "split.by": "Shuffle by",
+    "split.shares": "Shares",
+    "sql.query": "Query",
+    "sql.save": "Name",
+    "sql.view": "Keep the query, not its rows",
     "subset.by": "Keep each",
     "subset.part": "Name of the part",
-    "subset.where": "Filter",
+    "subset.where": "Filter in SQL",
     "train.dev": "Fit its parameters on",
+    "train.discount": "Discount",
+    "train.lambda_": "Lambda",
+    "train.min_word_count": "Fewest uses of a word",
+    "train.weights": "Weights",
     "train.model": "Name",
     "train.order": "Order",
     "train.smoothing": "Smoothing",
     "train.text": "Train on",
     "trends.by": "Trend by",
 }
+# Where the workbench does a command, by the words on its page.
+_PLACES = {
+    "add": "“Add texts”",
+    "annotate": "“Tag it” on the text's page",
+    "cluster": "“Likeness in style” under Compare",
+    "compare": "Compare",
+    "concordance": "Search",
+    "count": "Search",
+    "drop": "“Remove”",
+    "keywords": "Compare",
+    "list": "the page Texts",
+    "score": "“Score” under Models",
+    "split": "“Split it” on the text's page",
+    "subset": "“Make a part” on the text's page",
+    "train": "“Train a model”",
+}
+_OF_DUCKDB = re.compile(r"\b(?:Binder|Parser|Catalog|Conversion|Invalid Input|Permission) Error: ")
+
+
+class FieldError(UsageError):
+    """A refusal that marks `fields`: each as declared ("train.order"), or by its name in a form."""
+
+    def __init__(self, message: str, *fields: str) -> None:
+        super().__init__(message)
+        self.fields = fields
 
 
 def label(field: str) -> str:
@@ -65,14 +108,56 @@ def parameters(command: str) -> dict[str, Parameter]:
     return dict(entry.load().parameters)
 
 
+def control(field: str) -> str:
+    """What a form shows for it: a switch, a choice, a number, words, or a list of names."""
+    parameter = declared(field)
+    stored, types = parameter.declared.stored, parameter.types
+    kinds = {
+        "switch": bool in types,
+        "text": Stored.TEXT in stored,
+        "model": Stored.MODEL in stored,
+        "choice": bool(parameter.declared.choices),
+        "number": str not in types and (int in types or float in types),
+    }
+    return next((kind for kind, fits in kinds.items() if fits), "words")
+
+
+def help_of(field: str) -> str:
+    """The declared help. That of an argument only says how to name a text, which a list shows."""
+    command, about = field.partition(".")[0], declared(field).declared
+    if isinstance(about, Argument):
+        return ""
+    return with_labels(re.sub(r"`(\w+)`", lambda name: option(name[1]), about.help), command)
+
+
 def with_labels(message: str, command: str = "") -> str:
-    """A parameter that has no field keeps its flag, as in the command line under each panel."""
+    """What has no field or form here is said to be the command line's."""
 
     def as_label(name: str, value: str) -> str:
-        if name == "top" and value:  # As in "--top 0 shows them all."
-            return "A download"
-        if not (text := label(f"{command}.{name}")):
-            return as_flag(name, value)
-        return f"“{text}”" + ("" if value in ("", "True") else f" set to {value}")
+        if name == COMMAND:
+            wanted, _, options = invoked(value)
+            is_here = wanted in _PLACES and all(label(f"{wanted}.{each}") for each in options)
+            named = "".join(f" with “{each.replace('_', ' ')}”" for each in options)
+            return _PLACES[wanted] if is_here else f"the command line's “{wanted}”{named}"
+        if name == "top" and value:  # As in "top=0 shows them all."
+            return "a download"
+        text = label(f"{command}.{name}")
+        text = f"“{text}”" if text else f"the command line's “{name.replace('_', ' ').strip()}”"
+        return text + ("" if value in ("", "True") else " set to " + value.strip('"'))
 
-    return spell(message, as_label)
+    opened = re.sub(r"(^|[.?] )(?=\ufdd0)", "\\1\0", message)
+    capitals = re.sub("\0(.)", lambda found: found[1].upper(), spell(opened, as_label))
+    return _OF_DUCKDB.sub("", capitals)
+
+
+@contextmanager
+def blaming(command: str, *otherwise: str) -> Iterator[None]:
+    """Word a refusal for the page. It marks the command's fields that it names, or else these."""
+    try:
+        yield
+    except FieldError:
+        raise
+    except LmsqlError as error:
+        named = (f"{command}.{name}" for name in parameters_in(error.message))
+        fields = [*filter(label, named)] or otherwise
+        raise FieldError(with_labels(error.message, command), *fields) from error

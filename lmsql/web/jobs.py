@@ -16,7 +16,7 @@ import time
 import traceback
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -24,9 +24,11 @@ from starlette.requests import Request
 
 from lmsql.core import progress
 from lmsql.core.errors import LmsqlError, option, unexpected
+from lmsql.web.fields import FieldError
 from lmsql.web.served import Served
 
 Task = Callable[[Served], bytes]
+Outcome = bytes | LmsqlError
 
 MOST_AT_ONCE = 5
 _FEWEST_WORKERS, _MOST_IDLE = 2, 3
@@ -49,6 +51,8 @@ class Job:
 
     title: str = ""
     key: Hashable = None
+    # What to show of how it ended. It is called when the worker can write no more.
+    conclude: Callable[[Outcome], Outcome] = lambda outcome: outcome
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     started: float = field(default_factory=time.monotonic)
     asked_after: float = field(default_factory=time.monotonic)
@@ -56,7 +60,7 @@ class Job:
     # Whether the browser hung up on the last request for it.
     is_left: bool = False
     progress: Progress | None = None
-    outcome: bytes | LmsqlError | None = None
+    outcome: Outcome | None = None
     worker: "Worker | None" = None
     ended: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -90,18 +94,17 @@ class Job:
 
     def cancel(self) -> None:
         if self.outcome is None:
-            whole, again = "What was unfinished is not stored.", "Reload the page to ask again."
-            self.outcome = LmsqlError(f"Cancelled. {whole if self.title else again}")
             if self.worker:
                 self.worker.stop()
+            self.outcome = self.conclude(LmsqlError("Cancelled."))
             self.ended.set()
 
 
 class Jobs:
     def __init__(self, db: Served) -> None:
-        self._db = db
         self.scratch = Path(tempfile.mkdtemp(prefix="lmsql-"))
-        self._idle = [Worker(db, self.scratch) for _ in range(_FEWEST_WORKERS)]
+        self._db = replace(db, kept=self.scratch)
+        self._idle = [Worker(self._db, self.scratch) for _ in range(_FEWEST_WORKERS)]
         self._jobs: dict[str, Job] = {}
         self._running: set[asyncio.Task[None]] = set()
         self._places = asyncio.Semaphore(MOST_AT_ONCE)
@@ -121,16 +124,17 @@ class Jobs:
     def writing(self) -> list[Job]:
         return [job for job in self._jobs.values() if job.title and job.outcome is None]
 
-    def start(
-        self, task: Task, *, title: str = "", key: Hashable = None, files: Path | None = None
-    ) -> Job:
-        """A job with the same `key` stands in, unless it failed. `files` go when the job ends."""
-        for job in self._jobs.values():
-            if key is not None and job.key == key and not isinstance(job.outcome, LmsqlError):
-                return job
+    def under(self, key: Hashable) -> Job | None:
+        """The job that has this key, unless it failed."""
+        same = (job for job in self._jobs.values() if key is not None and job.key == key)
+        return next((job for job in same if not isinstance(job.outcome, LmsqlError)), None)
+
+    def start(self, task: Task, job: Job, files: Path | None = None) -> Job:
+        """An earlier job with the same key stands in. `files` go when the job ends."""
+        if earlier := self.under(job.key):
+            return earlier
         for old in [each for each in self._jobs.values() if each.ended.is_set()][:-_MOST_KEPT]:
             self.forget(old)
-        job = Job(title, key)
         self._jobs[job.id] = job
         running = asyncio.create_task(self._run(job, task, files))
         self._running.add(running)
@@ -157,7 +161,7 @@ class Jobs:
                     job.cancel()
                     raise
                 job.worker = None
-                job.outcome = work.result() if job.outcome is None else job.outcome
+                job.outcome = job.conclude(work.result()) if job.outcome is None else job.outcome
                 self._give_back(worker)
         if files:
             shutil.rmtree(files, ignore_errors=True)
@@ -194,7 +198,7 @@ class Worker:
     def is_alive(self) -> bool:
         return self._process.is_alive()
 
-    def run(self, task: Task, report: Callable[[Progress], None]) -> bytes | LmsqlError:
+    def run(self, task: Task, report: Callable[[Progress], None]) -> Outcome:
         try:
             self._pipe.send(task)
             while isinstance(message := self._pipe.recv(), Progress):
@@ -203,7 +207,7 @@ class Worker:
             self.stop()
             return LmsqlError(
                 "The work ended early, perhaps for lack of memory. Ask for less, or start "
-                f"`lmsql serve` with a lower {option('memory_limit')}."
+                f"the workbench with a lower {option('memory_limit')}."
             )
         assert isinstance(message, bytes | LmsqlError)
         return message
@@ -233,9 +237,11 @@ def _work(pipe: Connection, db: Served, scratch: Path) -> None:
     threading.Event().wait()
 
 
-def _outcome(task: Task, db: Served) -> bytes | LmsqlError:
+def _outcome(task: Task, db: Served) -> Outcome:
     try:
         return task(db)
+    except FieldError as error:
+        return FieldError(error.message, *error.fields)
     except LmsqlError as error:
         return LmsqlError(error.message)
     except Exception as error:

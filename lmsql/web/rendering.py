@@ -11,8 +11,8 @@ from lmsql.core.notices import counted
 from lmsql.output.cells import cells, show_spaces, values
 from lmsql.output.citations import shortened
 from lmsql.output.tables import Cell, Column, Table, figure, flowing
-from lmsql.web.fields import declared, label, with_labels
-from lmsql.web.views import Panel, address, search_for
+from lmsql.web.fields import control, declared, help_of, label, with_labels
+from lmsql.web.views import Panel, address, rows_of, search_for
 
 LONGEST_CELL = 500
 # The report's rounding suits these. Others, such as a probability, keep the terminal's digits.
@@ -82,6 +82,7 @@ def _templates() -> jinja2.Environment:
         "shortened": shortened,
         "number": "{:,}".format,
     }
-    for function in (address, counted, declared, grid, label, marked, search_for):
+    of_fields, of_links = (control, declared, help_of, label), (address, rows_of, search_for)
+    for function in (*of_fields, *of_links, counted, grid, marked):
         jinja.globals[function.__name__] = function
     return jinja

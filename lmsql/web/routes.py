@@ -1,18 +1,22 @@
 """Which address does what.
 
 /SCREEN is a page, /SCREEN/PANEL one of its panels, and /SCREEN/PANEL.csv that panel as a file. All
-three take the same query. A form that writes is posted, and leads to /jobs/ID.
+three take the same query. /choose is the inside of the control that chooses documents.
+A form that writes is posted, and leads to /jobs/ID.
 """
 
+import asyncio
 import shutil
 import tempfile
+from collections.abc import Hashable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import FormData, UploadFile
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
@@ -20,21 +24,21 @@ from starlette.routing import Route
 
 from lmsql.core.errors import LmsqlError, unexpected
 from lmsql.core.notices import Said
-from lmsql.web import changes, tasks
-from lmsql.web import changes as uploads
-from lmsql.web.jobs import Job, Jobs
+from lmsql.web import changes, tasks, uploads
+from lmsql.web.jobs import Job, Jobs, Outcome
 from lmsql.web.privacy import KEY
 from lmsql.web.rendering import render
 from lmsql.web.screens import SCREENS, page_of
 from lmsql.web.served import Served
 from lmsql.web.tasks import MEDIA_TYPES
-from lmsql.web.views import View, address
+from lmsql.web.views import Page, View, address, fields_of
 
 # How long a page waits for its first panel, and a panel before it shows its progress.
 _PAGE_SECONDS, _PANEL_SECONDS = 1.5, 0.5
 _STATIC = {
     "page.css": (files("lmsql.output.page") / "assets", "text/css"),
     "workbench.css": (files("lmsql.web") / "static", "text/css"),
+    "forms.js": (files("lmsql.web") / "static", "text/javascript"),
     "workbench.js": (files("lmsql.web") / "static", "text/javascript"),
 }
 _NO_PAGE = "There is no such page."
@@ -43,6 +47,7 @@ _NO_PAGE = "There is no such page."
 class Workbench:
     def __init__(self, db: Served, jobs: Jobs) -> None:
         self._db, self._jobs = db, jobs
+        self._one_form = asyncio.Lock()
         self.said_at_start = Said()
 
     def app(self) -> Starlette:
@@ -53,6 +58,7 @@ class Workbench:
             Route("/jobs/{id}/state", self._job_state),
             Route("/jobs/{id}/cancel", self._cancel, methods=["POST"]),
             Route("/change/{form}", self._change, methods=["POST"]),
+            Route("/choose", self._offer),
             Route("/{screen}", self._page),
             Route("/{screen}/{panel}.{suffix}", self._download),
             Route("/{screen}/{panel}", self._panel),
@@ -61,15 +67,20 @@ class Workbench:
         return Starlette(routes=routes, exception_handlers=handlers)
 
     async def _page(self, request: Request) -> Response:
-        view = self._view(request)
-        page = await run_in_threadpool(page_of, view)
-        first = self._showing(view, page.panels[0].name) if page.panels else None
-        if first:
+        asked = self._view(request)
+        view, page, refusal = await run_in_threadpool(_page_or_its_form, asked)
+        first = None
+        if page.panels:
+            reads = page.panels[0].reads
+            first = self._showing(replace(view, given=reads or view.given), page.panels[0].name)
             await first.wait(_PAGE_SECONDS, request)
         return self._html(
             request,
-            view.screen if view.texts or view.models or view.screen == "texts" else "empty",
+            view.screen if not view.stored.is_empty() or view.screen == "texts" else "empty",
+            400 if refusal else 200,
             view=view,
+            asked=asked,
+            refusal=refusal,
             screen=view.screen,
             title=page.title,
             panels={panel.name: panel for panel in page.panels},
@@ -86,7 +97,12 @@ class Workbench:
         # The console may ask for random(), so only its answers are never used again.
         key = (view.version, view.screen, panel, frozenset(view.given.items()))
         task = partial(tasks.show, view.screen, view.given, panel)
-        return self._jobs.start(task, key=None if view.screen == "sql" else key)
+        return self._jobs.start(task, Job(key=None if view.screen == "sql" else key))
+
+    async def _offer(self, request: Request) -> Response:
+        view = self._view(request)
+        job = Job(key=(view.version, frozenset(view.given.items())))
+        return await _state_of(self._jobs.start(partial(tasks.offer, view.given), job), request)
 
     async def _download(self, request: Request) -> Response:
         view, panel, suffix = (
@@ -95,7 +111,8 @@ class Workbench:
         )
         if suffix not in MEDIA_TYPES:
             raise HTTPException(404, _NO_PAGE)
-        job = self._jobs.start(partial(tasks.download, view.screen, view.given, str(panel), suffix))
+        task = partial(tasks.download, view.screen, view.given, str(panel), suffix)
+        job = self._jobs.start(task, Job())
         while job.outcome is None and not await request.is_disconnected():
             await job.wait(_PANEL_SECONDS, request)
         self._jobs.forget(job)
@@ -107,35 +124,55 @@ class Workbench:
 
     async def _change(self, request: Request) -> Response:
         name, length = request.path_params["form"], request.headers.get("content-length", "")
-        if name != "add" and name not in changes.FORMS:
+        if name not in ("look", "add", *changes.FORMS):
             raise HTTPException(404, _NO_PAGE)
         if "transfer-encoding" in request.headers or not length.isdecimal():
             raise HTTPException(411, "A form must state its length.")
         if int(length) > uploads.MOST_BYTES:
             raise HTTPException(413, uploads.TOO_LARGE)
-        folder, said = Path(tempfile.mkdtemp(dir=self._jobs.scratch)), list[str]()
+        folder = Path(tempfile.mkdtemp(dir=self._jobs.scratch))
         try:
             async with request.form(max_files=uploads.MOST_FILES) as form:
-                title, calls = await run_in_threadpool(self._calls, name, form, folder, said)
+                sent = await run_in_threadpool(uploads.Sent.of, name, form, folder)
+            # One at a time, so that the second of a double click finds the job of the first.
+            async with self._one_form:
+                if job := self._jobs.under(sent.key) or self._jobs.under(self._done(sent)):
+                    shutil.rmtree(folder)
+                else:
+                    job = await self._start(sent)
         except BaseException as error:
             shutil.rmtree(folder)
             if isinstance(error, changes.UnconfirmedError):
-                return self._html(request, "replace", title="That name is taken", question=error)
+                return HTMLResponse(render("panels/question", question=error))
             raise
-        task = partial(tasks.change, calls, folder, said)
-        job = self._jobs.start(task, title=title, files=folder)
         return RedirectResponse(address(f"jobs/{job.id}", key=request.query_params[KEY]), 303)
 
-    def _calls(self, name: str, form: FormData, folder: Path, said: list[str]) -> changes.Change:
-        fields = View(self._db, name, {k: v for k, v in form.items() if isinstance(v, str)})
-        if name in changes.FORMS:
-            return changes.FORMS[name](fields)
+    def _done(self, sent: uploads.Sent) -> Hashable:
+        """A form that is sent again does nothing while the warehouse is as it left it."""
+        return sent.key, self._db.version()
 
-        def saved(field: str) -> list[str]:
-            chosen = [e for e in form.getlist(field) if isinstance(e, UploadFile) and e.filename]
-            return [uploads.save(each, folder, said) for each in chosen]
+    async def _start(self, sent: uploads.Sent) -> Job:
+        form = View(self._db, sent.form, sent.fields)
+        if sent.form == "look":
+            calls = await run_in_threadpool(changes.additions, form, sent)
+            return self._jobs.start(partial(tasks.look, calls, sent.folder), Job(), sent.folder)
+        change, before = await run_in_threadpool(changes.asked, form, sent), self._db.manifest()
 
-        return changes.add(fields, saved("files"), next(iter(saved("metadata")), None))
+        def conclude(outcome: Outcome) -> Outcome:
+            try:
+                effects = changes.effects(change.names, before, self._db.manifest())
+                # After a cancel or a failure, the same form may be sent to do the rest.
+                job.key = self._done(sent) if isinstance(outcome, bytes) else None
+            except LmsqlError as damage:
+                return damage
+            if isinstance(outcome, LmsqlError) and not effects:
+                outcome.message += " Nothing was changed."
+                return outcome
+            return render("panels/changed", effects=effects, outcome=outcome).encode()
+
+        job = Job(change.title, sent.key, conclude)
+        task = partial(tasks.change, change.calls, sent.folder, sent.said)
+        return self._jobs.start(task, job, sent.folder)
 
     async def _job_page(self, request: Request) -> Response:
         job = self._job(request)
@@ -157,25 +194,39 @@ class Workbench:
     def _view(self, request: Request) -> View:
         if (screen := request.path_params.get("screen", "texts")) not in SCREENS:
             raise HTTPException(404, _NO_PAGE)
-        given = {name: value for name, value in request.query_params.items() if name != KEY}
+        given = fields_of(each for each in request.query_params.multi_items() if each[0] != KEY)
         return View(self._db, screen, given)
 
     async def _refusal(self, request: Request, error: Exception) -> Response:
         if isinstance(error, HTTPException):
-            status, message = error.status_code, error.detail
+            status, refusal = error.status_code, LmsqlError(error.detail)
         elif isinstance(error, LmsqlError):
-            status, message = 400, error.message
+            status, refusal = 400, error
         else:
-            status, message = 500, unexpected(error)
-        return self._html(request, "refusal", status, title="That did not work", message=message)
+            status, refusal = 500, LmsqlError(unexpected(error))
+        return self._html(request, "refusal", status, title="That did not work", refusal=refusal)
 
     def _html(
         self, request: Request, template: str, status: int = 200, /, **context: object
     ) -> Response:
-        frame = {"screen": None, "view": None, "job": None, "writing": self._jobs.writing()}
+        frame: dict[str, object] = dict.fromkeys(("screen", "view", "job", "refusal"))
+        frame["writing"] = self._jobs.writing()
         return HTMLResponse(
             render(template, key=request.query_params[KEY], **frame | context), status
         )
+
+
+def _page_or_its_form(asked: View) -> tuple[View, Page, LmsqlError | None]:
+    """A refused address still gets its screen's form, for the same text if that is stored."""
+    try:
+        return asked, page_of(asked), None
+    except LmsqlError as refusal:
+        subjects = {k: v for k, v in asked.given.items() if k in ("text", "a", "model")}
+        for given in (subjects, {}):
+            with suppress(LmsqlError):
+                view = replace(asked, given=given)
+                return view, replace(page_of(view), panels=()), refusal
+        raise
 
 
 async def _state_of(job: Job, request: Request) -> Response:

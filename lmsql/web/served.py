@@ -1,13 +1,19 @@
 """The warehouse as a browser gets it: SQL that a user typed is confined, and only reads."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, cast
 
 from lmsql.catalog.macros import MACROS
 from lmsql.catalog.on_demand import Catalog
 from lmsql.catalog.saved import queries_reached
-from lmsql.commands import parts, stored
+from lmsql.commands import parts, queries, stored
 from lmsql.commands.declaration import Command
+from lmsql.core.errors import LmsqlError
 from lmsql.core.parameters import DataFrame
 from lmsql.corpus.citations import citations
 from lmsql.corpus.document_columns import columns_of
@@ -15,8 +21,15 @@ from lmsql.corpus.texts import Text
 from lmsql.engine import user_sql
 from lmsql.engine.relations import relation, values
 from lmsql.engine.session import Session, known_frame
+from lmsql.readers.batches import typed_batches
+from lmsql.readers.options import Loading
+from lmsql.storage.manifest import Manifest
 from lmsql.storage.store import MANIFEST
 from lmsql.warehouse import Warehouse
+from lmsql.web import choosing, looking
+
+_LINE = re.compile(r"\nLINE (\d+): (.*)")
+_EXPLAIN = re.compile(r"(?i)^(?:\s|--.*\n)*explain(?:\s+analy[sz]e)?\b")
 
 
 @dataclass(frozen=True)
@@ -57,34 +70,93 @@ def _confine(session: Session, script: str) -> None:
     engine.is_reusable = False
     user_sql.confine(engine.connection, [store.root / "data", store.scratch().path.parent])
     for query in [script, *queries_reached(session.manifest, script)]:
-        user_sql.require_reading(engine.connection, query, MACROS)
+        for statement in user_sql.statements(engine.connection, query):
+            user_sql.require_reading(engine.connection, _EXPLAIN.sub("", statement), MACROS)
 
 
-def _sql(session: Session, query: str, *, most_rows: int | None = None) -> DataFrame:
+def _sql(
+    session: Session,
+    query: str,
+    *,
+    most_rows: int | None = None,
+    save: str | None = None,
+    view: bool = False,
+    replace: bool = False,
+) -> DataFrame:
     session.explain(query)
-    _confine(session, query)
-    return Catalog(session).run(query, most_rows=most_rows)
+    with _with_its_line(query):
+        _confine(session, query)
+        if save:
+            return queries.sql.in_session(session, query, save=save, view=view, replace=replace)
+        return Catalog(session).run(query, most_rows=most_rows)
 
 
-def _subset(session: Session, corpus: str, part: str, *, where: str, by: str) -> DataFrame:
+@contextmanager
+def _with_its_line(script: str) -> Iterator[None]:
+    """DuckDB quotes the line of a mistake. That may be of SQL which is not the user's."""
+    try:
+        yield
+    except LmsqlError as error:
+        cause: BaseException = error
+        while cause.__cause__ not in (None, cause):
+            cause = cause.__cause__
+        found, lines = _LINE.search(str(cause)), script.split("\n")
+        quoted = found[2].removeprefix("...").removesuffix("...") if found else None
+        # It counts from the start of a statement, so the line is that one or a later one.
+        for number, line in enumerate(lines, 1):
+            if found and quoted and number >= int(found[1]) and quoted in line:
+                raise LmsqlError(f"Line {number}: {quoted.strip()}\n{error.message}") from error
+        raise
+
+
+def _subset(
+    session: Session, corpus: str, part: str, *, where: str, by: str, replace: bool = False
+) -> DataFrame:
     if user_sql.is_expression(where):  # Else `subset` refuses it, and says why.
         _confine(session, f"select ({where}\n)")
-    return parts.subset.in_session(session, corpus, part, where=where, by=by)
+    return parts.subset.in_session(session, corpus, part, where=where, by=by, replace=replace)
 
 
+def _last_sentence(session: Session, model: str, typed: str) -> str:
+    """Where the model would take the last sentence to begin, and all that follows."""
+    loading = Loading.of({}, session.manifest.model(model).tokenizer)
+    sentences = [
+        each for batch in typed_batches(typed, loading) for each in batch.sentences["text"]
+    ]
+    return typed[max(typed.rfind(sentences[-1]), 0) :] if sentences else typed
+
+
+def _manifest(session: Session) -> Manifest:
+    return session.manifest
+
+
+@dataclass(frozen=True, repr=False)
 class Served(Warehouse):
+    # A folder for the results that pages have shown, from which they are downloaded.
+    kept: Path | None = None
+
     _opens_addresses = False
     stored = Command(_stored)
     features = Command(_features)
     citations = Command(_citations)
     digest = Command(_digest)
+    manifest = Command(_manifest)
+    last_sentence = Command(_last_sentence)
+    look = Command(looking.look)
+    offers = Command(choosing.offers)
+    condition = Command(choosing.condition)
     # These take other keywords than the methods that they replace.
-    sql: Any = Command(_sql)
-    subset: Any = Command(_subset)
+    sql = cast(Any, Command(_sql))
+    subset = cast(Any, Command(_subset))
 
-    def version(self) -> int:
-        """It differs after any write, by any process."""
+    def version(self) -> str:
+        """It differs after any write that can change an answer, by any process."""
         try:
-            return hash((self.path / MANIFEST).read_bytes())
+            return _state(self, (self.path / MANIFEST).read_bytes())
         except OSError:
-            return 0
+            return ""
+
+
+@lru_cache(1)
+def _state(db: Served, _stored: bytes) -> str:
+    return db.manifest().state()

@@ -15,11 +15,11 @@ from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import notice, recording
 from lmsql.core.parameters import located
 from lmsql.warehouse import Warehouse
-from lmsql.web.changes import corpus_names
 from lmsql.web.jobs import Jobs
 from lmsql.web.privacy import LOOPBACK, Keys, Private
 from lmsql.web.routes import Workbench
 from lmsql.web.served import Served
+from lmsql.web.uploads import corpus_names
 
 # The same from run to run, so that bookmarks last.
 USUAL_PORT = 8765

@@ -1,8 +1,9 @@
-"""What a worker does: show a panel, write it as a download, or change the warehouse."""
+"""What a worker does: show a panel or a form's choices, write a download, or make a change."""
 
 import logging
+import secrets
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import chdir, contextmanager
+from contextlib import chdir, contextmanager, suppress
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
@@ -11,18 +12,19 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.errors import LmsqlError, require
 from lmsql.core.notices import is_warning, logger, message_of
 from lmsql.output import writers
 from lmsql.output.charts.layout import as_svg
 from lmsql.output.formats import SUFFIXES
-from lmsql.web.fields import with_labels
+from lmsql.web.fields import blaming, with_labels
 from lmsql.web.rendering import render
 from lmsql.web.screens import page_of
 from lmsql.web.served import Served
 from lmsql.web.views import TOO_MANY, Call, Panel, View, address
 
 MOST_ROWS, MOST_BYTES = TOO_MANY - 1, 200_000_000
+_MOST_KEPT, _MOST_LOOKS = 10, 10
 MEDIA_TYPES = {
     "csv": "text/csv",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -40,8 +42,9 @@ class Message(NamedTuple):
 def show(screen: str, given: Mapping[str, str], name: str, db: Served) -> bytes:
     view = View(db, screen, given)
     panel = page_of(view).panel(name)
-    with _messages(panel.call) as messages:
+    with _messages(panel.call, panel.asks) as messages:
         result, svg = _drawn(panel, db)
+    kept = _keep(result, db.kept) if panel.keeps and db.kept else None
     return render(
         f"panels/{panel.template}",
         view=view,
@@ -50,7 +53,7 @@ def show(screen: str, given: Mapping[str, str], name: str, db: Served) -> bytes:
         svg=svg,
         messages=messages,
         command=panel.call.line(db),
-        download=lambda suffix: address(f"{screen}/{name}.{suffix}", **given),
+        download=lambda suffix: address(f"{screen}/{name}.{suffix}", **{**given, "kept": kept}),
         **panel.details(result),
     ).encode()
 
@@ -62,7 +65,13 @@ def download(screen: str, given: Mapping[str, str], name: str, suffix: str, db: 
     panel = page.panel(name)
     require(suffix != "html", "Only a comparison has a report.")
     if suffix == "sql":
-        return db.show_sql(panel.call.run).encode()
+        return (panel.sql or db.show_sql(panel.call.run)).encode()
+    if panel.keeps and db.kept and (kept := given.get("kept")):
+        files = {file.stem: file for file in db.kept.glob("*.arrow")}
+        require(
+            kept in files, "That result is no longer kept. Reload the page, and download it then."
+        )
+        return as_file(pl.read_ipc(files[kept].read_bytes()), suffix)
     if suffix != "svg":
         if panel.rows_in_all:
             _check_size(panel.rows_in_all(panel.call.run(db)))
@@ -72,29 +81,59 @@ def download(screen: str, given: Mapping[str, str], name: str, suffix: str, db: 
     return svg.encode()
 
 
-def change(calls: Sequence[Call], folder: Path | None, said: Sequence[str], db: Served) -> bytes:
+def offer(given: Mapping[str, str], db: Served) -> bytes:
+    """The inside of the control that chooses documents."""
+    view = View(db, "choose", given)
+    text = (view.text() or "").partition("@")[0]
+    offers = db.offers(text, view.features(text).columns)
+    return render("panels/offers", view=view, side=given.get("side", ""), offers=offers).encode()
+
+
+def look(calls: Sequence[Call], folder: Path, db: Served) -> bytes:
+    """What these calls of `add` would store, as fields that the user can amend."""
+    looks, taken = [], {name.lower() for name in db.stored()["name"]}
+    for call in calls[:_MOST_LOOKS]:
+        with _messages(call, "files") as messages, chdir(folder):
+            looks.append((db.look(*call.arguments, **call.options), [*dict.fromkeys(messages)]))
+    context = {"more": len(calls) - len(looks), "appends": "append" in calls[0].options}
+    return render("panels/look", looks=looks, taken=taken, **context).encode()
+
+
+def change(calls: Sequence[Call], folder: Path, said: Sequence[str], db: Served) -> bytes:
     """Uploads are read from within their `folder`, so that a document's source is a bare name."""
-    steps = []
+    steps, errors = [], []
     for call in calls:
         table, error = pl.DataFrame(), None
         try:
-            with _messages(call) as messages, chdir(folder or "."):
+            with _messages(call) as messages, chdir(folder):
                 table = call.run(db)
         except LmsqlError as failure:
-            error = failure.message
+            errors.append(error := failure)
         command = call.line(db)
         steps.append(
             {"call": call, "table": table, "error": error, "messages": messages, "command": command}
         )
-    return render("panels/changed", steps=steps, said=said).encode()
+    if len(errors) == len(calls):
+        raise errors[0]
+    return render("panels/steps", steps=steps, said=said).encode()
+
+
+def _keep(table: pl.DataFrame, folder: Path) -> str | None:
+    """Returns its name, unless it is too large to download."""
+    if table.height > MOST_ROWS or table.estimated_size() > MOST_BYTES:
+        return None
+    with suppress(FileNotFoundError):  # Another worker is doing the same.
+        for old in sorted(folder.glob("*.arrow"), key=lambda e: e.stat().st_mtime)[:-_MOST_KEPT]:
+            old.unlink()
+    table.write_ipc(folder / f"{(name := secrets.token_hex(8))}.arrow")
+    return name
 
 
 def _check_size(rows: int, size: float = 0) -> None:
     require(
         rows <= MOST_ROWS and size <= MOST_BYTES,
         f"A download holds up to {MOST_ROWS:,} rows and {MOST_BYTES // 10**6} MB, and this has "
-        f"more. Narrow it, or run its command with {option('output', 'FILE.csv')} and any "
-        f"{option('top')} set to 0.",
+        "more. Narrow it, or run its command in a terminal, which has no such limit.",
     )
 
 
@@ -128,7 +167,7 @@ def _table_of(result: pl.DataFrame | Mapping[str, pl.DataFrame]) -> pl.DataFrame
 
 
 @contextmanager
-def _messages(call: Call) -> Iterator[list[Message]]:
+def _messages(call: Call, *fields: str) -> Iterator[list[Message]]:
     """What the call says, and any error, with the labels of its fields.
 
     A worker does one thing at a time, so all that its threads say is about that.
@@ -143,8 +182,7 @@ def _messages(call: Call) -> Iterator[list[Message]]:
     logger.setLevel(logging.INFO)
     logger.addHandler(handler := Keeping())
     try:
-        yield messages
-    except LmsqlError as error:
-        raise LmsqlError(with_labels(error.message, call.command)) from error
+        with blaming(call.command, *fields):
+            yield messages
     finally:
         logger.removeHandler(handler)

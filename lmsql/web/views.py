@@ -1,25 +1,32 @@
 """What an address asks for, and the page of panels that a screen makes of it."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from os import PathLike
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
 import polars as pl
 
-from lmsql.core.errors import LmsqlError, UsageError, suggest
+from lmsql.core.errors import suggest
 from lmsql.core.parameters import Keyword, command_line
+from lmsql.engine.relations import identifier
 from lmsql.tokenize.languages.codes import base_language
 from lmsql.tokenize.languages.stopwords import stop_words
 from lmsql.warehouse import Warehouse
-from lmsql.web.fields import declared, parameters, with_labels
+from lmsql.web.choosing import Choice
+from lmsql.web.fields import FieldError, blaming, control, declared, parameters
 from lmsql.web.served import Features, Served
 
 # One row more than a download holds, which shows that there are too many.
 TOO_MANY = 100_001
+
+# Between the values of a name that is repeated.
+_AND = "\x1f"
+_CHOICE = r"(?:in|from|to)\.(.+)"
 
 Row = Mapping[str, Any]
 # The address that each cell of a row leads to, by column.
@@ -27,8 +34,18 @@ Links = Callable[[Row], Mapping[str, str | None]]
 
 
 def address(path: str, /, **given: object) -> str:
-    query = urlencode({name: value for name, value in given.items() if value not in (None, "")})
-    return f"/{path}?{query}" if query else f"/{path}"
+    """A list repeats its name."""
+    joined = {k: _AND.join(map(str, v)) if isinstance(v, list) else v for k, v in given.items()}
+    values = {k: str(v).split(_AND) for k, v in joined.items() if v not in (None, "")}
+    return f"/{path}?{urlencode(values, doseq=True)}" if values else f"/{path}"
+
+
+def fields_of(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """A query or a form, as a view is given it."""
+    found: dict[str, str] = {}
+    for name, value in pairs:
+        found[name] = f"{found[name]}{_AND}{value}" if name in found else value
+    return found
 
 
 def search_for(text: str, word: str, unit: str | None = None, **more: object) -> str:
@@ -36,6 +53,11 @@ def search_for(text: str, word: str, unit: str | None = None, **more: object) ->
     if re.fullmatch(r"\w+(?:[ ']\w+)*", word) and unit in (None, "word", "form"):
         return address("search", text=text, q=word, unit=unit, **more)
     return address("search", text=text, q=exactly(word, unit), cql=1, **more)
+
+
+def rows_of(saved: str) -> str:
+    """The address that shows a saved table or view."""
+    return address("sql", q=f"select * from {identifier(saved)}")
 
 
 def exactly(words: str, unit: str | None = None) -> str:
@@ -56,34 +78,77 @@ class View:
         value = self.given.get(name, "")
         return value if value.strip() else None
 
+    def all(self, name: str) -> list[str]:
+        """The values of a name that may be repeated."""
+        return [*filter(None, dict.fromkeys(self.given.get(name, "").split(_AND)))]
+
     def value(self, field: str, name: str = "") -> Any:
         """A field such as "train.order", checked as declared. Its `name` here may be another."""
-        parameter = declared(field)
-        if (typed := self.get(name or parameter.name)) is None:
+        parameter, kind = declared(field), control(field)
+        name = name or parameter.name
+        if kind in ("text", "model"):
+            return self.text(name) if kind == "text" else self.model(name)
+        is_open = PathLike in parameter.types or parameter.declared.metavar in ("SQL", "COLUMN")
+        assert not is_open, "An address names no file, and has no SQL: see `column` and `where`."
+        if (typed := self.get(name)) is None:
             return None
-        try:
-            parameter.check(value := parameter.parse(typed))
-        except UsageError as error:
-            raise UsageError(with_labels(error.message, field.partition(".")[0])) from None
+        with blaming(field.partition(".")[0], field):
+            parameter.check(value := kind == "switch" or parameter.parse(typed))
         return value
+
+    def options(self, command: str, *names: str) -> dict[str, Any]:
+        """Several values, as the keywords of a call."""
+        return {name: self.value(f"{command}.{name}") for name in names}
 
     def text(self, name: str = "text") -> str | None:
         """A stored corpus or part, perhaps with @speech or @narration."""
         value = self.get(name)
         if value is not None:
-            _require_among(re.sub("@(speech|narration)$", "", value), self.texts, "text")
+            _require_among(re.sub("@(speech|narration)$", "", value), self.texts, "text", name)
         return value
 
-    def model(self) -> str | None:
-        if (value := self.get("model")) is not None:
-            _require_among(value, self.models, "model")
+    def model(self, name: str = "model") -> str | None:
+        if (value := self.get(name)) is not None:
+            _require_among(value, self.models, "model", name)
         return value
+
+    def several(self, name: str, known: Sequence[str], noun: str) -> list[str]:
+        """The values of a name that is repeated, each among those `known`."""
+        for each in self.all(name):
+            _require_among(each, known, noun, name)
+        return self.all(name)
 
     def column(self, name: str, text: str) -> str | None:
         """A column of the text's documents, and never an SQL expression."""
         if (value := self.get(name)) is not None:
-            _require_among(value, self.features(text).columns, "column")
+            _require_among(value, self.features(text).columns, "column", name)
         return value
+
+    def chosen(self, side: str = "") -> dict[str, str]:
+        """The part of the address that chooses documents, without its `side`, for a link."""
+        own = (name for name in self.given if re.fullmatch(re.escape(side) + _CHOICE, name))
+        return {name.removeprefix(side): self.given[name] for name in own if self.get(name)}
+
+    def choices(self, side: str = "") -> tuple[Choice, ...]:
+        def of(column: str) -> Choice:
+            ends = self.get(f"{side}from.{column}"), self.get(f"{side}to.{column}")
+            return Choice(side, column, tuple(self.all(f"{side}in.{column}")), *ends)
+
+        found = map(of, dict.fromkeys(name.partition(".")[2] for name in self.chosen(side)))
+        return tuple(each for each in found if each.values or each.first or each.last)
+
+    def where(self, text: str, side: str = "") -> str | None:
+        """The chosen documents, as a command's `where`."""
+        if not (choices := self.choices(side)):
+            return None
+        for each in choices:
+            _require_among(each.column, self.features(text).columns, "column", f"{side}where")
+        return _condition(self.db, self.version, corpus_of(text), choices)
+
+    def subject(self, text: str, side: str = "") -> str:
+        """The text with its chosen documents, in words."""
+        choices = self.choices(side)
+        return f"{text}, where {' and '.join(map(str, choices))}" if choices else text
 
     def but(self, **changes: object) -> str:
         """This view's address, with some changes."""
@@ -98,7 +163,7 @@ class View:
         return language if stop_words(language) else None
 
     @cached_property
-    def version(self) -> int:
+    def version(self) -> str:
         return self.db.version()
 
     @cached_property
@@ -125,18 +190,23 @@ def corpus_of(text: str) -> str:
 
 
 @lru_cache(1)
-def _stored(db: Served, _version: int) -> pl.DataFrame:
+def _stored(db: Served, _version: str) -> pl.DataFrame:
     return db.stored()
 
 
 @lru_cache(100)
-def _features(db: Served, _version: int, corpus: str) -> Features:
+def _features(db: Served, _version: str, corpus: str) -> Features:
     return db.features(corpus)
 
 
-def _require_among(name: str, known: Sequence[str], noun: str) -> None:
+@lru_cache(100)
+def _condition(db: Served, _version: str, corpus: str, choices: tuple[Choice, ...]) -> str:
+    return db.condition(corpus, choices)
+
+
+def _require_among(name: str, known: Sequence[str], noun: str, field: str = "") -> None:
     if name not in known:
-        raise LmsqlError(f"There is no {noun} named '{name}'.{suggest(name, known)}")
+        raise FieldError(f"There is no {noun} named '{name}'.{suggest(name, known)}", field)
 
 
 @dataclass(frozen=True)
@@ -178,6 +248,10 @@ class Panel:
 
     Of the result, `divided` makes tables by their captions, `chart` a drawing, and `details` what
     else the template needs. A call that `draws_itself` takes a file for its chart.
+
+    Its heading ends in its `subject`. A refusal that names no field marks the one that it `asks`
+    about. If it `reads` only some of the address, it is not run again when the rest changes. One
+    that `keeps` its result gives downloads those very rows.
     """
 
     name: str
@@ -185,6 +259,12 @@ class Panel:
     call: Call
     whole: Call | None = None
     note: str = ""
+    subject: str = ""
+    asks: str = ""
+    reads: Mapping[str, str] | None = None
+    keeps: bool = False
+    # In place of the call's own SQL, where that would not run in the console.
+    sql: str | None = None
     rows_in_all: Callable[[pl.DataFrame], int] | None = None
     template: str = "table"
     columns: Sequence[str] = ()

@@ -1,6 +1,7 @@
 """A real `lmsql serve` on a free port, and a plain client for it."""
 
 import html
+import json
 import re
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -31,6 +32,16 @@ class Answer:
     def job(self):
         found = re.search(r'data-job="([^"]+)"', self.html)
         return found and found[1]
+
+    @property
+    def yes(self):
+        """What confirms its question."""
+        return html.unescape(re.search(r'name="confirmed" value="([^"]*)"', self.html)[1])
+
+    @property
+    def marked(self):
+        """The fields that its refusal marks."""
+        return json.loads(re.search(r"data-fields='([^']*)'", self.html)[1])
 
 
 class Server:
@@ -75,10 +86,14 @@ class Server:
         return self.send("POST", f"/change/{form}", body + b"--edge--\r\n", kind)
 
     def change(self, form, files=(), **fields):
+        """Its report, its question or its refusal."""
         answer = self.post(form, files, **fields)
         return (
             self.get(urlsplit(answer.headers["location"]).path) if answer.status == 303 else answer
         )
+
+    def confirm(self, form, files=(), **fields):
+        return self.change(form, files, **fields, confirmed=self.change(form, files, **fields).yes)
 
 
 @contextmanager

@@ -15,10 +15,10 @@ from lmsql.core.errors import LmsqlError, UsageError, option
 from lmsql.core.notices import Said
 from lmsql.web import fields, tasks
 from lmsql.web import tasks as downloads
-from lmsql.web.changes import corpus_names
 from lmsql.web.rendering import render
 from lmsql.web.screens import page_of
 from lmsql.web.served import Served
+from lmsql.web.uploads import corpus_names
 from lmsql.web.views import View
 
 
@@ -69,9 +69,10 @@ def test_each_panels_command_and_sql_give_its_rows(served, shelf, cli, address):
             pytest.approx(row) if "marks" not in row else row for row in table.to_dicts()
         ]
         assert table.height
-        if panel.name == "surprise":  # Its SQL reads the typed sentence from a scratch file.
+        queried = served.sql(tasks.download(screen, given, panel.name, "sql", served).decode())
+        if panel.name == "surprise":  # Its SQL gives the rows of its download, one for each token.
+            assert queried["probability"].equals(panel.whole.run(served)["probability"])
             continue
-        queried = shelf.sql(tasks.download(screen, given, panel.name, "sql", served).decode())
         assert queried[:, :2].rows() == table[:, :2].rows()
 
 
@@ -132,6 +133,9 @@ def test_a_download_has_every_line_and_no_formula(served, monkeypatch):
         ("/compare?a=letters&by=(from read_text('{file}'))", "no column named"),
         ("/search?text=letters&q=a&by=(from read_text('{file}'))", "no column named"),
         ("/search?text=letters&q=a&only=(from read_text('{file}'))=1", "has no column"),
+        ("/search?text=letters&q=a&in.(from read_text('{file}'))=1", "no column named"),
+        ("/models?text=kitchen&rival={file}", "no model named"),
+        ("/models?train={file}", "no text named"),
         ("/search?q=a&skip=-1", "must be 0 or more, not -1"),
         ("/search?q=a&sample=few", "“Sample” takes a whole number"),
         ("/models?sentence=" + "a" * 2001, "up to 2,000"),
@@ -147,7 +151,8 @@ def test_an_address_names_only_what_is_stored(served, file, address, refusal):
 def test_a_message_names_a_field_by_its_label_and_a_download_for_the_rest(served):
     advice = f"{option('all', True)} lists them, and {option('min_count', 2)} fewer."
     assert fields.with_labels(advice, "keywords") == (
-        "“Include words that are not significant” lists them, and --min-count 2 fewer."
+        "“Include words that are not significant” lists them, and the command line's “min count” "
+        "set to 2 fewer."
     )
     assert "A download shows them all." in shown(served, "/texts?text=lighthouse", "words")
     with pytest.raises(UsageError, match="“Order” must be from 1 to 10, not 11"):
@@ -160,14 +165,15 @@ def test_a_message_names_a_field_by_its_label_and_a_download_for_the_rest(served
         ("/texts", '<option value="line">line</option>'),
         ("/texts?text=letters", '<option value="block">block</option>'),
         ("/search?sort=left", '<option value="left" selected>words before</option>'),
-        ("/read?at=7", 'name="sentence" value="7" min="1" placeholder="1"'),
+        ("/read?at=7", 'min="1" step="any" value="7" placeholder="1" name="sentence"'),
         ("/compare", '<option value="" selected>word</option>'),
-        ("/models", 'name="order" min="1" max="10" placeholder="3"'),
+        ("/models", 'min="1" max="10" step="any" placeholder="3" name="order"'),
     ],
 )
 def test_a_field_has_the_declared_choices_bounds_and_default(served, address, field):
     view = View(served, *asked(address))
     frame = {"key": "", "writing": [], "said_at_start": Said(), "title": "", "panels": {}}
+    frame |= {"asked": view, "refusal": None}
     page = render(view.screen, view=view, screen=view.screen, **frame, **page_of(view).context)
     assert field in page
 
@@ -175,9 +181,9 @@ def test_a_field_has_the_declared_choices_bounds_and_default(served, address, fi
 def test_each_label_is_of_a_declared_parameter_and_on_a_form():
     templates = Path(fields.__file__).with_name("templates").glob("*.html")
     forms = "".join(each.read_text("utf-8") for each in templates)
-    used = set(re.findall(r'(?:label|choice|number|switch)\("(\w+\.\w+)"', forms))
+    used = set(re.findall(r'(?:label|field)\("(\w+\.\w+)"', forms))
     assert all(fields.declared(each) for each in used)
-    assert {fields.label(each) for each in used} == set(fields.LABELS.values())
+    assert {fields.label(each) for each in used} | {"Query"} == set(fields.LABELS.values())
 
 
 def test_the_console_shows_values_that_python_cannot_hold(served):

@@ -1,7 +1,6 @@
 """The guards of a real server, and its life beside the command line."""
 
 import os
-import re
 import signal
 import time
 from http.client import HTTPConnection
@@ -17,7 +16,15 @@ from lmsql.web.server import Server
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("workbench")]
 
-PATHS = ["/", "/sql?q=select+1", "/texts/stored.csv", "/static/workbench.js", "/jobs/1", "/none"]
+PATHS = [
+    "/",
+    "/sql?q=select+1",
+    "/texts/stored.csv",
+    "/static/workbench.js",
+    "/jobs/1",
+    "/choose",
+    "/none",
+]
 
 
 def until(condition):
@@ -103,8 +110,8 @@ def test_an_uploads_name_chooses_no_folder(server, shelf, tmp_path):
     assert sorted(sources) == ["_.", "back.txt", "up.txt", "whole.txt"]
     assert not list(tmp_path.iterdir())
     assert "Done" in server.change("add", [("-", b"More.")], name="dash").text
-    assert "Done" in server.change("drop", name="dash").text
-    assert "Done" in server.change("drop", name="uploads").text
+    assert "Done" in server.confirm("drop", name="dash").text
+    assert "Done" in server.confirm("drop", name="uploads").text
 
 
 def test_an_upload_can_be_divided_into_turns(server, shelf):
@@ -112,7 +119,7 @@ def test_an_upload_can_be_divided_into_turns(server, shelf):
     assert "Done" in server.change("add", [("talk.txt", talk)], turns="on").text
     speakers = shelf.sql("select speaker from documents where corpus = 'talk' order by document")
     assert speakers["speaker"].to_list() == ["Ann", "Bo", "Ann"]
-    assert "Done" in server.change("drop", name="talk").text
+    assert "Done" in server.confirm("drop", name="talk").text
 
 
 def test_bad_uploads_are_refused_and_store_nothing(server, shelf):
@@ -121,7 +128,7 @@ def test_bad_uploads_are_refused_and_store_nothing(server, shelf):
     assert (too_large.status, "up to 500 MB" in too_large.text) == (413, True)
     assert "Two files" in server.change("add", [("a/x.txt", b"A."), ("b/x.txt", b"B.")]).text
     assert "at least one file" in server.change("add", name="none").text
-    assert "Not done" in server.change("add", [("kn.txt", b"A model has this name.")]).text
+    assert "A model is named" in server.change("add", [("kn.txt", b"A model has this name.")]).text
     assert shelf.list().rows() == before
 
 
@@ -129,15 +136,15 @@ def test_only_the_answer_to_its_question_replaces_a_text(server, shelf, file):
     shelf.add("diary", file("One. Two."))
     shelf.subset("diary", "all", where="true")
     files = [("Diary.txt", b"Three."), ("fresh.txt", b"Four.")]
-    asked = server.change("add", files, replace="1")
+    asked = server.change("add", files, confirmed="1")
     assert "the text diary, of 1 document and 4 tokens, with its parts diary:all" in asked.text
-    answer = re.search(r'name="replace" value="([^"]*)"', asked.html)[1]
-    other = server.change("add", [("kitchen.txt", b"Five.")], replace=answer)
+    answer = asked.yes
+    other = server.change("add", [("kitchen.txt", b"Five.")], confirmed=answer)
     assert "Replace kitchen?" in other.text
     assert (shelf.show("diary")["tokens"][0], "fresh" in shelf.list()["name"]) == (4, False)
-    assert "Not done" not in server.change("add", files, replace=answer).text
+    assert "Not done" not in server.change("add", files, confirmed=answer).text
     assert shelf.show("diary")["tokens"][0] == 2
-    assert "Replace Diary?" in server.change("add", files[:1], replace=answer).text
+    assert "Replace Diary?" in server.change("add", files[:1], confirmed=answer).text
     shelf.drop("diary")
     shelf.drop("fresh")
 

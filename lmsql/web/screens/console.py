@@ -4,18 +4,12 @@ import re
 
 from lmsql.catalog.macros import MACROS
 from lmsql.catalog.views import views
-from lmsql.core.errors import require
-from lmsql.engine.relations import identifier
 from lmsql.engine.render import literal
+from lmsql.web.fields import FieldError
 from lmsql.web.views import TOO_MANY, Page, Panel, Row, View, address, call, search_for
 
 MOST_ROWS, LONGEST_QUERY = 500, 50_000
 _OF_WORDS = re.compile(r"word|ngram|w\d")
-
-
-def rows_of(saved: str) -> str:
-    """The address that shows a saved table or view."""
-    return address("sql", q=f"select * from {identifier(saved)}")
 
 
 def page(view: View) -> Page:
@@ -27,15 +21,13 @@ def page(view: View) -> Page:
     context = {
         "views": views().values(),
         "macros": MACROS.values(),
-        "saved": {name: rows_of(name) for name in view.names("table", "view")},
+        "saved": view.db.manifest().saved,
         "example": example,
     }
     if (query := view.get("q")) is None:
         return Page("SQL", context=context)
-    require(
-        len(query) <= LONGEST_QUERY,
-        f"The console takes up to {LONGEST_QUERY:,} characters. For more, use `lmsql sql --file`.",
-    )
+    if len(query) > LONGEST_QUERY:
+        raise FieldError(f"The console takes up to {LONGEST_QUERY:,} characters.", "sql.query")
     query = query.replace("\r\n", "\n")
     named = [name for name in corpora if literal(name) in query] or corpora
 
@@ -56,8 +48,10 @@ def page(view: View) -> Page:
     result = Panel(
         "result",
         "Result",
-        call("sql", query, most_rows=MOST_ROWS + 1),
-        whole=call("sql", query, most_rows=TOO_MANY),
+        call("sql", query, most_rows=TOO_MANY),
+        subject=f"of {query}",
+        asks="sql.query",
+        keeps=True,
         template="result",
         links=links,
         details=lambda _: {"most": MOST_ROWS},

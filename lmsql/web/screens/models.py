@@ -1,4 +1,4 @@
-"""Models: a sentence shaded by surprise, a word's arithmetic, next words and perplexity."""
+"""Models: surprise, a word's arithmetic, next words, perplexity and writing."""
 
 import math
 from collections.abc import Iterator
@@ -6,12 +6,34 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from lmsql.core.errors import require
+from lmsql.core.choices import Smoothing
+from lmsql.engine.render import literal
 from lmsql.output.surprise import SHADE_NAMES, pieces, shade_of
-from lmsql.web.views import TOO_MANY, Page, Panel, Row, View, call, search_for
+from lmsql.web.fields import FieldError
+from lmsql.web.views import TOO_MANY, Page, Panel, Row, View, address, call, corpus_of, search_for
 
 LONGEST_TYPED = 2000
+_SENTENCES, _MOST_SENTENCES = 5, 100
 _BOS = "<BOS>"
+_SMOOTHINGS = {
+    Smoothing.MLE: "No smoothing: plain shares of the counts. What was never seen is impossible.",
+    Smoothing.ADD_LAMBDA: "Adds “Lambda” to every count. Left at 1, it is add-one, or Laplace.",
+    Smoothing.INTERPOLATION: "Mixes the estimates of all orders, with weights that you give.",
+    Smoothing.JELINEK_MERCER: "The same mixture, with weights that are fitted on held-out text.",
+    Smoothing.BACKOFF: "Uses the longest history that was seen, without any discount.",
+    Smoothing.STUPID_BACKOFF: "Falls back to a shorter history at a fixed cost. It ranks words, "
+    "but gives no probabilities and so no perplexity.",
+    Smoothing.DISCOUNTED_BACKOFF: "Takes a “Discount” off each count, and gives it to the unseen "
+    "words by a shorter history.",
+    Smoothing.KATZ: "Backs off likewise, with Good-Turing's discounts on small counts.",
+    Smoothing.GOOD_TURING: "Revises each count by how many n-grams were seen once more often.",
+    Smoothing.WITTEN_BELL: "Trusts a history less, the more different words have followed it.",
+    Smoothing.ABSOLUTE: "Takes a “Discount” off each count, and always mixes in a shorter history.",
+    Smoothing.KNESER_NEY: "As absolute, but a shorter history counts the different words that "
+    "came before an n-gram, and not its uses.",
+    Smoothing.MODIFIED_KNESER_NEY: "Kneser-Ney with three discounts, for counts of 1, 2 and more. "
+    "It usually predicts best.",
+}
 
 
 @dataclass(frozen=True)
@@ -28,24 +50,43 @@ class Shaded:
 
 def page(view: View) -> Page:
     model = view.model() or next(iter(view.models), None)
-    to_train_on = next((name for name in view.texts if name.endswith(":train")), None)
-    context = {"model": model, "to_train_on": to_train_on}
+    to_train_on = view.text("train") or next((e for e in view.texts if e.endswith(":train")), None)
+    context: dict[str, object] = {
+        "model": model,
+        "to_train_on": to_train_on,
+        "smoothings": _SMOOTHINGS,
+        "smoothing_names": {e: e for e in Smoothing}
+        | {Smoothing.ADD_LAMBDA: "add-lambda (add-one)"},
+    }
     if model is None:
         return Page("Models", context=context)
     typed, panels = view.get("sentence") or "", []
-    require(
-        len(typed) <= LONGEST_TYPED,
-        f"Type up to {LONGEST_TYPED:,} characters here. For more, add the text and score that.",
+    if len(typed) > LONGEST_TYPED:
+        advice = "For more, add the text and score that."
+        raise FieldError(f"Type up to {LONGEST_TYPED:,} characters here. {advice}", "sentence")
+    stored = view.stored.filter(name=model).row(0, named=True)
+    trained_on = stored["source"] if stored["source"] in view.texts else None
+    facts = (
+        stored["n"] and f"order {stored['n']}",
+        stored["smoothing"],
+        f"from {stored['source']}",
     )
-    source = view.stored.filter(name=model)["source"][0]
-    trained_on = source if source in view.texts else None
+    dev = f"{corpus_of(trained_on or '')}:dev"
+    context |= {
+        "about": ", ".join(filter(None, facts)),
+        "held_out": dev if dev in view.texts else None,
+        "sentences": _SENTENCES,
+        "most_sentences": _MOST_SENTENCES,
+    }
     if typed:
         panels.append(_surprise(view, model, typed))
     if word := view.given.get("word"):
         panels.append(_arithmetic(view, model, word, trained_on))
     panels.append(_next_words(view, model, typed, trained_on))
     if text := view.text():
-        panels += _on_a_text(model, text)
+        panels += _on_a_text(view, model, text)
+    if view.get("write"):
+        panels.append(_written(view, model))
     return Page(model, panels, context)
 
 
@@ -75,6 +116,9 @@ def _surprise(view: View, model: str, typed: str) -> Panel:
         "Surprise",
         score.but(factors=LONGEST_TYPED),
         whole=score.but(by="token"),
+        subject=f"of {model}",
+        asks="sentence",
+        sql=f"select * from score_text({literal(model)}, {literal(typed)});",
         template="surprise",
         columns=("sentence", "predictions", "oov", "log10_probability", "perplexity"),
         details=lambda table: {
@@ -106,7 +150,9 @@ def _arithmetic(view: View, model: str, word: str, trained_on: str | None) -> Pa
         "arithmetic",
         f"The arithmetic of “{word}”",
         call("prob", model, word, after=after, explain=True),
+        subject=f"in {model}",
         note="The last row gives the model's answer.",
+        defines_columns=True,
         links=links,
         divided=shown,
         details=details,
@@ -114,8 +160,8 @@ def _arithmetic(view: View, model: str, word: str, trained_on: str | None) -> Pa
 
 
 def _next_words(view: View, model: str, typed: str, trained_on: str | None) -> Panel:
-    """After the words before the chosen one, or else after all that was typed."""
-    after = view.given.get("after") or f"{_BOS} {typed}"
+    """After the words before the chosen one, or else after the last sentence that was typed."""
+    after = view.given.get("after") or f"{_BOS} {typed and view.db.last_sentence(model, typed)}"
     begun = after.removeprefix(_BOS).strip()
 
     def links(row: Row) -> dict[str, str | None]:
@@ -125,6 +171,10 @@ def _next_words(view: View, model: str, typed: str, trained_on: str | None) -> P
             "probability": view.but(model=model, word=row["word"], after=after, p=None),
         }
 
+    def details(table: pl.DataFrame) -> dict[str, object]:
+        never = f"{model} never saw the end of “{begun}” in training, so it gives no word a chance."
+        return {} if table["probability"].sum() else {"caveat": f"{never} Smoothing mends that."}
+
     predict = call("predict", model, after=after)
     return Panel(
         "next",
@@ -132,18 +182,59 @@ def _next_words(view: View, model: str, typed: str, trained_on: str | None) -> P
         predict,
         whole=predict.but(top=TOO_MANY),
         note=f"After “{begun}”." if begun else "At the start of a sentence.",
+        subject=f"by {model}",
+        divided=lambda table: {"": table.filter(pl.col("probability") > 0)},
+        details=details,
         links=links,
     )
 
 
-def _on_a_text(model: str, text: str) -> list[Panel]:
+def _on_a_text(view: View, model: str, text: str) -> list[Panel]:
     def links(row: Row) -> dict[str, str | None]:
         is_word = not row["word"].startswith("<")
         return dict.fromkeys(("word", "count"), search_for(text, row["word"]) if is_word else None)
 
-    scores = ("text", "predictions", "oov", "zeros", "perplexity", "perplexity_known")
-    whole, words = call("perplexity", model, text), call("score", model, text, by="type", top=10)
-    return [
-        Panel("perplexity", "Perplexity", whole, columns=scores, defines_columns=True),
-        Panel("costliest", "The words that cost most", words, words.but(top=TOO_MANY), links=links),
-    ]
+    rivals = [each for each in view.several("rival", view.models, "model") if each != model]
+    scores = ("perplexity", "perplexity_known", "predictions", "oov", "zeros")
+    perplexity = Panel(
+        "perplexity",
+        "Perplexity",
+        call("perplexity", model, *rivals, text),
+        subject=f"of {', '.join([model, *rivals])} on {text}",
+        note="Lower is better." * bool(rivals),
+        asks="text",
+        # Each run on a test part is recorded as one more use of it.
+        reads={"model": model, "text": text, "rival": view.given.get("rival", "")},
+        keeps=True,
+        columns=("model", *scores) if rivals else scores,
+        defines_columns=True,
+        links=lambda row: {"model": address("models", model=row["model"], text=text)},
+    )
+    words = call("score", model, text, by="type", top=10)
+    costliest = Panel(
+        "costliest",
+        "The words that cost most",
+        words,
+        words.but(top=TOO_MANY),
+        subject=f"for {model} on {text}",
+        reads={"model": model, "text": text},
+        defines_columns=True,
+        links=links,
+    )
+    return [perplexity, costliest]
+
+
+def _written(view: View, model: str) -> Panel:
+    options = view.options("generate", "prompt", "count", "temperature", "seed")
+    options["count"] = options["count"] or _SENTENCES
+    if options["count"] > _MOST_SENTENCES:
+        raise FieldError(f"A page has up to {_MOST_SENTENCES} sentences.", "generate.count")
+    return Panel(
+        "written",
+        "Sentences",
+        call("generate", model, **options),
+        subject=f"by {model}",
+        asks="generate.prompt",
+        template="written",
+        details=lambda _: {"again": view.but(seed=(options["seed"] or 0) + 1)},
+    )

@@ -83,6 +83,8 @@ class _Search:
             lines.but(top=LINES_A_PAGE, skip=skip or None, numbered=True),
             whole=lines.but(top=TOO_MANY),
             rows_in_all=lambda table: details(table)["pager"][2],
+            subject=f"“{self.typed}” in {view.subject(self.text)}",
+            asks="concordance.phrase",
             template="lines",
             details=details,
         )
@@ -93,7 +95,9 @@ class _Search:
         is_labelled = self.cql and re.search(r"\w\s*:\s*[\[\"'(]", self.typed)
 
         def links(row: Row) -> dict[str, str | None]:
-            own = row["value"] and search_for(self.text, row["value"], self.unit)
+            own = row["value"] and search_for(
+                self.text, row["value"], self.unit, **self.view.chosen()
+            )
             return {"value": own, "count": None if is_labelled else own}
 
         return Panel("counts", "Counts", counts, counts.but(top=TOO_MANY), self._scope, links=links)
@@ -158,7 +162,7 @@ class _Search:
         )
 
     def sketch(self) -> Panel:
-        sketch = call("sketch", self.text, self.typed, top=3)
+        sketch = call("sketch", self.text, self.typed, top=3, where=self.view.where(self.text))
 
         def links(row: Row) -> dict[str, str | None]:
             word = search_for(self.text, row["word"], "lemma")
@@ -180,7 +184,8 @@ class _Search:
         return f"In all of {self.text}." if self.view.get("only") else ""
 
     def _call(self, command: str, **options: object) -> Call:
-        return call(command, self.text, self.typed, cql=self.cql, unit=self.unit, **options)
+        options |= {"cql": self.cql, "unit": self.unit, "where": self.view.where(self.text)}
+        return call(command, self.text, self.typed, **options)
 
     def _together(self, word: str, gap: int) -> str | None:
         if self.cql:

@@ -5,9 +5,20 @@ import polars as pl
 from lmsql.core.notices import counted
 from lmsql.engine.relations import identifier
 from lmsql.engine.render import literal
-from lmsql.web import changes
-from lmsql.web.screens.console import rows_of
-from lmsql.web.views import TOO_MANY, Page, Panel, Row, View, address, call, corpus_of, search_for
+from lmsql.storage.entries import Part
+from lmsql.web import uploads
+from lmsql.web.views import (
+    TOO_MANY,
+    Page,
+    Panel,
+    Row,
+    View,
+    address,
+    call,
+    corpus_of,
+    rows_of,
+    search_for,
+)
 
 DOCUMENTS_A_PAGE = 25
 # No column of metadata has a space in its name.
@@ -17,12 +28,29 @@ _CITATION = "its citation"
 def page(view: View) -> Page:
     if (text := view.text()) is None:
         stored = Panel("stored", "What is stored", call("list"), links=_opening)
-        context = {"text": None, "most_bytes": changes.MOST_BYTES, "too_large": changes.TOO_LARGE}
+        context = {"text": None, "most_bytes": uploads.MOST_BYTES, "too_large": uploads.TOO_LARGE}
         return Page("Texts", [] if view.stored.is_empty() else [stored], context)
     text = text.partition("@")[0]
     sizes = [counted(view.size(text, f"{of}s"), of) for of in ("document", "sentence", "token")]
-    about = {"text": text, "sizes": sizes, "features": view.features(text)}
+    corpus, part = view.db.manifest().text(text)
+    about = {
+        "text": text,
+        "sizes": sizes,
+        "features": view.features(text),
+        "origin": part and _origin(part),
+        "its_parts": {
+            f"{text}:{each.name}": (counted(each.sizes.tokens, "token"), _origin(each))
+            for each in ([] if part else corpus.parts)
+        },
+    }
     return Page(text, [_documents(view, text), _words(view, text)], about)
+
+
+def _origin(part: Part) -> str:
+    made = part.options
+    if "condition" in made:
+        return f"The {made['subset_by']}s of {made['source']} where {made['condition']}"
+    return f"From a split of {made['source']} by {made['split_by']}, in shares of {made['shares']}"
 
 
 def _opening(row: Row) -> dict[str, str | None]:
@@ -46,6 +74,9 @@ def _documents(view: View, text: str) -> Panel:
         sentences = f"select sentence from parts where {own} and part = {literal(part)}"
         documents = f"select document from sentences where {own} and sentence in ({sentences})"
         own += f" and document in ({documents})"
+    if where := view.where(text):
+        own += f" and {where}"
+        total = view.db.sql(f"select count(*) from documents where {own}").item()
     query = f"select {columns} from documents where {own} order by document"
 
     def cited(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
@@ -62,6 +93,7 @@ def _documents(view: View, text: str) -> Panel:
         "Documents and their metadata",
         call("sql", f"{query} limit {DOCUMENTS_A_PAGE} offset {skip}"),
         whole=call("sql", query, most_rows=TOO_MANY),
+        subject=f"of {view.subject(text)}" if where else "",
         columns=shown,
         headings={_CITATION: "place"},
         divided=cited,
@@ -75,7 +107,7 @@ def _documents(view: View, text: str) -> Panel:
 
 def _words(view: View, text: str) -> Panel:
     stopwords = view.stopwords(text)
-    words = call("ngrams", text, top=15, stopwords=stopwords)
+    words = call("ngrams", text, top=15, stopwords=stopwords, where=view.where(text))
     return Panel(
         "words",
         "Commonest words",
@@ -83,5 +115,7 @@ def _words(view: View, text: str) -> Panel:
         whole=words.but(top=TOO_MANY),
         note="Without stop words." if stopwords else "",
         headings={"ngram": "word"},
-        links=lambda row: dict.fromkeys(("ngram", "count"), search_for(text, row["ngram"])),
+        links=lambda row: dict.fromkeys(
+            ("ngram", "count"), search_for(text, row["ngram"], **view.chosen())
+        ),
     )

@@ -2,7 +2,7 @@
 
 // Pages and panels come from the server, already escaped. Here, text goes only through textContent.
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
-const GONE = "The workbench does not answer. If it was stopped, run `lmsql serve` again.";
+const GONE = "The workbench does not answer. If it was stopped, start it again.";
 
 // Every request carries the secret in its query; see privacy.py.
 const SECRET = new URLSearchParams(location.search).get("key");
@@ -29,8 +29,9 @@ function rememberSecret() {
   }
 }
 
-function failure(text) {
-  const message = Object.assign(document.createElement("p"), { textContent: text });
+function failure(error) {
+  const message = Object.assign(document.createElement("p"), { textContent: reason(error) });
+  message.dataset.fields = error.fields ?? "[]";
   message.className = "message failure";
   message.role = "alert";
   return message;
@@ -44,7 +45,8 @@ function parsed(html) {
 async function textOf(response) {
   if (response.ok) return response.text();
   const body = parsed(await response.text());
-  throw new Error((body.querySelector(".failure") ?? body).textContent);
+  const said = body.querySelector(".failure");
+  throw Object.assign(new Error((said ?? body).textContent), { fields: said?.dataset.fields });
 }
 
 const reason = (error) => (error instanceof TypeError ? GONE : error.message);
@@ -60,7 +62,7 @@ async function fill(panel, address) {
     if (was && now) ["progress", "span"].forEach((x) => was.querySelector(x).replaceWith(now.querySelector(x)));
     else panel.replaceChildren(...fresh.childNodes);
   } catch (error) {
-    panel.replaceChildren(failure(reason(error)));
+    panel.replaceChildren(failure(error));
   }
 }
 
@@ -70,6 +72,7 @@ async function follow(panel) {
     await fill(panel, `${waiting.dataset.job}/state`);
   }
   linkWords(panel);
+  panel.dispatchEvent(new Event("filled", { bubbles: true }));
   if (performance.getEntriesByType("navigation")[0]?.type === "navigate") {
     panel.querySelector("#here")?.scrollIntoView({ block: "center" });
   }
@@ -97,11 +100,17 @@ function linkWords(panel) {
   }
 }
 
+function waitingFor(what) {
+  const waiting = parsed(
+    '<div class="waiting"><progress aria-label="Progress"></progress><span role="status"></span><button type="button" class="action">Cancel</button></div>',
+  ).firstChild;
+  waiting.querySelector("span").textContent = what;
+  return waiting;
+}
+
 // Fetched, so that a long download shows its progress and a refusal stays on the page.
 async function download(link) {
-  const waiting = parsed(
-    '<div class="waiting"><progress></progress><span role="status">Preparing the file</span><button type="button" class="action">Cancel</button></div>',
-  ).firstChild;
+  const waiting = waitingFor("Preparing the file");
   const stop = new AbortController();
   waiting.lastChild.onclick = () => stop.abort();
   (link.closest(".source") ?? link.parentNode).after(waiting);
@@ -112,7 +121,7 @@ async function download(link) {
     Object.assign(document.createElement("a"), { href, download: link.pathname.split("/").pop() }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   } catch (error) {
-    if (!stop.signal.aborted) waiting.after(failure(reason(error)));
+    if (!stop.signal.aborted) waiting.after(failure(error));
   }
   waiting.remove();
 }
@@ -121,9 +130,6 @@ document.addEventListener("click", (event) => {
   const { target } = event;
   if (target.matches("[data-cancel]")) {
     fetch(withSecret(`${target.parentNode.dataset.job}/cancel`), { method: "POST" });
-  } else if (target.matches("[data-keep]")) {
-    if (document.querySelector("#add")) target.form.remove();
-    else history.back();
   } else if (target.matches("[data-copy]")) {
     navigator.clipboard.writeText(target.previousSibling.textContent).then(() => {
       target.textContent = "Copied";
@@ -146,31 +152,7 @@ document.addEventListener(
   true,
 );
 
-// Forms
-
-// An address holds only what was filled in, and nothing that went with a field's earlier value.
-for (const form of all('form:not([method="post"])')) {
-  const loaded = new FormData(form);
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    const fields = new FormData(form);
-    for (const holder of all("[data-needs]", form)) {
-      const { needs } = holder.dataset;
-      if (fields.get(needs) === loaded.get(needs)) continue;
-      for (const stale of all("input, option:checked", holder)) {
-        fields.delete(stale.closest("[name]").name);
-      }
-    }
-    const query = new URLSearchParams([...fields].filter(([, value]) => value));
-    location.assign(withSecret(`${new URL(form.action).pathname}?${query}`));
-  });
-}
-
-function setUpConsole(form) {
-  form.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
-  });
-}
+// Screens
 
 function setUpSides({ elements: { a, b, by } }) {
   const columns = new Map(Object.entries(JSON.parse(by.dataset.columns)));
@@ -185,60 +167,6 @@ function setUpSides({ elements: { a, b, by } }) {
   update();
 }
 
-function setUpUpload(form) {
-  const [waiting, refusal] = all(".waiting, .failure", form);
-  const refuse = (text) => Object.assign(refusal, { textContent: text, hidden: false });
-  for (const name of ["dragover", "dragleave", "drop"]) {
-    document.addEventListener(name, (event) => {
-      if (!event.dataTransfer.types.includes("Files")) return;
-      event.preventDefault();
-      form.classList.toggle("dragging", name === "dragover");
-      if (name !== "drop") return;
-      if ([...event.dataTransfer.items].some((item) => item.webkitGetAsEntry()?.isDirectory)) {
-        refuse("Drop the files in a folder, or a zip of it, and not the folder itself.");
-        return;
-      }
-      form.elements.files.files = event.dataTransfer.files;
-      form.requestSubmit();
-    });
-  }
-  // The question stays on this page, which still holds the files.
-  function ask(question, fields) {
-    question.onsubmit = (event) => {
-      event.preventDefault();
-      fields.set("replace", question.elements.replace.value);
-      upload(fields);
-    };
-    form.after(question);
-    question.querySelector("[data-keep]").focus();
-  }
-  function upload(fields) {
-    document.querySelector("#question")?.remove();
-    const bytes = [...fields.values()].reduce((sum, value) => sum + (value.size ?? 0), 0);
-    if (bytes > form.dataset.mostBytes) return refuse(form.dataset.tooLarge);
-    const request = new XMLHttpRequest();
-    request.upload.onprogress = ({ loaded, total }) => {
-      Object.assign(waiting.querySelector("progress"), { max: total, value: loaded });
-    };
-    request.onload = () => {
-      const question = parsed(request.response).querySelector("#question");
-      if (question) return ask(question, fields);
-      if (request.status === 200) return location.assign(request.responseURL);
-      textOf(new Response(request.response, request)).catch((error) => refuse(error.message));
-    };
-    request.onerror = () => refuse(GONE);
-    request.onloadend = () => (waiting.hidden = true);
-    waiting.querySelector("button").onclick = () => request.abort();
-    [waiting.hidden, refusal.hidden] = [false, true];
-    request.open("POST", form.action);
-    request.send(fields);
-  }
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    upload(new FormData(form));
-  });
-}
-
 function setUpSelection(link) {
   document.addEventListener("selectionchange", () => {
     const words = getSelection().toString().trim().replace(/\s+/g, " ");
@@ -251,8 +179,6 @@ function setUpSelection(link) {
 
 addSecret(document);
 rememberSecret();
-all("#console").forEach(setUpConsole);
 all("#sides").forEach(setUpSides);
-all("#add").forEach(setUpUpload);
 all("#selected").forEach(setUpSelection);
-loadPanels();
+document.addEventListener("DOMContentLoaded", loadPanels);

@@ -1,0 +1,151 @@
+"""Choosing documents: by values of a column, or by a range of its numbers or dates.
+
+An address has `in.party=Whig` for each value, and `from.date=1850` and `to.date=1859-06` for the
+ends of a range, which it includes. A second choice on one page has a prefix, as in `b.in.party`.
+Only this file turns them into SQL, and it quotes every name and value.
+"""
+
+import calendar
+import math
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from enum import Enum, auto
+
+import polars as pl
+
+from lmsql.core.errors import LmsqlError
+from lmsql.corpus.document_columns import TypedValues, document_values
+from lmsql.corpus.texts import Text
+from lmsql.engine.relations import identifier, relation
+from lmsql.engine.render import literal
+from lmsql.engine.session import Session
+from lmsql.web.fields import FieldError
+
+# The commonest values are listed, and any other is typed.
+MOST_LISTED = 300
+_DATE = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
+
+
+class Kind(Enum):
+    LABEL = auto()
+    NUMBER = auto()
+    DATE = auto()
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What an address asks of one column."""
+
+    side: str
+    column: str
+    values: tuple[str, ...]
+    first: str | None
+    last: str | None
+
+    def __str__(self) -> str:
+        ends = {"from": self.first, "to" if self.first else "up to": self.last}
+        said = [f"{word} {end}" for word, end in ends.items() if end]
+        return " ".join(
+            [self.column, *[f"is {' or '.join(self.values)}"] * bool(self.values), *said]
+        )
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What can be chosen in a column: `values` with their numbers of documents, or a `span`."""
+
+    column: str
+    values: Sequence[tuple[str, int]] = ()
+    unlisted: int = 0
+    span: tuple[object, object] | None = None
+
+
+def offers(session: Session, text: str, columns: Sequence[str]) -> list[Offer]:
+    """A column that has one value throughout chooses nothing, and is left out."""
+    opened, found = Text.of(session, *session.manifest.text(text)), []
+    for column in columns:
+        kind, table = _read(opened, column)
+        values = table["value"].drop_nulls()
+        if table["value"].n_unique() < 2:
+            continue
+        if kind is Kind.LABEL:
+            counts = values.value_counts().sort("count", "value", descending=[True, False])
+            listed = sorted(counts.head(MOST_LISTED).rows())
+            found.append(Offer(column, listed, counts.height - len(listed)))
+        else:
+            ends = (re.sub(r"\.0$", "", str(end)) for end in (values.min(), values.max()))
+            found.append(Offer(column, span=(next(ends), next(ends))))
+    return found
+
+
+def condition(session: Session, corpus: str, choices: Sequence[Choice]) -> str:
+    """For a command's `where`."""
+    text, tests = Text.of(session, session.manifest.corpus(corpus)), []
+    for choice in choices:
+        name, stored = identifier(choice.column), _stored(text, choice.column).dtype
+        if choice.values:
+            as_text = name if stored == pl.String else f"cast({name} as varchar)"
+            tests.append(f"{as_text} in ({', '.join(map(literal, choice.values))})")
+        if choice.first or choice.last:
+            tests.append(_in_range(text, choice, stored))
+    return " and ".join(tests)
+
+
+def _in_range(text: Text, choice: Choice, stored: pl.DataType) -> str:
+    name, (kind, table) = identifier(choice.column), _read(text, choice.column)
+    ends = {
+        sign: _end(choice, kind, word, typed)
+        for sign, word, typed in ((">=", "from", choice.first), ("<=", "to", choice.last))
+        if typed
+    }
+    if kind is Kind.NUMBER:
+        number = name if stored.is_numeric() else f"try_cast({name} as double)"
+        return " and ".join(f"{number} {sign} {end}" for sign, end in ends.items())
+    if stored.is_temporal():
+        day = name if stored == pl.Date else f"cast({name} as date)"
+        return " and ".join(f"{day} {sign} '{end}'" for sign, end in ends.items())
+    # No one expression reads dates in all the ways that people write them.
+    within = pl.col("value").is_between(ends.get(">=", date.min), ends.get("<=", date.max))
+    documents = table.filter(within)["document"].sort()
+    return f"document in ({', '.join(map(str, documents))})" if len(documents) else "false"
+
+
+def _end(choice: Choice, kind: Kind, word: str, typed: str) -> float | date:
+    """A year or a month runs from its first day to its last."""
+    with suppress(ValueError):
+        plain = re.sub(r",(?=\d{3}\b)", "", typed)
+        if kind is Kind.NUMBER and math.isfinite(number := float(plain)):
+            return int(number) if number.is_integer() else number
+        if kind is Kind.DATE and (found := _DATE.fullmatch(typed.strip())):
+            year, month = int(found[1]), int(found[2] or (1 if word == "from" else 12))
+            day = found[3] or (1 if word == "from" else calendar.monthrange(year, month)[1])
+            return date(year, month, int(day))
+    wanted = {
+        Kind.NUMBER: f"takes a number, not '{typed}'.",
+        Kind.DATE: f"takes a date such as 1861, 1861-03 or 1861-03-04, not '{typed}'.",
+        Kind.LABEL: "needs numbers or dates. Choose among its values.",
+    }
+    field = f"{choice.side}{word}.{choice.column}"
+    raise FieldError(f"A range of “{choice.column}” {wanted[kind]}", field)
+
+
+def _stored(text: Text, column: str) -> pl.Series:
+    no_rows = relation("engine/no_rows", rows=text.documents(with_text=False))
+    return text.session.duckdb.frame(no_rows)[column]
+
+
+def _read(text: Text, column: str) -> tuple[Kind, pl.DataFrame]:
+    """The column's kind, and each `document` with its `value` read as that."""
+    engine, (_, values) = text.session.duckdb, document_values(text, column)
+    typed = TypedValues.of(text.session, column, values)
+    typed = typed.as_dates() if typed.is_named_as_dates else typed
+    if typed.are_dates and not typed.are_numbers:
+        with suppress(LmsqlError):  # Days that could be months can only be picked one by one.
+            return Kind.DATE, engine.frame(typed.dates())
+    rows = engine.frame(relation("engine/stored", files=typed.rows))
+    if typed.are_numbers:
+        return Kind.NUMBER, rows.drop_nulls("typed").select("document", value="number")
+    return Kind.LABEL, engine.frame(values).select("document", pl.col("value").cast(pl.String))
