@@ -17,7 +17,7 @@ LEVEL = 0.05
 FEWEST_USES = 5
 # Newton's method tilts the z-scores by no more than the first, and stops after so many steps or
 # when the next would gain less than the last. Wherever it stops, the bound holds.
-_NEWTON = {"steepest": 16.0, "most_steps": 24, "tolerance": 0.002}
+_NEWTON = {"steepest": 8.0, "most_steps": 24, "tolerance": 0.002}
 # So many uses in a sample show whether it writes a word with a stop.
 _USES_OF_A_HABIT = 10
 

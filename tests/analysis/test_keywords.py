@@ -85,7 +85,7 @@ def plain_q_values(counts, first):
             tilted = np.logaddexp(np.log(1 - share), np.log(share) + at[0] * z + at[1])
             return tilted.sum() - at[0] * z[:first].sum() - at[1] * first
 
-        least = optimize.minimize(bound, [0, 0], bounds=[(0, 16), (None, None)]).fun
+        least = optimize.minimize(bound, [0, 0], bounds=[(0, 8), (None, None)]).fun
         p_values.append(stats.chi2.sf(min(-2 * least, evidence), 1) if evidence >= 3.84 else 1)
     weighted = p_values / np.sqrt(totals) * np.sqrt(totals).mean()
     return np.maximum(stats.false_discovery_control(np.minimum(weighted, 1)), p_values)

@@ -18,13 +18,16 @@ roots as (
 ),
 
 -- The bound is too bold for a side of very few samples. No p-value is then under the chance of
--- drawing just those samples.
+-- drawing just those samples. It is also too bold where one side's samples are much the longer, since
+-- they could not have been drawn at random. The `caution` for that was set by simulation.
 floors as (
     select
         side,
         count(*) as own,
         sum(own) over () - own as others,
-        if(least(own, others) < {{ few_samples }}, exp(lgamma(own + 1) + lgamma(others + 1) - lgamma(own + others + 1)), 0) as floor
+        if(least(own, others) < {{ few_samples }}, exp(lgamma(own + 1) + lgamma(others + 1) - lgamma(own + others + 1)), 0) as floor,
+        avg(size) * others / nullif(sum(sum(size)) over () - sum(size), 0) as lengths,
+        pow(greatest(1, least(greatest(lengths, 1 / lengths), 8) / 1.5), 2) as caution
     from {{ sizes }}
     group by side
 ),
@@ -36,7 +39,7 @@ mean_weight as (
 select
     side,
     {{ words(n) }},
-    if(bound is null, 1, greatest({{ erfc("root") }}, floor)) as unweighted,
+    if(bound is null, 1, least(greatest(caution * {{ erfc("root") }}, floor), 1)) as unweighted,
     unweighted * usual / sqrt(pooled) as p_value
 from roots
 inner join floors using (side)
