@@ -145,7 +145,7 @@ def test_a_long_sentence_gives_the_same_matches_in_stretches(db, lines, monkeypa
 def test_the_macro_quotes_the_text(db, file):
     db.add("c", file("Hello. The old\nman, he said."))
     rows = db.sql("""from matches('c', '"old" []{2}')""").rows()
-    assert rows == [(1, 2, 2, 3, "old man,")]
+    assert rows == [(1, 2, 2, 3, "old man,", "c")]
 
 
 def test_count_gives_the_matches_or_what_fills_a_label(db, tagged, caplog):
