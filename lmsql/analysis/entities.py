@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from lmsql.core.choices import NameType
-from lmsql.core.errors import LmsqlError, option
+from lmsql.core.errors import LmsqlError, invocation, option
 from lmsql.core.notices import counted, notice, some
 from lmsql.core.parameters import Location
 from lmsql.corpus.texts import Text, annotated, in_text, passages
@@ -93,7 +93,8 @@ def name_pairs(text: Text, named: Relation, min_count: int, labels: Source | Non
     if most and most > MOST_IN_A_PARAGRAPH:
         raise LmsqlError(
             f"A paragraph of '{text.label}' has {most:,} names, and a network takes up to "
-            f"{MOST_IN_A_PARAGRAPH:,}. Give {option('type')}, or leave it out with `lmsql subset`."
+            f"{MOST_IN_A_PARAGRAPH:,}. Give {option('type')}, or leave it out with "
+            f"{invocation('subset')}."
         )
     return relation(
         "analysis/entities/pairs",

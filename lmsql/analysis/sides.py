@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.errors import LmsqlError, invocation, option, require
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Input
@@ -118,7 +118,7 @@ def open_sides(
     require(
         len(names) <= MOST_TEXTS,
         f"compare takes at most {MOST_TEXTS} texts, not {len(names):,}. Name fewer, or see "
-        "which are alike with `lmsql cluster`, which takes thousands.",
+        f"which are alike with {invocation('cluster')}, which takes thousands.",
     )
     texts = {label: choose(text) for label, text in open_alike(session, names, options).items()}
     warn_if_overlapping(list(texts.values()))
@@ -194,9 +194,12 @@ def groups_of(text: Text, name: str, most: int, command: str) -> Labelling:
     count, remedy = len(groups.labels), "Use another column."
     if count > most:
         remedy = (
-            "Pick some with `lmsql subset`, or see which are alike with `lmsql cluster --group-by`."
+            f"Pick some with {invocation('subset')}, or see which are alike with "
+            f"{invocation('cluster', group_by=None)}."
         )
-        remedy += " `lmsql keywords --group-by` gives each one's words." * (command == "compare")
+        remedy += f" {invocation('keywords', group_by=None)} gives each one's words." * (
+            command == "compare"
+        )
     if not 2 <= count <= most:
         raise LmsqlError(
             f"'{text.label}' has {counted(count, 'value')} in '{groups.column}', and {command} "

@@ -8,7 +8,7 @@ from lmsql.analysis.search.patterns import Test, Token
 from lmsql.analysis.search.phrases import Phrase, Word
 from lmsql.analysis.search.queries import Query, tags_of
 from lmsql.core.choices import Punctuation, TokenSelection, Unit
-from lmsql.core.errors import LmsqlError, option
+from lmsql.core.errors import LmsqlError, invocation, option
 from lmsql.core.notices import notice, some
 from lmsql.core.parameters import DataFrame
 from lmsql.corpus.derived import within
@@ -165,8 +165,9 @@ def _in_known_labels(text: Text, words: Source) -> Source:
         raise LmsqlError(
             f"'{text.label}' has dependency labels that sketch cannot read, such as "
             f"{some(unknown)}. It reads those of Universal Dependencies, of spaCy's English and of "
-            f"TIGER. `lmsql annotate {text.corpus.name} --replace` parses the text again, and "
-            """`lmsql count` with --cql '[dep="…" & head_lemma="…"]' takes any label."""
+            f"TIGER. {invocation('annotate', text.corpus.name, replace=True)} parses the text "
+            "again, and "
+            'a pattern such as [dep="…" & head_lemma="…"] takes any label.'
         )
     is_tiger = labels.keys() & _TIGER.split()
     return relation("analysis/sketch/from_tiger", words=words) if is_tiger else words

@@ -89,7 +89,7 @@ class Catalog:
     ) -> Taken | None:
         literal(script)  # It refuses what is not UTF-8.
         queries = user_sql.statements(self._connection, script)
-        require(bool(queries), 'The query is empty. Try: lmsql sql "select * from corpora"')
+        require(bool(queries), 'The query is empty. Try "select * from corpora".')
         if not user_sql.only_reads(self._connection, script):
             self._session.duckdb.is_reusable, self._may_have_own_tables = False, True
         for number, query in enumerate(queries, 1):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 from lmsql.commands.declaration import command
-from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.errors import LmsqlError, invocation, option, require
 from lmsql.core.notices import notice, warn
 from lmsql.core.outputs import check_inputs
 from lmsql.core.parameters import Argument, DataFrame, Location, Option, Stored
@@ -43,7 +43,9 @@ def annotate(
         f"annotate tags whole sentences, so leave the voice out of '{corpus}'.",
     )
     if not session.manifest.find(corpus.partition(":")[0]) and os.path.lexists(corpus):
-        raise LmsqlError(f"annotate takes a stored corpus. First run `lmsql add NAME {corpus}`.")
+        raise LmsqlError(
+            f"annotate takes a stored corpus. First run {invocation('add', 'NAME', corpus)}."
+        )
     text = stored_text(session, corpus)
     stored = text.corpus
     if (kind := stored.tokenizer.token_kind) != "word":

@@ -21,7 +21,7 @@ from lmsql.commands.choosing import AgainstWhere, Where, chosen
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import Replace, Seed, TextName, TokenUnit
 from lmsql.core.choices import OverlapUnit, Punctuation, TokenSelection, choose
-from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.errors import LmsqlError, invocation, option, require
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import DataFrame, Input, Option, Stored
@@ -246,7 +246,7 @@ def _claim_part(text: Text, name: str | None, replace: bool) -> str | None:
     require(
         text.is_stored,
         f"{option('save')} makes a part of a corpus, and '{text.label}' is not stored. Load it "
-        "with `lmsql add` first.",
+        f"with {invocation('add')} first.",
     )
     require(not text.voice, f"{option('save')} keeps whole documents. Leave @{text.voice} out.")
     name = name.removeprefix(f"{text.corpus.name}:")

@@ -120,7 +120,7 @@ class Declaration:
                 return value
             if PathLike not in self.parameters[name].types:
                 return value
-            require(db._opens_addresses, "The workbench opens no address. Use `lmsql add`.")
+            require(db._opens_addresses, "The workbench opens no address. The command line does.")
             return found
 
         placed = [own(name, value) for name, value in self._given(args, {})]

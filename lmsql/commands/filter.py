@@ -10,7 +10,7 @@ from typing import Annotated, Unpack, cast
 from lmsql.commands.declaration import command
 from lmsql.commands.index import load
 from lmsql.commands.shared import ModelName
-from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.errors import LmsqlError, invocation, option, require
 from lmsql.core.notices import without_repeats
 from lmsql.core.options import LoadOptions, RecordOptions
 from lmsql.core.parameters import (
@@ -170,7 +170,7 @@ def _models(session: Session, model: str, against: str | None) -> list[LanguageM
         if each.entry.selection.unit.is_tag:
             raise LmsqlError(
                 f"'{each.name}' predicts tags, which records lack. Add and annotate the text, and "
-                "use `lmsql score --by document`."
+                f"use {invocation('score', by='document')}."
             )
     if against is None:
         warn_if_junk_is_cheap(models[0])
@@ -186,7 +186,8 @@ def _names(session: Session, sources: Sequence[object]) -> list[Location]:
         if str(name) in session.manifest.text_names() and not Path(name).exists():
             raise LmsqlError(
                 f"`filter` reads files, and '{name}' is stored. Name its file, or use "
-                "`lmsql score --by document --save COLUMN` and then `lmsql subset`."
+                f"{invocation('score', by='document', save='COLUMN')} and then "
+                f"{invocation('subset')}."
             )
     return names
 

@@ -10,7 +10,7 @@ from lmsql.commands.choosing import Where, chosen, grouped
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import GroupBy, TextName
 from lmsql.core.choices import Punctuation, TokenSelection
-from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.errors import LmsqlError, invocation, option, require
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import DataFrame, Location, Option
@@ -117,7 +117,10 @@ def _saved_columns(text: Text) -> list[str]:
 
 def _require_whole_documents(text: Text) -> None:
     save = option("save", True)
-    require(text.is_stored, f"{save} needs a stored corpus. First: lmsql add NAME {text.label}")
+    require(
+        text.is_stored,
+        f"{save} needs a stored corpus. First: {invocation('add', 'NAME', text.label)}",
+    )
     if text.subset:
         whole = relation("engine/row_count", rows=of_documents(text.entire.sentences, text.outline))
         require(

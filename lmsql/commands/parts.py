@@ -103,7 +103,7 @@ def subset(
     if not chosen.sizes.sentences:
         raise LmsqlError(
             f"No {unit} of '{source.label}' meets the condition, so no part was made. "
-            f'Look at the values with: lmsql sql "select * exclude (text) from {unit}s"'
+            f"The view `{unit}s` has their values."
         )
     return commit_parts(source, [chosen], [part], replace)
 

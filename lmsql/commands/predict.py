@@ -4,7 +4,7 @@ from typing import Annotated
 
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import ModelName, Top
-from lmsql.core.errors import option, require
+from lmsql.core.errors import invocation, option, require
 from lmsql.core.parameters import Argument, DataFrame, Option
 from lmsql.core.symbols import BOS, SYMBOLS
 from lmsql.engine.relations import relation
@@ -44,7 +44,7 @@ def prob(
     require(
         len(outcome) == 1 and outcome != [None],
         f"'{word}' is not one token that '{model}' counts. Give one word, with the words before "
-        f"it in {option('after')}; `lmsql score --text` takes a sentence."
+        f"it in {option('after')}; {invocation('score', text=None)} takes a sentence."
         + (f" Its subwords are {' '.join(map(str, outcome))}." if is_subwords else "")
         + (f" {SYMBOLS_HINT}" if "s>" in word else ""),
     )

@@ -13,7 +13,7 @@ from lmsql.catalog.on_demand import Catalog
 from lmsql.catalog.views import views
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import Replace
-from lmsql.core.errors import LmsqlError, UsageError, option, require
+from lmsql.core.errors import LmsqlError, UsageError, invocation, option, require
 from lmsql.core.limits import Limits
 from lmsql.core.notices import notice, some, warn
 from lmsql.core.outputs import guarding, is_stream, output_draft, output_file
@@ -182,7 +182,7 @@ def _warn_if_lost(session: Session, script: str) -> None:
             )
             return
         if dropped and (kept := session.manifest.find_saved(dropped["name"])):
-            warn(f"'{kept.name}' is still saved. `lmsql drop {kept.name}` removes it.")
+            warn(f"'{kept.name}' is still saved. {invocation('drop', kept.name)} removes it.")
 
 
 @command()
@@ -201,7 +201,9 @@ def catalog(
     path = session.output(file, "FILE")
     require(path.suffix.lower() in (".duckdb", ".db"), f"End the name {path.name} in .duckdb.")
     if not session.manifest.contents():
-        raise LmsqlError(f"Nothing is stored in {session.store.root}. Start with `lmsql add`.")
+        raise LmsqlError(
+            f"Nothing is stored in {session.store.root}. Start with {invocation('add')}."
+        )
     taken = write_catalog(session, path, replace)
     notice("The catalog points at the warehouse's files. Write it again after they change or move.")
     if taken:

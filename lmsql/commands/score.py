@@ -6,7 +6,7 @@ from typing import Annotated, Unpack
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import TEXT_HELP, ModelName, Replace
 from lmsql.core.choices import ScoreUnit, choose
-from lmsql.core.errors import LmsqlError, UsageError, option, require
+from lmsql.core.errors import LmsqlError, UsageError, invocation, option, require
 from lmsql.core.notices import notice
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Keyword, Option, Stored
@@ -178,7 +178,7 @@ def _check_column(text: Text, column: str, replacing: bool) -> None:
 
     require(
         text.is_stored,
-        f"{option('save')} needs a stored corpus. First: lmsql add NAME {text.label}",
+        f"{option('save')} needs a stored corpus. First: {invocation('add', 'NAME', text.label)}",
     )
     require(
         column_name(column) == column,

@@ -12,7 +12,7 @@ from lmsql.catalog.descriptions import (
 )
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import AnyName
-from lmsql.core.errors import DamageError
+from lmsql.core.errors import DamageError, invocation
 from lmsql.core.notices import counted, notice
 from lmsql.core.parameters import DataFrame
 from lmsql.core.progress import progress
@@ -45,7 +45,10 @@ def list_(session: Session) -> DataFrame:
     rows = listed(session.manifest)
     result = session.answer_known(LIST_COLUMNS, rows)
     if not rows:
-        notice(f"Nothing is stored in {session.store.root}. Start with `lmsql add NAME FILE`.")
+        notice(
+            f"Nothing is stored in {session.store.root}. Start with "
+            f"{invocation('add', 'NAME', 'FILE')}."
+        )
     return result
 
 

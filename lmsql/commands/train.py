@@ -14,7 +14,7 @@ from lmsql.commands.shared import (
     Replace,
 )
 from lmsql.core.choices import Smoothing, choose
-from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.errors import LmsqlError, invocation, option, require
 from lmsql.core.notices import counted, warn
 from lmsql.core.options import LoadOptions, TrainOptions
 from lmsql.core.parameters import Argument, DataFrame, Input, Option, Stored, flattened
@@ -116,7 +116,8 @@ def _read_alike(session: Session, names: Sequence[Input], loading: LoadOptions) 
         if repeated := sentences_among(text, [*map(TrainingText.of, texts)]):
             warn(
                 f"{counted(repeated, 'sentence')} of '{text.label}' also came in an earlier text. "
-                "Counting twice upsets the discounts; to weight a text, use `lmsql mix`."
+                "Counting twice upsets the discounts; to weight a text, use "
+                f"{invocation('mix')}."
             )
         texts.append(as_read_by(first.tokenizer, text))
     return texts

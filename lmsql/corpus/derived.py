@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
-from lmsql.core.errors import DamageError, LmsqlError
+from lmsql.core.errors import DamageError, LmsqlError, invocation
 from lmsql.core.notices import warn
 from lmsql.engine.relations import Files, Relation, Source, relation
 from lmsql.engine.session import Session
@@ -158,7 +158,7 @@ def _usable(
             if not quietly:
                 warn(
                     f"The derived table '{derivation.name}' of '{corpus.name}' is damaged, so its "
-                    "rows are worked out again. `lmsql check` looks for other damage."
+                    f"rows are worked out again. {invocation('check')} looks for other damage."
                 )
             break
         usable.append(segment)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lmsql.core.choices import Punctuation, TokenSelection, Voice
-from lmsql.core.errors import LmsqlError, option
+from lmsql.core.errors import LmsqlError, invocation, option
 from lmsql.core.symbols import symbols_for
 from lmsql.corpus.ngrams import Counting
 from lmsql.corpus.texts import Text
@@ -76,7 +76,7 @@ class TextInWords:
         text = self.text
         if not text.is_stored:
             raise no_short_form(
-                f"the views do not hold '{text.label}'", "Store it with `lmsql add`"
+                f"the views do not hold '{text.label}'", f"Store it with {invocation('add')}"
             )
         if text.retokenized:
             raise no_short_form(

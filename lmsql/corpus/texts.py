@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Literal
 
 from lmsql.core.choices import TokenSelection, Unit, Voice
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, invocation
 from lmsql.core.layers import COLUMNS, FROM_FILES
 from lmsql.core.notices import counted, warn
 from lmsql.corpus.derived import Derivation, InSql, derived_files, within
@@ -521,9 +521,12 @@ def require_layer(text: Text, name: str) -> None:
             f"'{text.label}' had to be tokenized anew here, which leaves it no {called}. "
             "Add the texts again with the same options, and annotate them."
         )
-    remedy = f"`lmsql annotate {corpus}` adds them."
+    remedy = f"{invocation('annotate', corpus)} adds them."
     if not text.is_stored:
-        remedy = "Store it with `lmsql add NAME FILE`, and run `lmsql annotate NAME`."
+        remedy = (
+            f"Store it with {invocation('add', 'NAME', 'FILE')}, and run "
+            f"{invocation('annotate', 'NAME')}."
+        )
     lacking = sentences_without(text, name)
     if lacking == text.sizes.sentences:
         raise LmsqlError(f"'{text.label}' has no {called}. {remedy}")

@@ -24,7 +24,7 @@ from lmsql.engine.user_results import Rows
 Parameters = Mapping[str, object] | None
 Taken = TypeVar("Taken")
 Node = dict[str, Any]
-_REMEDY = '`lmsql sql "show tables"` lists the relations, and "describe NAME" their columns.'
+_REMEDY = 'The query "show tables" lists the relations, and "describe NAME" their columns.'
 # With these, a statement may read any relation, by a name that it works out.
 BY_A_STRING = {"query", "query_table"}
 
@@ -52,7 +52,7 @@ _TABLE_FUNCTIONS = {
 _READING_NODES = {"SELECT_NODE", "SET_OPERATION_NODE", "CTE_NODE", "RECURSIVE_CTE_NODE"}
 # What the engine itself sets while it works.
 _STILL_SET = ("threads", "async_threads", "disabled_optimizers", "preserve_insertion_order")
-_ELSEWHERE = "`lmsql sql`, on the command line, has no such limit."
+_ELSEWHERE = "The command line has no such limit."
 
 
 @dataclass(frozen=True)

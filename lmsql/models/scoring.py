@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lmsql.core.errors import LmsqlError, option
+from lmsql.core.errors import LmsqlError, invocation, option
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Input
@@ -31,7 +31,7 @@ def scorable(model: LanguageModel, text: Text) -> Text:
         warn(
             f"{_called(model.name)} was trained on {share} "
             f"{counted(text.sizes.sentences, 'sentence')} of {text.label}, so it looks better "
-            "than it is. Hold text out with `lmsql split`."
+            f"than it is. Hold text out with {invocation('split')}."
         )
     for network in model.networks:
         warn(
@@ -98,7 +98,7 @@ def _with_own_tokens(model: str, ours: Tokenizer, text: Text) -> Text:
     if not ours.can_match(text.tokenizer):
         raise LmsqlError(
             f"{both} Score its file, or add it with {option('tokenizer', ours.name)}. With "
-            "`perplexity --bits-per-byte`, each model retokenizes it."
+            f"{invocation('perplexity', bits_per_byte=True)}, each model retokenizes it."
         )
     warn(f"{both} Its stored tokens are scored as they are, and may differ from the model's.")
     return text
@@ -119,7 +119,7 @@ def refuse_test_part(text: Text) -> None:
         corpus = origin["text"].partition(":")[0] if origin else text.corpus.name
         raise LmsqlError(
             f"'{text.label}' is a test part, and whatever is fitted on it scores too well there. "
-            f"Use a dev part, which `lmsql split {corpus}` makes."
+            f"Use a dev part, which {invocation('split', corpus)} makes."
         )
 
 
@@ -131,7 +131,7 @@ def require_probabilities(model: LanguageModel) -> None:
 def no_perplexity(name: str) -> LmsqlError:
     return LmsqlError(
         f"'{name}' has no perplexity: its scores do not sum to 1, since it uses stupid-backoff. "
-        "Rank sentences with `lmsql score`, or train with katz."
+        f"Rank sentences with {invocation('score')}, or train with katz."
     )
 
 
@@ -219,7 +219,11 @@ def unknown_word_bits(model: LanguageModel, against: LanguageModel) -> float:
 def _predict_alike(models: Sequence[LanguageModel], by_the_byte: bool) -> bool:
     """Whether they predict the same tokens. If not, it warns."""
     first = models[0]
-    remedy = "Compare bits_per_byte" if by_the_byte else "Use `lmsql perplexity --bits-per-byte`"
+    remedy = (
+        "Compare bits_per_byte"
+        if by_the_byte
+        else f"Use {invocation('perplexity', bits_per_byte=True)}"
+    )
     remedy += ", which models of characters and subwords have."
     for other in models[1:]:
         ours, theirs = first.entry.tokenizer, other.entry.tokenizer

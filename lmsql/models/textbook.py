@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from lmsql.core.choices import Voice
-from lmsql.core.errors import option
+from lmsql.core.errors import invocation, option
 from lmsql.core.symbols import EOS, SYMBOLS, UNK
 from lmsql.corpus.textbook import FEW_LINES, TextInWords, columns, no_short_form, short_form
 from lmsql.corpus.texts import Text
@@ -167,7 +167,7 @@ def _counted_text(model: LanguageModel) -> Text:
     if entry.origin is not Origin.TRAINED:
         raise no_short_form(
             f"'{entry.name}' is {entry.origin}, and has no one text to count",
-            "Ask a model that `lmsql train` made",
+            f"Ask a model that {invocation('train')} made",
         )
     if "texts" in source:
         raise no_short_form(

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import xxhash
 
-from lmsql.core.errors import DamageError, LmsqlError
+from lmsql.core.errors import DamageError, LmsqlError, invocation
 from lmsql.core.files import sync_file
 from lmsql.core.parameters import DataFrame
 from lmsql.storage.entries import DataFile
@@ -20,7 +20,7 @@ from lmsql.storage.entries import DataFile
 if TYPE_CHECKING:
     import polars as pl
 
-CHECK = "`lmsql check` finds damaged files, and says what to drop."
+CHECK = f"{invocation('check')} finds damaged files, and says what to drop."
 
 # Work smaller than this is over before a warning would help.
 _SMALL = 50_000_000
@@ -71,7 +71,7 @@ def verified(root: Path, owner: str, file: DataFile) -> Path:
     if fault := fault_in(root, file):
         raise DamageError(
             f"'{owner}' is damaged: {root / file.path} {fault}. "
-            f"Restore the file, or `lmsql drop {owner}` and make it again."
+            f"Restore the file, or {invocation('drop', owner)} and make it again."
         )
     return root / file.path
 

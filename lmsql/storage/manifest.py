@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
-from lmsql.core.errors import LmsqlError, option, require, suggest
+from lmsql.core.errors import LmsqlError, invocation, option, require, suggest
 from lmsql.storage.entries import TOKENIZER, Corpus, DataFile, Json, Model, Part, Saved, as_json
 from lmsql.storage.history import Step
 from lmsql.tokenize.subword_definition import Definition
@@ -37,7 +37,7 @@ def _unknown(kind: str, name: str, known: list[str]) -> LmsqlError:
 
 def nearest_name(name: str, known: list[str]) -> str:
     """A sentence to end an error about a name that is not stored."""
-    return suggest(name, known) or " `lmsql list` shows what is stored."
+    return suggest(name, known) or f" {invocation('list')} shows what is stored."
 
 
 def _checksum(content: Json) -> str:
@@ -149,7 +149,9 @@ class Manifest:
     def corpus(self, name: str) -> Corpus:
         found = self.find(name)
         if isinstance(found, Model):
-            raise LmsqlError(f"'{name}' is a model. Name a corpus here; `lmsql list` shows them.")
+            raise LmsqlError(
+                f"'{name}' is a model. Name a corpus here; {invocation('list')} shows them."
+            )
         if found is None and "@" in name and self.find(whole := name.partition("@")[0]):
             raise LmsqlError(f"This command does not accept @speech or @narration. Name '{whole}'.")
         if found is None:
@@ -160,7 +162,9 @@ class Manifest:
     def model(self, name: str) -> Model:
         found = self.find(name)
         if isinstance(found, Corpus):
-            raise LmsqlError(f"'{name}' is a corpus, not a model. `lmsql train` makes a model.")
+            raise LmsqlError(
+                f"'{name}' is a corpus, not a model. {invocation('train')} makes a model."
+            )
         if found is None:
             raise _unknown("model", name, [model.name for model in self.models])
         return found
@@ -172,7 +176,7 @@ class Manifest:
         part = corpus.part(part_name)
         if colon and part is None:
             known = ", ".join(each.name for each in corpus.parts)
-            remedy = f"Its parts are {known}." if known else "`lmsql split` makes parts."
+            remedy = f"Its parts are {known}." if known else f"{invocation('split')} makes parts."
             hint = suggest(part_name, [each.name for each in corpus.parts])
             raise LmsqlError(f"'{corpus.name}' has no part '{part_name}'.{hint} {remedy}")
         return corpus, part

@@ -11,7 +11,7 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
-from lmsql.core.errors import DamageError
+from lmsql.core.errors import DamageError, invocation
 from lmsql.storage.entries import DataFile
 from lmsql.storage.folders import Folder, fault_in
 from lmsql.storage.store import Store
@@ -31,7 +31,7 @@ def block_checksums(path: Path, block_bytes: int) -> list[int]:
 def damaged_index(owner: str, path: Path) -> DamageError:
     return DamageError(
         f"The index of '{owner}' is damaged: {path} is missing or has changed. "
-        f"`lmsql index {owner}` builds it again."
+        f"{invocation('index', owner)} builds it again."
     )
 
 

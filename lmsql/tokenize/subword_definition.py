@@ -6,7 +6,7 @@ import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, invocation
 
 MOST_BYTES = 100 << 20
 
@@ -41,6 +41,6 @@ class Definition:
         if Definition.of(content) != self:
             raise LmsqlError(
                 f"The tokenizer {self.source} is missing or has changed. Restore the file; "
-                "`lmsql check` names what needs it."
+                f"{invocation('check')} names what needs it."
             )
         return content

@@ -15,7 +15,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from lmsql.core.choices import Segment, TokenizerName, TokenSelection, Unit, choose
-from lmsql.core.errors import UsageError, option, require, suggest
+from lmsql.core.errors import UsageError, invocation, option, require, suggest
 from lmsql.core.notices import notice
 from lmsql.tokenize.spaces import ASCII_SPACE, BLANK, LINE_BREAK, SPACE_FORM, WHITE_SPACE
 from lmsql.tokenize.subword_definition import Definition
@@ -429,7 +429,8 @@ def sharing_hint(owner: str, tokenizer: Tokenizer) -> str:
     if not isinstance(tokenizer, Subwords):
         return ""
     return (
-        f"For the subwords of '{owner}' in both, run `lmsql export {owner} tokenizer.json`, and "
+        f"For the subwords of '{owner}' in both, run "
+        f"{invocation('export', owner, 'tokenizer.json')}, and "
         f"give {option('tokenizer', 'hf:tokenizer.json')}."
     )
 

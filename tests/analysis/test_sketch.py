@@ -74,7 +74,7 @@ def test_the_objects_of_take(pud):
 
 
 def test_what_is_missing_is_named(tea, tagged, caplog):
-    with pytest.raises(LmsqlError, match="lmsql annotate tea"):
+    with pytest.raises(LmsqlError, match=r'db.annotate\("tea"'):
         tea.sketch("tea", "tea")
     tagged("c", UD)
     assert tea.sketch("c", "barnz", unit="word").is_empty()

@@ -38,7 +38,7 @@ def test_a_failed_transaction_can_be_rolled_back(tea):
         ("corpus = 'tea:train'", "use ngrams('tea:train', 2)"),
         ("'Tea' = b.corpus", "Did you mean 'tea'?"),
         ("corpus in ('tea', 'teas') and false", "Did you mean 'tea'?"),
-        ("corpus = $name", "No corpus is named 'coffee'. `lmsql list`"),
+        ("corpus = $name", "No corpus is named 'coffee'. `db.list()`"),
     ],
 )
 def test_a_filter_on_no_corpus_gets_a_hint(tea, caplog, condition, hint):

@@ -59,7 +59,7 @@ def test_a_flipped_bit_is_refused_or_not_read(indexed, table):
             except DamageError as error:
                 outcomes.add(str(error).rpartition("changed. ")[2])
         path.write_bytes(sound)
-    assert outcomes == {"not read", "`lmsql index c` builds it again."}
+    assert outcomes == {"not read", '`db.index("c")` builds it again.'}
 
 
 def test_a_common_word_is_scanned_for(indexed, monkeypatch):

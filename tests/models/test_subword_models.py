@@ -108,7 +108,7 @@ def test_only_models_of_one_tokenizer_mix(shared, caplog):
     with pytest.raises(LmsqlError, match="predict different tokens"):
         shared.mix("mixed", "model", "smaller", weights=[0.5, 0.5])
     shared.perplexity("model", "smaller", "story")
-    assert "not comparable. Use `lmsql perplexity --bits-per-byte`" in caplog.text
+    assert "not comparable. Use `db.perplexity(bits_per_byte=True)`" in caplog.text
 
 
 def test_prob_says_how_a_word_is_cut(shared, caplog):

@@ -14,6 +14,7 @@ from typing import Any
 
 from lmsql.analysis.comparison.keyword_sections import KeywordSections
 from lmsql.analysis.keyness import LEVEL
+from lmsql.core.errors import invocation
 from lmsql.core.notices import counted, warn
 from lmsql.core.parameters import DataFrame
 from lmsql.corpus.texts import Text
@@ -254,7 +255,7 @@ def warn_of_caveats(sides: Mapping[str, Text], tables: Mapping[str, DataFrame]) 
         _warn_of_pairs(
             [(a, b) for a, b, figure in rows if {a, b} <= long and figure < _FAMILIAR * own[b]],
             "seem to share passages: a model of one predicts the other far better than the "
-            "other's own model does. `lmsql overlap` finds them.",
+            f"other's own model does. {invocation('overlap')} finds them.",
         )
 
 

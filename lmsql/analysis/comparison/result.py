@@ -121,7 +121,7 @@ SECTIONS = {
     "speech": SectionNotes(
         "Speech",
         "The share of each text's words that stand in quotation marks or after a dash of dialogue. "
-        "`lmsql keywords TEXT@speech TEXT@narration` shows how the two differ.",
+        "Comparing TEXT@speech with TEXT@narration shows how the two differ.",
     ),
     "parts_of_speech": SectionNotes(
         "Parts of speech",

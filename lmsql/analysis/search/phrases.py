@@ -18,7 +18,7 @@ from lmsql.analysis.search.patterns import (
     literal,
 )
 from lmsql.core.choices import Punctuation, TokenSelection, Unit
-from lmsql.core.errors import option, require
+from lmsql.core.errors import invocation, option, require
 from lmsql.core.notices import counted, notice, warn
 from lmsql.corpus.query_tokens import typed_lists, typed_words
 from lmsql.corpus.texts import Text
@@ -168,7 +168,8 @@ class Phrase:
             notice(
                 f"'{self._quoted}' runs over the end of a sentence "
                 f"{counted(found['crossing'], 'time')}, first from sentence "
-                f"{found['first_crossing']}. `lmsql concordance --across` shows that."
+                f"{found['first_crossing']}. {invocation('concordance', across=True)} shows "
+                "that."
             )
         return bool(found["crossing"])
 

@@ -7,7 +7,7 @@ from lmsql.analysis.copies import overlap
 from lmsql.analysis.sides import Labelling, document_labels
 from lmsql.analysis.styles.delta import Delta, vectors
 from lmsql.core.choices import ClassifyUnit, Prior, Punctuation, Smoothing, TokenSelection, choose
-from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.errors import LmsqlError, invocation, option, require
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.parameters import DataFrame
 from lmsql.corpus.document_columns import find_column
@@ -122,7 +122,7 @@ def _training_labels(
     if len(labels) > most:
         raise LmsqlError(
             f"'{text.label}' has {len(labels):,} labels in '{column}', and the limit is "
-            f"{most:,}. Use another column, or pick some labels with `lmsql subset`."
+            f"{most:,}. Use another column, or pick some labels with {invocation('subset')}."
         )
     labelling.mention_unlabelled("training document")
     return labelling
@@ -139,7 +139,8 @@ def _seen_in_training(subject: Text, training: Text) -> list[int]:
         warn(
             f"The texts overlap: {training.label} holds most of {len(documents):,} of the "
             f"{counted(subject.sizes.documents, 'document')} of {subject.label}, so the accuracy "
-            "leaves those out. Keep them apart with `lmsql subset` or `lmsql split --by document`."
+            f"leaves those out. Keep them apart with {invocation('subset')} or "
+            f"{invocation('split', by='document')}."
         )
     return documents
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from lmsql.analysis.sides import Labelling, document_labels
 from lmsql.analysis.styles.delta import Delta
-from lmsql.core.errors import LmsqlError, option
+from lmsql.core.errors import LmsqlError, invocation, option
 from lmsql.core.escaping import one_line
 from lmsql.core.notices import counted, notice, warn
 from lmsql.corpus.citations import citations
@@ -166,12 +166,12 @@ def _check_number(items: int, noun: str) -> None:
         raise LmsqlError(
             f"cluster needs {FEWEST_ITEMS} {noun}s with words, and found {items}. Name more "
             f"texts, or read a book with {option('chapters', True)}. For two texts, use "
-            "`lmsql compare`."
+            f"{invocation('compare')}."
         )
     if items > MOST_ITEMS:
         raise LmsqlError(
             f"cluster takes up to {MOST_ITEMS:,} {noun}s, not {items:,}. Join them with "
-            f"{option('group_by')}, or pick some with `lmsql subset`."
+            f"{option('group_by')}, or pick some with {invocation('subset')}."
         )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from lmsql.analysis.keyness import FEWEST_USES, LEVEL
 from lmsql.analysis.trends.timeline import Timeline
-from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.errors import LmsqlError, invocation, option, require
 from lmsql.core.notices import counted, notice, some
 from lmsql.core.parameters import DataFrame
 from lmsql.engine.relations import Relation, Source, relation, stacked
@@ -40,7 +40,7 @@ def movers(whole: Timeline, choice: Choice) -> DataFrame:
     if periods and periods.kind == "text":
         raise LmsqlError(
             f"The values of '{periods.name}' have no order, so nothing can rise or fall. Name a "
-            "pattern to follow, or use `lmsql keywords --group-by`."
+            f"pattern to follow, or use {invocation('keywords', group_by=None)}."
         )
     timelines = _by_group(whole)
     tests = {label: found for label, each in timelines.items() if (found := _tests(each))}

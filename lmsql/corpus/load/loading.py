@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from lmsql.core.choices import Voice
-from lmsql.core.errors import LmsqlError, require, suggest
+from lmsql.core.errors import LmsqlError, invocation, require, suggest
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Input
 from lmsql.corpus.layers.coverage import given_layers, with_layers
@@ -72,7 +72,7 @@ def read_source(
         hint = suggest(re.sub(r"(@\w+)(:.*)", r"\2\1", label), voiced or stored)
         raise LmsqlError(
             f"There is no corpus or file named '{label}'."
-            + (hint or " Check the path, or see what is stored with `lmsql list`.")
+            + (hint or f" Check the path, or see what is stored with {invocation('list')}.")
         )
     empty = Corpus.empty(label, loading.tokenizer)
     return Text.of(session, load(session, empty, [name], loading, session.store.scratch()))

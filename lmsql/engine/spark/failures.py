@@ -13,7 +13,7 @@ from pathlib import Path
 from py4j.protocol import Py4JError
 from pyspark.errors import PySparkException
 
-from lmsql.core.errors import LmsqlError, UsageError, require
+from lmsql.core.errors import LmsqlError, UsageError, invocation, require
 from lmsql.engine.base import Outcome
 
 WAIT_SECONDS = "120"
@@ -22,7 +22,7 @@ _CAUSE = re.compile(r"^(?:Caused by: |: )?(?:[\w$]+\.)*(\w+(?:Exception|Error): 
 _LONGEST_CAUSE = 300
 _REMEDIES = {
     "maxResultSize": "The rows asked for are too many to bring back. Ask for fewer, or keep them "
-    "in the warehouse with `score --by document --save NAME --top 20`.",
+    f"in the warehouse with {invocation('score', by='document', save='NAME', top=20)}.",
     "OutOfMemoryError": "Raise spark.executor.memory or spark.driver.memory, or "
     "spark.sql.shuffle.partitions.",
     "No space left": "Free some space for the warehouse, or for spark.local.dir.",

@@ -10,7 +10,7 @@ from pathlib import Path
 import polars as pl
 
 from lmsql.core.choices import TokenSelection
-from lmsql.core.errors import LmsqlError, option
+from lmsql.core.errors import LmsqlError, invocation, option
 from lmsql.core.symbols import BOS, EOS, LARGEST_ORDER, UNK
 from lmsql.readers.sources import decoding
 from lmsql.readers.sources.archives import unpacked
@@ -38,7 +38,7 @@ _LARGEST_LOG_PROBABILITY = 1e-4
 # Beyond this a weight overflows a double.
 _LARGEST_LOG_BACKOFF = 300
 _REMEDY = "Copy the file again, or write it anew with the toolkit that made it."
-_TRAIN = "To make a model from text, use `lmsql train`."
+_TRAIN = f"To make a model from text, use {invocation('train')}."
 _DATA, _END = "\\data\\", "\\end\\"
 _COUNT = re.compile(r"ngram\s+([0-9]{1,18})\s*=\s*([0-9]{1,18})")
 _SECTION = re.compile(r"\\([0-9]{1,18})-grams:")

@@ -9,7 +9,7 @@ from typing import Any
 from unicodedata import is_normalized
 
 from lmsql.core.choices import Punctuation, Unit
-from lmsql.core.errors import option
+from lmsql.core.errors import invocation, option
 from lmsql.core.notices import counted, warn
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked, values
@@ -92,7 +92,7 @@ def _warn_if_lengths_differ(pairs: Pairs, lengths: Mapping[int, Relation], texts
             listing = " and ".join(f"{size:,} bytes to '{name}'" for size, name in named.items())
             warn(
                 f"{text.label} is {listing}, which divide it into other sentences. To give them "
-                "the same, `lmsql add` it and score the corpus."
+                f"the same, {invocation('add')} it and score the corpus."
             )
 
 

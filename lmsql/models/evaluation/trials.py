@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from lmsql.core.choices import Axis, Smoothing, SplitUnit, choose
-from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.errors import LmsqlError, invocation, option, require
 from lmsql.core.notices import counted, warn
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Input
@@ -132,7 +132,7 @@ def check_held_out(name: str, counts: Counts, dev: Text) -> None:
         warn(
             f"{dev.label} overlaps {source.label}: it copies "
             f"{counted(found['copied'], 'long sentence')}, which favours models that memorise. "
-            "`lmsql overlap` says where."
+            f"{invocation('overlap')} says where."
         )
 
 

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from lmsql.core.choices import Punctuation
+from lmsql.core.errors import invocation
 from lmsql.core.notices import warn
 from lmsql.corpus.load.table_writing import SENTENCE_END
 from lmsql.corpus.shift import Shift
@@ -33,7 +34,10 @@ class IndexedModel(LanguageModel):
     def _opened(self) -> Lookup | None:
         if self.session.store.has_all(self.entry.index_files()):
             return open_lookup(self.session.store.root, self.name, self.entry)
-        warn(f"The index of '{self.name}' is damaged, so it is not used. `lmsql index` mends it.")
+        warn(
+            f"The index of '{self.name}' is damaged, so it is not used. {invocation('index')} "
+            "mends it."
+        )
         return None
 
     @property

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from lmsql.core.choices import ContextUnit
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, invocation
 from lmsql.core.progress import progress
 from lmsql.core.symbols import BOS, EOS
 from lmsql.engine.relations import Files
@@ -118,7 +118,8 @@ class Reader:
         if np.isnan(probabilities).any():
             raise LmsqlError(
                 f"The network of '{self._model.name}' gives NaN for a probability, so its weights "
-                "are unsound. `lmsql check` tells whether they changed after the import."
+                f"are unsound. {invocation('check')} tells whether they changed after the "
+                "import."
             )
         return probabilities
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from lmsql.core.errors import LmsqlError, option
+from lmsql.core.errors import LmsqlError, invocation, option
 from lmsql.core.notices import counted, notice
 from lmsql.core.symbols import LARGEST_ORDER
 from lmsql.engine.base import WriteShard
@@ -210,7 +210,7 @@ def _prunable_estimates(source: LanguageModel) -> tuple[Estimates, float]:
     if not own.estimator.is_probability:
         raise LmsqlError(
             f"'{source.name}' uses {own.model.smoothing}, which gives no probabilities to weigh "
-            "its n-grams by. Drop the rare ones with `lmsql train --prune`."
+            f"its n-grams by. Drop the rare ones with {invocation('train', prune=None)}."
         )
     if own.never_backs_off:
         raise LmsqlError(

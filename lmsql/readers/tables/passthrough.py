@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 import polars as pl
 
-from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.errors import LmsqlError, invocation, option, require
 from lmsql.readers.formats.detection import (
     RECORD_READERS,
     TABLES,
@@ -153,7 +153,8 @@ def record_sources(
         require(
             format_read(source) is not None,
             f"Cannot filter {source.name}: it takes JSON Lines, Parquet, CSV, TSV or lines of "
-            "text. Save it as one of those, or `lmsql add` it and use `score --by document`.",
+            f"text. Save it as one of those, or {invocation('add')} it and use "
+            f"{invocation('score', by='document')}.",
         )
         sources.append(source)
     skipped.tell("Skipped {} (hidden, not of records, or about the other files)")

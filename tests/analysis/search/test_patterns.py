@@ -193,7 +193,7 @@ def test_a_bad_pattern_is_explained(db, tagged, pattern, message):
 
 
 def test_what_is_missing_is_named(tea, tagged, caplog):
-    with pytest.raises(LmsqlError, match=r"no parts of speech\. `lmsql annotate tea`"):
+    with pytest.raises(LmsqlError, match=r"no parts of speech\. `db.annotate"):
         found(tea, '[pos="ADJ"]', "tea")
     tagged("c", "a/DET/2/det cat/NOUN/0/root")
     assert found(tea, '[dep="dett"]') == []

@@ -80,7 +80,7 @@ def test_text_without_tags_is_never_counted_as_if_it_had_them(db, tagged, file):
     tagged("c", CATS)
     db.add("c", file("A dog."), append=True)
     db.subset("c", "first", where="document = 1")
-    with pytest.raises(LmsqlError, match=r"no parts of speech in 1 sentence\. `lmsql annotate c`"):
+    with pytest.raises(LmsqlError, match=r"no parts of speech in 1 sentence\. `db.annotate"):
         db.ngrams("c", unit="pos")
     assert db.ngrams("c:first", unit="pos").height == 3
     with pytest.raises(LmsqlError, match="no parts of speech in 1 sentence"):

@@ -79,7 +79,7 @@ def test_a_changed_tokenizer_is_found_and_never_used(story, cli):
 def test_two_texts_meet_only_under_one_tokenizer(story, file, tmp_path):
     other = file("A whale met a whale. A whale met the keeper.")
     story.add("other", other, tokenizer="bpe:290")
-    with pytest.raises(LmsqlError, match="lmsql export story tokenizer"):
+    with pytest.raises(LmsqlError, match=r'db.export\("story", "tokenizer'):
         story.keywords("story", "other")
     story.export("story", tmp_path / "tokenizer.json")
     story.add("other", other, tokenizer=f"hf:{tmp_path / 'tokenizer.json'}", replace=True)

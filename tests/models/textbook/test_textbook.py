@@ -161,7 +161,7 @@ def test_what_the_views_cannot_count_again_is_refused(tea, lines, file):
     assert "is mixed" in of("mixed")
     assert "views do not hold" in of("loose")
     assert "<EOS> as a word" in of("literal")
-    assert "lmsql add" in refusal(lambda db: db.ngrams(file("we like tea")))
+    assert "db.add()" in refusal(lambda db: db.ngrams(file("we like tea")))
     assert "interval=True" in refusal(lambda db: db.perplexity("model", "tea", interval=True))
     tea.add("tea", file("more tea"), append=True)
     assert "has changed" in of("model")
