@@ -166,8 +166,7 @@ def _in_known_labels(text: Text, words: Source) -> Source:
             f"'{text.label}' has dependency labels that sketch cannot read, such as "
             f"{some(unknown)}. It reads those of Universal Dependencies, of spaCy's English and of "
             f"TIGER. {invocation('annotate', text.corpus.name, replace=True)} parses the text "
-            "again, and "
-            'a pattern such as [dep="…" & head_lemma="…"] takes any label.'
+            'again, and a pattern such as [dep="…" & head_lemma="…"] takes any label.'
         )
     is_tiger = labels.keys() & _TIGER.split()
     return relation("analysis/sketch/from_tiger", words=words) if is_tiger else words

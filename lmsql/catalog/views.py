@@ -7,7 +7,7 @@ from functools import cache, partial
 from lmsql.catalog.descriptions import describe_corpus, describe_model
 from lmsql.catalog.tokens import first_token_rows, token_rows
 from lmsql.core.choices import TokenSelection
-from lmsql.core.errors import DamageError, LmsqlError
+from lmsql.core.errors import DamageError, LmsqlError, as_flag, spell
 from lmsql.core.notices import warn
 from lmsql.corpus.ngrams import Counting, ngram_counts
 from lmsql.corpus.texts import Text
@@ -98,7 +98,8 @@ class View:
             except DamageError as error:
                 if entry in _with_metadata(described):  # Not even the view's columns are known.
                     raise
-                failing.append({"name": entry.name, "message": str(error)})
+                # Any DuckDB client may come to raise it.
+                failing.append({"name": entry.name, "message": spell(error.message, as_flag)})
         names = [*self.columns, *metadata_types(session, described)]
         columns = [identifier(name) for name in names if name != self.key]
         damaged = partial(relation, "catalog/damaged", key=self.key, columns=columns)
@@ -145,7 +146,7 @@ def metadata_types(session: Session, corpora: Sequence[Corpus]) -> dict[str, dic
         try:
             no_rows = relation("engine/no_rows", rows=_described(session, corpus))
         except DamageError as error:
-            warn(f"`documents` lacks the columns of one corpus, since {error}")
+            warn(f"`documents` lacks the columns of one corpus, since {error.message}")
             continue
         for column, dtype in session.duckdb.frame(no_rows).schema.items():
             if column not in views()["documents"].columns:

@@ -200,7 +200,7 @@ def test_only_the_documents_of_a_part_are_compared(db):
         ({"threshold": 0}, "above 0"),
         ({"threshold": 80}, "at most 1"),
         ({"threshold": float("nan")}, "at most 1"),
-        ({"save": "unique"}, "lmsql add"),
+        ({"save": "unique"}, "db.add"),
     ],
 )
 def test_wrong_options_are_refused(db, options, cause):
