@@ -164,13 +164,13 @@ def _confirmed(form: View, wanted: Sequence[str], *kinds: str, verb: str = "Repl
     return set(taken)
 
 
-def _described(manifest: Manifest, name: str) -> str:
+def _described(manifest: Manifest, name: str, joint: str = ", of ") -> str:
+    """What it is, and after the `joint` its size, if it has one."""
     row = next(dict(zip(LIST_COLUMNS, e, strict=True)) for e in listed(manifest) if e[0] == name)
-    units = {"model": (), "table": ("row",), "view": ()}.get(
-        str(row["kind"]), ("document", "token")
-    )
+    kind = str(row["kind"])
+    units = {"model": (), "view": (), "table": ("row",)}.get(kind, ("document", "token"))
     sizes = " and ".join(counted(cast(int, row[f"{unit}s"]), unit) for unit in units)
-    return f"the {_NOUNS.get(str(row['kind']), row['kind'])} {name}" + f", of {sizes}" * bool(sizes)
+    return f"the {_NOUNS.get(kind, kind)} {name}" + f"{joint}{sizes}" * bool(sizes)
 
 
 def _loss(manifest: Manifest, name: str) -> str:
@@ -191,13 +191,14 @@ def effects(names: Sequence[str], before: Manifest, after: Manifest) -> list[str
         old = was.get(earlier.pop(name.lower(), ""))
         if own.isdisjoint({name.lower(), corpus_of(name).lower()}) or old == (new := now[name]):
             continue
+        resized = _described(after, name, ". It now has ")
         if old is None:
             found.append(f"Stored {_described(after, name)}.")
-        elif isinstance(old, Corpus) and isinstance(new, Corpus) and old.id == new.id:
-            more = counted(new.sizes.documents - old.sizes.documents, "document")
-            done = "Tagged" if new.sizes == old.sizes else f"Added {more} to"
-            found.append(f"{done} {_described(after, name)} in all.")
+        elif not (isinstance(old, Corpus) and isinstance(new, Corpus) and old.id == new.id):
+            found.append(f"Replaced {resized}.")
+        elif more := new.sizes.documents - old.sizes.documents:
+            found.append(f"Added {counted(more, 'document')} to {resized}.")
         else:
-            found.append(f"Replaced {_described(after, name)}.")
+            found.append(f"Tagged the text {name}.")
     gone = (each for key, each in earlier.items() if own & {key, corpus_of(key)})
     return found + [f"Removed {_described(before, name)}." for name in gone]

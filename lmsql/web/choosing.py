@@ -66,15 +66,20 @@ class Offer:
 def offers(session: Session, text: str, columns: Sequence[str]) -> list[Offer]:
     """A column that has one value throughout chooses nothing, and is left out."""
     opened, found = Text.of(session, *session.manifest.text(text)), []
-    for column in columns:
+    # Our own count of a book's chapters is not the book's, and `document` has it too.
+    hidden = ("chapter", "id") if "heading" in columns else ()
+    for column in sorted((e for e in columns if e not in hidden), key="document".__eq__):
         kind, table = _read(opened, column)
-        values = table["value"].drop_nulls()
-        if table["value"].n_unique() < 2:
+        values = table.sort("document")["value"].drop_nulls()
+        is_numbering = kind is Kind.NUMBER and (table["value"] == table["document"]).all()
+        if table["value"].n_unique() < 2 or (column == "id" and is_numbering):
             continue
         if kind is Kind.LABEL:
-            counts = values.value_counts().sort("count", "value", descending=[True, False])
-            listed = sorted(counts.head(MOST_LISTED).rows())
-            found.append(Offer(column, listed, counts.height - len(listed)))
+            counts = values.to_frame().group_by("value", maintain_order=True).len()
+            is_common = pl.col("len").rank("ordinal", descending=True) <= MOST_LISTED
+            listed = counts.filter(is_common).rows()
+            in_order = listed if column == "heading" else sorted(listed)
+            found.append(Offer(column, in_order, counts.height - len(listed)))
         else:
             ends = (re.sub(r"\.0$", "", str(end)) for end in (values.min(), values.max()))
             found.append(Offer(column, span=(next(ends), next(ends))))
@@ -85,7 +90,7 @@ def condition(session: Session, corpus: str, choices: Sequence[Choice]) -> str:
     """For a command's `where`."""
     text, tests = Text.of(session, session.manifest.corpus(corpus)), []
     for choice in choices:
-        name, stored = identifier(choice.column), _stored(text, choice.column).dtype
+        name, stored = identifier(choice.column), _stored(text, choice.column)
         if choice.values:
             as_text = name if stored == pl.String else f"cast({name} as varchar)"
             tests.append(f"{as_text} in ({', '.join(map(literal, choice.values))})")
@@ -101,16 +106,18 @@ def _in_range(text: Text, choice: Choice, stored: pl.DataType) -> str:
         for sign, word, typed in ((">=", "from", choice.first), ("<=", "to", choice.last))
         if typed
     }
-    if kind is Kind.NUMBER:
-        number = name if stored.is_numeric() else f"try_cast({name} as double)"
-        return " and ".join(f"{number} {sign} {end}" for sign, end in ends.items())
+    if kind is Kind.NUMBER and stored.is_numeric():
+        return " and ".join(f"{name} {sign} {end}" for sign, end in ends.items())
     if stored.is_temporal():
         day = name if stored == pl.Date else f"cast({name} as date)"
         return " and ".join(f"{day} {sign} '{end}'" for sign, end in ends.items())
-    # No one expression reads dates in all the ways that people write them.
-    within = pl.col("value").is_between(ends.get(">=", date.min), ends.get("<=", date.max))
-    documents = table.filter(within)["document"].sort()
-    return f"document in ({', '.join(map(str, documents))})" if len(documents) else "false"
+    # No one expression reads dates and numbers in all the ways that people write them.
+    value = pl.col("value")
+    within = (value >= end if sign == ">=" else value <= end for sign, end in ends.items())
+    found = table.filter(*within)["document"].sort().to_list()
+    if found and found[-1] - found[0] + 1 == len(found):
+        return f"document between {found[0]} and {found[-1]}"
+    return f"document in ({literal(found)})" if found else "false"
 
 
 def _end(choice: Choice, kind: Kind, word: str, typed: str) -> float | date:
@@ -132,9 +139,9 @@ def _end(choice: Choice, kind: Kind, word: str, typed: str) -> float | date:
     raise FieldError(f"A range of “{choice.column}” {wanted[kind]}", field)
 
 
-def _stored(text: Text, column: str) -> pl.Series:
+def _stored(text: Text, column: str) -> pl.DataType:
     no_rows = relation("engine/no_rows", rows=text.documents(with_text=False))
-    return text.session.duckdb.frame(no_rows)[column]
+    return text.session.duckdb.frame(no_rows).schema[column]
 
 
 def _read(text: Text, column: str) -> tuple[Kind, pl.DataFrame]:
@@ -148,4 +155,6 @@ def _read(text: Text, column: str) -> tuple[Kind, pl.DataFrame]:
     rows = engine.frame(relation("engine/stored", files=typed.rows))
     if typed.are_numbers:
         return Kind.NUMBER, rows.drop_nulls("typed").select("document", value="number")
-    return Kind.LABEL, engine.frame(values).select("document", pl.col("value").cast(pl.String))
+    if _stored(text, column) == pl.String:
+        return Kind.LABEL, engine.frame(values).select("document", "value")
+    return Kind.LABEL, rows.select("document", value="typed")

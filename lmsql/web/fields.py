@@ -142,6 +142,8 @@ def with_labels(message: str, command: str = "") -> str:
         if name == "top" and value:  # As in "top=0 shows them all."
             return "a download"
         text = label(f"{command}.{name}")
+        if text == LABELS["where"]:  # Its value is SQL that the user never saw.
+            return f"the choice of “{text}”"
         text = f"“{text}”" if text else f"the command line's “{name.replace('_', ' ').strip()}”"
         return text + ("" if value in ("", "True") else " set to " + value.strip('"'))
 
@@ -160,4 +162,5 @@ def blaming(command: str, *otherwise: str) -> Iterator[None]:
     except LmsqlError as error:
         named = (f"{command}.{name}" for name in parameters_in(error.message))
         fields = [*filter(label, named)] or otherwise
+        fields = ["where" if label(each) == LABELS["where"] else each for each in fields]
         raise FieldError(with_labels(error.message, command), *fields) from error

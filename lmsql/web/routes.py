@@ -74,9 +74,10 @@ class Workbench:
             reads = page.panels[0].reads
             first = self._showing(replace(view, given=reads or view.given), page.panels[0].name)
             await first.wait(_PAGE_SECONDS, request)
+        works_without = {"texts": True, "models": view.models, "sql": view.stored.height}
         return self._html(
             request,
-            view.screen if not view.stored.is_empty() or view.screen == "texts" else "empty",
+            view.screen if view.texts or works_without.get(view.screen) else "empty",
             400 if refusal else 200,
             view=view,
             asked=asked,

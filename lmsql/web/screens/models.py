@@ -78,19 +78,23 @@ def page(view: View) -> Page:
         "sentences": _SENTENCES,
         "most_sentences": _MOST_SENTENCES,
     }
+    rivals = [each for each in view.several("rival", view.models, "model") if each != model]
     if typed:
-        panels.append(_surprise(view, model, typed))
+        panels += [_surprise(view, [model, *rivals], k, typed) for k in range(len(rivals) + 1)]
     if word := view.given.get("word"):
         panels.append(_arithmetic(view, model, word, trained_on))
     panels.append(_next_words(view, model, typed, trained_on))
     if text := view.text():
-        panels += _on_a_text(view, model, text)
+        panels += _on_a_text(view, model, rivals, text)
     if view.get("write"):
         panels.append(_written(view, model))
     return Page(model, panels, context)
 
 
-def _surprise(view: View, model: str, typed: str) -> Panel:
+def _surprise(view: View, models: list[str], k: int, typed: str) -> Panel:
+    """Of one of the models that are compared. A click on its words puts it first."""
+    model, others = models[k], models[:k] + models[k + 1 :]
+
     def shaded(row: Row) -> Iterator[Shaded]:
         after = f"{_BOS} "
         for text, factor in pieces(row["text"], row["factors"] or []):
@@ -102,17 +106,19 @@ def _surprise(view: View, model: str, typed: str) -> Panel:
                 bits = -math.log2(probability) if probability else math.inf
                 yield Shaded(
                     text,
-                    view.but(model=model, word=text, after=after, p=f"{probability:.6g}"),
+                    view.but(
+                        model=model, rival=others, word=text, after=after, p=f"{probability:.6g}"
+                    ),
                     shade_of(probability),
                     factor["is_oov"],
-                    (view.given.get("word"), view.given.get("after")) == (text, after),
+                    (view.given.get("word"), view.given.get("after"), k) == (text, after, 0),
                     f"{probability:.3g}, or {bits:.1f} bits",
                 )
             after += text
 
     score = call("score", model, text=typed)
     return Panel(
-        "surprise",
+        f"surprise-{k}" if k else "surprise",
         "Surprise",
         score.but(factors=LONGEST_TYPED),
         whole=score.but(by="token"),
@@ -189,24 +195,23 @@ def _next_words(view: View, model: str, typed: str, trained_on: str | None) -> P
     )
 
 
-def _on_a_text(view: View, model: str, text: str) -> list[Panel]:
+def _on_a_text(view: View, model: str, rivals: list[str], text: str) -> list[Panel]:
     def links(row: Row) -> dict[str, str | None]:
         is_word = not row["word"].startswith("<")
         return dict.fromkeys(("word", "count"), search_for(text, row["word"]) if is_word else None)
 
-    rivals = [each for each in view.several("rival", view.models, "model") if each != model]
     scores = ("perplexity", "perplexity_known", "predictions", "oov", "zeros")
     perplexity = Panel(
         "perplexity",
         "Perplexity",
-        call("perplexity", model, *rivals, text),
+        call("perplexity", model, *rivals, text, interval=bool(rivals)),
         subject=f"of {', '.join([model, *rivals])} on {text}",
         note="Lower is better." * bool(rivals),
         asks="text",
         # Each run on a test part is recorded as one more use of it.
         reads={"model": model, "text": text, "rival": view.given.get("rival", "")},
         keeps=True,
-        columns=("model", *scores) if rivals else scores,
+        columns=("model", scores[0], "low", "high", *scores[1:]) if rivals else scores,
         defines_columns=True,
         links=lambda row: {"model": address("models", model=row["model"], text=text)},
     )

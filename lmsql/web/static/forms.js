@@ -95,6 +95,17 @@ document.addEventListener("submit", (event) => {
   else ask(event.target);
 });
 
+// The second half of a double click would land on whatever the first brought up, such as Cancel.
+document.addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !event.target.closest("button")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  true,
+);
+
 // A question and a look are about the form as it was.
 document.addEventListener("input", ({ target }) => {
   target.form?.querySelector("#question")?.remove();
