@@ -38,20 +38,27 @@ class Echoes:
     def session(self) -> Session:
         return self.pair.ours.text.session
 
+    @property
+    def _seed_words(self) -> int:
+        return min(SEED_WORDS, self.pair.ours.n)
+
     @cached_property
-    def shared_words(self) -> Source:
-        pair, keep, text = self.pair, self.session.reused, self.pair.ours.text
+    def _seeds(self) -> Source:
+        pair, text = self.pair.with_n(self._seed_words), self.pair.ours.text
         if text.tokenizer.token_kind == "character":
             warn(
                 f"'{text.label}' is tokenized into characters, too few of which are rare, so "
                 f"echoes will be missed. Add it with {option('tokenizer', 'words')}."
             )
-        size = min(SEED_WORDS, pair.ours.n)
-        seeds = pair.with_n(size).matched(
-            "analysis/echoes/seeds", few=FEW_PLACES, both_ways=pair.is_self and bool(self.min_share)
-        )
-        span = 0 if text.sizes.tokens <= THOROUGH_TOKENS else min(size, pair.ours.n - size)
-        chains = keep(_chained(seeds, 2 * TILE, drops_lone=span > 0))
+        both_ways = pair.is_self and bool(self.min_share)
+        return pair.matched("analysis/echoes/seeds", few=FEW_PLACES, both_ways=both_ways)
+
+    @cached_property
+    def shared_words(self) -> Source:
+        pair, keep, size = self.pair, self.session.reused, self._seed_words
+        is_thorough = pair.ours.text.sizes.tokens <= THOROUGH_TOKENS
+        span = 0 if is_thorough else min(size, pair.ours.n - size)
+        chains = keep(_chained(self._seeds, 2 * TILE, drops_lone=span > 0))
         candidates = keep(
             relation("analysis/echoes/candidates", seeds=chains, least_span=span, tile=TILE)
         )
@@ -89,6 +96,8 @@ class Echoes:
         found = relation(
             "analysis/echoes/echoes",
             shared_words=self.shared_words,
+            seeds=self._seeds,
+            seed=self._seed_words,
             texts=[(side.tokens.counts, side.token_ids) for side in self.pair.sides],
             copied=self.copied if self.min_share else None,
         )

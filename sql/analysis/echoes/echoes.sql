@@ -12,21 +12,36 @@ surprises as (
     select word, cast(-log2(sum(count) / sum(sum(count)) over ()) as decimal(9, 4)) as bits
     from uses
     group by word
+),
+
+copies as (
+    select place, min(copies) as copies
+    from {{ seeds }} as seeds
+    semi join {{ shared_words }} as shared_words using (place)
+    group by place
+),
+
+marked as (
+    select *, lag((place, shift), {{ seed - 1 }}) over (partition by chain order by place) = (place - {{ seed - 1 }}, shift) as ends_seed
+    from {{ shared_words }}
 )
 
 select
     document,
     against_document,
     words,
-    round(cast(sum(bits) as double) / min(copies), 1) as score,
+    -- Many n-grams of any passage are found elsewhere too, so its rarest ones tell its copies.
+    coalesce(quantile_disc(copies, 0.15) filter (where ends_seed), 1) as passage_copies,
+    round(cast(sum(bits) as double) / passage_copies, 1) as score,
     min(place) as place,
     min(place + shift) as against_place,
     min({'sentence': sentence, 'position': position}) as opening,
     max({'sentence': sentence, 'position': position}) as closing,
     min({'sentence': against_sentence, 'position': against_position}) as against_opening,
     max({'sentence': against_sentence, 'position': against_position}) as against_closing
-from {{ shared_words }} as shared_words
+from marked
 inner join surprises using (word)
+left join copies using (place)
 {% if copied %}
 semi join {{ copied }} as copied using (document)
 {% endif %}

@@ -1,6 +1,6 @@
 -- One row per short n-gram of the first text and place of it in the second, `shift` words further on.
 -- A rare one is tried at all its places. A common one is tried only where it first stands, or
--- boilerplate would cost the square of its uses.
+-- boilerplate would cost the square of its uses. `copies` are the uses in the text that has more.
 with own as (
     select fingerprint, count(*) as own_uses from {{ ours }} group by fingerprint
 ),

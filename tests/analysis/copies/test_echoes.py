@@ -108,6 +108,13 @@ def test_boilerplate_gives_an_echo_a_document_and_ranks_last(db, draw, caplog):
     assert "top 3 of 41 echoes" in caplog.text
 
 
+def test_a_rare_word_beside_boilerplate_does_not_make_it_rare(db, draw):
+    notice, quotation = page(draw, 60), page(draw, 9)
+    ours, theirs = ([[f"name{k}", *notice] for k in range(40)] + [quotation] for _ in range(2))
+    scores = echoes(db, ours, theirs, top=0).sort("document")["score"]
+    assert scores[-1] > 4 * scores[:-1].max()
+
+
 def test_within_one_text_an_echo_is_listed_from_the_later_document(db, draw):
     words = page(draw, 30)
     db.add("all", table(words + words, page(draw, 30), rewritten(words)))
