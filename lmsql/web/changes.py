@@ -78,7 +78,7 @@ def _subset(form: View) -> Change:
     chosen, typed = form.where(text), form.get("where")
     where = f"{chosen} and ({typed})" if chosen and typed else chosen or typed
     if where is None:
-        raise FieldError("Choose the documents that the part is to have.", "where")
+        raise FieldError("First choose the part's documents under “Documents”, and apply that.")
     names = [f"{corpus_of(text)}:{part}"]
     options = {"by": form.value("subset.by") or "document", "where": where}
     options["replace"] = bool(_confirmed(form, names, "part"))

@@ -142,6 +142,8 @@ def with_labels(message: str, command: str = "") -> str:
         if name == "top" and value:  # As in "top=0 shows them all."
             return "a download"
         text = label(f"{command}.{name}")
+        if not text and command and name not in parameters(command):  # It is another command's.
+            text = next((each for key, each in LABELS.items() if key.endswith(f".{name}")), "")
         if text == LABELS["where"]:  # Its value is SQL that the user never saw.
             return f"the choice of “{text}”"
         text = f"“{text}”" if text else f"the command line's “{name.replace('_', ' ').strip()}”"

@@ -1,6 +1,7 @@
 """Templates, and the tables that they show. Every value is escaped."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 
 import jinja2
@@ -17,6 +18,7 @@ from lmsql.web.views import Panel, address, rows_of, search_for
 LONGEST_CELL = 500
 # The report's rounding suits these. Others, such as a probability, keep the terminal's digits.
 _ROUNDED = {
+    *("zeros", "mean_bits", "share", "rows", "log10_probability"),
     *("count", "count_a", "count_b", "history_count", "documents", "sentences", "tokens", "words"),
     *("per_million", "low", "high", "g2", "log_ratio", "log_odds_z", "q_value", "log_dice", "pmi"),
     *("dispersion_a", "dispersion_b", "predictions", "perplexity", "perplexity_known", "ngrams"),
@@ -42,6 +44,8 @@ def grid(table: pl.DataFrame, panel: Panel | None = None, *, as_is: bool = False
         name, is_number = each.name, each.dtype.is_numeric()
         heading = panel.headings.get(name) if panel else None
         columns.append(Column(name, is_number) if as_is else Column.of(each, heading=heading))
+        if panel and name in panel.meanings:
+            columns[-1] = replace(columns[-1], meaning=panel.meanings[name])
         if is_number and name in _ROUNDED and not as_is:
             texts = [figure(each, value).text for value in each]
         else:

@@ -98,8 +98,8 @@ def _with_its_line(script: str) -> Iterator[None]:
         yield
     except LmsqlError as error:
         cause: BaseException = error
-        while cause.__cause__ not in (None, cause):
-            cause = cause.__cause__
+        while isinstance(cause, LmsqlError) and cause.__context__:
+            cause = cause.__context__
         found, lines = _LINE.search(str(cause)), script.split("\n")
         quoted = found[2].removeprefix("...").removesuffix("...") if found else None
         # It counts from the start of a statement, so the line is that one or a later one.

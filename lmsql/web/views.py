@@ -269,6 +269,8 @@ class Panel:
     template: str = "table"
     columns: Sequence[str] = ()
     headings: Mapping[str, str] = field(default_factory=dict)
+    # Of columns that the glossary lacks, or has in another sense.
+    meanings: Mapping[str, str] = field(default_factory=dict)
     defines_columns: bool = False
     links: Links = lambda _: {}
     divided: Callable[[pl.DataFrame], Mapping[str, pl.DataFrame]] = lambda table: {"": table}

@@ -33,6 +33,9 @@ class Answer:
         found = re.search(r'data-job="([^"]+)"', self.html)
         return found and found[1]
 
+    def link(self, having):
+        return re.search(rf'href="([^"]*{re.escape(having)}[^"]*)"', self.html)[1]
+
     @property
     def yes(self):
         """What confirms its question."""
@@ -70,7 +73,10 @@ class Server:
 
     def get(self, path, **query):
         """A page or panel, once its work is done."""
-        answer = self.start(path, **query)
+        return self.open(f"{path}?{urlencode(query)}")
+
+    def open(self, address):
+        answer = self.send("GET", html.unescape(address))
         while answer.job:
             answer = self.send("GET", f"{answer.job}/state")
         return answer

@@ -3,6 +3,7 @@
 import re
 
 from lmsql.catalog.macros import MACROS
+from lmsql.catalog.scalars import SCALARS
 from lmsql.catalog.views import views
 from lmsql.engine.render import literal
 from lmsql.web.fields import FieldError
@@ -21,6 +22,7 @@ def page(view: View) -> Page:
     context = {
         "views": views().values(),
         "macros": MACROS.values(),
+        "functions": SCALARS,
         "saved": view.db.manifest().saved,
         "example": example,
     }

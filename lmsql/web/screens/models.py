@@ -35,6 +35,20 @@ _SMOOTHINGS = {
     "It usually predicts best.",
 }
 
+_MEANINGS = {
+    "n": "The order: how many words are looked at, with this one. 0 treats all words alike.",
+    "ngram": "The word, after the history that this order sees.",
+    "count": "How many times it follows that history in training.",
+    "adjusted": "Kneser-Ney's count: how many different words come before it.",
+    "history_adjusted": "The sum of the adjusted counts of all that follows the history.",
+    "probability": "The word's probability, by this order and those below it.",
+    "arithmetic": "Its own share, and what the history hands down to the order below.",
+    "low": "The lower end of a 95% interval on the perplexity.",
+    "is_oov": "Whether the model never saw it in training.",
+    "mean_bits": "The surprise of one use. A bit more is half as likely.",
+    "share": "Its part of the whole text's surprise.",
+}
+
 
 @dataclass(frozen=True)
 class Shaded:
@@ -71,20 +85,21 @@ def page(view: View) -> Page:
         stored["smoothing"],
         f"from {stored['source']}",
     )
+    rivals = [each for each in view.several("rival", view.models, "model") if each != model]
     dev = f"{corpus_of(trained_on or '')}:dev"
+    text = view.text() or (dev if rivals and not typed and dev in view.texts else None)
     context |= {
         "about": ", ".join(filter(None, facts)),
-        "held_out": dev if dev in view.texts else None,
+        "text": text,
         "sentences": _SENTENCES,
         "most_sentences": _MOST_SENTENCES,
     }
-    rivals = [each for each in view.several("rival", view.models, "model") if each != model]
     if typed:
         panels += [_surprise(view, [model, *rivals], k, typed) for k in range(len(rivals) + 1)]
     if word := view.given.get("word"):
         panels.append(_arithmetic(view, model, word, trained_on))
     panels.append(_next_words(view, model, typed, trained_on))
-    if text := view.text():
+    if text:
         panels += _on_a_text(view, model, rivals, text)
     if view.get("write"):
         panels.append(_written(view, model))
@@ -158,6 +173,7 @@ def _arithmetic(view: View, model: str, word: str, trained_on: str | None) -> Pa
         call("prob", model, word, after=after, explain=True),
         subject=f"in {model}",
         note="The last row gives the model's answer.",
+        meanings=_MEANINGS,
         defines_columns=True,
         links=links,
         divided=shown,
@@ -211,6 +227,7 @@ def _on_a_text(view: View, model: str, rivals: list[str], text: str) -> list[Pan
         # Each run on a test part is recorded as one more use of it.
         reads={"model": model, "text": text, "rival": view.given.get("rival", "")},
         keeps=True,
+        meanings=_MEANINGS,
         columns=("model", scores[0], "low", "high", *scores[1:]) if rivals else scores,
         defines_columns=True,
         links=lambda row: {"model": address("models", model=row["model"], text=text)},
@@ -223,6 +240,8 @@ def _on_a_text(view: View, model: str, rivals: list[str], text: str) -> list[Pan
         words.but(top=TOO_MANY),
         subject=f"for {model} on {text}",
         reads={"model": model, "text": text},
+        headings={"is_oov": "unknown"},
+        meanings={**_MEANINGS, "count": "How many times it is used in this text."},
         defines_columns=True,
         links=links,
     )

@@ -50,7 +50,9 @@ def _origin(part: Part) -> str:
     made = part.options
     if "condition" in made:
         return f"The {made['subset_by']}s of {made['source']} where {made['condition']}"
-    return f"From a split of {made['source']} by {made['split_by']}, in shares of {made['shares']}"
+    if "split_by" in made:
+        return f"From a split of {made['source']} by {made['split_by']}, as {made['shares']}"
+    return "Made with " + ", ".join(f"{key} {value}" for key, value in made.items())
 
 
 def _opening(row: Row) -> dict[str, str | None]:
@@ -81,7 +83,13 @@ def _documents(view: View, text: str) -> Panel:
 
     def cited(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
         names = dict(view.db.citations(corpus, table["document"].to_list()).rows())
-        return {"": table.with_columns(pl.Series(_CITATION, map(names.get, table["document"])))}
+        places = pl.Series(_CITATION, map(names.get, table["document"]))
+        return {"": table.drop(*_alike(table)).with_columns(places)}
+
+    def details(table: pl.DataFrame) -> dict[str, object]:
+        alike = "; ".join(f"{name} {value}" for name, value in _alike(table).items())
+        remark = f"All of these have the {alike}." if alike else ""
+        return {"pager": (skip, table.height, total, DOCUMENTS_A_PAGE), "remark": remark}
 
     shown = view.features(text).columns
     if view.size(corpus, "documents") > 1:
@@ -101,8 +109,14 @@ def _documents(view: View, text: str) -> Panel:
             (_CITATION, "document", "title"),
             address("read", text=corpus_of(text), document=row["document"]),
         ),
-        details=lambda table: {"pager": (skip, table.height, total, DOCUMENTS_A_PAGE)},
+        details=details,
     )
+
+
+def _alike(table: pl.DataFrame) -> dict[str, object]:
+    """The columns that have one value in every row, which is then said once."""
+    same = (each for each in table if table.height > 1 and each.n_unique() == 1)
+    return {each.name: each[0] for each in same if each.count()}
 
 
 def _words(view: View, text: str) -> Panel:

@@ -1,0 +1,198 @@
+"""A change happens once, asks before it deletes, and reports what became of the warehouse."""
+
+import re
+import time
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlsplit
+
+import pytest
+from workbench import serving
+
+import lmsql
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("workbench")]
+
+LETTERS = "author,text\n" + "".join(f"{e},We like tea. So {e} says.\n" for e in "abcdefghij")
+BOOK = "".join(f"Chapter {k}\n\n{'Nous aimons le thé et la soupe. ' * 60}\n\n" for k in range(1, 5))
+LONG = b"We like tea and soup. " * 2_000_000
+# Each form, with its files, its fields and its report.
+CHANGES = [
+    ("add", [("a.txt", b"One.")], {}, "Stored the text a, of 1 document and 2 tokens."),
+    ("add", [("b.txt", b"Two.")], {"append": "letters"}, "Added 1 document to the text letters."),
+    ("subset", [], {"text": "letters", "part": "p", "in.author": "a"}, "Stored the part letters:p"),
+    ("split", [], {"text": "letters"}, "Stored the part letters:test"),
+    ("train", [], {"text": "letters", "model": "m"}, "Stored the model m."),
+    ("save", [], {"q": "select 1", "save": "t"}, "Stored the saved table t, of 1 row."),
+    ("drop", [], {"name": "letters"}, "Removed the text letters, of 10 documents"),
+]
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    db = lmsql.connect(tmp_path_factory.mktemp("changes") / "warehouse")
+    with serving(db) as server:
+        yield db, server
+
+
+@pytest.fixture
+def db(running, file):
+    """It has `letters` and nothing else."""
+    db = running[0]
+    for name in db.list()["name"].reverse():
+        db.drop(name)
+    db.add("letters", file(LETTERS, "letters.csv"))
+    return db
+
+
+@pytest.fixture
+def server(running, db):
+    return running[1]
+
+
+def job_of(answer):
+    return urlsplit(answer.headers["location"]).path
+
+
+def with_any_answer(server, form, fields):
+    return {**fields, "confirmed": server.change(form, **fields).yes} if form == "drop" else fields
+
+
+@pytest.mark.parametrize(("form", "files", "fields", "report"), CHANGES)
+def test_a_double_click_changes_once(server, db, form, files, fields, report):
+    fields = with_any_answer(server, form, fields)
+    with ThreadPoolExecutor() as pool:
+        jobs = {*pool.map(lambda _: job_of(server.post(form, files, **fields)), range(2))}
+    assert len(jobs) == 1
+    done = server.get(*jobs).text
+    assert report in done
+    assert "Not done" not in done
+    after = db.list().rows()
+    assert {job_of(server.post(form, files, **fields))} == jobs
+    assert db.list().rows() == after
+
+
+@pytest.mark.parametrize(("form", "files", "fields", "report"), CHANGES)
+def test_a_cancel_at_once_reports_what_is_stored(server, db, form, files, fields, report):
+    before, fields = db.list().rows(), with_any_answer(server, form, fields)
+    job = job_of(server.post(form, files, **fields))
+    server.send("POST", f"{job}/cancel")
+    is_changed = db.list().rows() != before
+    assert (report if is_changed else "Cancelled. Nothing was changed.") in server.get(job).text
+    if not is_changed:
+        assert report in server.change(form, files, **fields).text
+
+
+def test_a_cancel_in_the_second_file_names_the_first(server, db):
+    job = job_of(server.post("add", [("first.txt", b"Short."), ("second.txt", LONG)]))
+    while "first" not in db.list()["name"]:
+        time.sleep(0.05)
+    server.send("POST", f"{job}/cancel")
+    report = server.get(job).text
+    assert (
+        "Cancelled. This much was done by then, and nothing else: Stored the text first" in report
+    )
+    assert sorted(db.list()["name"]) == ["first", "letters"]
+
+
+def test_a_cancel_as_training_ends_names_the_model(server, db):
+    job = job_of(server.post("train", text="letters", model="late"))
+    while "late" not in db.list()["name"]:
+        pass
+    server.send("POST", f"{job}/cancel")
+    assert "Stored the model late." in server.get(job).text
+
+
+def test_a_look_stores_nothing_and_its_fields_decide(server, db):
+    files = [("pg7.txt", BOOK.encode()), ("letters.txt", b"We like tea.")]
+    look = server.change("look", files)
+    assert 'name="language.0" data-field="add.language" value="fr"' in look.html
+    assert 'name="chapters.0" value="1" checked' in look.html
+    assert "Chapter 1 · Chapter 2" in look.text
+    assert ("chapters.1" in look.html, "letters is already stored" in look.text) == (False, True)
+    assert db.list()["name"].to_list() == ["letters"]
+    amended = {"name.0": "livre", "chapters.0": "1", "name.1": "note", "language.1": "de"}
+    assert server.change("add", files, **amended | {"name.1": "Livre"}).marked == ["name.1"]
+    server.change("add", files, **amended)
+    assert (db.show("livre")["documents"][0], db.show("note")["language"][0]) == (4, "de")
+
+
+def test_all_that_would_be_lost_is_named_and_then_reported(server, db):
+    db.split("letters")
+    db.sql("from ngrams('letters:dev')", save="words", view=True)
+    again = {"text": "letters", "shares": "90/10"}
+    assert (
+        "Replace letters:train, letters:dev, letters:test?" in server.change("split", **again).text
+    )
+    question = server.change("drop", name="letters").text
+    assert "its parts letters:train, letters:dev, letters:test" in question
+    assert "the saved view words" in question
+    done = server.confirm("split", **again).text
+    assert "Replaced the part letters:train." in done
+    assert "Removed the part letters:dev" in done
+    done = server.confirm("add", [("letters.txt", b"New.")]).text
+    assert "Replaced the text letters. It now has 1 document and 2 tokens." in done
+    assert "Removed the part letters:test" in done
+
+
+@pytest.mark.parametrize(
+    ("form", "fields", "marked"),
+    [
+        ("train", {"model": "a b"}, "train.model"),
+        ("train", {"model": "letters"}, "train.model"),
+        ("train", {"model": "m", "order": "11"}, "train.order"),
+        ("train", {"model": "m", "smoothing": "jelinek-mercer"}, "train.dev"),
+        ("train", {"model": "m", "lambda_": "2"}, "train.lambda_"),
+        ("split", {"shares": "1/2"}, "split.shares"),
+        ("subset", {"part": "p", "where": "nonsense > 1"}, "subset.where"),
+        ("save", {"q": "select 1", "save": "tokens"}, "save"),
+    ],
+)
+def test_a_refusal_marks_its_field_and_has_no_flag(server, form, fields, marked):
+    refusal = server.change(form, text="letters", **fields)
+    assert marked in refusal.marked
+    assert not re.search(r"--\w|lmsql [a-z]|Binder", refusal.text)
+
+
+def test_no_form_names_a_file(server, db, file, tmp_path):
+    private, before = str(file("secret\nswordfish\n", "private.csv")), db.list().rows()
+    for form, fields in [
+        ("train", {"model": "m", "text": private}),
+        ("train", {"model": "m", "text": "letters", "dev": private}),
+        ("split", {"text": private}),
+        ("annotate", {"text": private}),
+        ("drop", {"name": private}),
+        ("subset", {"text": "letters", "part": "p", "where": f"exists (from '{private}')"}),
+        ("subset", {"text": "letters", "part": "p", f"in.(from '{private}')": "1"}),
+        ("save", {"save": "t", "q": f"from '{private}'"}),
+        ("save", {"save": "t", "q": f"from read_csv('{private}')", "view": "1"}),
+        ("save", {"save": "t", "q": f"copy (select 1) to '{tmp_path}/out.csv'; select 1"}),
+        ("look", {"files": private}),
+        ("add", {"files": private, "metadata": private}),
+    ]:
+        refusal = server.change(form, **fields)
+        assert "message failure" in refusal.html
+        assert "unexpectedly" not in refusal.text
+        assert "swordfish" not in refusal.text
+    assert "no text named" in server.change("look", [("a.txt", b"A.")], append=private).text
+    assert "no text named" in server.get("/choose", text=private).text
+    assert db.list().rows() == before
+    assert not (tmp_path / "out.csv").exists()
+
+
+def test_clicks_on_words_and_downloads_use_a_test_part_once(server, db):
+    db.split("letters")
+    db.train("m", "letters:train")
+    for word in ("we", "like", "tea"):
+        page = server.start("/models", sentence="we like tea", word=word, text="letters:test")
+        panel = re.search(r'data-panel="(/models/perplexity[^"]*)"', page.html)[1]
+        shown = server.open(panel)
+    assert b"perplexity" in server.open(shown.link("perplexity.csv")).body
+    assert db.sql("from evaluations").height == 1
+
+
+def test_a_download_has_the_rows_that_were_shown(server):
+    shown = server.get("/sql/result", q="select range as k from range(900) order by random()")
+    rows = re.findall(r'<td class="number"[^>]*>(\d+)', shown.html)
+    downloaded = server.open(shown.link("result.csv")).html.split()[1:]
+    assert (len(rows), len(downloaded), downloaded[:500]) == (500, 900, rows)
+    assert "no longer kept" in server.get("/sql/result.csv", q="select 1", kept="../x").text

@@ -1,0 +1,67 @@
+"""The panels of Models and of SQL, without a server."""
+
+import html
+import re
+
+import pytest
+
+from lmsql.core.choices import Smoothing
+from lmsql.core.errors import LmsqlError
+from lmsql.web import tasks
+from lmsql.web.screens import page_of
+from lmsql.web.served import Served
+from lmsql.web.views import View, fields_of
+
+
+@pytest.fixture
+def served(tea):
+    tea.train("wb", "tea", smoothing="witten-bell")
+    tea.train("mle", "tea", smoothing="mle")
+    return Served(tea.path, tea.limits)
+
+
+def text(db, screen, panel, **given):
+    page = tasks.show(screen, fields_of(given.items()), panel, db).decode()
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
+
+
+def test_next_words_start_afresh_after_a_sentence(served):
+    alone = text(served, "models", "next", model="wb", sentence="We")
+    assert text(served, "models", "next", model="wb", sentence="We like soup. We") == alone
+    assert "After “Mr. We”" in text(served, "models", "next", model="wb", sentence="Mr. We")
+
+
+def test_an_unseen_history_is_said_to_be_so(served):
+    shown = text(served, "models", "next", model="mle", sentence="tea we")
+    assert "mle never saw" in shown
+    assert "probability" not in shown
+
+
+def test_models_are_compared_and_write(served):
+    figure = served.perplexity("wb", "tea")["perplexity"][0]
+    shown = text(served, "models", "perplexity", model="mle", rival="wb", text="tea")
+    assert re.search(rf"mle .* wb {figure:.1f} ", shown)
+    written = text(served, "models", "written", model="wb", write="1", prompt="We", seed="3")
+    assert " ".join(served.generate("wb", count=5, prompt="We", seed=3)["text"]) in written
+    assert set(page_of(View(served, "models", {})).context["smoothings"]) == set(Smoothing)
+
+
+@pytest.mark.parametrize(
+    ("query", "line"),
+    [
+        ("select 1,\n  2 frm x y\nlimit 1", "Line 2: 2 frm x y"),
+        ("-- Words\n\nselect word\nfrom unigrams\nwhere cuont > 3", "Line 5: where cuont > 3"),
+        ("select 1;\nselect 2;\nselect\n  nope(3)", "Line 4: nope(3)"),
+    ],
+)
+def test_a_mistake_is_given_its_line(served, query, line):
+    with pytest.raises(LmsqlError, match=re.escape(line)) as refusal:
+        text(served, "sql", "result", q=query)
+    assert "Error:" not in refusal.value.message
+
+
+def test_a_query_is_explained_and_a_write_is_not(served, tmp_path):
+    assert "RANGE" in text(served, "sql", "result", q="EXPLAIN from range(3)").upper()
+    for query in ("explain from read_text('{}')", "explain analyze copy (select 1) to '{}'"):
+        with pytest.raises(LmsqlError, match="workbench"):
+            served.sql(query.format(tmp_path / "out.csv"))
