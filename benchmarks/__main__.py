@@ -12,6 +12,7 @@ from pathlib import Path
 from benchmarks import (
     billion,
     dedup,
+    discovery,
     estimators,
     exploring,
     filtering,
@@ -73,6 +74,8 @@ BENCHMARKS: dict[str, Callable[[Settings], Sequence[Benchmark]]] = {
     "dedup": dedup.prepare,
     "views": sql.views,
     "macros": sql.macros,
+    "topics": discovery.topics,
+    "similar": discovery.similar,
     "exploring": exploring.prepare,
     "change": exploring.change,
     "measure": measures.prepare,

@@ -35,7 +35,7 @@ Matrix = NDArray[np.float32]
 WINDOW, DIMENSIONS = 5, 300
 # A word needs so many uses for a vector, and a text so many words, and so many that have one.
 FEWEST_USES, FEWEST_WORDS, FEWEST_VECTORS = 10, 10_000, 20
-MOST_VECTORS, MOST_CONTEXTS, MOST_TOKENS = 100_000, 20_000, 60_000_000
+MOST_VECTORS, MOST_CONTEXTS, MOST_TOKENS, MOST_PAIRS = 100_000, 30_000, 60_000_000, 20_000_000
 # To find changes, each text is read in so many folds, for so many words.
 FOLDS, MOST_COMPARED, MOST_TOKENS_COMPARED, DIMENSIONS_COMPARED = 32, 10_000, 10_000_000, 100
 NEIGHBOURS = 5
@@ -191,16 +191,16 @@ def _moments(sums: Matrix) -> Iterator[pl.DataFrame]:
     `sums` has each word's summed contexts in each fold, and last their total weight.
     """
     by_side = sums.reshape(len(sums), 2, FOLDS, -1)
-    # What all words of a text have in common is its style, and no word's own.
-    totals = by_side.sum(axis=(0, 2), dtype=np.float64)
-    style = (totals[:, :-1] / totals[:, -1:].clip(1e-12))[:, None]
+    # What the contexts of all words have in common would make any two look alike.
+    totals = sums.sum(axis=(0, 1), dtype=np.float64)
+    usual = totals[:-1] / max(totals[-1], 1e-12)
     is_spread = ((by_side[..., -1] > 0).sum(axis=2) > 1).all(axis=1)
     for places in np.array_split(np.flatnonzero(is_spread), len(sums) // 500 + 1):
         # The axes are word, side, fold and dimension.
         contexts, weight = np.split(by_side[places].astype(np.float64), [-1], axis=-1)
         of_side = weight / weight.sum(axis=2, keepdims=True)
         of_both = weight / weight.sum(axis=(1, 2), keepdims=True)
-        terms = (contexts - weight * style) / weight.sum(axis=2, keepdims=True)
+        terms = (contexts - weight * usual) / weight.sum(axis=2, keepdims=True)
         means = terms.sum(axis=2)
         alike = ((means**2).sum(2) - (terms**2).sum((2, 3))) / (1 - (of_side**2).sum((2, 3)))
         common = (means * of_both.sum(axis=2)).sum(axis=1)[:, None, None]
@@ -266,8 +266,12 @@ def _pairs(windows: Source, fold: int | None = None) -> Relation:
 
 
 def _ppmi(text: Text, pairs: Relation, words: int) -> csr_array:
-    counted_pairs = text.session.duckdb.gather([pairs], "")
-    cells = relation("analysis/similar/ppmi", pairs=counted_pairs, contexts=MOST_CONTEXTS)
+    engine = text.session.duckdb
+    met = engine.gather([pairs], "")
+    least = engine.row(relation("analysis/similar/lightest", pairs=met, most=MOST_PAIRS))["weight"]
+    if least > 1:
+        notice(f"The vectors rest on the {MOST_PAIRS:,} or fewer pairs of words that meet most.")
+    cells = relation("analysis/similar/ppmi", pairs=met, contexts=MOST_CONTEXTS, lightest=least)
     return _matrix(text, cells, (words, min(words, MOST_CONTEXTS)))
 
 
@@ -289,7 +293,7 @@ def _reduced(ppmi: csr_array, most: int) -> Matrix:
     dimensions = min(most, max(ppmi.shape[0] // 10, 5))
     # Sums come out the same only on the same number of threads.
     with threadpool_limits(1):
-        left, _, _ = randomized_svd(ppmi, dimensions, n_iter=3, random_state=0)
+        left, _, _ = randomized_svd(ppmi, dimensions, n_iter=4, random_state=0)
     left[ppmi.count_nonzero(axis=1) == 0] = 0
     lengths = np.linalg.norm(left, axis=1, keepdims=True)
     return np.ascontiguousarray(left / lengths.clip(1e-12), np.float32)

@@ -6,8 +6,9 @@ It loads NumPy, SciPy and scikit-learn, so import it on use.
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -20,19 +21,20 @@ from sklearn.decomposition import NMF
 from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import threadpool_limits
 
-from lmsql.core.choices import Punctuation, TokenSelection, Unit
+from lmsql.core.choices import Unit
 from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import counted, notice, warn
-from lmsql.core.parameters import Location
 from lmsql.core.progress import progress
 from lmsql.core.threads import in_threads
 from lmsql.corpus.citations import sentence_citations
 from lmsql.corpus.derived import within
-from lmsql.corpus.query_tokens import language_stop_list, stop_list
+from lmsql.corpus.samples import Samples, margins
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files, Relation, Source, relation
+from lmsql.engine.session import Session
 from lmsql.storage.entries import Span
 from lmsql.storage.folders import write_scratch
+from lmsql.tokenize.tokenizer import Tokenizer
 
 Matrix = NDArray[np.float32]
 
@@ -58,7 +60,6 @@ class Passages:
     unit: Unit
     stopwords: Source | None
     seed: int
-    most_tokens: int = MOST_TOKENS
 
     @property
     def size(self) -> float:
@@ -79,7 +80,7 @@ class Passages:
                 passages=self.sentences,
                 seed=self.seed,
                 most_passages=MOST_PASSAGES,
-                most_tokens=self.most_tokens,
+                most_tokens=MOST_TOKENS,
             )
         )
 
@@ -101,13 +102,6 @@ class Passages:
             drawn=None if span else self.drawn,
         )
 
-    def matrix(self, rows: pl.DataFrame, counts: Source, terms: Source, width: int) -> csr_array:
-        """The tf-idf weights of some rows of `listed`."""
-        weights = relation("analysis/topics/tf_idf", counts=counts, terms=terms)
-        passage, place, weight = self.text.session.duckdb.frame(weights)
-        row = rows["passage"].search_sorted(passage).to_numpy().astype(np.int32)
-        return csr_array((weight.to_numpy(), (row, place.to_numpy())), (rows.height, width))
-
     def batches(self) -> Iterator[tuple[pl.DataFrame, Span]]:
         """All of `listed`, a bounded number of tokens at a time."""
         parts = self.listed.with_columns(batch=pl.col("tokens").cum_sum() // MOST_TOKENS)
@@ -118,84 +112,141 @@ class Passages:
 
 
 @dataclass(frozen=True)
-class Topics:
-    """They count from 1, the largest first. `weights` has a row for each of `passages.listed`."""
+class Factors:
+    """Topics, the largest first, and their `weights` in each passage that they were fitted to."""
 
-    passages: Passages
+    session: Session
+    terms: Source
+    model: NMF
+    # The model's number for each topic.
+    order: list[int]
     # Each topic's words, the heaviest first.
     words: list[list[str]]
     stability: list[float]
     weights: Matrix
 
     @classmethod
-    def of(cls, passages: Passages, count: int) -> Topics:
-        session = passages.text.session
-        _check_size(passages, count)
-        fitted = passages.listed.filter("is_fitted")
-        counts = session.duckdb.stage(passages.counts())
-        terms, vocabulary = _terms(passages, counts, fitted.height, count)
-        matrix = passages.matrix(fitted, counts, terms, len(vocabulary))
-        halves = [matrix[rows] for rows in _halves(fitted["draw"].to_numpy())]
+    def of(
+        cls, session: Session, listed: pl.DataFrame, counts: Relation, spellings: Source, count: int
+    ) -> Factors | None:
+        """`listed` has each `passage` in order, its `tokens`, and its place in a random `draw`.
+
+        None if the passages or their words are too few.
+        """
+        engine = session.duckdb
+        staged = engine.stage(counts)
+        terms = engine.stage(
+            relation(
+                "analysis/topics/terms",
+                counts=staged,
+                spellings=spellings,
+                total=listed.height,
+                fewest=FEWEST_PASSAGES,
+                # Each of very few topics fills more than the usual share of the passages.
+                most=int(listed.height * max(LARGEST_SHARE, 1.5 / count)),
+                most_terms=MOST_TERMS,
+            )
+        )
+        vocabulary = engine.frame(relation("engine/stored", files=terms)).sort("place")["word"]
+        if min(len(vocabulary), listed.height) < 2 * count:
+            return None
+        matrix = _matrix(session, listed, staged, terms, len(vocabulary))
+        halves = [matrix[rows] for rows in _halves(listed["draw"].to_numpy())]
         work = [(matrix, _ROUNDS), *((half, _ROUNDS_OF_A_HALF) for half in halves)]
-        # Sums come out the same only on the same number of threads.
-        with threadpool_limits(1), warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConvergenceWarning)
-            (model, weights), *others = _fits(work, count, session.limits.threads)
-            if fitted.height < passages.listed.height:
-                weights = _measured(passages, model, terms)
-        factors = model.components_
-        weights *= factors.sum(axis=1)
-        tokens = passages.listed["tokens"].to_numpy() / weights.sum(axis=1).clip(1e-12)
-        sizes = np.einsum("p,pt->t", tokens, weights)
-        order = [each for each in np.argsort(-sizes, kind="stable") if sizes[each] > 0]
-        words = [vocabulary.gather(_heaviest(each)).to_list() for each in factors[order]]
+        (model, weights), *others = _fits(work, count, session.limits.threads)
+        weights *= model.components_.sum(axis=1)
+        order = _by_size(weights, listed)
+        factors = model.components_[order]
+        words = [vocabulary.gather(_heaviest(each)).to_list() for each in factors]
         refits = [(half, each.components_) for half, (each, _) in zip(halves, others, strict=True)]
-        return cls(passages, words, _stability(factors[order], refits), weights[:, order])
+        stability = _stability(factors, refits)
+        return cls(session, terms, model, order, words, stability, weights[:, order])
+
+    def measured(self, passages: Passages) -> Factors:
+        """The same topics, with their weights in every passage."""
+        parts, factors = [], self.model.components_
+        with _repeatably(), progress("Measuring the passages", passages.listed.height) as advance:
+            for rows, span in passages.batches():
+                counts = passages.counts(span)
+                matrix = _matrix(self.session, rows, counts, self.terms, factors.shape[1])
+                parts.append((self.model.transform(matrix) * factors.sum(axis=1))[:, self.order])
+                advance(rows.height)
+        weights = np.concatenate(parts)
+        order = _by_size(weights, passages.listed)
+        return replace(
+            self,
+            order=[self.order[each] for each in order],
+            words=[self.words[each] for each in order],
+            stability=[self.stability[each] for each in order],
+            weights=weights[:, order],
+        )
+
+    def rows(self, top: int, tokenizer: Tokenizer) -> list[tuple[object, ...]]:
+        """For each topic its number from 1, its first `top` words, and its stability."""
+        between = ", " if tokenizer.phrases else " "
+        return [
+            (place + 1, between.join(words[: top or None]), self.stability[place])
+            for place, words in enumerate(self.words)
+        ]
+
+
+@dataclass(frozen=True)
+class Topics:
+    """Those of one text. The weights of the `factors` have a row for each of `passages.listed`."""
+
+    passages: Passages
+    factors: Factors
+
+    @classmethod
+    def of(cls, passages: Passages, count: int) -> Topics:
+        text, fitted = passages.text, passages.listed.filter("is_fitted")
+        _check_size(passages, count)
+        spellings = text.spellings(passages.unit)
+        found = Factors.of(text.session, fitted, passages.counts(), spellings, count)
+        if found is None:
+            raise LmsqlError(
+                f"{count} topics need {2 * count} words that are in {FEWEST_PASSAGES} passages or "
+                f"more, and are neither stop words nor in most passages. '{text.label}' has "
+                f"fewer. Give more text, or lower {option('count')}."
+            )
+        is_all = fitted.height == passages.listed.height
+        return cls(passages, found if is_all else found.measured(passages))
 
     def mention(self, asked: int) -> None:
-        listed, label = self.passages.listed, self.passages.text.label
-        fitted, empty = int(listed["is_fitted"].sum()), int((~self.weights.any(axis=1)).sum())
-        said = (
-            f"Found {counted(len(self.words), 'topic')} in {listed.height:,} passages of {label}."
-        )
-        if len(self.words) < asked:
-            said += f" Its words do not vary enough for {asked}."
+        listed, found = self.passages.listed, self.factors
+        fitted, empty = int(listed["is_fitted"].sum()), int((~found.weights.any(axis=1)).sum())
+        said = f"Found {counted(len(found.words), 'topic')} in {listed.height:,} passages."
+        if len(found.words) < asked:
+            said += f" Their words do not vary enough for {asked}."
         if fitted < listed.height:
             said += f" They were fitted to a random {fitted:,}, and then measured in all."
+        if found.model.n_features_in_ == MOST_TERMS:
+            said += f" They are made of the {MOST_TERMS:,} words that are in the most passages."
         if empty:
             said += f" Left out {counted(empty, 'passage')} with none of their words."
         notice(said)
-        if unstable := [str(k) for k, each in enumerate(self.stability, 1) if each < STABLE]:
+        if unstable := [str(k) for k, each in enumerate(found.stability, 1) if each < STABLE]:
             which = "Topic {} is" if len(unstable) == 1 else "Topics {} are"
             warn(
                 f"{which.format(', '.join(unstable))} not stable: most of the first words do not "
-                f"come back together in half of the passages. A smaller {option('count')} may help."
+                f"come back together in half of the passages. Another {option('count')} may help."
             )
 
     @cached_property
     def shares(self) -> Relation:
         """One row per passage and topic."""
         rows = self.passages.listed.select("passage", "document", "tokens")
-        rows = rows.with_columns(weights=pl.Series(np.ascontiguousarray(self.weights)))
+        rows = rows.with_columns(weights=pl.Series(np.ascontiguousarray(self.factors.weights)))
         path = self.passages.text.session.store.scratch().file("weights")
         return relation("analysis/topics/shares", weights=Files([write_scratch(rows, path)]))
 
     def described(self, top: int) -> Source:
-        """One row per topic: its first `top` words, and its stability."""
         text = self.passages.text
-        between = ", " if text.tokenizer.phrases else " "
-        rows = [
-            (topic, between.join(words[: top or None]), stability)
-            for topic, (words, stability) in enumerate(
-                zip(self.words, self.stability, strict=True), 1
-            )
-        ]
         columns = {"topic": "bigint", "words": "varchar", "stability": "double"}
-        return text.session.table_of("topics", columns, rows)
+        return text.session.table_of("topics", columns, self.factors.rows(top, text.tokenizer))
 
-    def word_table(self, top: int, labels: Source | None = None) -> Relation:
-        topics = self.described(top)
-        return relation("analysis/topics/words", shares=self.shares, topics=topics, labels=labels)
+    def word_table(self, top: int) -> Relation:
+        return relation("analysis/topics/words", shares=self.shares, topics=self.described(top))
 
     def document_table(self, top: int, labels: Source | None = None) -> Relation:
         return relation(
@@ -207,16 +258,22 @@ class Topics:
             top=top,
         )
 
-    def period_table(
-        self, top: int, periods: Source, works: Source, labels: Source | None
+    def divided_table(
+        self, top: int, periods: Source | None, labels: Source | None, sample_by: str | None
     ) -> Relation:
-        return relation(
-            "analysis/topics/periods",
+        samples = relation(
+            "analysis/topics/by_sample",
             shares=self.shares,
-            topics=self.described(top),
             periods=periods,
-            works=works,
+            works=Samples([self.passages.text], sample_by).works[0],
             labels=labels,
+        )
+        return relation(
+            "analysis/topics/divided",
+            margins=margins(samples, "label, period, place, topic"),
+            topics=self.described(top),
+            by_label=labels is not None,
+            by_period=periods is not None,
         )
 
     def passage_table(self, top: int, labels: Source | None = None) -> Relation:
@@ -242,18 +299,6 @@ class Topics:
         )
 
 
-def usual_stop_words(
-    texts: Sequence[Text], unit: Unit, given: Location | None = None
-) -> Source | None:
-    """The list that was given, or else that of the first text's language, if it has one."""
-    tokenizer = texts[0].tokenizer
-    if given is not None:
-        return stop_list(given, texts, TokenSelection(unit, Punctuation.DROP))
-    if unit.is_tag or not tokenizer.has_plain_forms:
-        return None
-    return language_stop_list(tokenizer.language, tokenizer, unit)
-
-
 def _check_size(passages: Passages, count: int) -> None:
     text, found, needed = passages.text, passages.listed.height, PASSAGES_A_TOPIC * count
     if found < needed:
@@ -269,37 +314,27 @@ def _check_size(passages: Passages, count: int) -> None:
         )
     if (fitted := passages.listed["is_fitted"].sum()) < needed:
         raise LmsqlError(
-            f"Topics are fitted to at most {passages.most_tokens:,} tokens, which are {fitted:,} "
+            f"Topics are fitted to at most {MOST_TOKENS:,} tokens, which are {fitted:,} "
             f"of these passages, and {count} topics need {needed:,}. Lower {option('passage')}."
         )
 
 
-def _terms(passages: Passages, counts: Source, total: int, count: int) -> tuple[Source, pl.Series]:
-    """The words that topics are made of, as a table and in the order of their places."""
-    text = passages.text
-    # Each of very few topics fills more than the usual share of the passages.
-    most = int(total * max(LARGEST_SHARE, 1.5 / count))
-    terms = text.session.duckdb.stage(
-        relation(
-            "analysis/topics/terms",
-            counts=counts,
-            spellings=text.spellings(passages.unit),
-            total=total,
-            fewest=FEWEST_PASSAGES,
-            most=most,
-            most_terms=MOST_TERMS,
-        )
-    )
-    words = text.session.duckdb.frame(relation("engine/stored", files=terms)).sort("place")["word"]
-    if len(words) < 2 * count:
-        raise LmsqlError(
-            f"'{text.label}' has {counted(len(words), 'word')} in {FEWEST_PASSAGES} to {most:,} of "
-            f"its passages, stop words aside, and {count} topics need {2 * count}. Give more "
-            f"text, or lower {option('count')}."
-        )
-    if len(words) == MOST_TERMS:
-        notice(f"Topics are made of the {MOST_TERMS:,} words that are in the most passages.")
-    return terms, words
+def _matrix(
+    session: Session, listed: pl.DataFrame, counts: Source, terms: Source, width: int
+) -> csr_array:
+    """The tf-idf weights, with a row for each listed passage."""
+    weights = relation("analysis/topics/tf_idf", counts=counts, terms=terms)
+    passage, place, weight = session.duckdb.frame(weights)
+    row = listed["passage"].search_sorted(passage).to_numpy().astype(np.int32)
+    return csr_array((weight.to_numpy(), (row, place.to_numpy())), (listed.height, width))
+
+
+@contextmanager
+def _repeatably() -> Iterator[None]:
+    """Sums come out the same only on the same number of threads. `stability` judges a fit."""
+    with threadpool_limits(1), warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        yield
 
 
 def _halves(draws: NDArray[Any]) -> list[NDArray[np.intp]]:
@@ -309,7 +344,7 @@ def _halves(draws: NDArray[Any]) -> list[NDArray[np.intp]]:
 
 def _fits(work: list[tuple[csr_array, int]], count: int, threads: int) -> list[tuple[NMF, Matrix]]:
     """For each matrix and number of rounds, the model and the weights of the rows."""
-    with progress("Finding topics", len(work)) as advance:
+    with _repeatably(), progress("Finding topics", len(work)) as advance:
 
         def fit(each: tuple[csr_array, int]) -> tuple[NMF, Matrix]:
             model = NMF(count, init="nndsvd", tol=_TOLERANCE, max_iter=each[1], random_state=0)
@@ -320,16 +355,11 @@ def _fits(work: list[tuple[csr_array, int]], count: int, threads: int) -> list[t
         return list(in_threads(fit, work, threads, ahead=len(work)))
 
 
-def _measured(passages: Passages, model: NMF, terms: Source) -> Matrix:
-    """The weights of every passage, under topics that were fitted to some."""
-    parts, width = [], model.components_.shape[1]
-    with progress("Measuring the passages", passages.listed.height) as advance:
-        for rows, span in passages.batches():
-            parts.append(
-                model.transform(passages.matrix(rows, passages.counts(span), terms, width))
-            )
-            advance(rows.height)
-    return np.concatenate(parts)
+def _by_size(weights: Matrix, listed: pl.DataFrame) -> list[int]:
+    """The topics that have any share of the tokens, the largest first."""
+    scale = listed["tokens"].to_numpy() / weights.sum(axis=1).clip(1e-12)
+    sizes = np.einsum("p,pt->t", scale, weights)
+    return [int(each) for each in np.argsort(-sizes, kind="stable") if sizes[each] > 0]
 
 
 def _heaviest(factor: Matrix) -> NDArray[np.intp]:

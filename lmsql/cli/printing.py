@@ -271,6 +271,7 @@ _PRINTERS: dict[str, Callable[[Invocation], object]] = {
     "score": _score,
     "serve": Invocation.result,
     "sql": _sql,
+    "topics": _cited,
     "trends": _trends,
     "tune": _tune,
 }

@@ -6,13 +6,13 @@ from lmsql.analysis.trends.periods import parse_bin, periods_of
 from lmsql.commands.choosing import Where, chosen, grouped
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import GroupBy, Replace, SampleBy, Seed, TextName, TokenUnit
-from lmsql.core.choices import TopicSection, Unit, choose
+from lmsql.core.choices import Punctuation, TokenSelection, TopicSection, Unit, choose
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.notices import notice
 from lmsql.core.options import LoadAndChartOptions
 from lmsql.core.parameters import DataFrame, Location, Option
 from lmsql.corpus.opening import open_text, short_label
-from lmsql.corpus.samples import Samples
+from lmsql.corpus.query_tokens import stop_list, usual_stop_list
 from lmsql.engine.session import Session
 from lmsql.output.charts.figure import Figure
 
@@ -77,9 +77,11 @@ def topics(
     wanted, counted_as = choose(TopicSection, section), choose(Unit, unit)
     figure = Figure.taken_from(session, options)
     parse_bin(bin)
+    require(by is not None or bin is None, f"{option('bin')} goes with {option('by')}.")
+    is_divided = wanted is TopicSection.WORDS and (by, group_by) != (None, None)
     require(
-        by is not None or (bin, sample_by) == (None, None),
-        f"{option('bin')} and {option('sample_by')} go with {option('by')}. Name a column.",
+        is_divided or sample_by is None,
+        f"{option('sample_by')} is for the intervals of {option('by')} or {option('group_by')}.",
     )
     require(
         wanted is TopicSection.WORDS or not (by or figure),
@@ -91,16 +93,19 @@ def topics(
     source = chosen(open_text(session, text, options), where)
     periods = None if by is None else periods_of(source, by, bin)
     groups = grouped(source, group_by)
-    labels, works = groups and groups.rows, periods and Samples([source], sample_by).works[0]
+    labels = groups.rows if groups else None
 
-    from lmsql.analysis.topics import FIRST_WORDS, Passages, Topics, usual_stop_words
+    from lmsql.analysis.topics import FIRST_WORDS, Passages, Topics
 
-    stopped = usual_stop_words([source], counted_as, stopwords)
+    if stopwords is None:
+        stopped = usual_stop_list(source.tokenizer, counted_as)
+    else:
+        stopped = stop_list(stopwords, [source], TokenSelection(counted_as, Punctuation.DROP))
     found = Topics.of(Passages(source, passage, counted_as, stopped, seed), count)
     found.mention(count)
     top = _USUAL_TOP[wanted] if top is None else top
-    if periods and works:
-        rows = found.period_table(top, periods.rows, works, labels)
+    if is_divided:
+        rows = found.divided_table(top, periods.rows if periods else None, labels, sample_by)
     else:
         rows = _section(found, wanted, top, labels)
     table = session.duckdb.frame(rows)
@@ -110,9 +115,7 @@ def topics(
         figure.draw(shares_chart(table, periods, short_label(source)))
     if names:
         words = found.word_table(top if wanted is TopicSection.WORDS else FIRST_WORDS)
-        save_tables(
-            session, dict(zip(names, [words, found.document_table(0)], strict=True)), replace
-        )
+        save_tables(session, {names[0]: words, names[1]: found.document_table(0)}, replace)
         notice(f"Saved the tables {' and '.join(names)}.")
     return table
 
@@ -121,10 +124,10 @@ def _section(
     found: "Topics", wanted: TopicSection, top: int, labels: "Source | None"
 ) -> "Relation":
     if wanted is TopicSection.WORDS:
-        return found.word_table(top, labels)
-    count, is_quoted = len(found.words), wanted is TopicSection.PASSAGES
+        return found.word_table(top)
+    count, is_quoted = len(found.factors.words), wanted is TopicSection.PASSAGES
     if is_quoted:
-        rows, most = count * min(top or MOST_ROWS, len(found.weights)), MOST_QUOTED
+        rows, most = count * min(top or MOST_ROWS, found.passages.listed.height), MOST_QUOTED
     else:
         rows, most = found.passages.text.sizes.documents * min(top or count, count), MOST_ROWS
     if rows > most:
@@ -133,6 +136,6 @@ def _section(
             f"or keep every document's shares with {option('save', 'NAME')}."
         )
     if top and (is_quoted or top < count):
-        each = "passages of each topic" if is_quoted else "topics of each document"
-        notice(f"Showing the top {top:,} {each}. {option('top', 0)} shows them all.")
+        each = "topic" if is_quoted else "document"
+        notice(f"Showing the top {top:,} of each {each}. {option('top', 0)} shows them all.")
     return found.passage_table(top, labels) if is_quoted else found.document_table(top, labels)

@@ -82,7 +82,7 @@ class WordSections:
                 "analysis/comparison/running_words",
                 tokens=text.tokens(self.selection.unit).rows,
                 spellings=text.spellings(self.selection.unit),
-                ranks=self._word_ranks,
+                ranks=self.word_ranks,
                 offsets=offsets,
             )
             for text, offsets in self.offsets
@@ -90,7 +90,7 @@ class WordSections:
         return self.session.kept("running words", lambda: stacked("all_words", each))
 
     @cached_property
-    def _word_ranks(self) -> Source:
+    def word_ranks(self) -> Source:
         ranks = relation("analysis/comparison/word_ranks", rates=self.rates, stopwords=None)
         return self.session.reused(ranks)
 
@@ -187,7 +187,7 @@ class WordSections:
         delta = self.chunk and self._by_side(
             "analysis/comparison/burrows_delta",
             words=self.words,
-            ranks=self._word_ranks,
+            ranks=self.word_ranks,
             chunk=self.chunk,
             most=DELTA_WORDS,
         )
@@ -199,7 +199,7 @@ class WordSections:
             "analysis/comparison/typicality",
             words=self.words,
             rates=self.rates,
-            ranks=self._word_ranks,
+            ranks=self.word_ranks,
             others=len(self.texts) - 1,
             floor=1 / max(self.fewest_words, 1),
             shortest=SHORTEST_QUOTE,

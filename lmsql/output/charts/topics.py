@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
+from lmsql.analysis.topics import STABLE
 from lmsql.core.errors import option, require
 from lmsql.core.escaping import one_line
 from lmsql.output.charts import panels
@@ -23,10 +24,12 @@ _PANEL_WIDTH = 230
 def shares_chart(table: pl.DataFrame, periods: Periods | None, text: str) -> Chart:
     """Each topic has a panel, unless it has only one share."""
     title = {"text": f"Topics of {one_line(text)}", "subtitle": "Percent of the text", "offset": 14}
+    doubt = pl.when(pl.col("stability") < STABLE).then(pl.lit(" (unstable)")).otherwise(pl.lit(""))
     table = table.with_columns(
-        pl.col("^(share|low|high)$") * 100, name=pl.format("{}. {}", "topic", "words")
+        pl.col("^(share|low|high)$") * 100, name=pl.format("{}{}: {}", "topic", doubt, "words")
     )
     if periods is None and "label" not in table:
+        table = table.with_columns(name=pl.Series([_cut(each, 390) for each in table["name"]]))
         return {**_bars(table, "name", max(table["share"]), 400), "title": title}
     parts = table.sort("topic", maintain_order=True).partition_by("topic", maintain_order=True)
     require(
@@ -45,7 +48,7 @@ def shares_chart(table: pl.DataFrame, periods: Periods | None, text: str) -> Cha
         title["subtitle"] = f"Percent of the text, by {axis.title}. Each topic has its own scale."
     else:
         row = pl.concat_str(pl.col("^(label|period)$"), separator=", ")
-        largest = max(table["share"])
+        largest = min(max(table["high"].fill_null(table["share"])), 1.5 * max(table["share"]))
         drawn = [_bars(own.with_columns(row=row), "row", largest, 150) for own in parts]
     if "low" in table and table["low"].count():
         marks = "bands" if is_lines else "lines"
@@ -56,11 +59,16 @@ def shares_chart(table: pl.DataFrame, periods: Periods | None, text: str) -> Cha
 
 
 def _heading(own: pl.DataFrame) -> Chart:
-    """The topic's number, and as many whole words as fit."""
-    name = one_line(own["name"][0])
-    while text_width(name) > _PANEL_WIDTH and name.count(" ") > 1:
+    # Bold letters are wider than those that `text_width` measures.
+    return {**panels.heading(_cut(own["name"][0], 0.85 * _PANEL_WIDTH), ""), "fontSize": 13}
+
+
+def _cut(name: str, pixels: float) -> str:
+    """As many whole words as fit."""
+    name = one_line(name[:200])
+    while text_width(name) > pixels and " " in name.partition(": ")[2]:
         name = name.rpartition(" ")[0].rstrip(",")
-    return {**panels.heading(name, ""), "fontSize": 13}
+    return name
 
 
 def _lines(own: pl.DataFrame, axis: Axis) -> Chart:

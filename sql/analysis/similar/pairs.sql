@@ -16,5 +16,5 @@ select
     greatest(word, earlier) - {{ FIRST_WORD }} as second,
     cast(sum(weight) as integer) as weight
 from near
-where earlier >= {{ FIRST_WORD }} and least(word, earlier) < {{ FIRST_WORD + contexts }}
+where earlier is not null and least(word, earlier) between {{ FIRST_WORD }} and {{ FIRST_WORD + contexts - 1 }}
 group by all

@@ -23,4 +23,4 @@ select place, context, cast(ln(weight / word_weight / chance) as float) as pmi
 from met
 inner join by_word using (place)
 inner join chances using (context)
-where weight / word_weight > chance
+where weight / word_weight > chance and weight >= {{ lightest }}

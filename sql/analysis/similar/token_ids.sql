@@ -1,7 +1,7 @@
--- One row per stored token, with its word's id. Marks and words with no vector have none, so a
--- window passes over them.
+-- One row per stored token, with its word's id. A word with no vector only takes up its place in a
+-- window. A mark has no id, so a window passes over it.
 select 0 as token, cast(null as integer) as id
 union all
-select token, place + {{ FIRST_WORD }}
+select token, case when not is_punctuation then coalesce(place + {{ FIRST_WORD }}, {{ UNK }}) end
 from {{ spellings }} as spellings
-left join {{ lexicon }} as lexicon on lexicon.word = spellings.word and not is_punctuation
+left join {{ lexicon }} as lexicon using (word)
