@@ -87,13 +87,12 @@ class Phrases:
 
     @cached_property
     def _pairs(self) -> Source:
-        counting = Counting(2, WORDS, min_count=self._fewest)
-        return self.text.session.reused(ngram_counts(self.text, counting, sharded=True))
+        counting, is_large = Counting(2, WORDS, min_count=self._fewest), _shards(self.text) > 1
+        return self.text.session.reused(ngram_counts(self.text, counting, sharded=is_large))
 
     def _counts(self, text: Text, labels: Source | None, longest: int, fewest: int) -> Source:
         """Any text's n-grams, in this one's ids. A shard at a time bounds the memory."""
-        session = text.session
-        count = session.engine.pieces(shards_for(text.sizes.tokens // 4))
+        session, count = text.session, _shards(text)
         endings = relation(
             "analysis/phrases/endings",
             shifted=Shift.of(text, WORDS, self._lexicon, longest, False).rows(),
@@ -113,3 +112,8 @@ class Phrases:
             for shard in shards or [session.reused(endings)]
         ]
         return session.engine.combined(pieces, "Counting")
+
+
+def _shards(text: Text) -> int:
+    """A phrase may end at about one token in four."""
+    return text.session.engine.pieces(shards_for(text.sizes.tokens // 4))

@@ -63,6 +63,7 @@ class Section(StrEnum):
     FREQUENCIES = "frequencies"
     KEYWORDS = "keywords"
     KEY_PHRASES = "key_phrases"
+    PHRASES = "phrases"
     KEYWORD_POSITIONS = "keyword_positions"
     KEYWORD_CONTEXTS = "keyword_contexts"
     NEXT_WORDS = "next_words"

@@ -130,3 +130,22 @@ def test_the_addresses_open_with_their_best_known_terms(db, data):
     first = db.phrases(data / "addresses.csv.zst")["phrase"]
     assert first[0] == "united states"
     assert "social security" in first
+
+
+def test_a_comparison_lists_the_phrases_that_hold_over_its_samples(db, caplog, monkeypatch):
+    shared = [("united states", 3), ("", 9)]
+    old = [prose(("steam engine", 4), *shared, seed=k) for k in range(12)]
+    new = [prose(("bill of rights", 4), *shared, seed=k) for k in range(12)]
+    db.add("old", table(*old[1:], old[0] + " " + prose(("panama canal", 30), seed=99)))
+    db.add("new", table(*new))
+    comparison = db.compare("old", "new")
+    rows = comparison["phrases"]
+    assert rows.select("text", "word", "count_a").rows() == [
+        ("old", "steam engine", 48),
+        ("new", "bill of rights", 48),
+    ]
+    assert {"bill of", "panama canal"} <= set(comparison["key_phrases"]["word"])
+    monkeypatch.setattr("lmsql.analysis.comparison.sections._MOST_TOKENS_FOR_PHRASES", 9)
+    assert "phrases" not in db.compare("old", "new")
+    assert "lists their phrases" in caplog.text
+    assert_frame_equal(db.compare("old", "new", section="phrases")["phrases"], rows)

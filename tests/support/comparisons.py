@@ -39,6 +39,7 @@ def made_up(texts, words):
         "frequencies": table("text word per_million", ((t, w, 9.0 * n) for t, _, w, n in uses)),
         "keywords": keys,
         "key_phrases": keys,
+        "phrases": keys,
         "keyword_positions": table(
             "text block word count per_thousand_tokens", ((*use, use[3] / 2) for use in uses)
         ),

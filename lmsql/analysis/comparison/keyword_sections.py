@@ -7,8 +7,12 @@ from functools import cached_property
 from lmsql.analysis.comparison.word_sections import WordSections
 from lmsql.analysis.keyness import FEWEST_USES, Keyness, SampledWords
 from lmsql.analysis.keywords import tally, why_none_is_significant
+from lmsql.analysis.phrases import Phrases
 from lmsql.analysis.search.concordance import contexts
+from lmsql.core.choices import Unit
+from lmsql.core.errors import option, require
 from lmsql.corpus.ngrams import Counting
+from lmsql.corpus.query_tokens import language_stop_list
 from lmsql.corpus.shift import Shift
 from lmsql.engine.relations import Relation, Source, relation, stacked
 
@@ -36,6 +40,23 @@ class KeywordSections:
 
     def key_phrases(self) -> Relation:
         return self._listed(PHRASE_LENGTHS)
+
+    @property
+    def counts_words(self) -> bool:
+        kinds = {text.tokenizer.token_kind for text in self.words.texts.values()}
+        return kinds == {"word"} and self.words.selection.unit is Unit.WORD
+
+    def phrases(self) -> Relation:
+        require(
+            self.counts_words,
+            f"Phrases are made of words. Use {option('unit', 'word')} on texts that are tokenized "
+            f"into words, or {option('section', 'key_phrases')}.",
+        )
+        own = []
+        for text in self.words.texts.values():
+            stopped = language_stop_list(text.tokenizer.language, text.tokenizer, Unit.WORD)
+            own.append(Phrases(text, FEWEST_USES, stopped).listed())
+        return self._listed(PHRASE_LENGTHS, own)
 
     def keyword_positions(self) -> Relation:
         words, lexicon = self.words, self.sampled[0].lexicon
@@ -88,15 +109,23 @@ class KeywordSections:
     def _keywords(self) -> Relation:
         return self._listed([1])
 
-    def _listed(self, lengths: Sequence[int]) -> Relation:
+    def _listed(self, lengths: Sequence[int], phrases: Sequence[Source] = ()) -> Relation:
+        """With each text's `phrases`, only the significant among those."""
         top, is_all = self.words.top or _FEWEST_LISTED, not self.words.top
-        lists = [
-            keyness.in_words(
-                keyness.strongest(chosen, top, prefers_significant=True, keeps_significant=is_all)
+        lists = []
+        for keyness, chosen in (each for n in lengths for each in self._typical(n)):
+            if phrases:
+                chosen = relation(
+                    "analysis/comparison/typical_phrases",
+                    chosen=chosen,
+                    phrases_by_side=phrases,
+                    lexicon=keyness.words.lexicon,
+                    n=keyness.counting.n,
+                )
+            kept = keyness.strongest(
+                chosen, top, prefers_significant=True, keeps_significant=is_all
             )
-            for n in lengths
-            for keyness, chosen in self._typical(n)
-        ]
+            lists.append(keyness.in_words(kept))
         found: Source = self.words.session.reused(stacked("strongest", lists))
         return relation(
             "analysis/comparison/typical_keywords",

@@ -103,6 +103,12 @@ SECTIONS = {
         "ranked and tested as the keywords are.",
         has_words=True,
     ),
+    "phrases": SectionNotes(
+        "Terms and fixed expressions",
+        "The significant key phrases that are also among a text's own phrases: their words keep "
+        "together, they open and close with a content word, and they are no fragments.",
+        why_empty="No term or fixed expression is significantly typical of a text.",
+    ),
     "keyword_positions": SectionNotes(
         "Where the keywords fall",
         f"Each text is split into {BLOCKS} equal blocks in reading order, and every "

@@ -22,8 +22,10 @@ from lmsql.engine.session import known_frame
 
 # The lengths of the n-grams in each list of keywords.
 _KEYED = {Section.KEYWORDS: (1,), Section.KEY_PHRASES: PHRASE_LENGTHS}
-_SAMPLED = {*_KEYED, Section.FINDINGS, Section.SUMMARY, Section.SPEECH}
-_RANKED = (Section.KEYWORDS, Section.KEY_PHRASES, Section.NEXT_WORDS, Section.PERPLEXITY_GAP)
+_SAMPLED = {*_KEYED, Section.FINDINGS, Section.SUMMARY, Section.SPEECH, Section.PHRASES}
+_RANKED = (*_KEYED, Section.PHRASES, Section.NEXT_WORDS, Section.PERPLEXITY_GAP)
+# Each text's phrases take a pass over its corpus. Past this in all, they must be asked for.
+_MOST_TOKENS_FOR_PHRASES = 5_000_000
 
 
 class Sections:
@@ -82,6 +84,13 @@ class Sections:
         texts = self.words.texts.values()
         if name is Section.PARTS_OF_SPEECH:
             return not any(sentences_without(text, Unit.POS) for text in texts)
+        if name is Section.PHRASES:
+            is_long = sum(text.corpus.sizes.tokens for text in texts) > _MOST_TOKENS_FOR_PHRASES
+            if is_long and self.keys.counts_words:
+                notice(
+                    f"The texts are long, so only {option('section', name)} lists their phrases."
+                )
+            return self.keys.counts_words and not is_long and not self._table(name).is_empty()
         if name is Section.SPEECH:
             has_quotes = all(text.tokenizer.has_plain_forms and not text.voice for text in texts)
             return has_quotes and bool(self._table(name)["speech_words"].sum())

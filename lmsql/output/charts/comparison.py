@@ -221,6 +221,7 @@ _DRAWINGS: dict[str, Drawing] = {
     ),
     "keywords": partial(_ranked, "g2", "Keywords, by G²", ",.0f"),
     "key_phrases": partial(_ranked, "g2", "Key phrases, by G²", ",.0f"),
+    "phrases": partial(_ranked, "g2", "Terms and expressions, by G²", ",.0f"),
     "keyword_positions": _positions,
     "next_words": partial(_ranked, "share", "Share of the next words", ".1%"),
     "next_word_accuracy": partial(

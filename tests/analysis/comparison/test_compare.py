@@ -12,7 +12,7 @@ from lmsql.core.choices import Section
 from lmsql.core.errors import LmsqlError, UsageError
 
 # These apply only to some texts.
-FURTHER = ("speech", "parts_of_speech", "trends")
+FURTHER = ("phrases", "speech", "parts_of_speech", "trends")
 
 
 @pytest.fixture
