@@ -12,7 +12,7 @@ from lmsql.core.notices import counted, notice
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import DataFrame, Input, Location, Option, Stored
 from lmsql.corpus.opening import open_pair, open_text
-from lmsql.corpus.query_tokens import language_stop_list, stop_list
+from lmsql.corpus.query_tokens import stop_list, usual_stop_list
 from lmsql.engine.relations import relation
 from lmsql.engine.session import Session
 
@@ -65,7 +65,7 @@ def phrases(
         warn_if_overlapping([source, other])
     if stopwords is not None:
         stopped = stop_list(stopwords, [source], WORDS)
-    elif not (stopped := language_stop_list(tokenizer.language, tokenizer, WORDS.unit)):
+    elif not (stopped := usual_stop_list(tokenizer, WORDS.unit)):
         notice(
             f"The language of '{source.label}' has no stop list, so words commoner than 1 in "
             f"{RAREST_STOP} open or close no phrase. {option('stopwords')} gives a list."

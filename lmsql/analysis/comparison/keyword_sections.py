@@ -12,7 +12,7 @@ from lmsql.analysis.search.concordance import contexts
 from lmsql.core.choices import Unit
 from lmsql.core.errors import option, require
 from lmsql.corpus.ngrams import Counting
-from lmsql.corpus.query_tokens import language_stop_list
+from lmsql.corpus.query_tokens import usual_stop_list
 from lmsql.corpus.shift import Shift
 from lmsql.engine.relations import Relation, Source, relation, stacked
 
@@ -54,7 +54,7 @@ class KeywordSections:
         )
         own = []
         for text in self.words.texts.values():
-            stopped = language_stop_list(text.tokenizer.language, text.tokenizer, Unit.WORD)
+            stopped = usual_stop_list(text.tokenizer, Unit.WORD)
             own.append(Phrases(text, FEWEST_USES, stopped).listed())
         return self._listed(PHRASE_LENGTHS, own)
 
