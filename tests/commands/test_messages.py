@@ -1,0 +1,36 @@
+"""Each front spells the commands and parameters that a message names."""
+
+import ast
+import re
+from pathlib import Path
+
+import lmsql
+from lmsql.commands import COMMANDS
+from lmsql.core.errors import as_flag, as_keyword, invocation, spell
+from lmsql.web.fields import with_labels
+
+# These write for a shell, or for a file that is read without lmsql.
+FOR_A_SHELL = re.compile(
+    r"cli/|commands/(history|shared)|catalog/(file|ready_macros)|models/arpa/writing"
+    r"|core/parameters|web/privacy|readers/batches"
+)
+
+
+def test_an_invocation_is_a_line_a_method_or_a_form():
+    message = f"Run {invocation('split', 'book', by='document')} or {invocation('mix')}."
+    assert spell(message, as_flag) == "Run `lmsql split book --by document` or `lmsql mix`."
+    assert spell(message, as_keyword) == 'Run `db.split("book", by="document")` or `db.mix()`.'
+    assert with_labels(message) == "Run “Split it” on the text's page or the command line's “mix”."
+
+
+def test_no_message_spells_a_flag_or_a_command_line():
+    package, found = Path(lmsql.__file__).parent, []
+    commands = "|".join(each.name for each in COMMANDS)
+    spelled = re.compile(rf"(?<![\w-])--[a-z]{{2}}|(`|: )lmsql ({commands}|serve)\b")
+    for path in package.rglob("*.py"):
+        if not FOR_A_SHELL.match(path.relative_to(package).as_posix()):
+            nodes = [*ast.walk(ast.parse(path.read_text("utf-8")))]
+            docstrings = {each.value for each in nodes if isinstance(each, ast.Expr)}
+            texts = (e.value for e in nodes if isinstance(e, ast.Constant) and e not in docstrings)
+            found += [f"{path.name}: {e}" for e in texts if spelled.search(str(e))]
+    assert found == []
