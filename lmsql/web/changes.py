@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from importlib.metadata import entry_points
 from typing import cast
 
 from lmsql.commands.stored import LIST_COLUMNS, listed
@@ -93,10 +94,15 @@ def _split(form: View) -> Change:
     return Change(f"Splitting {text}", names, [call("split", text, **options)])
 
 
+def pipelines() -> list[str]:
+    """Those of spaCy's that are installed. Any other name could be a folder's."""
+    return sorted(entry_points(group="spacy_models").names)
+
+
 def _annotate(form: View) -> Change:
-    """With the language's own pipeline, since the name of another could be a folder's."""
-    text = _text(form)
-    return Change(f"Tagging {text}", [corpus_of(text)], [call("annotate", text)])
+    text, named = _text(form), form.several("model", pipelines(), "pipeline")
+    tagging = call("annotate", text, model=next(iter(named), None))
+    return Change(f"Tagging {text}", [corpus_of(text)], [tagging])
 
 
 def _train(form: View) -> Change:

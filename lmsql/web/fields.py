@@ -7,6 +7,7 @@ those that the command declares.
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from keyword import iskeyword
 
 from lmsql.commands import COMMANDS
 from lmsql.core.errors import COMMAND, LmsqlError, UsageError, invoked, option, parameters_in, spell
@@ -28,6 +29,7 @@ LABELS = {
     "where": "Documents",
     "add.append": "Or add them to",
     "add.name": "Join them under one name",
+    "annotate.model": "spaCy pipeline",
     "concordance.phrase": "Word, phrase or pattern",
     "concordance.sample": "Sample",
     "concordance.sort": "Sort by",
@@ -98,6 +100,10 @@ def label(field: str) -> str:
     return LABELS.get(field) or LABELS.get(field.partition(".")[2], "")
 
 
+def _field(command: str, parameter: str) -> str:
+    return f"{command}.{parameter}" + "_" * iskeyword(parameter)
+
+
 def declared(field: str) -> Parameter:
     command, _, name = field.partition(".")
     return parameters(command)[name]
@@ -141,7 +147,7 @@ def with_labels(message: str, command: str = "") -> str:
             return _PLACES[wanted] if is_here else f"the command line's “{wanted}”{named}"
         if name == "top" and value:  # As in "top=0 shows them all."
             return "a download"
-        text = label(f"{command}.{name}")
+        text = label(_field(command, name))
         if not text and command and name not in parameters(command):  # It is another command's.
             text = next((each for key, each in LABELS.items() if key.endswith(f".{name}")), "")
         if text == LABELS["where"]:  # Its value is SQL that the user never saw.
@@ -162,7 +168,7 @@ def blaming(command: str, *otherwise: str) -> Iterator[None]:
     except FieldError:
         raise
     except LmsqlError as error:
-        named = (f"{command}.{name}" for name in parameters_in(error.message))
+        named = (_field(command, name) for name in parameters_in(error.message))
         fields = [*filter(label, named)] or otherwise
         fields = ["where" if label(each) == LABELS["where"] else each for each in fields]
         raise FieldError(with_labels(error.message, command), *fields) from error

@@ -29,6 +29,8 @@ from lmsql.warehouse import Warehouse
 from lmsql.web import choosing, looking
 
 _LINE = re.compile(r"\nLINE (\d+): (.*)")
+_UNKNOWN = re.compile(r'(?:Referenced \w+ "|with name )(\w+)')
+_LONGEST_QUOTED = 200
 _EXPLAIN = re.compile(r"(?i)^(?:\s|--.*\n)*explain(?:\s+analy[sz]e)?\b")
 
 
@@ -93,20 +95,25 @@ def _sql(
 
 @contextmanager
 def _with_its_line(script: str) -> Iterator[None]:
-    """DuckDB quotes the line of a mistake. That may be of SQL which is not the user's."""
+    """DuckDB quotes the line of a syntax error, and for an unknown name gives only the name."""
     try:
         yield
     except LmsqlError as error:
         cause: BaseException = error
         while isinstance(cause, LmsqlError) and cause.__context__:
             cause = cause.__context__
-        found, lines = _LINE.search(str(cause)), script.split("\n")
-        quoted = found[2].removeprefix("...").removesuffix("...") if found else None
-        # It counts from the start of a statement, so the line is that one or a later one.
-        for number, line in enumerate(lines, 1):
-            if found and quoted and number >= int(found[1]) and quoted in line:
-                raise LmsqlError(f"Line {number}: {quoted.strip()}\n{error.message}") from error
-        raise
+        lines = dict(enumerate(script.split("\n"), 1))
+        if quoted := _LINE.search(str(cause)):
+            # It counts from the start of a statement, so the line is that one or a later one.
+            part = quoted[2].removeprefix("...").removesuffix("...")
+            found = [k for k, line in lines.items() if k >= int(quoted[1]) and part in line][:1]
+        else:
+            name = _UNKNOWN.search(str(cause))
+            found = [k for k, line in lines.items() if name and name[1] in re.findall(r"\w+", line)]
+        if len(found) != 1:
+            raise
+        line = lines[found[0]].strip()[:_LONGEST_QUOTED]
+        raise LmsqlError(f"Line {found[0]}: {line}\n{error.message}") from error
 
 
 def _subset(

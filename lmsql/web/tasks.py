@@ -105,7 +105,7 @@ def change(calls: Sequence[Call], folder: Path, said: Sequence[str], db: Served)
     for call in calls:
         table, error = pl.DataFrame(), None
         try:
-            with _messages(call) as messages, chdir(folder):
+            with _messages(call, "files", "save") as messages, chdir(folder):
                 table = call.run(db)
         except LmsqlError as failure:
             errors.append(error := failure)

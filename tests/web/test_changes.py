@@ -166,8 +166,8 @@ def test_no_form_names_a_file(server, db, file, tmp_path):
         ("save", {"save": "t", "q": f"from '{private}'"}),
         ("save", {"save": "t", "q": f"from read_csv('{private}')", "view": "1"}),
         ("save", {"save": "t", "q": f"copy (select 1) to '{tmp_path}/out.csv'; select 1"}),
-        ("look", {"files": private}),
-        ("add", {"files": private, "metadata": private}),
+        ("annotate", {"text": "letters", "model": str(tmp_path)}),
+        ("add", {"metadata": private}),
     ]:
         refusal = server.change(form, **fields)
         assert "message failure" in refusal.html

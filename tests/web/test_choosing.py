@@ -20,13 +20,13 @@ def served(db, file):
     lines = [
         ",".join('"' + str(e).replace('"', '""') + '"' for e in (*row, "Tea.")) for row in ROWS
     ]
-    db.add("t", file("\n".join(["order,date,written,size,signed,text", *lines]), "t.csv"))
+    db.add("t", file("\n".join(["who,date,written,size,signed,text", *lines]), "t.csv"))
     return Served(db.path, db.limits)
 
 
 def test_each_column_offers_its_values_or_its_span(served):
     assert served.offers("t", served.features("t").columns) == [
-        Offer("order", [("ann", 1), ("bob", 1), (ODD, 1)]),
+        Offer("who", [("ann", 1), ("bob", 1), (ODD, 1)]),
         Offer("date", span=("1850-03-01", "1860-01-01")),
         Offer("written", span=("1850-03-04", "1861-01-02")),
         Offer("size", span=("9", "10")),
@@ -37,15 +37,15 @@ def test_each_column_offers_its_values_or_its_span(served):
 
 def test_a_choice_finds_exactly_its_documents(served):
     for pairs, documents in [
-        ([("in.order", "ann"), ("in.order", "bob")], [1, 2]),
-        ([("in.order", ODD)], [3]),
+        ([("in.who", "ann"), ("in.who", "bob")], [1, 2]),
+        ([("in.who", ODD)], [3]),
         ([("from.date", "1850"), ("to.date", "1859")], [1, 2]),
         ([("to.date", "1850-03")], [1]),
         ([("from.date", "1859/12/31"), ("in.signed", "true")], [3]),
         ([("to.written", "1859")], [1, 3]),
         ([("from.written", "1859-12")], [2, 3]),
         ([("from.size", "10")], [2]),
-        ([("to.document", "2"), ("b.in.order", "ann")], [1, 2]),
+        ([("to.document", "2"), ("b.in.who", "ann")], [1, 2]),
     ]:
         where = View(served, "search", fields_of(pairs)).where("t")
         assert served.concordance("t", "tea", where=where)["document"].to_list() == documents
@@ -56,7 +56,7 @@ def test_a_bad_end_of_a_range_marks_its_field(served):
         ("from.date", "1850' or true"),
         ("to.date", "1850-13"),
         ("to.size", "nan"),
-        ("from.order", "a"),
+        ("from.who", "a"),
     ]:
         with pytest.raises(FieldError, match="A range of") as refusal:
             View(served, "search", {name: typed}).where("t")
@@ -64,10 +64,8 @@ def test_a_bad_end_of_a_range_marks_its_field(served):
 
 
 def test_links_carry_a_choice_and_a_heading_words_it(served):
-    pairs = [("b.in.order", "ann"), ("b.in.order", "bob"), ("b.to.date", "1859"), ("q", "tea")]
+    pairs = [("b.in.who", "ann"), ("b.in.who", "bob"), ("b.to.date", "1859"), ("q", "tea")]
     view = View(served, "compare", fields_of(pairs))
-    assert (
-        address("search", **view.chosen("b.")) == "/search?in.order=ann&in.order=bob&to.date=1859"
-    )
-    assert view.subject("t", "b.") == "t, where order is ann or bob and date up to 1859"
+    assert address("search", **view.chosen("b.")) == "/search?in.who=ann&in.who=bob&to.date=1859"
+    assert view.subject("t", "b.") == "t, where who is ann or bob and date up to 1859"
     assert view.where("t") is None

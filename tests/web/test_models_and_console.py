@@ -14,10 +14,11 @@ from lmsql.web.views import View, fields_of
 
 
 @pytest.fixture
-def served(tea):
-    tea.train("wb", "tea", smoothing="witten-bell")
-    tea.train("mle", "tea", smoothing="mle")
-    return Served(tea.path, tea.limits)
+def served(db, file):
+    db.add("tea", file("We like tea. We do not like soup. Mr. We does."))
+    db.train("wb", "tea", smoothing="witten-bell")
+    db.train("mle", "tea", smoothing="mle")
+    return Served(db.path, db.limits)
 
 
 def text(db, screen, panel, **given):

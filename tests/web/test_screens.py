@@ -32,9 +32,11 @@ def visit(browser):
     page.on("pageerror", lambda error: faults.append(error.message))
     page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
 
-    def open_page(server, path):
+    def open_page(server, path, refused=False):
         origins.append(server.origin)
         page.goto(f"{server.origin}{path}{'&' if '?' in path else '?'}key={server.key}")
+        if refused:
+            assert "status of 400" in faults.pop()
         return page
 
     yield open_page
@@ -44,6 +46,17 @@ def visit(browser):
 
 def press(page, name, role="button"):
     page.get_by_role(role, name=name, exact=True).first.click()
+
+
+def by_keyboard(page, words, keys="Enter"):
+    """Tab to the control that has these words, and press the keys there."""
+    named = "(document.activeElement.labels?.[0] ?? document.activeElement).textContent"
+    page.wait_for_load_state()
+    for _ in range(200):
+        page.keyboard.press("Tab")
+        if " ".join(page.evaluate(named).split()) == words:
+            return page.keyboard.press(keys)
+    raise AssertionError(f"Tab does not reach '{words}'.")
 
 
 def downloaded(page, name):
@@ -60,43 +73,90 @@ def test_an_empty_warehouse_leads_to_a_text_a_part_and_a_model(visit, db, markup
         page.wait_for_load_state()
         notes = f"author,text\nann,We like tea. We like soup.\nbob,{markup} tea.\n"
         page.evaluate(DROP, ["<b>notes.csv", notes])
+        expect(page.locator("#look")).to_contain_text("in 2 documents")
+        assert db.list().is_empty()
+        page.locator("#look").get_by_label("Name").fill("notes")
+        page.keyboard.press("Enter")
         expect(page.locator("main")).to_contain_text("The file '<b>notes.csv' is read under the")
-        press(page, "See its documents", "link")
+        by_keyboard(page, "See its documents")
         expect(page.locator("#documents")).to_contain_text("bob")
-        page.get_by_label("Name of the part").fill("anns")
-        page.get_by_label("Filter").fill("author = 'ann'")
-        press(page, "Make the part")
-        expect(page.get_by_role("link", name="Search _b_notes:anns")).to_be_visible()
+        by_keyboard(page, "Documents: all")
+        expect(page.get_by_label("ann")).to_be_visible()
+        by_keyboard(page, "ann 1", "Space")
+        by_keyboard(page, "Apply")
+        expect(page.locator(".choose summary")).to_have_text("Documents: author is ann")
+        expect(page.locator(".choose summary")).to_be_focused()
+        by_keyboard(page, "Name of the part", "a+n+n+s")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("link", name="Search notes:anns")).to_be_visible()
         press(page, "Models", "link")
         page.get_by_label("Name", exact=True).fill("mine")
-        page.locator("[action^='/change/train'] [name=text]").select_option("_b_notes:anns")
-        press(page, "Train")
+        page.get_by_label("Train on").select_option("notes:anns")
+        page.get_by_label("Smoothing").select_option("jelinek-mercer")
+        by_keyboard(page, "Train")
+        expect(page.get_by_label("Fit its parameters on")).to_be_focused()
+        expect(page.get_by_label("Fit its parameters on")).to_have_attribute("aria-invalid", "true")
+        page.get_by_label("Smoothing").select_option(label="add-lambda (add-one)")
+        page.get_by_role("button", name="Train").dblclick()
         press(page, "Try mine", "link")
         expect(page.locator("#next td").first).to_have_text("we")
-    assert db.show("mine")["tokens"][0] == 8
+        by_keyboard(page, "Have it write")
+        by_keyboard(page, "Write")
+        expect(page.locator("#written article p")).to_have_count(5)
+        expect(page.get_by_role("button", name="Write")).to_be_focused()
+    assert db.show("mine").select("tokens", "smoothing").row(0) == (8, "add-lambda")
 
 
-def test_a_stored_text_or_model_is_replaced_only_after_a_question(visit, tea):
-    tea.train("mine", "tea", order=1, smoothing="mle")
+def test_what_is_stored_is_replaced_or_removed_only_after_a_question(visit, tea):
     before = tea.list().rows()
     with serving(tea) as server:
         page = visit(server, "/texts")
-        for answer in ("Keep what is stored", "Replace tea"):
+        for answer in ("Keep what is stored", "Replace tea for good"):
             assert tea.list().rows() == before
             page.evaluate(DROP, ["tea.txt", "Milk."])
+            page.get_by_role("button", name="Store it").dblclick()
             expect(page.locator("#question")).to_contain_text("This deletes the text tea")
-            press(page, answer)
-        expect(page.get_by_role("link", name="See its documents")).to_be_visible()
+            page.get_by_role("button", name=answer).dblclick()
+        expect(page.locator(".effects")).to_contain_text("Replaced the text tea.")
         page.go_back()
         page.evaluate(DROP, ["tea.txt", "Soup and more soup."])
+        press(page, "Store it")
         expect(page.locator("#question")).to_contain_text("1 document and 2 tokens")
-        press(page, "Models", "link")
+        page.get_by_label("Or add them to").select_option("tea")
+        press(page, "Look")
+        page.get_by_role("button", name="Store it").dblclick()
+        expect(page.locator(".effects")).to_contain_text("It now has 2 documents and 7 tokens.")
+        visit(server, "/sql?q=from documents")
+        by_keyboard(page, "Save this result")
         page.get_by_label("Name", exact=True).fill("mine")
-        press(page, "Train")
-        assert tea.show("mine")["n"][0] == 1
-        press(page, "Replace mine")
-        expect(page.get_by_role("link", name="Try mine")).to_be_visible()
-    assert (tea.show("tea")["tokens"][0], tea.show("mine")["n"][0]) == (2, 3)
+        page.get_by_role("button", name="Save").dblclick()
+        press(page, "See its rows", "link")
+        by_keyboard(page, "mine 2 rows")
+        page.get_by_role("button", name="Remove mine").dblclick()
+        page.get_by_role("button", name="Remove mine for good").dblclick()
+        expect(page.locator(".effects")).to_have_text("Removed the saved table mine, of 2 rows.")
+    assert tea.list()["name", "documents"].rows() == [("tea", 2)]
+
+
+def test_after_back_a_form_has_its_address_and_after_a_refusal_its_mark(visit, server):
+    for path, field, later, panel, subject in [
+        ("/models?model=kn&text=kitchen", "text", "letters", "#perplexity", "kn on kitchen"),
+        ("/search?text=kitchen&q=the", "text", "letters", "#lines", "in kitchen"),
+        ("/sql?q=select 41", "q", "select 42", "#result", "select 41"),
+    ]:
+        page = visit(server, path)
+        control = page.locator(f"form:not([method]) [name={field}]:visible").first
+        was = control.input_value()
+        (control.fill if field == "q" else control.select_option)(later)
+        control.press("Control+Enter")
+        expect(page.locator(f"{panel} h2")).to_contain_text(later)
+        expect(control).to_be_focused()
+        page.go_back()
+        expect(page.locator(f"{panel} h2")).to_contain_text(subject)
+        expect(control).to_have_value(was)
+    visit(server, "/models?write=1&prompt=We&count=500", refused=True)
+    expect(page.get_by_label("Sentences")).to_have_attribute("aria-invalid", "true")
+    expect(page.get_by_label("Start with")).to_have_value("We")
 
 
 @pytest.fixture
@@ -235,10 +295,14 @@ def test_a_sentence_is_shaded_and_a_word_explained(visit, server, shelf):
     expect(page.locator(".shaded a").nth(2)).to_have_class("shade-0")
     perplexity = shelf.perplexity("kn", "kitchen")["perplexity"][0]
     expect(page.locator("#perplexity")).to_contain_text(f"{perplexity:.1f}")
-    page.locator(".shaded .unknown").click()
+    page.locator(".shaded .unknown").press("Enter")
     explained = shelf.prob("kn", "zebra", after="lit the", explain=True)
     expect(page.locator("#arithmetic td").last).to_have_text(explained["arithmetic"][-1])
     expect(page.locator("#next td").first).to_have_text("lamp")
+    expect(page.locator(".shaded .unknown")).to_be_focused()
+    page.set_viewport_size({"width": 390, "height": 700})
+    for table in page.locator(":is(#surprise, #arithmetic, #perplexity) .scroll").all():
+        assert table.evaluate("each => each.scrollWidth <= each.clientWidth")
 
 
 def test_the_console_runs_a_query_and_cancels_another(visit, server):

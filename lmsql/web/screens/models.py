@@ -194,7 +194,7 @@ def _next_words(view: View, model: str, typed: str, trained_on: str | None) -> P
         }
 
     def details(table: pl.DataFrame) -> dict[str, object]:
-        never = f"{model} never saw the end of “{begun}” in training, so it gives no word a chance."
+        never = f"{model} never saw this history in training, so it gives no word a chance."
         return {} if table["probability"].sum() else {"caveat": f"{never} Smoothing mends that."}
 
     predict = call("predict", model, after=after)

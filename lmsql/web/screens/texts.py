@@ -6,7 +6,7 @@ from lmsql.core.notices import counted
 from lmsql.engine.relations import identifier
 from lmsql.engine.render import literal
 from lmsql.storage.entries import Part
-from lmsql.web import uploads
+from lmsql.web import changes, uploads
 from lmsql.web.views import (
     TOO_MANY,
     Page,
@@ -37,6 +37,7 @@ def page(view: View) -> Page:
         "text": text,
         "sizes": sizes,
         "features": view.features(text),
+        "pipelines": changes.pipelines(),
         "origin": part and _origin(part),
         "its_parts": {
             f"{text}:{each.name}": (counted(each.sizes.tokens, "token"), _origin(each))
