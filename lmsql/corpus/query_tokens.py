@@ -166,7 +166,7 @@ def stop_list(given: Location, texts: Sequence[Text], selection: TokenSelection)
     )
     if Path(given).is_file():
         return listed_words(given, texts, selection)
-    listed = _language_stop_list(os.fspath(given), texts[0].tokenizer, selection.unit)
+    listed = language_stop_list(os.fspath(given), texts[0].tokenizer, selection.unit)
     if listed is None:
         raise LmsqlError(
             f"{option('stopwords')} '{given}' is neither a file nor a language with a list. Give "
@@ -175,7 +175,7 @@ def stop_list(given: Location, texts: Sequence[Text], selection: TokenSelection)
     return listed
 
 
-def _language_stop_list(language: str, tokenizer: Tokenizer, unit: Unit) -> Relation | None:
+def language_stop_list(language: str, tokenizer: Tokenizer, unit: Unit) -> Relation | None:
     """One row per stop word of a language, if it has a list."""
     from lmsql.tokenize.languages.stopwords import stop_words, with_capitals
 
@@ -190,4 +190,4 @@ def _language_stop_list(language: str, tokenizer: Tokenizer, unit: Unit) -> Rela
 def usual_stop_list(tokenizer: Tokenizer, unit: Unit) -> Relation | None:
     """That of a text's own language, where its tokens are words."""
     is_words = tokenizer.has_plain_forms and not unit.is_tag
-    return _language_stop_list(tokenizer.language, tokenizer, unit) if is_words else None
+    return language_stop_list(tokenizer.language, tokenizer, unit) if is_words else None
