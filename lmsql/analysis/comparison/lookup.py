@@ -84,7 +84,6 @@ def _quotations(words: WordSections) -> DataFrame:
             "analysis/comparison/lookup_strides",
             spellings=text.spellings(unit),
             rates=words.listed_rates,
-            sides=words.sides,
             quoted=quoted,
             enough=_ENOUGH_USES,
             punctuation=words.selection.punctuation,

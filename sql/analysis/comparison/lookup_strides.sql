@@ -1,10 +1,8 @@
--- One row per token of a quoted word, with a stride for each side: one in so many of its uses is enough.
-select token, word, list(coalesce(count, 0) // {{ enough }} + 1 order by side) as strides
+-- One row per side and token of a quoted word, with a stride: one in so many of its uses is enough.
+select cast(side as integer) as side, token, word, count // {{ enough }} + 1 as stride
 from {{ spellings }} as spellings
-cross join {{ sides }} as sides
-left join {{ rates }} as rates using (side, word)
-where word in (select value from {{ quoted }})
+inner join {{ rates }} as rates using (word)
+where count > 0 and word in (select value from {{ quoted }})
 {% if punctuation != "keep" %}
     and not is_punctuation
 {% endif %}
-group by token, word
