@@ -172,7 +172,7 @@ def changes(sides: Sequence[Vectors], samples: Samples, min_count: int) -> Relat
             sums[:, fold] = (met + met.T) @ weighted
             advance(1)
     with threadpool_limits(1):
-        moments = pl.concat(_moments(sums))
+        moments = pl.concat([*_moments(sums, pooled=True), *_moments(sums, pooled=False)])
     path = write_scratch(moments, text.session.store.scratch().file("moments"))
     tests = relation(
         "analysis/similar/changes",
@@ -185,15 +185,15 @@ def changes(sides: Sequence[Vectors], samples: Samples, min_count: int) -> Relat
     return relation("engine/q_values", tests=tests, family="")
 
 
-def _moments(sums: Matrix) -> Iterator[pl.DataFrame]:
+def _moments(sums: Matrix, pooled: bool) -> Iterator[pl.DataFrame]:
     """The inner products that sql/analysis/similar/changes.sql describes, for each word.
 
-    `sums` has each word's summed contexts in each fold, and last their total weight.
+    `sums` has each word's summed contexts in each fold, and last their total weight. They are
+    measured from the mean context of all words: that of both sides if `pooled`, or of their own.
     """
     by_side = sums.reshape(len(sums), 2, FOLDS, -1)
-    # What the contexts of all words have in common would make any two look alike.
-    totals = sums.sum(axis=(0, 1), dtype=np.float64)
-    usual = totals[:-1] / max(totals[-1], 1e-12)
+    totals = by_side.sum(axis=(0, 1, 2) if pooled else (0, 2), dtype=np.float64, keepdims=True)
+    usual = totals[..., :-1] / totals[..., -1:].clip(1e-12)
     is_spread = ((by_side[..., -1] > 0).sum(axis=2) > 1).all(axis=1)
     for places in np.array_split(np.flatnonzero(is_spread), len(sums) // 500 + 1):
         # The axes are word, side, fold and dimension.

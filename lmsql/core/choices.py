@@ -64,6 +64,7 @@ class Section(StrEnum):
     KEYWORDS = "keywords"
     KEY_PHRASES = "key_phrases"
     PHRASES = "phrases"
+    THEMES = "themes"
     KEYWORD_POSITIONS = "keyword_positions"
     KEYWORD_CONTEXTS = "keyword_contexts"
     NEXT_WORDS = "next_words"

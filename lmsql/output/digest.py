@@ -36,6 +36,9 @@ def digest(comparison: Comparison) -> dict[str, pl.DataFrame]:
         "keywords (uses here : elsewhere)": _list(comparison["keywords"], texts, against),
         "key_phrases": _list(comparison["key_phrases"], texts, against),
         "phrases": _list(comparison.get("phrases", comparison["key_phrases"][:0]), texts, against),
+        "themes (share here, and elsewhere)": comparison["themes"].select(
+            "text", "theme", pl.col("share", "share_elsewhere").round(2)
+        ),
         f"next_words after “{comparison.after}”": _list(comparison["next_words"], texts, _COUNTED),
         "cross_perplexity (and next words guessed) of each column's text": _models(comparison),
         "perplexity_gap": _gaps(comparison["perplexity_gap"]),

@@ -62,6 +62,10 @@ _MEANINGS = {
     "sentence_lengths.share": "The part of the text's sentences that are in the bin.",
     "vocabulary_growth.words": "Words read so far, from the start.",
     "vocabulary_growth.types": "Distinct words among them.",
+    "theme": "The words that weigh most in it.",
+    "themes.share": "The part of this text's passages that the theme takes up.",
+    "share_elsewhere": "The same in the other texts together.",
+    "stability": "The share of its first words that come back together in half of the passages.",
     "next_words.count": "How many times it comes next.",
     "next_words.share": "Its part of all the words that come next.",
     "trained_on": "The text that the model learnt from.",
@@ -216,7 +220,7 @@ def figure(column: pl.Series, value: float | None) -> Cell:
         return Cell("∞" if value > 0 else "-∞", math.copysign(1e308, value))
     if column.dtype.is_integer():
         return Cell(str(value) if name in _ORDINALS else f"{value:,}", value)
-    if name in ("share", "diversity") or "accuracy" in name:
+    if name in ("share", "share_elsewhere", "diversity") or "accuracy" in name:
         return Cell(f"{value:.1%}", value)
     if name == "q_value":
         return Cell("< 0.001" if value < 0.001 else f"{value:.3f}", value)

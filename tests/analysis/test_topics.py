@@ -172,3 +172,22 @@ def test_showing_the_sql_saves_nothing(planted):
     sql = planted.show_sql(lambda db: db.topics("text", count=3, passage=40, save="shown"))
     assert "tf_idf.sql" in sql
     assert "shown_words" not in planted.list()["name"]
+
+
+def test_the_matrix_is_tf_idf_of_the_words_that_are_neither_rare_nor_everywhere(db, monkeypatch):
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    from lmsql.analysis import topics as module
+
+    found, fits = [], module._fits
+    monkeypatch.setattr(module, "_fits", lambda *args: found.append(args[0][0][0]) or fits(*args))
+    draw = random.Random(0)
+    texts = [f"{passage(draw, theme)} Always." for theme in list(THEMES) * 10]
+    db.add("text", pl.DataFrame({"text": texts}), language="en")
+    db.topics("text", count=2)
+    options = {"min_df": 5, "max_df": 0.75, "sublinear_tf": True, "token_pattern": "[a-z]+"}
+    expected = TfidfVectorizer(**options).fit_transform(texts)
+    assert found[0].shape == expected.shape
+    assert (found[0] @ found[0].T).toarray() == pytest.approx(
+        (expected @ expected.T).toarray(), abs=1e-5
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import InitVar, dataclass, field
 
-from lmsql.analysis.comparison import cross_perplexity
+from lmsql.analysis.comparison import cross_perplexity, themes
 from lmsql.analysis.comparison.keyword_sections import BLOCKS, CONTEXTS
 from lmsql.analysis.comparison.lookup import WordLookup
 from lmsql.analysis.comparison.word_sections import (
@@ -108,6 +108,13 @@ SECTIONS = {
         "The significant key phrases that are also among a text's own phrases: their words keep "
         "together, they open and close with a content word, and they are no fragments.",
         why_empty="No term or fixed expression is significantly typical of a text.",
+    ),
+    "themes": SectionNotes(
+        "Themes",
+        f"Up to {themes.MOST_WORDS:,} words are drawn in passages, evenly from the texts, and "
+        f"factored into {themes.THEMES} topics, as by `lmsql topics`. One is listed under a text "
+        f"only if it is stable, is {themes.SLIGHT} times as common there as elsewhere, and that "
+        "difference holds from sample to sample. The SQL starts from the weights that were found.",
     ),
     "keyword_positions": SectionNotes(
         "Where the keywords fall",

@@ -9,6 +9,7 @@ from lmsql.analysis.comparison.keyword_sections import PHRASE_LENGTHS, KeywordSe
 from lmsql.analysis.comparison.lookup import by_text
 from lmsql.analysis.comparison.result import SECTIONS, Comparison
 from lmsql.analysis.comparison.scripts import CommandLines, Scripts
+from lmsql.analysis.comparison.themes import Themes
 from lmsql.analysis.comparison.word_sections import SMALLEST_CHUNK, SMALLEST_WINDOW, WordSections
 from lmsql.analysis.keywords import mention_merged
 from lmsql.analysis.search.queries import Query
@@ -22,7 +23,14 @@ from lmsql.engine.session import known_frame
 
 # The lengths of the n-grams in each list of keywords.
 _KEYED = {Section.KEYWORDS: (1,), Section.KEY_PHRASES: PHRASE_LENGTHS}
-_SAMPLED = {*_KEYED, Section.FINDINGS, Section.SUMMARY, Section.SPEECH, Section.PHRASES}
+_SAMPLED = {
+    *_KEYED,
+    Section.FINDINGS,
+    Section.SUMMARY,
+    Section.SPEECH,
+    Section.PHRASES,
+    Section.THEMES,
+}
 _RANKED = (*_KEYED, Section.PHRASES, Section.NEXT_WORDS, Section.PERPLEXITY_GAP)
 # Each text's phrases take a pass over its corpus. Past this in all, they must be asked for.
 _MOST_TOKENS_FOR_PHRASES = 5_000_000
@@ -33,7 +41,7 @@ class Sections:
 
     def __init__(self, words: WordSections, models: HeldOutModels) -> None:
         self.session, self.words, self.models = words.session, words, models
-        self.keys = KeywordSections(words)
+        self.keys, self.themes = KeywordSections(words), Themes(words, models.seed)
         self._first = next(iter(words.texts.values()))
         self._tables: dict[str, DataFrame] = {}
         # The queries that gave each table's rows.
@@ -125,7 +133,9 @@ class Sections:
         """The one query that gives a section, for those that have one."""
         if name == Section.FREQUENCIES:
             return self.words.frequencies(self._table(Section.KEYWORDS)["word"].to_list())
-        owners = (each for each in (self.words, self.keys) if hasattr(type(each), name))
+        owners = (
+            each for each in (self.words, self.keys, self.themes) if hasattr(type(each), name)
+        )
         return next((getattr(owner, name)() for owner in owners), None)
 
     def _of_models(self, name: str) -> Relation:
@@ -139,6 +149,8 @@ class Sections:
     def _why_empty(self, name: str) -> str:
         if name in _KEYED:
             return self.keys.why_none_is_significant(_KEYED[Section(name)])
+        if name == Section.THEMES:
+            return self.themes.why_empty()
         if name in COLUMNS and not self.models.is_possible:
             name = Section.CROSS_PERPLEXITY
         return SECTIONS[name].why_empty.format(after=self.words.after)

@@ -18,15 +18,21 @@ with matched as (
         scale * (pow(1 - variance + 3.090232 * sqrt(variance), 3) - 1) as reach
     from {{ moments }}
     where spread > 0
+),
+
+-- A word has two rows: with its contexts as they are, and less the shift that all words share.
+-- It must pass in both, since a new style moves every word, and removing that moves a steady one.
+tested as (
+    select
+        place,
+        round(min(if(gap - chance > reach, distance * (1 - reach / (gap - chance)), 0)), 6) as change,
+        max(if(z > 0, {{ erfc("x") }} / 2, 1 - {{ erfc("x") }} / 2)) as p_value
+    from matched
+    group by place
 )
 
-select
-    word,
-    round(if(gap - chance > reach, distance * (1 - reach / (gap - chance)), 0), 6) as change,
-    counts.count,
-    counts_against.count as count_against,
-    if(z > 0, {{ erfc("x") }} / 2, 1 - {{ erfc("x") }} / 2) as p_value
-from matched
+select word, change, counts.count, counts_against.count as count_against, p_value
+from tested
 inner join {{ lexicon }} as lexicon using (place)
 inner join {{ counts }} as counts using (word)
 inner join {{ counts_against }} as counts_against using (word)

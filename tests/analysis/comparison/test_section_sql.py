@@ -36,7 +36,7 @@ def test_the_sql_of_stored_texts_runs_in_plain_duckdb_and_in_lmsql(db, file, tmp
         documents = pl.DataFrame({"text": prose(seed).split("“")})
         db.add(name, documents)
     comparison = db.compare("a", "b", terms="w1", stopwords="en")
-    assert set(comparison.skipped) <= {"key_phrases"}
+    assert set(comparison.skipped) <= {"key_phrases", "themes"}
     assert_scripts_give_the_tables(comparison)
     assert str(tmp_path) not in "".join(comparison.sql.values())
     assert_frame_equal(db.sql(comparison.sql["keywords"]), comparison["keywords"])
