@@ -94,7 +94,7 @@ def look(calls: Sequence[Call], folder: Path, db: Served) -> bytes:
     looks, taken = [], {name.lower() for name in db.stored()["name"]}
     for call in calls[:_MOST_LOOKS]:
         with _messages(call, "files") as messages, chdir(folder):
-            looks.append((db.look(*call.arguments, **call.options), [*dict.fromkeys(messages)]))
+            looks.append((replace(call, command="look").run(db), [*dict.fromkeys(messages)]))
     context = {"more": len(calls) - len(looks), "appends": "append" in calls[0].options}
     return render("panels/look", looks=looks, taken=taken, **context).encode()
 

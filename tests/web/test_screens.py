@@ -104,6 +104,7 @@ def test_an_empty_warehouse_leads_to_a_text_a_part_and_a_model(visit, db, markup
         by_keyboard(page, "Write")
         expect(page.locator("#written article p")).to_have_count(5)
         expect(page.get_by_role("button", name="Write")).to_be_focused()
+        expect(page.locator(".waiting")).to_have_count(0)
     assert db.show("mine").select("tokens", "smoothing").row(0) == (8, "add-lambda")
 
 
@@ -135,6 +136,7 @@ def test_what_is_stored_is_replaced_or_removed_only_after_a_question(visit, tea)
         page.get_by_role("button", name="Remove mine").dblclick()
         page.get_by_role("button", name="Remove mine for good").dblclick()
         expect(page.locator(".effects")).to_have_text("Removed the saved table mine, of 2 rows.")
+        page.wait_for_load_state()
     assert tea.list()["name", "documents"].rows() == [("tea", 2)]
 
 
@@ -282,7 +284,7 @@ def test_two_texts_and_the_groups_of_one_are_compared(visit, server):
     expect(page.locator("#tree svg")).to_contain_text("bob")
     press(page, "whilst", "link")
     expect(page.locator("#lines")).to_contain_text("90 matches")
-    expect(page.locator("form .message")).to_contain_text("Only where author is bob")
+    expect(page.locator("main > .message")).to_contain_text("Only where author is bob")
 
 
 def test_a_sentence_is_shaded_and_a_word_explained(visit, server, shelf):

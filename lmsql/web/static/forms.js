@@ -173,16 +173,26 @@ function likes(element) {
 
 const controls = () => all("main :is(a, button, summary, select, textarea, input:not([type=hidden]))");
 
+// Leaves a note for the next page, and returns that of the last.
+function swapNote(note) {
+  try {
+    const last = JSON.parse(sessionStorage.getItem("lmsql-focus"));
+    sessionStorage.setItem("lmsql-focus", JSON.stringify(note));
+    return last;
+  } catch {
+    return null; // The browser stores nothing for sites.
+  }
+}
+
 function notePlace(element, scrolls) {
   const key = likes(element);
   const place = controls().filter((each) => likes(each) === key).indexOf(element);
   const caret = [element.selectionStart, element.selectionEnd];
-  sessionStorage.setItem("lmsql-focus", JSON.stringify({ screen: screenOf(location), key, place, caret, scrolls }));
+  swapNote({ screen: screenOf(location), key, place, caret, scrolls });
 }
 
 function setUpFocus() {
-  let noted = JSON.parse(sessionStorage.getItem("lmsql-focus"));
-  sessionStorage.removeItem("lmsql-focus");
+  let noted = swapNote(null);
   if (noted?.screen !== screenOf(location)) noted = null;
   function restore() {
     const element = noted && controls().filter((each) => likes(each) === noted.key)[noted.place];
