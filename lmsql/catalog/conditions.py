@@ -12,6 +12,7 @@ from lmsql.corpus.texts import Text
 from lmsql.engine import user_sql
 from lmsql.engine.relations import Relation, Source, Sql, relation
 from lmsql.engine.render import literal, statement
+from lmsql.engine.session import Session
 
 _STRING_OR_SKIPPED = re.compile(r"""--[^\n]*|/\*.*?\*/|"[^"]*"|'((?:[^']|'')*)'""", re.DOTALL)
 
@@ -23,19 +24,24 @@ def meeting(text: Text, where: str, unit: SubsetUnit, parameter: str = "where") 
         f"{option(parameter)} takes one SQL condition, such as \"author = 'madison'\", with its "
         "brackets and quotes closed.",
     )
-    # Documents and sentences of other corpora have the same numbers, so subqueries see only this.
-    by_corpus = [name for name, view in views().items() if "corpus" in view.columns]
-    filters = NameFilters(text.session.duckdb.connection, f"select ({where}\n)", None)
-    narrowed = filters.narrowed(by_corpus, text.corpus.name)
-    Catalog(text.session).prepare(narrowed, as_written=f"select ({where}\n)")
     by_sentence = unit is SubsetUnit.SENTENCE
     return relation(
         "corpus/subset",
         documents=text.documents(with_text=not by_sentence and may_read_text(where)),
         sentences=text.sentences if by_sentence else None,
         by=unit,
-        condition=Sql(_STRING_OR_SKIPPED.sub(_on_one_line, narrowed.removeprefix("select "))),
+        condition=Sql(prepared(text.session, where, text.corpus.name)),
     )
+
+
+def prepared(session: Session, expression: str, corpus: str) -> str:
+    """The expression as it is to run, now that the views and functions that it names exist."""
+    # Documents and sentences of other corpora have the same numbers, so subqueries see only this.
+    by_corpus = [name for name, view in views().items() if "corpus" in view.columns]
+    query = f"select ({expression}\n)"
+    narrowed = NameFilters(session.duckdb.connection, query, None).narrowed(by_corpus, corpus)
+    Catalog(session).prepare(narrowed, as_written=query)
+    return _STRING_OR_SKIPPED.sub(_on_one_line, narrowed.removeprefix("select "))
 
 
 def worked_out(text: Text, picked: Relation, parameter: str = "where") -> Source:

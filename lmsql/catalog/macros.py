@@ -14,6 +14,7 @@ from lmsql.analysis.sides import check_tokenized_alike, document_labels, warn_if
 from lmsql.catalog.views import model_probabilities
 from lmsql.core.choices import TokenSelection
 from lmsql.core.errors import COMMAND, OF_CONNECT, LmsqlError, marked, require, spell
+from lmsql.corpus.document_columns import needs_catalog
 from lmsql.corpus.load.retokenizing import under_oldest_rules
 from lmsql.corpus.ngrams import Counting, ngram_counts
 from lmsql.corpus.opening import comparable, stored_text, typed_text
@@ -112,6 +113,11 @@ def punctuation_for(boundaries: str) -> str:
 
 def _with_labels(session: Session, text: Text, *arguments: str) -> Sequence[object]:
     *others, group_by = arguments
+    require(
+        not needs_catalog(group_by),
+        "group_by takes an expression of a document's own columns. For anything else, give "
+        "group_by := 'document', and join its `label`.",
+    )
     return [text, *others, document_labels(text, group_by)[1] if group_by else None]
 
 

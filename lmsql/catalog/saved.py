@@ -6,7 +6,7 @@ from functools import reduce
 
 from lmsql.catalog.macros import MACROS
 from lmsql.catalog.views import commenting, views
-from lmsql.core.errors import DamageError, LmsqlError, require
+from lmsql.core.errors import DamageError, LmsqlError, invocation, require
 from lmsql.core.notices import warn
 from lmsql.core.parameters import DataFrame
 from lmsql.engine import user_results, user_sql
@@ -25,6 +25,7 @@ _RESERVED = re.compile(
 )
 _MISSING = re.compile(r'Table with name "?([\w-]+)"? does not exist')
 _NO_TABLE = re.compile(r"is not an? table|Can only (update|delete from) base table")
+_DROPPED = re.compile(r'Existing object "?([\w-]+)"? is of type View, trying to drop type Table')
 _ROWS = "rows"
 _COMMENT = "A table or view that is saved in the warehouse."
 
@@ -203,6 +204,9 @@ class SavedRelations:
         """What DuckDB cannot know: why a saved table or view is missing, or takes no change."""
         if self._defined and _NO_TABLE.search(str(error)):
             return LmsqlError("SQL cannot change a view or a saved table. Save its rows anew.")
+        if (dropped := _DROPPED.search(str(error))) and dropped[1] in self:
+            name = dropped[1]
+            return LmsqlError(f"SQL cannot drop '{name}'. Use {invocation('drop', name)}.")
         missing = _MISSING.search(str(error))
         return self._failures.get(missing[1].lower()) if missing else None
 

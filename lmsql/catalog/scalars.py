@@ -40,17 +40,20 @@ def provide_scalars(session: Session) -> None:
     """Define them once in a session's own database, which no later command can then take over."""
     if session not in _provided:
         session.duckdb.is_reusable = False
-        define_scalars(session, session.duckdb.connection)
+        define_scalars(session, session.duckdb.connection, for_any_front=True)
         _provided.add(session)
 
 
-def define_scalars(session: Session, connection: Connection) -> None:
-    """They last as long as the connection. A user's macro of the same name hides one."""
+def define_scalars(session: Session, connection: Connection, for_any_front: bool = False) -> None:
+    """They last as long as the connection. A user's macro of the same name hides one.
+
+    DuckDB passes on only the text of an error, which `for_any_front` leaves to be spelled.
+    """
     scalars = _Scalars(session)
     for name in SCALARS:
         connection.create_function(
             name,
-            _taking_any_columns(partial(scalars.called, name)),
+            _taking_any_columns(partial(scalars.called, name), for_any_front),
             None,
             duckdb.sqltype("varchar[]" if name == "tokenize" else "double"),
             type=PythonUDFType.ARROW,
@@ -58,9 +61,19 @@ def define_scalars(session: Session, connection: Connection) -> None:
         )
 
 
-def _taking_any_columns(function: Callable[..., pa.Array]) -> Callable[..., pa.Array]:
+def _taking_any_columns(
+    function: Callable[..., pa.Array], for_any_front: bool
+) -> Callable[..., pa.Array]:
     """DuckDB reads from a signature that the number of arguments may vary."""
-    return lambda *columns: function(*columns)
+
+    def called(*columns):  # type: ignore[no-untyped-def]  # DuckDB would read them as SQL types.
+        try:
+            return function(*columns)
+        except LmsqlError as error:
+            error.args = (error.message,) if for_any_front else error.args
+            raise
+
+    return called
 
 
 class _Scalars:

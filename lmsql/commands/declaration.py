@@ -164,6 +164,7 @@ class Command(Declaration, Generic[Arguments, Outcome]):
             given[name] = [*given.get(name, []), value] if is_variadic else value
         name, outer = Entry("", self.function.__name__, "").name, session.call
         session.call = Call(name, self.parameters, given, os.urandom(4).hex(), [])
+        session.prepared = functools.partial(_prepared, session)
         try:
             return self._typed(session, *args, **kwargs)
         finally:
@@ -205,6 +206,12 @@ def command(
     `after_fork` says that it works in a forked process, where Polars would hang.
     """
     return lambda function: Command(function, on_spark, has_textbook, after_fork)
+
+
+def _prepared(session: "Session", expression: str, corpus: str) -> str:
+    from lmsql.catalog.conditions import prepared
+
+    return prepared(session, expression, corpus)
 
 
 def _plain(value: Any) -> Any:

@@ -94,6 +94,12 @@ def may_read_text(expression: str) -> bool:
     return re.search(r"(?i)\b(text|documents|columns)\b|[*#]", expression) is not None
 
 
+def needs_catalog(expression: str) -> bool:
+    """Whether SQL on `documents` may read a view or a saved table, or call a function of ours."""
+    ours = r"(?i)\(\s*(select|from|with)\b|\b(tokenize|perplexity|log10_probability)\s*\("
+    return re.search(ours, expression) is not None
+
+
 def find_column(text: Text, name: str) -> str | None:
     """A column by its name in `documents`, in any case, or in the file that it came from."""
     from lmsql.readers.tables.names import column_name
@@ -115,7 +121,7 @@ def require_column(text: Text, name: str, others: tuple[str, ...] = ()) -> str:
     return column
 
 
-def document_values(text: Text, given: str) -> tuple[str, Relation]:
+def document_values(text: Text, given: str) -> tuple[str, Source]:
     """The name of a column, or an SQL expression on the columns; and a row for each document of the
     text, with its `document`, `id`, `title` and `value`.
     """
@@ -129,9 +135,18 @@ def document_values(text: Text, given: str) -> tuple[str, Relation]:
     )
     if column:
         return column, _values(text, identifier(column))
-    expression = Sql(f"(\n{given}\n)")
+    is_costly = needs_catalog(given)
+    runs_as = text.session.prepared(given, text.corpus.name) if is_costly else given
+    expression = Sql(f"(\n{runs_as}\n)")
+
+    def tried(values: Relation) -> Source:
+        # The next expression may define the same views for another corpus.
+        rows = text.session.reused(values) if is_costly else values
+        text.session.engine.row(relation("engine/maximum", rows=rows, column="value"))
+        return rows
+
     try:
-        return given, _tried(text, _values(text, expression))
+        return given, tried(_values(text, expression))
     except LmsqlError as error:
         cause = str(error).splitlines()[0].partition(" You might")[0].removeprefix("Binder Error: ")
     # It may call a function of dates on a column that holds them as text.
@@ -144,7 +159,7 @@ def document_values(text: Text, given: str) -> tuple[str, Relation]:
         if e.are_dates and not e.are_numbers
     }
     with suppress(LmsqlError):
-        return given, _tried(text, _values(text, expression, dates))
+        return given, tried(_values(text, expression, dates))
     remedy = f"A document's columns are {', '.join(columns_of(text))}."
     raise LmsqlError(
         f"Cannot work out {given}: {cause}\n{next(filter(None, (e.fault for e in named)), remedy)}"
@@ -173,8 +188,3 @@ def _values(text: Text, value: Sql, dates: Mapping[str, Relation] | None = None)
         value=value,
         dates=[(identifier(name), rows) for name, rows in (dates or {}).items()],
     )
-
-
-def _tried(text: Text, values: Relation) -> Relation:
-    text.session.engine.row(relation("engine/maximum", rows=values, column="value"))
-    return values

@@ -55,6 +55,9 @@ class Session:
         self.indexes_all = False
         self.log: list[str] = []
         self.call: Call | None = None
+        # A user's expression on a corpus as it is to run, with the views that it names defined.
+        # The catalog lies above the code that needs this, so a command supplies it.
+        self.prepared: Callable[[str, str], str] = lambda expression, corpus: expression
 
     def close(self) -> None:
         try:

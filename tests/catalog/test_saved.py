@@ -219,6 +219,11 @@ def test_sql_cannot_change_them(kept, change):
         kept.sql(change)
 
 
+def test_sql_points_to_the_command_that_drops_them(kept):
+    with pytest.raises(LmsqlError, match=r'db.drop\("common"\)'):
+        kept.sql("drop table common")
+
+
 def test_the_workbench_lists_them(kept):
     view = View(Served(kept.path, kept.limits), "sql", {})
     assert list(page_of(view).context["saved"]) == ["common", "live"]

@@ -76,6 +76,7 @@ def test_a_macro_of_the_users_keeps_its_name(tea):
     ("query", "cause"),
     [
         ("select perplexity('tow', 'we')", "There is no model named 'tow'. Did you mean 'two'"),
+        ("select perplexity('absent', 'we')", "`db.list()` shows"),
         ("select perplexity('we')", "Write perplexity(model, text)."),
         ("select tokenize(['we'])", "takes strings"),
         ("select perplexity('cached', 'we')", "score_text('cached', string)"),
@@ -94,4 +95,4 @@ def test_an_error_is_in_our_words(trained, capsys, query, cause):
     assert cause in str(raised.value)
     assert exit_code(["sql", query, "--warehouse", str(trained.path)])
     said = capsys.readouterr().err
-    assert not any(each in said for each in (" --", " -n", "UDF", "lmsql_", '"query"'))
+    assert not any(each in said for each in (" --", " -n", "UDF", "lmsql_", '"query"', "db."))

@@ -57,6 +57,26 @@ def test_each_group_has_its_own_top_and_its_own_rate(shelf, caplog):
     assert "top 1 of each group" in caplog.text
 
 
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "(select era from eras where eras.year = documents.year) = 'old'",
+        "document in (select document from tokens where word = 'tea')",
+        "list_contains(tokenize(text), 'tea')",
+    ],
+)
+def test_groups_may_come_from_a_saved_table_a_view_or_a_function(shelf, expression):
+    shelf.add("other", pl.DataFrame({"text": ["Jam.", "Tea."]}))
+    shelf.sql("from (values (9, 'old'), (10, 'new')) t(year, era)", save="eras")
+    found = shelf.count("shelf", "cake", group_by=expression, where="year > 0")
+    assert found.select("label", "per_million").rows() == [("false", 200_000), ("true", 250_000)]
+
+
+def test_the_macro_says_how_to_group_by_another_relation(shelf):
+    with pytest.raises(lmsql.LmsqlError, match="join its `label`"):
+        shelf.sql("from ngrams('shelf', group_by := '(select 1 from tokens limit 1)')")
+
+
 @pytest.mark.parametrize("n", [1, 2, 3])
 def test_groups_sum_to_the_whole(shelf, small_shards, n):
     options = {"punctuation": "keep", "boundaries": True, "top": 0}
