@@ -113,6 +113,7 @@ METHODS = {
     ("report", "file"): (".html", lambda db, to: db.report(to, "a.txt", "b.txt")),
     ("trends", "chart"): (".svg", lambda db, to: db.trends("a.txt", "tea", chart=to)),
     ("cluster", "chart"): (".svg", lambda db, to: db.cluster("a.txt", "b.txt", chart=to)),
+    ("topics", "chart"): (".svg", lambda db, to: db.topics("a.txt", chart=to)),
     ("compare", "chart"): (".html", lambda db, to: db.compare("a.txt", "b.txt", chart=to)),
     ("curve", "chart"): (".svg", lambda db, to: db.curve("a.txt", dev="b.txt", chart=to)),
     ("entities", "chart"): (".svg", lambda db, to: db.entities("a.txt", network=True, chart=to)),
