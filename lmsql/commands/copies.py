@@ -98,7 +98,7 @@ def dedup(
         pairs = Echoes(
             Pair.of(source, other, TokenSelection.of("word", "drop"), N), min_share
         ).copied
-        made_by: Json = {"min_share": min_share}
+        made_by: dict[str, object] = {"min_share": min_share}
     else:
         minhash.warn_if_unsuited(source, threshold, is_alone=other is None)
         pairs = minhash.similar_pairs(source, float(threshold), seed, other)
@@ -116,7 +116,7 @@ def dedup(
         f"{counted(source.sizes.documents, 'document')}."
     )
     if part is not None:
-        made_by |= {"against": other and other.label, "against_where": against_where}
+        made_by |= {"against": other.label if other else None, "against_where": against_where}
         _save_part(source, part, replace, pairs, made_by)
     return result
 

@@ -63,15 +63,14 @@ def phrases(
     )
     if other:
         warn_if_overlapping([source, other])
-    if stopwords is not None:
-        stopped = stop_list(stopwords, [source], WORDS)
-    elif not (stopped := usual_stop_list(tokenizer, WORDS.unit)):
+    given = None if stopwords is None else stop_list(stopwords, [source], WORDS)
+    if not (stopped := given or usual_stop_list(tokenizer, WORDS.unit)):
         notice(
             f"The language of '{source.label}' has no stop list, so words commoner than 1 in "
             f"{RAREST_STOP} open or close no phrase. {option('stopwords')} gives a list."
         )
     groups = grouped(source, group_by)
-    labels = groups and relation("corpus/counts/label_numbers", labels=groups.rows)
+    labels = relation("corpus/counts/label_numbers", labels=groups.rows) if groups else None
     found = Phrases(source, min_count, stopped, labels).listed(other)
     table = session.answer_ranked(found, "score desc, phrase", top, by_label=bool(groups))
     if table.is_empty():

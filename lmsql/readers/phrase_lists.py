@@ -6,6 +6,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 from lmsql.core.errors import LmsqlError
@@ -19,8 +20,9 @@ MAX_CHARACTERS = 200
 _HEADINGS = {"phrase", "phrases", "expression", "expressions", "term", "terms"}
 _HEADING_ROWS = 5
 _TABLES = (".json", ".jsonl", ".parquet", ".xlsx")
-# The heading of what `phrases` writes as text, and what stands between its columns.
-_RESULT_HEADING = re.compile(r'\bphrase"?( {2,}| *[\t,;|] *)"?count\b', re.IGNORECASE)
+# A heading with `phrase` and one of these is that of a result. Spaces align a table's columns.
+_RESULT_COLUMNS = {"count", "score", "documents"}
+_RESULT_SEPARATORS = "\t,;| "
 _QUOTED = re.compile(r'"[^"]*"')
 # Washington, D.C. and 20,000 Leagues may each be one expression or two columns.
 _MAY_BE_PROSE = re.compile(r"[,;] +\S|\d,\d")
@@ -55,9 +57,12 @@ def _entries(name: str) -> list[tuple[int, list[str]]]:
         column = read_table(name).column("phrase").cast(str).fill_null("")
         return [(at, [_tidy(cell)]) for at, cell in _filled(name, column.to_list())]
     lines = _filled(name, read_text(name).splitlines())
-    for index, (_, line) in enumerate(lines[:_HEADING_ROWS]):
-        if heading := _RESULT_HEADING.search(line):
-            return list(_of_result(lines[index:], heading[1].strip(" ")))
+    for (index, (_, line)), separator in product(
+        enumerate(lines[:_HEADING_ROWS]), _RESULT_SEPARATORS
+    ):
+        heading = [cell.lower() for cell in _cells(line, separator)]
+        if "phrase" in heading and _RESULT_COLUMNS.intersection(heading):
+            return list(_of_result(lines[index + 1 :], heading, separator))
     return _below_heading(list(_rows(name, lines)))
 
 
@@ -68,25 +73,30 @@ def _filled(name: str, lines: list[str]) -> list[tuple[int, str]]:
     return filled
 
 
-def _of_result(lines: list[tuple[int, str]], separator: str) -> Iterator[tuple[int, list[str]]]:
-    """With no separator, the columns are aligned by spaces."""
+def _cells(line: str, separator: str) -> list[str]:
+    if separator == " ":
+        cells = re.split(" {2,}", line.strip())
+    elif separator == "|":
+        marked = re.split(r"(?<!\\)\|", line.strip())
+        cells = [html.unescape(re.sub(r"\\(.)", r"\1", cell)) for cell in marked]
+    else:
+        # No heading or phrase is as long as the field that `csv` refuses.
+        fitting = line[: csv.field_size_limit()]
+        cells = next(csv.reader([fitting], delimiter=separator, skipinitialspace=True))
+    return list(map(_tidy, cells))
 
-    def cells(line: str) -> list[str]:
-        if separator == "|":
-            marked = re.split(r"(?<!\\)\|", line.strip())
-            return [html.unescape(re.sub(r"\\(.)", r"\1", cell)) for cell in marked]
-        if separator:
-            return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        return re.split(" {2,}", line.strip())
 
-    heading = [cell.strip().lower() for cell in cells(lines[0][1])]
-    place = next(k for k, cell in enumerate(heading) if cell.endswith("phrase"))
-    for number, line in lines[1:]:
+def _of_result(
+    lines: list[tuple[int, str]], heading: list[str], separator: str
+) -> Iterator[tuple[int, list[str]]]:
+    place = heading.index("phrase")
+    for number, line in lines:
+        row = _cells(line, separator)
         # A label may hold spaces, so aligned columns are counted from the right.
-        row = cells(line) if separator else cells(line)[-len(heading) :]
-        # A rule stands under the heading.
-        if place < len(row) and row[place].strip(" -─:"):
-            yield number, [_tidy(row[place])]
+        row = row[-len(heading) :] if separator == " " else row
+        # A rule stands under the heading, and perhaps a fence at the end.
+        if place < len(row) and row[place].strip("-─:`"):
+            yield number, [row[place]]
 
 
 def _rows(name: str, lines: list[tuple[int, str]]) -> Iterator[tuple[int, list[str]]]:

@@ -113,6 +113,11 @@ def test_the_saved_list_can_be_given_to_add(db, cli, tmp_path, suffix, grouping)
     assert set(db.ngrams("again")["ngram"]) == {"a", "and", "café_noir", "m._krempe's_lab"}
 
 
+def test_a_list_is_read_after_a_spreadsheet_has_changed_it(file):
+    edited = file("My terms\n\nScore;Phrase;Count\n1,5;red fox;9\n;;\n;sea salt\n", "terms.csv")
+    assert read_phrases(edited) == (("red fox", None), ("sea salt", None))
+
+
 def test_a_short_text_is_told_the_size_that_it_needs(db, caplog):
     assert db.phrases(table("The red fox ran.")).is_empty()
     assert "4 words, and prose needs about 5,000" in caplog.text

@@ -11,6 +11,7 @@ from lmsql.analysis.copies.overlap import FEW_PLACES, Pair, Side, findings, quot
 from lmsql.core.errors import option
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.parameters import DataFrame
+from lmsql.corpus.citations import citations
 from lmsql.engine.relations import Relation, Source, numbered, relation
 from lmsql.engine.session import Session, ranked
 
@@ -104,16 +105,17 @@ class Echoes:
         echoes = session.reused(found)
         shown = session.reused(numbered(ranked(echoes, _RANKING, top), _RANKING, "line"))
 
-        def passages(side: Side, is_theirs: bool) -> Relation:
-            runs = relation("analysis/echoes/sides", shown=shown, is_theirs=is_theirs)
-            return quoted(side.text, runs, with_line=True)
-
+        own, other = (
+            relation("analysis/echoes/sides", shown=shown, is_theirs=each) for each in (False, True)
+        )
         table = session.answer(
             relation(
                 "analysis/echoes/by_passage",
                 shown=shown,
-                ours=passages(ours, False),
-                theirs=passages(theirs, True),
+                ours=quoted(ours.text, own, with_line=True),
+                theirs=quoted(theirs.text, other, with_line=True),
+                citations=citations(ours.text, own),
+                against_citations=citations(theirs.text, other),
                 documents=ours.text.table("documents"),
                 against_documents=theirs.text.table("documents"),
             )

@@ -10,8 +10,7 @@ def side_by_side(echoes: pl.DataFrame) -> pl.DataFrame:
     def passage(side: str) -> pl.Expr:
         text, half = pl.col(f"{side}text").str.replace_all(r"\s+", " "), _MOST_CHARACTERS // 2
         shortened = text.str.head(half) + " […] " + text.str.tail(half)
-        number = pl.format("document {}", f"{side}document")
-        title = pl.format("{} ({})", f"{side}title", number).fill_null(number)
+        title = pl.coalesce(f"{side}title", pl.format("document {}", f"{side}document"))
         shown = pl.when(text.str.len_chars() > _MOST_CHARACTERS).then(shortened).otherwise(text)
         return pl.format("{}:\n{}\n", title, shown).alias(f"{side}text")
 

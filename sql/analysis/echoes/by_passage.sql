@@ -1,4 +1,5 @@
--- One row per echo that is shown, with both passages as they are written.
+-- One row per echo that is shown, with both passages as they are written. A document with no
+-- title is named as it is cited.
 select
     ours.document,
     own.id,
@@ -8,8 +9,8 @@ select
     score,
     ours.text,
     theirs.text as against_text,
-    own.title,
-    other.title as against_title,
+    coalesce(own.title, cited.citation) as title,
+    coalesce(other.title, against_cited.citation) as against_title,
     ours.start_char,
     theirs.start_char as against_start_char
 from {{ shown }} as shown
@@ -17,4 +18,6 @@ inner join {{ ours }} as ours using (line)
 inner join {{ theirs }} as theirs using (line)
 inner join {{ documents }} as own on own.document = shown.document
 inner join {{ against_documents }} as other on other.document = shown.against_document
+left join {{ citations }} as cited on cited.document = shown.document
+left join {{ against_citations }} as against_cited on against_cited.document = shown.against_document
 order by line

@@ -2,7 +2,7 @@
 {% set side = ("against_" if is_theirs else "") | sql %}
 select
     line,
-    document,
+    {{ side }}document as document,
     against_document,
     words,
     {{ side }}opening.sentence,

@@ -170,7 +170,9 @@ def test_a_terminal_has_the_passages_side_by_side(leaked, cli, monkeypatch):
     monkeypatch.setattr(Screen, "of", lambda _: Screen(80))
     lines = cli("overlap", "test", "--against", "train", "--by", "passage").out.splitlines()
     assert lines[0].split() == ["score", "words", "text", "against_text"]
-    assert lines[2].split()[1:] == ["32", "document", "1:", "document", "2:"]
+    titles = leaked.overlap("test", against="train", by="passage").select("^.*title$").row(0)
+    assert lines[2].split()[1:] == "32 {}: {}:".format(*titles).split()
+    assert [title[-1] for title in titles] == ["1", "2"]
     assert lines[3].split().count(lines[3].split()[0]) == 2
 
 

@@ -164,6 +164,8 @@ def test_dedup_finds_and_saves_the_same_documents(db, spark, both):
     found = both(lambda db: db.dedup("crawl", threshold=0.6))
     spark.dedup("crawl", threshold=0.6, save="unique")
     assert db.show("crawl:unique")["documents"].item() == 65 - found.height
+    db.add("later", table(*originals))
+    assert both(lambda db: db.dedup("later", against="crawl", threshold=0.6)).height
 
 
 def test_subwords_and_bits_per_byte_are_alike(db, spark, both):
