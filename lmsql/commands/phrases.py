@@ -49,10 +49,11 @@ def phrases(
     >>> db.phrases("frankenstein", top=10)
     """
     if against is None:
-        require(not against_where, f"{option('against_where')} needs {option('against')}.")
-        source, other = open_text(session, text, options), None
+        source = open_text(session, text, options)
+        other = source if against_where else None
     else:
         source, other = open_pair(session, text, against, options)
+    if other:
         other = chosen(other, against_where, "against_where")
         require(other.sizes.words > 0, f"'{other.label}' has no words to set phrases against.")
     source, tokenizer = chosen(source, where), source.tokenizer

@@ -77,7 +77,7 @@ def eras(db):
 def test_against_lists_what_the_other_text_uses_less(eras):
     rows = eras.phrases("eras", against="eras", where="year > 1900", against_where="year < 1900")
     assert rows.rows() == [("health care", 12, pytest.approx(24 * math.log(2)), 1, 0)]
-    rows = eras.phrases("eras", against="eras", where="year < 1900", against_where="year > 1900")
+    rows = eras.phrases("eras", where="year < 1900", against_where="year > 1900")
     assert rows.select("phrase", "count_against").rows() == [
         ("steam engine", 1),
         ("united states", 5),
@@ -123,11 +123,9 @@ def test_a_short_text_is_told_the_size_that_it_needs(db, caplog):
     assert "4 words, and prose needs about 5,000" in caplog.text
 
 
-def test_characters_and_a_condition_with_no_text_are_refused(db):
+def test_characters_are_refused(db):
     with pytest.raises(LmsqlError, match="made of words"):
         db.phrases(table("red fox"), tokenizer="characters")
-    with pytest.raises(LmsqlError, match="needs"):
-        db.phrases(table("red fox"), against_where="true")
 
 
 @pytest.mark.slow
