@@ -205,6 +205,6 @@ def effects(names: Sequence[str], before: Manifest, after: Manifest) -> list[str
         elif more := new.sizes.documents - old.sizes.documents:
             found.append(f"Added {counted(more, 'document')} to {resized}.")
         else:
-            found.append(f"Tagged the text {name}.")
+            found.append(f"Added tags to the text {name}.")
     gone = (each for key, each in earlier.items() if own & {key, corpus_of(key)})
     return found + [f"Removed {_described(before, name)}." for name in gone]

@@ -63,7 +63,7 @@ def look(
     is_alike = "heading" in columns_of(Text.of(session, earlier)) if earlier else len(files) == 1
     by_chapters = is_asked or (is_alike and len(headings) >= _FEWEST_CHAPTERS)
     if not append and _ONLY_A_NUMBER.fullmatch(name) and (title := documents["title"][0]):
-        words = re.findall(r"\w+", re.split(r"[:;,]", title)[0].lower())
+        words = re.findall(r"\w+", re.split(r"[:;,]| or,", title)[0].lower())
         name = "-".join(words)[:_LONGEST_TITLE].strip("-") or name
     first = ranked(text.sentences, "sentence", 3)
     opening = " ".join(session.duckdb.frame(first)["text"])

@@ -226,6 +226,6 @@ def test_sql_points_to_the_command_that_drops_them(kept):
 
 def test_the_workbench_lists_them(kept):
     view = View(Served(kept.path, kept.limits), "sql", {})
-    assert list(page_of(view).context["saved"]) == ["common", "live"]
+    assert [each.name for each in page_of(view).context["saved"]] == ["common", "live"]
     stored = page_of(View(view.db, "texts", {})).panel("stored")
     assert stored.links({"name": "live", "kind": "view"})["name"].startswith("/sql?q=select")

@@ -112,7 +112,7 @@ SECTIONS = {
     "themes": SectionNotes(
         "Themes",
         f"Up to {themes.MOST_WORDS:,} words are drawn in passages, evenly from the texts, and "
-        f"factored into {themes.THEMES} topics, as by `lmsql topics`. One is listed under a text "
+        f"factored into {themes.THEMES} topics, as by `topics`. One is listed under a text "
         f"only if it is stable, is {themes.SLIGHT} times as common there as elsewhere, and that "
         "difference holds from sample to sample. The SQL starts from the weights that were found.",
     ),

@@ -221,8 +221,8 @@ def test_the_hub_is_read_with_its_token(db, folder, tmp_path):
 def test_the_workbench_opens_no_address_that_a_request_names(tea, site):
     address = f"{site.url}/part-1.jsonl"
     with workbench.serving(tea) as server:
-        assert address in server.change("train", name="m", text=address).text
-        server.change("train", name="m", text="tea", dev=address)
+        assert address in server.change("train", model="m", text=address).text
+        server.change("train", model="m", text="tea", dev=address)
         server.change("add", [(address, b"Tea.")], name="a", metadata=address)
         server.get("/search", text=address, against=address, q="tea")
     with pytest.raises(UsageError, match="opens no address"):
