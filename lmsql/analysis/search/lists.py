@@ -1,5 +1,6 @@
 """Counting each line of a list: thousands of phrases at once, or some patterns one by one."""
 
+import re
 from pathlib import Path
 
 from lmsql.analysis.search.phrases import Phrase
@@ -7,16 +8,19 @@ from lmsql.analysis.search.queries import Query
 from lmsql.core.choices import Punctuation, Segment, TokenSelection
 from lmsql.core.errors import LmsqlError, UsageError
 from lmsql.core.notices import counted, some, warn
+from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Location
 from lmsql.corpus.excerpts import Excerpt
 from lmsql.corpus.opening import open_text
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked
+from lmsql.readers.formats.detection import READ_WHOLE, TABLES
 from lmsql.storage.folders import read_stored
 from lmsql.tokenize.tokenizer import Whitespace
 
 # Each takes a search of its own.
 MOST_PATTERNS = 200
+_QUOTED_CELL = re.compile(r'^"((?:[^"]|"")+)"$')
 
 
 def listed_uses(
@@ -54,10 +58,19 @@ def listed_uses(
 
 
 def _lines(text: Text, file: Location) -> list[str]:
-    # Only its lines are used, so any language will do.
-    listing = open_text(text.session, Path(file), {"language": "en"}, Whitespace(Segment.LINE))
+    """A list has no header, also where a spreadsheet saved it. Records give their texts."""
+    suffixes = {each.lower() for each in Path(file).suffixes[-2:]}
+    options: LoadOptions = {"language": "en"}  # Only its lines are used, so any will do.
+    if ".xlsx" in suffixes:
+        options["header_row"] = 0
+    elif suffixes.isdisjoint({*READ_WHOLE, *TABLES} - {".csv", ".tsv"}):
+        options["input_format"] = "text"
+    listing = open_text(text.session, Path(file), options, Whitespace(Segment.LINE))
     paths = listing.table("sentences").paths
-    return [line.strip() for path in paths for line in read_stored(path)["text"]]
+    lines = [line.strip() for path in paths for line in read_stored(path)["text"]]
+    if ".csv" in suffixes:
+        return [_QUOTED_CELL.sub(lambda cell: cell[1].replace('""', '"'), line) for line in lines]
+    return lines
 
 
 def _phrase_uses(text: Text, phrases: dict[int, list[str]], selection: TokenSelection) -> Relation:

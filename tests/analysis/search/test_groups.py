@@ -90,6 +90,12 @@ def test_a_list_has_a_row_for_each_line_in_its_order(cats, file):
     assert patterns["count"].to_list() == [4, 0]
 
 
+@pytest.mark.parametrize(("name", "last"), [("a.csv", '"cat , sat"'), ("a.tsv", "cat , sat")])
+def test_a_list_from_a_spreadsheet_keeps_its_first_line(cats, file, name, last):
+    table = cats.count("c", list=file(f"my\r\ncat sat\r\n{last}\r\n", name))
+    assert table.select("value", "count").rows() == [("my", 5), ("cat sat", 3), ("cat , sat", 1)]
+
+
 def test_a_listed_phrase_may_be_of_any_length(cats, lines, file):
     long = " ".join(f"w{k % 7}" for k in range(300))
     lines("long", f"{long} w6\n{long}\n")
