@@ -87,13 +87,13 @@ def numbered(line: str, marked: bool = False) -> Numbered | None:
         if rest and not marked and (runs_on or line[0].islower()):
             return None
         kind = next(kind for kind in Kind if match.groupdict().get(kind.name))
-        return Numbered(kind, _value(match["number"]))
+        return Numbered(kind, number_value(match["number"]))
     if match := _BARE.match(line):
         # "1. Buy milk" is an item of a list.
         title = line[match.end() :]
         is_roman = not match["number"].isdecimal()
         if marked or not title or title.isupper() or (is_roman and len(title) < 60):
-            return Numbered(Kind.NUMERAL, _value(match["number"]))
+            return Numbered(Kind.NUMERAL, number_value(match["number"]))
     return None
 
 
@@ -111,7 +111,7 @@ def title_number(line: str) -> int | None:
     return _IN_ENGLISH.index(words) + 1 if words in _IN_ENGLISH else None
 
 
-def _value(number: str) -> int | None:
+def number_value(number: str) -> int | None:
     if number.isdecimal():
         return int(number)
     if re.fullmatch(_ROMAN, number, re.IGNORECASE):

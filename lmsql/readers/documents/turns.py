@@ -7,11 +7,13 @@ from itertools import chain, groupby, pairwise
 from operator import attrgetter
 
 from lmsql.core.errors import option
+from lmsql.readers.documents.plays import is_play, staged
 from lmsql.readers.documents.stream import Ending, Piece, pieces
 from lmsql.readers.formats.annotated import annotated_pieces
 from lmsql.readers.formats.content import Content, Turn, whole
 from lmsql.readers.formats.detection import TRANSCRIPT
-from lmsql.readers.formats.transcripts import read_transcript, seems_transcript
+from lmsql.readers.formats.transcripts import seems_script, seems_transcript, stretches_of
+from lmsql.readers.formats.turns import content_of
 from lmsql.readers.options import Loading
 from lmsql.readers.sources import decoding
 from lmsql.readers.sources.finding import Source
@@ -25,6 +27,7 @@ _LABELLED = Remark(
     "for a document of each turn.",
     warns=True,
 )
+_STAGED = Remark("Found acts or scenes, and left out what look like stage directions, in {files}")
 _UNSPOKEN = Remark("Left out the text that is in no one's turn, such as a title, in {files}")
 _SHOWN = 8
 
@@ -37,14 +40,18 @@ def as_transcript(
     blocks, given = chain([first], blocks), loading.options.get("input_format")
     if given != TRANSCRIPT and source.suffix != TRANSCRIPT:
         is_wanted = loading.options.get("turns")
-        if (not is_wanted and (given or loading.tokenizer.is_verbatim)) or not seems_transcript(
-            first
-        ):
+        if not is_wanted and (given or loading.tokenizer.is_verbatim):
+            return content, blocks
+        if not (seems_transcript(first) or seems_script(first, 4 if is_wanted else 30)):
             return content, blocks
         if not is_wanted:
             source.remarks.add(_LABELLED, source.name)
             return content, blocks
-    read = read_transcript(whole(blocks, source.name), source.name)
+    stretches = stretches_of(whole(blocks, source.name), source.name)
+    if is_play(stretches):
+        stretches = list(staged(stretches))
+        source.remarks.add(_STAGED, source.name)
+    read = content_of(stretches)
     if names := list(dict.fromkeys(str(turn.fields["speaker"]) for turn in read.turns)):
         more = f" and {len(names) - _SHOWN:,} more" * (len(names) > _SHOWN)
         source.remarks.add(_SPEAKERS, source.name, ", ".join(names[:_SHOWN]) + more)

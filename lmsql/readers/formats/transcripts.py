@@ -10,12 +10,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from lmsql.core.errors import LmsqlError, option
-from lmsql.readers.formats.content import Content
 from lmsql.readers.formats.turns import (
     FIELDS,
     Said,
     clock,
-    content_of,
     is_name,
     may_be_name,
     seconds_of,
@@ -27,6 +25,14 @@ _CLOCK = r"[0-9]{1,2}:[0-9]{1,2}(?::[0-9]{1,2})?"
 _PRECISE = rf"{_CLOCK}(?:[.,-][0-9]{{1,3}})?"
 _STAMP = rf"[\[(#]?{_PRECISE}(?: ?(?:-->|[-–]) ?{_PRECISE})?[\])#]?"
 _NAME = r"(?P<bracket>\[)?(?P<name>[^\W\d_][^:：\[\]\t]{0,59}?)(?(bracket)\])"
+# `ADA. Yes`, `MRS. LEE (softly). Yes`
+_IN_CAPITALS = (
+    r"(?P<name>(?:(?i:mrs?|ms|dr|capt|col|gen|prof|rev|st)\. ){0,2}(?!(?:MRS?|DR)\.)"
+    r"[A-ZÀ-Þ][A-ZÀ-Þ'’ -]{0,40}?[0-9]?)(?:\.(?:\s|$)|(?<=[A-ZÀ-Þ]{2})(?= [(\[]))"
+)
+_MANNER = re.compile(r"\A\s*(?:\([^()]{1,1000}\)|\[[^\[\]]{1,1000}\])[.:]?")
+_OPENS_IN_CAPITALS = re.compile(r"\n[ \t]*[A-ZÀ-Þ]{2}[A-ZÀ-Þ'’ -]{0,40}[.(\[]")
+_NUMERAL_OR_INITIAL = re.compile(r"[IVXLCDM]+|.")
 _ONLY_STAMP = re.compile(_STAMP)
 # Each style of label, and how often a name needs it to be a speaker's.
 _STYLES = [
@@ -38,7 +44,7 @@ _STYLES = [
     ),
     (rf"{_NAME}[\s-]{{1,20}}{_STAMP}$", 1),  # `Ada  0:01`, with the words below
     (rf"{_STAMP}[\s-]{{1,20}}{_NAME}(?<![.!?,])$", 2),
-    (r"(?P<name>(?:(?:Mr|Mrs|Ms|Dr|MR|MRS|MS|DR)\. )?[A-Z][A-Z'’ -]{0,40}[0-9]?)\.(?:\s|$)", 1),
+    (_IN_CAPITALS, 1),
     (rf"{_NAME}\t", 2),
     (rf"{_NAME}(?<![.!?,;])$", 2),  # A name alone, as in a table's cell
 ]
@@ -46,6 +52,7 @@ _LINE_END = re.compile(r"\r{0,2}\n|\r")
 _FIELD = re.compile(r"([^:]{1,40}):")
 _FIELD_OR_ROLE = {"author", "subject"}
 _SAMPLE = 8000
+_SAMPLE_OF_A_PLAY = 40_000  # It may have a preface.
 _WRAPPED = 50
 _LONGEST_FIELD = 80
 
@@ -72,7 +79,23 @@ def seems_transcript(text: str) -> bool:
     return spanned > before and 4 * spanned > sum(map(len, lines))
 
 
-def read_transcript(text: str, name: str) -> Content:
+def seems_script(text: str, speeches: int) -> bool:
+    """Whether its opening has so many speeches after a name in capitals, mostly close together."""
+    if len(_OPENS_IN_CAPITALS.findall(text, 0, _SAMPLE_OF_A_PLAY)) < speeches - 1:
+        return False
+    lines = _lines(text[:_SAMPLE_OF_A_PLAY])
+    labels = [
+        label
+        for label in _labels(lines, _IN_CAPITALS, 1)
+        if not _NUMERAL_OR_INITIAL.fullmatch(label.name)
+        and not lines[label.line][label.end :].isupper()
+    ]
+    replies = sum(a.name != b.name and b.line - a.line < 12 for a, b in pairwise(labels))
+    names, count = len({label.name for label in labels}), len(labels)
+    return count >= max(speeches, 1.3 * names) and replies >= max(names, count / 2)
+
+
+def stretches_of(text: str, name: str) -> list[Said]:
     lines = _lines(text)
     labels = max((_labels(lines, *style) for style in _STYLES), key=len)
     if not labels and text.strip():
@@ -80,7 +103,7 @@ def read_transcript(text: str, name: str) -> Content:
             f"Cannot read {name} as a transcript: no line opens with a speaker's label. "
             f"Write one as in 'Ada: Hello', or leave {option('input_format')} out."
         )
-    return content_of(_stretches(lines, labels))
+    return list(_stretches(lines, labels))
 
 
 def _lines(text: str) -> list[str]:
@@ -91,6 +114,10 @@ def _labels(lines: list[str], style: str, least: int) -> list[_Label]:
     matches = enumerate(map(re.compile(style).match, lines))
     start = _after_header(lines)
     found = [_Label(at, m["name"].strip(), m.end()) for at, m in matches if m and at >= start]
+    # Where speeches stand apart, a name that opens a later line belongs to a stage direction.
+    apart = [label for label in found if not (label.line and lines[label.line - 1])]
+    if style == _IN_CAPITALS and len(apart) > 0.8 * len(found):
+        found = apart
     uses = Counter(label.name.casefold() for label in found)
 
     def is_speaker(label: _Label) -> bool:
@@ -131,8 +158,11 @@ def _stretches(lines: list[str], labels: list[_Label]) -> Iterator[Said]:
         beside = [*lines[max(0, first - 1) : first], *lines[first + 1 : min(first + 2, end - 1)]]
         stamps = " ".join([line[: label.end], *filter(_ONLY_STAMP.fullmatch, beside)])
         time = clock(seconds_of(found[0])) if (found := re.search(_CLOCK, stamps)) else None
-        text = _words([line[label.end :], *lines[first + 1 : end]])
-        yield Said(text, {"speaker": speakers[label.name], "time": time})
+        text = "\n".join([line[label.end :], *lines[first + 1 : end]])
+        # After a colon, brackets may hold what was said.
+        if line[: label.end].rstrip(". ").endswith(label.name):
+            text = _MANNER.sub("", text)
+        yield Said(_words(text.split("\n")), {"speaker": speakers[label.name], "time": time})
 
 
 def _words(lines: list[str]) -> str:

@@ -45,7 +45,7 @@ class Said(NamedTuple):
     """A stretch of a file. Without `fields`, which name its `speaker`, it is no one's turn."""
 
     text: str
-    fields: Mapping[str, str | None] | None
+    fields: Mapping[str, object] | None
 
 
 def content_of(stretches: Iterable[Said], left_out: Set[LeftOut] = frozenset()) -> Content:

@@ -130,6 +130,63 @@ def test_a_text_without_labels_is_refused(load):
         load("We went home.", input_format="transcript")
 
 
+PLAY = """THE WEIR
+
+ACT I
+
+SCENE I. A mill.
+
+Enter ADA and MRS. LEE.
+
+ADA.
+Who is there? [_Aside._] I wonder (and well I may).
+
+MRS. LEE (coldly, though the others
+would not be). A friend. (She sits.)
+
+    A knock. The door opens, and there stands
+    CAPT. G. He bows.
+
+CAPT. G. Good day.
+
+I said good day. [Exit.
+
+ACT THE SECOND, SCENE 2
+
+The same, at night.
+
+ADA [waking]. He is gone.
+
+Exeunt.
+
+MRS. LEE. So he is.
+
+ADA. Yes.
+"""
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_printed_play_has_turns_acts_and_scenes_but_no_directions(load, told, line_end):
+    loaded = load(PLAY.replace("\n", line_end), turns=True)
+    assert turns(loaded) == [
+        ("ADA", "Who is there? I wonder (and well I may)."),
+        ("MRS. LEE", "A friend."),
+        ("CAPT. G", "Good day.\n\nI said good day."),
+        ("ADA", "He is gone."),
+        ("MRS. LEE", "So he is."),
+        ("ADA", "Yes."),
+    ]
+    assert loaded.documents.select("act", "scene").rows() == [(1, 1)] * 3 + [(2, 2)] * 3
+    assert "stage directions" in told.text
+
+
+def test_a_play_read_as_prose_earns_a_warning_and_numbered_stanzas_none(load, told):
+    load("".join(f"{n}.\n\nThe sea is wide.\n\n" for n in ["II", "III", "IV"] * 20))
+    assert not told.text
+    assert "ada" in load("ADA. Yes.\n\nBEN. No.\n\n" * 20).words
+    assert "turns=True" in told.text
+
+
 CHAT = """@UTF8
 @Begin
 @Participants:\tCHI Ivy Target_Child ,
