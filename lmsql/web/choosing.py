@@ -156,5 +156,7 @@ def _read(text: Text, column: str) -> tuple[Kind, pl.DataFrame]:
     if typed.are_numbers:
         return Kind.NUMBER, rows.drop_nulls("typed").select("document", value="number")
     if _stored(text, column) == pl.String:
-        return Kind.LABEL, engine.frame(values).select("document", "value")
+        return Kind.LABEL, engine.frame(relation("engine/stored", files=values))[
+            "document", "value"
+        ]
     return Kind.LABEL, rows.select("document", value="typed")
