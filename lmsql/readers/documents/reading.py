@@ -76,6 +76,8 @@ class Load:
         warn_of_unused(options, self._suffixes)
         if self.rows and options.get("chapters"):
             notice(f"{option('chapters', True)} does not divide the rows of a table.")
+        if self.rows and options.get("turns") and ".whatsapp" not in self._suffixes:
+            warn(f"{option('turns', True)} does not divide a table's rows. Give a file for each.")
 
     def sources(self, given: Sequence[object]) -> Iterator[object]:
         for are_names, group in groupby(given, lambda each: isinstance(each, str | os.PathLike)):

@@ -125,6 +125,11 @@ def test_prose_is_never_taken_for_a_transcript(load, told, prose):
     assert "Found no turns" in told.text
 
 
+def test_turns_says_that_it_leaves_rows_whole(read, file, told):
+    assert read(file(f'text\n"{typed()}"\n', "a.csv"), turns=True).documents.height == 1
+    assert "does not divide" in told.text
+
+
 def test_a_text_without_labels_is_refused(load):
     with pytest.raises(LmsqlError, match="no line opens with a speaker's label"):
         load("We went home.", input_format="transcript")
