@@ -19,6 +19,7 @@ from lmsql.engine.relations import Files, Relation, Source, numbered, relation, 
 from lmsql.engine.session import Session
 from lmsql.storage.entries import Corpus, Json, Part, Sizes, Span
 from lmsql.storage.folders import read_stored
+from lmsql.tokenize.spaces import blank_line
 from lmsql.tokenize.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 # Models store a fingerprint, so how one is made is part of the format.
 _FINGERPRINTED = 100_000
+_AROUND = 10_000  # More sentences than a paragraph has.
 _OF_TOKENS = ("sentences", "tokens", "vocabulary", "lemmas")
 _CALLED = {
     "pos": "parts of speech",
@@ -495,17 +497,36 @@ def annotated_words(text: Text, *, lemmas: bool = True) -> Relation:
 def passages(text: Text, span: Span | None = None) -> Relation:
     """One row per sentence of the corpus. `passage` is the first sentence of its paragraph."""
     sentences = within(text.table("sentences"), span)
-    return relation("corpus/speech/passages", sentences=sentences, segment=text.tokenizer.segment)
+    return relation(
+        "corpus/speech/passages",
+        sentences=sentences,
+        segment=text.tokenizer.segment,
+        pieces=Files(text.table("metadata").paths, ragged=True) if _is_cut(text) else None,
+        documents=text.table("documents"),
+        blank_line=blank_line(text.tokenizer.spaces),
+    )
+
+
+def _is_cut(text: Text) -> bool:
+    """Whether some of its documents are the passages of a longer one."""
+    import polars as pl
+
+    paths = text.table("metadata").paths if "metadata" in text.corpus.tables else []
+    return any({"passage", "passage_of"} <= set(pl.read_parquet_schema(each)) for each in paths)
 
 
 def speech(text: Text, span: Span | None = None) -> Relation:
     from lmsql.corpus.layers.speech import find_speech
 
+    # A span of passages may begin or end inside a paragraph.
+    wider = (span[0] - _AROUND, span[1] + _AROUND) if span and _is_cut(text) else span
+
     def table(name: str) -> Source:
-        return within(text.table(name), None if name == "vocabulary" else span)
+        return within(text.table(name), None if name == "vocabulary" else wider)
 
     spoken = table("spoken") if "spoken" in text.corpus.tables else None
-    return find_speech(text.tokenizer, table, passages(text, span), spoken)
+    found = find_speech(text.tokenizer, table, passages(text, wider), spoken)
+    return found if wider == span else relation("corpus/derived/within", rows=found, span=span)
 
 
 def has_layer(text: Text, name: str) -> bool:

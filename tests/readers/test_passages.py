@@ -35,3 +35,18 @@ def test_a_row_s_passages_have_its_metadata(db):
         (3, "2", 1831, 9),
         (4, "3", 1831, 9),
     ]
+
+
+@pytest.mark.parametrize("is_derived", [False, True])
+def test_a_cut_inside_a_quotation_changes_no_speech(db, file, monkeypatch, is_derived):
+    story = "“We go now. It is late. Come on,” he said. They went.\n\n“Wait. Stay\n\nShe sat. No."
+    books = file(story, "a.txt"), file("He left. “Stop", "b.txt"), file("Rain fell. Why?", "c.txt")
+    db.add("whole", *books)
+    db.add("cut", *books, passage=1)
+    if is_derived:
+        monkeypatch.setattr("lmsql.corpus.derived.SEGMENT_TOKENS", 5)
+        db.index("cut")
+    spoken = "select word from tokens where corpus = $name and is_speech and not is_punctuation"
+    for name in ("whole", "cut"):
+        words = " ".join(db.sql(spoken, {"name": name})["word"])
+        assert words == "we go now it is late come on wait stay stop"
