@@ -17,11 +17,10 @@ from lmsql.engine.session import Session
 from lmsql.output.charts.figure import Figure
 
 if TYPE_CHECKING:
-    from lmsql.analysis.topics import Topics
-    from lmsql.engine.relations import Relation, Source
+    from lmsql.analysis.topics import Passages
 
 MOST_TOPICS = 200
-MOST_ROWS = 25_000_000
+MOST_ROWS = 10_000_000
 MOST_QUOTED = 200_000
 _USUAL_TOP = {TopicSection.WORDS: 10, TopicSection.PASSAGES: 3, TopicSection.DOCUMENTS: 0}
 
@@ -101,13 +100,24 @@ def topics(
         stopped = usual_stop_list(source.tokenizer, counted_as)
     else:
         stopped = stop_list(stopwords, [source], TokenSelection(counted_as, Punctuation.DROP))
-    found = Topics.of(Passages(source, passage, counted_as, stopped, seed), count)
-    found.mention(count)
+    passages = Passages(source, passage, counted_as, stopped, seed)
     top = _USUAL_TOP[wanted] if top is None else top
+    if wanted is not TopicSection.WORDS:
+        _check_rows(passages, wanted, count, top)
+    found = Topics.of(passages, count)
+    found.mention(count)
     if is_divided:
         rows = found.divided_table(top, periods.rows if periods else None, labels, sample_by)
+    elif wanted is TopicSection.WORDS:
+        rows = found.word_table(top)
+    elif wanted is TopicSection.PASSAGES:
+        rows = found.passage_table(top, labels)
     else:
-        rows = _section(found, wanted, top, labels)
+        rows = found.document_table(top, labels)
+    is_quoted = wanted is TopicSection.PASSAGES
+    if top and (is_quoted or (wanted is TopicSection.DOCUMENTS and top < count)):
+        each = "topic" if is_quoted else "document"
+        notice(f"Showing the top {top:,} of each {each}. {option('top', 0)} shows them all.")
     table = session.duckdb.frame(rows)
     if figure:
         from lmsql.output.charts.topics import shares_chart
@@ -120,22 +130,14 @@ def topics(
     return table
 
 
-def _section(
-    found: "Topics", wanted: TopicSection, top: int, labels: "Source | None"
-) -> "Relation":
-    if wanted is TopicSection.WORDS:
-        return found.word_table(top)
-    count, is_quoted = len(found.factors.words), wanted is TopicSection.PASSAGES
-    if is_quoted:
-        rows, most = count * min(top or MOST_ROWS, found.passages.listed.height), MOST_QUOTED
+def _check_rows(passages: "Passages", wanted: TopicSection, count: int, top: int) -> None:
+    """Refuse, before the work, a table too long to hold."""
+    if wanted is TopicSection.PASSAGES:
+        rows, most = count * min(top or MOST_ROWS, passages.listed.height), MOST_QUOTED
     else:
-        rows, most = found.passages.text.sizes.documents * min(top or count, count), MOST_ROWS
+        rows, most = passages.text.sizes.documents * min(top or count, count), MOST_ROWS
     if rows > most:
         raise LmsqlError(
             f"That makes up to {rows:,} rows, and the limit is {most:,}. Lower {option('top')}, "
             f"or keep every document's shares with {option('save', 'NAME')}."
         )
-    if top and (is_quoted or top < count):
-        each = "topic" if is_quoted else "document"
-        notice(f"Showing the top {top:,} of each {each}. {option('top', 0)} shows them all.")
-    return found.passage_table(top, labels) if is_quoted else found.document_table(top, labels)

@@ -191,3 +191,10 @@ def test_the_matrix_is_tf_idf_of_the_words_that_are_neither_rare_nor_everywhere(
     assert (found[0] @ found[0].T).toarray() == pytest.approx(
         (expected @ expected.T).toarray(), abs=1e-5
     )
+
+
+def test_too_many_rows_are_refused_before_the_work(topics, monkeypatch):
+    monkeypatch.setattr("lmsql.commands.topics.MOST_ROWS", 59)
+    monkeypatch.setattr("lmsql.analysis.topics.Topics", None)
+    with pytest.raises(lmsql.LmsqlError, match="60 rows, and the limit is 59"):
+        topics(section="documents")
