@@ -36,7 +36,7 @@ def by_gensim(path: str) -> tuple[float, Any]:
     return time.perf_counter() - started, model.wv
 
 
-seconds, vectors = {"lmsql": by_lmsql, "gensim": by_gensim}[sys.argv[2]](*sys.argv[3:])
+seconds, vectors = by_lmsql(*sys.argv[3:]) if sys.argv[2] == "lmsql" else by_gensim(sys.argv[3])
 answer = {"seconds": seconds}
 for name, file in (("WordSim-353", "wordsim353.tsv"), ("SimLex-999", "simlex999.txt")):
     lines = Path(sys.argv[1], file).read_text(encoding="utf-8").lower().splitlines()
