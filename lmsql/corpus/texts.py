@@ -497,12 +497,13 @@ def annotated_words(text: Text, *, lemmas: bool = True) -> Relation:
 def passages(text: Text, span: Span | None = None) -> Relation:
     """One row per sentence of the corpus. `passage` is the first sentence of its paragraph."""
     sentences = within(text.table("sentences"), span)
+    is_cut = _is_cut(text)
     return relation(
         "corpus/speech/passages",
         sentences=sentences,
         segment=text.tokenizer.segment,
-        pieces=Files(text.table("metadata").paths, ragged=True) if _is_cut(text) else None,
-        documents=text.table("documents"),
+        pieces=Files(text.table("metadata").paths, ragged=True) if is_cut else None,
+        documents=text.table("documents") if is_cut else None,
         blank_line=blank_line(text.tokenizer.spaces),
     )
 
