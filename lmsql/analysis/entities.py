@@ -8,7 +8,9 @@ from lmsql.core.choices import NameType
 from lmsql.core.errors import LmsqlError, invocation, option
 from lmsql.core.notices import counted, notice, some
 from lmsql.core.parameters import Location
-from lmsql.corpus.texts import Text, annotated, in_text, passages
+from lmsql.corpus.layers.annotated import annotated
+from lmsql.corpus.layers.speech import passages
+from lmsql.corpus.texts import Text, in_text
 from lmsql.engine.relations import Relation, Source, relation, values
 from lmsql.tokenize.languages import in_any_language, language_rules
 

@@ -6,8 +6,9 @@ from functools import cached_property
 
 from lmsql.analysis.dictionaries import Dictionary
 from lmsql.analysis.sides import Labelling
-from lmsql.corpus.derived import Derivation, within
-from lmsql.corpus.texts import Text, speech
+from lmsql.corpus.derived.segments import Derivation, within
+from lmsql.corpus.layers.speech import speech
+from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, identifier, relation
 from lmsql.storage.entries import DataFile, Span
 from lmsql.storage.folders import Folder

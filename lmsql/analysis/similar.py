@@ -19,7 +19,7 @@ from lmsql.core.choices import Punctuation, TokenSelection, Unit
 from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import counted, notice
 from lmsql.core.progress import progress
-from lmsql.corpus.derived import Derivation
+from lmsql.corpus.derived.segments import Derivation
 from lmsql.corpus.samples import Samples
 from lmsql.corpus.shift import Shift
 from lmsql.corpus.texts import Text

@@ -11,7 +11,7 @@ from lmsql.core.choices import Punctuation, TokenSelection, Unit
 from lmsql.core.errors import LmsqlError, invocation, option
 from lmsql.core.notices import notice, some
 from lmsql.core.parameters import DataFrame
-from lmsql.corpus.derived import within
+from lmsql.corpus.derived.segments import within
 from lmsql.corpus.query_tokens import typed_words
 from lmsql.corpus.texts import Text, Tokens, annotated_words
 from lmsql.engine.relations import Relation, Source, relation, stacked

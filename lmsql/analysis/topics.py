@@ -27,7 +27,7 @@ from lmsql.core.notices import counted, notice, warn
 from lmsql.core.progress import progress
 from lmsql.core.threads import in_threads
 from lmsql.corpus.citations import sentence_citations
-from lmsql.corpus.derived import within
+from lmsql.corpus.derived.segments import within
 from lmsql.corpus.samples import Samples, margins
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files, Relation, Source, relation

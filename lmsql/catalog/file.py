@@ -19,7 +19,7 @@ from lmsql.catalog.scalars import SCALARS
 from lmsql.catalog.views import commenting, metadata_types, views
 from lmsql.core.errors import LmsqlError, option
 from lmsql.core.outputs import output_draft
-from lmsql.corpus.lemmas import store_lemmas
+from lmsql.corpus.derived.lemmas import store_lemmas
 from lmsql.engine.failures import reworded
 from lmsql.engine.relations import identifier
 from lmsql.engine.render import render

@@ -24,10 +24,11 @@ from lmsql.core.choices import Punctuation, TokenSelection, Unit
 from lmsql.core.errors import LmsqlError
 from lmsql.core.layers import COLUMNS
 from lmsql.core.symbols import LARGEST_ORDER, SYMBOLS
-from lmsql.corpus.derived import Derivation
+from lmsql.corpus.derived.segments import Derivation
+from lmsql.corpus.layers.annotated import has_layer
 from lmsql.corpus.load.retokenizing import words_differ
 from lmsql.corpus.ngrams import pairs
-from lmsql.corpus.texts import Text, has_layer, sentences_without
+from lmsql.corpus.texts import Text, sentences_without
 from lmsql.engine.relations import Files, Relation, Sql, identifier, relation
 from lmsql.engine.render import literal, quoted, render, statement
 from lmsql.engine.session import Session, ranked

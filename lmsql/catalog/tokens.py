@@ -4,10 +4,11 @@ import itertools
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from lmsql.corpus import derived
-from lmsql.corpus.lemmas import store_lemmas
-from lmsql.corpus.texts import Text, annotated_words, speech
-from lmsql.corpus.words import LAYER_COLUMNS, Words
+from lmsql.corpus.derived import segments
+from lmsql.corpus.derived.lemmas import store_lemmas
+from lmsql.corpus.derived.words import LAYER_COLUMNS, Words
+from lmsql.corpus.layers.speech import speech
+from lmsql.corpus.texts import Text, annotated_words
 from lmsql.engine.relations import Files, Relation, relation
 from lmsql.engine.session import Session
 from lmsql.storage.entries import Corpus, Span
@@ -32,8 +33,8 @@ def token_rows(
     if _has_lemmas(columns):
         store_lemmas(session, corpora)
     tables = [Words.of(Text.of(session, corpus), columns) for corpus in corpora]
-    if sum(corpus.sizes.tokens for corpus in corpora) >= derived.FEWEST_TOKENS:
-        derived.store_small(session, [(each.text.corpus, each.derivation) for each in tables])
+    if sum(corpus.sizes.tokens for corpus in corpora) >= segments.FEWEST_TOKENS:
+        segments.store_small(session, [(each.text.corpus, each.derivation) for each in tables])
     found = [(each, each.text.derived(each.derivation)) for each in tables]
 
     def kind(pair: tuple[Words, Files | None]) -> tuple[tuple[str, ...], bool] | None:
@@ -83,10 +84,10 @@ def _joined(
         "catalog/joined_tokens",
         corpora=corpora,
         stride=_STRIDE,
-        words=derived.within(annotated_words(text, lemmas=_has_lemmas(columns)), span),
+        words=segments.within(annotated_words(text, lemmas=_has_lemmas(columns)), span),
         has_lemmas=_has_lemmas(columns),
         speech=speech(text, span) if has_speech else None,
-        sentences=derived.within(text.table("sentences"), span),
+        sentences=segments.within(text.table("sentences"), span),
     )
 
 

@@ -9,9 +9,9 @@ from lmsql.catalog.tokens import first_token_rows, token_rows
 from lmsql.core.choices import TokenSelection
 from lmsql.core.errors import DamageError, LmsqlError, as_flag, spell
 from lmsql.core.notices import warn
+from lmsql.corpus.derived.words import SLOW_COLUMNS
 from lmsql.corpus.ngrams import Counting, ngram_counts
 from lmsql.corpus.texts import Text
-from lmsql.corpus.words import SLOW_COLUMNS
 from lmsql.engine.relations import Relation, Sql, identifier, relation, values
 from lmsql.engine.render import documentation, render, statement
 from lmsql.engine.session import Session

@@ -35,7 +35,7 @@ def index(
     """
     entry = session.manifest.entry(model.partition(":")[0])
     if isinstance(entry, Corpus):
-        from lmsql.corpus.indexing import index_corpus
+        from lmsql.corpus.derived.indexing import index_corpus
 
         size = index_corpus(session, session.manifest.text(model)[0], drop)
         return known_frame(_COLUMNS, [[entry.name, size, None]])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from lmsql.core.choices import Unit
-from lmsql.corpus.derived import within
+from lmsql.corpus.derived.segments import within
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation
 from lmsql.storage.entries import Span

@@ -7,7 +7,7 @@ from lmsql.core.choices import Punctuation, TokenSelection
 from lmsql.core.errors import option, require
 from lmsql.core.notices import counted
 from lmsql.core.symbols import LARGEST_ORDER, symbols_for
-from lmsql.corpus.derived import within
+from lmsql.corpus.derived.segments import within
 from lmsql.corpus.query_tokens import typed_words
 from lmsql.corpus.shift import Shift, shards_for
 from lmsql.corpus.texts import Text
@@ -93,7 +93,7 @@ def _opening_runs(text: Text, counting: Counting) -> Source | None:
     """The stretches of text that open with the words of `after`, if its places can tell."""
     if not counting.after or counting.boundaries:
         return None
-    from lmsql.corpus.excerpts import WHOLE_SENTENCE, Excerpt
+    from lmsql.corpus.derived.excerpts import WHOLE_SENTENCE, Excerpt
 
     drops = counting.selection.punctuation is Punctuation.DROP
     margin = WHOLE_SENTENCE if drops else counting.n - len(counting.after)

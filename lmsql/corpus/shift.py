@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from lmsql.core.choices import TokenSelection
 from lmsql.core.files import delete_if_free
-from lmsql.corpus.derived import within
+from lmsql.corpus.derived.segments import within
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Files, Relation, Source, relation
 from lmsql.storage.entries import Span

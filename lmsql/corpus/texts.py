@@ -6,29 +6,20 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from lmsql.core.choices import TokenSelection, Unit, Voice
 from lmsql.core.errors import LmsqlError, invocation
-from lmsql.core.layers import COLUMNS, FROM_FILES
+from lmsql.core.layers import FROM_FILES
 from lmsql.core.notices import counted, warn
-from lmsql.corpus.derived import Derivation, InSql, derived_files, within
+from lmsql.corpus.derived.segments import within
+from lmsql.corpus.layers.annotated import annotated, has_layer
 from lmsql.corpus.layers.coverage import gaps
-from lmsql.corpus.lemmas import lemma_table
+from lmsql.corpus.tables import CorpusTables
 from lmsql.engine.relations import Files, Relation, Source, numbered, relation, values
 from lmsql.engine.session import Session
 from lmsql.storage.entries import Corpus, Json, Part, Sizes, Span
-from lmsql.storage.folders import read_stored
-from lmsql.tokenize.spaces import blank_line
-from lmsql.tokenize.tokenizer import Tokenizer
 
-if TYPE_CHECKING:
-    from lmsql.readers.formats.exported_tokens import Export
-
-# Models store a fingerprint, so how one is made is part of the format.
-_FINGERPRINTED = 100_000
-_AROUND = 10_000  # More sentences than a paragraph has.
-_OF_TOKENS = ("sentences", "tokens", "vocabulary", "lemmas")
 _CALLED = {
     "pos": "parts of speech",
     "tag": "tagger's tags",
@@ -42,17 +33,12 @@ SIZE_COLUMNS = {size.name: "bigint" for size in fields(Sizes)}
 
 
 @dataclass(frozen=True)
-class Text:
+class Text(CorpusTables):
     """`subset` lists the sentences in the text; without one it is the whole corpus."""
 
-    session: Session
-    label: str
-    corpus: Corpus
     sizes: Sizes
     part: Part | None = None
     subset: Source | None = None
-    # Tables that replace the corpus's own, when a model tokenizes it another way.
-    retokenized: Corpus | None = None
     # With a voice, the text has only some tokens of its sentences.
     voice: Voice | None = None
     # Whether its tokens are themselves tags, as typed for a model of tags.
@@ -70,44 +56,6 @@ class Text:
         subset = session.files(label, part.tables["sentences"])
         return cls(session, label, corpus, part.sizes, part, subset)
 
-    @property
-    def tokenizer(self) -> Tokenizer:
-        return (self.retokenized or self.corpus).tokenizer
-
-    @property
-    def is_stored(self) -> bool:
-        return self.session.manifest.holds(self.corpus)
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """A hash of the tokens, which does not depend on the name, the file or the engine."""
-        digest = hashlib.sha256()
-        for name, column in (("vocabulary", "form"), ("tokens", "token")):
-            left = _FINGERPRINTED
-            for path in self.table(name).paths:
-                first = read_stored(path, left)[column]
-                digest.update((first.cast(str) + " ").str.join().item().encode())
-                if not (left := left - first.len()):
-                    break
-        return f"{(self.retokenized or self.corpus).sizes.tokens}-{digest.hexdigest()[:32]}"
-
-    @cached_property
-    def checksum(self) -> str | None:
-        """That of its source, if the corpus is one document."""
-        if self.corpus.sizes.documents != 1 or "documents" not in self.corpus.tables:
-            return None
-        checksum: str | None = read_stored(self.table("documents").paths[0])["checksum"][0]
-        return checksum
-
-    @cached_property
-    def export(self) -> Export | None:
-        """The record of the exported tokens that its corpus was read from, if any."""
-        if not ((root := self.session.store.root) / "exports").is_dir():
-            return None
-        from lmsql.readers.formats.exported_tokens import Exports
-
-        return Exports(root).find(self.checksum)
-
     def provenance(self) -> Json:
         """What a model records of its training text, to recognise that text when it scores it."""
         return {
@@ -120,35 +68,10 @@ class Text:
             **({"export": self.checksum} if self.export and not self.subset else {}),
         }
 
-    def table(self, name: str) -> Files:
-        corpus = (name in _OF_TOKENS and self.retokenized) or self.corpus
-        if name == "lemmas":
-            return lemma_table(self.session, corpus)
-        return self.session.files(corpus.name, corpus.tables[name])
-
     @property
     def entire(self) -> Text:
         """The whole of its corpus, in its voice."""
         return replace(self, sizes=self.corpus.sizes, part=None, subset=None)
-
-    def derived(self, derivation: Derivation, *, build: bool = True) -> Files | None:
-        """A derived table of its corpus, or None if that is to be scanned."""
-        # During an append, the corpus has more text than its entry in the manifest.
-        if self.retokenized or self.corpus not in self.session.manifest.corpora:
-            return None
-        return derived_files(self.session, self.corpus, derivation, build=build)
-
-    def derivation(
-        self,
-        name: str,
-        doing: str,
-        rows: Callable[[Span], Relation],
-        whole: Literal["sentence", "document", "corpus"] = "document",
-        basis: str = "",
-    ) -> Derivation:
-        """A table whose `rows` are SQL on a span of the corpus's sentences."""
-        build = InSql(self.session, name, f"{doing} of {self.corpus.name}, once", rows)
-        return Derivation(name, build, whole, basis)
 
     def restricted(self, subset: Source, documents: Source | None = None) -> Text:
         """A text of only some of these sentences, with its sizes counted."""
@@ -389,9 +312,7 @@ class Tokens:
             )
 
         if build:
-            self.text.stored_outline(
-                build
-            )  # Whatever counts by document asks for their sizes next.
+            self.text.stored_outline(build)  # The documents' sizes are asked for next.
         return self.by_whole_documents("counts", "Counting the words", rows, build=build)
 
     @property
@@ -416,6 +337,8 @@ class Tokens:
     @property
     def speech(self) -> Source:
         """One row per token of speech in the whole corpus: sentence and position."""
+        from lmsql.corpus.layers.speech import speech
+
         return self._kept("speech", "Finding the speech", partial(speech, self.text))
 
     @property
@@ -463,19 +386,6 @@ def of_documents(rows: Source, documents: Source, columns: str = "*") -> Relatio
     return relation("corpus/of_documents", rows=rows, documents=documents, columns=columns)
 
 
-def annotated(text: Text) -> Relation:
-    """One row per token of the text's whole corpus, with the columns of the layers."""
-    has_layers = text.corpus.layers and not text.retokenized
-    return relation(
-        "corpus/layers/annotated",
-        tokens=text.table("tokens"),
-        layers=text.table("layers") if has_layers else None,
-        # An empty corpus stands for several, as in a catalog file.
-        is_partial=bool(gaps(text.corpus)) or not text.corpus.sizes.sentences,
-        columns=COLUMNS,
-    )
-
-
 def in_text(text: Text, rows: Source) -> Source:
     """Those of the rows, one for each token of a corpus, that are in the text."""
     if not text.subset:
@@ -492,47 +402,6 @@ def annotated_words(text: Text, *, lemmas: bool = True) -> Relation:
         vocabulary=text.table("vocabulary"),
         lemmas=text.table("lemmas") if lemmas else None,
     )
-
-
-def passages(text: Text, span: Span | None = None) -> Relation:
-    """One row per sentence of the corpus. `passage` is the first sentence of its paragraph."""
-    sentences = within(text.table("sentences"), span)
-    is_cut = _is_cut(text)
-    return relation(
-        "corpus/speech/passages",
-        sentences=sentences,
-        segment=text.tokenizer.segment,
-        pieces=Files(text.table("metadata").paths, ragged=True) if is_cut else None,
-        documents=text.table("documents") if is_cut else None,
-        blank_line=blank_line(text.tokenizer.spaces),
-    )
-
-
-def _is_cut(text: Text) -> bool:
-    """Whether some of its documents are the passages of a longer one."""
-    import polars as pl
-
-    paths = text.table("metadata").paths if "metadata" in text.corpus.tables else []
-    return any({"passage", "passage_of"} <= set(pl.read_parquet_schema(each)) for each in paths)
-
-
-def speech(text: Text, span: Span | None = None) -> Relation:
-    from lmsql.corpus.layers.speech import find_speech
-
-    # A span of passages may begin or end inside a paragraph.
-    wider = (span[0] - _AROUND, span[1] + _AROUND) if span and _is_cut(text) else span
-
-    def table(name: str) -> Source:
-        return within(text.table(name), None if name == "vocabulary" else wider)
-
-    spoken = table("spoken") if "spoken" in text.corpus.tables else None
-    found = find_speech(text.tokenizer, table, passages(text, wider), spoken)
-    return found if wider == span else relation("corpus/derived/within", rows=found, span=span)
-
-
-def has_layer(text: Text, name: str) -> bool:
-    """Whether some sentence of its corpus has. Other tokens than the stored ones have none."""
-    return not text.retokenized and any(layer.name == name for layer in text.corpus.layers)
 
 
 def require_layer(text: Text, name: str) -> None:

@@ -132,7 +132,7 @@ def test_the_derived_table_and_the_shown_sql_give_the_same(db, monkeypatch):
     db.add("c", texts(ENGLISH, GERMAN), language="en")
     scanned = db.measure("c")
     assert_frame_equal(db.sql(db.show_sql(lambda db: db.measure("c"))), scanned)
-    monkeypatch.setattr("lmsql.corpus.derived.FEWEST_TOKENS", 0)
+    monkeypatch.setattr("lmsql.corpus.derived.segments.FEWEST_TOKENS", 0)
     assert_frame_equal(db.measure("c"), scanned)
     db.add("c", texts(FRENCH), append=True)
     assert db.measure("c")["language"].to_list() == ["en", "de", "fr"]

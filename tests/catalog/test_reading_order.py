@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from lmsql.catalog.name_filters import NameFilters
-from lmsql.corpus import derived, words
+from lmsql.corpus.derived import segments, words
 from lmsql.storage.store import Store
 from lmsql.web.served import Served
 
@@ -32,8 +32,8 @@ def ants(db):
 @pytest.fixture
 def as_if_large(monkeypatch):
     def start():
-        monkeypatch.setattr(derived, "FEWEST_TOKENS", 0)
-        monkeypatch.setattr(derived, "SEGMENT_TOKENS", 14)
+        monkeypatch.setattr(segments, "FEWEST_TOKENS", 0)
+        monkeypatch.setattr(segments, "SEGMENT_TOKENS", 14)
         monkeypatch.setattr(words, "_ROWS_A_GROUP", 5)
 
     return start
@@ -102,7 +102,7 @@ def test_the_table_gains_columns_as_they_are_read_and_follows_an_append(ants, as
 def test_many_small_corpora_are_spelled_out_in_one_commit(db, lines, monkeypatch):
     for name in "abcde":
         lines(name, f"{name} x")
-    monkeypatch.setattr(derived, "FEWEST_TOKENS", 10)
+    monkeypatch.setattr(segments, "FEWEST_TOKENS", 10)
     commits, commit = [], Store.commit
     monkeypatch.setattr(Store, "commit", lambda *given: commits.append(commit(*given)))
     query = "select corpus, word from tokens where position = 1"

@@ -12,7 +12,7 @@ from programs import seeds
 from treebanks import conllu
 
 import lmsql
-from lmsql.corpus import derived
+from lmsql.corpus.derived import segments
 from lmsql.storage.store import Store
 
 WORDS = [
@@ -133,13 +133,13 @@ def _documents(rng, count):
 
 @pytest.fixture
 def tiny_segments(monkeypatch):
-    monkeypatch.setattr(derived, "SEGMENT_TOKENS", 150)
+    monkeypatch.setattr(segments, "SEGMENT_TOKENS", 150)
     monkeypatch.setattr("lmsql.readers.batches.BATCH_TOKENS", 100)
 
 
 @pytest.fixture
 def on_first_use(monkeypatch):
-    monkeypatch.setattr(derived, "FEWEST_TOKENS", 0)
+    monkeypatch.setattr(segments, "FEWEST_TOKENS", 0)
 
 
 @pytest.fixture
@@ -177,7 +177,7 @@ def test_answers_are_the_same_with_and_without(seed, tmp_path, tiny_segments, mo
             for text in rng.sample(TEXTS, 3):
                 unit, chance, answers = rng.choice(UNITS), rng.random(), []
                 for db, fewest in ((plain, 10**9), (indexed, 0)):
-                    monkeypatch.setattr(derived, "FEWEST_TOKENS", fewest)
+                    monkeypatch.setattr(segments, "FEWEST_TOKENS", fewest)
                     answers.append(_outcome(question, db, text, unit, random.Random(chance)))
                 assert_frame_equal(*answers)
     assert set(_tables(plain)) <= {"lemmas"}
@@ -214,7 +214,7 @@ def test_an_append_keeps_large_segments_and_many_leave_few(cats, tiny_segments, 
     before = len(_tables(cats)["counts"])
     for _ in range(8):
         cats.add("c", pl.DataFrame({"text": ["A cat."]}), append=True)
-        monkeypatch.setattr(derived, "FEWEST_TOKENS", 0)
+        monkeypatch.setattr(segments, "FEWEST_TOKENS", 0)
         cats.ngrams("c")
     after = _tables(cats)["counts"]
     assert after[0] == first
@@ -269,13 +269,13 @@ def test_a_full_disk_costs_only_the_table(cats, on_first_use, monkeypatch, caplo
 
 
 def test_rivals_build_a_table_once(cats, on_first_use, monkeypatch):
-    built, extended = [], derived._extended
+    built, extended = [], segments._extended
 
     def counted(session, corpus, derivation, *rest):
         built.append(derivation.name)
         return extended(session, corpus, derivation, *rest)
 
-    monkeypatch.setattr(derived, "_extended", counted)
+    monkeypatch.setattr(segments, "_extended", counted)
     rivals = [threading.Thread(target=cats.ngrams, args=("c", 2)) for _ in range(3)]
     for each in rivals:
         each.start()

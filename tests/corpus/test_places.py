@@ -13,7 +13,7 @@ from lmsql.storage.store import Store
 @pytest.fixture
 def indexed(db, monkeypatch):
     monkeypatch.setattr("lmsql.storage.mapped.ARRAY_BLOCK_BYTES", 64)
-    monkeypatch.setattr("lmsql.corpus.pages.PAGE_SENTENCES", 4)
+    monkeypatch.setattr("lmsql.corpus.derived.pages.PAGE_SENTENCES", 4)
     rng = random.Random(0)
     words = ["cat", "sat", "on", "a", "mat", "dog"]
     texts = [f"The {' '.join(rng.choices(words, k=6))}." for _ in range(40)]
@@ -64,5 +64,5 @@ def test_a_flipped_bit_is_refused_or_not_read(indexed, table):
 
 def test_a_common_word_is_scanned_for(indexed, monkeypatch):
     expected = indexed.collocates("c", "cat")
-    monkeypatch.setattr("lmsql.corpus.places.MOST_GATHERED", 50)
+    monkeypatch.setattr("lmsql.corpus.derived.places.MOST_GATHERED", 50)
     assert indexed.collocates("c", "cat").equals(expected)

@@ -44,7 +44,7 @@ def test_a_cut_inside_a_quotation_changes_no_speech(db, file, monkeypatch, is_de
     db.add("whole", *books)
     db.add("cut", *books, passage=1)
     if is_derived:
-        monkeypatch.setattr("lmsql.corpus.derived.SEGMENT_TOKENS", 5)
+        monkeypatch.setattr("lmsql.corpus.derived.segments.SEGMENT_TOKENS", 5)
         db.index("cut")
     spoken = "select word from tokens where corpus = $name and is_speech and not is_punctuation"
     for name in ("whole", "cut"):

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from lmsql.analysis.search.phrases import drops_marks
 from lmsql.analysis.search.queries import Query, check_pos
 from lmsql.core.choices import Punctuation, Side, TokenSelection
-from lmsql.corpus.excerpts import WHOLE_SENTENCE, Excerpt
+from lmsql.corpus.derived.excerpts import WHOLE_SENTENCE, Excerpt
+from lmsql.corpus.derived.windows import Windows
 from lmsql.corpus.texts import Text
-from lmsql.corpus.windows import Windows
 from lmsql.engine.relations import Relation, Source, relation
 
 

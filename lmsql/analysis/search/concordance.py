@@ -15,10 +15,10 @@ from lmsql.analysis.search.phrases import unbroken
 from lmsql.core.choices import Punctuation, Sort, TokenSelection
 from lmsql.core.errors import DamageError, LmsqlError, UsageError, option, require
 from lmsql.corpus.citations import chapters, citations, sentence_citations
+from lmsql.corpus.derived.excerpts import WHOLE_SENTENCE, Excerpt
+from lmsql.corpus.derived.windows import neighbours
 from lmsql.corpus.document_columns import document_values, require_column, sort_values
-from lmsql.corpus.excerpts import WHOLE_SENTENCE, Excerpt
 from lmsql.corpus.texts import Text
-from lmsql.corpus.windows import neighbours
 from lmsql.engine.base import Row
 from lmsql.engine.relations import Relation, Source, identifier, relation, stacked, values
 from lmsql.tokenize.spaces import BLANK, WHITE_SPACE

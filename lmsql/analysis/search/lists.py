@@ -10,7 +10,7 @@ from lmsql.core.errors import LmsqlError, UsageError
 from lmsql.core.notices import counted, some, warn
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Location
-from lmsql.corpus.excerpts import Excerpt
+from lmsql.corpus.derived.excerpts import Excerpt
 from lmsql.corpus.opening import open_text
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked

@@ -11,8 +11,9 @@ from lmsql.analysis.search.narrowing import branches, possible_runs
 from lmsql.analysis.search.patterns import IS_MARK, Pattern, Test
 from lmsql.core.choices import Unit
 from lmsql.core.errors import LmsqlError, option
-from lmsql.corpus.excerpts import Excerpt, marks_of, places_of
-from lmsql.corpus.texts import Text, Tokens, annotated, annotated_words, has_layer
+from lmsql.corpus.derived.excerpts import Excerpt, marks_of, places_of
+from lmsql.corpus.layers.annotated import annotated, has_layer
+from lmsql.corpus.texts import Text, Tokens, annotated_words
 from lmsql.engine.base import Row
 from lmsql.engine.relations import Relation, Source, Sql, relation
 

@@ -21,7 +21,7 @@ from lmsql.analysis.search.patterns import (
 )
 
 if TYPE_CHECKING:
-    from lmsql.corpus.places import Places, Runs
+    from lmsql.corpus.derived.places import Places, Runs
     from lmsql.storage.mapped import Ints
 
 
@@ -78,7 +78,7 @@ def possible_runs(
     across: bool,
 ) -> Runs | None:
     """`meeting` has the tokens that may meet each condition. None if the rarest are too common."""
-    from lmsql.corpus.places import Beside, Runs
+    from lmsql.corpus.derived.places import Beside, Runs
 
     uses = {condition: places.uses(tokens).sum() for condition, tokens in meeting.items()}
     by_rarity = [

@@ -3,10 +3,15 @@
 from collections.abc import Callable
 
 from lmsql.core.errors import LmsqlError
-from lmsql.engine.relations import Relation, Source, relation
+from lmsql.corpus.derived.segments import within
+from lmsql.corpus.tables import CorpusTables
+from lmsql.engine.relations import Files, Relation, Source, relation
+from lmsql.storage.entries import Span
 from lmsql.tokenize.languages import language_rules
+from lmsql.tokenize.spaces import blank_line
 from lmsql.tokenize.tokenizer import Tokenizer
 
+_AROUND = 10_000  # More sentences than a paragraph has.
 _MARK = """["'“”„‘’‚«»‹›「」『』—–―]"""
 _ELIDED = r"(?i)^(?:t(?:is|was|were|will|would|ill?)|em|un|n|cause|bout|neath|\d\ds)\b"
 
@@ -37,10 +42,44 @@ _QUOTATIONS = [
 ]
 
 
-def find_speech(
+def passages(text: CorpusTables, span: Span | None = None) -> Relation:
+    """One row per sentence of the corpus. `passage` is the first sentence of its paragraph."""
+    sentences = within(text.table("sentences"), span)
+    is_cut = _is_cut(text)
+    return relation(
+        "corpus/speech/passages",
+        sentences=sentences,
+        segment=text.tokenizer.segment,
+        pieces=Files(text.table("metadata").paths, ragged=True) if is_cut else None,
+        documents=text.table("documents") if is_cut else None,
+        blank_line=blank_line(text.tokenizer.spaces),
+    )
+
+
+def _is_cut(text: CorpusTables) -> bool:
+    """Whether some of its documents are the passages of a longer one."""
+    import polars as pl
+
+    paths = text.table("metadata").paths if "metadata" in text.corpus.tables else []
+    return any({"passage", "passage_of"} <= set(pl.read_parquet_schema(each)) for each in paths)
+
+
+def speech(text: CorpusTables, span: Span | None = None) -> Relation:
+    """One row per token of speech in the corpus, or in a span of it: `sentence` and `position`."""
+    # A span of passages may begin or end inside a paragraph.
+    wider = (span[0] - _AROUND, span[1] + _AROUND) if span and _is_cut(text) else span
+
+    def table(name: str) -> Source:
+        return within(text.table(name), None if name == "vocabulary" else wider)
+
+    spoken = table("spoken") if "spoken" in text.corpus.tables else None
+    found = _found(text.tokenizer, table, passages(text, wider), spoken)
+    return found if wider == span else relation("corpus/derived/within", rows=found, span=span)
+
+
+def _found(
     tokenizer: Tokenizer, table: Callable[[str], Source], passages: Relation, spoken: Source | None
 ) -> Relation:
-    """One row per token of speech in a corpus's tables: `sentence` and `position`."""
     if not tokenizer.has_plain_forms:
         raise LmsqlError(
             f"Speech is found by its marks, and the subwords of {tokenizer.name} may split a mark "

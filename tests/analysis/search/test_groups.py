@@ -30,7 +30,9 @@ def cats(db, file, request):
     db.add("c", pl.DataFrame(ROWS), language="en")
     db.add("t", file(conllu(TAGGED), "t.conllu"))
     if request.param:
-        request.getfixturevalue("monkeypatch").setattr("lmsql.corpus.derived.FEWEST_TOKENS", 0)
+        request.getfixturevalue("monkeypatch").setattr(
+            "lmsql.corpus.derived.segments.FEWEST_TOKENS", 0
+        )
     return db
 
 

@@ -229,7 +229,7 @@ def test_stored_blocks_give_what_a_scan_does(db, monkeypatch):
     db.add("c", pl.DataFrame({"text": [" ".join(rng.choice([*"ab,."], 2500)) for _ in range(6)]}))
     questions = [{}, {"bins": 7}, {"by": "document"}, {"where": "document > 3"}]
     scanned = [db.trends("c", "a", "a b", **each) for each in questions]
-    monkeypatch.setattr("lmsql.corpus.derived.FEWEST_TOKENS", 0)
+    monkeypatch.setattr("lmsql.corpus.derived.segments.FEWEST_TOKENS", 0)
     for question, expected in zip(questions, scanned, strict=True):
         assert_frame_equal(db.trends("c", "a", "a b", **question), expected)
     assert list(db.path.glob("data/*/blocks-*"))

@@ -5,7 +5,7 @@ import pytest
 
 import lmsql
 from lmsql.commands import add
-from lmsql.corpus import lemmas
+from lmsql.corpus.derived import lemmas
 from lmsql.corpus.load import appending
 from lmsql.storage.store import Store
 

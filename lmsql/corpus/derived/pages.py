@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 import polars as pl
 
-from lmsql.corpus.derived import within
+from lmsql.corpus.derived.segments import within
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import relation
 from lmsql.storage.entries import DataFile, Segment, Span

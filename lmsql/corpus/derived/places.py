@@ -14,7 +14,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lmsql.corpus.derived import within
+from lmsql.corpus.derived.segments import within
 from lmsql.corpus.texts import Tokens
 from lmsql.engine.relations import relation
 from lmsql.storage.entries import DataFile, Segment, Span

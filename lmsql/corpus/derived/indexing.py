@@ -8,11 +8,11 @@ from lmsql.core.errors import LmsqlError
 from lmsql.core.notices import counted, notice
 from lmsql.corpus.blocks import stored_blocks, whole_documents
 from lmsql.corpus.citations import stored_citations
-from lmsql.corpus.excerpts import pages_of, places_of
+from lmsql.corpus.derived.excerpts import pages_of, places_of
+from lmsql.corpus.derived.windows import Windows
+from lmsql.corpus.derived.words import SLOW_COLUMNS, Words
 from lmsql.corpus.ngrams import pairs
 from lmsql.corpus.texts import Text
-from lmsql.corpus.windows import Windows
-from lmsql.corpus.words import SLOW_COLUMNS, Words
 from lmsql.engine.session import Session
 from lmsql.storage.entries import Corpus
 from lmsql.storage.manifest import Manifest

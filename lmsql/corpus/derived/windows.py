@@ -6,8 +6,8 @@ from itertools import pairwise
 import xxhash
 
 from lmsql.core.choices import Punctuation
-from lmsql.corpus.derived import within
-from lmsql.corpus.excerpts import Excerpt, marks_of
+from lmsql.corpus.derived.excerpts import Excerpt, marks_of
+from lmsql.corpus.derived.segments import within
 from lmsql.corpus.texts import Tokens
 from lmsql.engine.relations import Relation, Source, relation
 from lmsql.storage.entries import Span

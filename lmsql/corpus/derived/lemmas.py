@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from lmsql.corpus.derived import Derivation, derived_files, files_of, store_small
+from lmsql.corpus.derived.segments import Derivation, derived_files, files_of, store_small
 from lmsql.engine.relations import Files
 from lmsql.engine.session import Session
 from lmsql.storage.entries import LEMMAS, Corpus, DataFile, Span

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from lmsql.corpus.derived import Derivation, within
+from lmsql.corpus.derived.segments import Derivation, within
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Source, relation
 from lmsql.storage.entries import DataFile, Span

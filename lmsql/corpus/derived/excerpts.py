@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from lmsql.core.parameters import DataFrame
 from lmsql.core.progress import progress
-from lmsql.corpus.derived import Derivation, segments
+from lmsql.corpus.derived.segments import Derivation, segments
 from lmsql.corpus.texts import Text, Tokens
 from lmsql.engine.relations import Files, Relation, Source, relation
 from lmsql.storage.entries import DataFile, Segment, Span
@@ -23,7 +23,7 @@ from lmsql.storage.folders import Folder, read_stored, write_scratch
 if TYPE_CHECKING:
     import polars as pl
 
-    from lmsql.corpus.places import Places, Runs
+    from lmsql.corpus.derived.places import Places, Runs
 
 WHOLE_SENTENCE = math.inf
 
@@ -52,7 +52,7 @@ class Excerpt:
         """The matches, with so many tokens of their sentences on each side."""
         if not (places := places_of(tokens)):
             return cls(tokens)
-        from lmsql.corpus.places import Runs
+        from lmsql.corpus.derived.places import Runs
 
         spans = relation("corpus/derived/runs", matches=matches, most=int(places.most) + 1)
         runs = Runs.of(tokens.text.session.duckdb.frame(spans))
@@ -115,7 +115,7 @@ class Excerpt:
         text = self.tokens.text
         if not (self._sentences and (stored := pages_of(text))):
             return text.table("sentences")
-        from lmsql.corpus.pages import wording
+        from lmsql.corpus.derived.pages import wording
 
         sentences = read_stored(self._sentences.paths[0])
         worded = sentences.with_columns(wording(text, stored, sentences["sentence"]))
@@ -126,20 +126,20 @@ def places_of(tokens: Tokens) -> Places | None:
     """None for a text that is to be scanned."""
 
     def write(span: Span, folder: Folder) -> list[DataFile]:
-        from lmsql.corpus.places import write_segment
+        from lmsql.corpus.derived.places import write_segment
 
         return write_segment(tokens, span, folder)
 
     name, doing = tokens.name("places"), "Indexing the words"
     if not (stored := _mapped(tokens.text, name, doing, write, tokens.basis)):
         return None
-    from lmsql.corpus.places import Places
+    from lmsql.corpus.derived.places import Places
 
     return Places(tokens, stored)
 
 
 def pages_of(text: Text) -> list[Segment] | None:
-    from lmsql.corpus.pages import write_segment
+    from lmsql.corpus.derived.pages import write_segment
 
     return _mapped(text, "pages", "Indexing the sentences", partial(write_segment, text))
 

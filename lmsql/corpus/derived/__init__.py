@@ -1,0 +1,1 @@
+"""Tables that are worked out from a corpus's own, so that questions are answered at once."""
