@@ -49,8 +49,9 @@ def similar_pairs(text: Text, threshold: float, seed: int, against: Text | None 
         shards = [*shards, *(_renumbered(shard, "shingle", _OFFSET) for shard in their_shards)]
         sentences = _after(against.sentences, sentences, "paragraph")
 
-    def allowed(pairs: Source, offset: int = 0) -> Source:
-        return relation("analysis/copies/across", pairs=pairs, offset=offset) if against else pairs
+    def allowed(pairs: Source, column: str = "evidence", offset: int = 0) -> Source:
+        across = relation("analysis/copies/across", pairs=pairs, column=column, offset=offset)
+        return across if against else pairs
 
     buckets = [
         relation("analysis/copies/buckets", shingles=shard, bands=BANDS, bins=bins_for(threshold))
@@ -85,7 +86,7 @@ def similar_pairs(text: Text, threshold: float, seed: int, against: Text | None 
         confirmed=at_once,
         most=MOST_FURTHER_CHECKS,
     )
-    return allowed(stacked("similar_pairs", [at_once, confirmed(others)]), _OFFSET)
+    return allowed(stacked("similar_pairs", [at_once, confirmed(others)]), "similarity", _OFFSET)
 
 
 def _after(theirs: Source, ours: Source, column: str) -> Relation:

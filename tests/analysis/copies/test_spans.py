@@ -44,7 +44,7 @@ def test_a_run_crosses_sentence_ends_and_is_quoted_as_written(db):
     assert rows.to_dicts() == [
         {"document": 2, "against_document": 2, "start_char": 16, "words": 10, "text": LEAK}
     ]
-    assert_frame_equal(db.sql("from overlap('test', 'train')"), rows)
+    assert_frame_equal(db.sql("from overlap('test', 'train')").drop("corpus"), rows)
     assert db.sql("from overlap('test', 'train', n := 11)").is_empty()
 
 
@@ -162,7 +162,7 @@ def test_a_text_against_itself_is_matched_only_across_documents(db, file, caplog
     db.add("pages", table(f"{LEAK}. Yes. {LEAK}. Yes.", f"So {LEAK[4:]}", "Alone. Alone."))
     spans = db.overlap("pages", against="PAGES", by="span")
     assert [row[:2] for row in places(spans)] == [(1, 2), (1, 2), (2, 1)]
-    assert_frame_equal(db.sql("from overlap('pages', 'pages')"), spans)
+    assert_frame_equal(db.sql("from overlap('pages', 'pages')").drop("corpus"), spans)
     rows = db.overlap("pages", against="pages", by="document")
     assert rows.select("document", "against_document").rows() == [(1, 2), (2, 1)]
     path = file(LEAK)
@@ -190,4 +190,4 @@ def test_a_normalized_phrase_keeps_its_place(db, file):
     db.add("test", table("In the U.S.A. we all like tea."), phrases=file("U.S.A.\tAmerica\n"))
     rows = db.overlap("test", against=table("so we all like tea"), n=3, by="span")
     assert rows.select("start_char", "text").rows() == [(15, "we all like tea")]
-    assert_frame_equal(db.sql("from overlap('test', 'test', 3)"), rows.clear())
+    assert_frame_equal(db.sql("from overlap('test', 'test', 3)").drop("corpus"), rows.clear())
