@@ -62,6 +62,7 @@ COMMANDS = {
     "compare": f"a.txt b.txt {STOPPING}",
     "trends": [f"a.txt --dictionary topics.csv {LOADING}", "a.txt --stopwords words.txt"],
     "measure": f"a.txt --dictionary topics.csv {LOADING}",
+    "phrases": f"a.txt --against b.txt {STOPPING}",
     "topics": f"a.txt {STOPPING}",
     "similar": f"a.txt tea --against b.txt {LOADING}",
     "cluster": f"a.txt b.txt {STOPPING}",
