@@ -217,6 +217,8 @@ class _Stream(io.RawIOBase):
 
     def __init__(self, file: Any, remote: Remote) -> None:
         self._file, self._remote = file, remote
+        # aiohttp logs its stack if it is often asked for more after the end.
+        self._has_ended = False
 
     def readable(self) -> bool:
         return True
@@ -228,12 +230,14 @@ class _Stream(io.RawIOBase):
         if not self.seekable():
             raise io.UnsupportedOperation
         self._file.seek(offset, whence)
+        self._has_ended = False
         return int(self._file.tell())
 
     def readinto(self, buffer: "WriteableBuffer") -> int:
         view = memoryview(buffer).cast("B")
         with _answering(self._remote.name, self._remote.address):
-            block = self._file.read(len(view))
+            block = b"" if self._has_ended else self._file.read(len(view))
+        self._has_ended |= len(view) > 0 and not block
         view[: len(block)] = block
         return len(block)
 

@@ -96,6 +96,12 @@ def test_filter_and_any_text_and_a_sheet_may_be_there(tea, folder, root, tmp_pat
     assert tea.count(f"{root}/part-*.jsonl", "soup")["count"].to_list() == [2]
 
 
+def test_reading_past_the_end_logs_nothing(site, caplog):
+    with remote.web_file(Address(f"{site.url}/about.csv"))() as file:
+        assert [bool(file.read()) for _ in range(9)] == [True] + [False] * 8
+    assert not caplog.text
+
+
 def test_a_later_command_sees_what_has_changed(db, s3):
     s3.create_bucket(Bucket="news")
     for count in (1, 2):
