@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from lmsql.corpus.derived import segments
 from lmsql.corpus.derived.lemmas import store_lemmas
 from lmsql.corpus.derived.words import LAYER_COLUMNS, Words
-from lmsql.corpus.layers.speech import speech
+from lmsql.corpus.layers.speech import has_passages, speech
 from lmsql.corpus.texts import Text, annotated_words
 from lmsql.engine.relations import Files, Relation, relation
 from lmsql.engine.session import Session
@@ -119,7 +119,9 @@ def _pooled(texts: Sequence[Text]) -> Iterator[tuple[Text, list[str]]]:
     for text in texts:
         tokenizer, corpus = text.tokenizer, text.corpus
         kind = tokenizer.token_kind, tokenizer.segment, tokenizer.language
-        may_join = corpus.sizes.tokens <= _MOST_TOKENS and "spoken" not in corpus.tables
+        # The speech of turns and of passages needs tables that a pool lacks.
+        is_plain = "spoken" not in corpus.tables and not has_passages(text)
+        may_join = corpus.sizes.tokens <= _MOST_TOKENS and is_plain
         alike.setdefault(kind if may_join else corpus.id, []).append(text)
     for members in alike.values():
         if len(members) < _FEWEST:

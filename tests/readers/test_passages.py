@@ -41,12 +41,13 @@ def test_a_row_s_passages_have_its_metadata(db):
 def test_a_cut_inside_a_quotation_changes_no_speech(db, file, monkeypatch, is_derived):
     story = "“We go now. It is late. Come on,” he said. They went.\n\n“Wait. Stay\n\nShe sat. No."
     books = file(story, "a.txt"), file("He left. “Stop", "b.txt"), file("Rain fell. Why?", "c.txt")
-    db.add("whole", *books)
+    for name in ("whole", "b", "c", "d"):  # So many are read as one.
+        db.add(name, *books)
     db.add("cut", *books, passage=1)
     if is_derived:
         monkeypatch.setattr("lmsql.corpus.derived.segments.SEGMENT_TOKENS", 5)
         db.index("cut")
-    spoken = "select word from tokens where corpus = $name and is_speech and not is_punctuation"
+    spoken = db.sql("select corpus, word from tokens where is_speech and not is_punctuation")
     for name in ("whole", "cut"):
-        words = " ".join(db.sql(spoken, {"name": name})["word"])
+        words = " ".join(spoken.filter(corpus=name)["word"])
         assert words == "we go now it is late come on wait stay stop"

@@ -45,7 +45,7 @@ _QUOTATIONS = [
 def passages(text: CorpusTables, span: Span | None = None) -> Relation:
     """One row per sentence of the corpus. `passage` is the first sentence of its paragraph."""
     sentences = within(text.table("sentences"), span)
-    is_cut = _is_cut(text)
+    is_cut = has_passages(text)
     return relation(
         "corpus/speech/passages",
         sentences=sentences,
@@ -56,7 +56,7 @@ def passages(text: CorpusTables, span: Span | None = None) -> Relation:
     )
 
 
-def _is_cut(text: CorpusTables) -> bool:
+def has_passages(text: CorpusTables) -> bool:
     """Whether some of its documents are the passages of a longer one."""
     import polars as pl
 
@@ -67,7 +67,7 @@ def _is_cut(text: CorpusTables) -> bool:
 def speech(text: CorpusTables, span: Span | None = None) -> Relation:
     """One row per token of speech in the corpus, or in a span of it: `sentence` and `position`."""
     # A span of passages may begin or end inside a paragraph.
-    wider = (span[0] - _AROUND, span[1] + _AROUND) if span and _is_cut(text) else span
+    wider = (span[0] - _AROUND, span[1] + _AROUND) if span and has_passages(text) else span
 
     def table(name: str) -> Source:
         return within(text.table(name), None if name == "vocabulary" else wider)
