@@ -20,8 +20,10 @@ _BRACKETED = re.compile(
     r" ?\[[^\[\]]{1,3000}\]|(?: ?\((?=_)|(?<![\w,] )\((?=[A-Z]))[^()]{1,3000}\)"
 )
 _MOVEMENT = re.compile(r"[\[(_]*(?:(?:Re-e|E)nter|Exit|Exeunt)\b")
-# Printers leave a direction's bracket open at the end of a line.
-_LEFT_OPEN = re.compile(r"(?m)\s?\[(?:_[^\[\]_]{1,500}_\.?|[^\[\]\n]{1,500})$")
+# Printers leave a direction's bracket open at the end of a line, or set it off by spaces.
+_LEFT_OPEN = re.compile(
+    r"(?m)(?:\s?\[(?:_[^\[\]_]{1,500}_\.?|[^\[\]\n]{1,500})|  (?:Exit|Exeunt)\b.{0,80})$"
+)
 _CAPITALS = re.compile(r"\b[A-Z]{3,}\b")
 
 

@@ -166,7 +166,7 @@ Exeunt.
 
 MRS. LEE. So he is.
 
-ADA. Yes.
+ADA. Yes.       Exit with a lamp.
 """
 
 
