@@ -78,7 +78,7 @@ def test_a_damaged_file_gets_no_new_checksum(db):
 def test_lemmas_that_are_stored_during_a_merge_still_fit(db, monkeypatch, first):
     grow(db, range(3))
     actions = {"append": lambda: grow(db, [3]), "query": lambda: db.sql(TOKENS)}
-    module, name = (add, "load") if first == "append" else (lemmas, "_completed")
+    module, name = (add, "load") if first == "append" else (lemmas, "_lemmatized")
     outer, step = actions.pop(first), getattr(module, name)
 
     def interrupted(*given):
