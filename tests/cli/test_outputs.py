@@ -54,7 +54,7 @@ COMMANDS = {
     "concordance": f"a.txt tea {LOADING}",
     "read": f"a.txt {LOADING}",
     "collocates": f"a.txt tea {STOPPING}",
-    "count": f"a.txt tea {LOADING}",
+    "count": [f"a.txt tea {LOADING}", "a.txt --list words.txt"],
     "annotate": "tea --model pipeline",
     "sketch": f"a.txt tea --against b.txt {LOADING}",
     "entities": f"a.txt --aliases aliases.csv {LOADING}",
@@ -91,6 +91,7 @@ COMMANDS = {
 # The other ways to write a file. The target is a link to the input, named as the writer needs.
 WRITERS = [
     ("export a.txt {} --like model", "link.txt"),
+    ("add new rows.csv --rejected {}", "link.csv"),
     ("filter model a.txt b.txt --rejected {}", "link.txt"),
     (f"compare a.txt b.txt {STOPPING} --output {{}}", "link.html"),
     ("compare a.txt b.txt --section trends --terms tea --output {}", "link.svg"),
@@ -107,6 +108,7 @@ WRITERS = [
 ]
 # Each method of the library that writes a file, with its keywords that name one.
 METHODS = {
+    ("add", "rejected"): (".txt", lambda db, to: db.add("new", "a.txt", rejected=to)),
     ("export", "file"): (".txt", lambda db, to: db.export("a.txt", to, like="model")),
     ("filter", "output"): (".txt", lambda db, to: db.filter("model", "a.txt", output=to)),
     ("filter", "rejected"): (".txt", lambda db, to: db.filter("model", "a.txt", rejected=to)),
@@ -190,8 +192,8 @@ def test_every_module_that_writes_an_output_is_listed():
     }
     assert found == {
         *("catalog/on_demand.py", "catalog/file.py", "commands/export.py"),
-        *("output/destination.py", "output/charts/drawing.py", "output/page/writing.py"),
-        "readers/tables/writing.py",
+        *("output/destination.py", "output/charts/figure.py", "output/page/writing.py"),
+        *("readers/tables/writing.py", "cli/printing.py", "commands/queries.py"),
         "readers/formats/exported_tokens.py",  # It writes only inside the warehouse.
     }
 

@@ -10,7 +10,7 @@ def stocked(tea, lines):
     """Returns each name's own files."""
     own, seen = {}, set()
     for name, make in {
-        "tea": lambda: tea.ngrams("tea", unit="lemma"),
+        "tea": lambda: None,
         "tea:early": lambda: tea.subset("tea", "early", by="sentence", where="sentence < 3"),
         "model": lambda: tea.train("model", "tea"),
         "coffee": lambda: lines("coffee", "we want coffee"),
