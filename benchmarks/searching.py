@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from benchmarks import billion, release
 from benchmarks.environments import peer_python
 from benchmarks.grammar import PATTERNS
-from benchmarks.harness import Benchmark, Settings, Side, no_answer
+from benchmarks.harness import Answer, Benchmark, Settings, Side, no_answer
 from benchmarks.inputs import tokenized_library, volumes
 from benchmarks.processes import Command, lmsql, run
 
@@ -23,7 +23,7 @@ order by sentence, position"""
 _TENTH = """select text from documents
 where corpus = 'text' and document % 10 = 0 order by document"""
 _PHRASES = """select string_agg(word, ' ' order by position) as text from tokens
-where corpus = 'text' and sentence % 500 = 0 and position <= 12 and not is_punctuation
+where corpus = 'text' and sentence % 250 = 0 and position <= 12 and not is_punctuation
 group by sentence having count(*) = 12 order by sentence limit 1000"""
 
 
@@ -78,7 +78,12 @@ def against_peers(settings: Settings) -> list[Benchmark]:
         None,
         1,
     )
-    return [*patterns, building]
+    every_table = Side("index", {"index": lmsql("index", "text", "--format", "json")}, _bytes, copy)
+    return [*patterns, building, Benchmark("Every derived table", every_table, building.peer, None)]
+
+
+def _bytes(output: str) -> Answer:
+    return {"bytes": json.loads(output)[0]["bytes"]}
 
 
 def growth(settings: Settings) -> list[Benchmark]:
@@ -130,7 +135,11 @@ def on_a_billion(settings: Settings) -> Iterator[str]:
 
 
 def _timed(name: str, command: Command, *setup: Command) -> Side:
-    return Side(name, {"calls": command}, json.loads, setup, times_itself=True)
+    def last_line(output: str) -> Answer:
+        """A peer may print its progress first."""
+        return dict(json.loads(output.splitlines()[-1]))
+
+    return Side(name, {"calls": command}, last_line, setup, times_itself=True)
 
 
 def _calls(

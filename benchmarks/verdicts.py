@@ -1,4 +1,4 @@
-"""Keywords and the report between the halves of the library, against the last release."""
+"""Keywords, the report and the tree of the library's books, against the last release."""
 
 import shutil
 from pathlib import Path
@@ -34,6 +34,13 @@ def prepare(settings: Settings) -> list[Benchmark]:
             f"Keywords between {halves}",
             asking("lmsql", *keywords),
             asking("last release", *keywords),
+            tolerance=None,
+            at_most=1 / 3,
+        ),
+        Benchmark(
+            f"The tree of the library's books (volumes: {settings.volumes})",
+            asking("lmsql", "cluster", "lib"),
+            asking("last release", "cluster", "lib"),
             tolerance=None,
             at_most=1 / 3,
         ),

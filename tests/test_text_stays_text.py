@@ -219,4 +219,4 @@ def test_metrics_take_any_column_and_label(cli, tmp_path):
     assert_harmless(cli(*fitted, "--output", tmp_path / "line.xlsx"))
     assert sheet(tmp_path / "line.xlsx")[1][0] == heading
     assert_harmless(cli(*fitted, "--output", tmp_path / "line.svg"))
-    assert f"* against {one_line(heading)}" in drawn_text(tmp_path / "line.svg")
+    assert f"* against {one_line(heading)}" in " ".join(drawn_text(tmp_path / "line.svg"))

@@ -1,18 +1,21 @@
 """`where` and `group_by`: which documents of a text a command reads, and in what groups."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 from lmsql.core.choices import SubsetUnit
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.options import LoadOptions
-from lmsql.core.parameters import Input, Option
+from lmsql.core.parameters import DataFrame, Input, Option
 from lmsql.corpus.opening import open_text, warn_of_languages
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session
 
 if TYPE_CHECKING:
     from lmsql.analysis.sides import Labelling
+
+MOST_IN_TURN = 100
 
 Where = Annotated[
     str | None, Option("""Only the documents that meet a condition, as "year > 1900".""", "SQL")
@@ -71,3 +74,22 @@ def grouped(text: Text, group_by: str | None) -> "Labelling | None":
         raise LmsqlError(f"No document of '{text.label}' has a value in '{groups.column}'.")
     groups.mention_unlabelled()
     return groups
+
+
+def each_group(text: Text, group_by: str | None, answer: Callable[[Text], DataFrame]) -> DataFrame:
+    """The answer for the text, or that for each group in turn, after a column `label`."""
+    if (groups := grouped(text, group_by)) is None:
+        return answer(text)
+    import polars as pl
+
+    require(
+        len(groups.labels) <= MOST_IN_TURN,
+        f"'{groups.column}' has {len(groups.labels):,} values, and this takes up to "
+        f"{MOST_IN_TURN} groups. Choose some with {option('where')}.",
+    )
+    tables = []
+    with text.session.iterating():
+        for label in groups.in_order:
+            table = answer(replace(groups.text_of(label), label=label))
+            tables.append(table.select(pl.repeat(label, pl.len()).alias("label"), pl.all()))
+    return pl.concat(tables, how="vertical_relaxed")

@@ -17,9 +17,9 @@ from lmsql.analysis.copies.overlap import (
     shared_counts,
 )
 from lmsql.analysis.sides import shared_sentences
-from lmsql.commands.choosing import AgainstWhere, Where, chosen
+from lmsql.commands.choosing import AgainstWhere, Where, chosen, each_group
 from lmsql.commands.declaration import command
-from lmsql.commands.shared import Replace, Seed, TextName, TokenUnit
+from lmsql.commands.shared import GroupBy, Replace, Seed, TextName, TokenUnit
 from lmsql.core.choices import OverlapUnit, Punctuation, TokenSelection, choose
 from lmsql.core.errors import LmsqlError, invocation, option, require
 from lmsql.core.notices import counted, notice, warn
@@ -58,6 +58,7 @@ def dedup(
     where: Where = None,
     against_where: AgainstWhere = None,
     against_column: AgainstColumn = None,
+    group_by: GroupBy = None,
     threshold: Annotated[
         float, Option("How alike a copy must be: the Jaccard index of word 5-grams.")
     ] = THRESHOLD,
@@ -89,36 +90,40 @@ def dedup(
         f"{option('min_share')}, {option('against_where')} and {option('against_column')} need "
         f"another text to look in. Give one with {option('against')}.",
     )
-    part = _claim_part(source, save, replace)
-    if min_share:
-        require(
-            session.engine.keeps_row_order,
-            f"Spark cannot run {option('min_share')}. Use {option('engine', 'duckdb')}.",
+    part = _claim_part(source, save, replace, group_by)
+
+    def copies_in(source: Text) -> DataFrame:
+        if min_share:
+            require(
+                session.engine.keeps_row_order,
+                f"Spark cannot run {option('min_share')}. Use {option('engine', 'duckdb')}.",
+            )
+            pairs = Echoes(
+                Pair.of(source, other, TokenSelection.of("word", "drop"), N), min_share
+            ).copied
+            made_by: dict[str, object] = {"min_share": min_share}
+        else:
+            minhash.warn_if_unsuited(source, threshold, is_alone=other is None)
+            pairs = minhash.similar_pairs(source, float(threshold), seed, other)
+            made_by = {"threshold": threshold, "seed": seed}
+        result = session.answer(
+            relation(
+                "analysis/copies/duplicates",
+                confirmed=pairs,
+                documents=source.table("documents"),
+                against_documents=(other or source).table("documents"),
+            )
         )
-        pairs = Echoes(
-            Pair.of(source, other, TokenSelection.of("word", "drop"), N), min_share
-        ).copied
-        made_by: dict[str, object] = {"min_share": min_share}
-    else:
-        minhash.warn_if_unsuited(source, threshold, is_alone=other is None)
-        pairs = minhash.similar_pairs(source, float(threshold), seed, other)
-        made_by = {"threshold": threshold, "seed": seed}
-    result = session.answer(
-        relation(
-            "analysis/copies/duplicates",
-            confirmed=pairs,
-            documents=source.table("documents"),
-            against_documents=(other or source).table("documents"),
+        notice(
+            f"Found {counted(result.height, 'copy', 'copies')} among "
+            f"{counted(source.sizes.documents, 'document')}."
         )
-    )
-    notice(
-        f"Found {counted(result.height, 'copy', 'copies')} among "
-        f"{counted(source.sizes.documents, 'document')}."
-    )
-    if part is not None:
-        made_by |= {"against": other.label if other else None, "against_where": against_where}
-        _save_part(source, part, replace, pairs, made_by)
-    return result
+        if part is not None:
+            made_by |= {"against": other.label if other else None, "against_where": against_where}
+            _save_part(source, part, replace, pairs, made_by)
+        return result
+
+    return each_group(source, group_by, copies_in)
 
 
 @command()
@@ -130,6 +135,7 @@ def overlap(
     where: Where = None,
     against_where: AgainstWhere = None,
     against_column: AgainstColumn = None,
+    group_by: GroupBy = None,
     n: Annotated[int, Option("How many words make a shared n-gram, or an echo.")] = N,
     by: Annotated[
         str, Option("One row in all, or one for each place that shares words.", choices=OverlapUnit)
@@ -157,31 +163,37 @@ def overlap(
     check_settings(selection, n)
     _check_share("min_share", min_share)
     ours, theirs = _opened(session, text, against, where, against_where, against_column, options)
-    part = _claim_part(ours, save, replace)
-    pair = paired(ours, theirs, selection, n)
-    echoes, spans = Echoes(pair, min_share), cache(partial(runs, pair))
-    if breakdown is OverlapUnit.PASSAGE:
-        result = echoes.strongest(top)
-    elif breakdown is OverlapUnit.SPAN:
-        listed = of_documents(spans(), echoes.copied) if min_share else spans()
-        result = session.answer(quoted_runs(pair, listed))
-    elif min_share:
-        result = session.answer(
-            shared_counts(pair, breakdown, echoes.findings, echoes.shared_words)
-        )
-    else:
-        result = session.answer(shared_counts(pair, breakdown, findings(pair)))
-    if min_share:
-        (copied,) = session.engine.row(relation("engine/row_count", rows=echoes.copied)).values()
-        notice(
-            f"Copied, in {100 * min_share:g}% of their words or more: {copied:,} of "
-            f"{counted(ours.sizes.documents, 'document')}."
-        )
-    if part is not None:
-        made_by = {"against": pair.theirs.text.label, "n": n}
-        made_by |= {"against_where": against_where, "min_share": min_share}
-        _save_part(ours, part, replace, echoes.copied if min_share else spans(), made_by)
-    return result
+    part = _claim_part(ours, save, replace, group_by)
+
+    def overlap_of(ours: Text) -> DataFrame:
+        pair = paired(ours, theirs, selection, n)
+        echoes, spans = Echoes(pair, min_share), cache(partial(runs, pair))
+        if breakdown is OverlapUnit.PASSAGE:
+            result = echoes.strongest(top)
+        elif breakdown is OverlapUnit.SPAN:
+            listed = of_documents(spans(), echoes.copied) if min_share else spans()
+            result = session.answer(quoted_runs(pair, listed))
+        elif min_share:
+            result = session.answer(
+                shared_counts(pair, breakdown, echoes.findings, echoes.shared_words)
+            )
+        else:
+            result = session.answer(shared_counts(pair, breakdown, findings(pair)))
+        if min_share:
+            (copied,) = session.engine.row(
+                relation("engine/row_count", rows=echoes.copied)
+            ).values()
+            notice(
+                f"Copied, in {100 * min_share:g}% of their words or more: {copied:,} of "
+                f"{counted(ours.sizes.documents, 'document')}."
+            )
+        if part is not None:
+            made_by = {"against": pair.theirs.text.label, "n": n}
+            made_by |= {"against_where": against_where, "min_share": min_share}
+            _save_part(ours, part, replace, echoes.copied if min_share else spans(), made_by)
+        return result
+
+    return each_group(ours, group_by, overlap_of)
 
 
 def _check_share(name: str, share: float | None) -> None:
@@ -239,10 +251,11 @@ def _are_one(text: Input, against: Input, ours: Text, theirs: Text) -> bool:
     return len(paths) == 2 and paths[0] == paths[1]
 
 
-def _claim_part(text: Text, name: str | None, replace: bool) -> str | None:
+def _claim_part(text: Text, name: str | None, replace: bool, group_by: str | None) -> str | None:
     """The part's own name. One that could not be stored is refused before the work."""
     if name is None:
         return None
+    require(group_by is None, f"{option('save')} makes one part. Leave {option('group_by')} out.")
     require(
         text.is_stored,
         f"{option('save')} makes a part of a corpus, and '{text.label}' is not stored. Load it "

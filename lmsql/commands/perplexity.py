@@ -1,9 +1,11 @@
 """Measuring models on whole texts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Annotated, Unpack
 
+from lmsql.commands.choosing import Where, chosen
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import SampleBy
 from lmsql.core.errors import DamageError, option, require
@@ -52,6 +54,7 @@ def perplexity(
     bits_per_byte: Annotated[
         bool, Option("Add the measure that compares character, subword and neural models.")
     ] = False,
+    where: Where = None,
     sample_by: SampleBy = None,
     seed: Annotated[int, Option("Changes nothing, since nothing is drawn at random.")] = 0,
     **options: Unpack[LoadOptions],
@@ -68,7 +71,7 @@ def perplexity(
     for model in models:
         require_probabilities(model)
         require_engine_for(model)
-    pairs = _pairs(session, models, locations, options, bits_per_byte)
+    pairs = _pairs(session, models, locations, where, options, bits_per_byte)
 
     def textbook() -> str:
         from lmsql.models.textbook import perplexity_in_words
@@ -127,6 +130,7 @@ def _pairs(
     session: Session,
     models: list[LanguageModel],
     locations: list[Input],
+    where: str | None,
     options: LoadOptions,
     retokenize: bool,
 ) -> list[tuple[LanguageModel, Text]]:
@@ -139,7 +143,9 @@ def _pairs(
         opened = None
         for tokenizer in dict.fromkeys(model.entry.tokenizer for model in models):
             if opened is None or not _can_reuse(opened, tokenizer, retokenize):
-                opened = open_text(session, location, options, tokenizer)
+                whole = open_text(session, location, options, tokenizer)
+                # Some of a test part's documents are still a use of it.
+                opened = replace(chosen(whole, where), part=whole.part)
             is_foreign = retokenize and not tokenizer.can_match(opened.tokenizer)
             texts[tokenizer, place] = retokenized(opened, tokenizer) if is_foreign else opened
     pairs = [

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Annotated, Unpack
 
+from lmsql.commands.choosing import Where, chosen
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import TEXT_HELP, ModelName, Replace
 from lmsql.core.choices import ScoreUnit, choose
@@ -43,6 +44,7 @@ def score(
     source: Annotated[Input | None, Argument(TEXT_HELP, "TEXT", stored=Stored.TEXT)] = None,
     *,
     text: Annotated[str | None, Option("Score these words.", "WORDS")] = None,
+    where: Where = None,
     by: Annotated[str, Option("What a row is.", choices=ScoreUnit)] = "sentence",
     against: Annotated[
         str | None,
@@ -80,8 +82,13 @@ def score(
         if rival or save or (top and unit is ScoreUnit.DOCUMENT):
             require_probabilities(each)
     if source is not None and text is None:
-        subject = scorable(scorer, open_text(session, source, options, scorer.entry.tokenizer))
+        subject = scorable(
+            scorer, chosen(open_text(session, source, options, scorer.entry.tokenizer), where)
+        )
     elif text is not None and source is None:
+        require(
+            where is None, f"{option('where')} chooses among the documents of a corpus or file."
+        )
         tokenizer = Loading.of(options, scorer.entry.tokenizer).tokenizer
         subject = typed_text(session, text, tokenizer, scorer.entry.selection.unit)
     else:

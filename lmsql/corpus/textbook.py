@@ -27,8 +27,8 @@ _NOISE = re.compile(
 
 
 def ngrams_in_words(text: Text, counting: Counting, size: int, top: int) -> str:
-    if text.condition or counting.labels:
-        raise no_short_form("it would have to choose documents", "Name a part")
+    if counting.labels:
+        raise no_short_form("it would have to group documents", "Name a part")
     source, n = TextInWords(text, counting.selection, counting.boundaries), counting.n
     source.check([*symbols_for(boundaries=counting.boundaries, open_vocabulary=False)])
     stopped = []
@@ -101,6 +101,8 @@ class TextInWords:
     ) -> Relation:
         """A word that is seen under `min_count` times, or is not in `vocabulary`, is <UNK>."""
         text, punctuation = self.text, self.selection.punctuation
+        if text.condition:
+            raise no_short_form("it would have to choose documents", "Name a part")
         voice = ["is_speech" if text.voice is Voice.SPEECH else "not is_speech"] * bool(text.voice)
         mark = f"(is_punctuation and {voice[0]})" if voice else "is_punctuation"
         part = text.part and text.part.name

@@ -6,7 +6,8 @@ For `--show-sql` and `--textbook`, a subclass records the SQL and stores nothing
 from __future__ import annotations
 
 import importlib.util
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -36,6 +37,7 @@ class Session:
 
     # Whether it only shows its SQL, and stores nothing.
     is_dry_run = False
+    _is_iterating = False
 
     def __init__(self, root: Path, limits: Limits, cluster: Cluster | None = None) -> None:
         self.store = Store(root, shared=cluster is not None)
@@ -200,6 +202,15 @@ class Session:
     def explain(self, sql: Relation | str | Callable[[], Relation | None]) -> None:
         """Offer the one query that gives the command's answer. See `ShowingSession`."""
 
+    @contextmanager
+    def iterating(self) -> Iterator[None]:
+        """Each answer meanwhile is only a part of the command's, so none is offered as its SQL."""
+        self._is_iterating = True
+        try:
+            yield
+        finally:
+            self._is_iterating = False
+
     def explain_in_words(self, short_form: Callable[[], str]) -> None:
         """Offer the query that `--textbook` shows."""
 
@@ -265,7 +276,7 @@ class ShowingSession(Session):
     def explain(self, sql: Relation | str | Callable[[], Relation | None]) -> None:
         from lmsql.engine.render import statement  # Jinja is slow to import.
 
-        if (query := sql() if callable(sql) else sql) is not None:
+        if not self._is_iterating and (query := sql() if callable(sql) else sql) is not None:
             self.log[:] = [query if isinstance(query, str) else statement(query)]
             raise Explained
 

@@ -130,4 +130,6 @@ def test_random_histories_get_the_same_ids(db, file, first_rules, options):
 def test_the_file_does_not_repeat_its_queries(db, tmp_path):
     db.add("kitchen", KITCHEN)
     db.train("m", "kitchen")
-    assert db.show_sql(lambda db: db.catalog(tmp_path / "a.duckdb")).count("\n") < 10_000
+    shown = db.show_sql(lambda db: db.catalog(tmp_path / "a.duckdb"))
+    # `ngrams` alone has over a thousand calls that shift the tokens.
+    assert 0 < shown.count("-- sql/corpus/counts/shifted.sql") < 20

@@ -83,3 +83,22 @@ def test_groups_sum_to_the_whole(shelf, small_shards, n):
     grouped = shelf.ngrams("shelf", n, group_by="note", **options)
     summed = grouped.group_by("ngram").agg(pl.sum("count"))
     assert dict(summed.rows()) == dict(shelf.ngrams("shelf", n, **options)["ngram", "count"].rows())
+
+
+def test_a_model_scores_the_chosen_documents(shelf):
+    shelf.train("m", "shelf", order=2)
+    shelf.subset("shelf", "late", where="year = 10")
+    for ask, column in ((shelf.perplexity, "perplexity"), (shelf.score, "sentence")):
+        found = ask("m", "shelf", where="year = 10")[column]
+        assert found.to_list() == pytest.approx(ask("m", "shelf:late")[column].to_list())
+
+
+def test_copies_are_sought_for_each_group(db):
+    page, other = (" ".join(f"{letter}{k}" for k in range(20)) for letter in "ab")
+    db.add("pages", pl.DataFrame({"site": list("xxyy"), "text": [page, page, page, other]}))
+    db.add("seen", pl.DataFrame({"text": [other]}))
+    assert db.dedup("pages", group_by="site")["label", "document"].rows() == [("x", 2)]
+    found = db.overlap("pages", against="seen", by="document", group_by="site")
+    assert found["label", "document"].rows() == [("y", 4)]
+    with pytest.raises(lmsql.LmsqlError, match="makes one part"):
+        db.dedup("pages", group_by="site", save="unique")

@@ -38,7 +38,7 @@ def shown(db, address, panel):
 
 def count_links(page):
     """Each number that leads to a search, with its address."""
-    found = re.findall(r'<td class="number"><a href="(/search[^"]*)">([\d,]+)</a>', page)
+    found = re.findall(r'<td class="number"[^>]*><a href="(/search[^"]*)">([\d,]+)</a>', page)
     assert found
     return [(int(count.replace(",", "")), html.unescape(link)) for link, count in found]
 

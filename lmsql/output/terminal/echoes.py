@@ -14,4 +14,4 @@ def side_by_side(echoes: pl.DataFrame) -> pl.DataFrame:
         shown = pl.when(text.str.len_chars() > _MOST_CHARACTERS).then(shortened).otherwise(text)
         return pl.format("{}:\n{}\n", title, shown).alias(f"{side}text")
 
-    return echoes.select("score", "words", passage(""), passage("against_"))
+    return echoes.select("^label$", "score", "words", passage(""), passage("against_"))

@@ -48,7 +48,7 @@ def test_fitted_weights_beat_both_parts_and_the_network_reads_once(both, file, c
 
 def test_a_model_of_other_tokens_is_neither_mixed_nor_compared_in_silence(net, caplog):
     net.train("words", "story")
-    with pytest.raises(LmsqlError, match=r"predict different tokens.*export net tokenizer\.json"):
+    with pytest.raises(LmsqlError, match=r"predict different tokens.*export.*net.*tokenizer\.json"):
         net.mix("mixed", "net", "words")
     net.perplexity("net", "words", "story")
     assert "not comparable" in caplog.text
