@@ -75,4 +75,4 @@ def main(data: Path, draws: int, scratch: Path) -> int:
 
 if __name__ == "__main__":
     with TemporaryDirectory() as folder:
-        sys.exit(main(Path(sys.argv[1]), int([*sys.argv, DRAWS][2]), Path(folder)))
+        sys.exit(main(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else DRAWS, Path(folder)))

@@ -27,6 +27,8 @@ MOST_IN_ONE_ROUND = 256
 # The streaming shift copies its list of ids for every few thousand tokens. Past this many forms,
 # the ids are written beside the tokens first, or else each sentence is sorted.
 MOST_FORMS_STREAMED = 1_000_000
+# Streaming reads the whole corpus. A part under this share of it is picked out first, and sorted.
+SPARSE = 0.05
 
 
 def shards_for(tokens: int) -> int:
@@ -71,6 +73,7 @@ class Shift:
             return self._shifted(self.runs, self.token_ids, False)
         stream = self.text.tokens(self.selection.unit).stream
         keeps_order = isinstance(stream, Files) and self.text.session.engine.keeps_row_order
+        keeps_order &= self.text.sizes.tokens >= SPARSE * self.text.corpus.sizes.tokens
         return self._shifted(
             within(stream, span), self.token_ids, keeps_order and self._has_few_forms
         )

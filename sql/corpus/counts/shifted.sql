@@ -24,6 +24,9 @@ with stream as (
     select sentence, position, token, id as word
     from {{ tokens }}
     left join {{ token_ids }} using (token)
+{% if subset %}
+    where sentence in (select sentence from {{ subset }})
+{% endif %}
 ),
 {% endif %}
 
@@ -57,6 +60,6 @@ select
     word
 from lagged
 where word is not null
-{% if subset %}
+{% if subset and streaming %}
     and sentence in (select sentence from {{ subset }})
 {% endif %}
