@@ -62,7 +62,10 @@ class TypedValues:
     def misfit(self) -> str:
         found = self.found
         example = found["no_number" if found["numbers"] > found["dates"] else "no_date"]
-        return f"'{example}' in '{self.name}' is no number, nor a date with a year of four digits."
+        return (
+            f"'{example}' in '{self.name}' is no number, nor a date with a year of four digits and "
+            "its month in figures or in English."
+        )
 
     def dates(self, *, only_years: bool = False) -> Relation:
         """One row per document: `document` and `value`. A year is the same in either order."""
