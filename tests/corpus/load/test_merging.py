@@ -83,7 +83,8 @@ def test_lemmas_that_are_stored_during_a_merge_still_fit(db, monkeypatch, first)
 
     def interrupted(*given):
         monkeypatch.setattr(module, name, step)
-        actions.popitem()[1]()
+        if actions:  # A step that was passed on as a value runs once for each file.
+            actions.popitem()[1]()
         return step(*given)
 
     monkeypatch.setattr(module, name, interrupted)
