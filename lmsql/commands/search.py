@@ -200,7 +200,8 @@ def concordance(
     seed: Seed = 0,
     across: Annotated[bool, Option("Let the context and a phrase pass a sentence's end.")] = False,
     only: Annotated[
-        str | None, Option("Search only the documents with this value in a column.", "COLUMN=VALUE")
+        str | None,
+        Option("Search only the documents with this value, or with != another.", "COLUMN=VALUE"),
     ] = None,
     skip: Annotated[int, Option("Leave out the first lines.", least=0)] = 0,
     numbered: Annotated[bool, Option("Add each line's number, and the count of matches.")] = False,

@@ -51,6 +51,7 @@ def show(screen: str, given: Mapping[str, str], name: str, db: Served) -> bytes:
         panel=panel,
         table=_table_of(result),
         svg=svg,
+        marks=panel.marks(result) if svg else {},
         messages=messages,
         command=panel.call.line(db),
         download=lambda suffix: address(f"{screen}/{name}.{suffix}", **{**given, "kept": kept}),

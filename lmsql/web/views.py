@@ -27,6 +27,8 @@ TOO_MANY = 100_001
 # Between the values of a name that is repeated.
 _AND = "\x1f"
 _CHOICE = r"(?:in|from|to)\.(.+)"
+# Every tokenizer reads these as they stand, which cannot be said of "can't", "1st" or Chinese.
+_PLAIN_WORDS = re.compile(r"[A-Za-zÀ-ÖØ-öø-ž]+(?: [A-Za-zÀ-ÖØ-öø-ž]+)*")
 
 Row = Mapping[str, Any]
 # The address that each cell of a row leads to, by column.
@@ -50,7 +52,7 @@ def fields_of(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 def search_for(text: str, word: str, unit: str | None = None, **more: object) -> str:
     """The search for a word or phrase as results give it, which might be tokenized otherwise."""
-    if re.fullmatch(r"\w+(?:[ ']\w+)*", word) and unit in (None, "word", "form"):
+    if _PLAIN_WORDS.fullmatch(word) and unit in (None, "word", "form"):
         return address("search", text=text, q=word, unit=unit, **more)
     return address("search", text=text, q=exactly(word, unit), cql=1, **more)
 
@@ -61,9 +63,9 @@ def rows_of(saved: str) -> str:
 
 
 def exactly(words: str, unit: str | None = None) -> str:
-    """In the query language."""
+    """In the query language, where <s> and </s> are a sentence's ends, as in an n-gram."""
     escaped = (re.sub(r'(["\\])', r"\\\1", each) for each in words.split(" "))
-    return " ".join(f'[{unit or "word"}=="{each}"]' for each in escaped)
+    return " ".join(e if e in ("<s>", "</s>") else f'[{unit or "word"}=="{e}"]' for e in escaped)
 
 
 @dataclass(frozen=True)
@@ -144,6 +146,29 @@ class View:
         for each in choices:
             _require_among(each.column, self.features(text).columns, "column", f"{side}where")
         return _condition(self.db, self.version, corpus_of(text), choices)
+
+    def lines(
+        self,
+        text: str,
+        words: str,
+        unit: str | None = None,
+        *,
+        side: str = "",
+        cql: bool = False,
+        group: tuple[str, object] | None = None,
+        others: bool = False,
+        **more: object,
+    ) -> str:
+        """The address of exactly the lines that a cell counts, in the documents that are chosen.
+
+        `words` are as a result gives them, or with `cql` a pattern. A `group` is a column with a
+        label, and its `others` are the documents with another. `more` is as Search names it.
+        """
+        only = group and f"{group[0]}{'!' * others}={group[1]}"
+        given = {**self.chosen(side), "only": only, **more}
+        if cql:
+            return address("search", text=text, q=words, cql=1, unit=unit, **given)
+        return search_for(text, words, unit, **given)
 
     def subject(self, text: str, side: str = "") -> str:
         """The text with its chosen documents, in words."""
@@ -247,7 +272,8 @@ class Panel:
     `rows_in_all` may tell from those how many that would be.
 
     Of the result, `divided` makes tables by their captions, `chart` a drawing, and `details` what
-    else the template needs. A call that `draws_itself` takes a file for its chart.
+    else the template needs. A call that `draws_itself` takes a file for its chart. `marks` gives
+    the address that each of a chart's marks leads to, by the mark's `description`.
 
     Its heading ends in its `subject`. A refusal that names no field marks the one that it `asks`
     about. If it `reads` only some of the address, it is not run again when the rest changes. One
@@ -276,6 +302,7 @@ class Panel:
     divided: Callable[[pl.DataFrame], Mapping[str, pl.DataFrame]] = lambda table: {"": table}
     chart: Callable[[Any], Mapping[str, Any] | None] | None = None
     draws_itself: bool = False
+    marks: Callable[[Any], Mapping[str, str | None]] = lambda _: {}
     details: Callable[[Any], Mapping[str, object]] = lambda _: {}
 
 

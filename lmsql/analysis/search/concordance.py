@@ -223,8 +223,9 @@ def _key(piece: str) -> str:
 
 
 def only_documents(text: Text, only: str) -> Text:
-    """The text without the documents that fail `only`, which is COLUMN=VALUE."""
+    """The text without the documents that fail `only`, which is COLUMN=VALUE or COLUMN!=VALUE."""
     name, equals, value = only.partition("=")
+    name, is_negated = name.removesuffix("!"), name.endswith("!")
     require(
         bool(equals), f"{option('only')} takes COLUMN=VALUE, as in author=madison, not '{only}'."
     )
@@ -232,11 +233,16 @@ def only_documents(text: Text, only: str) -> Text:
     # `trends --by heading` names a repeated heading by its citation.
     cited = citations(text, values) if column == "heading" else None
     picked = relation(
-        "analysis/search/chosen_documents", values=values, citations=cited, value=value.strip()
+        "analysis/search/chosen_documents",
+        values=values,
+        citations=None if is_negated else cited,
+        value=value.strip(),
+        is_negated=is_negated,
     )
     chosen = text.only(text.session.reused(picked))
     if not chosen.sizes.sentences:
-        raise LmsqlError(f"No document of '{text.label}' has the {column} '{value}'.")
+        wanted = f"a {column} other than" if is_negated else f"the {column}"
+        raise LmsqlError(f"No document of '{text.label}' has {wanted} '{value}'.")
     return replace(chosen, label=f"{text.label} where {only}")
 
 

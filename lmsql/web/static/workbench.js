@@ -71,7 +71,7 @@ async function follow(panel) {
   for (let waiting; (waiting = panel.querySelector("[data-job]")); ) {
     await fill(panel, `${waiting.dataset.job}/state`);
   }
-  linkWords(panel);
+  all("[data-marks]", panel).forEach(linkMarks);
   panel.dispatchEvent(new Event("filled", { bubbles: true }));
   if (performance.getEntriesByType("navigation")[0]?.type === "navigate") {
     panel.querySelector("#here")?.scrollIntoView({ block: "center" });
@@ -86,17 +86,20 @@ async function loadPanels() {
   }
 }
 
-function linkWords(panel) {
-  const figure = panel.querySelector("[data-word-links]");
-  if (!figure) return;
-  const links = new Map(Object.entries(JSON.parse(figure.dataset.wordLinks)));
-  for (const label of all('text[aria-roledescription="keyword"]', figure)) {
-    const address = links.get(label.getAttribute("aria-label"));
-    if (!address) continue;
-    const link = document.createElementNS(label.namespaceURI, "a");
-    link.setAttribute("href", withSecret(address));
-    label.replaceWith(link);
-    link.append(label);
+// A dot and its label lead to the same place, so the keyboard stops at only one of them.
+function linkMarks(figure) {
+  const addresses = new Map(Object.entries(JSON.parse(figure.dataset.marks)));
+  const stops = new Map();
+  for (const mark of all('.role-mark > [role="graphics-symbol"][aria-label]', figure)) {
+    const description = mark.getAttribute("aria-label");
+    if (!addresses.get(description)) continue;
+    const [link, tip] = ["a", "title"].map((name) => document.createElementNS(mark.namespaceURI, name));
+    link.setAttribute("href", withSecret(addresses.get(description)));
+    link.setAttribute("aria-label", (tip.textContent = description));
+    stops.get(description)?.setAttribute("tabindex", -1);
+    stops.set(description, link);
+    mark.replaceWith(link);
+    link.append(tip, mark);
   }
 }
 
