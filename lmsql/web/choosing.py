@@ -1,8 +1,9 @@
 """Choosing documents: by values of a column, or by a range of its numbers or dates.
 
-An address has `in.party=Whig` for each value, and `from.date=1850` and `to.date=1859-06` for the
-ends of a range, which it includes. A second choice on one page has a prefix, as in `b.in.party`.
-Only this file turns them into SQL, and it quotes every name and value.
+An address has `in.party=Whig` for each value to keep, `not.party=Whig` for each to leave out, and
+`from.date=1850` and `to.date=1859-06` for the ends of a range, which it includes. All must hold.
+A second choice on one page has a prefix, as in `b.in.party`. Only this file turns them into SQL,
+and it quotes every name and value.
 """
 
 import calendar
@@ -16,6 +17,8 @@ from enum import Enum, auto
 
 import polars as pl
 
+from lmsql.analysis.sides import Labelling
+from lmsql.commands.choosing import chosen
 from lmsql.core.errors import LmsqlError
 from lmsql.corpus.document_columns import TypedValues, document_values
 from lmsql.corpus.texts import Text
@@ -26,7 +29,10 @@ from lmsql.web.fields import FieldError
 
 # The commonest values are listed, and any other is typed.
 MOST_LISTED = 300
+# The value of a document that has none. Values are trimmed, as labels are, so no other is this.
+BLANK = " "
 _DATE = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
+_PLAIN = re.compile(r"[^\W\d]|\d{4}\b")
 
 
 class Kind(Enum):
@@ -44,13 +50,30 @@ class Choice:
     values: tuple[str, ...]
     first: str | None
     last: str | None
+    excluded: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.values or self.excluded or self.first or self.last)
 
     def __str__(self) -> str:
+        return f"{self.column} {self._said('is ', 'is not ')}"
+
+    @property
+    def brief(self) -> str:
+        """For a legend. Names and years need no column beside them."""
+        typed = [*self.values, *self.excluded, *filter(None, (self.first, self.last))]
+        is_plain = all(_PLAIN.match(each) and each not in ("true", "false") for each in typed)
+        said = self._said("", "not ")
+        if self.first and self.last:
+            said = said.replace(f"from {self.first} to ", f"{self.first}–")
+        return said if is_plain else f"{self.column} {said}"
+
+    def _said(self, keeps: str, leaves: str) -> str:
+        kept = [each for each in self.values if each not in self.excluded]
+        lead, values = (keeps, kept) if kept else (leaves, list(self.excluded))
         ends = {"from": self.first, "to" if self.first else "up to": self.last}
-        said = [f"{word} {end}" for word, end in ends.items() if end]
-        return " ".join(
-            [self.column, *[f"is {' or '.join(self.values)}"] * bool(self.values), *said]
-        )
+        listed = [lead + " or ".join(each.strip() or "blank" for each in values)] * bool(values)
+        return " ".join([*listed, *(f"{word} {end}" for word, end in ends.items() if end)])
 
 
 @dataclass(frozen=True)
@@ -70,11 +93,12 @@ def offers(session: Session, text: str, columns: Sequence[str]) -> list[Offer]:
     hidden = ("chapter", "id") if "heading" in columns else ()
     for column in sorted((e for e in columns if e not in hidden), key="document".__eq__):
         kind, table = _read(opened, column)
-        values = table.sort("document")["value"].drop_nulls()
+        values = table.sort("document")["value"]
         is_numbering = kind is Kind.NUMBER and (table["value"] == table["document"]).all()
         if table["value"].n_unique() < 2 or (column == "id" and is_numbering):
             continue
         if kind is Kind.LABEL:
+            values = values.str.strip_chars(" ").replace("", BLANK).fill_null(BLANK)
             counts = values.to_frame().group_by("value", maintain_order=True).len()
             is_common = pl.col("len").rank("ordinal", descending=True) <= MOST_LISTED
             listed = counts.filter(is_common).rows()
@@ -86,14 +110,25 @@ def offers(session: Session, text: str, columns: Sequence[str]) -> list[Offer]:
     return found
 
 
+def groups(session: Session, text: str, column: str, where: str | None) -> list[str]:
+    """The labels of the chosen documents, in order, and then `BLANK` if some have none."""
+    opened = chosen(Text.of(session, *session.manifest.text(text)), where)
+    found = Labelling.of(opened, column, session.reused)
+    return [*found.in_order, *[BLANK] * bool(found.unlabelled)]
+
+
 def condition(session: Session, corpus: str, choices: Sequence[Choice]) -> str:
     """For a command's `where`."""
     text, tests = Text.of(session, session.manifest.corpus(corpus)), []
     for choice in choices:
         name, stored = identifier(choice.column), _stored(text, choice.column)
-        if choice.values:
-            as_text = name if stored == pl.String else f"cast({name} as varchar)"
-            tests.append(f"{as_text} in ({', '.join(map(literal, choice.values))})")
+        as_text = f"trim({name})" if stored == pl.String else f"cast({name} as varchar)"
+        for test, values in (("in", choice.values), ("not in", choice.excluded)):
+            if values:
+                # A null would pass neither test.
+                value = f"coalesce({as_text}, '')" if test != "in" or BLANK in values else as_text
+                listed = ", ".join(literal(each.strip(" ")) for each in values)
+                tests.append(f"{value} {test} ({listed})")
         if choice.first or choice.last:
             tests.append(_in_range(text, choice, stored))
     return " and ".join(tests)

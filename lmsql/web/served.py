@@ -151,6 +151,7 @@ class Served(Warehouse):
     last_sentence = Command(_last_sentence)
     look = Command(looking.look)
     offers = Command(choosing.offers)
+    groups = Command(choosing.groups)
     condition = Command(choosing.condition)
     # These take other keywords than the methods that they replace.
     sql = cast(Any, Command(_sql))

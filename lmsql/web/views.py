@@ -26,7 +26,7 @@ TOO_MANY = 100_001
 
 # Between the values of a name that is repeated.
 _AND = "\x1f"
-_CHOICE = r"(?:in|from|to)\.(.+)"
+_CHOICE = r"(?:in|not|from|to)\.(.+)"
 # Every tokenizer reads these as they stand, which cannot be said of "can't", "1st" or Chinese.
 _PLAIN_WORDS = re.compile(r"[A-Za-zÀ-ÖØ-öø-ž]+(?: [A-Za-zÀ-ÖØ-öø-ž]+)*")
 
@@ -129,15 +129,16 @@ class View:
     def chosen(self, side: str = "") -> dict[str, str]:
         """The part of the address that chooses documents, without its `side`, for a link."""
         own = (name for name in self.given if re.fullmatch(re.escape(side) + _CHOICE, name))
-        return {name.removeprefix(side): self.given[name] for name in own if self.get(name)}
+        return {name.removeprefix(side): self.given[name] for name in own if self.all(name)}
 
     def choices(self, side: str = "") -> tuple[Choice, ...]:
         def of(column: str) -> Choice:
             ends = self.get(f"{side}from.{column}"), self.get(f"{side}to.{column}")
-            return Choice(side, column, tuple(self.all(f"{side}in.{column}")), *ends)
+            kept, excluded = (tuple(self.all(f"{side}{word}.{column}")) for word in ("in", "not"))
+            return Choice(side, column, kept, *ends, excluded)
 
         found = map(of, dict.fromkeys(name.partition(".")[2] for name in self.chosen(side)))
-        return tuple(each for each in found if each.values or each.first or each.last)
+        return tuple(filter(None, found))
 
     def where(self, text: str, side: str = "") -> str | None:
         """The chosen documents, as a command's `where`."""
@@ -146,6 +147,10 @@ class View:
         for each in choices:
             _require_among(each.column, self.features(text).columns, "column", f"{side}where")
         return _condition(self.db, self.version, corpus_of(text), choices)
+
+    def groups(self, text: str, column: str) -> list[str]:
+        """The labels that the chosen documents have in a column, with `BLANK` for none."""
+        return _groups(self.db, self.version, text.partition("@")[0], column, self.where(text))
 
     def lines(
         self,
@@ -227,6 +232,11 @@ def _features(db: Served, _version: str, corpus: str) -> Features:
 @lru_cache(100)
 def _condition(db: Served, _version: str, corpus: str, choices: tuple[Choice, ...]) -> str:
     return db.condition(corpus, choices)
+
+
+@lru_cache(100)
+def _groups(db: Served, _version: str, text: str, column: str, where: str | None) -> list[str]:
+    return db.groups(text, column, where)
 
 
 def _require_among(name: str, known: Sequence[str], noun: str, field: str = "") -> None:

@@ -1,8 +1,10 @@
 """From columns and values in an address to a condition."""
 
+import json
+
 import pytest
 
-from lmsql.web.choosing import Offer
+from lmsql.web.choosing import BLANK, Offer
 from lmsql.web.fields import FieldError
 from lmsql.web.served import Served
 from lmsql.web.views import View, address, fields_of
@@ -49,6 +51,24 @@ def test_a_choice_finds_exactly_its_documents(served):
     ]:
         where = View(served, "search", fields_of(pairs)).where("t")
         assert served.concordance("t", "tea", where=where)["document"].to_list() == documents
+
+
+def test_all_but_some_values_keeps_the_blank_unless_they_are_named(db, file):
+    rows = [json.dumps({"who": who, "text": "Tea."}) for who in ("ann", " ann", "bob", "", None)]
+    db.add("t", file("\n".join(rows), "t.jsonl"))
+    served = Served(db.path, db.limits)
+    assert served.offers("t", ["who"]) == [Offer("who", [(BLANK, 2), ("ann", 2), ("bob", 1)])]
+    for pairs, said, documents in [
+        ([("in.who", "ann")], "is ann", [1, 2]),
+        ([("not.who", "ann")], "is not ann", [3, 4, 5]),
+        ([("not.who", "ann"), ("not.who", BLANK)], "is not ann or blank", [3]),
+        ([("in.who", BLANK)], "is blank", [4, 5]),
+        ([("in.who", "ann"), ("in.who", "bob"), ("not.who", "ann")], "is bob", [3]),
+    ]:
+        view = View(served, "search", fields_of(pairs))
+        assert view.subject("t") == f"t, where who {said}"
+        found = served.concordance("t", "tea", where=view.where("t"))
+        assert found["document"].to_list() == documents
 
 
 def test_a_bad_end_of_a_range_marks_its_field(served):

@@ -153,6 +153,13 @@ function setUpChoice(choice) {
     if (fresh.querySelector(".offers")) held.forEach((each) => each.remove());
   }
   choice.addEventListener("toggle", offer);
+  choice.addEventListener("change", ({ target }) => {
+    const { kept, excluded } = target.dataset;
+    if (!kept) return;
+    for (const each of all("input", target.closest("fieldset"))) {
+      if ([kept, excluded].includes(each.name)) each.name = target.checked ? excluded : kept;
+    }
+  });
   source?.addEventListener("change", () => {
     const [was, now] = [choice.dataset.text, source.value].map((name) => name.split(/[:@]/)[0]);
     if (was === now) return;
@@ -216,6 +223,7 @@ document.addEventListener("click", ({ target }) => {
   } else if (target.matches("[data-clear]")) {
     for (const each of all("input", target.closest("[data-choose]"))) {
       each[each.type === "checkbox" ? "checked" : "value"] = "";
+      if (each.dataset.kept) each.dispatchEvent(new Event("change", { bubbles: true }));
     }
     if (target.form.method !== "post") target.form.requestSubmit();
   }
