@@ -6,12 +6,12 @@ writer and hides no change.
 
 import os
 import threading
+from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 import duckdb
-from cachetools import LRUCache
 
 from lmsql.core.limits import Limits
 from lmsql.core.parameters import DataFrame
@@ -30,7 +30,7 @@ _waiting: list[tuple[Limits, Connection]] = []
 _lock = threading.Lock()
 
 _MOST_RESULTS, _MOST_BYTES = 100, 100_000
-_results: LRUCache[str, DataFrame] = LRUCache(_MOST_RESULTS)
+_results: OrderedDict[str, DataFrame] = OrderedDict()
 
 
 def take(limits: Limits, scratch: Path) -> Connection:
@@ -79,9 +79,12 @@ def cached(query: str, run: Callable[[], DataFrame]) -> DataFrame:
     """A query names its files, and those never change, so its text decides its result."""
     with _lock:
         if query in _results:
+            _results.move_to_end(query)
             return _results[query].clone()
     result = run()
     if len(query) + result.estimated_size() <= _MOST_BYTES:
         with _lock:
             _results[query] = result.clone()
+            if len(_results) > _MOST_RESULTS:
+                _results.popitem(last=False)
     return result
