@@ -7,7 +7,7 @@ BIN := .venv/bin
 override TEXTS := $(value TEXTS)
 export TEXTS
 
-.PHONY: help demo test test-slow thorough held-files mutants lint benchmark kenlm
+.PHONY: help demo test test-slow thorough held-files mutants lowest lint benchmark kenlm
 
 help:
 	@echo 'make demo        compare two short texts; TEXTS="a.txt b.txt" takes your own'
@@ -16,6 +16,7 @@ help:
 	@echo 'make thorough    run every kill, every limit and a long fuzz'
 	@echo 'make held-files  run the storage tests as on Windows, where an open file cannot be deleted'
 	@echo 'make mutants     break each file of sql/ in turn, and see that a test notices'
+	@echo 'make lowest      run the quick tests on the lowest versions that pyproject.toml allows'
 	@echo 'make lint        check style, types and the direction of imports'
 	@echo 'make benchmark   time lmsql against its peers; ARGS="--help" says more'
 	@echo 'make kenlm       build KenLM and print its folder; as LMSQL_KENLM, tests check against it'
@@ -37,6 +38,9 @@ held-files: .venv/installed-dev
 
 mutants: .venv/installed-dev
 	$(BIN)/python tests/support/mutants.py $(ARGS)
+
+lowest: build/lowest/installed
+	build/lowest/bin/python -m pytest -n 2 -m 'not slow' $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -60,4 +64,12 @@ kenlm: .venv/installed
 
 .venv/installed-dev: .venv/installed
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[dev]'
+	@touch $@
+
+# Each `>=` becomes `==`, but for PyTorch, which `dev` pins. The test tools have no bounds.
+build/lowest/installed: pyproject.toml
+	$(PYTHON) -m venv --clear $(@D)
+	grep -oE '[a-z0-9.-]+>=[0-9.]+' $< | grep -vE '^(setuptools|torch)>' | tr '>' = > $(@D)/pins.txt
+	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --no-compile \
+		--constraint $(@D)/pins.txt -e '.[dev]'
 	@touch $@
