@@ -79,25 +79,29 @@ def _cited(text: Text, wanted: Source) -> Relation:
 
 def sentence_citations(text: Text, wanted: Source) -> Relation:
     """`sentence` and `citation` for each in `wanted`, even in a book that was stored whole."""
-    rows = _sections(text)
-    if not rows:
-        cited = citations(text, wanted)
-    else:
-        from lmsql.readers.documents.headings import VOLUME_PATTERN
+    whole = book_sections(text)
+    cited = whole or citations(text, wanted)
+    return relation("corpus/cited_sentences", wanted=wanted, citations=cited, is_whole=bool(whole))
 
-        sections = relation("corpus/sections", listed=values("listed", _SECTION, rows))
-        cited = relation(
-            "corpus/citations",
-            documents=sections,
-            sentences=relation(
-                "corpus/in_sections", sentences=text.table("sentences"), sections=sections
-            ),
-            wanted=sections,
-            has_headings=True,
-            details=[],
-            volume=VOLUME_PATTERN,
-        )
-    return relation("corpus/cited_sentences", wanted=wanted, citations=cited, is_whole=bool(rows))
+
+def book_sections(text: Text) -> Relation | None:
+    """Each chapter's `citation` in a book stored whole, with its first sentence as `document`."""
+    if not (rows := _sections(text)):
+        return None
+    from lmsql.readers.documents.headings import VOLUME_PATTERN
+
+    sections = relation("corpus/sections", listed=values("listed", _SECTION, rows))
+    return relation(
+        "corpus/citations",
+        documents=sections,
+        sentences=relation(
+            "corpus/in_sections", sentences=text.table("sentences"), sections=sections
+        ),
+        wanted=sections,
+        has_headings=True,
+        details=[],
+        volume=VOLUME_PATTERN,
+    )
 
 
 def _sections(text: Text) -> list[list[object]]:

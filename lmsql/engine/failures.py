@@ -6,11 +6,13 @@ from contextlib import contextmanager
 
 import duckdb
 
-from lmsql.core.errors import LmsqlError, option
+from lmsql.core.errors import LmsqlError, invocation, option
 from lmsql.storage.folders import CHECK
 
 # One of our own errors, from a function that SQL called.
 _OF_A_FUNCTION = re.compile(r"(?s)while executing the UDF: (?:Lmsql|Usage|Damage)Error: (.*)")
+# A damaged corpus's view gives its advice as a command line, since any client may read it.
+_DROP = re.compile(r"`lmsql drop ([^`]+)`")
 _OF_A_FILE = re.compile(r"TProtocolException|Snappy|ZSTD|lmsql-[0-9a-f]{16}[/\\][\w-]+\.parquet")
 
 
@@ -53,4 +55,5 @@ def from_stream(message: str) -> duckdb.Error:
 def _cause(error: duckdb.Error) -> str:
     """The message and its suggestions on one line, without the excerpt of the query."""
     lines = str(error).partition("\n\nLINE ")[0].splitlines()
-    return " ".join(line.strip() for line in lines[:3] if line.strip())
+    cause = " ".join(line.strip() for line in lines[:3] if line.strip())
+    return _DROP.sub(lambda advice: invocation("drop", advice[1]), cause)

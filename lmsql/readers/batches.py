@@ -35,6 +35,7 @@ _PIECE = pl.Schema({"offset": pl.Int64, "gap": pl.String, "text": pl.String})
 _ENDING = pl.Schema(
     {**dict.fromkeys(["id", "source", "title", "checksum", "tail"], pl.String), "chapter": pl.Int64}
 )
+_OF_A_TURN = pl.Schema(dict.fromkeys(["speaker", "act", "scene"], pl.String))
 
 BATCH_TOKENS = 1_000_000
 BATCH_DOCUMENTS = 50_000
@@ -59,7 +60,7 @@ class Batch:
     records: pl.DataFrame | None = None
     # The sentences that came from CoNLL-U: sentence, lines.
     conllu: pl.DataFrame | None = None
-    # The sentences that lie in someone's turn: sentence.
+    # The sentences that lie in someone's turn: sentence, speaker, act, scene.
     spoken: pl.DataFrame | None = None
 
 
@@ -120,9 +121,7 @@ def batches_of(
         has_layers = "layers" in pieces and tokenizer.has_lemmas
         layers = layer_rows(pieces["layers"], sentences) if has_layers else None
         conllu = sentences.select("sentence", lines=pieces["conllu"]) if has_layers else None
-        spoken = None
-        if "is_spoken" in pieces:
-            spoken = sentences.filter(pieces["is_spoken"].gather(spans["row"])).select("sentence")
+        spoken = _spoken(pieces, spans, sentences) if "is_spoken" in pieces else None
         batch = Batch(documents, metadata, sentences, layers, records, conllu, spoken)
         before = _Progress(
             before.documents + len(endings), sentences["sentence"][-1], sentences["paragraph"][-1]
@@ -138,6 +137,13 @@ def _spans(pieces: pl.DataFrame, tokenizer: Tokenizer) -> pl.DataFrame:
     if "forms" in pieces:
         return pieces.select(span="text").with_row_index("row")
     return segment(pieces["text"], tokenizer)
+
+
+def _spoken(pieces: pl.DataFrame, spans: pl.DataFrame, sentences: pl.DataFrame) -> pl.DataFrame:
+    """A chat's rows have their speakers as metadata, and none here."""
+    said = {name: name if name in pieces else pl.lit(None, pl.String) for name in _OF_A_TURN}
+    turns = pieces.select("is_spoken", **said)[spans["row"]]
+    return sentences.select("sentence").hstack(turns).filter("is_spoken").drop("is_spoken")
 
 
 def _documents(
@@ -287,6 +293,8 @@ def _pieces(pieces: Sequence[Piece]) -> pl.DataFrame:
         {name: [getattr(each, name) for each in pieces] for name in _PIECE}, _PIECE
     )
     if any(is_spoken := [each.is_spoken for each in pieces]):
+        turns = {name: [(each.turn or {}).get(name) for each in pieces] for name in _OF_A_TURN}
+        frame = frame.hstack(pl.DataFrame(turns, _OF_A_TURN, strict=False))
         frame = frame.with_columns(is_spoken=pl.Series(is_spoken))
     if tokens := [each.tokens for each in pieces if isinstance(each, Tokenized)]:
         return frame.with_columns(forms=pl.Series(tokens).str.extract_all("[^ ]+"))

@@ -24,6 +24,8 @@ class Piece:
     text: str
     # Whether it lies in someone's turn, and so is speech whatever its marks.
     is_spoken: bool = field(default=False, kw_only=True)
+    # What the file says of that turn, such as its `speaker`.
+    turn: Mapping[str, object] | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)

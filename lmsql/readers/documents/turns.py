@@ -73,7 +73,8 @@ def spoken_pieces(
     end = 0
     for piece in found:
         start = piece.offset + len(piece.gap)
-        yield replace(piece, is_spoken=_turn_at(first + start, content.turns) is not None)
+        turn = _turn_at(first + start, content.turns)
+        yield replace(piece, is_spoken=True, turn=turn.fields) if turn else piece
         end = start + len(piece.text)
     return text[end:]
 
