@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from lmsql.analysis.saved_lists import DICTIONARY, saved_list
+from lmsql.analysis.search.patterns import literal
 from lmsql.analysis.search.phrases import LONGEST_PHRASE, unbroken
 from lmsql.core.choices import Punctuation, TokenSelection, Unit
 from lmsql.core.errors import option, require
@@ -52,9 +54,12 @@ class Dictionary:
 
     @classmethod
     def read(cls, text: Text, file: Location, selection: TokenSelection) -> "Dictionary":
-        from lmsql.readers.tables.dictionaries import read_dictionary
+        from lmsql.readers.tables.dictionaries import dictionary_of, read_dictionary
 
-        categories, listed = read_dictionary(file)
+        rows = saved_list(text.session, file, DICTIONARY)
+        categories, listed = (
+            read_dictionary(file) if rows is None else dictionary_of(str(file), rows)
+        )
         require(
             len(categories) <= MOST_CATEGORIES,
             f"A dictionary has up to {MOST_CATEGORIES} categories, and {file} has "
@@ -102,6 +107,28 @@ class Dictionary:
             fitting=self._fitting,
             counts=counts,
         )
+
+    def pattern(self, category: int) -> str | None:
+        """In the query language, what matches each of the category's uses once.
+
+        It has no test for a mark, so None if a wildcard could stand for one.
+        """
+        terms = [entry.words for entry in self.entries if entry.category == category]
+        wild = (word for term in terms for word in term if _WILDCARD.search(word))
+        if not terms or not all(any(map(str.isalnum, _WILDCARD.sub("", each))) for each in wild):
+            return None
+        singles = [term[0] for term in terms if len(term) == 1]
+        phrases = [" ".join(self._token([word]) for word in term) for term in terms if term[1:]]
+        return " | ".join([self._token(singles)] * bool(singles) + phrases)
+
+    def _token(self, words: Sequence[str]) -> str:
+        def either(some: Sequence[str]) -> str:
+            regex = "|".join(map(literal, some)).replace('"', r"\"")
+            return regex.replace(_ANY, ".*").replace(_ONE, ".")
+
+        unit, wild = self.selection.unit, [*filter(_WILDCARD.search, words)]
+        as_written = f' | word="{either(wild)}"' * bool(wild and unit.is_derived)
+        return f'[{unit}="{either(words)}"{as_written}]'
 
     @property
     def _has_phrases(self) -> bool:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
-from lmsql.core.choices import NameType
+from lmsql.analysis.saved_lists import ALIASES, saved_list
+from lmsql.core.choices import NameType, choose
 from lmsql.core.errors import LmsqlError, invocation, option
 from lmsql.core.notices import counted, notice, some
 from lmsql.core.parameters import Location
@@ -62,7 +63,7 @@ def named_entities(text: Text, kind: NameType | None, file: Location | None) -> 
             nouns_have_capitals=language.nouns_have_capitals,
         )
     )
-    pairs, listed_types = _read_aliases(file) if file else ([], {})
+    pairs, listed_types = _listed_aliases(text, file) if file else ([], {})
     rows = _aliases(file, pairs, listed_types, text, ending) if file else []
     aliases = values("aliases", _ALIAS_COLUMNS, rows)
     sources = {"running": running, "mentions": mentions, "aliases": aliases}
@@ -107,7 +108,14 @@ def name_pairs(text: Text, named: Relation, min_count: int, labels: Source | Non
     )
 
 
-def _read_aliases(file: Location) -> tuple[list[tuple[str, str]], dict[str, str]]:
+def _listed_aliases(text: Text, file: Location) -> tuple[list[tuple[str, str]], dict[str, str]]:
+    if (rows := saved_list(text.session, file, ALIASES)) is None:
+        return read_aliases(file)
+    types = {name: str(choose(NameType, kind)) for name, _, kind in rows if kind}
+    return [(name, alias) for name, alias, _ in rows if alias], types
+
+
+def read_aliases(file: Location) -> tuple[list[tuple[str, str]], dict[str, str]]:
     """Each name with each of its aliases, and the type of each name that is given one."""
     from lmsql.readers.sources.decoding import NoTextError
     from lmsql.readers.tables.pairs import read_pairs

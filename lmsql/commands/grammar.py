@@ -82,7 +82,7 @@ def entities(
     type: Annotated[str | None, Option("Only names of this type.", choices=NameType)] = None,
     aliases: Annotated[
         Location | None,
-        Option("A table of name, alias and perhaps type, to count names as one.", "FILE"),
+        Option("A file or saved table of name, alias and perhaps type, to count as one.", "FILE"),
     ] = None,
     network: Annotated[
         bool, Option("List the pairs that share a paragraph. `chart` draws them.")

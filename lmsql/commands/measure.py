@@ -14,7 +14,7 @@ from lmsql.core.errors import LmsqlError, invocation, option, require
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import DataFrame, Location, Option
-from lmsql.corpus.document_columns import columns_of
+from lmsql.corpus.document_columns import MEASURES, columns_of, saved_measures
 from lmsql.corpus.opening import open_text
 from lmsql.corpus.texts import Text, of_documents
 from lmsql.engine.relations import Source, identifier, relation
@@ -22,8 +22,6 @@ from lmsql.engine.session import Session
 from lmsql.readers.tables.names import column_names
 from lmsql.storage.manifest import Manifest
 
-# No saved score can have this name.
-_SAVED = "metadata-measures"
 _WORDS = TokenSelection(punctuation=Punctuation.BREAK)
 # The measures whose names a dictionary might give a category.
 _OWN_WORDS = (
@@ -44,7 +42,8 @@ def measure(
     text: TextName,
     *,
     dictionary: Annotated[
-        Location | None, Option("Add each category's uses per million words.", "FILE")
+        Location | None,
+        Option("Add the rate of each category of a file or saved table.", "FILE"),
     ] = None,
     repeats: Annotated[
         bool, Option("Add Gopher's nine shares of repeated n-grams, which take longer.")
@@ -81,7 +80,7 @@ def measure(
     rows = session.reused(measures(source, groups, listed, categories, repeats=repeats))
     if groups:
         return session.answer(relation("analysis/measures/in_order", measures=rows))
-    measured, saved = _columns(session, rows), _saved_columns(source)
+    measured, saved = _columns(session, rows), saved_measures(source)
     given = [name for name in columns_of(source) if name not in ("corpus", "text", *saved)]
     hidden = {"document", "id", *(_saved_as(name, given) for name in measured)}
     metadata = [name for name in (*given, *saved) if name not in hidden]
@@ -111,10 +110,6 @@ def _columns(session: Session, rows: Source) -> list[str]:
     return [name for name in columns if name != "document"]
 
 
-def _saved_columns(text: Text) -> list[str]:
-    return _columns(text.session, text.table(_SAVED)) if _SAVED in text.corpus.tables else []
-
-
 def _require_whole_documents(text: Text) -> None:
     save = option("save", True)
     require(
@@ -133,21 +128,21 @@ def _require_whole_documents(text: Text) -> None:
 def _save(
     text: Text, rows: Source, measured: Sequence[str], given: Collection[str], saved: Sequence[str]
 ) -> None:
-    session, earlier = text.session, text.corpus.tables.get(_SAVED)
+    session, earlier = text.session, text.corpus.tables.get(MEASURES)
     merged = relation(
         "analysis/measures/saved",
         measures=rows,
         columns=_renamed(measured, given, "measured_"),
-        earlier=earlier and text.table(_SAVED),
+        earlier=earlier and text.table(MEASURES),
         earlier_columns=[identifier(name) for name in saved],
     )
     files = session.write(merged, session.new_folder(), "measures")
 
     def change(manifest: Manifest) -> Manifest:
         corpus = manifest.require_unchanged(text.corpus)
-        if corpus.tables.get(_SAVED) != earlier:
+        if corpus.tables.get(MEASURES) != earlier:
             raise LmsqlError(f"'{corpus.name}' had measures saved meanwhile. Run this again.")
-        tables = {**corpus.tables, _SAVED: files}
+        tables = {**corpus.tables, MEASURES: files}
         return manifest.with_entry(replace(corpus, tables=tables), replace=True)
 
     session.commit(change)

@@ -12,6 +12,8 @@ from lmsql.engine.base import Row
 from lmsql.engine.relations import Relation, Source, Sql, identifier, relation
 from lmsql.engine.session import Session
 
+# The table of a corpus that `measure` saves. No saved score can have this name.
+MEASURES = "metadata-measures"
 # Without their marks and in lower case.
 _MISSING = ("", "na", "n a", "n d", "nd", "nan", "null", "none", "unknown", "undated")
 
@@ -85,6 +87,14 @@ class TypedValues:
             which, example = ("day", day_first) if day_first else ("month", month_first)
             guessed(f"Read '{name}' with the {which} first, as '{example}' must be.")
         return relation("corpus/dates", values=self.rows, day_first=bool(day_first))
+
+
+def saved_measures(text: Text) -> list[str]:
+    """Those of its columns that `measure` saved."""
+    if MEASURES not in text.corpus.tables:
+        return []
+    no_rows = relation("engine/no_rows", rows=text.table(MEASURES))
+    return [name for name in text.session.engine.frame(no_rows).columns if name != "document"]
 
 
 def columns_of(text: Text) -> list[str]:

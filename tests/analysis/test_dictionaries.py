@@ -83,3 +83,15 @@ def test_a_phrase_skips_marks_that_are_dropped(db, file):
 def test_a_fault_is_named(db, file, name, content, cause):
     with pytest.raises(LmsqlError, match=cause):
         db.measure(TEXT, dictionary=file(content, name))
+
+
+def test_a_saved_table_serves_with_its_terms_as_they_stand(db):
+    rows = "('mood', 'merry', 2), ('mood', 'storm, but', -0.5), ('fear', 'dread', null)"
+    db.sql(f"from (values {rows}) as listed (category, term, weight)", save="moods")
+    assert totals(db, "Moods", "mood", "fear") == [3.5, 1]
+    db.sql("select term as word from moods", save="bare")
+    with pytest.raises(LmsqlError, match="columns category, term and perhaps weight"):
+        totals(db, "bare")
+    db.sql("select category, term, 'much' as weight from moods", save="worded")
+    with pytest.raises(LmsqlError, match="weight in worded is not a number"):
+        totals(db, "worded")

@@ -114,3 +114,10 @@ def test_a_network_is_drawn_with_its_names_as_text(story, cli, file, tmp_path):
     assert cli("entities", "c", "--network", "--aliases", aliases, "--output", page).code == 0
     assert ">&lt;b&gt;F&amp;x</text>" in page.read_text()
     assert "<b>" not in page.read_text()
+
+
+def test_a_saved_table_can_hold_the_aliases(story):
+    rows = "('Felix', 'friend', null), ('York', null, 'person')"
+    story.sql(f"from (values {rows}) as listed (name, alias, type)", save="cast_list")
+    found = story.entities("c", type="person", aliases="cast_list")
+    assert found["name", "count"].rows() == [("Felix", 5), ("Will", 2), ("York", 1)]

@@ -30,12 +30,26 @@ _TICKS = {"x": "1", "yes": "1", "true": "1", "no": "0", "false": "0"}
 
 # A category, a term and its weight.
 _Row = tuple[str, str, float]
+# The categories; and each term with its category's number and its weight, unless that is 0.
+Listed = tuple[list[str], list[tuple[int, str, float]]]
 
 
-def read_dictionary(path: str | os.PathLike[str]) -> tuple[list[str], list[tuple[int, str, float]]]:
-    """The categories; and each term with its category's number and its weight, unless that is 0."""
+def read_dictionary(path: str | os.PathLike[str]) -> Listed:
     source = Source(os.fspath(path), "", remarks=SIDE_FILE)
     rows = _liwc(source) if ".dic" in Path(source.name.lower()).suffixes else _tabled(path)
+    return _numbered(rows, source.name)
+
+
+def dictionary_of(name: str, cells: Iterable[tuple[str, ...]]) -> Listed:
+    """Of rows that already hold one category, one term and perhaps a weight."""
+    try:
+        rows = [(category, term, float(weight or 1)) for category, term, weight in cells if term]
+    except ValueError:
+        raise LmsqlError(f"A weight in {name} is not a number. Correct it.") from None
+    return _numbered(rows, name)
+
+
+def _numbered(rows: Iterable[_Row], name: str) -> Listed:
     categories: dict[str, tuple[int, str]] = {}
     weights: dict[tuple[int, str], float] = {}
     doubled = []
@@ -44,12 +58,12 @@ def read_dictionary(path: str | os.PathLike[str]) -> tuple[list[str], list[tuple
         if weight and weights.setdefault((number, term), weight) != weight:
             doubled.append(term)
         if len(weights) > MOST_ENTRIES:
-            raise LmsqlError(f"{source.name} has over {MOST_ENTRIES:,} terms. Give a shorter list.")
+            raise LmsqlError(f"{name} has over {MOST_ENTRIES:,} terms. Give a shorter list.")
     if not weights:
-        raise LmsqlError(f"{source.name} lists no term with a weight other than 0.")
+        raise LmsqlError(f"{name} lists no term with a weight other than 0.")
     if doubled:
-        warn(f"{source.name} gives two weights to {some(doubled)}. The first counts.")
-    return [name for _, name in categories.values()], [(*key, w) for key, w in weights.items()]
+        warn(f"{name} gives two weights to {some(doubled)}. The first counts.")
+    return [each for _, each in categories.values()], [(*key, w) for key, w in weights.items()]
 
 
 def _tabled(path: str | os.PathLike[str]) -> Iterable[_Row]:

@@ -20,6 +20,7 @@ pieces as (
 select
 {% if with_line %}
     line,
+    cast(min(sentence) as bigint) as sentence,
 {% endif %}
     cast(document as bigint) as document,
     cast(against_document as bigint) as against_document,

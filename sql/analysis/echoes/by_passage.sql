@@ -12,7 +12,9 @@ select
     coalesce(own.title, cited.citation) as title,
     coalesce(other.title, against_cited.citation) as against_title,
     ours.start_char,
-    theirs.start_char as against_start_char
+    theirs.start_char as against_start_char,
+    ours.sentence,
+    theirs.sentence as against_sentence
 from {{ shown }} as shown
 inner join {{ ours }} as ours using (line)
 inner join {{ theirs }} as theirs using (line)

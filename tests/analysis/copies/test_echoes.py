@@ -49,6 +49,8 @@ def test_an_echo_quotes_both_passages_with_their_titles(db):
         "against_title": "Rime",
         "start_char": 12,
         "against_start_char": 5,
+        "sentence": 2,
+        "against_sentence": 3,
     }
     assert db.overlap("novel", against="poems", by="passage", n=11).is_empty()
 
