@@ -7,6 +7,7 @@ from typing import Annotated
 
 from lmsql.commands.declaration import command
 from lmsql.core.errors import LmsqlError, invocation, option, require
+from lmsql.core.extras import require_extra
 from lmsql.core.notices import notice, warn
 from lmsql.core.outputs import check_inputs
 from lmsql.core.parameters import Argument, DataFrame, Location, Option, Stored
@@ -51,7 +52,7 @@ def annotate(
     if (kind := stored.tokenizer.token_kind) != "word":
         raise LmsqlError(f"'{stored.name}' has {kind}s for tokens. Annotate one that has words.")
     session.explain_no_sql("spaCy tags the sentences, and its tags are stored beside the tokens")
-    tagging.require_spacy()
+    require_extra("spacy", "annotate")
     name = str(Path(model or tagging.default_name(stored.tokenizer.language)).expanduser())
     check_inputs(Path(name).rglob("*"))
     tagger = tagging.describe(name)

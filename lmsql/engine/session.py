@@ -5,7 +5,6 @@ For `--show-sql` and `--textbook`, a subclass records the SQL and stores nothing
 
 from __future__ import annotations
 
-import importlib.util
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -99,11 +98,9 @@ class Session:
     @cached_property
     def _spark(self) -> SparkEngine:
         assert self._cluster is not None
-        if not all(importlib.util.find_spec(package) for package in ("pyspark", "sqlglot")):
-            raise LmsqlError(
-                f"{option('engine', 'spark')} needs the extra `spark`. In lmsql's folder: "
-                "pip install '.[spark]'"
-            )
+        from lmsql.core.extras import require_extra
+
+        require_extra("spark", option("engine", "spark"))
         from lmsql.engine.spark.engine import SparkEngine
 
         return SparkEngine(self._cluster, self.limits.threads, self.store, lambda: self.duckdb)

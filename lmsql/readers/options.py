@@ -6,15 +6,14 @@ from typing import cast
 
 from lmsql.core.choices import Quoting, Segment, choose
 from lmsql.core.errors import LmsqlError, UsageError, option, require, suggest
+from lmsql.core.extras import has_extra, how_to_install
 from lmsql.core.options import LoadOptions, TableOptions
 from lmsql.readers.formats.detection import INPUT_FORMATS
 from lmsql.readers.sources.rejects import Rejects
 from lmsql.tokenize.languages import language_rules
 from lmsql.tokenize.languages.codes import (
-    INSTALL_ICU,
     UNCUT,
     base_language,
-    has_icu,
     language_code,
     language_name,
 )
@@ -55,7 +54,7 @@ class Loading:
         if language.endswith(UNCUT):
             raise LmsqlError(
                 f"{language_name(found)} has no spaces between words, and the dictionary that "
-                f"finds them is missing. {INSTALL_ICU} Or use "
+                f"finds them is the extra `icu`. {how_to_install('icu')} Or use "
                 f"{option('tokenizer', 'characters')}."
             )
         tokenizer = replace(self.tokenizer, language=language)
@@ -109,7 +108,7 @@ def _language(given: str, kind: type[Tokenizer], default: Tokenizer) -> str:
     if code == inherited:
         return default.language
     needs_icu = kind is Words and language_rules(code).is_unspaced
-    return code + UNCUT if needs_icu and not has_icu() else code
+    return code + UNCUT if needs_icu and not has_extra("icu") else code
 
 
 def _format_suffix(name: str) -> str:

@@ -2,10 +2,11 @@
 
 import polars as pl
 
-from lmsql.core.errors import LmsqlError, option
+from lmsql.core.errors import option
+from lmsql.core.extras import has_extra, how_to_install, require_extra
 from lmsql.core.notices import warn
 from lmsql.tokenize.languages import language_rules
-from lmsql.tokenize.languages.codes import INSTALL_ICU, UNCUT, has_icu
+from lmsql.tokenize.languages.codes import UNCUT
 from lmsql.tokenize.patterns import Patterns, patterns
 from lmsql.tokenize.spaces import ASCII_SPACE, IDEOGRAPHIC, SPACE_FORM, UNSPACED, WHITE_SPACE
 
@@ -43,11 +44,7 @@ def _by_dictionary(forms: pl.Series, language: str, rules: int) -> pl.Series:
     rows = forms.list.join("").str.contains(f"[{UNSPACED}]").arg_true()
     if rows.is_empty():
         return forms
-    if not has_icu():
-        raise LmsqlError(
-            f"This model or corpus is tokenized by dictionary (language {language}), "
-            f"and new text must be tokenized alike. {INSTALL_ICU}"
-        )
+    require_extra("icu", f"This model or corpus is tokenized by dictionary ({language}), which")
     from icu4py.breakers import WordBreaker
 
     tokens = pl.DataFrame({"row": rows, "form": forms.gather(rows)}).explode("form")
@@ -69,7 +66,7 @@ def warn_if_unspaced(sentences: pl.Series, language: str) -> bool:
     if has_dictionary or not sentences.str.contains(f"[{UNSPACED}]{{3}}").any():
         return False
     again = "Load it anew" if language.endswith(UNCUT) else "Load it"
-    install = "" if has_icu() else f"{INSTALL_ICU} "
+    install = "" if has_extra("icu") else f"The extra `icu` is missing. {how_to_install('icu')} "
     warn(
         "Some text is in a script written without spaces, so each run of it counts as one word. "
         f"{install}{again} with {option('language', 'zh')}, ja or th for real words, or use "

@@ -1,6 +1,7 @@
 """Tagging a corpus with spaCy, in processes that each load the pipeline, to store as layers."""
 
 import importlib.util
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -49,13 +50,6 @@ class Pipeline:
 def default_name(language: str) -> str:
     code = language_rules(language).tagged_as or base_language(language)
     return f"{code}_core_{'web' if code in ('en', 'zh') else 'news'}_sm"
-
-
-def require_spacy() -> None:
-    if not all(importlib.util.find_spec(package) for package in ("spacy", "loky")):
-        raise LmsqlError(
-            "annotate needs the extra `spacy`. In lmsql's folder: pip install '.[spacy]'"
-        )
 
 
 def describe(name: str) -> Pipeline:
@@ -199,8 +193,8 @@ def _loaded(name: str) -> "Language":
     is_outer = len(inner) == 1 and not (Path(name) / "config.cfg").exists()
     if not (spacy.util.is_package(name) or Path(name).is_dir()):
         raise LmsqlError(
-            f"There is no spaCy pipeline or folder named '{name}'. Get one with `python -m spacy "
-            f"download {name}`, or name another with {option('model')}."
+            f"There is no spaCy pipeline or folder named '{name}'. Get one with "
+            f"`{_download_command(name)}`, or name another with {option('model')}."
         )
     try:
         return spacy.load(inner[0] if is_outer else name)
@@ -208,5 +202,13 @@ def _loaded(name: str) -> "Language":
         cause = str(error).strip().splitlines()[0]
         raise LmsqlError(
             f"Cannot load '{name}' as a spaCy pipeline: {cause}\n"
-            "Name one that `python -m spacy download` has installed, or its folder."
+            "Name one that `spacy download` has installed, or its folder."
         ) from error
+
+
+def _download_command(name: str) -> str:
+    """After `uv tool` or `pipx`, the Python on the PATH is not lmsql's."""
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    # Without pip, spaCy hands the download to uv, which must be told where to install it.
+    target = "" if importlib.util.find_spec("pip") else f" --python {python}"
+    return f"{python} -m spacy download {name}{target}"

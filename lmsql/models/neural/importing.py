@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from lmsql.core.choices import ContextUnit, TokenSelection, Unit, choose
 from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.extras import require_extra
 from lmsql.core.hub import PREFIX
 from lmsql.core.notices import notice
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import DataFrame
 from lmsql.core.symbols import FIRST_WORD, SYMBOLS
 from lmsql.engine.session import Session, known_frame
-from lmsql.models.neural.model import require_extra
 from lmsql.models.neural.repository import CONFIG as CONFIG_FILE
 from lmsql.models.neural.repository import Repository
 from lmsql.readers.options import Loading
@@ -48,7 +48,7 @@ def import_neural(
     _check_options(options)
     session.claim(model, Model, replace)
     session.explain_no_sql("a neural model's files are copied into the warehouse")
-    require_extra()
+    require_extra("neural", "A neural model")
     repository = Repository.named(label)
     config_file = repository.config()
 

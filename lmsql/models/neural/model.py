@@ -1,12 +1,12 @@
 """A causal neural model. Its network gives the probabilities, and the usual SQL does the rest."""
 
-import importlib.util
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NoReturn
 
 from lmsql.core.choices import ContextUnit
 from lmsql.core.errors import LmsqlError, option
+from lmsql.core.extras import require_extra
 from lmsql.core.notices import counted, notice, warn
 from lmsql.corpus.shift import Shift
 from lmsql.corpus.texts import Text
@@ -53,7 +53,7 @@ class NeuralModel(LanguageModel):
 
     @cached_property
     def _reader(self) -> "Reader":
-        require_extra()
+        require_extra("neural", "A neural model")
         from lmsql.models.neural.reader import Reader
 
         return Reader(self)
@@ -96,12 +96,3 @@ class NeuralModel(LanguageModel):
                 f"'{self.name}' starts afresh at each sentence, as n-gram models do, {reach}. "
                 f"Imported with {option('context', 'document')}, it would read on."
             )
-
-
-def require_extra() -> None:
-    """PyTorch and `transformers` are an extra, so the modules that import them load only on use."""
-    if not all(importlib.util.find_spec(package) for package in ("torch", "transformers")):
-        raise LmsqlError(
-            "A neural model needs the extra `neural`, which brings PyTorch. "
-            "In lmsql's folder: pip install '.[neural]'"
-        )

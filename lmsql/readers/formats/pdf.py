@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import quantiles
 from typing import Any
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.extras import require_extra
 from lmsql.core.notices import counted, warn
 from lmsql.readers.documents.headings import numbered
 from lmsql.readers.formats.content import Content, Paragraph, check_size, one_line
@@ -41,12 +41,9 @@ class _Line:
 
 
 def read_pdf(path: Path, name: str) -> Content:
-    try:
-        import pypdfium2
-    except ImportError:
-        raise LmsqlError(
-            f"Cannot read {name}: PDF needs an extra. In your clone, run: pip install '.[pdf]'"
-        ) from None
+    require_extra("pdf", f"Cannot read {name}: PDF")
+    import pypdfium2
+
     pages, size = [], 0
     with reading(name, "PDF"), closing(pypdfium2.PdfDocument(path)) as document:
         about = document.get_metadata_dict()

@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from urllib.parse import quote, unquote
 
 from lmsql.core.errors import LmsqlError
+from lmsql.core.extras import how_to_install
 from lmsql.core.parameters import Address
 
 if TYPE_CHECKING:
@@ -186,7 +187,7 @@ def _reworded(error: BaseException, name: str, address: Address) -> StoreError:
         address.scheme, "Check its password, or whether the link has expired"
     )
     if isinstance(error, ImportError) and address.scheme in _S3:
-        return StoreError(name, "S3 needs the extra `s3`", "In lmsql's folder: pip install '.[s3]'")
+        return StoreError(name, "S3 needs the extra `s3`", how_to_install("s3").rstrip("."))
     kinds = " ".join(type(each).__name__ for each in causes)
     for pattern, (problem, remedy) in _FAILURES.items():
         if re.search(pattern, kinds):

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from functools import cache
-from importlib.util import find_spec
 
 from lmsql.core.errors import UsageError, option, suggest
 from lmsql.core.notices import warn
@@ -11,7 +10,6 @@ from lmsql.core.notices import warn
 # A private-use subtag, stored with an unspaced language if no dictionary found its words.
 # What inherits the language is then tokenized alike, even if the extra is installed by then.
 UNCUT = "-x-uncut"
-INSTALL_ICU = "Install the extra: `pip install '.[icu]'` in a clone of lmsql."
 
 # What people call a language where ISO 639 says otherwise.
 _USUAL = {
@@ -23,10 +21,6 @@ _USUAL = {
     "mandarin": "zh",
     "slovene": "sl",
 }
-
-
-def has_icu() -> bool:
-    return find_spec("icu4py") is not None
 
 
 def base_language(stored: str) -> str:

@@ -120,12 +120,12 @@ def test_the_tags_are_as_good_as_spacys_own(db, pud, pipeline):
 
 @pytest.mark.slow
 def test_what_is_missing_is_named(tea, tmp_path, monkeypatch):
-    with pytest.raises(LmsqlError, match="python -m spacy download no_such_pipeline"):
+    with pytest.raises(LmsqlError, match="-m spacy download no_such_pipeline"):
         tea.annotate("tea", model="no_such_pipeline")
     with pytest.raises(LmsqlError, match="Cannot load"):
         tea.annotate("tea", model=tmp_path)
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
-    with pytest.raises(LmsqlError, match=r"pip install '\.\[spacy\]'"):
+    with pytest.raises(LmsqlError, match=r'pip install "\.\[spacy\]"'):
         tea.annotate("tea")
 
 

@@ -29,7 +29,7 @@ def test_the_program_needs_no_set_up_and_prints_only_its_result(db, file):
 def test_without_the_extra_only_spark_is_refused(tea):
     absent = "sys.modules['pyspark'] = sys.modules['sqlglot'] = None"
     assert run(tea, "train", "model", "tea", prelude=absent).returncode == 0
-    assert_refused(run(tea, "ngrams", "tea", "--engine", "spark", prelude=absent), "'.[spark]'")
+    assert_refused(run(tea, "ngrams", "tea", "--engine", "spark", prelude=absent), '".[spark]"')
 
 
 def test_without_java(tea):

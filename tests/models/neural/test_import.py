@@ -170,7 +170,7 @@ def test_nothing_is_fetched_for_a_path_or_a_name_without_hf(db, hub):
 def test_without_the_extra_only_running_a_network_is_refused(net, hub, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     for call in (lambda: net.import_("new", "hf:owner/tiny"), lambda: net.score("net", "story")):
-        with pytest.raises(LmsqlError, match=r"pip install '\.\[neural\]'"):
+        with pytest.raises(LmsqlError, match=r'pip install "\.\[neural\]"'):
             call()
     assert not hub
     assert net.check()["status"].to_list() == ["ok", "ok"]

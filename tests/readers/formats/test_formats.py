@@ -132,7 +132,7 @@ def test_a_pdf_without_text_or_with_a_password_is_named(read, pdf):
 
 def test_pdf_without_its_extra_says_how_to_install_it(read, pdf, monkeypatch):
     monkeypatch.setitem(sys.modules, "pypdfium2", None)
-    with pytest.raises(LmsqlError, match=r"pip install '\.\[pdf\]'"):
+    with pytest.raises(LmsqlError, match=r'pip install "\.\[pdf\]"'):
         read(pdf(["Text"]))
 
 

@@ -90,7 +90,7 @@ def test_english_does_not_wait_for_the_identifier(file, tmp_path):
 
 
 def test_a_language_whose_dictionary_is_missing_is_refused(db, file, monkeypatch):
-    monkeypatch.setattr("lmsql.readers.options.has_icu", lambda: False)
+    monkeypatch.setitem(sys.modules, "icu4py", None)
     with pytest.raises(LmsqlError, match=r"Chinese.*\[icu\]"):
         db.add("a", file(PASSAGES["zh"]))
     db.add("a", file(PASSAGES["zh"]), tokenizer="characters")

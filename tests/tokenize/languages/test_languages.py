@@ -1,3 +1,5 @@
+import sys
+
 import polars as pl
 import pytest
 
@@ -21,7 +23,7 @@ def described(text, tokenizer):
 
 
 def remove_icu(monkeypatch):
-    monkeypatch.setattr("lmsql.tokenize.languages.codes.find_spec", lambda _: None)
+    monkeypatch.setitem(sys.modules, "icu4py", None)
 
 
 @pytest.mark.parametrize("given", ["fr", "FR", "French", "fra", "fre", "fr-CA", "fr_FR.UTF-8"])
@@ -79,7 +81,7 @@ def test_without_the_extra_runs_are_announced_and_stay_runs(monkeypatch, caplog)
         remove_icu(patch)
         uncut = words_in("zh")
         assert uncut.warn_if_unsuited(pl.Series([BEIJING]))
-    assert "'.[icu]'" in caplog.text
+    assert '".[icu]"' in caplog.text
     inherited = Loading.of({"language": "zh"}, uncut).tokenizer
     assert inherited.tokenize_typed(["我爱北京"])[0] == ["我爱北京"]
 

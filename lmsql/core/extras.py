@@ -1,0 +1,50 @@
+"""The extras of pyproject.toml: which are installed, and the command that adds one."""
+
+import importlib.util
+import json
+import sys
+from pathlib import Path
+
+from lmsql.core.errors import LmsqlError
+
+MODULES = {
+    "icu": ["icu4py"],
+    "neural": ["safetensors", "torch", "transformers"],
+    "pdf": ["pypdfium2"],
+    "s3": ["s3fs"],
+    "spacy": ["loky", "spacy"],
+    "spark": ["pyspark", "sqlglot"],
+}
+# Each of these tools leaves a file in the environment that it makes.
+_TOOLS = {"uv-receipt.toml": "uv tool install", "pipx_metadata.json": "pipx install --force"}
+
+
+def has_extra(extra: str) -> bool:
+    return all(importlib.util.find_spec(module) for module in MODULES[extra])
+
+
+def require_extra(extra: str, subject: str) -> None:
+    if not has_extra(extra):
+        raise LmsqlError(f"{subject} needs the extra `{extra}`. {how_to_install(extra)}")
+
+
+def how_to_install(extra: str) -> str:
+    """It repeats how lmsql was installed. On PyPI, the bare name is another project's."""
+    from importlib.metadata import distribution
+
+    installed = distribution("lmsql")
+    command = "uv pip install" if installed.read_text("INSTALLER") == "uv" else "pip install"
+    extras = extra
+    for marker, tool in _TOOLS.items():
+        if Path(sys.prefix, marker).exists():
+            # A tool keeps only the extras that its last command named.
+            extras = ",".join(each for each in MODULES if each == extra or has_extra(each))
+            command = tool
+    # The quotes are double, since Windows' cmd knows no others.
+    origin = json.loads(installed.read_text("direct_url.json") or "{}")
+    if not (repository := origin.get("vcs_info")):
+        return f'In lmsql\'s folder, run `{command} ".[{extras}]"`.'
+    address = f"{repository['vcs']}+{origin['url']}"
+    if revision := repository.get("requested_revision"):
+        address += f"@{revision}"
+    return f'Run `{command} "lmsql[{extras}] @ {address}"`.'
