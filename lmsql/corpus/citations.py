@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import xxhash
 
+from lmsql.corpus.document_columns import saved_measures
 from lmsql.corpus.texts import Text, of_documents
 from lmsql.engine.relations import Files, Relation, Source, identifier, relation, values
 from lmsql.storage.entries import Span
@@ -60,11 +61,12 @@ def _cited(text: Text, wanted: Source) -> Relation:
         volume = headings.VOLUME_PATTERN
     elif text.corpus.sizes.documents == 1:
         return values("citations", {"document": "bigint", "citation": "varchar"}, [[1, None]])
+    unfit = {*_BUILT_IN, *saved_measures(text)}
     details = [
         # A bare number says nothing without its column's name.
         (identifier(each.name), f"{each.name.removeprefix('meta_')} " * each.dtype.is_numeric())
         for each in columns
-        if each.name not in _BUILT_IN and not (each.dtype.is_nested() or each.dtype.is_float())
+        if each.name not in unfit and not (each.dtype.is_nested() or each.dtype.is_float())
     ]
     return relation(
         "corpus/citations",
