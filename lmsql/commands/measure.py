@@ -73,10 +73,7 @@ def measure(
         _require_whole_documents(source)
     groups = grouped(source, group_by)
     listed = None if dictionary is None else Dictionary.read(source, dictionary, _WORDS)
-    categories = [
-        f"{name}_category" if name in _OWN_WORDS else name
-        for name in column_names(listed.categories if listed else []).values()
-    ]
+    categories = category_columns(listed.categories if listed else [])
     rows = session.reused(measures(source, groups, listed, categories, repeats=repeats))
     if groups:
         return session.answer(relation("analysis/measures/in_order", measures=rows))
@@ -95,6 +92,11 @@ def measure(
         _save(source, rows, measured, given, saved)
         notice(f"Saved the measures of {counted(table.height, 'document')} in `documents`.")
     return table
+
+
+def category_columns(categories: Sequence[str]) -> list[str]:
+    names = column_names(categories).values()
+    return [f"{name}_category" if name in _OWN_WORDS else name for name in names]
 
 
 def _saved_as(name: str, given: Collection[str]) -> str:

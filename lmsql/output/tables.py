@@ -220,7 +220,7 @@ def figure(column: pl.Series, value: float | None) -> Cell:
         return Cell("∞" if value > 0 else "-∞", math.copysign(1e308, value))
     if column.dtype.is_integer():
         return Cell(str(value) if name in _ORDINALS else f"{value:,}", value)
-    if name in ("share", "share_elsewhere", "diversity") or "accuracy" in name:
+    if name in ("share_elsewhere", "diversity") or name.endswith("share") or "accuracy" in name:
         return Cell(f"{value:.1%}", value)
     if name == "q_value":
         return Cell("< 0.001" if value < 0.001 else f"{value:.3f}", value)

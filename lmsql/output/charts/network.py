@@ -47,12 +47,13 @@ def network_chart(pairs: DataFrame, subtitle: str) -> Chart:
         edges = [(*points[place[a]], *points[place[b]], count) for a, b, count in links]
         link = {"color": "#aeb7be", "opacity": 0.7}
         circle = {"type": "circle", "color": COLOURS[0], "opacity": 1}
+        area = quantity("area", scale=None)
         layers = [
             segments(edges, link, **IN_PIXELS, strokeWidth=thickness),
             labels.backing(),
             labels.lines(),
-            layer(nodes, circle, **IN_PIXELS, size=quantity("area", scale=None)),
-            labels.text({}),
+            layer(nodes, circle, **IN_PIXELS, size=area, description={"field": "name"}),
+            labels.text({}, description={"field": "label"}),
         ]
         return {"layer": layers, **unnamed(len(labels.rows), len(names), "points")}
 
