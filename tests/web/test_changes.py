@@ -1,36 +1,66 @@
 """A change happens once, asks before it deletes, and reports what became of the warehouse."""
 
+import os
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
 from urllib.parse import urlsplit
 
 import pytest
 from workbench import serving
 
 import lmsql
+from lmsql.web.changes import FORMS
+from lmsql.web.served import Served
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("workbench")]
 
 LETTERS = "author,text\n" + "".join(f"{e},We like tea. So {e} says.\n" for e in "abcdefghij")
 BOOK = "".join(f"Chapter {k}\n\n{'Nous aimons le thé et la soupe. ' * 60}\n\n" for k in range(1, 5))
 LONG = b"We like tea and soup. " * 2_000_000
-# Each form, with its files, its fields and its report.
-CHANGES = [
-    ("add", [("a.txt", b"One.")], {}, "Stored the text a, of 1 document and 2 tokens."),
-    ("add", [("b.txt", b"Two.")], {"append": "letters"}, "Added 1 document to the text letters."),
-    ("subset", [], {"text": "letters", "part": "p", "in.author": "a"}, "Stored the part letters:p"),
-    ("split", [], {"text": "letters"}, "Stored the part letters:test"),
-    ("train", [], {"text": "letters", "model": "m"}, "Stored the model m."),
-    ("save", [], {"q": "select 1", "save": "t"}, "Stored the saved table t, of 1 row."),
-    ("drop", [], {"name": "letters"}, "Removed the text letters, of 10 documents"),
-]
+# A spaCy pipeline to install, which takes every token for a noun.
+NOUNS = """import spacy
+def load(**_):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("attribute_ruler").add([[{}]], {"POS": "NOUN"})
+    return nlp
+"""
+# For each form, ways to send it: its files, its fields and its report.
+SENT = {
+    "add": [
+        ([("a.txt", b"One.")], {}, "Stored the text a, of 1 document and 2 tokens."),
+        ([("b.txt", b"Two.")], {"append": "letters"}, "Added 1 document to the text letters."),
+    ],
+    "subset": [([], {"text": "letters", "part": "p", "in.author": "a"}, "the part letters:p")],
+    "split": [([], {"text": "letters"}, "Stored the part letters:test")],
+    "annotate": [([], {"text": "letters", "model": "nouns"}, "Added tags to the text letters.")],
+    "train": [([], {"text": "letters", "model": "m"}, "Stored the model m.")],
+    "save": [([], {"q": "select 1", "save": "t"}, "Stored the saved table t, of 1 row.")],
+    "drop": [([], {"name": "letters"}, "Removed the text letters, of 10 documents")],
+}
+NEEDS_SPACY = pytest.mark.skipif(not find_spec("spacy"), reason="spaCy is not installed")
+# From the workbench's own list, so that a new form cannot be left out.
+every_change = pytest.mark.parametrize(
+    ("form", "files", "fields", "report"),
+    [
+        pytest.param(form, *way, id=f"{form}-{k}", marks=[NEEDS_SPACY] * (form == "annotate"))
+        for form in ("add", *FORMS)
+        for k, way in enumerate(SENT[form])
+    ],
+)
 
 
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
-    db = lmsql.connect(tmp_path_factory.mktemp("changes") / "warehouse")
-    with serving(db) as server:
+    folder = tmp_path_factory.mktemp("changes")
+    (record := folder / "installed" / "nouns-1.dist-info").mkdir(parents=True)
+    (record / "METADATA").write_text("Name: nouns\nVersion: 1\n")
+    (record / "entry_points.txt").write_text("[spacy_models]\nnouns = nouns\n")
+    (record.parent / "nouns.py").write_text(NOUNS)
+    paths = os.pathsep.join(filter(None, [str(record.parent), os.environ.get("PYTHONPATH")]))
+    db = lmsql.connect(folder / "warehouse")
+    with serving(db, env={**os.environ, "PYTHONPATH": paths}) as server:
         yield db, server
 
 
@@ -53,11 +83,15 @@ def job_of(answer):
     return urlsplit(answer.headers["location"]).path
 
 
+def state(db):
+    return Served(db.path, db.limits).version()
+
+
 def with_any_answer(server, form, fields):
     return {**fields, "confirmed": server.change(form, **fields).yes} if form == "drop" else fields
 
 
-@pytest.mark.parametrize(("form", "files", "fields", "report"), CHANGES)
+@every_change
 def test_a_double_click_changes_once(server, db, form, files, fields, report):
     fields = with_any_answer(server, form, fields)
     with ThreadPoolExecutor() as pool:
@@ -66,20 +100,23 @@ def test_a_double_click_changes_once(server, db, form, files, fields, report):
     done = server.get(*jobs).text
     assert report in done
     assert "Not done" not in done
-    after = db.list().rows()
+    after = state(db)
     assert {job_of(server.post(form, files, **fields))} == jobs
-    assert db.list().rows() == after
+    assert state(db) == after
 
 
-@pytest.mark.parametrize(("form", "files", "fields", "report"), CHANGES)
-def test_a_cancel_at_once_reports_what_is_stored(server, db, form, files, fields, report):
-    before, fields = db.list().rows(), with_any_answer(server, form, fields)
-    job = job_of(server.post(form, files, **fields))
-    server.send("POST", f"{job}/cancel")
-    is_changed = db.list().rows() != before
-    assert (report if is_changed else "Cancelled. Nothing was changed.") in server.get(job).text
-    if not is_changed:
-        assert report in server.change(form, files, **fields).text
+@every_change
+def test_a_cancel_at_any_step_reports_what_is_stored(server, db, form, files, fields, report):
+    """Each cancel comes later than the last, and the last as soon as the change is stored."""
+    before, fields, patience = state(db), with_any_answer(server, form, fields), 0
+    while state(db) == before:
+        job = job_of(server.post(form, files, **fields))
+        deadline, patience = time.monotonic() + patience, 3 * patience + 0.1
+        while state(db) == before and time.monotonic() < deadline:
+            time.sleep(0.005)
+        server.send("POST", f"{job}/cancel")
+        said = server.get(job).text
+        assert (report if state(db) != before else "Cancelled. Nothing was changed.") in said
 
 
 def test_a_cancel_in_the_second_file_names_the_first(server, db):
@@ -92,14 +129,6 @@ def test_a_cancel_in_the_second_file_names_the_first(server, db):
         "Cancelled. This much was done by then, and nothing else: Stored the text first" in report
     )
     assert sorted(db.list()["name"]) == ["first", "letters"]
-
-
-def test_a_cancel_as_training_ends_names_the_model(server, db):
-    job = job_of(server.post("train", text="letters", model="late"))
-    while "late" not in db.list()["name"]:
-        pass
-    server.send("POST", f"{job}/cancel")
-    assert "Stored the model late." in server.get(job).text
 
 
 def test_a_look_stores_nothing_and_its_fields_decide(server, db):
