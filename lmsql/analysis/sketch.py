@@ -79,6 +79,20 @@ def word_sketch(
 def _collocates(
     text: Text, typed: str, unit: Unit, pos: str | None, cql: bool, labels: Source | None
 ) -> Relation:
+    search, links = own_links(text, typed, unit, pos, cql)
+    return relation(
+        "analysis/sketch/collocates",
+        own_links=links,
+        link_counts=_link_counts(text, unit),
+        labels=labels,
+        sentences=search.excerpt.sentences,
+    )
+
+
+def own_links(
+    text: Text, typed: str, unit: Unit, pos: str | None, cql: bool
+) -> tuple[Search, Relation]:
+    """The search for what is sketched, and a row for each link that its sketch counts."""
     session = text.session
     query, spellings = None, [] if cql else _spellings(text, typed, unit)
     if spellings:
@@ -98,15 +112,9 @@ def _collocates(
         query.report(matches)
     else:
         word = _word_in_use(text, unit, spellings, nodes, pos)
-    return relation(
-        "analysis/sketch/collocates",
-        links=_links(text, words, unit),
-        link_counts=_link_counts(text, unit),
-        nodes=nodes,
-        word=word,
-        pos=pos,
-        labels=labels,
-        sentences=search.excerpt.sentences,
+    links = _links(text, words, unit)
+    return search, relation(
+        "analysis/sketch/own_links", links=links, nodes=nodes, word=word, pos=pos
     )
 
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Unpack
 
+from lmsql.analysis.search.chosen_matches import Counted, sampled
 from lmsql.analysis.search.collocation import Collocation
 from lmsql.analysis.search.concordance import (
     TOP,
     in_lines,
-    only_documents,
     quoted_lines,
     with_sort_keys,
     written_spans,
@@ -19,6 +19,8 @@ from lmsql.commands.choosing import AgainstWhere, Where, both_sides, chosen, gro
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import (
     PATTERN_HELP,
+    Bin,
+    Bins,
     Cql,
     GroupBy,
     Marks,
@@ -200,9 +202,26 @@ def concordance(
     seed: Seed = 0,
     across: Annotated[bool, Option("Let the context and a phrase pass a sentence's end.")] = False,
     only: Annotated[
-        str | None,
-        Option("Search only the documents with this value, or with != another.", "COLUMN=VALUE"),
+        str | None, Option("Search only the documents with this value in a column.", "COLUMN=VALUE")
     ] = None,
+    value: Annotated[
+        str | None, Option("Only the matches that `count` lists as this.", "WORDS")
+    ] = None,
+    near: Annotated[
+        str | None, Option("A line for each time that this collocate is near a match.", "WORD")
+    ] = None,
+    window: Annotated[
+        int | None, Option("How near, in words.", least=1, most=50, unset="5")
+    ] = None,
+    relation: Annotated[
+        str | None, Option("In place of a window, a relation of the word's sketch.", "NAME")
+    ] = None,
+    period: Annotated[
+        str | float | None, Option("Only the matches in this period of a trend.", "PERIOD")
+    ] = None,
+    by: Annotated[str, Option("What that trend is by.", "position|COLUMN")] = "position",
+    bins: Bins = None,
+    bin: Bin = None,
     skip: Annotated[int, Option("Leave out the first lines.", least=0)] = 0,
     numbered: Annotated[bool, Option("Add each line's number, and the count of matches.")] = False,
     unit: TokenUnit = "word",
@@ -216,27 +235,21 @@ def concordance(
     >>> db.concordance("frankenstein", "the cottage", sort="right")
     """
     selection = TokenSelection.of(unit, punctuation)
-    source = chosen(open_text(session, text, options), where)
-    if only is not None:
-        source = only_documents(source, only)
+    counted = Counted(value, near, window, relation, period, by, bin, bins)
+    counted.check(across)
+    whole = chosen(open_text(session, text, options), where)
+    found = counted.find(whole, only, phrase, selection, cql=cql, across=across)
+    search, source = found.search, found.search.text
     groups = grouped(source, group_by)
     named = columns.split(",") if isinstance(columns, str) else columns or []
     added = [require_column(source, name) for name in named if name.strip()]
-    query = Query.of(source, phrase, selection, cql=cql, across=across)
-    search, by_label = query.search, bool(groups)
-    found = search.matches()
-    if groups:
-        sources = {"sentences": search.excerpt.sentences, "labels": groups.rows}
-        found = relation("analysis/search/in_groups", matches=found, **sources)
-    drawn = matches = session.reused(found)
-    if sample:
-        drawn = relation(
-            "analysis/search/sample", matches=matches, size=sample, seed=seed, by_label=by_label
-        )
+    by_label, has_labels = bool(groups), bool(search.compiled.labels) and not found.are_pairs
+    matches = session.reused((found.in_groups(groups.rows) if groups else found).matches)
+    drawn = sampled(matches, sample, seed, by_label) if sample else matches
     keyed, order_by = with_sort_keys(search, drawn, sort, selection)
     # The default of `top` must not shorten a larger sample.
     most = sample if sample and top == TOP else top
-    kept = ["label"] * by_label + ["of_labels"] * bool(search.compiled.labels)
+    kept = ["label"] * by_label + ["of_labels"] * has_labels
     shown = in_lines(ranked(keyed, order_by, most and most + skip, by_label), order_by, skip, kept)
     quoted = quoted_lines(
         source,
@@ -246,10 +259,10 @@ def concordance(
         across=across,
         among=matches if numbered else None,
         by_label=by_label,
-        search=search,
+        search=search if has_labels else None,
     )
     lines = session.answer(quoted)
-    if (total := query.report(matches)) > lines.height:
+    if (total := found.report(matches)) > lines.height:
         rest = (
             f", drawn with {option('seed', seed)}"
             if sample

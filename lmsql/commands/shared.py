@@ -33,6 +33,12 @@ SampleBy = Annotated[
         unset="files or rows; if few, documents or blocks",
     ),
 ]
+Bins = Annotated[
+    int | None, Option("How many equal parts, by position.", least=1, most=10_000, unset="20")
+]
+Bin = Annotated[
+    str | float | None, Option("Join a column's values into periods.", "N|month|year|decade")
+]
 Top = Annotated[int, Option("How many rows to show; 0 is all.", least=0)]
 MinCount = Annotated[int, Option("Leave out what is seen less often.", least=1)]
 Stopwords = Annotated[

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from typing import Annotated, Unpack
 
 from lmsql.analysis.trends.movers import Choice, movers
-from lmsql.analysis.trends.periods import BINS, parse_bin, periods_of
+from lmsql.analysis.trends.periods import BINS, POSITION, check_bins, periods_of
 from lmsql.analysis.trends.rates import Rates
 from lmsql.analysis.trends.timeline import Timeline
 from lmsql.commands.choosing import Where, chosen, grouped
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import (
     PATTERN_HELP,
+    Bin,
+    Bins,
     Cql,
     GroupBy,
     Marks,
@@ -30,8 +32,6 @@ from lmsql.corpus.query_tokens import stop_list
 from lmsql.engine.session import Session
 from lmsql.output.charts.figure import Figure
 
-POSITION = "position"
-
 
 @command()
 def trends(
@@ -43,12 +43,8 @@ def trends(
     by: Annotated[
         str, Option("Through each work, or by a column or SQL expression.", "position|COLUMN")
     ] = "position",
-    bins: Annotated[
-        int | None, Option("How many equal parts, by position.", least=1, most=10_000, unset="20")
-    ] = None,
-    bin: Annotated[
-        str | float | None, Option("Join a column's values into periods.", "N|month|year|decade")
-    ] = None,
+    bins: Bins = None,
+    bin: Bin = None,
     dictionary: Annotated[
         Location | None, Option("Follow the categories of a table or a LIWC file.", "FILE")
     ] = None,
@@ -71,16 +67,8 @@ def trends(
     >>> db.trends("frankenstein", "elizabeth", "clerval", bins=10)
     """
     selection, typed = TokenSelection.of(unit, punctuation), flattened(patterns)
-    parse_bin(bin)
+    check_bins(by, bin, bins)
     follows = bool(typed) or dictionary is not None
-    require(
-        by == POSITION or bins is None,
-        f"{option('bins')} divides by position. For a column, use {option('bin')}.",
-    )
-    require(
-        by != POSITION or bin is None,
-        f"{option('bin')} joins a column's values. Add {option('by')}, or use {option('bins')}.",
-    )
     bins = BINS if bins is None else bins
     require(
         not follows or not (stopwords or all or min_count > 1),

@@ -18,6 +18,8 @@ _MARKED = re.compile("\ufdd0(\\w+)=([^\ufdd0\ufdd1]*)\ufdd1")
 _NEXT, _IS = "\ufdd2", "\ufdd3"
 # In place of a parameter's name, this marks an invocation.
 COMMAND = "lmsql"
+# And this, advice that is only for the command line.
+SHELL = "shell"
 # These are flags of the commands, but keywords of `connect` and of no method.
 OF_CONNECT = ("warehouse", "memory_limit", "threads", "engine", "spark_master")
 
@@ -31,6 +33,11 @@ def invocation(command: str, /, *arguments: str, **options: object) -> str:
     """A command in a message, and perhaps what to give it. None names an option alone."""
     named = (f"{name}{_IS}{_written(value)}" for name, value in options.items())
     return marked(COMMAND, _NEXT.join([command, *arguments, *named]))
+
+
+def in_a_shell(advice: str) -> str:
+    """Part of a message that only the command line shows."""
+    return marked(SHELL, advice)
 
 
 def invoked(value: str) -> tuple[str, list[str], dict[str, str]]:
@@ -54,6 +61,8 @@ def flag(name: str) -> str:
 
 
 def as_flag(name: str, value: str) -> str:
+    if name == SHELL:
+        return value
     if name == COMMAND:
         command, arguments, options = invoked(value)
         words = [f'"{each}"' if " " in each else each for each in arguments]
@@ -64,6 +73,8 @@ def as_flag(name: str, value: str) -> str:
 
 
 def as_keyword(name: str, value: str) -> str:
+    if name == SHELL:
+        return ""
     if name == COMMAND:
         command, arguments, options = invoked(value)
         given = [*map(_written, arguments), *(f"{k}={v or '…'}" for k, v in options.items())]
@@ -79,7 +90,7 @@ def spell(message: str, spelling: Spelling) -> str:
 
 
 def parameters_in(message: str) -> list[str]:
-    return [name for name, _ in _MARKED.findall(message) if name != COMMAND]
+    return [name for name, _ in _MARKED.findall(message) if name not in (COMMAND, SHELL)]
 
 
 class LmsqlError(Exception):

@@ -10,7 +10,16 @@ from contextlib import contextmanager
 from keyword import iskeyword
 
 from lmsql.commands import COMMANDS
-from lmsql.core.errors import COMMAND, LmsqlError, UsageError, invoked, option, parameters_in, spell
+from lmsql.core.errors import (
+    COMMAND,
+    SHELL,
+    LmsqlError,
+    UsageError,
+    invoked,
+    option,
+    parameters_in,
+    spell,
+)
 from lmsql.core.parameters import Argument, Parameter, Stored
 
 # By parameter, or by command and parameter where commands use the name in senses of their own.
@@ -30,6 +39,7 @@ LABELS = {
     "add.append": "Or add them to",
     "add.name": "Join them under one name",
     "annotate.model": "spaCy pipeline",
+    "collocates.against": "Other text",
     "concordance.phrase": "Word, phrase or pattern",
     "concordance.sample": "Sample",
     "concordance.sort": "Sort by",
@@ -67,6 +77,7 @@ LABELS = {
     "train.smoothing": "Smoothing",
     "train.text": "Train on",
     "trends.by": "Trend by",
+    "trends.group_by": "A line for each",
 }
 # Where the workbench does a command, by the words on its page.
 _PLACES = {
@@ -140,6 +151,8 @@ def with_labels(message: str, command: str = "") -> str:
     """What has no field or form here is said to be the command line's."""
 
     def as_label(name: str, value: str) -> str:
+        if name == SHELL:
+            return ""
         if name == COMMAND:
             wanted, _, options = invoked(value)
             is_here = wanted in _PLACES and all(label(f"{wanted}.{each}") for each in options)

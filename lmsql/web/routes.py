@@ -196,7 +196,7 @@ class Workbench:
         if (screen := request.path_params.get("screen", "texts")) not in SCREENS:
             raise HTTPException(404, _NO_PAGE)
         given = fields_of(each for each in request.query_params.multi_items() if each[0] != KEY)
-        return View(self._db, screen, given)
+        return View(self._db, screen, given, may_search=False)
 
     async def _refusal(self, request: Request, error: Exception) -> Response:
         if isinstance(error, HTTPException):

@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, cast
 
+from lmsql.analysis.search import alternatives
 from lmsql.catalog.macros import MACROS
 from lmsql.catalog.on_demand import Catalog
 from lmsql.catalog.saved import queries_reached
@@ -149,6 +150,7 @@ class Served(Warehouse):
     digest = Command(_digest)
     manifest = Command(_manifest)
     last_sentence = Command(_last_sentence)
+    any_of = Command(alternatives.any_of)
     look = Command(looking.look)
     offers = Command(choosing.offers)
     groups = Command(choosing.groups)

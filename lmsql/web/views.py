@@ -17,7 +17,7 @@ from lmsql.engine.relations import identifier
 from lmsql.tokenize.languages.codes import base_language
 from lmsql.tokenize.languages.stopwords import stop_words
 from lmsql.warehouse import Warehouse
-from lmsql.web.choosing import Choice
+from lmsql.web.choosing import BLANK, Choice
 from lmsql.web.fields import FieldError, blaming, control, declared, parameters
 from lmsql.web.served import Features, Served
 
@@ -75,6 +75,8 @@ class View:
     db: Served
     screen: str
     given: Mapping[str, str]
+    # The server only lays a page out. It leaves searching to workers, which can be cancelled.
+    may_search: bool = True
 
     def get(self, name: str) -> str | None:
         value = self.given.get(name, "")
@@ -169,8 +171,11 @@ class View:
         `words` are as a result gives them, or with `cql` a pattern. A `group` is a column with a
         label, and its `others` are the documents with another. `more` is as Search names it.
         """
-        only = group and f"{group[0]}{'!' * others}={group[1]}"
-        given = {**self.chosen(side), "only": only, **more}
+        given = {**self.chosen(side), **more}
+        if group and others:
+            given[f"not.{group[0]}"] = [*self.all(f"{side}not.{group[0]}"), group[1], BLANK]
+        elif group:
+            given[f"in.{group[0]}"] = group[1]
         if cql:
             return address("search", text=text, q=words, cql=1, unit=unit, **given)
         return search_for(text, words, unit, **given)

@@ -31,9 +31,43 @@ class Collocation:
         self, text: Text, matches: Source, labels: Source | None, stopwords: Source | None
     ) -> Relation:
         """One row per collocate, and `label` of a document."""
-        pos, marks = self.pos and check_pos(text, self.pos), self.selection.punctuation
-        tokens = text.tokens(self.selection.unit, with_pos=bool(pos))
-        windows = Windows(tokens, marks, self.window, bool(pos))
+        pos = self.pos and check_pos(text, self.pos)
+        windows, near, nodes = self._around(text, matches, labels)
+        pairs = relation(
+            "analysis/search/collocate_counts",
+            node_windows=self._node_windows(windows, near, nodes),
+            spellings=windows.tokens.spellings,
+            by_label=bool(labels),
+            pos=pos,
+        )
+        return relation(
+            "analysis/search/association_measures",
+            pairs=text.session.reused(pairs),
+            margins=windows.margins(labels),
+            stopwords=stopwords,
+            nodes=nodes,
+            side=self.side,
+            by_label=bool(labels),
+            pos=pos,
+        )
+
+    def pairs(self, text: Text, matches: Source, word: str) -> Relation:
+        """What `measures` counts for one word: each match with each use of it in its windows."""
+        windows, near, nodes = self._around(text, matches, None)
+        return relation(
+            "analysis/search/with_collocate",
+            node_windows=self._node_windows(windows, near, nodes),
+            words=windows.rows(near),
+            spellings=windows.tokens.spellings,
+            word=word,
+        )
+
+    def _around(
+        self, text: Text, matches: Source, labels: Source | None
+    ) -> tuple[Windows, Excerpt, Source]:
+        """The text's windows, as much of it as the nodes' own can reach, and the nodes."""
+        marks = self.selection.punctuation
+        tokens = text.tokens(self.selection.unit, with_pos=bool(self.pos))
         margin = WHOLE_SENTENCE if marks is Punctuation.DROP else self.window
         near = Excerpt.around(tokens, matches, margin)
         nodes = relation(
@@ -45,23 +79,13 @@ class Collocation:
             sentences=labels and near.sentences,
             labels=labels,
         )
-        shared = {
-            "nodes": text.session.reused(nodes),
-            "side": self.side,
-            "by_label": bool(labels),
-            "pos": pos,
-        }
-        pairs = relation(
-            "analysis/search/collocate_counts",
-            windows=windows.rows(near),
-            spellings=tokens.spellings,
-            window=self.window,
-            **shared,
-        )
+        return Windows(tokens, marks, self.window, bool(self.pos)), near, text.session.reused(nodes)
+
+    def _node_windows(self, windows: Windows, near: Excerpt, nodes: Source) -> Relation:
         return relation(
-            "analysis/search/association_measures",
-            pairs=text.session.reused(pairs),
-            margins=windows.margins(labels),
-            stopwords=stopwords,
-            **shared,
+            "analysis/search/node_windows",
+            windows=windows.rows(near),
+            nodes=nodes,
+            side=self.side,
+            window=self.window,
         )

@@ -13,11 +13,11 @@ from lmsql.analysis.search.matches import Search
 from lmsql.analysis.search.patterns import Series, Test, Token
 from lmsql.analysis.search.phrases import unbroken
 from lmsql.core.choices import Punctuation, Sort, TokenSelection
-from lmsql.core.errors import DamageError, LmsqlError, UsageError, option, require
-from lmsql.corpus.citations import chapters, citations, sentence_citations
+from lmsql.core.errors import DamageError, LmsqlError, UsageError
+from lmsql.corpus.citations import chapters, sentence_citations
 from lmsql.corpus.derived.excerpts import WHOLE_SENTENCE, Excerpt
 from lmsql.corpus.derived.windows import neighbours
-from lmsql.corpus.document_columns import document_values, require_column, sort_values
+from lmsql.corpus.document_columns import require_column, sort_values
 from lmsql.corpus.texts import Text
 from lmsql.engine.base import Row
 from lmsql.engine.relations import Relation, Source, identifier, relation, stacked, values
@@ -29,7 +29,7 @@ _EDGE_COLUMNS = {"line": "bigint", "is_start": "boolean", "edge": "bigint"}
 
 WIDTH, TOP = 60, 50
 SORT_WORDS = 3
-_READING_ORDER = "sentence, opens"
+_READING_ORDER = "sentence, opens, closes"
 
 
 def quoted_lines(
@@ -220,30 +220,6 @@ def _pieces(text: str) -> Iterator[Span]:
 
 def _key(piece: str) -> str:
     return unicodedata.normalize("NFC", piece).casefold()
-
-
-def only_documents(text: Text, only: str) -> Text:
-    """The text without the documents that fail `only`, which is COLUMN=VALUE or COLUMN!=VALUE."""
-    name, equals, value = only.partition("=")
-    name, is_negated = name.removesuffix("!"), name.endswith("!")
-    require(
-        bool(equals), f"{option('only')} takes COLUMN=VALUE, as in author=madison, not '{only}'."
-    )
-    column, values = document_values(text, require_column(text, name))
-    # `trends --by heading` names a repeated heading by its citation.
-    cited = citations(text, values) if column == "heading" else None
-    picked = relation(
-        "analysis/search/chosen_documents",
-        values=values,
-        citations=None if is_negated else cited,
-        value=value.strip(),
-        is_negated=is_negated,
-    )
-    chosen = text.only(text.session.reused(picked))
-    if not chosen.sizes.sentences:
-        wanted = f"a {column} other than" if is_negated else f"the {column}"
-        raise LmsqlError(f"No document of '{text.label}' has {wanted} '{value}'.")
-    return replace(chosen, label=f"{text.label} where {only}")
 
 
 def with_sort_keys(

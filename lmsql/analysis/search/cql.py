@@ -23,11 +23,13 @@ from lmsql.analysis.search.patterns import (
     Token,
     literal,
 )
-from lmsql.core.errors import UsageError, require, suggest
+from lmsql.core.errors import UsageError, in_a_shell, require, suggest
 from lmsql.tokenize.languages import language_rules
 
 MOST_CHARACTERS, DEEPEST, LARGEST = 10_000, 30, 200
-EXAMPLE = """'[pos="ADJ"]+ "monster|fiend"'"""
+_QUOTE = in_a_shell("'")
+EXAMPLE = f'{_QUOTE}[pos="ADJ"]+ "monster|fiend"{_QUOTE}'
+_AROUND_THE_WHOLE = ", and the shell needs single ones around the whole"
 
 _GRAMMAR = r"""
 start: choice _WITHIN? ";"?
@@ -138,7 +140,7 @@ def _unreadable(typed: str, error: lark.UnexpectedInput) -> UsageError:
     if typed[at : at + 1] in tuple("“”‘’„«»"):
         hint = " Use straight quotes."
     elif '"' not in typed and "'" not in typed:
-        hint = " Values need double quotes, and the shell needs single ones around the whole."
+        hint = f" Values need double quotes{in_a_shell(_AROUND_THE_WHOLE)}."
     where = "ends too soon" if ends_early else f"cannot be read at character {at + 1}"
     return UsageError(f"The pattern {where}: {shown}\nAn example is {EXAMPLE}.{hint}")
 

@@ -6,7 +6,7 @@ A period is a bin by position, or a value of a column: a number, a date or a cat
 from dataclasses import dataclass
 from typing import Literal
 
-from lmsql.core.errors import LmsqlError, UsageError, option, suggest
+from lmsql.core.errors import LmsqlError, UsageError, option, require, suggest
 from lmsql.core.notices import counted, notice
 from lmsql.corpus.citations import citations
 from lmsql.corpus.document_columns import TypedValues, document_values
@@ -19,6 +19,7 @@ Bin = int | float | Literal["month"] | None
 _NAMED_BINS: dict[str, Bin] = {"month": "month", "year": 1, "decade": 10, "century": 100}
 
 BINS = 20
+POSITION = "position"
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,18 @@ def parse_bin(given: str | float | None) -> Bin:
     raise UsageError(
         f"{option('bin')} takes a number above 0 or one of {', '.join(_NAMED_BINS)}, not "
         f"'{given}'." + suggest(typed, _NAMED_BINS)
+    )
+
+
+def check_bins(by: str, bin: str | float | None, bins: int | None) -> None:
+    parse_bin(bin)
+    require(
+        by == POSITION or bins is None,
+        f"{option('bins')} divides by position. For a column, use {option('bin')}.",
+    )
+    require(
+        by != POSITION or bin is None,
+        f"{option('bin')} joins a column's values. Add {option('by')}, or use {option('bins')}.",
     )
 
 

@@ -13,7 +13,7 @@ from lmsql.corpus.blocks import Blocks, whole_documents
 from lmsql.corpus.samples import Samples
 from lmsql.corpus.texts import Text
 from lmsql.engine.base import Row
-from lmsql.engine.relations import Source, relation
+from lmsql.engine.relations import Relation, Source, relation
 
 # Where works and documents are too few, a period is this many samples.
 BLOCKS = 10
@@ -71,6 +71,20 @@ class Timeline:
             size="tokens" if self.selection.punctuation is Punctuation.KEEP else "words",
         )
         return self.text.session.reused(pieces)
+
+    def in_period(self, matches: Source, period: str) -> Relation:
+        """The matches that a rate counts."""
+        periods = self.periods
+        return relation(
+            "analysis/trends/in_period",
+            matches=matches,
+            period=period,
+            is_number=not periods or periods.kind in ("whole", "number"),
+            citations=periods and periods.citations,
+            pieces=self.pieces,
+            blocks=self.blocks and self.blocks.rows,
+            sentences=self.text.sentences,
+        )
 
     def describe(self) -> str:
         """A sentence or two on what the samples were."""

@@ -13,6 +13,7 @@ import polars as pl
 
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.escaping import one_line
+from lmsql.core.notices import counted
 from lmsql.output.charts import panels
 from lmsql.output.charts.drawing import COLOURS, Chart, dots, layer, nominal, quantity
 from lmsql.output.charts.labels import fitted, fitted_citations, text_width
@@ -30,6 +31,7 @@ _THIN = 0.2
 # A strip has a mark for each use, but no more than one for each such share of its width.
 _FINEST = 2000
 _MOST_MOVERS = 40
+_ARROW = {"type": "point", "shape": "arrow", "size": 150}
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ class Axis:
 
 def rates_chart(table: pl.DataFrame, axis: Axis, text: str, shares: pl.DataFrame | None) -> Chart:
     """With a column `label`, each group has a line, and each term a panel."""
-    terms = table["term"].unique(maintain_order=True).to_list()
+    table, terms = described(table, axis), table["term"].unique(maintain_order=True).to_list()
     names = [one_line(term) for term in terms]
     is_grouped, top = "label" in table, None
     if is_grouped and (axis.is_categories or table["label"].n_unique() > len(COLOURS)):
@@ -126,6 +128,23 @@ def rates_chart(table: pl.DataFrame, axis: Axis, text: str, shares: pl.DataFrame
     return {**whole, "title": title}
 
 
+def described(table: pl.DataFrame, axis: Axis) -> pl.DataFrame:
+    """With a `description` of each point, which a screen reader says and a link is found by."""
+    cited, has_terms = period_citations(table), table["term"].n_unique() > 1
+
+    def description(row: dict[str, Any]) -> str:
+        period = f"part {row['period']}" if axis.bins else cited.get(row["period"], row["period"])
+        names = [*[row["term"]] * has_terms, *[row.get("label")] * ("label" in row), period]
+        uses = counted(row.get("uses", row["count"]), "use")
+        return f"{one_line(', '.join(map(str, names)))}: {uses}"
+
+    return table.with_columns(description=pl.Series(map(description, table.to_dicts())))
+
+
+def _named_points(table: pl.DataFrame) -> dict[str, Chart]:
+    return {"description": {"field": "description"}} if "description" in table else {}
+
+
 def _check_drawable(table: pl.DataFrame, terms: int, axis: Axis) -> None:
     require(
         terms <= MOST_PANELS,
@@ -169,11 +188,11 @@ def lines_with_bands(
     """
     lines = lines or table["term"].unique(maintain_order=True).to_list()
     short, top = fitted(map(one_line, lines), 170), top or _top(table)
-    names, rows, alone = list(short.values()), [], []
+    names, named, rows, alone = list(short.values()), _named_points(table), [], []
     for own in table.partition_by("term", maintain_order=True):
         places = [axis.place(period) for period in own["period"]]
         runs = axis.runs(places)
-        figures = own.select("per_million", "low", "high").to_dicts()
+        figures = own.select("per_million", "low", "high", *named).to_dicts()
         sizes, name = Counter(runs), short[one_line(own["term"][0])]
         for x, run, each in zip(places, runs, figures, strict=True):
             rows.append({"term": name, "x": x, "run": run, **each})
@@ -205,8 +224,8 @@ def lines_with_bands(
             layer(rows, band, detail=by_run, **ends),
             layer(alone, {"type": "rule", "opacity": 0.4, "strokeWidth": 3, **clipped}, **ends),
             layer(rows, {"type": "line", "strokeWidth": 1.8, **clipped}, y=y, detail=by_run),
-            layer(within, dots(size), y=y, shape=shape),
-            layer(beyond, {"type": "point", "shape": "arrow", "size": 150}, y={"value": 0}),
+            layer(within, dots(size), y=y, shape=shape, **named),
+            layer(beyond, _ARROW, y={"value": 0}, **named),
         ]
         return {"encoding": {"x": x, "color": colour}, "layer": layers}
 
@@ -266,18 +285,20 @@ def _strips(shares: pl.DataFrame, names: list[str]) -> Chart:
 
 
 def _categories(table: pl.DataFrame, place: int) -> Chart:
-    rows = table.select("per_million", "low", "high").with_row_index("row").to_dicts()
+    named = _named_points(table)
+    rows = table.select("per_million", "low", "high", *named).with_row_index("row").to_dicts()
     top, colour = _top(table), panels.colour_of(place)
     ticks = {"format": ",~r", "tickCount": 4}
     scale = {"domain": [0, top], "nice": False}
     x = quantity("per_million", title="per million words", axis=ticks, scale=scale)
     interval = {"type": "rule", "color": colour, "strokeWidth": 2, "clip": True}
-    arrow = {"type": "point", "shape": "arrow", "angle": 90, "size": 150, "color": colour}
+    arrow = {**_ARROW, "angle": 90, "color": colour}
+    within = [row for row in rows if (row["per_million"] or 0) <= top]
     beyond = [{**row, "per_million": top} for row in rows if (row["per_million"] or 0) > top]
     layers = [
         layer(rows, interval, x={**x, "field": "low"}, x2={"field": "high"}),
-        layer([e for e in rows if (e["per_million"] or 0) <= top], dots(60, color=colour), x=x),
-        layer(beyond, arrow, x=x),
+        layer(within, dots(60, color=colour), x=x, **named),
+        layer(beyond, arrow, x=x, **named),
         panels.row_labels([one_line(each) for each in table["period"]], limit=170),
     ]
     widest = min(max(text_width(each) for each in table["period"]), 170)

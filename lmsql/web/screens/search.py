@@ -1,60 +1,56 @@
-"""Search: a concordance, and beside it the counts, the trend, the collocates and the sketch."""
+"""Search: a concordance, and beside it the counts, the trend, the collocates and the sketch.
+
+Each count leads to this page again, with the lines narrowed to those that it counts.
+"""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import polars as pl
 
 from lmsql.analysis.trends.periods import BINS
+from lmsql.core.choices import Unit
+from lmsql.corpus.derived.windows import USUAL_WINDOW
 from lmsql.output.charts.drawing import Chart
-from lmsql.output.charts.trends import Axis, lines_with_bands
+from lmsql.output.charts.trends import Axis, described, lines_with_bands
 from lmsql.output.citations import period_citations
 from lmsql.web.fields import declared
-from lmsql.web.views import (
-    TOO_MANY,
-    Call,
-    Page,
-    Panel,
-    Row,
-    View,
-    address,
-    call,
-    exactly,
-    search_for,
-)
+from lmsql.web.seeking import Sought, sought
+from lmsql.web.views import TOO_MANY, Call, Page, Panel, Row, View, address, call, corpus_of
 
 LINES_A_PAGE = 30
-WINDOW = 5
+# The names in an address that say which count's lines these are. `unfilled` is the empty `value`.
+NARROWING = ("only", "value", "unfilled", "near", "relation", "period")
+# Those that no other panel reads.
+_OF_THE_LINES = (*NARROWING, "sort", "sample", "seed", "skip")
 
 
 def page(view: View) -> Page:
     text = view.text() or next(iter(view.texts), None)
     if text is None:
         return Page("Search")
-    context = {"text": text, "features": view.features(text)}
+    context = {"text": text, "features": view.features(text), "narrowing": NARROWING}
     if (typed := view.get("q")) is None:
         return Page("Search", context=context)
-    search = _Search(view, text, typed, bool(view.get("cql")), view.value("concordance.unit"))
-    panels = [search.lines(), search.counts(), search.trend(), search.collocates()]
-    if "dep" in view.features(text).layers and len(search.words) == 1:
-        panels.append(search.sketch())
-    return Page(f"{typed} in {text}", panels, context)
+    search = _Search(view, text, sought(view, text), view.value("concordance.unit"))
+    beside = [search.counts(), search.trend(), search.collocates()]
+    is_a_word = not view.get("cql") and re.fullmatch(r"\s*\w+\s*", typed)
+    if "dep" in view.features(text).layers and is_a_word and not Unit(search.unit or "word").is_tag:
+        beside.append(search.sketch())
+    if view.get("across"):  # Only a concordance can look over a sentence's end.
+        beside = []
+    others = (name for name in view.names("corpus") if name != corpus_of(text))
+    context |= {"narrowed": search.narrowed(), "other": view.text("against") or next(others, text)}
+    return Page(f"{typed} in {text}", [search.lines(), *beside], context)
 
 
 @dataclass(frozen=True)
 class _Search:
     view: View
     text: str
-    typed: str
-    cql: bool
+    sought: Sought
     unit: str | None
-
-    @property
-    def words(self) -> list[str]:
-        """Those of a plain phrase, and else none."""
-        is_plain = not self.cql and re.fullmatch(r"[\w\s]+", self.typed)
-        return self.typed.split() if is_plain else []
 
     def lines(self) -> Panel:
         view = self.view
@@ -63,14 +59,20 @@ class _Search:
         is_by_column = sort and sort not in [*declared("concordance.sort").declared.choices]
         column = view.column("sort", self.text) if is_by_column else None
         column = None if column in ("document", "chapter", "heading") else column
-        options = {"sort": sort, "columns": column, "only": view.get("only"), "sample": sample}
-        lines = self._call("concordance", **options, seed=view.value("concordance.seed"))
-        lines = lines.but(punctuation=view.get("punctuation"))
+        lines = self._call("concordance", sort=sort, columns=column, sample=sample)
+        lines = lines.but(**view.options("concordance", "seed", "across"), **self._narrowing())
+        marking = {name: view.get(name) for name in ("unit", "punctuation", "across")}
+        marking |= {"q": self.sought.pattern, "cql": "1" if self.sought.cql else None}
+
+        def place(sentence: int) -> str:
+            return address("read", text=self.text, at=sentence, **marking, **view.chosen())
 
         def details(table: pl.DataFrame) -> dict[str, Any]:
             total = table["matches"][0] if table.height else 0
             return {
-                "text": self.text,
+                "place": place,
+                "sought": self.sought,
+                "other_reading": self._but(reading="phrase" if self.sought.is_any else "any"),
                 "total": total,
                 "sample": sample and min(sample, total),
                 "column": column if column in table.columns else None,
@@ -83,119 +85,178 @@ class _Search:
             lines.but(top=LINES_A_PAGE, skip=skip or None, numbered=True),
             whole=lines.but(top=TOO_MANY),
             rows_in_all=lambda table: details(table)["pager"][2],
-            subject=f"“{self.typed}” in {view.subject(self.text)}",
+            subject=f"“{view.get('q')}” in {view.subject(self.text)}",
             asks="concordance.phrase",
             template="lines",
             details=details,
         )
 
+    def _narrowing(self) -> dict[str, object]:
+        """A count's lines are found with the options that it was counted with."""
+        view = self.view
+        options: dict[str, object] = {
+            name: view.get(name) for name in NARROWING if name != "unfilled"
+        }
+        if view.get("unfilled"):
+            options["value"] = ""
+        if view.get("period"):
+            options |= self._periods
+        if view.get("relation"):
+            options |= {"unit": self.unit or "lemma", "punctuation": None}
+        elif view.get("near"):
+            options["punctuation"] = view.get("punctuation") or "drop"
+        return options
+
+    def narrowed(self) -> str:
+        """What narrows the lines, in words that follow "Only"."""
+        get, said = self.view.get, []
+        if get("relation"):
+            said.append(f"where its {get('relation')} is “{get('near')}”")
+        elif get("near"):
+            said.append(f"where “{get('near')}” is within {USUAL_WINDOW} words")
+        if get("value"):
+            said.append(f"the matches counted as “{get('value')}”")
+        if get("unfilled"):
+            said.append("the matches in which no word fills the label")
+        if period := get("period"):
+            said.append(_period_in_words(period, get("by"), get("bin")))
+        if only := get("only"):
+            said.append(f"where {only.replace('=', ' is ', 1)}")
+        return ", and ".join(said)
+
     def counts(self) -> Panel:
-        counts = self._call("count", top=8, punctuation=self.view.get("punctuation"))
-        # A label's values are only part of each match, so their counts are of these lines.
-        is_labelled = self.cql and re.search(r"\w\s*:\s*[\[\"'(]", self.typed)
+        counts = self._call("count", top=8)
 
         def links(row: Row) -> dict[str, str | None]:
-            own = row["value"] and search_for(
-                self.text, row["value"], self.unit, **self.view.chosen()
-            )
-            return {"value": own, "count": None if is_labelled else own}
+            own = self._but(value=row["value"]) if row["value"] else self._but(unfilled=1)
+            return {"value": own, "count": own}
 
-        return Panel("counts", "Counts", counts, counts.but(top=TOO_MANY), self._scope, links=links)
+        whole = counts.but(top=TOO_MANY)
+        return self._beside(Panel("counts", "Counts", counts, whole, links=links))
 
     def trend(self) -> Panel:
-        by = self.view.column("by", self.text)
-        size = by and self.view.get("bin")
-        trend = self._call("trends", by=by, bin=size, punctuation=self.view.get("punctuation"))
+        by, groups = self._periods["by"], self.view.column("group_by", self.text)
+        # A chart of a column names its own axis, and its points need only their periods.
+        axis = Axis(by) if by else Axis.of(None, BINS)
 
-        def links(row: Row) -> dict[str, str | None]:
-            """A category has lines of its own. A period's come after those of the earlier ones."""
-            if row["is_category"]:
-                lines = self.view.but(sample=None, only=f"{by}={row['period']}", skip=None)
-            else:
-                lines = self.view.but(sample=None, only=None, sort=by, skip=row["earlier"])
-            return {"count": lines if row["count"] else None}
+        def named(table: pl.DataFrame) -> pl.DataFrame:
+            return table.with_columns(period="citation") if period_citations(table) else table
+
+        def own_lines(row: Row) -> str | None:
+            only = groups and f"{groups}={row['label']}"
+            period = row.get("citation") or row["period"]
+            return self._but(period=period, only=only) if row["count"] else None
 
         def small_chart(table: pl.DataFrame) -> Chart:
-            return lines_with_bands(table, Axis.of(None, BINS), 290, 110)
+            return lines_with_bands(described(table, axis), axis, 290, 110)
 
-        def placed(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
-            count, is_category = pl.col("count"), table["period"].dtype == pl.String and not size
-            if period_citations(table):
-                table = table.with_columns(period="citation")
-            return {
-                "": table.with_columns(earlier=count.cum_sum() - count, is_category=is_category)
-            }
-
-        return Panel(
+        trend = Panel(
             "trend",
             f"Trend by {by}" if by else "Trend",
-            trend,
-            note=f"{'' if by else 'The band is a 95% interval.'} {self._scope}",
+            self._call("trends", **self._periods, group_by=groups),
+            note=f"{'' if by or groups else 'The band is a 95% interval. '}A dot opens its lines.",
             template="chart",
-            columns=("period", "count", "per_million", "low", "high"),
-            headings={"period": by or f"part of {BINS}"},
-            links=links,
-            divided=placed,
+            columns=("label", "period", "count", "per_million", "low", "high"),
+            headings={"period": by or f"part of {BINS}", "label": groups or ""},
+            links=lambda row: {"count": own_lines(row)},
+            divided=lambda table: {"": named(table)},
             chart=small_chart,
-            draws_itself=by is not None,
+            draws_itself=bool(by or groups),
+            marks=lambda table: {
+                row["description"]: own_lines(row) for row in described(table, axis).to_dicts()
+            },
         )
+        return self._beside(trend)
 
     def collocates(self) -> Panel:
-        near = self._call("collocates", top=10, stopwords=self.view.stopwords(self.text))
-        note = f"Within {WINDOW} words" + ", without stop words" * bool(
-            near.options.get("stopwords")
-        )
+        view, stopwords = self.view, self.view.stopwords(self.text)
+        against = view.text("against")
+        near = self._call("collocates", top=20 if against else 10, stopwords=stopwords)
+        headings = {}
+        if against:
+            near = near.but(against=against, against_where=view.where(against, "b."))
+            ours, theirs = (self.text, against) if against != self.text else ("these", "others")
+            headings = {"count": f"in {ours}", "count_against": f"in {theirs}"}
+            headings["log_dice_against"] = "logDice there"
 
         def links(row: Row) -> dict[str, str | None]:
-            word = search_for(self.text, row["word"], self.unit)
-            return {"word": word, "count": self._together(row["word"], WINDOW - 1)}
+            own = {
+                "word": view.lines(self.text, row["word"], self.unit) if row["count"] else None,
+                "count": self._but(near=row["word"]),
+            }
+            if against and row["count_against"]:
+                how = {"cql": self.sought.cql or None, "punctuation": view.get("punctuation")}
+                how |= {"q": self.sought.pattern, "unit": self.unit, **view.chosen("b.")}
+                own["count_against"] = address("search", text=against, near=row["word"], **how)
+                own["word"] = own["word"] or view.lines(against, row["word"], self.unit, side="b.")
+            return own
 
-        return Panel(
+        collocates = Panel(
             "collocates",
             "Collocates",
-            near.but(window=WINDOW),
-            whole=near.but(window=WINDOW, top=TOO_MANY),
-            note=f"{note}. {self._scope}",
-            columns=("word", "count", "log_dice"),
+            near,
+            whole=near.but(top=TOO_MANY),
+            note=f"Within {USUAL_WINDOW} words{', without stop words' * bool(stopwords)}.",
+            subject=f"in {view.subject(self.text)}, against {view.subject(against, 'b.')}"
+            if against
+            else "",
+            asks="collocates.against" if against else "",
+            columns=("word", "count", "log_dice", "count_against", "log_dice_against"),
+            headings=headings,
             defines_columns=True,
             links=links,
         )
+        return self._beside(collocates)
 
     def sketch(self) -> Panel:
-        sketch = call("sketch", self.text, self.typed, top=3, where=self.view.where(self.text))
+        sketch = self._call("sketch", top=3).but(punctuation=None)
 
         def links(row: Row) -> dict[str, str | None]:
-            word = search_for(self.text, row["word"], "lemma")
-            one, other = exactly(self.typed, "lemma"), exactly(row["word"], "lemma")
-            return {"word": word, "count": self._either_order(one, other, "[]*")}
+            return {
+                "word": self.view.lines(self.text, row["word"], self.unit or "lemma"),
+                "count": self._but(near=row["word"], relation=row["relation"]),
+            }
 
-        return Panel(
+        panel = Panel(
             "sketch",
             "Sketch",
             sketch,
             whole=sketch.but(top=0),
-            note=f"Its companions by grammatical relation. {self._scope}",
+            note=f"By grammatical relation{', for all its forms' * (not self.unit)}.",
             columns=("relation", "word", "count", "log_dice"),
             links=links,
         )
+        return self._beside(panel)
 
     @property
-    def _scope(self) -> str:
-        return f"In all of {self.text}." if self.view.get("only") else ""
+    def _periods(self) -> dict[str, str | None]:
+        by = self.view.column("by", self.text)
+        return {"by": by, "bin": by and self.view.get("bin")}
+
+    def _beside(self, panel: Panel) -> Panel:
+        """It is about all the matches, however the lines are narrowed."""
+        note = f"{panel.note} Of all the matches." if self.narrowed() else panel.note
+        return replace(panel, note=note.strip())
+
+    def _but(self, **changes: object) -> str:
+        """All the lines of this search, in the same order, but for the changes."""
+        cleared = dict.fromkeys(name for name in _OF_THE_LINES if name != "sort")
+        return self.view.but(**cleared | changes)
 
     def _call(self, command: str, **options: object) -> Call:
-        options |= {"cql": self.cql, "unit": self.unit, "where": self.view.where(self.text)}
-        return call(command, self.text, self.typed, **options)
+        view = self.view
+        options |= {"cql": self.sought.cql, "unit": self.unit, "where": view.where(self.text)}
+        options["punctuation"] = view.get("punctuation")
+        return call(command, self.text, self.sought.pattern, **options)
 
-    def _together(self, word: str, gap: int) -> str | None:
-        if self.cql:
-            node = f"({self.typed})"
-        elif self.words and self.unit in (None, "word", "form"):
-            node = exactly(" ".join(self.words), self.unit)
-        else:
-            return None
-        return self._either_order(node, exactly(word, self.unit), f"[]{{0,{gap}}}")
 
-    def _either_order(self, one: str, other: str, gap: str) -> str:
-        both = f"{one} {gap} {other} | {other} {gap} {one}"
-        return address("search", text=self.text, q=both, cql=1, punctuation="drop")
+def _period_in_words(period: str, by: str | None, size: str | None) -> str:
+    if not by:
+        return f"part {period} of the text's {BINS}"
+    if by in ("chapter", "document", "heading") and not (size or period.isdecimal()):
+        return f"in {period}"
+    size = size and size.strip().lower()
+    if size in (None, "month", "year"):
+        return f"where {by} is {'in ' * bool(size)}{period}"
+    span = size if size in ("decade", "century") else f"bin of {size}"
+    return f"where {by} is in the {span} from {period}"

@@ -1,6 +1,5 @@
--- One row per document that has a value, or that has another. A blank is no value.
-select document from {{ values }}
-where trim(cast(value as varchar)) {{ ("not in ('', " if is_negated else "in (") | sql }}{{ value }})
+-- One row per document that has a value.
+select document from {{ values }} where trim(cast(value as varchar)) = {{ value }}
 {% if citations %}
 union
 select document from {{ citations }} where citation = {{ value }}

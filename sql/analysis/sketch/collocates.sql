@@ -2,38 +2,9 @@
 -- logDice is Rychlý's (2008), as word sketches use it: the count against the word's links in that
 -- relation, and the collocate's in any.
 {% set label = ("label, " if labels else "") | sql %}
-with both_ways as (
-    select relation, sentence, governor_position as position, dependent as word from {{ links }}
-    union all
-    select
-        case
-            when relation = 'and/or' then relation
-            when relation = 'modifier' then 'modifies'
-            when relation = 'noun_modifier' then 'modifies_noun'
-            when starts_with(relation, 'prep_') then 'after_' || relation[6:]
-            else relation || '_of'
-        end,
-        sentence,
-        dependent_position,
-        governor
-    from {{ links }}
-),
-
-sketched as (
-    select sentence, position from {{ nodes }}
-    where true
-{% if word is not none %}
-        and word = {{ word }}
-{% endif %}
-{% if pos %}
-        and pos = {{ pos }}
-{% endif %}
-),
-
-own as (
+with own as (
     select {{ label }}relation, word, count(*) as count, sum(count(*)) over (partition by {{ label }}relation) as in_relation
-    from both_ways
-    semi join sketched using (sentence, position)
+    from {{ own_links }} as own_links
 {% if labels %}
     inner join {{ sentences }} as sentences using (sentence)
     inner join {{ labels }} as labels using (document)
