@@ -1,18 +1,24 @@
 """The forms that write to the warehouse, each as calls of the library, and what they did."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import entry_points
-from typing import cast
+from typing import Any, cast
 
 from lmsql.commands.stored import LIST_COLUMNS, listed
 from lmsql.core.notices import counted
+from lmsql.corpus.document_columns import MEASURES
 from lmsql.corpus.parts import Role
 from lmsql.storage.entries import Corpus
 from lmsql.storage.manifest import Manifest, check_name
+from lmsql.warehouse import Warehouse
 from lmsql.web.fields import FieldError, blaming
+from lmsql.web.served import Served
+from lmsql.web.studies import contents, pairs
+from lmsql.web.studies.study import Study
 from lmsql.web.uploads import Sent, corpus_names
-from lmsql.web.views import Call, View, call, corpus_of
+from lmsql.web.views import Call, View, address, call, corpus_of, rows_of
+from lmsql.web.word_lists import KINDS
 
 _NOUNS = {"corpus": "text", "table": "saved table", "view": "saved view"}
 
@@ -26,6 +32,27 @@ class Change:
     calls: Sequence[Call]
 
 
+@dataclass(frozen=True)
+class _Step(Call):
+    """One whose report shows no rows, but these links by their words."""
+
+    onward: Mapping[str, str]
+
+    @classmethod
+    def of(cls, doing: Call, onward: Mapping[str, str]) -> "_Step":
+        return cls(doing.command, doing.arguments, doing.options, onward)
+
+
+class _KeepingList(_Step):
+    """It is `sql` that saves the rows, but only once they have been read, so it has no line."""
+
+    def run(self, db: Warehouse) -> Any:
+        return cast(Any, db).keep_list(*self.arguments, **self.options)
+
+    def line(self, db: Served) -> str:
+        return ""
+
+
 class UnconfirmedError(Exception):
     """The form would delete something. Sent again with the `answer` as `confirmed`, it does."""
 
@@ -35,7 +62,7 @@ class UnconfirmedError(Exception):
 
 
 def asked(form: View, sent: Sent) -> Change:
-    return _add(form, sent) if sent.form == "add" else FORMS[sent.form](form)
+    return WITH_FILES[sent.form](form, sent) if sent.form in WITH_FILES else FORMS[sent.form](form)
 
 
 def additions(form: View, sent: Sent) -> list[Call]:
@@ -102,6 +129,8 @@ def pipelines() -> list[str]:
 def _annotate(form: View) -> Change:
     text, named = _text(form), form.several("model", pipelines(), "pipeline")
     tagging = call("annotate", text, model=next(iter(named), None))
+    if form.get("ask"):
+        tagging = _Step.of(tagging, {"See its names": _explored(form, model=None)})
     return Change(f"Tagging {text}", [corpus_of(text)], [tagging])
 
 
@@ -120,6 +149,49 @@ def _save(form: View) -> Change:
     return Change(f"Saving {name}", [name], [call("sql", query, **options)])
 
 
+def _list(form: View, sent: Sent) -> Change:
+    name, (kind,) = _name(form.get("save"), "save"), form.several("kind", [*KINDS], "list") or [""]
+    if not kind or sent.files[1:]:
+        raise FieldError("Give one list, of a dictionary's terms or of aliases.", "files")
+    if not (sent.files or form.get("typed")):
+        raise FieldError("Type or paste the list, or choose a file.", "typed")
+    options = {"file": next(iter(sent.files), ""), "typed": form.given.get("typed", "")}
+    replaces = bool(_confirmed(form, [name], "table"))
+    onward = {f"Use it on {_text(form)}": _explored(form, **{kind: name})}
+    keeping = _KeepingList("sql", (name, kind), {**options, "replace": replaces}, onward)
+    return Change(f"Saving {name}", [name], [keeping])
+
+
+def _measure(form: View) -> Change:
+    text = _text(form)
+    saving = contents.measuring(Study(form, text)).but(save=True)
+    onward = {"Choose documents by them": address("texts", text=text)}
+    return Change(f"Measuring {text}", [corpus_of(text)], [_Step.of(saving, onward)])
+
+
+def _topics(form: View) -> Change:
+    name = _name(form.get("save"), "save")
+    names = [f"{name}_words", f"{name}_documents"]
+    finding = contents.finding_topics(Study(form, _text(form)))
+    saving = finding.but(save=name, replace=bool(_confirmed(form, names, "table", "view")))
+    onward = {f"See {each}": rows_of(each) for each in names}
+    return Change(f"Saving {name}", names, [_Step.of(saving, onward)])
+
+
+def _dedup(form: View) -> Change:
+    text, part = _text(form), _name(form.get("save"), "save")
+    name, finding = f"{corpus_of(text)}:{part}", pairs.finding_copies(Study(form, text))
+    saving = finding.but(save=part, replace=bool(_confirmed(form, [name], "part")))
+    onward = {"See its documents": address("texts", text=name)}
+    return Change(f"Making {name}", [name], [_Step.of(saving, onward)])
+
+
+def _explored(form: View, **changes: object) -> str:
+    """The address of the question that the form was under."""
+    own = dict.fromkeys(("save", "kind", "typed", "confirmed"))
+    return address("explore", **{**form.given, **own, "run": 1, **changes})
+
+
 def _drop(form: View) -> Change:
     (name,) = form.several("name", form.stored["name"].to_list(), "stored thing")[:1] or [""]
     _confirmed(form, [name], verb="Remove")
@@ -132,8 +204,12 @@ FORMS: dict[str, Callable[[View], Change]] = {
     "annotate": _annotate,
     "train": _train,
     "save": _save,
+    "measure": _measure,
+    "topics": _topics,
+    "dedup": _dedup,
     "drop": _drop,
 }
+WITH_FILES: dict[str, Callable[[View, Sent], Change]] = {"add": _add, "list": _list}
 
 
 def _text(form: View) -> str:
@@ -204,7 +280,9 @@ def effects(names: Sequence[str], before: Manifest, after: Manifest) -> list[str
             found.append(f"Replaced {resized}.")
         elif more := new.sizes.documents - old.sizes.documents:
             found.append(f"Added {counted(more, 'document')} to {resized}.")
-        else:
+        elif new.layers != old.layers:
             found.append(f"Added tags to the text {name}.")
+        elif new.tables.get(MEASURES) != old.tables.get(MEASURES):
+            found.append(f"Saved measures as metadata of the text {name}.")
     gone = (each for key, each in earlier.items() if own & {key, corpus_of(key)})
     return found + [f"Removed {_described(before, name)}." for name in gone]

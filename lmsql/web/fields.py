@@ -24,6 +24,9 @@ from lmsql.core.parameters import Argument, Parameter, Stored
 
 # By parameter, or by command and parameter where commands use the name in senses of their own.
 LABELS = {
+    "against": "Other text",
+    "aliases": "Aliases",
+    "dictionary": "Dictionary",
     "bin": "In bins of",
     "chapters": "A document for each chapter",
     "cql": "Pattern",
@@ -40,10 +43,16 @@ LABELS = {
     "add.name": "Join them under one name",
     "annotate.model": "spaCy pipeline",
     "collocates.against": "Other text",
+    "classify.label": "Their label",
+    "classify.method": "Judge by",
+    "classify.train": "Learn from",
     "concordance.phrase": "Word, phrase or pattern",
     "concordance.sample": "Sample",
     "concordance.sort": "Sort by",
     "concordance.text": "In",
+    "dedup.save": "Name of the part",
+    "dedup.threshold": "How alike",
+    "entities.type": "Type",
     "generate.count": "Sentences",
     "generate.prompt": "Start with",
     "generate.seed": "Seed",
@@ -53,12 +62,19 @@ LABELS = {
     "keywords.b": "Other text",
     "keywords.n": "Keywords of",
     "keywords.stopwords": "No stop words",
+    "ngrams.after": "Starting with",
+    "ngrams.n": "Words in a row",
+    "overlap.by": "Show",
+    "overlap.n": "Fewest words shared",
+    "phrases.min_count": "Fewest uses",
     "perplexity.names": "Perplexity on",
     "read.mark": "Mark",
     "read.sentence": "From sentence",
     "read.text": "Text",
     "score.model": "Model",
     "score.text": "A sentence, or the start of one",
+    "similar.all": "Include words that are not significant",
+    "similar.word": "Word",
     "split.by": "Shuffle by",
     "split.shares": "Shares",
     "sql.query": "Query",
@@ -67,6 +83,11 @@ LABELS = {
     "subset.by": "Keep each",
     "subset.part": "Name of the part",
     "subset.where": "Filter in SQL",
+    "topics.by": "Trend by",
+    "topics.count": "Topics",
+    "topics.passage": "Words in a passage",
+    "topics.save": "Name",
+    "topics.seed": "Seed",
     "train.dev": "Fit its parameters on",
     "train.discount": "Discount",
     "train.lambda_": "Lambda",
@@ -78,6 +99,11 @@ LABELS = {
     "train.text": "Train on",
     "trends.by": "Trend by",
     "trends.group_by": "A line for each",
+    **{
+        f"{e}.group_by": "For each" for e in ("entities", "measure", "ngrams", "phrases", "similar")
+    },
+    **{f"{e}.stopwords": "No stop words" for e in ("ngrams", "trends")},
+    **{f"{e}.top": "Rows" for e in ("entities", "ngrams", "overlap", "phrases", "similar")},
 }
 # Where the workbench does a command, by the words on its page.
 _PLACES = {
@@ -93,6 +119,12 @@ _PLACES = {
     "score": "“Score” under Models",
     "split": "“Split it” on the text's page",
     "subset": "“Make a part” on the text's page",
+    "dedup": "“Copies” under Explore",
+    "entities": "“Names” under Explore",
+    "measure": "“Measures” under Explore",
+    "overlap": "“Echoes” under Explore",
+    "phrases": "“Phrases” under Explore",
+    "topics": "“Topics” under Explore",
     "train": "“Train a model”",
 }
 _OF_DUCKDB = re.compile(r"\b(?:Binder|Parser|Catalog|Conversion|Invalid Input|Permission) Error: ")

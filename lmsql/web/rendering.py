@@ -46,7 +46,7 @@ def grid(table: pl.DataFrame, panel: Panel | None = None, *, as_is: bool = False
         columns.append(Column(name, is_number) if as_is else Column.of(each, heading=heading))
         if panel and name in panel.meanings:
             columns[-1] = replace(columns[-1], meaning=panel.meanings[name])
-        if is_number and name in _ROUNDED and not as_is:
+        if is_number and (name in _ROUNDED or (panel and panel.rounds)) and not as_is:
             texts = [figure(each, value).text for value in each]
         else:
             texts = [_shortened(text) for text in cells(each)]

@@ -125,7 +125,7 @@ class Workbench:
 
     async def _change(self, request: Request) -> Response:
         name, length = request.path_params["form"], request.headers.get("content-length", "")
-        if name not in ("look", "add", *changes.FORMS):
+        if name not in ("look", *changes.WITH_FILES, *changes.FORMS):
             raise HTTPException(404, _NO_PAGE)
         if "transfer-encoding" in request.headers or not length.isdecimal():
             raise HTTPException(411, "A form must state its length.")

@@ -17,7 +17,7 @@ from lmsql.commands.declaration import Command
 from lmsql.core.errors import LmsqlError
 from lmsql.core.parameters import DataFrame
 from lmsql.corpus.citations import citations
-from lmsql.corpus.document_columns import columns_of
+from lmsql.corpus.document_columns import columns_of, saved_measures
 from lmsql.corpus.texts import Text
 from lmsql.engine import user_sql
 from lmsql.engine.relations import relation, values
@@ -27,7 +27,7 @@ from lmsql.readers.options import Loading
 from lmsql.storage.manifest import Manifest
 from lmsql.storage.store import MANIFEST
 from lmsql.warehouse import Warehouse
-from lmsql.web import choosing, looking
+from lmsql.web import choosing, looking, word_lists
 
 _LINE = re.compile(r"\nLINE (\d+): (.*)")
 _UNKNOWN = re.compile(r'(?:Referenced \w+ "|with name )(\w+)')
@@ -42,12 +42,15 @@ class Features:
     columns: list[str]
     layers: list[str]
     language: str
+    # Those of the columns that `measure` saved.
+    measures: list[str]
 
 
 def _features(session: Session, corpus: str) -> Features:
     text = Text.of(session, session.manifest.corpus(corpus))
     columns = [each for each in columns_of(text) if each not in ("corpus", "text")]
-    return Features(columns, [each.name for each in text.corpus.layers], text.tokenizer.language)
+    layers = [each.name for each in text.corpus.layers]
+    return Features(columns, layers, text.tokenizer.language, saved_measures(text))
 
 
 def _citations(session: Session, corpus: str, documents: list[int]) -> DataFrame:
@@ -155,6 +158,10 @@ class Served(Warehouse):
     offers = Command(choosing.offers)
     groups = Command(choosing.groups)
     condition = Command(choosing.condition)
+    lists = Command(word_lists.stored)
+    keep_list = Command(word_lists.keep)
+    categories = Command(word_lists.categories)
+    category_patterns = Command(word_lists.patterns)
     # These take other keywords than the methods that they replace.
     sql = cast(Any, Command(_sql))
     subset = cast(Any, Command(_subset))

@@ -313,6 +313,8 @@ class Panel:
     # Of columns that the glossary lacks, or has in another sense.
     meanings: Mapping[str, str] = field(default_factory=dict)
     defines_columns: bool = False
+    # Whether all its numbers are rounded as the report's are.
+    rounds: bool = False
     links: Links = lambda _: {}
     divided: Callable[[pl.DataFrame], Mapping[str, pl.DataFrame]] = lambda table: {"": table}
     chart: Callable[[Any], Mapping[str, Any] | None] | None = None

@@ -88,11 +88,14 @@ def _documents(view: View, text: str) -> Panel:
         return {"": table.drop(*_alike(table)).with_columns(places)}
 
     def details(table: pl.DataFrame) -> dict[str, object]:
-        alike = "; ".join(f"{name} {value}" for name, value in _alike(table).items())
+        same = _alike(table.drop(unasked))
+        alike = "; ".join(f"{name} {value}" for name, value in same.items())
         remark = f"All of these have the {alike}." if alike else ""
         return {"pager": (skip, table.height, total, DOCUMENTS_A_PAGE), "remark": remark}
 
-    shown = view.features(text).columns
+    # Saved measures are many, and Explore shows them.
+    unasked = {*view.features(text).measures} - {each.column for each in view.choices()}
+    shown = [name for name in view.features(text).columns if name not in unasked]
     if view.size(corpus, "documents") > 1:
         # A book's ids hold our count of its chapters too.
         hidden = ("document", "chapter", *(("id", "heading") if "heading" in shown else ()))

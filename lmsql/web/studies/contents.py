@@ -1,0 +1,201 @@
+"""Questions about what a text holds: its names, topics, dictionary categories and measures."""
+
+from functools import cache
+
+import polars as pl
+
+from lmsql.commands.measure import category_columns
+from lmsql.output.charts.trends import MOST_PANELS
+from lmsql.web.studies.study import Study, place_of, reading
+from lmsql.web.studies.words import IN_DOCUMENTS
+from lmsql.web.views import TOO_MANY, Call, Panel, Row, by_column
+
+PAIRS, TOPICS, DOCUMENTS_A_PAGE = 40, 10, 50
+MEASURES = {
+    "words": "Tokens that are not punctuation.",
+    "sentences": "How many sentences.",
+    "sentence_length": "The mean number of words in a sentence.",
+    "word_length": "The mean number of characters in a word.",
+    "mattr": "Variety: the mean share of distinct words in every run of 500.",
+    "mtld": "Variety: how many words pass, on average, before under 72% of them are distinct.",
+    "flesch": "Reading ease, for English. 90 is very easy, and 30 very hard.",
+    "speech_share": "The part of the words that are in quotation marks or dialogue.",
+    "language": "The likeliest language, if any is likely.",
+}
+_QUALITY = {
+    "repeated_line_share": "Lines that repeat an earlier one.",
+    "repeated_paragraph_share": "Paragraphs that repeat an earlier one.",
+    "bullet_line_share": "Lines that start with a bullet.",
+    "ellipsis_line_share": "Lines that end in an ellipsis.",
+    "punctuated_line_share": "Lines that end as a sentence does.",
+    "short_line_share": "Lines of under five words.",
+    "boilerplate_line_share": "Lines about JavaScript, cookies or policies.",
+    "alphabetic_share": "Words that have a letter.",
+}
+
+
+def names(study: Study) -> list[Panel]:
+    if "entity" not in study.view.features(study.text).layers:
+        return []
+    kind = study.view.value("entities.type")
+    naming = study.call("entities", type=kind, aliases=study.saved("aliases"))
+
+    def links(row: Row) -> dict[str, str | None]:
+        # No pattern finds just the uses that count as a name's, so the counts are no links.
+        return {e: study.lines(row, row[e]) for e in ("name", "name_a", "name_b") if e in row}
+
+    listed = study.ranked(
+        "list",
+        "Names",
+        naming,
+        note="A count takes in possessives and aliases. A name opens a search for it as written.",
+        columns=("name", "type", "count", "documents"),
+        meanings={"documents": IN_DOCUMENTS},
+        links=links,
+    )
+    if study.group_by:
+        return [listed]
+    network = study.panel(
+        "network",
+        "Network",
+        naming.but(network=True, top=PAIRS),
+        whole=naming.but(network=True, top=TOO_MANY),
+        headings={"name_a": "name", "name_b": "with", "count": "paragraphs"},
+        meanings={"count": "How many paragraphs have both names."},
+        links=links,
+        marks=lambda pairs: {e: study.lines({}, e) for e in (*pairs["name_a"], *pairs["name_b"])},
+        draws_itself=True,
+    )
+    return [listed, network]
+
+
+def finding_topics(study: Study) -> Call:
+    options = study.view.options("topics", "count", "passage", "unit", "seed")
+    return study.call("topics", **options | {"count": options["count"] or TOPICS})
+
+
+def topics(study: Study) -> list[Panel]:
+    view, finding = study.view, finding_topics(study)
+    by = view.column("by", study.text)
+    shares = study.panel(
+        "list",
+        "Topics",
+        finding.but(by=by, bin=by and view.value("topics.bin")),
+        subject=f"of {study.subject}" + f", by {by}" * bool(by),
+        asks="topics.count",
+        columns=("topic", "period", "share", "low", "high")
+        if by
+        else ("topic", "share", "words", "stability"),
+        headings={"period": by or ""},
+        meanings={
+            "topic": "Its number, from the largest. It leads to the topic's best passages.",
+            "period": "A value of the column, or the start of a bin.",
+            "share": "The part of the text that the topic takes up.",
+            "low": "The lower end of a 95% interval on the share.",
+            "words": "The words that weigh most in it.",
+            "stability": "The share of those words that come back together in half of the "
+            "passages. A topic with little may be chance.",
+        },
+        links=lambda row: dict.fromkeys(("topic", "words"), f"#topic-{row['topic']}"),
+        divided=lambda table: {"": table.with_columns(pl.col("^(low|high)$") * 100)},
+        draws_itself=by is not None,
+    )
+    passages = study.panel(
+        "passages",
+        "Best passages",
+        finding.but(section="passages"),
+        template="topics",
+        reads={name: value for name, value in view.given.items() if name not in ("by", "bin")},
+        links=lambda row: {"citation": reading(study.text, at=row["sentence"])},
+        divided=by_column("topic"),
+    )
+    return [shares, passages]
+
+
+def dictionary(study: Study) -> list[Panel]:
+    view, listed = study.view, study.saved("dictionary")
+    unit, by = view.value("trends.unit"), view.column("by", study.text)
+    along = {"by": by, "bin": by and view.value("trends.bin")}
+    counting = study.call("trends", dictionary=listed, unit=unit)
+    patterns = cache(lambda: view.db.category_patterns(study.text, listed, unit))
+
+    def links(row: Row) -> dict[str, str | None]:
+        if (pattern := patterns().get(row["term"])) is None:
+            return {}
+        lines = study.lines(row, pattern, unit, cql=True)
+        # With weights, `count` is their sum.
+        return dict.fromkeys(("term", "uses" if "uses" in row else "count"), lines)
+
+    shown = {
+        "subject": f"of {listed} in {study.subject}",
+        "asks": "dictionary",
+        "meanings": {
+            "uses": "How many times its terms are used.",
+            "count": "Its terms' uses, each times its weight if it has one.",
+            "per_million": "That count, for every million words.",
+            "period": "A value of the column, the start of a bin, or a twentieth of the text.",
+            "documents": IN_DOCUMENTS,
+        },
+    }
+    figures = ("uses", "count", "per_million", "low", "high", "documents")
+    totals = study.panel(
+        "totals",
+        "Categories",
+        counting.but(bins=1),
+        columns=("term", *figures),
+        headings={"term": "category"},
+        links=links,
+        **shown,
+    )
+    trend = study.panel(
+        "trend",
+        f"Trend by {by}" if by else "Trend",
+        counting.but(**along),
+        columns=("term", "period", *figures),
+        headings={"term": "category", "period": by or "part"},
+        draws_itself=len(view.db.categories(listed)) <= MOST_PANELS,
+        **shown,
+    )
+    return [totals, trend]
+
+
+def measuring(study: Study) -> Call:
+    return study.call("measure", dictionary=study.saved("dictionary"))
+
+
+def measures(study: Study) -> list[Panel]:
+    view, group_by, listed = study.view, study.group_by, study.saved("dictionary")
+    skip, place = view.value("concordance.skip") or 0, place_of("document")
+    orders = [sign + name for name in MEASURES for sign in ("", "-")]
+    (order,) = view.several("sort", orders, "order")[:1] or [""]
+    meanings = {**MEASURES, **(_QUALITY if view.get("quality") else {})}
+    for column in category_columns(view.db.categories(listed) if listed else []):
+        meanings[column] = f"A category of {listed}: its uses, or their weights, per million words."
+
+    def one_page(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
+        if order:
+            down = order.startswith("-")
+            table = table.sort(order.lstrip("-"), descending=down, nulls_last=True)
+        rows = table.slice(skip, DOCUMENTS_A_PAGE)
+        return {"": rows if group_by else study.cited(rows, {"document": study.text})}
+
+    def pager(table: pl.DataFrame) -> dict[str, object]:
+        shown = table.slice(skip, DOCUMENTS_A_PAGE).height
+        return {"pager": (skip, shown, table.height, DOCUMENTS_A_PAGE)}
+
+    return [
+        study.panel(
+            "list",
+            "Measures",
+            measuring(study).but(group_by=group_by),
+            subject=f"of {study.subject}, for each {group_by or 'document'}",
+            columns=(*(("label", "documents") if group_by else (place,)), *meanings),
+            headings={place: "document", "label": group_by or ""},
+            meanings=meanings,
+            links=lambda row: (
+                {} if group_by else {place: reading(study.text, document=row["document"])}
+            ),
+            divided=one_page,
+            details=pager,
+        )
+    ]

@@ -1,0 +1,130 @@
+"""Questions about a text's words: the commonest, its phrases, those that rise, and those alike."""
+
+from lmsql.web.fields import FieldError
+from lmsql.web.studies.study import Study
+from lmsql.web.views import TOO_MANY, Panel, Row
+
+IN_DOCUMENTS = "How many documents have it."
+
+
+def commonest(study: Study) -> list[Panel]:
+    options = study.view.options("ngrams", "n", "after", "unit")
+    is_words = options["n"] in (None, 1) and not options["after"]
+
+    def links(row: Row) -> dict[str, str | None]:
+        return dict.fromkeys(("ngram", "count"), study.lines(row, row["ngram"], options["unit"]))
+
+    return [
+        study.ranked(
+            "list",
+            "Commonest words" if is_words else "Commonest n-grams",
+            study.call("ngrams", **options, stopwords=study.stopwords()),
+            note="" if is_words else "An n-gram does not run over punctuation.",
+            columns=("ngram", "count", "per_million"),
+            headings={"ngram": options["unit"] or "word"} if is_words else {"ngram": "n-gram"},
+            links=links,
+        )
+    ]
+
+
+def phrases(study: Study) -> list[Panel]:
+    def links(row: Row) -> dict[str, str | None]:
+        own, other = study.lines(row, row["phrase"]), study.other_lines(row["phrase"])
+        return {"phrase": own, "count": own, "count_against": other}
+
+    options = study.view.options("phrases", "min_count") | study.against()
+    alone = "How closely its words belong together, times the logarithm of its count."
+    apart = "G², the evidence that it is commoner here than in the other text."
+    return [
+        study.ranked(
+            "list",
+            "Fixed phrases",
+            study.call("phrases", **options),
+            subject=f"of {study.both}",
+            columns=("phrase", "count", "count_against", "score", "documents"),
+            headings={"count_against": "count there"},
+            meanings={
+                "score": apart if study.other else alone,
+                "documents": IN_DOCUMENTS,
+                "count_against": "Uses in the other text.",
+            },
+            links=links,
+        )
+    ]
+
+
+def rising(study: Study) -> list[Panel]:
+    view = study.view
+    by, unit = view.column("by", study.text), view.value("trends.unit")
+    along = {"by": by, "bin": by and view.value("trends.bin")}
+    moving = study.call("trends", **along, unit=unit, stopwords=study.stopwords())
+
+    def links(row: Row) -> dict[str, str | None]:
+        # The count leaves out any documents that have no period, so it is no link.
+        return {"term": study.lines(row, row["term"], unit, **along)}
+
+    return [
+        study.panel(
+            "list",
+            "Words that rise and fall",
+            moving,
+            subject=f"in {study.subject}, " + (f"by {by}" if by else "from its start to its end"),
+            whole=moving.but(top=TOO_MANY),
+            columns=("term", "count", "tau", "q_value", "significant"),
+            headings={"term": "word"},
+            meanings={
+                "tau": "Kendall's tau: 1 if its rate rises at every step, and -1 if it falls.",
+                "significant": "Whether so steady a trend is unlikely by chance.",
+            },
+            links=links,
+            draws_itself=True,
+        )
+    ]
+
+
+def similar(study: Study) -> list[Panel]:
+    word, unit = study.view.value("similar.word"), study.view.value("similar.unit")
+    if study.other and study.group_by:
+        message = "Give a list for each group, or set the text against another, but not both."
+        raise FieldError(message, "against", "group_by")
+
+    def links(row: Row) -> dict[str, str | None]:
+        # A word with no vector here may occur only in the other text.
+        is_here = row.get("similarity", row.get("count"))
+        own = study.lines(row, row["word"], unit)
+        return {"word": own if is_here else study.other_lines(row["word"], unit)}
+
+    options = {"unit": unit, **study.against()}
+    subject = f"in {study.both}"
+    alike = study.ranked(
+        "list",
+        f"Words used as “{word}” is",
+        study.call("similar", word, **options),
+        subject=subject,
+        asks="similar.word",
+        note="Opposites are often used alike. Good lists take about a million words.",
+        columns=("word", "similarity", "similarity_against"),
+        headings={"similarity_against": "similarity there"},
+        meanings={
+            "similarity": "How alike the words around the two are: a cosine, of at most 1.",
+            "similarity_against": "The same in the other text. Blank if it is too rare there.",
+        },
+        links=links,
+    )
+    if study.other is None:
+        return [alike]
+    near = study.call("collocates", word, **options, stopwords=study.view.stopwords(study.text))
+    company = study.ranked(
+        "company",
+        f"Words near “{word}”",
+        near,
+        subject=subject,
+        columns=("word", "count", "log_dice", "count_against", "log_dice_against"),
+        headings={"count_against": "count there", "log_dice_against": "log dice there"},
+        meanings={
+            "count": "Its uses within five words.",
+            "count_against": "The same in the other text.",
+        },
+        links=links,
+    )
+    return [alike, company]

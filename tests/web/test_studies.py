@@ -1,0 +1,330 @@
+"""Explore: each question's answer, where it leads, and what it keeps."""
+
+import html
+import re
+import shlex
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+import polars as pl
+import pytest
+from treebanks import conllu
+from workbench import serving
+
+import lmsql
+from lmsql.core.errors import LmsqlError
+from lmsql.core.notices import Said
+from lmsql.web import tasks, word_lists
+from lmsql.web.rendering import render
+from lmsql.web.screens import explore, page_of
+from lmsql.web.served import Served
+from lmsql.web.studies import QUESTIONS
+from lmsql.web.views import View, fields_of
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+MARKUP = "<img src=x onerror=alert(1)>"
+THEMES = {
+    "ann": "sailors hoist canvas while gulls circle masts above the salt harbour",
+    MARKUP: f"bakers knead dough while ovens warm loaves beside the flour mill {MARKUP}",
+}
+STORY = """
+Felix/PROPN/_/_/B-PER met/VERB Safie/PROPN/_/_/B-PER in/ADP Paris/PROPN/_/_/B-GPE
+# newpar
+Felix's/PROPN/_/_/B-PER friend/NOUN saw/VERB Safie/PROPN/_/_/B-PER
+"""
+MOODS = "sea: salt, salt harbour, gull*, sailor?\nfood: dough=2, the flour=-1, ov*s"
+slow = pytest.mark.slow
+
+
+def fill(db, folder):
+    rows = [
+        (author, 1900 + k, f"Letter {k} begins. Today {theme}. Again the {theme.split()[k % 5]}.")
+        for k in range(20)
+        for author, theme in THEMES.items()
+    ]
+    db.add("letters", pl.DataFrame([*rows, rows[0]], ["author", "year", "text"], orient="row"))
+    (folder / "story.conllu").write_text(conllu(STORY))
+    db.add("story", folder / "story.conllu")
+    return db
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("studies")
+    db = fill(lmsql.connect(folder / "warehouse"), folder)
+    db.add("lighthouse", EXAMPLES / "lighthouse.txt")
+    served = Served(db.path, db.limits)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        served.keep_list("moods", "dictionary", "", MOODS, False)
+    return served
+
+
+def asked(address):
+    parts = urlsplit(html.unescape(address))
+    return parts.path.strip("/"), fields_of(parse_qsl(parts.query))
+
+
+def shown(db, query, panel="list"):
+    return tasks.show(*asked(f"/explore?{query}"), panel, db).decode()
+
+
+def form(db, query):
+    view = View(db, *asked(f"/explore?{query}"))
+    frame = {"key": "", "writing": [], "said_at_start": Said(), "title": "", "panels": {}}
+    frame |= {"view": view, "asked": view, "refusal": None, "screen": "explore"}
+    return render("explore", **frame, **page_of(view).context)
+
+
+def matches(db, address):
+    page = tasks.show(*asked(address), "lines", db).decode()
+    return int(re.search(r"<strong>([\d,]+) match", page)[1].replace(",", ""))
+
+
+@pytest.mark.parametrize(
+    ("query", "panel"),
+    [
+        ("text=letters&ask=words&n=2&group_by=author&from.year=1905&top=2", "list"),
+        ("text=letters&ask=dictionary&dictionary=moods&to.year=1910", "totals"),
+        pytest.param(
+            "text=letters&ask=dictionary&dictionary=moods&unit=stem", "totals", marks=slow
+        ),
+        pytest.param("text=letters&ask=phrases&group_by=author&top=2", "list", marks=slow),
+        pytest.param("text=lighthouse&ask=words&unit=lemma&stop=1&top=3", "list", marks=slow),
+    ],
+)
+def test_a_count_opens_that_many_lines(served, query, panel):
+    cell = r'<td class="number"[^>]*><a href="(/search[^"]*)">([\d,]+)</a>'
+    counts = re.findall(cell, shown(served, query, panel))
+    assert len(counts) >= 2
+    assert [matches(served, link) for link, _ in counts] == [int(count) for _, count in counts]
+
+
+ANSWERS = [
+    ("text=letters&ask=words&group_by=author", "author ann"),
+    ("text=letters&ask=phrases&against=lighthouse", "of letters, against lighthouse"),
+    ("text=letters&ask=rising&by=year&bin=5", "Kendall"),
+    ("text=story&ask=names", "Felix"),
+    ("text=letters&ask=topics&count=2&by=author", "Best passages"),
+    ("text=letters&ask=dictionary&dictionary=moods&by=author", "of moods in letters"),
+    ("text=letters&ask=measures&dictionary=moods&quality=1&sort=-words", "A category of moods"),
+    ("text=letters&ask=echoes&against=letters", "words shared"),
+    ("text=letters&ask=echoes&against=letters&by=document", "shares most with"),
+    ("text=letters&ask=copies", "repeats"),
+    ("text=letters&ask=labels&against=letters&label=author&to.year=1902&b.from.year=1903", "ann"),
+]
+
+
+@slow
+@pytest.mark.parametrize(("query", "words"), ANSWERS)
+def test_an_answer_is_its_commands_and_users_text_stays_text(served, cli, query, words):
+    panels = page_of(View(served, *asked(f"/explore?{query}"))).panels
+    pages = [f"{e.title} {e.subject} {shown(served, query, e.name)}" for e in panels]
+    assert words in "".join(pages)
+    for page in pages:
+        assert "<img" not in page
+        assert not re.search(r"(?<![\w-])--[a-z]", re.sub(r"(?s)<pre.*?</pre>", "", page))
+    typed = cli(*shlex.split(panels[0].call.line(served))[1:], "--format", "json").json
+    assert [[*row] for row in typed] == [[*row] for row in panels[0].call.run(served).to_dicts()]
+
+
+@pytest.mark.parametrize("ask", ["", *QUESTIONS])
+def test_each_question_has_its_form_with_the_choice_of_documents(served, ask):
+    page = form(served, f"text={'story' if ask == 'names' else 'letters'}&ask={ask}")
+    assert 'data-choose="text"' in page
+    assert "--" not in page
+
+
+def test_names_offer_tagging_to_a_text_that_lacks_it(served):
+    assert 'action="/change/annotate"' in form(served, "text=letters&ask=names")
+    assert not page_of(View(served, "explore", {"text": "letters", "ask": "names"})).panels
+
+
+def test_a_long_text_waits_for_the_button(served, monkeypatch):
+    def panels(**more):
+        return page_of(View(served, "explore", {"text": "letters", "ask": "topics", **more})).panels
+
+    assert panels()
+    monkeypatch.setattr(explore, "MOST_UNASKED", 100)
+    assert not panels()
+    assert "waits for “Find topics”" in form(served, "text=letters&ask=topics")
+    assert panels(run="1")
+
+
+@slow
+def test_an_echo_and_a_passage_open_their_places(served):
+    sentences = served.sql("select text from sentences where corpus = 'letters' order by sentence")
+    for query, panel in (
+        ("ask=echoes&against=letters", "list"),
+        ("ask=topics&count=2", "passages"),
+    ):
+        page = shown(served, f"text=letters&{query}", panel)
+        quotes = re.findall(r'(?s)href="(/read[^"]*)".*?<p>(.*?)</p>', page)
+        assert len(quotes) > 3
+        for link, quote in quotes:
+            opening = html.unescape(re.sub("</?mark>", "", quote)).split(".")[0]
+            assert opening in sentences["text"][int(asked(link)[1]["at"]) - 1]
+
+
+@pytest.mark.parametrize(
+    ("query", "refusal"),
+    [
+        ("ask=dictionary&dictionary={file}", "no saved table named"),
+        ("ask=measures&dictionary={file}", "no saved table named"),
+        ("text=story&ask=names&aliases={file}", "no saved table named"),
+        ("text={file}&ask=words", "no text named"),
+        ("ask=echoes&against={file}", "no text named"),
+        ("ask=phrases&against={file}", "no text named"),
+        ("ask=words&group_by={sql}", "no column named"),
+        ("ask=topics&by={sql}", "no column named"),
+        ("ask=rising&by={sql}", "no column named"),
+        ("ask=labels&against=story&label={sql}", "no column named"),
+        ("ask=changes&against=letters&b.in.{sql}=1", "no column named"),
+        ("ask=measures&sort={sql}", "no order named"),
+        ("ask=changes&against=letters", "Both sides are the same"),
+        ("ask=topics&count=1", "“Topics” must be from 2"),
+        ("ask=nothing", "no question named"),
+    ],
+    ids=lambda each: each[:36],
+)
+def test_an_address_names_only_what_is_stored(served, file, query, refusal):
+    private = file("category,term\nsea,salt\n", "private.csv")
+    query = query.format(file=private, sql=f"(from read_text('{private}'))")
+    with pytest.raises(LmsqlError, match=refusal):
+        shown(served, query if "text=" in query else f"text=letters&{query}")
+
+
+@pytest.fixture
+def keep(db, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def rows(typed, kind="dictionary", file=""):
+        Served(db.path, db.limits).keep_list("mine", kind, file, typed, True)
+        return db.sql("from mine").rows()
+
+    return rows
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "joy: glad, it's fine\r\n\r\nfear: dread*=-2.5",
+        "joy:\nglad\nit's fine\nfear: dread* = -2.5",
+        "category,term,weight\njoy,glad,1\njoy,it's fine,1\nfear,dread*,-2.5",
+        "term\tjoy\tfear\nglad\t1\t0\nit's fine\t1\t0\ndread*\t0\t-2.5",
+    ],
+)
+def test_a_dictionary_is_typed_or_pasted_and_comes_back_to_be_edited(db, keep, typed):
+    assert keep(typed) == [("joy", "glad", 1), ("joy", "it's fine", 1), ("fear", "dread*", -2.5)]
+    lists = Served(db.path, db.limits).lists()
+    assert lists == {
+        "dictionary": {"mine": "joy: glad, it's fine\nfear: dread*=-2.5"},
+        "aliases": {},
+    }
+
+
+def test_a_long_or_odd_list_is_kept_whole_and_not_offered_for_editing(db, keep, monkeypatch):
+    Path("vader.tsv").write_text("term\tweight\n;)\t0.9\nglad\t2\n")
+    for most in (300, 1):
+        monkeypatch.setattr(word_lists, "MOST_TYPED", most)
+        assert keep("", file="vader.tsv") == [("vader", ";)", 0.9), ("vader", "glad", 2)]
+        assert Served(db.path, db.limits).lists()["dictionary"] == {"mine": ""}
+
+
+def test_bare_words_are_one_category_and_aliases_need_a_name(keep):
+    assert keep("glad\nmerry") == [("mine", "glad", 1), ("mine", "merry", 1)]
+    assert keep("Felix: friend", "aliases") == [("Felix", "friend", None)]
+    with pytest.raises(LmsqlError, match="with a name and a colon"):
+        keep("friend", "aliases")
+
+
+# Each form, with its files, its fields and its report.
+CHANGES = [
+    ("list", [], {"kind": "dictionary", "typed": MOODS}, "Stored the saved table k, of 7 rows."),
+    (
+        "list",
+        [("../up.dic", b"%\n1\tsea\n%\nsalt\t1\n")],
+        {"kind": "dictionary"},
+        "Stored the saved table k, of 1 row.",
+    ),
+    ("measure", [], {}, "Saved measures as metadata of the text letters."),
+    ("topics", [], {"count": "2"}, "Stored the saved table k_words, of 2 rows."),
+    ("dedup", [], {}, "Stored the part letters:k, of 40 documents"),
+]
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    db = lmsql.connect(tmp_path_factory.mktemp("kept") / "warehouse")
+    with serving(db) as server:
+        yield db, server
+
+
+@pytest.fixture
+def fresh(running, tmp_path):
+    db, server = running
+    for name in db.list()["name"].reverse():
+        db.drop(name)
+    return fill(db, tmp_path), server
+
+
+def job_of(answer):
+    return urlsplit(answer.headers["location"]).path
+
+
+@slow
+@pytest.mark.xdist_group("workbench")
+@pytest.mark.parametrize(("name", "files", "fields", "report"), CHANGES)
+def test_a_change_can_be_cancelled_and_acts_once(fresh, name, files, fields, report):
+    db, server = fresh
+    fields, version = {"text": "letters", "save": "k", **fields}, Served(db.path, db.limits).version
+    before, job = version(), job_of(server.post(name, files, **fields))
+    server.send("POST", f"{job}/cancel")
+    is_changed = version() != before
+    assert (report if is_changed else "Cancelled. Nothing was changed.") in server.get(job).text
+    if is_changed:
+        return
+    with ThreadPoolExecutor() as pool:
+        (job,) = {*pool.map(lambda _: job_of(server.post(name, files, **fields)), range(2))}
+    done = server.get(job).text
+    assert report in done
+    assert "Not done" not in done
+    after = version()
+    assert (job_of(server.post(name, files, **fields)), version()) == (job, after)
+
+
+@slow
+@pytest.mark.xdist_group("workbench")
+def test_a_form_names_no_file_and_asks_before_it_replaces(fresh, file):
+    db, server = fresh
+    private, own = str(file("category,term\nsea,salt\n", "private.csv")), {"text": "letters"}
+    for name, fields, refusal in [
+        ("list", {"kind": "dictionary", "files": private, "file": private}, "Type or paste"),
+        ("list", {"kind": "dictionary", "typed": "a: b", "save": "../k"}, "name"),
+        ("measure", {"dictionary": private}, "no saved table named"),
+        ("topics", {"text": private}, "no text named"),
+        ("dedup", {"against": private}, "no text named"),
+    ]:
+        answer = server.change(name, **{**own, "save": "k", **fields})
+        assert (answer.status, refusal in answer.text) == (400, True)
+    assert db.list()["name"].to_list() == ["letters", "story"]
+    listing = {**own, "ask": "dictionary", "save": "k", "kind": "dictionary"}
+    done = server.change("list", typed=f"{MARKUP}: salt", **listing)
+    counted = server.open(done.link("dictionary=k"))
+    assert (MARKUP in counted.text, "<img" in counted.html) == (True, False)
+    assert "deletes the saved table k" in server.change("list", typed="a: b", **listing).text
+    assert "Replaced" in server.confirm("list", typed="a: b", **listing).text
+
+
+@slow
+@pytest.mark.xdist_group("workbench")
+def test_saved_measures_choose_documents_and_leave_their_citations(fresh):
+    db, server = fresh
+    db.add("notes", pl.DataFrame({"by": ["ann", "bo"], "text": ["One two three.", "One."]}))
+    cited = db.concordance("notes", "one")["citation"].to_list()
+    assert "Done" in server.change("measure", text="notes").text
+    assert "By their measures" in server.get("/choose", text="notes").text
+    assert "1 match" in server.get("/search", text="notes", q="one", **{"from.words": 2}).text
+    assert "mattr" not in server.get("/texts", text="notes").text.partition("Command")[0]
+    assert db.concordance("notes", "one")["citation"].to_list() == cited
