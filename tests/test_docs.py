@@ -1,7 +1,9 @@
 """Every `console` block in the docs is run, page by page, and must print what it shows.
 
-A command shown without output is only run. To refresh the outputs, set LMSQL_REWRITE_DOCS=1;
-a lone `?` under a command then asks for its output.
+A command shown without output is only run. Outside the reference, whose other blocks are fragments,
+`python` and `sql` blocks are run too, and a `text` block under a query is its result. To refresh
+the outputs and the reference of commands, set LMSQL_REWRITE_DOCS=1; a lone `?` in place of an
+output then asks for it.
 """
 
 import os
@@ -10,16 +12,25 @@ import shlex
 from pathlib import Path
 
 import pytest
-import typer
-
-from lmsql.cli.main import app
+from command_reference import command_reference
 
 ROOT = Path(__file__).parents[1]
-BLOCK = re.compile(r"(?<=```console\n).*?(?=^```)", re.DOTALL | re.MULTILINE)
+BLOCK = re.compile(
+    r"^```(?P<language>\w*)\n(?P<code>.*?)^```\n(?P<result>\n```text\n.*?^```\n)?",
+    re.DOTALL | re.MULTILINE,
+)
 STEP = re.compile(r"^\$ (.*\n(?:    .*\n)*?(?<!\\\n))((?:(?!\$ ).*\n)*)", re.MULTILINE)
 HEADER = re.compile(r"^.*(?=\n─)", re.MULTILINE)
 LINK = re.compile(r"\]\((?!http)([\w./-]*)#?([\w-]*)\)")
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def languages_run(page):
+    return {"console"} if page.parent.name == "reference" else {"console", "python", "sql"}
+
+
+def languages(page):
+    return {block["language"] for block in BLOCK.finditer(page.read_text("utf-8"))}
 
 
 def run_line(cli, line):
@@ -44,7 +55,9 @@ def roughly(word):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name
+    "page",
+    [page for page in PAGES if languages(page) & languages_run(page)],
+    ids=lambda page: page.name,
 )
 @pytest.mark.slow
 def test_the_commands_of_a_page_print_what_it_shows(
@@ -54,7 +67,7 @@ def test_the_commands_of_a_page_print_what_it_shows(
         (tmp_path / path.name).symlink_to(path)
     (tmp_path / "en-pud.conllu").symlink_to(data / "treebanks" / "en-pud.conllu")
     (tmp_path / "dream.xml").symlink_to(data / "tei" / "dream.xml")
-    if "$ lmsql annotate" in page.read_text():
+    if "$ lmsql annotate" in page.read_text("utf-8"):
         pipeline = Path(request.getfixturevalue("pipeline"))
         if pipeline.is_dir():
             (tmp_path / "en_core_web_sm").symlink_to(pipeline.resolve())
@@ -64,10 +77,24 @@ def test_the_commands_of_a_page_print_what_it_shows(
         printed = run_line(cli, step[1])
         return f"$ {step[1]}{printed if step[2] else ''}"
 
-    shown = page.read_text()
-    actual = BLOCK.sub(lambda block: STEP.sub(rerun, block[0]), shown)
+    def run_block(block):
+        language, code, result = block["language"], block["code"], block["result"] or ""
+        if language not in languages_run(page):
+            return block[0]
+        if language == "console":
+            code = STEP.sub(rerun, code)
+        elif language == "python":
+            exec(code, notebook)
+        else:
+            printed = run_line(cli, shlex.join(["lmsql", "sql", code]))
+            result = result and f"\n```text\n{printed}```\n"
+        return f"```{language}\n{code}```\n{result}"
+
+    notebook = {}
+    shown = page.read_text("utf-8")
+    actual = BLOCK.sub(run_block, shown)
     if os.environ.get("LMSQL_REWRITE_DOCS"):
-        page.write_text(shown := actual)
+        page.write_text(shown := actual, "utf-8")
     if "$ lmsql annotate" in shown:
         # A tagger's arithmetic differs a little between processors, so only the columns must agree.
         actual, shown = (re.findall(r"\S+", " ".join(HEADER.findall(t))) for t in (actual, shown))
@@ -77,25 +104,33 @@ def test_the_commands_of_a_page_print_what_it_shows(
     assert actual == shown
 
 
-def test_every_command_is_in_the_reference():
+def test_a_guide_has_blocks_and_none_that_is_not_run():
+    guides = [page for page in PAGES if page.parent.name == "guides"]
+    assert guides
+    assert [
+        page.name for page in guides if not set() < languages(page) <= languages_run(page)
+    ] == []
 
-    reference = (ROOT / "docs" / "reference" / "commands.md").read_text()
-    missing = [name for name in typer.main.get_command(app).commands if f"`{name}" not in reference]
-    assert not missing
+
+def test_the_reference_of_commands_is_what_their_declarations_give():
+    page, written = ROOT / "docs" / "reference" / "commands.md", command_reference()
+    if os.environ.get("LMSQL_REWRITE_DOCS"):
+        page.write_text(written, "utf-8")
+    assert page.read_text("utf-8") == written, "Run this test with LMSQL_REWRITE_DOCS=1."
 
 
 def anchors(page):
-    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
 
 
 def test_every_link_leads_somewhere_and_the_readme_leads_to_every_page():
     broken = []
     for page in [*PAGES, ROOT / "warehouse" / "README.md"]:
-        for path, anchor in LINK.findall(page.read_text()):
+        for path, anchor in LINK.findall(page.read_text("utf-8")):
             target = page.parent / path if path else page
             if not target.exists() or (anchor and anchor not in anchors(target)):
                 broken.append(f"{page.name}: {path}#{anchor}")
     assert not broken
-    listed = {ROOT / path for path, _ in LINK.findall(PAGES[0].read_text())}
+    listed = {ROOT / path for path, _ in LINK.findall(PAGES[0].read_text("utf-8"))}
     assert set(PAGES[1:]) <= listed

@@ -101,8 +101,8 @@ def test_any_text_scores_as_it_does_in_a_table(db, file, options):
 def test_the_example_of_the_docs_runs(db, monkeypatch):
     db.train("kn3", EXAMPLES / "kitchen.txt")
     monkeypatch.chdir(db.path.parent)
-    page = (EXAMPLES.parent / "docs" / "reference" / "lookup-index.md").read_text()
-    exec(page.split("```python")[1].split("```")[0], names := {})
+    page = (EXAMPLES.parent / "docs" / "reference" / "library.md").read_text("utf-8")
+    exec(page.split("```python")[-1].split("```")[0], names := {})
     assert names["model"].score("the oven") > names["model"].score("oven the")
 
 
