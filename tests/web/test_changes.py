@@ -11,12 +11,15 @@ import pytest
 from workbench import serving
 
 import lmsql
-from lmsql.web.changes import FORMS
+from lmsql.web.changes import FORMS, WITH_FILES
 from lmsql.web.served import Served
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("workbench")]
 
-LETTERS = "author,text\n" + "".join(f"{e},We like tea. So {e} says.\n" for e in "abcdefghij")
+THEMES = ("Ships sail seas", "Ovens bake bread")
+LETTERS = "author,text\n" + "".join(
+    f"{e},{THEMES[k % 2]}. So {e} says.\n" for k, e in enumerate("abcdefghij")
+)
 BOOK = "".join(f"Chapter {k}\n\n{'Nous aimons le thé et la soupe. ' * 60}\n\n" for k in range(1, 5))
 LONG = b"We like tea and soup. " * 2_000_000
 # A spaCy pipeline to install, which takes every token for a noun.
@@ -26,6 +29,7 @@ def load(**_):
     nlp.add_pipe("attribute_ruler").add([[{}]], {"POS": "NOUN"})
     return nlp
 """
+NAMED = {"text": "letters", "save": "k"}
 # For each form, ways to send it: its files, its fields and its report.
 SENT = {
     "add": [
@@ -37,6 +41,13 @@ SENT = {
     "annotate": [([], {"text": "letters", "model": "nouns"}, "Added tags to the text letters.")],
     "train": [([], {"text": "letters", "model": "m"}, "Stored the model m.")],
     "save": [([], {"q": "select 1", "save": "t"}, "Stored the saved table t, of 1 row.")],
+    "list": [
+        ([], {**NAMED, "kind": "aliases", "typed": "A: b, c"}, "the saved table k, of 2 rows."),
+        ([("../a.dic", b"%\n1 sea\n%\nsalt 1")], {**NAMED, "kind": "dictionary"}, "k, of 1 row."),
+    ],
+    "measure": [([], {"text": "letters"}, "Saved measures as metadata of the text letters.")],
+    "topics": [([], {**NAMED, "count": "2"}, "Stored the saved table k_words, of 2 rows.")],
+    "dedup": [([], NAMED, "Stored the part letters:k, of 10 documents")],
     "drop": [([], {"name": "letters"}, "Removed the text letters, of 10 documents")],
 }
 NEEDS_SPACY = pytest.mark.skipif(not find_spec("spacy"), reason="spaCy is not installed")
@@ -45,7 +56,7 @@ every_change = pytest.mark.parametrize(
     ("form", "files", "fields", "report"),
     [
         pytest.param(form, *way, id=f"{form}-{k}", marks=[NEEDS_SPACY] * (form == "annotate"))
-        for form in ("add", *FORMS)
+        for form in (*WITH_FILES, *FORMS)
         for k, way in enumerate(SENT[form])
     ],
 )

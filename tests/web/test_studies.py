@@ -3,7 +3,6 @@
 import html
 import re
 import shlex
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
@@ -89,6 +88,9 @@ def matches(db, address):
         ("text=letters&ask=dictionary&dictionary=moods&to.year=1910", "totals"),
         pytest.param(
             "text=letters&ask=dictionary&dictionary=moods&unit=stem", "totals", marks=slow
+        ),
+        pytest.param(
+            "text=letters&ask=dictionary&dictionary=moods&by=year&bin=10", "trend", marks=slow
         ),
         pytest.param("text=letters&ask=phrases&group_by=author&top=2", "list", marks=slow),
         pytest.param("text=lighthouse&ask=words&unit=lemma&stop=1&top=3", "list", marks=slow),
@@ -239,21 +241,6 @@ def test_bare_words_are_one_category_and_aliases_need_a_name(keep):
         keep("friend", "aliases")
 
 
-# Each form, with its files, its fields and its report.
-CHANGES = [
-    ("list", [], {"kind": "dictionary", "typed": MOODS}, "Stored the saved table k, of 7 rows."),
-    (
-        "list",
-        [("../up.dic", b"%\n1\tsea\n%\nsalt\t1\n")],
-        {"kind": "dictionary"},
-        "Stored the saved table k, of 1 row.",
-    ),
-    ("measure", [], {}, "Saved measures as metadata of the text letters."),
-    ("topics", [], {"count": "2"}, "Stored the saved table k_words, of 2 rows."),
-    ("dedup", [], {}, "Stored the part letters:k, of 40 documents"),
-]
-
-
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
     db = lmsql.connect(tmp_path_factory.mktemp("kept") / "warehouse")
@@ -267,31 +254,6 @@ def fresh(running, tmp_path):
     for name in db.list()["name"].reverse():
         db.drop(name)
     return fill(db, tmp_path), server
-
-
-def job_of(answer):
-    return urlsplit(answer.headers["location"]).path
-
-
-@slow
-@pytest.mark.xdist_group("workbench")
-@pytest.mark.parametrize(("name", "files", "fields", "report"), CHANGES)
-def test_a_change_can_be_cancelled_and_acts_once(fresh, name, files, fields, report):
-    db, server = fresh
-    fields, version = {"text": "letters", "save": "k", **fields}, Served(db.path, db.limits).version
-    before, job = version(), job_of(server.post(name, files, **fields))
-    server.send("POST", f"{job}/cancel")
-    is_changed = version() != before
-    assert (report if is_changed else "Cancelled. Nothing was changed.") in server.get(job).text
-    if is_changed:
-        return
-    with ThreadPoolExecutor() as pool:
-        (job,) = {*pool.map(lambda _: job_of(server.post(name, files, **fields)), range(2))}
-    done = server.get(job).text
-    assert report in done
-    assert "Not done" not in done
-    after = version()
-    assert (job_of(server.post(name, files, **fields)), version()) == (job, after)
 
 
 @slow

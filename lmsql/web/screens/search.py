@@ -41,6 +41,9 @@ def page(view: View) -> Page:
     if view.get("across"):  # Only a concordance can look over a sentence's end.
         beside = []
     others = (name for name in view.names("corpus") if name != corpus_of(text))
+    if is_a_word:
+        alike = {"ask": "similar", "word": typed.strip(), "run": 1, **view.chosen()}
+        context["alike"] = address("explore", text=text, **alike)
     context |= {"narrowed": search.narrowed(), "other": view.text("against") or next(others, text)}
     return Page(f"{typed} in {text}", [search.lines(), *beside], context)
 

@@ -1,16 +1,20 @@
 """Questions about what a text holds: its names, topics, dictionary categories and measures."""
 
 from functools import cache
+from typing import Any
 
 import polars as pl
 
+from lmsql.analysis.trends.periods import BINS
 from lmsql.commands.measure import category_columns
-from lmsql.output.charts.trends import MOST_PANELS
+from lmsql.output.charts.trends import MOST_PANELS, Axis, described
+from lmsql.output.citations import period_citations
 from lmsql.web.studies.study import Study, place_of, reading
 from lmsql.web.studies.words import IN_DOCUMENTS
 from lmsql.web.views import TOO_MANY, Call, Panel, Row, by_column
 
 PAIRS, TOPICS, DOCUMENTS_A_PAGE = 40, 10, 50
+_LONGEST_REPEATED = 1000
 MEASURES = {
     "words": "Tokens that are not punctuation.",
     "sentences": "How many sentences.",
@@ -119,14 +123,24 @@ def dictionary(study: Study) -> list[Panel]:
     counting = study.call("trends", dictionary=listed, unit=unit)
     patterns = cache(lambda: view.db.category_patterns(study.text, listed, unit))
 
-    def links(row: Row) -> dict[str, str | None]:
-        if (pattern := patterns().get(row["term"])) is None:
-            return {}
-        lines = study.lines(row, pattern, unit, cql=True)
-        # With weights, `count` is their sum.
-        return dict.fromkeys(("term", "uses" if "uses" in row else "count"), lines)
+    def lines(row: Row, **period: Any) -> str | None:
+        pattern = patterns().get(row["term"])
+        return pattern and study.lines(row, pattern, unit, cql=True, **period)
 
-    shown = {
+    def in_period(row: Row) -> str | None:
+        # Each period's link repeats the pattern, and a page may have thousands.
+        is_short = len(patterns().get(row["term"], "")) <= _LONGEST_REPEATED
+        period = row.get("citation") or row["period"]
+        return lines(row, **along, period=period) if is_short and row[_uses(row)] else None
+
+    def marks(table: pl.DataFrame) -> dict[str, str | None]:
+        points = described(table, Axis(by) if by else Axis.of(None, BINS))
+        return {row["description"]: in_period(row) for row in points.to_dicts()}
+
+    def named(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
+        return {"": table.with_columns(period="citation") if period_citations(table) else table}
+
+    shown: dict[str, Any] = {
         "subject": f"of {listed} in {study.subject}",
         "asks": "dictionary",
         "meanings": {
@@ -144,7 +158,7 @@ def dictionary(study: Study) -> list[Panel]:
         counting.but(bins=1),
         columns=("term", *figures),
         headings={"term": "category"},
-        links=links,
+        links=lambda row: dict.fromkeys(("term", _uses(row)), lines(row)),
         **shown,
     )
     trend = study.panel(
@@ -153,10 +167,18 @@ def dictionary(study: Study) -> list[Panel]:
         counting.but(**along),
         columns=("term", "period", *figures),
         headings={"term": "category", "period": by or "part"},
+        links=lambda row: {_uses(row): in_period(row)},
+        divided=named,
+        marks=marks,
         draws_itself=len(view.db.categories(listed)) <= MOST_PANELS,
         **shown,
     )
     return [totals, trend]
+
+
+def _uses(row: Row) -> str:
+    """The column that counts a category's uses. With weights, `count` is their sum."""
+    return "uses" if "uses" in row else "count"
 
 
 def measuring(study: Study) -> Call:

@@ -26,7 +26,7 @@ def changes(study: Study) -> list[Panel]:
             "Words whose use differs",
             study.call("similar", **options),
             subject=f"in {study.both}",
-            note="A word opens its neighbours and its company in both texts.",
+            note="A word opens its longer list of neighbours, in both texts.",
             columns=("word", "change", "neighbours", "neighbours_against", "q_value"),
             headings={"neighbours": "used here as", "neighbours_against": "used there as"},
             meanings={

@@ -90,17 +90,14 @@ def similar(study: Study) -> list[Panel]:
 
     def links(row: Row) -> dict[str, str | None]:
         # A word with no vector here may occur only in the other text.
-        is_here = row.get("similarity", row.get("count"))
-        own = study.lines(row, row["word"], unit)
-        return {"word": own if is_here else study.other_lines(row["word"], unit)}
+        own, other = study.lines(row, row["word"], unit), study.other_lines(row["word"], unit)
+        return {"word": other if row["similarity"] is None else own}
 
-    options = {"unit": unit, **study.against()}
-    subject = f"in {study.both}"
     alike = study.ranked(
         "list",
         f"Words used as “{word}” is",
-        study.call("similar", word, **options),
-        subject=subject,
+        study.call("similar", word, unit=unit, **study.against()),
+        subject=f"in {study.both}",
         asks="similar.word",
         note="Opposites are often used alike. Good lists take about a million words.",
         columns=("word", "similarity", "similarity_against"),
@@ -111,20 +108,4 @@ def similar(study: Study) -> list[Panel]:
         },
         links=links,
     )
-    if study.other is None:
-        return [alike]
-    near = study.call("collocates", word, **options, stopwords=study.view.stopwords(study.text))
-    company = study.ranked(
-        "company",
-        f"Words near “{word}”",
-        near,
-        subject=subject,
-        columns=("word", "count", "log_dice", "count_against", "log_dice_against"),
-        headings={"count_against": "count there", "log_dice_against": "log dice there"},
-        meanings={
-            "count": "Its uses within five words.",
-            "count_against": "The same in the other text.",
-        },
-        links=links,
-    )
-    return [alike, company]
+    return [alike]
