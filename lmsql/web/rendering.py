@@ -1,6 +1,5 @@
 """Templates, and the tables that they show. Every value is escaped."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -58,16 +57,6 @@ def _shortened(text: str) -> str:
     return show_spaces(flowing(text[:LONGEST_CELL])) + "…" * (len(text) > LONGEST_CELL)
 
 
-def marked(text: str, marks: Sequence[Sequence[int]]) -> Iterator[tuple[str, bool]]:
-    """The text in pieces, each with whether it is marked. Marks may overlap."""
-    done = 0
-    for start, end in marks:
-        if end > done:
-            yield from ((text[done:start], False), (text[max(start, done) : end], True))
-            done = end
-    yield text[done:], False
-
-
 @cache
 def _templates() -> jinja2.Environment:
     jinja = jinja2.Environment(
@@ -87,6 +76,6 @@ def _templates() -> jinja2.Environment:
         "number": "{:,}".format,
     }
     of_fields, of_links = (control, declared, help_of, label), (address, rows_of, search_for)
-    for function in (*of_fields, *of_links, counted, grid, marked):
+    for function in (*of_fields, *of_links, counted, grid):
         jinja.globals[function.__name__] = function
     return jinja

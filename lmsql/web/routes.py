@@ -39,6 +39,8 @@ _STATIC = {
     "page.css": (files("lmsql.output.page") / "assets", "text/css"),
     "workbench.css": (files("lmsql.web") / "static", "text/css"),
     "forms.js": (files("lmsql.web") / "static", "text/javascript"),
+    "read.css": (files("lmsql.web") / "static", "text/css"),
+    "read.js": (files("lmsql.web") / "static", "text/javascript"),
     "workbench.js": (files("lmsql.web") / "static", "text/javascript"),
 }
 _NO_PAGE = "There is no such page."

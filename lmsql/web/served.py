@@ -27,7 +27,7 @@ from lmsql.readers.options import Loading
 from lmsql.storage.manifest import Manifest
 from lmsql.storage.store import MANIFEST
 from lmsql.warehouse import Warehouse
-from lmsql.web import choosing, looking, word_lists
+from lmsql.web import choosing, looking, reading, word_lists
 
 _LINE = re.compile(r"\nLINE (\d+): (.*)")
 _UNKNOWN = re.compile(r'(?:Referenced \w+ "|with name )(\w+)')
@@ -158,6 +158,9 @@ class Served(Warehouse):
     offers = Command(choosing.offers)
     groups = Command(choosing.groups)
     condition = Command(choosing.condition)
+    leaf = Command(reading.leaf)
+    surroundings = Command(reading.surroundings)
+    matches = Command(reading.matches)
     lists = Command(word_lists.stored)
     keep_list = Command(word_lists.keep)
     categories = Command(word_lists.categories)

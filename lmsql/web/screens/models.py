@@ -212,34 +212,37 @@ def _next_words(view: View, model: str, typed: str, trained_on: str | None) -> P
 
 
 def _on_a_text(view: View, model: str, rivals: list[str], text: str) -> list[Panel]:
+    where, subject, chosen = view.where(text), view.subject(text), view.chosen()
+
     def links(row: Row) -> dict[str, str | None]:
         is_word = not row["word"].startswith("<")
-        return dict.fromkeys(("word", "count"), search_for(text, row["word"]) if is_word else None)
+        lines = view.lines(text, row["word"]) if is_word else None
+        return dict.fromkeys(("word", "count"), lines)
 
     scores = ("perplexity", "perplexity_known", "predictions", "oov", "zeros")
     perplexity = Panel(
         "perplexity",
         "Perplexity",
-        call("perplexity", model, *rivals, text, interval=bool(rivals)),
-        subject=f"of {', '.join([model, *rivals])} on {text}",
+        call("perplexity", model, *rivals, text, interval=bool(rivals), where=where),
+        subject=f"of {', '.join([model, *rivals])} on {subject}",
         note="Lower is better." * bool(rivals),
         asks="text",
         # Each run on a test part is recorded as one more use of it.
-        reads={"model": model, "text": text, "rival": view.given.get("rival", "")},
+        reads={"model": model, "text": text, "rival": view.given.get("rival", ""), **chosen},
         keeps=True,
         meanings=_MEANINGS,
         columns=("model", scores[0], "low", "high", *scores[1:]) if rivals else scores,
         defines_columns=True,
-        links=lambda row: {"model": address("models", model=row["model"], text=text)},
+        links=lambda row: {"model": address("models", model=row["model"], text=text, **chosen)},
     )
-    words = call("score", model, text, by="type", top=10)
+    words = call("score", model, text, by="type", top=10, where=where)
     costliest = Panel(
         "costliest",
         "The words that cost most",
         words,
         words.but(top=TOO_MANY),
-        subject=f"for {model} on {text}",
-        reads={"model": model, "text": text},
+        subject=f"for {model} on {subject}",
+        reads={"model": model, "text": text, **chosen},
         headings={"is_oov": "unknown"},
         meanings={**_MEANINGS, "count": "How many times it is used in this text."},
         defines_columns=True,

@@ -15,7 +15,6 @@ from lmsql.web.views import (
     View,
     address,
     call,
-    corpus_of,
     rows_of,
     search_for,
 )
@@ -111,7 +110,7 @@ def _documents(view: View, text: str) -> Panel:
         divided=cited,
         links=lambda row: dict.fromkeys(
             (_CITATION, "document", "title"),
-            address("read", text=corpus_of(text), document=row["document"]),
+            address("read", text=text, document=row["document"], **view.chosen()),
         ),
         details=details,
     )

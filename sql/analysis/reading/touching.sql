@@ -1,0 +1,3 @@
+-- The matches that lie on a page, even in part.
+select * from {{ matches }}
+where last_sentence >= {{ first }} and sentence <= {{ last }}
