@@ -19,16 +19,16 @@ _TOO_SHORT = (
 
 
 def keywords_of_pair(
-    samples: Samples, names: Sequence[str], counting: Counting, top: int, prefers_significant: bool
-) -> DataFrame:
-    """The `top` rows, half from each text."""
+    samples: Samples, labels: Sequence[str], counting: Counting, top: int, prefers_significant: bool
+) -> tuple[DataFrame, list[str]]:
+    """The `top` rows, half from each text, and the words that were merged."""
     session, noun = samples.texts[0].session, _noun(counting)
     keyness = Keyness(SampledWords(samples, counting.selection), counting)
     chosen = session.reused(keyness.chosen())
     shown = keyness.strongest(chosen, top, prefers_significant=prefers_significant)
     table = session.answer(ranked(keyness.in_words(shown), RANKING, 0))
-    samples.mention(names)
-    mention_merged(keyness.words)
+    samples.mention(labels)
+    merged = mention_merged(keyness.words)
     found = tally(session, chosen)
     listed, passed = found["listed"], found["significant"]
     if not listed:
@@ -52,13 +52,13 @@ def keywords_of_pair(
         notice(
             f"Showing {table.height:,} of {listed:,} {noun}s. {option('top', 0)} shows them all."
         )
-    return table
+    return table, merged
 
 
 def keywords_of_groups(
     samples: Samples, labels: Sequence[str], counting: Counting, top: int, prefers_significant: bool
-) -> DataFrame:
-    """The `top` rows of each group, against the rest of its text."""
+) -> tuple[DataFrame, list[str]]:
+    """The `top` rows of each group against the rest of its text, and the words that were merged."""
     session, noun = samples.texts[0].session, _noun(counting)
     words = [SampledWords(each, counting.selection) for each in samples.for_each_side]
     lists = []
@@ -75,7 +75,7 @@ def keywords_of_groups(
         )
     )
     samples.mention(labels)
-    mention_merged(words[0])
+    merged = mention_merged(words[0])
     untested = table.filter(table["q_value"].is_null())["label"].unique(maintain_order=True)
     if untested.len():
         warn(f"Too short to test, so q_value is empty: {some(untested.to_list())}. {_TOO_SHORT}")
@@ -89,7 +89,7 @@ def keywords_of_groups(
         )
     if top and top in table["label"].unique_counts():
         notice(f"Showing the top {top:,} of each group. {option('top', 0)} shows them all.")
-    return table
+    return table, merged
 
 
 def tally(session: Session, chosen: Source) -> Row:
@@ -112,7 +112,7 @@ def why_none_is_significant(found: Row, noun: str) -> str:
     return f"{opening} their counts differ no more than chance allows in texts of this length."
 
 
-def mention_merged(words: SampledWords) -> None:
+def mention_merged(words: SampledWords) -> list[str]:
     merged = relation("analysis/keywords/merged", lexicon=words.lexicon)
     found = [row["word"] for row in words.samples.texts[0].session.engine.rows(merged)]
     if found:
@@ -121,6 +121,7 @@ def mention_merged(words: SampledWords) -> None:
             f"'{found[0]}' and '{found[0][:-1]}' differ only in a stop, as editions do, so "
             f"keywords count them as one word.{others}"
         )
+    return found
 
 
 def _noun(counting: Counting) -> str:

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from lmsql.core.errors import LmsqlError, invocation, option, require
@@ -45,11 +45,7 @@ class Labelling:
 
     @property
     def in_order(self) -> list[str]:
-        """The labels, by size if they are all numbers."""
-        try:
-            return sorted(self.labels, key=float)
-        except ValueError:
-            return self.labels
+        return in_order(self.labels)
 
     @property
     def sizes(self) -> Relation:
@@ -76,6 +72,15 @@ class Labelling:
         return self.text.only(documents, self.keep)
 
 
+def in_order(labels: Iterable[str]) -> list[str]:
+    """By size if they are all numbers. Groups are listed, and take their colours, in this order."""
+    listed = sorted(labels)
+    try:
+        return sorted(listed, key=float)
+    except ValueError:
+        return listed
+
+
 def document_labels(text: Text, given: str | None) -> tuple[str, Relation]:
     """The column's name, and a row for each document: document, id, title and label."""
     name, values = document_values(text, given or "nullif('', '')")
@@ -98,29 +103,25 @@ def open_sides(
     names: Sequence[Input],
     group_by: str | None,
     options: LoadOptions,
-    choose: Callable[[Text], Text],
+    choose: Callable[[Mapping[str, Text]], dict[str, Text]],
     sample_by: str | None,
 ) -> Sides:
-    """`choose` narrows each text that is named."""
+    """`choose` makes the sides of the texts that are named."""
     if group_by is not None:
         require(
             len(names) == 1, f"{option('group_by')} compares the groups of one text. Name only one."
         )
-        text = choose(open_text(session, names[0], options))
+        whole = open_text(session, names[0], options)
+        (text,) = choose({whole.label: whole}).values()
         groups = groups_of(text, group_by, MOST_TEXTS, "compare")
         texts = {label: replace(groups.text_of(label), label=label) for label in groups.in_order}
         return Sides(texts, groups.samples(sample_by))
-    require(
-        len(names) >= 2,
-        "Name two texts or more to compare (corpora, parts or files), or one with "
-        f"{option('group_by')}.",
-    )
     require(
         len(names) <= MOST_TEXTS,
         f"compare takes at most {MOST_TEXTS} texts, not {len(names):,}. Name fewer, or see "
         f"which are alike with {invocation('cluster')}, which takes thousands.",
     )
-    texts = {label: choose(text) for label, text in open_alike(session, names, options).items()}
+    texts = choose(open_alike(session, names, options))
     warn_if_overlapping(list(texts.values()))
     return Sides(texts, Samples(list(texts.values()), sample_by))
 
@@ -194,7 +195,7 @@ def groups_of(text: Text, name: str, most: int, command: str) -> Labelling:
     count, remedy = len(groups.labels), "Use another column."
     if count > most:
         remedy = (
-            f"Pick some with {invocation('subset')}, or see which are alike with "
+            f"Pick some with {option('where')}, or see which are alike with "
             f"{invocation('cluster', group_by=None)}."
         )
         remedy += f" {invocation('keywords', group_by=None)} gives each one's words." * (

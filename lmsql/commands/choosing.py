@@ -1,14 +1,14 @@
 """`where` and `group_by`: which documents of a text a command reads, and in what groups."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 from lmsql.core.choices import SubsetUnit
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.options import LoadOptions
-from lmsql.core.parameters import DataFrame, Input, Option
-from lmsql.corpus.opening import open_text, warn_of_languages
+from lmsql.core.parameters import DataFrame, Input, Keyword, Option
+from lmsql.corpus.opening import open_text, short_label, warn_of_languages
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session
 
@@ -21,6 +21,13 @@ Where = Annotated[
     str | None, Option("""Only the documents that meet a condition, as "year > 1900".""", "SQL")
 ]
 AgainstWhere = Annotated[str | None, Option("As `where`, for the text of `against`.", "SQL")]
+SecondWhere = Annotated[
+    str | None,
+    Option("As `where`, for the second side, which may be of the same text.", "SQL"),
+]
+SideNames = Annotated[Sequence[str] | None, Keyword("What to call each text or side.")]
+# The condition of a side that has all its documents.
+EVERY = "true"
 
 
 def chosen(text: Text, where: str | None, parameter: str = "where") -> Text:
@@ -61,6 +68,31 @@ def both_sides(
     second = first if against is None else open_text(session, against, options)
     warn_of_languages([first, second])
     return [chosen(first, where), chosen(second, against_where, "against_where")]
+
+
+def chosen_sides(
+    opened: Mapping[str, Text],
+    where: str | None,
+    against_where: str | None,
+    names: Sequence[str] | None,
+) -> dict[str, Text]:
+    """Texts by their labels. `where` is for them all, unless the second has its own condition."""
+    if against_where is None:
+        labels, texts = list(opened), [chosen(text, where) for text in opened.values()]
+    else:
+        require(len(opened) <= 2, f"{option('against_where')} takes one text or two, not more.")
+        first, second = (list(opened.values())[place] for place in (0, -1))
+        texts = [chosen(first, where), chosen(second, against_where, "against_where")]
+        labels = [
+            short_label(e) + (f" ({e.condition})" if e.condition not in (None, EVERY) else "")
+            for e in texts
+        ]
+    require(not names or len(names) == len(texts), f"{option('names')} needs a name for each side.")
+    labels = list(names or labels)
+    require(len(set(labels)) == len(labels), f"Both sides are {labels[0]}. Choose them apart.")
+    if names or against_where is not None:
+        texts = [replace(text, label=label) for label, text in zip(labels, texts, strict=True)]
+    return dict(zip(labels, texts, strict=True))
 
 
 def grouped(text: Text, group_by: str | None) -> "Labelling | None":

@@ -4,14 +4,14 @@ from typing import Annotated, Unpack
 
 from lmsql.analysis.sides import open_alike
 from lmsql.analysis.styles.delta import MOST_WORDS, Delta
-from lmsql.commands.choosing import Where, chosen
+from lmsql.commands.choosing import SecondWhere, SideNames, Where, chosen_sides
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import GroupBy, Marks, Stopwords, TextNames, TokenUnit
 from lmsql.core.choices import ClusterSection, DeltaMeasure, TokenSelection, choose
 from lmsql.core.errors import option, require
 from lmsql.core.options import LoadAndChartOptions
 from lmsql.core.outputs import check_inputs
-from lmsql.core.parameters import DataFrame, Option, flattened
+from lmsql.core.parameters import DataFrame, Keyword, Option, flattened
 from lmsql.core.symbols import LARGEST_ORDER
 from lmsql.corpus.query_tokens import stop_list
 from lmsql.engine.session import Session
@@ -24,6 +24,7 @@ def cluster(
     session: Session,
     *texts: TextNames,
     where: Where = None,
+    against_where: SecondWhere = None,
     group_by: GroupBy = None,
     label: Annotated[
         str | None, Option("What to name and colour by, such as author.", "COLUMN")
@@ -51,6 +52,8 @@ def cluster(
     counts: Annotated[bool, Option("Counts in the matrix, not rates.")] = False,
     unit: TokenUnit = "word",
     punctuation: Marks = "drop",
+    names: SideNames = None,
+    narrow: Annotated[bool, Keyword("Draw the tree for a phone's screen.")] = False,
     **options: Unpack[LoadAndChartOptions],
 ) -> DataFrame:
     """Find which documents are alike in style.
@@ -64,12 +67,12 @@ def cluster(
     from lmsql.analysis.styles import trees
     from lmsql.analysis.styles.clusters import Styles, scaled_map
 
-    wanted, names = choose(ClusterSection, section), flattened(texts)
+    wanted, inputs = choose(ClusterSection, section), flattened(texts)
     figure = Figure.taken_from(session, options, also=NEWICK_SUFFIXES)
-    check_inputs(names)
+    check_inputs(inputs)
     selection, n = TokenSelection.of(unit, punctuation), n or (3 if characters else 1)
     delta = Delta(selection, choose(DeltaMeasure, measure), words, cull, n, characters)
-    require(bool(names), "Name a text whose documents to cluster, or several.")
+    require(bool(inputs), "Name a text whose documents to cluster, or several.")
     require(
         wanted is ClusterSection.MATRIX or not counts,
         f"{option('counts', True)} goes with {option('section', 'matrix')}.",
@@ -88,8 +91,8 @@ def cluster(
         not (characters and stopwords),
         f"{option('stopwords')} does not go with {option('characters', True)}.",
     )
-    opened = [chosen(text, where) for text in open_alike(session, names, options).values()]
-    stopped = stop_list(stopwords, opened, delta.selection) if stopwords else None
+    opened = chosen_sides(open_alike(session, inputs, options), where, against_where, names)
+    stopped = stop_list(stopwords, list(opened.values()), delta.selection) if stopwords else None
     styles = Styles.of(opened, delta, group_by=group_by, label=label, stopwords=stopped)
     tree = []
     if wanted is ClusterSection.NEAREST:
@@ -114,5 +117,5 @@ def cluster(
         if is_newick:
             figure.write(trees.newick(tree, styles.names).encode())
         else:
-            figure.draw(tree_chart(styles, tree))
+            figure.draw(tree_chart(styles, tree, narrow=narrow))
     return table

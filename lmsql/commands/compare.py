@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Annotated, Unpack
 
 from lmsql.analysis.comparison.cross_perplexity import HeldOutModels
+from lmsql.analysis.comparison.keyword_sections import PHRASE_LENGTHS
 from lmsql.analysis.comparison.lookup import word_lookup
 from lmsql.analysis.comparison.result import Comparison
 from lmsql.analysis.comparison.scripts import CommandLines
 from lmsql.analysis.comparison.sections import Sections
 from lmsql.analysis.comparison.word_sections import WordSections
 from lmsql.analysis.sides import open_sides
-from lmsql.commands.choosing import Where, chosen
+from lmsql.commands.choosing import EVERY, SecondWhere, SideNames, Where, chosen_sides
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import GroupBy, Order, SampleBy, Seed, Stopwords, TextNames, TokenUnit
 from lmsql.core.choices import Punctuation, Section, TokenSelection, choose
@@ -42,22 +43,32 @@ _Marks = Annotated[
     Option(PUNCTUATION_HELP, choices=Punctuation, unset="break for lists, keep for models"),
 ]
 _Lookup = Annotated[bool, Keyword("Add what the report's search needs.")]
+_Length = Annotated[
+    int | None, Option("How many words a key phrase has.", least=2, most=5, unset="2 or 3")
+]
+_Subjects = Annotated[
+    Sequence[str] | None, Keyword("Which documents each side has, in the report's words.")
+]
 
 
 class _ReportOptions(LoadOptions, total=False):
     where: Where
+    against_where: SecondWhere
     group_by: GroupBy
     sample_by: SampleBy
     section: _Section
     after: _After
     top: _Top
     terms: _Terms
+    n: _Length
     stopwords: Stopwords
     order: Order
     seed: Seed
     unit: TokenUnit
     punctuation: _Marks
     lookup: _Lookup
+    names: SideNames
+    subjects: _Subjects
 
 
 @command()
@@ -65,18 +76,22 @@ def compare(
     session: Session,
     *texts: TextNames,
     where: Where = None,
+    against_where: SecondWhere = None,
     group_by: GroupBy = None,
     sample_by: SampleBy = None,
     section: _Section = None,
     after: _After = None,
     top: _Top = 10,
     terms: _Terms = None,
+    n: _Length = None,
     stopwords: Stopwords = None,
     order: Order = 3,
     seed: Seed = 0,
     unit: TokenUnit = "word",
     punctuation: _Marks = None,
     lookup: _Lookup = False,
+    names: SideNames = None,
+    subjects: _Subjects = None,
     **options: Unpack[LoadAndChartOptions],
 ) -> Comparison:
     """Compare texts: words, style and how each predicts the rest.
@@ -102,6 +117,15 @@ def compare(
         f"A chart shows one section. Add one, such as {option('section', 'keywords')}, or end "
         "the name in .html for the whole report.",
     )
+    require(
+        group_by is None or against_where is None,
+        f"Give {option('group_by')} or {option('against_where')}, not both.",
+    )
+    require(
+        len(flattened(texts)) + (group_by is not None or against_where is not None) >= 2,
+        "Name two texts or more to compare (corpora, parts or files), or one with "
+        f"{option('group_by')} or {option('against_where')}.",
+    )
     wanted = choose(Section, section) if section else None
     followed = [
         x.strip() for each in flattened([terms or []]) for x in each.split(",") if x.strip()
@@ -114,11 +138,13 @@ def compare(
     counting = CountSettings.of(order, {"unit": unit, "punctuation": marks})
     given = {
         "where": where,
+        "against_where": against_where,
         "group_by": group_by,
         "sample_by": sample_by,
         "after": after,
         "top": top,
         "terms": ",".join(followed) or None,
+        "n": n,
         "stopwords": stopwords,
         "order": order,
         "seed": seed,
@@ -129,7 +155,7 @@ def compare(
     unusual = {name: value for name, value in given.items() if value != usual[name]}
     typed = CommandLines(session, flattened(texts), unusual, options)
     with recording() as said:
-        narrow = partial(chosen, where=where)
+        narrow = partial(chosen_sides, where=where, against_where=against_where, names=names)
         sides = open_sides(session, typed.inputs, group_by, options, narrow, sample_by)
         stopped = stop_list(stopwords, list(sides.texts.values()), listing) if stopwords else None
         words = WordSections(
@@ -137,7 +163,12 @@ def compare(
         )
         models = HeldOutModels(session, sides.texts, counting, seed)
         grouping = f"{typed.first_name} by {group_by}" if group_by else ""
-        comparison = Sections(words, models).comparison(wanted, typed, grouping)
+        sections = Sections(words, models, (n,) if n else PHRASE_LENGTHS)
+        comparison = sections.comparison(wanted, typed, grouping)
+    if subjects is None:
+        own = (text for text in sides.samples.texts if text.condition not in (None, EVERY))
+        subjects = [f"{text.corpus.name}, where {text.condition}" for text in own]
+    comparison.settings = typed.settings(subjects)
     comparison.warnings = list(map(typed.for_the_report, said.warnings))
     comparison.notices = list(map(typed.for_the_report, said.notices))
     comparison.lookup = word_lookup(words) if lookup or is_page else None

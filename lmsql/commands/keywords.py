@@ -5,13 +5,13 @@ from typing import Annotated, Unpack
 
 from lmsql.analysis.keywords import keywords_of_groups, keywords_of_pair
 from lmsql.analysis.sides import groups_of, open_sides
-from lmsql.commands.choosing import Where, chosen
+from lmsql.commands.choosing import SecondWhere, SideNames, Where, chosen, chosen_sides
 from lmsql.commands.declaration import command
 from lmsql.commands.shared import TEXT_HELP, GroupBy, Marks, SampleBy, Stopwords, TokenUnit
 from lmsql.core.choices import Punctuation, TokenSelection
 from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.options import LoadOptions
-from lmsql.core.parameters import Argument, DataFrame, Input, Option, Stored
+from lmsql.core.parameters import Argument, DataFrame, Input, Keyword, Option, Stored
 from lmsql.corpus.ngrams import Counting
 from lmsql.corpus.opening import open_text
 from lmsql.corpus.query_tokens import stop_list
@@ -28,6 +28,7 @@ def keywords(
     n: Annotated[int, Option("How many words in a row.")] = 1,
     *,
     where: Where = None,
+    against_where: SecondWhere = None,
     group_by: GroupBy = None,
     sample_by: SampleBy = None,
     top: Annotated[
@@ -42,6 +43,10 @@ def keywords(
     stopwords: Stopwords = None,
     unit: TokenUnit = "word",
     punctuation: Marks = "break",
+    names: SideNames = None,
+    merged: Annotated[
+        bool, Keyword("Add a column of the words that are counted as if they had no stop.")
+    ] = False,
     **options: Unpack[LoadOptions],
 ) -> DataFrame:
     """List the words typical of each of two texts.
@@ -53,14 +58,15 @@ def keywords(
     """
     selection = TokenSelection.of(unit, punctuation)
     require(
-        (b is None) != (group_by is None),
-        f"Name two texts to set against each other, or one with {option('group_by')}.",
+        (b is None and against_where is None) != (group_by is None),
+        f"Name two texts to set against each other, or one with {option('group_by')} or "
+        f"{option('against_where')}.",
     )
-    choose = partial(chosen, where=where)
-    if b is None:
-        texts = [choose(open_text(session, a, options))]
+    if group_by is not None:
+        texts = [chosen(open_text(session, a, options), where)]
     else:
-        sides = open_sides(session, [a, b], None, options, choose, sample_by)
+        choose = partial(chosen_sides, where=where, against_where=against_where, names=names)
+        sides = open_sides(session, [a] if b is None else [a, b], None, options, choose, sample_by)
         texts = list(sides.texts.values())
     keeps_marks = selection.punctuation is Punctuation.KEEP
     for text in texts:
@@ -72,8 +78,13 @@ def keywords(
     counting = Counting(n, selection, stopwords=stopped, min_count=min_count)
     prefers_significant = bool(top) and not all
     if group_by is None:
-        names = list(sides.texts)
-        return keywords_of_pair(sides.samples, names, counting, top, prefers_significant)
-    groups = groups_of(texts[0], group_by, MOST_GROUPS, "keywords")
-    samples = groups.samples(sample_by)
-    return keywords_of_groups(samples, groups.in_order, counting, top, prefers_significant)
+        listing, samples, labels = keywords_of_pair, sides.samples, list(sides.texts)
+    else:
+        groups = groups_of(texts[0], group_by, MOST_GROUPS, "keywords")
+        listing, samples, labels = keywords_of_groups, groups.samples(sample_by), groups.in_order
+    table, stopped_words = listing(samples, labels, counting, top, prefers_significant)
+    if not merged:
+        return table
+    import polars as pl
+
+    return table.with_columns(merged=pl.lit(stopped_words, pl.List(pl.String)))

@@ -28,6 +28,7 @@ class KeywordSections:
     """A method named for each section gives its query."""
 
     words: WordSections
+    phrase_lengths: Sequence[int] = PHRASE_LENGTHS
     _chosen: dict[int, list[tuple[Keyness, Relation]]] = field(default_factory=dict)
 
     @cached_property
@@ -39,7 +40,7 @@ class KeywordSections:
         return self._keywords
 
     def key_phrases(self) -> Relation:
-        return self._listed(PHRASE_LENGTHS)
+        return self._listed(self.phrase_lengths)
 
     @property
     def counts_words(self) -> bool:
@@ -56,7 +57,7 @@ class KeywordSections:
         for text in self.words.texts.values():
             stopped = usual_stop_list(text.tokenizer, Unit.WORD)
             own.append(Phrases(text, FEWEST_USES, stopped).listed())
-        return self._listed(PHRASE_LENGTHS, own)
+        return self._listed(self.phrase_lengths, own)
 
     def keyword_positions(self) -> Relation:
         words, lexicon = self.words, self.sampled[0].lexicon

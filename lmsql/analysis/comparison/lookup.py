@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from lmsql.analysis.comparison.word_sections import COMMON_WORDS, WordSections, of_side
 from lmsql.analysis.search.concordance import spread_lines
+from lmsql.analysis.search.matches import Search
+from lmsql.analysis.search.patterns import IS_MARK, Not, Series, Test, Token
 from lmsql.analysis.trends.periods import BINS
 from lmsql.core.parameters import DataFrame
 from lmsql.engine.relations import Relation, Source, relation, stacked
@@ -12,9 +14,12 @@ from lmsql.engine.session import Session, ranked
 
 # These bound the size of the page. The more texts share the quotations, the fewer each word has.
 MOST_WORDS = 100_000
+_MOST_COMPOUNDS, _QUOTED_COMPOUNDS = 10_000, 200
 _QUOTATIONS, _MOST_OF_A_WORD = 9_000, 3
 # A word's quotations are chosen among about so many of its uses, at most.
 _ENOUGH_USES = 200
+_WORD, _HYPHEN = Token(Not(IS_MARK)), Token(Test("word", ("-",)))
+_COMPOUNDS = [Series((_WORD, *(_HYPHEN, _WORD) * hyphens)) for hyphens in (1, 2)]
 
 
 @dataclass(frozen=True)
@@ -23,11 +28,13 @@ class WordLookup:
 
     # One row per word, commonest first: word, and the lists `cells` and `counts`.
     counts: DataFrame
+    # The same for two or three words that hyphens join, which are also counted one by one.
+    compounds: DataFrame
     # One row per cell that has words: cell and words.
     sizes: DataFrame
     # One row per spelling that is counted as some other word: form and word.
     forms: DataFrame
-    # Uses of the commoner words, in the columns of `keyword_contexts`.
+    # Uses of the commoner words and compounds, in the columns of `keyword_contexts`.
     contexts: DataFrame
     # How many words there are, of which `counts` holds up to `MOST_WORDS`.
     types: int
@@ -58,14 +65,35 @@ def word_lookup(words: WordSections) -> WordLookup:
     listed = ranked(ranks, "rank", MOST_WORDS)
     spellings = stacked("all_spellings", [own for _, own, _ in texts])
     forms = frame(relation("analysis/comparison/lookup_forms", spellings=spellings, listed=listed))
+    compounds, compounds_quoted = _compounds(words)
     return WordLookup(
+        compounds=compounds,
         counts=frame(relation("analysis/comparison/lookup_counts", cells=cells, listed=listed)),
         sizes=frame(relation("analysis/comparison/lookup_sizes", cells=cells)),
         # A form has no one tag.
         forms=forms.clear() if unit.is_tag else forms,
-        contexts=_quotations(words),
+        contexts=_quotations(words).vstack(compounds_quoted),
         types=session.engine.row(relation("engine/row_count", rows=ranks))["row_count"],
     )
+
+
+def _compounds(words: WordSections) -> tuple[DataFrame, DataFrame]:
+    """Their counts, and some uses of the commonest."""
+    session, unit = words.session, words.selection.unit
+    texts = [
+        (search.values(unit, session.reused(search.matches())), offsets)
+        for text, offsets in words.offsets
+        for search in (Search(text, pattern) for pattern in _COMPOUNDS)
+    ]
+    uses = session.reused(relation("analysis/comparison/lookup_compounds", texts=texts, bins=BINS))
+    counts = session.reused(relation("analysis/comparison/lookup_compound_counts", compounds=uses))
+    quoted = relation("analysis/comparison/lookup_quoted", ranks=counts, most=_QUOTED_COMPOUNDS)
+    queries = {
+        name: spread_lines(text, of_side(uses, side), quoted, _MOST_OF_A_WORD)
+        for side, (name, text) in enumerate(words.texts.items())
+    }
+    listed = session.engine.frame(ranked(counts, "rank", _MOST_COMPOUNDS)).drop("rank")
+    return listed, by_text(session, queries)
 
 
 def _quotations(words: WordSections) -> DataFrame:

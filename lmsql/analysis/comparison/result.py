@@ -28,7 +28,8 @@ class Comparison(dict[str, DataFrame]):
     `methods` says how it was worked out, `sql` has a script and `commands` a command line that give
     it, and `skipped` says why it has no rows, if it has none. `warnings` and `notices` are what
     was logged meanwhile. `grouping` names a text whose groups are compared: "papers by author".
-    `samples` says what the tests and intervals took to be independent.
+    `samples` says what the tests and intervals took to be independent. `settings` are sentences
+    on the documents and options that were chosen.
     """
 
     tables: InitVar[Mapping[str, DataFrame]]
@@ -42,6 +43,7 @@ class Comparison(dict[str, DataFrame]):
     samples: str = ""
     warnings: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    settings: list[str] = field(default_factory=list)
     # Only a comparison that is made for the report has one.
     lookup: WordLookup | None = None
 
@@ -99,8 +101,8 @@ SECTIONS = {
     ),
     "key_phrases": SectionNotes(
         "Key phrases",
-        f"Runs of two and three words within a sentence that are used {FEWEST_USES} times or more, "
-        "ranked and tested as the keywords are.",
+        f"Runs of words within a sentence that are used {FEWEST_USES} times or more, ranked and "
+        "tested as the keywords are. They have two or three words, unless a length was chosen.",
         has_words=True,
     ),
     "phrases": SectionNotes(
@@ -112,9 +114,9 @@ SECTIONS = {
     "themes": SectionNotes(
         "Themes",
         f"Up to {themes.MOST_WORDS:,} words are drawn in passages, evenly from the texts, and "
-        f"factored into {themes.THEMES} topics, as by `topics`. One is listed under a text "
-        f"only if it is stable, is {themes.SLIGHT} times as common there as elsewhere, and that "
-        "difference holds from sample to sample. The SQL starts from the weights that were found.",
+        f"factored into {themes.THEMES} topics, as by the command “topics”. One is listed under a "
+        f"text only if it is stable, is {themes.SLIGHT} times as common there as elsewhere, and "
+        "that difference holds from sample to sample. The SQL starts from the weights found.",
     ),
     "keyword_positions": SectionNotes(
         "Where the keywords fall",

@@ -9,10 +9,11 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import starmap
 from pathlib import Path
 
 from lmsql.core.choices import TokenSelection
-from lmsql.core.errors import as_flag, spell
+from lmsql.core.errors import COMMAND, invoked, spell
 from lmsql.core.escaping import one_line
 from lmsql.core.parameters import Input, command_line
 from lmsql.corpus.opening import label_of
@@ -23,6 +24,12 @@ from lmsql.engine.session import Session
 from lmsql.storage.manifest import LONGEST_NAME
 
 _OF_FILES = ("stopwords", "metadata", "phrases")
+_SETTINGS = {
+    "stopwords": "The lists leave out stop words ({}).",
+    "n": "Key phrases have {} words.",
+    "punctuation": "Punctuation is set to “{}”.",
+    "order": "Models are of order {}.",
+}
 _GONE = "file_that_was_not_kept"
 _LOST = "-- This reads a table that lmsql made in Python and did not keep, so it cannot run alone."
 
@@ -79,17 +86,31 @@ class CommandLines:
         return found
 
     def for_the_report(self, message: str) -> str:
-        """With flags, as its command lines have them, and without the folders of files."""
+        """For a reader who may have no terminal, and without the folders of files."""
         for given in [*self.inputs, *map({**self.options, **self.loading}.get, _OF_FILES)]:
             if isinstance(given, str | os.PathLike):
                 message = message.replace(label_of(given), _near(given))
-        return spell(message, as_flag)
+        return re.sub(r"(^|[.?] )the(?= (setting|command) “)", r"\1The", spell(message, _in_words))
+
+    def settings(self, subjects: Sequence[str]) -> list[str]:
+        """Sentences on what was chosen. `subjects` say which documents the sides have."""
+        given = {name: _near(str(value)) for name, value in self.options.items()}
+        said = [wording.format(given[name]) for name, wording in _SETTINGS.items() if name in given]
+        return [f"Documents: {'; '.join(subjects)}."] * bool(subjects) + said
 
     def _line(self, command: str, arguments: Iterable[str], options: Mapping[str, object]) -> str:
         if (warehouse := self.session.store.root.name) != "warehouse":
             options = {**options, "warehouse": warehouse}
         files = {name: _near(str(options[name])) for name in _OF_FILES if options.get(name)}
         return command_line(command, arguments, {**options, **files})
+
+
+def _in_words(name: str, value: str) -> str:
+    if name == COMMAND:
+        command, _, options = invoked(value)
+        return " with ".join([f"the command “{command}”", *starmap(_in_words, options.items())])
+    at = "" if value in ("", "True") else " at " + value.strip('"')
+    return f"the setting “{name.replace('_', ' ').strip()}”{at}"
 
 
 def _near(given: Input) -> str:

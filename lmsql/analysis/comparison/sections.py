@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from lmsql.analysis.comparison.cross_perplexity import COLUMNS, HeldOutModels
 from lmsql.analysis.comparison.findings import Findings, warn_of_caveats
-from lmsql.analysis.comparison.keyword_sections import PHRASE_LENGTHS, KeywordSections
+from lmsql.analysis.comparison.keyword_sections import KeywordSections
 from lmsql.analysis.comparison.lookup import by_text
 from lmsql.analysis.comparison.result import SECTIONS, Comparison
 from lmsql.analysis.comparison.scripts import CommandLines, Scripts
@@ -21,8 +21,7 @@ from lmsql.corpus.texts import Text, sentences_without
 from lmsql.engine.relations import Relation
 from lmsql.engine.session import known_frame
 
-# The lengths of the n-grams in each list of keywords.
-_KEYED = {Section.KEYWORDS: (1,), Section.KEY_PHRASES: PHRASE_LENGTHS}
+_KEYED = (Section.KEYWORDS, Section.KEY_PHRASES)
 _SAMPLED = {
     *_KEYED,
     Section.FINDINGS,
@@ -39,9 +38,9 @@ _MOST_TOKENS_FOR_PHRASES = 5_000_000
 class Sections:
     """Each section's table, computed when it is first asked for."""
 
-    def __init__(self, words: WordSections, models: HeldOutModels) -> None:
+    def __init__(self, words: WordSections, models: HeldOutModels, lengths: Sequence[int]) -> None:
         self.session, self.words, self.models = words.session, words, models
-        self.keys, self.themes = KeywordSections(words), Themes(words, models.seed)
+        self.keys, self.themes = KeywordSections(words, lengths), Themes(words, models.seed)
         self._first = next(iter(words.texts.values()))
         self._tables: dict[str, DataFrame] = {}
         # The queries that gave each table's rows.
@@ -148,7 +147,8 @@ class Sections:
 
     def _why_empty(self, name: str) -> str:
         if name in _KEYED:
-            return self.keys.why_none_is_significant(_KEYED[Section(name)])
+            lengths = [1] if name == Section.KEYWORDS else self.keys.phrase_lengths
+            return self.keys.why_none_is_significant(lengths)
         if name == Section.THEMES:
             return self.themes.why_empty()
         if name in COLUMNS and not self.models.is_possible:

@@ -1,7 +1,7 @@
 """Documents or groups as vectors of their commonest words, and the tables made of them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,13 +9,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lmsql.analysis.sides import Labelling, document_labels
+from lmsql.analysis.sides import Labelling, document_labels, in_order
 from lmsql.analysis.styles.delta import Delta
 from lmsql.core.errors import LmsqlError, invocation, option
 from lmsql.core.escaping import one_line
 from lmsql.core.notices import counted, notice, warn
 from lmsql.corpus.citations import citations
-from lmsql.corpus.opening import short_label
 from lmsql.corpus.texts import Text
 from lmsql.engine.relations import Relation, Source, relation, stacked
 from lmsql.engine.session import Session, ranked
@@ -35,21 +34,23 @@ class Styles:
     items: Source
     markers: Source
     vectors: Source
+    # The texts' names, if those are the documents' labels.
+    sides: tuple[str, ...] = ()
 
     @classmethod
     def of(
         cls,
-        texts: Sequence[Text],
+        texts: Mapping[str, Text],
         delta: Delta,
         *,
         group_by: str | None,
         label: str | None,
         stopwords: Source | None,
     ) -> "Styles":
-        session, noun = texts[0].session, "group" if group_by else "document"
+        session, noun = next(iter(texts.values())).session, "group" if group_by else "document"
         listed = [
-            _documents(text, number, group_by, label, len(texts) > 1)
-            for number, text in enumerate(texts)
+            _documents(text, number, group_by, label, name if len(texts) > 1 else None)
+            for number, (name, text) in enumerate(texts.items())
         ]
         documents = stacked("all_documents", listed)
         shape = {"by_group": bool(group_by), "several": len(texts) > 1, "is_labelled": bool(label)}
@@ -60,9 +61,10 @@ class Styles:
         _check_number(total := _count(session, items), noun)
         members = [
             (text, relation("analysis/styles/members", numbered=numbered, number=number))
-            for number, text in enumerate(texts)
+            for number, text in enumerate(texts.values())
         ]
-        styles = cls(session, delta, items, *delta.compared(members, stopwords))
+        sides = tuple(texts) if len(texts) > 1 and not (group_by or label) else ()
+        styles = cls(session, delta, items, *delta.compared(members, stopwords), sides)
         _check_number(styles.measured.height, noun)
         if wordless := total - styles.measured.height:
             notice(f"Left out {counted(wordless, noun)} with no {delta.feature}s.")
@@ -88,16 +90,11 @@ class Styles:
 
     @cached_property
     def names(self) -> list[str]:
-        """Each item's citation after its label, and its number too where two would be alike."""
-        names = []
-        for label, citation in self.measured.select("label", "citation").rows():
-            is_said = label in (None, "", citation, *citation.split(", "))
-            names.append(
-                " ".join(one_line(citation if is_said else f"{label}: {citation}").split())
-            )
-        uses = Counter(names)
-        numbered = zip(names, self.measured["document"], strict=True)
-        return [name if uses[name] == 1 else f"{name} ({number})" for name, number in numbered]
+        return item_names(self.measured)
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self.sides) or in_order(self.measured["label"].drop_nulls().unique())
 
     def condensed(self, features: int | None = None) -> NDArray[np.float64]:
         """The distances as SciPy takes them, perhaps on only so many of the commonest features."""
@@ -110,7 +107,8 @@ class Styles:
         return self.session.engine.frame(ranked(self.markers, "place", 0))["word"].to_list()
 
     def nearest(self, noun: str) -> pl.DataFrame:
-        rows = relation("analysis/styles/nearest", distances=self.distances, items=self.items)
+        sources = {"distances": self.distances, "items": self.items}
+        rows = relation("analysis/styles/nearest", None, **sources, has_sides=bool(self.sides))
         table = self.session.answer(rows)
         shared = table.filter(table["label"].is_duplicated() & table["label"].is_not_null())
         if shared.height:
@@ -140,8 +138,18 @@ class Styles:
         )
 
 
+def item_names(items: pl.DataFrame) -> list[str]:
+    """Each item's citation after its label, and its number too where two would be alike."""
+    names = []
+    for label, citation in items["label", "citation"].rows():
+        is_said = not label or f", {label}, " in f", {citation}, "
+        names.append(" ".join(one_line(citation if is_said else f"{label}: {citation}").split()))
+    uses, numbered = Counter(names), zip(names, items["document"], strict=True)
+    return [name if uses[name] == 1 else f"{name} ({number})" for name, number in numbered]
+
+
 def _documents(
-    text: Text, number: int, group_by: str | None, label: str | None, is_one_of_several: bool
+    text: Text, number: int, group_by: str | None, label: str | None, name: str | None
 ) -> Relation:
     groups = Labelling.of(text, group_by, text.session.reused) if group_by else None
     if groups:
@@ -152,7 +160,7 @@ def _documents(
         labels=document_labels(text, label)[1],
         citations=citations(text, text.sentences),
         is_labelled=bool(label),
-        text=short_label(text) if is_one_of_several else None,
+        text=name,
         groups=groups and groups.rows,
     )
 
@@ -171,7 +179,7 @@ def _check_number(items: int, noun: str) -> None:
     if items > MOST_ITEMS:
         raise LmsqlError(
             f"cluster takes up to {MOST_ITEMS:,} {noun}s, not {items:,}. Join them with "
-            f"{option('group_by')}, or pick some with {invocation('subset')}."
+            f"{option('group_by')}, or pick some with {option('where')}."
         )
 
 

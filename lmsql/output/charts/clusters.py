@@ -18,15 +18,15 @@ from lmsql.output.charts.labels import ROW, PointLabels, fitted, fitted_citation
 MOST_LEAVES = 1000
 _MOST_NAMED = 40
 _FONT = 11
-# Dark enough to read as text. The commonest labels take them, and the rest are grey.
+# The hues of the other charts, dark enough to read as text. Labels beyond them are grey.
 _COLOURS = [
-    *("#0072b2", "#d55e00", "#009e73", "#b5508a", "#4b2a8a", "#7a6200"),
-    *("#c2182b", "#1b8a9e", "#5c7a00", "#1f2f7a", "#8c4a2f", "#000000"),
+    *("#0072b2", "#d55e00", "#009e73", "#b5508a", "#9a6a00", "#1b8a9e"),
+    *("#000000", "#4b2a8a", "#c2182b", "#5c7a00", "#1f2f7a", "#8c4a2f"),
 ]
 _GREY, _OTHER = "#666666", "(other)"
 
 
-def tree_chart(styles: Styles, tree: Sequence[Branch]) -> Chart:
+def tree_chart(styles: Styles, tree: Sequence[Branch], *, narrow: bool = False) -> Chart:
     items = _items(styles)
     if len(items) > MOST_LEAVES:
         raise LmsqlError(
@@ -50,16 +50,18 @@ def tree_chart(styles: Styles, tree: Sequence[Branch]) -> Chart:
         axis=None if is_consensus else {"grid": False, "tickCount": 6},
     )
     y = quantity("y", axis=None, scale={"domain": [len(items), 0], "nice": False})
-    colour = _by_label(items, _COLOURS, _GREY, None)
+    colour = _by_label(styles, _COLOURS, _GREY, None)
 
     def draw(width: int, height: int) -> Chart:
-        short = fitted_citations(styles.names, min(1.5 * width, 420))
+        short = fitted_citations(styles.names, 240 if narrow else min(1.5 * width, 420))
         leaves = [
-            {**items[leaf], "name": short[styles.names[leaf]], "x": 0, "y": places[leaf][1]}
+            {**items[leaf], "name": short[whole], "whole": whole, "x": 0, "y": places[leaf][1]}
             for leaf in order
+            for whole in [styles.names[leaf]]
         ]
         named = leaves[:: math.ceil((_FONT + 1) * len(leaves) / height)]
         text = {"type": "text", "align": "left", "dx": 7, "fontSize": _FONT}
+        words = {"text": {"field": "name"}, "description": {"field": "whole"}}
         line = {"color": "#444", "strokeWidth": 1 if named == leaves else 0.6, "aria": False}
         supports = PointLabels(width, height, _FONT)
         for node, branch in reversed(list(enumerate(tree[:-1], len(items))) * is_consensus):
@@ -72,7 +74,7 @@ def tree_chart(styles: Styles, tree: Sequence[Branch]) -> Chart:
         layers = [
             segments(strokes, line, x=x, y=y),
             layer(leaves, dots(16, aria=False), x=x, y=y, color=colour),
-            layer(named, text, x=x, y=y, text={"field": "name"}, color=colour),
+            layer(named, text, x=x, y=y, color=colour, **words),
             supports.text({"color": "#555"}),
         ]
         return {"layer": layers, **unnamed(len(named), len(leaves), "leaves")}
@@ -84,7 +86,7 @@ def tree_chart(styles: Styles, tree: Sequence[Branch]) -> Chart:
         title["subtitle"] += f". Numbers are the percentage of {len(sizes)} trees with the branch."
     return {
         "title": title,
-        "width": 380,
+        "width": 150 if narrow else 380,
         "height": max(ROW * len(items), 120),
         "least": (90, 70),
         "draw": draw,
@@ -141,8 +143,8 @@ def map_chart(styles: Styles, points: pl.DataFrame) -> Chart:
             dots(area, opacity=0.85),
             x=axis("x", "first axis", middles[0], width),
             y=axis("y", "second axis", middles[1], height),
-            color=_by_label(items, _COLOURS, _GREY, legend),
-            shape=_by_label(items, shapes, "circle", legend),
+            color=_by_label(styles, _COLOURS, _GREY, legend),
+            shape=_by_label(styles, shapes, "circle", legend),
             description={"field": "name"},
         )
         return {"layer": [labels.lines(), marks, labels.text({})], **note}
@@ -158,22 +160,25 @@ def map_chart(styles: Styles, points: pl.DataFrame) -> Chart:
 
 
 def _items(styles: Styles) -> list[dict[str, str]]:
-    """`kind` is an item's label if that is among the commonest, and shared with another item."""
-    labels = [one_line(label or "") for label in styles.measured["label"]]
-    sizes = Counter(filter(None, labels))
-    coloured = [
+    kinds = _kinds(styles)
+    return [{"kind": kinds.get(label, _OTHER)} for label in styles.measured["label"]]
+
+
+def _kinds(styles: Styles) -> dict[str, str]:
+    """In a legend's words, the labels that are among the commonest, and that two items share."""
+    sizes = Counter(filter(None, styles.measured["label"]))
+    common = [
         label
         for label, size in sizes.most_common(len(_COLOURS))
         if size > 1 or len(sizes) <= len(_COLOURS)
     ]
-    short = fitted(coloured, 170)
-    return [{"kind": short.get(label, _OTHER)} for label in labels]
+    short = fitted(map(one_line, common), 170)
+    return {label: short[one_line(label)] for label in styles.labels if label in common}
 
 
-def _by_label(
-    items: list[dict[str, str]], looks: list[str], other: str, legend: Chart | None
-) -> Chart:
-    kinds = sorted({item["kind"] for item in items}, key=lambda kind: (kind == _OTHER, kind))
+def _by_label(styles: Styles, looks: list[str], other: str, legend: Chart | None) -> Chart:
+    has_others = {"kind": _OTHER} in _items(styles)
+    kinds = [*_kinds(styles).values(), *[_OTHER] * has_others]
     plain = looks[0] if kinds == [_OTHER] else other
     given = [plain if kind == _OTHER else looks[place] for place, kind in enumerate(kinds)]
     return nominal("kind", kinds, given, legend)

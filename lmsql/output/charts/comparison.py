@@ -26,18 +26,18 @@ _SYMBOLS = {"<EOS>": "(sentence end)"}
 _OF_TEXTS = ("text", "text_a", "text_b", "trained_on", "tested_on")
 
 
-def section_chart(comparison: Comparison, name: str) -> Chart:
+def section_chart(comparison: Comparison, name: str, *, narrow: bool = False) -> Chart:
     """All the panels of a section as one chart."""
     if name not in _DRAWINGS and name != "frequencies":
         charted = ", ".join(sorted([*_DRAWINGS, "frequencies"]))
         raise UsageError(f"The section {name} has no chart. These have one: {charted}.")
-    drawn = section_panels(comparison, name)
+    drawn = section_panels(comparison, name, narrow=narrow)
     if not drawn:
         reason = comparison.skipped.get(name, "Compare longer texts.")
         raise LmsqlError(f"The section {name} has nothing to draw. {reason}")
     if len(drawn) == 1:
         return drawn[0]
-    return {"concat": drawn, "columns": 2, "spacing": 32, "resolve": panels.APART}
+    return {"concat": drawn, "columns": 1 if narrow else 2, "spacing": 32, "resolve": panels.APART}
 
 
 def section_panels(comparison: Comparison, name: str, *, narrow: bool = False) -> list[Chart]:

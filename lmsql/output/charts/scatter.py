@@ -17,15 +17,25 @@ _FONT = 13
 _LONGEST_LABEL = 115
 _PADDING = 14
 _DIAGONAL = {"type": "line", "color": "#888", "strokeDash": [4, 4], "strokeWidth": 1, "aria": False}
-_UNLABELLED = {"type": "square", "size": 11, "color": "#aab2b9", "aria": False}
+_UNLABELLED = {"type": "square", "size": 11, "color": "#aab2b9", "ariaRoleDescription": "dot"}
 
 
 def scatters(table: pl.DataFrame, keywords: Collection[str], width: int = WIDTH) -> list[Chart]:
-    """One panel for two texts, or else one for each. Keywords get the first choice of labels."""
+    """One panel for two texts, or else one for each. Keywords get the first choice of labels.
+
+    A mark is described by its word, or by the table's `description` of the word in the panel's
+    text. One that two texts share, or that its own lacks, has that of the text that uses it most.
+    """
     texts = table["text"].unique(maintain_order=True).to_list()
     rate = pl.col("per_million")
+    own = pl.col("description" if "description" in table else "word")
+    commonest = own.get(rate.arg_max()).over("word")
     rates = table.select(
-        "text", "word", y=rate, x=(rate.sum().over("word") - rate) / max(len(texts) - 1, 1)
+        "text",
+        "word",
+        y=rate,
+        x=(rate.sum().over("word") - rate) / max(len(texts) - 1, 1),
+        about=pl.when(rate > 0, len(texts) > 2).then(own).otherwise(commonest),
     ).filter(pl.col("x") + pl.col("y") > 0)
     if rates.is_empty():
         return []
@@ -107,19 +117,20 @@ def _plot(
     _name_words(labels, words.head(width * height // 3_200), scale)
     # Each mark on these axes has its own description or none: Vega-Lite would build one as an
     # expression that holds their titles.
+    described = {"description": {"field": "about"}}
     return {
         "layer": [
             layer([{"x": end, "y": end} for end in (0, scale.top)], _DIAGONAL, **axes),
-            layer(words.select("x", "y").to_dicts(), _UNLABELLED, **axes),
+            layer(words["x", "y", "about"].to_dicts(), _UNLABELLED, **axes, **described),
             layer(
                 labels.rows,
                 dots(46, **CLICKABLE),
                 **axes,
                 color=nominal("above", [True, False], colours),
                 shape=nominal("above", [True, False], shapes),
-                description={"field": "word"},
+                **described,
             ),
-            labels.text(CLICKABLE, description={"field": "word"}),
+            labels.text(CLICKABLE, **described),
             *notes,
         ],
     }

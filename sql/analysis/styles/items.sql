@@ -10,6 +10,7 @@ group by item
 {% else %}
     id,
     citation,
-    label
+    label,
+    document as own_document
 from {{ numbered }}
 {% endif %}
