@@ -48,6 +48,7 @@ def write_page(comparison: Comparison, path: Path) -> None:
     page = jinja.from_string(_asset("page.html")).render(
         title=_title(comparison),
         unit=_UNITS[comparison.unit],
+        settings=[one_line(each) for each in comparison.settings],
         warnings=list(dict.fromkeys(comparison.warnings)),
         notices=[
             each
@@ -133,6 +134,7 @@ def _packed(comparison: Comparison, sections: Sequence[str]) -> str:
     data = {
         "texts": [one_line(text) for text in comparison.texts],
         "colours": [colour_of(place) for place in range(len(comparison.texts))],
+        "isCased": comparison.unit == "form",
         "uses": list(_uses(comparison).items()),
         "lookup": comparison.lookup and _lookup(comparison.lookup),
         "statements": list(numbers),
@@ -149,6 +151,7 @@ def _lookup(lookup: WordLookup) -> dict[str, object]:
         "types": lookup.types,
         "sizes": lookup.sizes.rows(),
         "counts": [(one_line(word), found) for word, *found in lookup.counts.rows()],
+        "compounds": [(one_line(word), found) for word, *found in lookup.compounds.rows()],
         "forms": [tuple(map(one_line, row)) for row in lookup.forms.rows()],
     }
 

@@ -3,7 +3,6 @@ import json
 import pytest
 from comparisons import AWKWARD, babble, made_up
 
-from lmsql.core.errors import as_flag, spell
 from lmsql.core.escaping import one_line
 from lmsql.core.notices import message_of
 from lmsql.output.page.writing import write_page
@@ -34,7 +33,7 @@ def opened(browser, tmp_path):
 
     yield open_page
     page.close()
-    assert (requests, logged) == ([path.as_uri()], [])
+    assert (set(requests), logged) == ({path.as_uri()}, [])
 
 
 @pytest.fixture(scope="module")
@@ -76,6 +75,37 @@ def test_the_novels_report_answers_for_any_word_and_every_label(opened, books, n
     assert "No text has this word" in look_up(page, "reveng").inner_text()
     page.click("dialog button[data-word=revenge]")
     page.wait_for_selector("dialog mark")
+    assert "Chapter 24" in page.locator("#context > div").first.inner_text()
+
+
+def test_compounds_wildcards_and_near_spellings_are_looked_up(opened, books, novels):
+    page = opened(novels)
+    for typed in ("Saint-Méran", "father-in-law", "monst*"):
+        counts = look_up(page, typed).locator(".count").all_inner_texts()
+        for text, said in zip(novels.texts, counts, strict=True):
+            uses = books.count(text, typed, top=0)["count"].sum()
+            assert said.startswith(f"{uses} use" if uses else "Never used")
+        assert page.locator("dialog mark").count()
+        page.keyboard.press("Escape")
+        page.wait_for_selector("dialog", state="hidden")
+    assert "Did you mean: dantès" in look_up(page, "Dantes").inner_text()
+    page.locator("dialog [data-word=dantès]").press("Enter")
+    page.wait_for_selector("dialog mark")
+    assert page.evaluate("document.activeElement.textContent") == "“dantès”"
+
+
+def test_a_dot_gives_its_word_and_the_lookup_survives_a_reload(opened, db, file):
+    texts = file(babble(1, 80)), file(babble(2, 80))
+    page = opened(db.compare(*texts, lookup=True), 390)
+    dot = page.locator("#frequencies .narrow path[data-word]").first
+    word = dot.locator("title").text_content()
+    dot.dispatch_event("click")
+    page.wait_for_selector("dialog[open]")
+    page.reload()
+    assert page.wait_for_selector("dialog[open] h2").inner_text() == f"“{word}”"
+    assert page.input_value("#lookup") == word
+    page.go_back()
+    page.wait_for_selector("dialog", state="hidden")
 
 
 def test_back_closes_the_quotations_which_say_how_many_there_are(opened):
@@ -103,9 +133,11 @@ def test_the_page_names_its_unit_and_finds_a_word_by_any_form(opened, db, file):
 def test_the_terminals_warnings_come_before_the_findings(opened, db, file, caplog):
     texts = file("我们喜欢喝茶。他们喜欢喝汤。"), file("Мы любим чай. Они любят суп.")
     page = opened(db.compare(*texts, language="en"))
-    warned = [spell(message_of(e), as_flag) for e in caplog.records if e.levelname == "WARNING"]
-    assert "without spaces" in warned[0]
-    assert page.locator("main > :first-child p").all_inner_texts() == warned
+    warned = [message_of(e) for e in caplog.records if e.levelname == "WARNING"]
+    said = page.locator("main > :first-child p").all_inner_texts()
+    assert [each[:40] for each in said] == [each[:40] for each in warned]
+    assert "without spaces" in said[0]
+    assert "the setting “tokenizer” at characters" in said[0].lower()
 
 
 def test_groups_take_their_texts_name_and_one_with_no_keywords_says_so(opened, db, file):

@@ -3,25 +3,30 @@
 // Users' text enters the page only through textContent.
 const dialog = document.querySelector("dialog");
 const menu = document.getElementById("menu");
+const field = document.getElementById("lookup");
 const collator = new Intl.Collator(undefined, { numeric: true });
 const figure = new Intl.NumberFormat("en", { maximumFractionDigits: 1 }).format;
 const OPEN_WORD = "#word=";
 const SUGGESTIONS = 12;
+const MOST_LISTED = 60;
+const MOST_QUOTED = 6;
 
-// See embedded_data.py for what this holds.
+// See writing.py for what this holds.
 async function unpacked() {
   const bytes = Uint8Array.from(atob(document.getElementById("data").textContent), (each) =>
     each.charCodeAt(0),
   );
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   const data = await new Response(stream).json();
+  const { lookup } = data;
   const [uses, counts, forms, sizes] = [
     data.uses,
-    data.lookup?.counts,
-    data.lookup?.forms,
-    data.lookup?.sizes,
+    lookup && [...lookup.compounds, ...lookup.counts],
+    lookup?.forms,
+    lookup?.sizes,
   ].map((pairs) => new Map(pairs));
-  return { ...data, uses, counts, forms, sizes, has: (word) => counts.has(word) || uses.has(word) };
+  const words = lookup?.counts.map(([word]) => word) ?? [];
+  return { ...data, words, uses, counts, forms, sizes, has: (word) => counts.has(word) || uses.has(word) };
 }
 const ready = unpacked();
 
@@ -47,14 +52,17 @@ function quotation([, , where, before, match, after]) {
   return item;
 }
 
-// For each text, the word's count and rate in each of its parts.
-function partsOf(data, word) {
-  const [cells, counts] = data.counts.get(word);
+// For each text, the count and rate of the words together in each of its parts.
+function partsOf(data, sought) {
+  const totals = [];
+  for (const [cells, counts] of sought.map((word) => data.counts.get(word))) {
+    cells.forEach((cell, k) => (totals[cell] = (totals[cell] ?? 0) + counts[k]));
+  }
   const { bins } = data.lookup;
   return data.texts.map((_, place) =>
     Array.from({ length: bins }, (_, bin) => {
       const cell = place * bins + bin;
-      const [count, words] = [counts[cells.indexOf(cell)] ?? 0, data.sizes.get(cell) ?? 0];
+      const [count, words] = [totals[cell] ?? 0, data.sizes.get(cell) ?? 0];
       return { count, words, rate: count && (1e6 * count) / words };
     }),
   );
@@ -80,11 +88,12 @@ function trend(parts, highest, colour) {
   return [chart, ends];
 }
 
-function columnsOf(data, word) {
-  const parts = data.counts.has(word) ? partsOf(data, word) : null;
+function columnsOf(data, sought) {
+  const parts = data.counts.has(sought[0]) ? partsOf(data, sought) : null;
+  const uses = sought.flatMap((word) => data.uses.get(word) ?? []);
   const highest = parts && Math.max(...parts.flat().map(({ rate }) => rate));
   const columns = data.texts.map((text, place) => {
-    const quoted = (data.uses.get(word) ?? []).filter((use) => use[0] === place);
+    const quoted = uses.filter((use) => use[0] === place).slice(0, MOST_QUOTED);
     const count = parts ? sum(parts[place].map((part) => part.count)) : (quoted[0]?.[1] ?? 0);
     let line = count ? counted(count) : "Never used";
     if (count && parts) {
@@ -108,37 +117,73 @@ function columnsOf(data, word) {
         `the tallest is ${figure(highest)} per million words.`,
     );
   }
-  if (!data.uses.has(word)) {
-    notes.push("Only the commoner words are quoted here. “lmsql concordance” quotes any.");
-  }
+  if (!uses.length) notes.push("Only the commoner words are quoted here. A search in lmsql quotes any.");
   return notes.length ? [...columns, element("p", notes.join(" "), "note")] : columns;
 }
 
-function absence(data, typed) {
-  const { size } = data.counts;
-  let reason = "No text has this word.";
-  if (/\s/.test(typed)) {
-    reason = "This page holds single words and the key phrases. “lmsql concordance” finds any phrase.";
-  } else if (size < data.lookup?.types) {
-    reason = `It is not among the ${figure(size)} commonest words, which are all that this page holds.`;
-  }
-  const start = typed.toLowerCase();
-  const near = [...data.counts.keys()].filter((word) => word.toLowerCase().startsWith(start));
-  if (!near.length) return [element("p", reason)];
-  const offer = element("p", "Words that begin with it: ");
-  for (const word of near.slice(0, SUGGESTIONS)) {
+function offer(lead, words, most = SUGGESTIONS) {
+  const list = element("p", `${lead}: `);
+  for (const word of words.slice(0, most)) {
     const button = element("button", word);
     button.dataset.word = word;
-    offer.append(button);
+    list.append(button, " ");
   }
-  return [element("p", reason), offer];
+  if (words.length > most) list.append(`and ${figure(words.length - most)} more`);
+  return words.length ? [list] : [];
+}
+
+const plainest = (word) => word.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
+// Whether one letter that is added, changed or swapped with the next makes them alike.
+function differByOne(a, b) {
+  let k = 0;
+  while (k < a.length && a[k] === b[k]) k++;
+  const rest = (i, j) => a.slice(k + i) === b.slice(k + j);
+  return rest(1, 1) || rest(1, 0) || rest(0, 1) || (a[k] === b[k + 1] && a[k + 1] === b[k] && rest(2, 2));
+}
+
+const heldOnly = ({ words, lookup }) =>
+  words.length < lookup?.types ? `This page holds only the ${figure(words.length)} commonest words.` : "";
+
+function absence(data, typed) {
+  const parts = typed.split(/[^\p{L}\p{M}\p{N}'’]+/u).filter(Boolean);
+  const sought = plainest(typed);
+  const spelt = [...data.counts.keys()].map((word) => [word, plainest(word)]);
+  const where = (test) => spelt.filter(([, plain]) => test(plain)).map(([word]) => word);
+  const alike = where((plain) => plain === sought);
+  const near = alike.length ? alike : where((plain) => differByOne(plain, sought));
+  const longer = where((plain) => plain.startsWith(sought)).filter((word) => !near.includes(word));
+  const reason =
+    parts.length > 1
+      ? "This page holds single words, the commoner hyphenated ones and the key phrases, and this is none of them. A search in lmsql finds any phrase."
+      : heldOnly(data) || "No text has this word.";
+  const held = parts[0] === typed ? [] : parts.map((part) => wordFor(data, part)).filter(Boolean);
+  return [
+    element("p", reason),
+    ...offer("Did you mean", near),
+    ...offer("Words that begin with it", longer),
+    ...offer("Its words", held),
+  ];
+}
+
+// As in a search, * stands for any part of one word.
+function matching(data, typed) {
+  if (!typed.includes("*") || /[\s-]/.test(typed)) return absence(data, typed);
+  const pieces = typed.normalize().split(/\*+/).map((piece) => piece.replace(/[$()+.?[\\\]^{|}]/g, "\\$&"));
+  const pattern = new RegExp(`^${pieces.join(".*")}$`, data.isCased ? "u" : "iu");
+  const found = data.words.filter((word) => pattern.test(word));
+  if (!found.length) return [element("p", `No word fits this. ${heldOnly(data)}`)];
+  const lead = `${heldOnly(data)} ${found.length === 1 ? "1 word fits" : `${figure(found.length)} words fit`}`;
+  return [...offer(lead.trim(), found, MOST_LISTED), ...columnsOf(data, found)];
 }
 
 // The word that a spelling is counted as, such as its stem.
 function wordFor(data, typed) {
   const plain = typed.normalize().replace(/\s+/g, " ");
   const lower = plain.toLowerCase();
-  return [typed, plain, data.forms.get(lower), lower, lower.replaceAll("’", "'"), plain.toUpperCase()].find(data.has);
+  const byParts = lower.replace(/[^- ]+/g, (part) => data.forms.get(part) ?? part);
+  const spellings = [typed, plain, data.forms.get(lower), byParts, lower, lower.replaceAll("’", "'"), plain.toUpperCase()];
+  return spellings.find(data.has);
 }
 
 // The address says which word is open, so Back closes it and a link reopens it.
@@ -146,14 +191,17 @@ async function followAddress() {
   const data = await ready;
   if (!location.hash.startsWith(OPEN_WORD)) return dialog.close();
   const typed = new URLSearchParams(location.hash.slice(1)).get("word");
+  if (field) field.value = typed;
   const word = wordFor(data, typed);
   const isOther = word !== undefined && word.toLowerCase() !== typed.toLowerCase();
   document.getElementById("context-word").textContent = isOther
     ? `“${typed}”, counted as “${word}”`
     : `“${word ?? typed}”`;
-  const content = word === undefined ? absence(data, typed) : columnsOf(data, word);
+  const content = word === undefined ? matching(data, typed) : columnsOf(data, [word]);
   document.getElementById("context").replaceChildren(...content);
   if (!dialog.open) dialog.showModal();
+  // The word that was clicked in the dialog is gone, and would take the focus with it.
+  document.getElementById("context-word").focus();
   dialog.scrollTop = 0;
 }
 
@@ -178,7 +226,7 @@ dialog.addEventListener("cancel", (event) => {
 });
 document.querySelector("form")?.addEventListener("submit", (event) => {
   event.preventDefault();
-  const typed = document.getElementById("lookup").value.trim();
+  const typed = field.value.trim();
   if (typed) openWord(typed);
 });
 
@@ -226,12 +274,15 @@ function sortBy(heading) {
 }
 
 function linkLabels(data) {
-  for (const mark of document.querySelectorAll('svg [aria-roledescription="keyword"]')) {
+  for (const mark of document.querySelectorAll('svg :is([aria-roledescription="keyword"], [aria-roledescription="dot"])')) {
     const word = mark.getAttribute("aria-label");
     mark.removeAttribute("aria-roledescription");
     if (!mark.closest("[data-has-words]") || !data.has(word)) continue;
     mark.dataset.word = word;
-    if (mark.tagName !== "text") continue;
+    if (mark.tagName !== "text") {
+      mark.append(Object.assign(shape("title", {}), { textContent: word }));
+      continue;
+    }
     mark.setAttribute("role", "button");
     mark.setAttribute("tabindex", "0");
     mark.addEventListener("keydown", (event) => {
@@ -249,6 +300,12 @@ document.addEventListener("click", ({ target }) => {
   else if (target.closest("th")) sortBy(target.closest("th"));
   else if (target.matches(".copy")) copy(target);
   else if (target === dialog || target.id === "close") closeWord();
+});
+
+document.addEventListener("keydown", ({ key }) => {
+  if (key !== "Escape" || menu.ariaExpanded === "false") return;
+  menu.ariaExpanded = false;
+  menu.focus();
 });
 
 // Paper cannot unfold, so it gets every method and definition.
