@@ -62,13 +62,15 @@ def matches(db, address):
 def test_each_panels_command_and_sql_give_its_rows(served, shelf, cli, address):
     screen, given = asked(address)
     for panel in page_of(View(served, screen, given)).panels:
-        result = panel.call.typed().run(served)
-        table = result["frequencies"] if panel.name == "scatter" else result
+        result, section = panel.call.typed().run(served), panel.call.options.get("section")
+        table = result[section] if panel.call.command == "compare" else result
         printed = cli(*shlex.split(panel.call.line(served))[1:], "--format", "json").json
         assert printed == [
             pytest.approx(row) if "marks" not in row else row for row in table.to_dicts()
         ]
         assert table.height
+        if section == "findings":  # They are read off other tables, and have no SQL of their own.
+            continue
         queried = served.sql(tasks.download(screen, given, panel.name, "sql", served).decode())
         if panel.name == "surprise":  # Its SQL gives the rows of its download, one for each token.
             assert queried["probability"].equals(panel.whole.run(served)["probability"])

@@ -284,7 +284,7 @@ def test_two_texts_and_the_groups_of_one_are_compared(visit, server):
     expect(page.locator("#tree svg")).to_contain_text("bob")
     press(page, "whilst", "link")
     expect(page.locator("#lines")).to_contain_text("90 matches")
-    expect(page.locator("main > .message")).to_contain_text("Only where author is bob")
+    expect(page.locator("#lines h2")).to_contain_text("author is bob")
 
 
 def test_a_sentence_is_shaded_and_a_word_explained(visit, server, shelf):

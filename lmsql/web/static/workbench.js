@@ -98,6 +98,8 @@ function linkMarks(figure) {
     link.setAttribute("aria-label", (tip.textContent = description));
     stops.get(description)?.setAttribute("tabindex", -1);
     stops.set(description, link);
+    // There are hundreds of these, and the chart's table has their links.
+    if (mark.getAttribute("aria-roledescription") === "dot") link.setAttribute("tabindex", -1);
     mark.replaceWith(link);
     link.append(tip, mark);
   }
@@ -157,17 +159,27 @@ document.addEventListener(
 
 // Screens
 
-function setUpSides({ elements: { a, b, by } }) {
+function setUpSides(form) {
+  const { a, b, by, sample_by: samples } = form.elements;
   const columns = new Map(Object.entries(JSON.parse(by.dataset.columns)));
-  const update = () => (b.disabled = Boolean(by.value));
+  function update() {
+    const others = form.querySelector('[data-side="b."]');
+    others.hidden = Boolean(by.value);
+    for (const each of [b, ...all("input", others)]) each.disabled = others.hidden;
+  }
   a.addEventListener("change", () => {
     const own = columns.get(a.value.split(/[:@]/)[0]);
     by.querySelector("optgroup").replaceChildren(...own.map((name) => new Option(`by ${name}`, name)));
-    by.value = "";
+    samples.replaceChildren(samples.options[0], ...own.map((name) => new Option(name)));
+    by.value = samples.value = "";
     update();
   });
   by.addEventListener("change", update);
   update();
+  // Shrinking a wide chart would make its words too small to read.
+  if (matchMedia("(max-width: 40rem)").matches) {
+    for (const each of all(".charts-two [data-panel]")) each.dataset.panel += "&narrow=1";
+  }
 }
 
 function setUpSelection(link) {
