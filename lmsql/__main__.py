@@ -18,6 +18,10 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Otherwise what other libraries log is printed too, such as a traceback for Ctrl-C.
     logging.getLogger().addHandler(logging.NullHandler())
+    if sys.platform == "win32":
+        from lmsql.cli.windows import prepare_streams
+
+        prepare_streams()
 
     from lmsql.cli.main import FAILED, INTERRUPTED, exit_code
     from lmsql.cli.messages import say

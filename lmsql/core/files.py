@@ -3,6 +3,7 @@
 Windows will not delete or replace a file while any program has it open or mapped.
 """
 
+import errno
 import os
 import shutil
 import time
@@ -13,6 +14,7 @@ from typing import TypeVar
 
 from lmsql.core.errors import LmsqlError
 
+STANDARD_OUTPUT = "standard output"
 ARE_LOCKED = os.name == "nt"
 # Another command or a virus scanner lets go within moments. Excel never does.
 WAIT_SECONDS = 3.0
@@ -77,9 +79,15 @@ def write_errors(name: Path | str) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
+        problem = f"{name}: {error.strerror or error}"
+        if name != STANDARD_OUTPUT:
+            raise LmsqlError(
+                f"Cannot write {problem}. Check that its folder exists, is writable and has room."
+            ) from error
+        if os.name == "nt" and error.errno == errno.EINVAL:  # How it reports a closed pipe.
+            raise BrokenPipeError(errno.EPIPE, "Broken pipe") from error
         raise LmsqlError(
-            f"Cannot write {name}: {error.strerror or error}. "
-            "Check that its folder exists, is writable and has room."
+            f"Cannot write to {problem}. Check that where it leads is writable and has room."
         ) from error
 
 

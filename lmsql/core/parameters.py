@@ -91,8 +91,10 @@ def located(name: Any) -> Any:
     if isinstance(name, Address) or not is_address(name):
         return name
     # As a path, it is safe from the command's own outputs.
-    is_here = name.lower().startswith(("file://", "local://"))
-    return name.partition("://")[2] if is_here else Address(name)
+    if not name.lower().startswith(("file://", "local://")):
+        return Address(name)
+    path = name.partition("://")[2]
+    return path[1:] if os.path.splitdrive(path[1:])[0].endswith(":") else path  # file:///C:/a.txt
 
 
 class Stored(Flag):
@@ -244,8 +246,18 @@ def command_words(arguments: Iterable[object], options: Mapping[str, object]) ->
 
 
 def command_line(command: str, arguments: Iterable[object], options: Mapping[str, object]) -> str:
-    """A call as a shell takes it."""
-    return f"lmsql {command} {shlex.join(command_words(arguments, options))}".rstrip()
+    """A call as this system's shell takes it."""
+    quote = for_powershell if os.name == "nt" else shlex.quote
+    return " ".join(["lmsql", command, *map(quote, command_words(arguments, options))])
+
+
+def for_powershell(word: str) -> str:
+    """Double quotes are preferred, since cmd takes those too. Curly quotes count as straight."""
+    if re.fullmatch(r"-[a-z-]*|\w[\w/:.@-]*", word):
+        return word
+    if re.search(r'["“”„$`%!\r\n]|\\$', word):
+        return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
+    return f'"{word}"'
 
 
 def flattened(items: Iterable[object]) -> list[Any]:

@@ -75,5 +75,12 @@ def interrupt_reads() -> None:
 
 
 def preload(module: str) -> None:
-    if module not in sys.modules:
+    """Import it while other work goes on, except on Windows.
+
+    There Polars allocates with mimalloc, which crashes if the thread that loaded it has ended and
+    a new one gets its id: https://github.com/microsoft/mimalloc/issues/1287
+    """
+    if sys.platform == "win32":
+        importlib.import_module(module)
+    elif module not in sys.modules:
         threading.Thread(target=importlib.import_module, args=[module]).start()

@@ -16,6 +16,7 @@ from lmsql.core.parameters import Address, Input, is_address, located
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session
 from lmsql.storage.entries import Corpus
+from lmsql.storage.manifest import without_part
 from lmsql.tokenize.tokenizer import Subwords, Tokenizer
 
 
@@ -149,7 +150,7 @@ def _with_options(text: Text, options: LoadOptions, inherited: Tokenizer | None)
 
 
 def _is_stored(session: Session, name: str) -> bool:
-    return not is_address(name) and session.manifest.find(name.partition(":")[0]) is not None
+    return not is_address(name) and session.manifest.find(without_part(name)) is not None
 
 
 def _without_voice(name: Input) -> tuple[Input, Voice | None]:

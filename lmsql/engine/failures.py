@@ -31,7 +31,7 @@ def reworded(remedy: str) -> Iterator[None]:
     except duckdb.Error as error:
         if ours := _OF_A_FUNCTION.search(str(error)):
             raise LmsqlError(ours[1].partition("\n\nAt:")[0].strip()) from error
-        if "No space left" in str(error):
+        if re.search("No space left|not enough space on the disk", str(error)):
             remedy = (
                 f"Free some disk space, or give {option('warehouse')} a folder on a larger disk."
             )

@@ -152,7 +152,7 @@ def _words(call: Call, given: Mapping[str, object]) -> list[str]:
         elif isinstance(parameter.declared, Argument):
             arguments += _typed(value)
         elif isinstance(value, str | os.PathLike) and is_output(value):
-            options[name] = os.devnull  # By now the user may have edited that file.
+            options[name] = "/dev/null"  # By now the user may have edited that file.
         else:
             between = "/" if "/" in parameter.declared.metavar else ","
             typed = _typed(value)

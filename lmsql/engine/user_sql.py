@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 import duckdb
 
 from lmsql.core.errors import UsageError, require
+from lmsql.core.parameters import located
 from lmsql.core.threads import interruptibly
 from lmsql.engine.databases import Connection
 from lmsql.engine.failures import reworded
@@ -164,7 +165,7 @@ def files_named(query: str, parameters: Parameters = None) -> Iterator[str]:
         # Any other string may be a regular expression, which as a glob could list a whole disk.
         may_be_glob = has_reader or before.strip().lower() in ("from", "join")
         for name in (os.fspath(x) for x in names if isinstance(x, str | os.PathLike)):
-            yield (path := os.path.expanduser(name.removeprefix("file://")))  # noqa: PTH111
+            yield (path := os.path.expanduser(located(name)))  # noqa: PTH111
             if may_be_glob and "\0" not in path:
                 yield from glob.iglob(path, recursive=True)  # noqa: PTH207
     yield from _UNQUOTED_FILE.findall(query)

@@ -7,7 +7,8 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from lmsql.core.errors import LmsqlError, UsageError, option, require, suggest
+from lmsql.core.errors import UsageError, option, require, suggest
+from lmsql.core.files import STANDARD_OUTPUT, write_errors
 from lmsql.core.outputs import output_file
 from lmsql.core.parameters import Result
 from lmsql.output.formats import CHART_SUFFIXES, SUFFIXES, BinaryFormat, Format, Screen, suffix_of
@@ -73,17 +74,10 @@ def _check_agrees(format: Format | None, named: Format | BinaryFormat | None, ou
 def print_text(chunks: Iterable[str]) -> None:
     # Bytes bypass the locale's encoding and newline translation. A notebook's stream has none.
     raw = getattr(sys.stdout, "buffer", None)
-    try:
+    with write_errors(STANDARD_OUTPUT):
         sys.stdout.flush()
         if raw is None:
             sys.stdout.writelines(chunks)
         else:
             raw.writelines(chunk.encode() for chunk in chunks)
         sys.stdout.flush()
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise LmsqlError(
-            f"Cannot write to standard output: {error.strerror or error}. "
-            "Check that where it leads is writable and has room."
-        ) from error

@@ -31,6 +31,11 @@ def check_name(name: str) -> None:
     )
 
 
+def without_part(name: str) -> str:
+    """`book` for `book:train`. A path from a drive, as in C:/book.txt, is no part of `c`."""
+    return name if re.match(r"\w:[/\\]", name) else name.partition(":")[0]
+
+
 def _unknown(kind: str, name: str, known: list[str]) -> LmsqlError:
     return LmsqlError(f"There is no {kind} named '{name}'.{nearest_name(name, known)}")
 
@@ -110,7 +115,7 @@ class Manifest:
     def stored_among(self, names: Iterable[str]) -> set[str]:
         """Those that are corpora, parts or models, as they are stored. A part brings its corpus."""
         texts = [name.lower().partition("@")[0] for name in names]
-        wanted = {*texts, *(name.partition(":")[0] for name in texts)}
+        wanted = {*texts, *map(without_part, texts)}
         known = [*self.text_names(), *(model.name for model in self.models)]
         return {name for name in known if name.lower() in wanted}
 

@@ -14,6 +14,7 @@ from lmsql.core.hub import PREFIX
 from lmsql.core.outputs import identity
 from lmsql.storage.entries import Corpus, Model, Origin
 from lmsql.storage.folders import sha256_of
+from lmsql.storage.manifest import without_part
 from lmsql.storage.store import Store
 
 # A member of an archive is stored as books.zip/a.txt.
@@ -124,7 +125,7 @@ def _of_model(store: Store, model: Model) -> Iterator[_Source]:
         folder = Path(os.path.expanduser(names[0].removeprefix(PREFIX)))  # noqa: PTH111
         names = [str(folder / name) for name in _NEURAL_FILES]
     for name in names:
-        if name and not store.manifest.find(name.partition(":")[0]):
+        if name and not store.manifest.find(without_part(name)):
             yield _Source(name, None, _stored_at(store, model))
 
 

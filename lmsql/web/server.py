@@ -99,9 +99,10 @@ def _listening(port: int | None) -> socket.socket:
     try:
         listener = socket.create_server((LOOPBACK, port or 0))
     except OSError as error:
+        cause = str(error.strerror).partition(" (while")[0]
         raise LmsqlError(
-            f"Cannot listen on port {port}: {os.strerror(error.errno or 0)}. Give another "
-            f"{option('port')}, or 0 for any free one."
+            f"Cannot listen on port {port}: {cause}. Give another {option('port')}, or 0 for any "
+            "free one."
         ) from error
     # Otherwise a page's body waits 40 ms for its headers to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

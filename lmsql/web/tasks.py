@@ -123,7 +123,7 @@ def _keep(table: pl.DataFrame, folder: Path) -> str | None:
     """Returns its name, unless it is too large to download."""
     if table.height > MOST_ROWS or table.estimated_size() > MOST_BYTES:
         return None
-    with suppress(FileNotFoundError):  # Another worker is doing the same.
+    with suppress(OSError):  # Another worker is doing the same, or on Windows has one open.
         for old in sorted(folder.glob("*.arrow"), key=lambda e: e.stat().st_mtime)[:-_MOST_KEPT]:
             old.unlink()
     table.write_ipc(folder / f"{(name := secrets.token_hex(8))}.arrow")

@@ -1,6 +1,7 @@
 """A form as it was posted, with its files saved under safe names."""
 
 import hashlib
+import os
 import re
 import shutil
 from collections.abc import Hashable, Sequence
@@ -22,6 +23,7 @@ TOO_LARGE = (
 _LONGEST_FILE_NAME = 200
 # What some system forbids in a name, and what lmsql would read as an address or a pattern.
 _NOT_IN_A_NAME = re.compile(r'[\x00-\x1f\x7f<>:"|?*\ud800-\udfff]|^[-.~]')
+_DEVICE_OF_WINDOWS = re.compile(r"(?i)(con(in\$|out\$)?|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)")
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,8 @@ def _save(upload: UploadFile, folder: Path, said: list[str]) -> str:
     """Write it in the folder, whatever folders its name has. Returns the name that it gets."""
     given = upload.filename or ""
     name = _NOT_IN_A_NAME.sub("_", re.split(r"[/\\]", given)[-1]) or "_"
+    if os.name == "nt" and _DEVICE_OF_WINDOWS.match(name):
+        name = f"_{name}"
     require(
         len(name.encode()) <= _LONGEST_FILE_NAME,
         f"A file's name may have up to {_LONGEST_FILE_NAME} bytes. Rename '{name[:40]}…'.",

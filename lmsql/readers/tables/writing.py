@@ -10,7 +10,7 @@ from typing import IO, Any
 import polars as pl
 
 from lmsql.core.errors import LmsqlError, option, require
-from lmsql.core.files import write_errors
+from lmsql.core.files import STANDARD_OUTPUT, write_errors
 from lmsql.core.outputs import output_file
 from lmsql.readers.sources.archives import COMPRESSIONS, compressed
 from lmsql.readers.sources.finding import Source
@@ -63,7 +63,7 @@ def format_asked(name: str | None, path: Path | None) -> str | None:
 @contextmanager
 def record_writer(path: Path | None, format_: str | None = None) -> Iterator["RecordWriter"]:
     """Without a path it writes to standard output. A file appears only once it is whole."""
-    name = str(path or "standard output")
+    name = str(path or STANDARD_OUTPUT)
     with ExitStack() as stack:
         if path is None:
             sys.stdout.flush()
