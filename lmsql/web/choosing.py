@@ -1,9 +1,9 @@
 """Choosing documents: by values of a column, or by a range of its numbers or dates.
 
-An address has `in.party=Whig` for each value to keep, `not.party=Whig` for each to leave out, and
-`from.date=1850` and `to.date=1859-06` for the ends of a range, which it includes. All must hold.
-A second choice on one page has a prefix, as in `b.in.party`. Only this file turns them into SQL,
-and it quotes every name and value.
+An address has `in.party=Whig` for each value to keep, `except.party=Whig` for each to leave out,
+and `from.date=1850` and `to.date=1859-06` for the ends of a range, which it includes. All must
+hold. A second choice on one page has a prefix, as in `b.in.party`. Only this file turns them into
+SQL, and it quotes every name and value.
 """
 
 import calendar

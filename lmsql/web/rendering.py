@@ -17,7 +17,7 @@ from lmsql.web.views import Panel, address, rows_of, search_for
 LONGEST_CELL = 500
 # The report's rounding suits these. Others, such as a probability, keep the terminal's digits.
 _ROUNDED = {
-    *("zeros", "mean_bits", "share", "rows", "log10_probability"),
+    *("zeros", "mean_bits", "share", "rows", "margin", "support", "log10_probability"),
     *("count", "count_a", "count_b", "history_count", "documents", "sentences", "tokens", "words"),
     *("per_million", "low", "high", "g2", "log_ratio", "log_odds_z", "q_value", "log_dice", "pmi"),
     *("dispersion_a", "dispersion_b", "predictions", "perplexity", "perplexity_known", "ngrams"),

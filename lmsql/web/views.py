@@ -26,7 +26,7 @@ TOO_MANY = 100_001
 
 # Between the values of a name that is repeated.
 _AND = "\x1f"
-_CHOICE = r"(?:in|not|from|to)\.(.+)"
+_CHOICE = r"(?:in|except|from|to)\.(.+)"
 # Every tokenizer reads these as they stand, which cannot be said of "can't", "1st" or Chinese.
 _PLAIN_WORDS = re.compile(r"[A-Za-zÀ-ÖØ-öø-ž]+(?: [A-Za-zÀ-ÖØ-öø-ž]+)*")
 
@@ -136,7 +136,7 @@ class View:
     def choices(self, side: str = "") -> tuple[Choice, ...]:
         def of(column: str) -> Choice:
             ends = self.get(f"{side}from.{column}"), self.get(f"{side}to.{column}")
-            kept, excluded = (tuple(self.all(f"{side}{word}.{column}")) for word in ("in", "not"))
+            kept, excluded = (tuple(self.all(f"{side}{e}.{column}")) for e in ("in", "except"))
             return Choice(side, column, kept, *ends, excluded)
 
         found = map(of, dict.fromkeys(name.partition(".")[2] for name in self.chosen(side)))
@@ -150,9 +150,10 @@ class View:
             _require_among(each.column, self.features(text).columns, "column", f"{side}where")
         return _condition(self.db, self.version, corpus_of(text), choices)
 
-    def groups(self, text: str, column: str) -> list[str]:
+    def groups(self, text: str, column: str, side: str = "") -> list[str]:
         """The labels that the chosen documents have in a column, with `BLANK` for none."""
-        return _groups(self.db, self.version, text.partition("@")[0], column, self.where(text))
+        where = self.where(text, side)
+        return _groups(self.db, self.version, text.partition("@")[0], column, where)
 
     def lines(
         self,
@@ -173,7 +174,8 @@ class View:
         """
         given = {**self.chosen(side), **more}
         if group and others:
-            given[f"not.{group[0]}"] = [*self.all(f"{side}not.{group[0]}"), group[1], BLANK]
+            name, blank = f"except.{group[0]}", {BLANK} & {*self.groups(text, group[0], side)}
+            given[name] = [*self.all(side + name), group[1], *blank]
         elif group:
             given[f"in.{group[0]}"] = group[1]
         if cql:

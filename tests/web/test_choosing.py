@@ -60,10 +60,10 @@ def test_all_but_some_values_keeps_the_blank_unless_they_are_named(db, file):
     assert served.offers("t", ["who"]) == [Offer("who", [(BLANK, 2), ("ann", 2), ("bob", 1)])]
     for pairs, said, documents in [
         ([("in.who", "ann")], "is ann", [1, 2]),
-        ([("not.who", "ann")], "is not ann", [3, 4, 5]),
-        ([("not.who", "ann"), ("not.who", BLANK)], "is not ann or blank", [3]),
+        ([("except.who", "ann")], "is not ann", [3, 4, 5]),
+        ([("except.who", "ann"), ("except.who", BLANK)], "is not ann or blank", [3]),
         ([("in.who", BLANK)], "is blank", [4, 5]),
-        ([("in.who", "ann"), ("in.who", "bob"), ("not.who", "ann")], "is bob", [3]),
+        ([("in.who", "ann"), ("in.who", "bob"), ("except.who", "ann")], "is bob", [3]),
     ]:
         view = View(served, "search", fields_of(pairs))
         assert view.subject("t") == f"t, where who {said}"

@@ -6,6 +6,7 @@ import re
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+from workbench import serving
 
 import lmsql
 from lmsql.web import tasks
@@ -66,9 +67,9 @@ def slow(*values):
     ("query", "words"),
     [
         ("a=post&by=who", {"mr", "cats"}),
-        slow("a=post&by=who&not.who=cy&to.year=1853&n=2", {"li walks", "mr li"}),
+        slow("a=post&by=who&except.who=cy&to.year=1853&n=2", {"li walks", "mr li"}),
         slow("a=post&by=year&in.who=ann&in.who=bob&to.year=1851&unit=lemma", set()),
-        slow("a=post&b=post&in.who=ann&b.not.who=ann&n=3", {"upon the hill"}),
+        slow("a=post&b=post&in.who=ann&b.except.who=ann&n=3", {"upon the hill"}),
         slow("a=post@speech&b=post@narration&from.year=1853&unit=lemma", {"love"}),
     ],
 )
@@ -117,7 +118,7 @@ def test_a_leaf_opens_its_document_on_either_side(served, tree):
 
 @pytest.mark.slow
 def test_unsigned_documents_get_the_nearest_of_the_chosen_authors(served):
-    panel = page_of(view_of(served, "/compare?a=post&by=who&not.who=bob&unknown=+")).panel(
+    panel = page_of(view_of(served, "/compare?a=post&by=who&except.who=bob&unknown=+")).panel(
         "verdicts"
     )
     table = panel.call.run(served)
@@ -127,7 +128,7 @@ def test_unsigned_documents_get_the_nearest_of_the_chosen_authors(served):
 
 @pytest.mark.slow
 def test_the_report_has_the_pages_settings_and_no_flag_outside_its_commands(served):
-    query = "a=post&b=post&in.who=ann&b.from.year=1854&b.not.who=ann&n=3&stop=1&unit=lemma"
+    query = "a=post&b=post&in.who=ann&b.from.year=1854&b.except.who=ann&n=3&stop=1&unit=lemma"
     given = view_of(served, f"/compare?{query}").given
     page = html.unescape(tasks.download("compare", given, "report", "html", served).decode())
     about = re.search(r'id="about">(.*?)</p>', page)[1]
@@ -142,3 +143,33 @@ def test_the_report_has_the_pages_settings_and_no_flag_outside_its_commands(serv
     assert "--against-where" in page
     prose = re.sub(r"(?s)<(style|script|pre)\b.*?</\1>", "", page)
     assert not re.findall(r"(?<![\w-])--[a-z]+", prose)
+
+
+@pytest.mark.slow
+def test_one_author_is_set_against_the_rest_on_a_phone(visit, served):
+    expect = pytest.importorskip("playwright.sync_api").expect
+    expect.set_options(timeout=60_000)
+    with serving(served) as server:
+        page = visit(server, "/compare")
+        page.set_viewport_size({"width": 390, "height": 800})
+        page.locator("[name=b]").select_option("post")
+        first, second = page.locator(".choose").all()
+        for side in (first, second):
+            side.locator("summary").press("Enter")
+            side.get_by_label("ann").press("Space")
+        second.get_by_label("All but those ticked").press("Space")
+        second.get_by_label("(blank)").press("Space")
+        second.get_by_role("button", name="Apply").press("Enter")
+        expect(page.locator("h1")).to_have_text("post: ann against not blank or ann")
+        for chart in ("#scatter", "#tree"):
+            expect(page.locator(f"{chart} svg a").first).to_be_attached()
+            drawn = page.locator(f"{chart} svg")
+            width = drawn.bounding_box()["width"]
+            assert 0.8 * float(drawn.get_attribute("width")) < width <= 390
+        colours = "all => new Set(all.map(each => getComputedStyle(each).fill)).size"
+        assert page.locator("#tree svg a text").evaluate_all(colours) == 2
+        page.locator('#scatter a[aria-label^="whilst in"]').last.press("Enter")
+        expect(page.locator("#lines")).to_contain_text("30 matches")
+        page.locator(".choose summary").first.click()
+        for label in ("All but those ticked", "ann", "(blank)"):
+            expect(page.locator(".choose").first.get_by_label(label)).to_be_checked()

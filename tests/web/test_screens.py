@@ -17,33 +17,6 @@ DROP = """([name, text]) => {
 }"""
 
 
-@pytest.fixture
-def visit(browser):
-    """Open a server's page. A request elsewhere, a dialog or anything logged fails the test."""
-    page, faults, origins = browser.new_page(), [], []
-    page.set_default_timeout(60_000)
-
-    def check(request):
-        if not request.url.removeprefix("blob:").startswith((f"{origins[-1]}/", "data:")):
-            faults.append(request.url)
-
-    page.on("request", check)
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("pageerror", lambda error: faults.append(error.message))
-    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-
-    def open_page(server, path, refused=False):
-        origins.append(server.origin)
-        page.goto(f"{server.origin}{path}{'&' if '?' in path else '?'}key={server.key}")
-        if refused:
-            assert "status of 400" in faults.pop()
-        return page
-
-    yield open_page
-    page.close()
-    assert faults == []
-
-
 def press(page, name, role="button"):
     page.get_by_role(role, name=name, exact=True).first.click()
 

@@ -252,7 +252,7 @@ class _Asked:
             return None
         own = replace(view, given={**view.chosen(), f"in.{self.by}": asked[0]})
         rest = replace(
-            view, given=fields_of([*view.chosen().items(), (f"not.{self.by}", asked[0])])
+            view, given=fields_of([*view.chosen().items(), (f"except.{self.by}", asked[0])])
         )
         choosing = {"where": own.where(text), "train_where": rest.where(text), "unit": self.unit}
 
