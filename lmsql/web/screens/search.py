@@ -22,8 +22,8 @@ from lmsql.web.views import TOO_MANY, Call, Page, Panel, Row, View, address, cal
 LINES_A_PAGE = 30
 # The names in an address that say which count's lines these are. `unfilled` is the empty `value`.
 NARROWING = ("only", "value", "unfilled", "near", "relation", "period")
-# Those that no other panel reads.
-_OF_THE_LINES = (*NARROWING, "sort", "sample", "seed", "skip")
+# No other panel reads these, and a count's link leaves them behind.
+_OF_THE_LINES = (*NARROWING, "sample", "seed", "skip")
 
 
 def page(view: View) -> Page:
@@ -40,6 +40,8 @@ def page(view: View) -> Page:
         beside.append(search.sketch())
     if view.get("across"):  # Only a concordance can look over a sentence's end.
         beside = []
+    reads = {name: value for name, value in view.given.items() if name not in _OF_THE_LINES}
+    beside = [replace(panel, reads=panel.reads or reads) for panel in beside]
     others = (name for name in view.names("corpus") if name != corpus_of(text))
     if is_a_word:
         alike = {"ask": "similar", "word": typed.strip(), "run": 1, **view.chosen()}
@@ -114,7 +116,8 @@ class _Search:
         """What narrows the lines, in words that follow "Only"."""
         get, said = self.view.get, []
         if get("relation"):
-            said.append(f"where its {get('relation')} is “{get('near')}”")
+            forms = ", in any of their forms" * (not self.unit)
+            said.append(f"where the relation {get('relation')} ties it to “{get('near')}”{forms}")
         elif get("near"):
             said.append(f"where “{get('near')}” is within {USUAL_WINDOW} words")
         if get("value"):
@@ -134,8 +137,7 @@ class _Search:
             own = self._but(value=row["value"]) if row["value"] else self._but(unfilled=1)
             return {"value": own, "count": own}
 
-        whole = counts.but(top=TOO_MANY)
-        return self._beside(Panel("counts", "Counts", counts, whole, links=links))
+        return Panel("counts", "Counts", counts, counts.but(top=TOO_MANY), links=links)
 
     def trend(self) -> Panel:
         by, groups = self._periods["by"], self.view.column("group_by", self.text)
@@ -153,11 +155,12 @@ class _Search:
         def small_chart(table: pl.DataFrame) -> Chart:
             return lines_with_bands(described(table, axis), axis, 290, 110)
 
-        trend = Panel(
+        return Panel(
             "trend",
             f"Trend by {by}" if by else "Trend",
             self._call("trends", **self._periods, group_by=groups),
             note=f"{'' if by or groups else 'The band is a 95% interval. '}A dot opens its lines.",
+            asks="trends.group_by" if groups else "trends.by" * bool(by),
             template="chart",
             columns=("label", "period", "count", "per_million", "low", "high"),
             headings={"period": by or f"part of {BINS}", "label": groups or ""},
@@ -169,18 +172,21 @@ class _Search:
                 row["description"]: own_lines(row) for row in described(table, axis).to_dicts()
             },
         )
-        return self._beside(trend)
 
     def collocates(self) -> Panel:
         view, stopwords = self.view, self.view.stopwords(self.text)
         against = view.text("against")
         near = self._call("collocates", top=20 if against else 10, stopwords=stopwords)
-        headings = {}
+        note = f"Within {USUAL_WINDOW} words{', without stop words' * bool(stopwords)}."
+        subject, headings = "", {}
         if against:
-            near = near.but(against=against, against_where=view.where(against, "b."))
+            # Where the word is rare in one text, all that is near it once would come first.
+            near = near.but(against=against, against_where=view.where(against, "b."), min_count=2)
+            note += " Those seen only once are left out."
+            subject = f"in {view.subject(self.text)}, against {view.subject(against, 'b.')}"
             ours, theirs = (self.text, against) if against != self.text else ("these", "others")
             headings = {"count": f"in {ours}", "count_against": f"in {theirs}"}
-            headings["log_dice_against"] = "logDice there"
+            headings["log_dice_against"] = "log dice there"
 
         def links(row: Row) -> dict[str, str | None]:
             own = {
@@ -194,22 +200,19 @@ class _Search:
                 own["word"] = own["word"] or view.lines(against, row["word"], self.unit, side="b.")
             return own
 
-        collocates = Panel(
+        return Panel(
             "collocates",
             "Collocates",
             near,
             whole=near.but(top=TOO_MANY),
-            note=f"Within {USUAL_WINDOW} words{', without stop words' * bool(stopwords)}.",
-            subject=f"in {view.subject(self.text)}, against {view.subject(against, 'b.')}"
-            if against
-            else "",
+            note=note,
+            subject=subject,
             asks="collocates.against" if against else "",
             columns=("word", "count", "log_dice", "count_against", "log_dice_against"),
             headings=headings,
             defines_columns=True,
             links=links,
         )
-        return self._beside(collocates)
 
     def sketch(self) -> Panel:
         sketch = self._call("sketch", top=3).but(punctuation=None)
@@ -220,7 +223,7 @@ class _Search:
                 "count": self._but(near=row["word"], relation=row["relation"]),
             }
 
-        panel = Panel(
+        return Panel(
             "sketch",
             "Sketch",
             sketch,
@@ -229,22 +232,15 @@ class _Search:
             columns=("relation", "word", "count", "log_dice"),
             links=links,
         )
-        return self._beside(panel)
 
     @property
     def _periods(self) -> dict[str, str | None]:
         by = self.view.column("by", self.text)
         return {"by": by, "bin": by and self.view.get("bin")}
 
-    def _beside(self, panel: Panel) -> Panel:
-        """It is about all the matches, however the lines are narrowed."""
-        note = f"{panel.note} Of all the matches." if self.narrowed() else panel.note
-        return replace(panel, note=note.strip())
-
     def _but(self, **changes: object) -> str:
         """All the lines of this search, in the same order, but for the changes."""
-        cleared = dict.fromkeys(name for name in _OF_THE_LINES if name != "sort")
-        return self.view.but(**cleared | changes)
+        return self.view.but(**dict.fromkeys(_OF_THE_LINES) | changes)
 
     def _call(self, command: str, **options: object) -> Call:
         view = self.view
@@ -255,7 +251,7 @@ class _Search:
 
 def _period_in_words(period: str, by: str | None, size: str | None) -> str:
     if not by:
-        return f"part {period} of the text's {BINS}"
+        return f"part {period} of {BINS}, by position"
     if by in ("chapter", "document", "heading") and not (size or period.isdecimal()):
         return f"in {period}"
     size = size and size.strip().lower()
