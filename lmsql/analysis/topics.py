@@ -21,6 +21,7 @@ from sklearn.decomposition import NMF
 from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import threadpool_limits
 
+from lmsql.analysis.trends.periods import Periods
 from lmsql.core.choices import Unit
 from lmsql.core.errors import LmsqlError, option
 from lmsql.core.notices import counted, notice, warn
@@ -259,12 +260,12 @@ class Topics:
         )
 
     def divided_table(
-        self, top: int, periods: Source | None, labels: Source | None, sample_by: str | None
+        self, top: int, periods: Periods | None, labels: Source | None, sample_by: str | None
     ) -> Relation:
         samples = relation(
             "analysis/topics/by_sample",
             shares=self.shares,
-            periods=periods,
+            periods=periods and periods.rows,
             works=Samples([self.passages.text], sample_by).works[0],
             labels=labels,
         )
@@ -274,6 +275,7 @@ class Topics:
             topics=self.described(top),
             by_label=labels is not None,
             by_period=periods is not None,
+            citations=periods and periods.cited,
         )
 
     def passage_table(self, top: int, labels: Source | None = None) -> Relation:
@@ -295,6 +297,7 @@ class Topics:
             sentences=text.table("sentences"),
             documents=text.table("documents"),
             citations=sentence_citations(text, wanted),
+            topics=self.described(FIRST_WORDS),
             is_grouped=labels is not None,
         )
 

@@ -107,7 +107,7 @@ def topics(
     found = Topics.of(passages, count)
     found.mention(count)
     if is_divided:
-        rows = found.divided_table(top, periods.rows if periods else None, labels, sample_by)
+        rows = found.divided_table(top, periods, labels, sample_by)
     elif wanted is TopicSection.WORDS:
         rows = found.word_table(top)
     elif wanted is TopicSection.PASSAGES:

@@ -1,3 +1,5 @@
+import re
+
 import polars as pl
 import pytest
 
@@ -95,3 +97,13 @@ def test_a_saved_table_serves_with_its_terms_as_they_stand(db):
     db.sql("select category, term, 'much' as weight from moods", save="worded")
     with pytest.raises(LmsqlError, match="weight in worded is not a number"):
         totals(db, "worded")
+
+
+@pytest.mark.parametrize("by", ["position", "side"])
+def test_a_chart_has_room_for_negative_rates(db, file, tmp_path, by):
+    text = pl.DataFrame({"side": ["a", "b"], "text": ["Dread the storm.", "Dread it all now."]})
+    listed, chart = file("term,weight\ndread,-2\n", "mood.csv"), tmp_path / "mood.vl.json"
+    rates = db.trends(text, dictionary=listed, by=by, chart=chart)["per_million"]
+    scales = re.findall(r'"domain": \[\s*(-[\d.e+]+),\s*([\d.e+]+)', chart.read_text("utf-8"))
+    assert scales
+    assert all(float(low) <= rates.min() < 0 <= float(high) for low, high in scales)

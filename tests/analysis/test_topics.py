@@ -91,6 +91,12 @@ def test_the_best_passages_are_quoted_whole_and_cited(topics):
         assert row["text"] in source[row["citation"]]
         assert row["text"].count(" " + list(THEMES)[row["topic"] - 1]) == 20
         assert row["share"] > 0.8
+        assert row["words"].startswith(list(THEMES)[row["topic"] - 1])
+
+
+def test_shares_by_document_say_which_document(topics):
+    table = topics(by="document").filter(topic=1)
+    assert table["period", "citation"].rows() == list(enumerate(rows()["id"], 1))
 
 
 def test_each_document_is_shared_out(topics):

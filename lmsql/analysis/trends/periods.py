@@ -35,6 +35,12 @@ class Periods:
     rows: Source
     citations: Source | None = None
 
+    @property
+    def cited(self) -> Source | None:
+        """The citations by `period`."""
+        sources = {"periods": self.rows, "citations": self.citations}
+        return self.citations and relation("analysis/trends/period_citations", None, **sources)
+
 
 def parse_bin(given: str | float | None) -> Bin:
     if given is None or (typed := str(given).strip().lower()) in _NAMED_BINS:

@@ -63,8 +63,7 @@ class Rates:
             is_weighted=dictionary.is_weighted,
             is_grouped=timeline.groups is not None,
             prior=PRIOR_SAMPLES,
-            periods=periods and periods.rows,
-            citations=periods and periods.citations,
+            citations=periods and periods.cited,
         )
 
     def shares(self) -> Relation:

@@ -73,7 +73,7 @@ def _cut(name: str, pixels: float) -> str:
 
 def _lines(own: pl.DataFrame, axis: Axis) -> Chart:
     term = pl.col("label") if "label" in own else pl.lit("share")
-    rates = own.select("period", "low", "high", per_million="share", term=term)
+    rates = own.select("period", "^citation$", "low", "high", per_million="share", term=term)
     require(
         rates["term"].n_unique() <= len(COLOURS),
         f"A chart has lines for up to {len(COLOURS)} groups. Choose some with {option('where')}.",

@@ -79,7 +79,7 @@ def rates_chart(table: pl.DataFrame, axis: Axis, text: str, shares: pl.DataFrame
     """With a column `label`, each group has a line, and each term a panel."""
     table, terms = described(table, axis), table["term"].unique(maintain_order=True).to_list()
     names = [one_line(term) for term in terms]
-    is_grouped, top = "label" in table, None
+    is_grouped, scale = "label" in table, None
     if is_grouped and (axis.is_categories or table["label"].n_unique() > len(COLOURS)):
         label = pl.col("label").cast(pl.String).fill_null("")
         both = pl.format("{}: {}", "term", label) if len(terms) > 1 else label
@@ -105,8 +105,8 @@ def rates_chart(table: pl.DataFrame, axis: Axis, text: str, shares: pl.DataFrame
         parts, drawn = [table], [lines_with_bands(table, axis, _WIDTH, 300)]
     else:
         # Groups that have a panel each are to be compared, so they have one scale.
-        top = _top(table) if len(terms) == 1 else None
-        drawn = [lines_with_bands(own, axis, 300, 130, top=top, is_panel=True) for own in parts]
+        scale = (_bottom(table), _top(table)) if len(terms) == 1 else None
+        drawn = [lines_with_bands(own, axis, 300, 130, scale=scale, is_panel=True) for own in parts]
     whole = drawn[0]
     if len(drawn) > 1:
         titles = (panels.heading(one_line(own["term"][0]), "") for own in parts)
@@ -119,7 +119,11 @@ def rates_chart(table: pl.DataFrame, axis: Axis, text: str, shares: pl.DataFrame
     subtitle = f"The {'lines' if axis.is_categories else 'bands'} are 95% intervals"
     if len(drawn) > 1 and not axis.is_categories:
         subtitle = f"Uses per million words, by {axis.title}. {subtitle}"
-    is_cut = any((top or _top(own)) < max(own["high"].fill_null(0)) for own in parts)
+    scales = [scale or (_bottom(own), _top(own)) for own in parts]
+    is_cut = any(
+        ((own["low"] < bottom) | (own["high"] > top)).any()
+        for own, (bottom, top) in zip(parts, scales, strict=True)
+    )
     title = {
         "text": f"{f'“{names[0]}”' if len(names) == 1 else 'Rates'} in {one_line(text)}",
         "subtitle": subtitle + ", cut where they leave the scale" * is_cut + ".",
@@ -169,7 +173,15 @@ def _top(table: pl.DataFrame) -> float:
     usual = pl.min_horizontal(1.2 * high.quantile(0.5, "lower"), 3 * shown.max().replace(0, None))
     top = pl.max_horizontal(1.5 * shown.max(), usual)
     found = table.select(pl.when(high.max() > 1.3 * top).then(top).otherwise(high.max())).item()
+    if _bottom(table):
+        return float(max(found or 0, 0))
     return float(found or max(table["per_million"].fill_null(0)) or 1)
+
+
+def _bottom(table: pl.DataFrame) -> float:
+    """Where it starts, which is 0 unless a dictionary's weights make some rate negative."""
+    least = min(table["per_million"].fill_null(0), default=0)
+    return float(max(1.5 * least, min(table["low"].fill_null(least)))) if least < 0 else 0
 
 
 def lines_with_bands(
@@ -179,7 +191,7 @@ def lines_with_bands(
     height: int,
     *,
     lines: list[str] | None = None,
-    top: float | None = None,
+    scale: tuple[float, float] | None = None,
     is_panel: bool = False,
 ) -> Chart:
     """A line for each `term`. Those with the same `lines` give each the same colour.
@@ -187,7 +199,8 @@ def lines_with_bands(
     One of several panels leaves it to their subtitle to name the axes.
     """
     lines = lines or table["term"].unique(maintain_order=True).to_list()
-    short, top = fitted(map(one_line, lines), 170), top or _top(table)
+    short = fitted(map(one_line, lines), 170)
+    bottom, top = scale or (_bottom(table), _top(table))
     names, named, rows, alone = list(short.values()), _named_points(table), [], []
     for own in table.partition_by("term", maintain_order=True):
         places = [axis.place(period) for period in own["period"]]
@@ -214,7 +227,7 @@ def lines_with_bands(
             "per_million",
             title="per million words" if height > 80 else "per million",
             axis={"format": ",~r", "tickCount": min(max(height // 35, 2), 6)},
-            scale={"domain": [0, top], "nice": False},
+            scale={"domain": [bottom, top], "nice": False},
         )
         if is_panel:
             x, y = {**x, "title": None}, {**y, "title": None}
@@ -289,7 +302,7 @@ def _categories(table: pl.DataFrame, place: int) -> Chart:
     rows = table.select("per_million", "low", "high", *named).with_row_index("row").to_dicts()
     top, colour = _top(table), panels.colour_of(place)
     ticks = {"format": ",~r", "tickCount": 4}
-    scale = {"domain": [0, top], "nice": False}
+    scale = {"domain": [_bottom(table), top], "nice": False}
     x = quantity("per_million", title="per million words", axis=ticks, scale=scale)
     interval = {"type": "rule", "color": colour, "strokeWidth": 2, "clip": True}
     arrow = {**_ARROW, "angle": 90, "color": colour}

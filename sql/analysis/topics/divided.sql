@@ -12,6 +12,12 @@ select
     stability,
     if(ratio < margin, 0, ratio - margin) as low,
     if(ratio + margin > 1, 1, ratio + margin) as high
+{% if citations %}
+    , citation
+{% endif %}
 from {{ margins }} as margins
 inner join {{ topics }} as topics using (topic)
+{% if citations %}
+left join {{ citations }} as cited using (period)
+{% endif %}
 order by try_cast(label as double), label, topic, place, period

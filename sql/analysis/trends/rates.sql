@@ -61,12 +61,6 @@ select
 {% endif %}
 from events
 {% if citations %}
-left join (
-    select period, any_value(citation) as citation
-    from {{ periods }}
-    inner join {{ citations }} using (document)
-    group by period
-    having count(*) = 1
-) as cited using (period)
+left join {{ citations }} as cited using (period)
 {% endif %}
 order by try_cast(label as double), label, events.term, place
