@@ -42,7 +42,7 @@ LABELS = {
     "add.append": "Or add them to",
     "add.name": "Join them under one name",
     "annotate.model": "spaCy pipeline",
-    "collocates.against": "Other text",
+    "classify.all_text": "Learn from all, however unequal",
     "classify.label": "Their label",
     "classify.method": "Judge by",
     "classify.train": "Learn from",
@@ -84,7 +84,7 @@ LABELS = {
     "subset.part": "Name of the part",
     "subset.where": "Filter in SQL",
     "topics.by": "Trend by",
-    "topics.count": "Topics",
+    "topics.count": "Number of topics",
     "topics.passage": "Words in a passage",
     "topics.save": "Name",
     "topics.seed": "Seed",
@@ -127,6 +127,7 @@ _PLACES = {
     "topics": "“Topics” under Explore",
     "train": "“Train a model”",
 }
+_OTHER_DOCUMENTS = {"against_where", "train_where"}
 _OF_DUCKDB = re.compile(r"\b(?:Binder|Parser|Catalog|Conversion|Invalid Input|Permission) Error: ")
 
 
@@ -197,6 +198,8 @@ def with_labels(message: str, command: str = "") -> str:
             text = next((each for key, each in LABELS.items() if key.endswith(f".{name}")), "")
         if text == LABELS["where"]:  # Its value is SQL that the user never saw.
             return f"the choice of “{text}”"
+        if name in _OTHER_DOCUMENTS:
+            return "the choice of the other text's documents"
         text = f"“{text}”" if text else f"the command line's “{name.replace('_', ' ').strip()}”"
         return text + ("" if value in ("", "True") else " set to " + value.strip('"'))
 
@@ -215,5 +218,7 @@ def blaming(command: str, *otherwise: str) -> Iterator[None]:
     except LmsqlError as error:
         named = (_field(command, name) for name in parameters_in(error.message))
         fields = [*filter(label, named)] or otherwise
+        if not _OTHER_DOCUMENTS.isdisjoint(parameters_in(error.message)):
+            fields = [*fields, "b.where"]
         fields = ["where" if label(each) == LABELS["where"] else each for each in fields]
         raise FieldError(with_labels(error.message, command), *fields) from error

@@ -5,7 +5,6 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import groupby
 from pathlib import Path
 
 import polars as pl
@@ -26,19 +25,22 @@ from lmsql.readers.tables.dictionaries import dictionary_of, read_dictionary
 KINDS = {"dictionary": DICTIONARY, "aliases": ALIASES}
 # A list of no more rows can be edited on the page, and is spelled out in the history.
 MOST_TYPED = 300
-_WEIGHTED = re.compile(r"(.+?)\s*=\s*([-+]?\d*\.?\d+)")
+_WEIGHTED = re.compile(r"(.+?)\s*=\s*([-+]?\d*\.?\d+(?:e[-+]?\d+)?)")
+_IN_THE_SYNTAX = re.compile(r"[:,;=()\t\n]")
+_WITH_TYPE = re.compile(r"(.+?)\s*\((\w+)\)")
 
 
 def keep(session: Session, name: str, kind: str, file: str, typed: str, replace: bool) -> DataFrame:
     """The `file` is an upload in the current folder. With none, what was `typed` is read."""
     file = file or _written(name, kind, typed)
+    rows: list[tuple[str, str, object]]
     if kind == "dictionary":
         categories, listed = read_dictionary(file)
         rows = [(categories[number], term, weight) for number, term, weight in listed]
     else:
         pairs, types = read_aliases(file)
         pairs += [(each, each) for each in types if each not in dict(pairs)]
-        rows = [(each, alias, types.get(each)) for each, alias in pairs]  # type: ignore[misc]
+        rows = [(each, alias, types.get(each)) for each, alias in pairs]
     columns, tables = KINDS[kind], None
     if len(rows) <= MOST_TYPED:
         spelled = ",\n".join(f"    ({literal(list(row))})" for row in rows)
@@ -69,12 +71,14 @@ def _rows(name: str, kind: str, typed: str) -> Iterator[tuple[str, str, str | No
         group, terms = (head.strip(), terms) if colon else (group, line)
         if not group:
             raise UsageError(f"Begin the line '{line[:40]}' with a name and a colon.")
-        for term in filter(None, map(str.strip, terms.split(","))):
-            weighted = _WEIGHTED.fullmatch(term)
-            if kind == "aliases":
-                yield group, term, None
-            else:
-                yield (group, weighted[1], weighted[2]) if weighted else (group, term, "1")
+        listed = [*filter(None, map(str.strip, terms.split(",")))]
+        if kind == "dictionary":
+            weighted = (_WEIGHTED.fullmatch(each) or (None, each, "1") for each in listed)
+            yield from ((group, each[1], each[2]) for each in weighted)
+        elif with_type := _WITH_TYPE.fullmatch(group):
+            yield from ((with_type[1], each, with_type[2]) for each in listed or [with_type[1]])
+        else:
+            yield from ((group, each, None) for each in listed)
 
 
 def stored(session: Session) -> dict[str, dict[str, str]]:
@@ -90,17 +94,16 @@ def stored(session: Session) -> dict[str, dict[str, str]]:
 
 
 def _as_typed(session: Session, name: str, kind: str) -> str:
-    lines = []
-    for group, rows in groupby(saved_list(session, name, KINDS[kind]) or [], lambda row: row[0]):
-        terms = []
-        for _, term, extra in rows:
-            weight = re.sub(r"\.0*$", "", extra or "1")
-            terms.append(term if weight == "1" else f"{term}={weight}")
-            is_read_back = weight == "1" or _WEIGHTED.fullmatch(terms[-1])
-            if not (term and is_read_back) or re.search(r"[:,;=\t\n]", group + term):
-                return ""
-        lines.append(f"{group}: {', '.join(terms)}")
-    return "\n".join(lines)
+    rows, lines = saved_list(session, name, KINDS[kind]) or [], dict[str, list[str]]()
+    if any(not term or _IN_THE_SYNTAX.search(group + term) for group, term, _ in rows):
+        return ""
+    for group, term, extra in rows:
+        if kind == "aliases":
+            lines.setdefault(f"{group} ({extra})" if extra else group, []).append(term)
+        else:
+            weight = (extra or "1").removesuffix(".0")
+            lines.setdefault(group, []).append(term if weight == "1" else f"{term}={weight}")
+    return "\n".join(f"{head}: {', '.join(terms)}" for head, terms in lines.items())
 
 
 def categories(session: Session, name: str) -> list[str]:

@@ -104,7 +104,7 @@ def test_a_count_opens_that_many_lines(served, query, panel):
 
 
 ANSWERS = [
-    ("text=letters&ask=words&group_by=author", "author ann"),
+    ("text=letters&ask=words&group_by=author", "for each author"),
     ("text=letters&ask=phrases&against=lighthouse", "of letters, against lighthouse"),
     ("text=letters&ask=rising&by=year&bin=5", "Kendall"),
     ("text=story&ask=names", "Felix"),
@@ -185,7 +185,8 @@ def test_an_echo_and_a_passage_open_their_places(served):
         ("ask=changes&against=letters&b.in.{sql}=1", "no column named"),
         ("ask=measures&sort={sql}", "no order named"),
         ("ask=changes&against=letters", "Both sides are the same"),
-        ("ask=topics&count=1", "“Topics” must be from 2"),
+        ("ask=echoes&against=letters&b.from.year=2000", "meets the choice of the other text's doc"),
+        ("ask=topics&count=1", "“Number of topics” must be from 2"),
         ("ask=nothing", "no question named"),
     ],
     ids=lambda each: each[:36],
@@ -236,7 +237,9 @@ def test_a_long_or_odd_list_is_kept_whole_and_not_offered_for_editing(db, keep, 
 
 def test_bare_words_are_one_category_and_aliases_need_a_name(keep):
     assert keep("glad\nmerry") == [("mine", "glad", 1), ("mine", "merry", 1)]
-    assert keep("Felix: friend", "aliases") == [("Felix", "friend", None)]
+    typed = "Felix: friend\nSafie (person): Safie"
+    assert keep(typed, "aliases") == [("Felix", "friend", None), ("Safie", "Safie", "person")]
+    assert keep("Safie (person):", "aliases") == [("Safie", "Safie", "person")]
     with pytest.raises(LmsqlError, match="with a name and a colon"):
         keep("friend", "aliases")
 
@@ -262,7 +265,7 @@ def test_a_form_names_no_file_and_asks_before_it_replaces(fresh, file):
     db, server = fresh
     private, own = str(file("category,term\nsea,salt\n", "private.csv")), {"text": "letters"}
     for name, fields, refusal in [
-        ("list", {"kind": "dictionary", "files": private, "file": private}, "Type or paste"),
+        ("list", {"kind": "dictionary", "file": private}, "Type or paste"),
         ("list", {"kind": "dictionary", "typed": "a: b", "save": "../k"}, "name"),
         ("measure", {"dictionary": private}, "no saved table named"),
         ("topics", {"text": private}, "no text named"),

@@ -52,7 +52,8 @@ def names(study: Study) -> list[Panel]:
         "list",
         "Names",
         naming,
-        note="A count takes in possessives and aliases. A name opens a search for it as written.",
+        note="The types are a tagger's guesses. A count takes in possessives and aliases, "
+        "so a search for the name may find fewer.",
         columns=("name", "type", "count", "documents"),
         meanings={"documents": IN_DOCUMENTS},
         links=links,
@@ -95,13 +96,13 @@ def topics(study: Study) -> list[Panel]:
             "topic": "Its number, from the largest. It leads to the topic's best passages.",
             "period": "A value of the column, or the start of a bin.",
             "share": "The part of the text that the topic takes up.",
-            "low": "The lower end of a 95% interval on the share.",
+            "low": "The lower end of a 95% interval on the share, in percent.",
             "words": "The words that weigh most in it.",
             "stability": "The share of those words that come back together in half of the "
             "passages. A topic with little may be chance.",
         },
         links=lambda row: dict.fromkeys(("topic", "words"), f"#topic-{row['topic']}"),
-        divided=lambda table: {"": table.with_columns(pl.col("^(low|high)$") * 100)},
+        divided=lambda table: _with_periods_cited(table.with_columns(pl.col("^(low|high)$") * 100)),
         draws_itself=by is not None,
     )
     passages = study.panel(
@@ -137,9 +138,6 @@ def dictionary(study: Study) -> list[Panel]:
         points = described(table, Axis(by) if by else Axis.of(None, BINS))
         return {row["description"]: in_period(row) for row in points.to_dicts()}
 
-    def named(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
-        return {"": table.with_columns(period="citation") if period_citations(table) else table}
-
     shown: dict[str, Any] = {
         "subject": f"of {listed} in {study.subject}",
         "asks": "dictionary",
@@ -168,12 +166,16 @@ def dictionary(study: Study) -> list[Panel]:
         columns=("term", "period", *figures),
         headings={"term": "category", "period": by or "part"},
         links=lambda row: {_uses(row): in_period(row)},
-        divided=named,
+        divided=_with_periods_cited,
         marks=marks,
         draws_itself=len(view.db.categories(listed)) <= MOST_PANELS,
         **shown,
     )
     return [totals, trend]
+
+
+def _with_periods_cited(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    return {"": table.with_columns(period="citation") if period_citations(table) else table}
 
 
 def _uses(row: Row) -> str:

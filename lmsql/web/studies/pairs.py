@@ -10,7 +10,7 @@ from lmsql.web.studies.study import MOST_ROWS, OTHER, Study, place_of, reading
 from lmsql.web.views import TOO_MANY, Call, Panel, Row
 
 ECHOES = 20
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(r"(\w+)")
 
 
 def changes(study: Study) -> list[Panel]:
@@ -53,24 +53,22 @@ def echoes(study: Study) -> list[Panel]:
             shared.but(top=study.top("overlap", ECHOES)),
             whole=shared.but(top=TOO_MANY),
             subject=f"in {study.both}",
-            note="Rare words count most. Those that are in both passages are marked.",
+            note="Those with the rarest words come first. A word that only one has is marked.",
             template="echoes",
             links=lambda row: {
                 "text": reading(study.text, at=row["sentence"]),
                 "against_text": reading(other, at=row["against_sentence"]),
             },
-            details=lambda _: {"in_both": _in_both, "texts": (study.text, other)},
+            details=lambda _: {"differing": _differing, "texts": (study.text, other)},
         )
     ]
 
 
-def _in_both(passage: str, other: str) -> list[tuple[int, int]]:
-    """Where a passage has words of the other. Those with only spaces between are one stretch."""
-    known, spans = set(_WORD.findall(other.casefold())), list[tuple[int, int]]()
-    for word in (each for each in _WORD.finditer(passage) if each[0].casefold() in known):
-        is_joined = spans and passage[spans[-1][1] : word.start()].isspace()
-        spans.append((spans.pop()[0] if is_joined else word.start(), word.end()))
-    return spans
+def _differing(passage: str, other: str) -> list[tuple[str, bool]]:
+    """The passage in pieces, each with whether it is a word that the other lacks."""
+    known = set(_WORD.findall(other.casefold()))
+    pieces = enumerate(_WORD.split(passage))
+    return [(piece, k % 2 == 1 and piece.casefold() not in known) for k, piece in pieces]
 
 
 def _overlap(study: Study, other: str, shared: Call) -> Panel:
@@ -134,7 +132,7 @@ def labels(study: Study) -> list[Panel]:
         study.panel(
             "list",
             f"The likeliest {label}",
-            study.call("classify", **options, method=view.value("classify.method")),
+            study.call("classify", **options, **view.options("classify", "method", "all_text")),
             subject=f"in {study.subject}, learnt from {view.subject(study.other, OTHER)}",
             note="The likeliest is always one of those that it learnt, even if none of them fits.",
             columns=(

@@ -92,7 +92,11 @@ class Study:
 
         def tables(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
             groups = [*by_column("label")(table).items()][:MOST_GROUPS]
-            return {f"{self.group_by} {label}": rows for label, rows in groups}
+            if self.group_by != "document":
+                return dict(groups)
+            numbers = pl.DataFrame({"document": [int(label) for label, _ in groups]})
+            places = self.cited(numbers, {"document": self.text})[place_of("document")]
+            return dict(zip(places, (rows for _, rows in groups), strict=True))
 
         def details(table: pl.DataFrame) -> dict[str, object]:
             groups = table["label"].n_unique()

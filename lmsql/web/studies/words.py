@@ -1,5 +1,7 @@
 """Questions about a text's words: the commonest, its phrases, those that rise, and those alike."""
 
+import polars as pl
+
 from lmsql.web.fields import FieldError
 from lmsql.web.studies.study import Study
 from lmsql.web.views import TOO_MANY, Panel, Row
@@ -77,7 +79,10 @@ def rising(study: Study) -> list[Panel]:
                 "significant": "Whether so steady a trend is unlikely by chance.",
             },
             links=links,
-            draws_itself=True,
+            divided=lambda table: {
+                "Rising": table.filter(pl.col("tau") >= 0),
+                "Falling": table.filter(pl.col("tau") < 0).reverse(),
+            },
         )
     ]
 
