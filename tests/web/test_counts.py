@@ -11,6 +11,7 @@ import pytest
 from workbench import serving
 
 import lmsql
+from lmsql.analysis.search.alternatives import alternatives
 from lmsql.web import tasks
 from lmsql.web.screens import SCREENS
 from lmsql.web.served import Served
@@ -33,6 +34,7 @@ OWN_LINKS = """(links) => links.filter((link) => !link.closest("[data-panel]"))
     .map((link) => link.getAttribute("href"))"""
 BESIDE = {"counts count", "trend count", "trend chart", "collocates count"}
 TREND = {"trend count", "trend chart"}
+SCATTER = {"scatter count", "scatter chart"}
 # Pages that need a form filled in, with the kinds of count that each must have.
 ASKED = {
     "/search?text=addresses&q=slavery&by=date&bin=decade": BESIDE,
@@ -49,10 +51,15 @@ ASKED = {
     '/search?text=frankenstein&q=<s>+"but|yet"+x:"i|he"?&cql=1': BESIDE,
     "/search?text=pud&q=said": {*BESIDE, "sketch count"},
     "/search?text=pud&q=year&unit=lemma&to.document=300": {*BESIDE, "sketch count"},
-    "/compare?a=frankenstein&b=papers": {"keywords frankenstein", "keywords papers"},
-    "/compare?a=papers&by=author": set(),
+    "/compare?a=frankenstein&b=papers&n=2": {*SCATTER, "keywords frankenstein", "keywords papers"},
+    "/compare?a=papers&by=author&to.number=60": {*SCATTER, "keywords count", "keywords elsewhere"},
+    "/compare?a=papers&in.author=jay&b=papers&b.except.author=jay&unit=lemma": SCATTER,
+    "/explore?text=papers&ask=words&n=3&group_by=author&from.number=50": {"words count"},
+    "/explore?text=papers&ask=phrases&against=frankenstein": {"phrases count"},
+    "/explore?text=papers&ask=changes&against=frankenstein&word=power": set(),
+    "/explore?text=papers&ask=dictionary&dictionary=themes&by=number&bin=20": TREND,
     "/texts?text=papers&in.author=jay": {"words count"},
-    "/read?text=papers&q=powers&in.author=madison": set(),
+    "/read?text=papers&q=powers&in.author=madison": {"passage text"},
     "/models?sentence=I+was+not&after=I+was&word=not&text=papers": {"arithmetic count"},
 }
 # A longer download would only make the test slow.
@@ -67,6 +74,8 @@ def library(data, tmp_path_factory):
     db.add("papers", data / "federalist.csv")
     db.add("pud", data / "treebanks" / "en-pud.conllu")
     db.train("kn3", "frankenstein")
+    themes = "('war', 'arm*', null), ('war', 'standing armies', null), ('law', 'court', null)"
+    db.sql(f"select * from (values {themes}) as listed (category, term, weight)", save="themes")
     with serving(db) as server:
         yield server
 
@@ -126,6 +135,7 @@ def in_a_browser(test):
 @pytest.mark.parametrize("address", ASKED)
 def test_each_kind_of_count_opens_that_many_lines(crawler, address):
     kinds = crawler.kinds_on(address)
+    print(kinds)
     assert kinds and kinds >= ASKED[address]
     assert crawler.page.locator(".failure").all_inner_texts() == []
 
@@ -139,6 +149,7 @@ def test_so_does_each_count_on_the_pages_that_a_screen_offers(crawler):
         offered = crawler.page.locator(f'main a[href^="/{screen}?"]').evaluate_all(OWN_LINKS)
         for address in dict.fromkeys(offered):
             met |= {f"{screen} {kind}" for kind in crawler.kinds_on(address)}
+    print(met)
     assert met >= {"texts words count", *(f"search {kind}" for kind in BESIDE)}
 
 
@@ -212,6 +223,11 @@ def test_a_phrase_that_the_text_has_is_read_as_one_and_says_so(served):
     assert "<strong>30 matches" in page and "Read as one phrase" in page
     assert matches(served, link(page, "Search for any of these")) == 120
     assert "in.author=bob" in re.search(r'href="(/read[^"]*)"', page)[1]
+
+
+def test_a_number_is_not_read_as_two():
+    assert alternatives("1,000") == []
+    assert alternatives("1,000 or 1850,1860") == ["1,000", "1850", "1860"]
 
 
 def test_a_bad_pattern_gets_advice_about_a_shell_only_in_one(served, cli, shelf):

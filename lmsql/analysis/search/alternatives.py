@@ -10,7 +10,8 @@ from lmsql.core.choices import Punctuation, TokenSelection, Unit
 from lmsql.corpus.texts import Text
 from lmsql.engine.session import Session
 
-_BETWEEN = re.compile(r"(?i)\s*[,|，、]\s*(?:or\s+)?|\s+or\s+")
+# The comma in 1,000 is part of a number.
+_BETWEEN = re.compile(r"(?i)\s*(?!(?<=\d),\d{3}\b)[,|，、]\s*(?:or\s+)?|\s+or\s+")
 # A few words, and no quotes or brackets. Anything longer is more likely a clause of a quotation.
 _WORD = r"\**\w[^\s\"“”\[\]<>()]*"
 _SHORT_PHRASE = re.compile(rf"{_WORD}(?:\s+{_WORD}){{0,2}}")

@@ -25,8 +25,8 @@ class Found:
     search: Search
     matches: Relation
     query: Query | None
-    # The parameter that narrows the matches, as a message names it.
-    narrowed_by: str = ""
+    # What narrows the matches, in words that follow "No match".
+    condition: str = ""
     # A pair runs from a match to its collocate, and has no labels.
     are_pairs: bool = False
 
@@ -37,12 +37,12 @@ class Found:
 
     def report(self, matches: Source) -> int:
         """Say why there are none. Returns how many there are."""
-        if self.query and not self.narrowed_by:
+        if self.query and not self.condition:
             return self.query.report(matches)
         engine = self.search.text.session.engine
         total = int(engine.row(relation("engine/row_count", rows=matches))["row_count"])
         if not total and (not self.query or self.query.report()):
-            notice(f"No match is left by {self.narrowed_by}.")
+            notice(f"No match {self.condition}.")
         return total
 
 
@@ -94,7 +94,7 @@ class Counted:
         if self.value is not None:
             valued = search.values(selection.unit, text.session.reused(search.matches()))
             matches = relation("analysis/search/with_value", valued=valued, value=self.value)
-            return Found(search, matches, query, option("value", self.value))
+            return Found(search, matches, query, f"is counted as '{self.value}'")
         if self.period is not None:
             from lmsql.analysis.trends.timeline import Timeline
 
@@ -102,7 +102,7 @@ class Counted:
             periods = None if self.by == POSITION else periods_of(whole, self.by, self.bin)
             timeline = Timeline(text, selection, periods, self.bins or BINS)
             matches = timeline.in_period(search.matches(), str(self.period))
-            return Found(search, matches, query, option("period", self.period))
+            return Found(search, matches, query, f"is in the period {self.period}")
         return Found(search, search.matches(), query)
 
     def _in_windows(
@@ -116,7 +116,7 @@ class Counted:
                 f"A mark ends the window. {option('punctuation', 'drop')} passes over marks, as "
                 f"{invocation('collocates')} does by default."
             )
-        return Found(query.search, pairs, query, option("near", word), are_pairs=True)
+        return Found(query.search, pairs, query, f"is near '{word}'", are_pairs=True)
 
     def _linked(
         self, text: Text, typed: str, selection: TokenSelection, cql: bool, word: str
@@ -133,8 +133,7 @@ class Counted:
                 f"Both words are taken as typed. {option('unit', 'lemma')} takes all their forms, "
                 f"as {invocation('sketch')} does by default."
             )
-        named = f"{option('near', word)} with {option('relation', name)}"
-        return Found(search, pairs, None, named, are_pairs=True)
+        return Found(search, pairs, None, f"has the relation {name} to '{word}'", are_pairs=True)
 
 
 def sampled(matches: Source, size: int, seed: int, by_label: bool) -> Relation:

@@ -211,6 +211,7 @@ class _Search:
             columns=("word", "count", "log_dice", "count_against", "log_dice_against"),
             headings=headings,
             defines_columns=True,
+            rounds=True,
             links=links,
         )
 

@@ -74,7 +74,7 @@ def test_a_trends_periods_divide_the_matches(db, file, options):
 
 def test_a_period_that_has_no_match_is_not_said_of_the_word(talk, cli):
     result = cli("concordance", "talk", "yet", "--period", "1")
-    assert "No match is left by --period 1." in result.err
+    assert result.err == "No match is in the period 1.\n"
 
 
 @pytest.mark.parametrize(
