@@ -34,6 +34,7 @@ LABELS = {
     "group_by": "How to compare",
     "language": "Language",
     "metadata": "A sheet of metadata, a row for each file",
+    "punctuation": "Punctuation",
     "segment": "A sentence is",
     "text_column": "A table's column of text",
     "turns": "A document for each turn, with its speaker",
@@ -46,6 +47,7 @@ LABELS = {
     "classify.label": "Their label",
     "classify.method": "Judge by",
     "classify.train": "Learn from",
+    "concordance.across": "Over a sentence's end",
     "concordance.phrase": "Word, phrase or pattern",
     "concordance.sample": "Sample",
     "concordance.sort": "Sort by",
@@ -189,8 +191,9 @@ def with_labels(message: str, command: str = "") -> str:
         if name == COMMAND:
             wanted, _, options = invoked(value)
             is_here = wanted in _PLACES and all(label(f"{wanted}.{each}") for each in options)
-            named = "".join(f" with “{each.replace('_', ' ')}”" for each in options)
-            return _PLACES[wanted] if is_here else f"the command line's “{wanted}”{named}"
+            names = (label(f"{wanted}.{e}") if is_here else e.replace("_", " ") for e in options)
+            place = _PLACES[wanted] if is_here else f"the command line's “{wanted}”"
+            return place + "".join(f" with “{each}”" for each in names)
         if name == "top" and value:  # As in "top=0 shows them all."
             return "a download"
         text = label(_field(command, name))

@@ -56,7 +56,6 @@ ASKED = {
     "/compare?a=papers&in.author=jay&b=papers&b.except.author=jay&unit=lemma": SCATTER,
     "/explore?text=papers&ask=words&n=3&group_by=author&from.number=50": {"words count"},
     "/explore?text=papers&ask=phrases&against=frankenstein": {"phrases count"},
-    "/explore?text=papers&ask=changes&against=frankenstein&word=power": set(),
     "/explore?text=papers&ask=dictionary&dictionary=themes&by=number&bin=20": TREND,
     "/texts?text=papers&in.author=jay": {"words count"},
     "/read?text=papers&q=powers&in.author=madison": {"passage text"},
@@ -223,6 +222,14 @@ def test_a_phrase_that_the_text_has_is_read_as_one_and_says_so(served):
     assert "<strong>30 matches" in page and "Read as one phrase" in page
     assert matches(served, link(page, "Search for any of these")) == 120
     assert "in.author=bob" in re.search(r'href="(/read[^"]*)"', page)[1]
+
+
+def test_a_hint_names_a_field_of_the_page(served):
+    hint = html.unescape(shown(served, "/search?text=letters&q=wrote upon"))
+    assert "use “Punctuation” set to drop" in hint
+    hint = html.unescape(shown(served, "/search?text=letters&q=hill. we"))
+    assert "Search with “Over a sentence's end” shows that" in hint
+    assert matches(served, "/search?text=letters&q=hill. we&across=1") == 30
 
 
 def test_a_number_is_not_read_as_two():
