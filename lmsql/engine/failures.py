@@ -31,13 +31,15 @@ def reworded(remedy: str) -> Iterator[None]:
     except duckdb.Error as error:
         if ours := _OF_A_FUNCTION.search(str(error)):
             raise LmsqlError(ours[1].partition("\n\nAt:")[0].strip()) from error
+        if drop := _DROP.search(cause := _cause(error)):
+            raise LmsqlError(cause.replace(drop[0], invocation("drop", drop[1]))) from error
         if re.search("No space left|not enough space on the disk", str(error)):
             remedy = (
                 f"Free some disk space, or give {option('warehouse')} a folder on a larger disk."
             )
         elif _OF_A_FILE.search(str(error).partition("\n\nLINE ")[0]):
             remedy = CHECK
-        raise LmsqlError(f"{_cause(error)}\n{remedy}".strip()) from error
+        raise LmsqlError(f"{cause}\n{remedy}".strip()) from error
     except RuntimeError as error:
         if isinstance(error.__cause__, KeyboardInterrupt) or "interrupted" in str(error):
             raise KeyboardInterrupt from None
@@ -55,5 +57,4 @@ def from_stream(message: str) -> duckdb.Error:
 def _cause(error: duckdb.Error) -> str:
     """The message and its suggestions on one line, without the excerpt of the query."""
     lines = str(error).partition("\n\nLINE ")[0].splitlines()
-    cause = " ".join(line.strip() for line in lines[:3] if line.strip())
-    return _DROP.sub(lambda advice: invocation("drop", advice[1]), cause)
+    return " ".join(line.strip() for line in lines[:3] if line.strip())

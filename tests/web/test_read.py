@@ -214,12 +214,24 @@ def test_a_model_is_scored_on_the_chosen_documents(db, file):
     assert len(Shown(served, address, "search", "lines").all("<mark>(.*?)</mark>")) == 2
 
 
+def test_a_models_counts_open_lines_by_its_own_unit(db, file):
+    db.add("c", file("The cat, sat. The cats sit. The cat sits. A b c d e f g h i j."))
+    db.train("m", "c", smoothing="mle", unit="lemma", punctuation="drop")
+    served = Served(db.path, db.limits)
+    shown = Shown(served, "?model=m&word=sit&after=the+cat", "models", "arithmetic")
+    address = shown.all('href="([^"]*)">3<')[-1]
+    lines = Shown(served, address, "search", "lines").all("<mark>(.*?)</mark>")
+    assert lines == ["The cat, sat", "The cats sit", "The cat sits"]
+    assert "there are more" not in Shown(served, "?model=m&sentence=The", "models", "next").html
+    db.add("c", file("The cat sat.", "more.txt"), append=True)
+    assert "/search" not in Shown(served, "?model=m&word=sit", "models", "arithmetic").html
+
+
 def test_a_query_on_a_damaged_text_advises_no_command(tea):
     next(tea.path.glob("data/*/sentences*.parquet")).write_bytes(b"damaged")
     with pytest.raises(LmsqlError) as refusal:
         Shown(Served(tea.path, tea.limits), "?q=from sentences", "sql", "result")
-    assert "Restore the file, or “Remove”" in with_labels(refusal.value.message)
-    assert "lmsql drop" not in refusal.value.message
+    assert with_labels(refusal.value.message).endswith("or “Remove” and make it again.")
 
 
 @pytest.fixture(scope="module")

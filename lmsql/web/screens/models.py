@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import polars as pl
 
-from lmsql.core.choices import Smoothing
+from lmsql.core.choices import Punctuation, Smoothing, Unit
 from lmsql.engine.render import literal
 from lmsql.output.surprise import SHADE_NAMES, pieces, shade_of
+from lmsql.storage.entries import Model
 from lmsql.web.fields import FieldError
 from lmsql.web.views import TOO_MANY, Page, Panel, Row, View, address, call, corpus_of, search_for
 
@@ -149,13 +151,25 @@ def _surprise(view: View, models: list[str], k: int, typed: str) -> Panel:
     )
 
 
+def _as_counted(entry: Model) -> dict[str, Any]:
+    """For a search that reads tokens as the model does."""
+    unit, marks = entry.selection.unit, entry.selection.punctuation
+    return {
+        "unit": None if unit is Unit.WORD else unit,
+        "punctuation": marks if marks is Punctuation.DROP else None,
+    }
+
+
 def _arithmetic(view: View, model: str, word: str, trained_on: str | None) -> Panel:
-    after = view.given.get("after", "")
+    after, entry = view.given.get("after", ""), view.db.manifest().model(model)
+    # The counts are of the text as it was then.
+    is_as_trained = trained_on and view.size(trained_on, "tokens") == entry.source.get("tokens")
 
     def links(row: Row) -> dict[str, str | None]:
         ngram = row.get("ngram") or "<"
-        is_in_the_text = trained_on and row.get("count") and "<" not in ngram
-        return {"count": search_for(str(trained_on), ngram) if is_in_the_text else None}
+        if not (is_as_trained and row.get("count") and "<" not in ngram):
+            return {}
+        return {"count": search_for(str(trained_on), ngram, **_as_counted(entry))}
 
     def shown(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
         return {"": table.drop("word", "share", "handed_down", "lower", strict=False)}
@@ -205,6 +219,7 @@ def _next_words(view: View, model: str, typed: str, trained_on: str | None) -> P
         whole=predict.but(top=TOO_MANY),
         note=f"After “{begun}”." if begun else "At the start of a sentence.",
         subject=f"by {model}",
+        template="next_words",
         divided=lambda table: {"": table.filter(pl.col("probability") > 0)},
         details=details,
         links=links,
@@ -213,10 +228,14 @@ def _next_words(view: View, model: str, typed: str, trained_on: str | None) -> P
 
 def _on_a_text(view: View, model: str, rivals: list[str], text: str) -> list[Panel]:
     where, subject, chosen = view.where(text), view.subject(text), view.chosen()
+    manifest = view.db.manifest()
+    entry, corpus = manifest.model(model), manifest.corpus(corpus_of(text))
+    # Else the model counts tokens of its own, which no search finds.
+    is_read_alike = set(entry.tokenizer.differences(corpus.tokenizer)) <= {"segment"}
 
     def links(row: Row) -> dict[str, str | None]:
-        is_word = not row["word"].startswith("<")
-        lines = view.lines(text, row["word"]) if is_word else None
+        is_word = is_read_alike and not row["word"].startswith("<")
+        lines = view.lines(text, row["word"], **_as_counted(entry)) if is_word else None
         return dict.fromkeys(("word", "count"), lines)
 
     scores = ("perplexity", "perplexity_known", "predictions", "oov", "zeros")

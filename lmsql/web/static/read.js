@@ -9,36 +9,6 @@ const isNarrow = matchMedia("(max-width: 56rem)");
 
 // The place
 
-// The places that read.js keeps, by text and choice of documents. They only complete links, so an
-// address always shows the same page.
-function keptPlaces() {
-  try {
-    return new Map(JSON.parse(localStorage.getItem("lmsql-places")));
-  } catch {
-    return new Map();
-  }
-}
-
-function textAt(address) {
-  const own = [...new URL(address, location).searchParams].filter(([name]) => name === "text" || name.includes("."));
-  return new URLSearchParams(own.sort()).toString();
-}
-
-// Null takes a name out.
-function withQuery(path, changes) {
-  const address = new URL(path, location);
-  for (const [name, value] of Object.entries(changes)) {
-    if (value === null) address.searchParams.delete(name);
-    else address.searchParams.set(name, value);
-  }
-  return address.pathname + address.search;
-}
-
-function atKeptPlace(address) {
-  if (/[?&](sentence|at|document)=/.test(address)) return address;
-  return withQuery(address, { sentence: keptPlaces().get(textAt(address)) ?? null });
-}
-
 function keepPlace(sentence, inAddress) {
   const address = withQuery(location, { text: book.dataset.text, sentence, document: null });
   if (inAddress) history.replaceState(null, "", address);
@@ -62,7 +32,7 @@ function keepPlace(sentence, inAddress) {
 
 // The first sentence that starts in sight, or the one that fills the screen.
 function sentenceInSight() {
-  const edge = parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop) - 2;
+  const edge = parseFloat(getComputedStyle(book.querySelector(".leaf")).scrollMarginTop) - 2;
   const starts = all("[data-sentence]").filter((each, k, spans) => each.dataset.sentence !== spans[k - 1]?.dataset.sentence);
   const above = starts.findLast((each) => each.getBoundingClientRect().top < edge);
   const next = starts[starts.indexOf(above) + 1];

@@ -73,9 +73,6 @@ async function follow(panel) {
   }
   all("[data-marks]", panel).forEach(linkMarks);
   panel.dispatchEvent(new Event("filled", { bubbles: true }));
-  if (performance.getEntriesByType("navigation")[0]?.type === "navigate") {
-    panel.querySelector("#here")?.scrollIntoView({ block: "center" });
-  }
 }
 
 // One after another, so that a page keeps few workers; but a slow panel holds up no other for long.
@@ -182,18 +179,38 @@ function setUpSides(form) {
   }
 }
 
-function setUpSelection(link) {
-  document.addEventListener("selectionchange", () => {
-    const words = getSelection().toString().trim().replace(/\s+/g, " ");
-    const isInText = document.querySelector("article")?.contains(getSelection().anchorNode);
-    link.hidden = !isInText || !words || words.length > 80;
-    link.textContent = `Search for “${words}”`;
-    link.href = withSecret(`${link.dataset.search}&${new URLSearchParams({ q: words })}`);
-  });
+// The places that read.js keeps, by text and choice of documents. They only complete links, so an
+// address always shows the same page.
+function keptPlaces() {
+  try {
+    return new Map(JSON.parse(localStorage.getItem("lmsql-places")));
+  } catch {
+    return new Map();
+  }
 }
 
+function textAt(address) {
+  const own = [...new URL(address, location).searchParams].filter(([name]) => name === "text" || name.includes("."));
+  return new URLSearchParams(own.sort()).toString();
+}
+
+// Null takes a name out.
+function withQuery(path, changes) {
+  const address = new URL(path, location);
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === null) address.searchParams.delete(name);
+    else address.searchParams.set(name, value);
+  }
+  return address.pathname + address.search;
+}
+
+function atKeptPlace(address) {
+  if (/[?&](sentence|at|document)=/.test(address)) return address;
+  return withQuery(address, { sentence: keptPlaces().get(textAt(address)) ?? null });
+}
+
+for (const link of all('a[href^="/read?"]')) link.setAttribute("href", atKeptPlace(link.getAttribute("href")));
 addSecret(document);
 rememberSecret();
 all("#sides").forEach(setUpSides);
-all("#selected").forEach(setUpSelection);
 document.addEventListener("DOMContentLoaded", loadPanels);
