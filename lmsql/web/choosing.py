@@ -62,8 +62,9 @@ class Choice:
     def brief(self) -> str:
         """For a legend. Names and years need no column beside them."""
         typed = [*self.values, *self.excluded, *filter(None, (self.first, self.last))]
-        is_plain = all(_PLAIN.match(each) and each not in ("true", "false") for each in typed)
-        said = self._said("", "not ")
+        named = [each for each in typed if each != BLANK] or typed
+        is_plain = all(_PLAIN.match(each) and each not in ("true", "false") for each in named)
+        said = self._said("", "all but " if is_plain else "not ")
         if self.first and self.last:
             said = said.replace(f"from {self.first} to ", f"{self.first}–")
         return said if is_plain else f"{self.column} {said}"
@@ -72,7 +73,8 @@ class Choice:
         kept = [each for each in self.values if each not in self.excluded]
         lead, values = (keeps, kept) if kept else (leaves, list(self.excluded))
         ends = {"from": self.first, "to" if self.first else "up to": self.last}
-        listed = [lead + " or ".join(each.strip() or "blank" for each in values)] * bool(values)
+        words = [each.strip() or "blank" for each in sorted(values, key=BLANK.__eq__)]
+        listed = [lead + " or ".join(words)] * bool(words)
         return " ".join([*listed, *(f"{word} {end}" for word, end in ends.items() if end)])
 
 

@@ -63,6 +63,7 @@ LABELS = {
     "keywords.all": "Include words that are not significant",
     "keywords.b": "Other text",
     "keywords.n": "Keywords of",
+    "keywords.sample_by": "What is independent",
     "keywords.stopwords": "No stop words",
     "ngrams.after": "Starting with",
     "ngrams.n": "Words in a row",

@@ -139,7 +139,7 @@ def test_the_report_has_the_pages_settings_and_no_flag_outside_its_commands(serv
         "Key phrases have 3 words",
     ):
         assert said in about
-    assert "<h1>ann and from 1854, not ann</h1>" in page
+    assert "<h1>ann and from 1854, all but ann</h1>" in page
     assert "--against-where" in page
     prose = re.sub(r"(?s)<(style|script|pre)\b.*?</\1>", "", page)
     assert not re.findall(r"(?<![\w-])--[a-z]+", prose)
@@ -160,7 +160,7 @@ def test_one_author_is_set_against_the_rest_on_a_phone(visit, served):
         second.get_by_label("All but those ticked").press("Space")
         second.get_by_label("(blank)").press("Space")
         second.get_by_role("button", name="Apply").press("Enter")
-        expect(page.locator("h1")).to_have_text("post: ann against not blank or ann")
+        expect(page.locator("h1")).to_have_text("post: ann against all but ann or blank")
         for chart in ("#scatter", "#tree"):
             expect(page.locator(f"{chart} svg a").first).to_be_attached()
             drawn = page.locator(f"{chart} svg")

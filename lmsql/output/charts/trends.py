@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from lmsql.analysis.sides import in_order
 from lmsql.core.errors import LmsqlError, require
 from lmsql.core.escaping import one_line
 from lmsql.core.notices import counted
@@ -88,9 +89,7 @@ def rates_chart(table: pl.DataFrame, axis: Axis, text: str, shares: pl.DataFrame
     _check_drawable(table, len(parts), axis)
     if is_grouped:
         table = table.with_columns(pl.col("label").cast(pl.String).fill_null(""))
-        # The largest groups take the first colours, which are the strongest.
-        sizes = table.group_by("label", maintain_order=True).agg(pl.sum("words"))
-        groups = sizes.sort("words", descending=True, maintain_order=True)["label"].to_list()
+        groups = in_order(table["label"].unique())
         parts = table.partition_by("term", maintain_order=True)
         sides = (_WIDTH, 300) if len(parts) == 1 else (300, 170)
         drawn = [
