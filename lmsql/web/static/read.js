@@ -41,8 +41,9 @@ function sentenceInSight() {
 
 function followPlace({ dataset: { first, place } }) {
   const opened = document.querySelector(`[data-sentence="${place}"]`);
-  if (!asked.has("sentence") && asked.has("at")) opened.scrollIntoView({ block: "center" });
-  else if (place !== first) {
+  if (!asked.has("sentence") && asked.has("at")) {
+    (document.querySelector(".here mark") ?? opened).scrollIntoView({ block: "center" });
+  } else if (place !== first) {
     // A speaker's name or a heading that stands before it comes into sight too.
     const block = opened.closest("p, header");
     const label = block.querySelector("[data-sentence]") === opened && block.previousElementSibling;
