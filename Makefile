@@ -7,7 +7,7 @@ BIN := .venv/bin
 override TEXTS := $(value TEXTS)
 export TEXTS
 
-.PHONY: help demo test test-slow thorough held-files mutants lowest lint benchmark kenlm
+.PHONY: help demo test test-slow thorough held-files windows mutants lowest lint benchmark kenlm
 
 help:
 	@echo 'make demo        compare two short texts; TEXTS="a.txt b.txt" takes your own'
@@ -15,6 +15,7 @@ help:
 	@echo 'make test-slow   run the rest: Spark, the browser, kills, limits, fuzzing and the docs'
 	@echo 'make thorough    run every kill, every limit and a long fuzz'
 	@echo 'make held-files  run the storage tests as on Windows, where an open file cannot be deleted'
+	@echo 'make windows     run the main job, the workbench and the storage tests under Wine'
 	@echo 'make mutants     break each file of sql/ in turn, and see that a test notices'
 	@echo 'make lowest      run the quick tests on the lowest versions that pyproject.toml allows'
 	@echo 'make lint        check style, types and the direction of imports'
@@ -35,6 +36,9 @@ thorough: .venv/installed-dev
 
 held-files: .venv/installed-dev
 	LMSQL_HELD_FILES=1 $(BIN)/python -m pytest -n 2 tests/storage tests/models/index $(ARGS)
+
+windows:
+	PYTHONUTF8=1 tests/windows/python -m pytest $(or $(ARGS),tests/test_main_job.py tests/storage)
 
 mutants: .venv/installed-dev
 	$(BIN)/python tests/support/mutants.py $(ARGS)

@@ -134,7 +134,8 @@ READS_ITS_FILE = {"import_", "sql"}
 def here(tea, tmp_path, monkeypatch):
     """A working folder with INPUTS, and a warehouse with `tea` and two models."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("HOME", str(tmp_path))
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
     for name, content in INPUTS.items():
         Path(name).parent.mkdir(exist_ok=True)
         Path(name).write_text(content)

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name == "nt", reason="needs a Unix terminal")]
 
 pexpect = pytest.importorskip("pexpect", reason="it needs a Unix terminal")
 

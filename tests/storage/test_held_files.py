@@ -16,7 +16,8 @@ import pytest
 
 from lmsql import LmsqlError
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+pytestmark = pytest.mark.skipif(sys.platform == "darwin", reason="macOS has no /proc")
+sees_refusals = pytest.mark.skipif(sys.platform == "win32", reason="real refusals are not listed")
 
 
 @pytest.fixture(autouse=True)
@@ -45,6 +46,7 @@ def test_the_rule_refuses_open_and_mapped_files_and_no_others(file):
 
 
 @pytest.mark.slow
+@sees_refusals
 @pytest.mark.parametrize(
     "command",
     ["train model tea --prune 0,1", "tune model tea --dev dev --order 1-3 --smoothing witten-bell"],
@@ -89,6 +91,7 @@ def test_a_dead_commands_lock_is_cleared(tea):
     assert not lock.exists()
 
 
+@sees_refusals
 def test_a_commit_waits_for_a_reader_of_the_manifest(tea, monkeypatch, refused):
     def let_go_once_it_is_felt():
         while manifest not in refused and not reader.closed:

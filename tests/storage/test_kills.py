@@ -17,7 +17,10 @@ from programs import THOROUGH, finish, run, start, state
 
 import lmsql
 
-pytestmark = [pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL"), pytest.mark.slow]
+pytestmark = pytest.mark.slow
+signals = pytest.mark.skipif(sys.platform == "win32", reason="Windows sends no such signals")
+# The exit code after `os.kill(pid, 9)`.
+KILLED = 9 if sys.platform == "win32" else -9
 
 WRITES = {
     "add": "add new more.txt --tokenizer whitespace",
@@ -133,7 +136,7 @@ def test_a_kill_at_each_step_of_a_commit(small, write, record_property):
         ran = finish(process)
         if ran.returncode == 0:
             break
-        assert ran.returncode == -signal.SIGKILL, ran.stderr
+        assert ran.returncode == KILLED, ran.stderr
         took_effect.append(small.judge(db, new))
     record_property("kills", took_effect)
     assert took_effect == sorted(took_effect)
@@ -156,13 +159,15 @@ def signalled(scene, seed, number):
         delay *= 0.9
 
 
+@signals
 @pytest.mark.parametrize("seed", range(100 if THOROUGH else 6))
 def test_a_kill_at_a_seeded_moment(scene, seed, record_property):
     ran, took_effect = signalled(scene, seed, signal.SIGKILL)
     record_property("kills", [took_effect])
-    assert ran.returncode == -signal.SIGKILL
+    assert ran.returncode == KILLED
 
 
+@signals
 @pytest.mark.parametrize("seed", range(30 if THOROUGH else 5))
 def test_ctrl_c_at_a_seeded_moment_prints_no_traceback(scene, seed):
     ran, _ = signalled(scene, seed, signal.SIGINT)
@@ -171,6 +176,7 @@ def test_ctrl_c_at_a_seeded_moment_prints_no_traceback(scene, seed):
     assert "Error" not in ran.stderr
 
 
+@signals
 @pytest.mark.parametrize(
     "command",
     [
@@ -196,7 +202,7 @@ def test_a_kill_in_the_first_write_leaves_a_warehouse_that_works(db, file):
     for step in range(1, 14, 1 if THOROUGH else 4):
         shutil.rmtree(db.path, ignore_errors=True)
         ran = run(db, "add", "tea", file("We like tea."), prelude=DIE_AT.format(step))
-        assert ran.returncode == -signal.SIGKILL
+        assert ran.returncode == KILLED
         assert db.check().is_empty()
         assert db.add("tea", file("Tea."))["words"].item() == 1
 
@@ -205,7 +211,7 @@ def test_a_kill_in_the_first_write_leaves_a_warehouse_that_works(db, file):
 def test_a_kill_while_tables_are_derived_loses_nothing(small, step):
     db = small.copy()
     killed = run(db, "index", "book", prelude=DIE_AT.format(step))
-    assert killed.returncode == -signal.SIGKILL
+    assert killed.returncode == KILLED
     assert state(db) == small.old
     assert db.index("book")["bytes"].item() > 0
     small.judge(db, small.old)

@@ -57,6 +57,8 @@ def test_a_commit_rechecks_the_name(tea, lines):
 
 @pytest.mark.parametrize("folder", ["it's [1] *é?", "word=x", '"a" {b}'])
 def test_a_warehouse_works_wherever_it_is_moved(tea, tmp_path, folder):
+    if os.name == "nt":
+        folder = folder.translate(dict.fromkeys(b'*?"'))  # No name there may have these.
     tea.train("model", "tea")
     expected = tea.perplexity("model", "tea").rows()
     moved = lmsql.connect(shutil.move(tea.path, tmp_path / folder))

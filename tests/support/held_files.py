@@ -46,7 +46,8 @@ def prelude():
 
 @cache
 def _listen():
-    sys.addaudithook(_refuse_held)
+    if sys.platform != "win32":  # Which has the rule itself.
+        sys.addaudithook(_refuse_held)
 
 
 def _refuse_held(event, arguments):

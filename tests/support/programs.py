@@ -17,10 +17,12 @@ def start(db, *arguments, prelude="", through=(), env=None, **options):
     """`prelude` is Python to run first, and `through` a command that runs the rest of its line."""
     script = "\n".join([_IN_THE_FOREGROUND, held_files.prelude(), prelude, _MAIN])
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.DEVNULL}
+    # On Windows the tests themselves need UTF-8 mode, which users do not have.
+    environment = {k: v for k, v in (env or os.environ).items() if k != "PYTHONUTF8"}
     return subprocess.Popen(
         [*through, sys.executable, "-c", script, *map(str, arguments)],
-        env={**(os.environ if env is None else env), "LMSQL_WAREHOUSE": str(db.path)},
-        text=True,
+        env={**environment, "LMSQL_WAREHOUSE": str(db.path)},
+        encoding="utf-8",
         **{**streams, **options},
     )
 

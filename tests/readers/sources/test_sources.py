@@ -69,6 +69,7 @@ def test_a_missing_file_is_reported_before_any_is_read(read, tmp_path):
         read(tmp_path / "novel.txt", tmp_path / "novle.txt")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="a link there needs a privilege")
 def test_a_folder_is_read_in_order_and_skipped_files_are_counted(read, tmp_path, told):
     (tmp_path / "b").mkdir()
     files = {"c.txt": b"C", "b/v1.2.txt": b"B", "a": b"A", ".x": b"X", "d.png": PICTURE, "e": b""}
