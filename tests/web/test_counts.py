@@ -52,14 +52,27 @@ ASKED = {
     "/search?text=pud&q=said": {*BESIDE, "sketch count"},
     "/search?text=pud&q=year&unit=lemma&to.document=300": {*BESIDE, "sketch count"},
     "/compare?a=frankenstein&b=papers&n=2": {*SCATTER, "keywords frankenstein", "keywords papers"},
-    "/compare?a=papers&by=author&to.number=60": {*SCATTER, "keywords count", "keywords elsewhere"},
+    "/compare?a=papers&by=author&to.number=60": {
+        *SCATTER,
+        "keywords count here",
+        "keywords count elsewhere",
+    },
     "/compare?a=papers&in.author=jay&b=papers&b.except.author=jay&unit=lemma": SCATTER,
-    "/explore?text=papers&ask=words&n=3&group_by=author&from.number=50": {"words count"},
-    "/explore?text=papers&ask=phrases&against=frankenstein": {"phrases count"},
-    "/explore?text=papers&ask=dictionary&dictionary=themes&by=number&bin=20": TREND,
+    "/explore?text=papers&ask=words&n=3&group_by=author&from.number=50": {"list count"},
+    "/explore?text=papers&ask=phrases&in.author=hamilton&against=papers&b.in.author=madison": {
+        "list count",
+        "list count there",
+    },
+    "/explore?text=papers&ask=dictionary&dictionary=themes&by=number&bin=20": {
+        *TREND,
+        "totals count",
+    },
     "/texts?text=papers&in.author=jay": {"words count"},
     "/read?text=papers&q=powers&in.author=madison": {"passage text"},
-    "/models?sentence=I+was+not&after=I+was&word=not&text=papers": {"arithmetic count"},
+    "/models?sentence=I+was+not&after=I+was&word=not&text=papers": {
+        "arithmetic count",
+        "costliest count",
+    },
 }
 # A longer download would only make the test slow.
 MOST_LINES = 2000
@@ -134,7 +147,6 @@ def in_a_browser(test):
 @pytest.mark.parametrize("address", ASKED)
 def test_each_kind_of_count_opens_that_many_lines(crawler, address):
     kinds = crawler.kinds_on(address)
-    print(kinds)
     assert kinds and kinds >= ASKED[address]
     assert crawler.page.locator(".failure").all_inner_texts() == []
 
@@ -148,8 +160,11 @@ def test_so_does_each_count_on_the_pages_that_a_screen_offers(crawler):
         offered = crawler.page.locator(f'main a[href^="/{screen}?"]').evaluate_all(OWN_LINKS)
         for address in dict.fromkeys(offered):
             met |= {f"{screen} {kind}" for kind in crawler.kinds_on(address)}
-    print(met)
-    assert met >= {"texts words count", *(f"search {kind}" for kind in BESIDE)}
+    assert met >= {
+        "texts words count",
+        "explore list count",
+        *(f"search {kind}" for kind in BESIDE),
+    }
 
 
 @in_a_browser
