@@ -17,7 +17,7 @@ from enum import Enum, auto
 
 import polars as pl
 
-from lmsql.analysis.sides import Labelling
+from lmsql.analysis.sides import document_labels, in_order
 from lmsql.commands.choosing import chosen
 from lmsql.core.errors import LmsqlError
 from lmsql.corpus.document_columns import TypedValues, document_values
@@ -112,11 +112,13 @@ def offers(session: Session, text: str, columns: Sequence[str]) -> list[Offer]:
     return found
 
 
-def groups(session: Session, text: str, column: str, where: str | None) -> list[str]:
-    """The labels of the chosen documents, in order, and then `BLANK` if some have none."""
+def groups(session: Session, text: str, column: str, where: str | None) -> dict[str, int]:
+    """How many chosen documents have each label, in order, and then `BLANK` if some have none."""
     opened = chosen(Text.of(session, *session.manifest.text(text)), where)
-    found = Labelling.of(opened, column, session.reused)
-    return [*found.in_order, *[BLANK] * bool(found.unlabelled)]
+    labels = document_labels(opened, column)[1]
+    sizes = dict(session.engine.frame(relation("analysis/sides/label_sizes", labels=labels)).rows())
+    blank = {BLANK: sizes.pop(None)} if None in sizes else {}
+    return {label: sizes[label] for label in in_order(sizes)} | blank
 
 
 def condition(session: Session, corpus: str, choices: Sequence[Choice]) -> str:

@@ -150,8 +150,8 @@ class View:
             _require_among(each.column, self.features(text).columns, "column", f"{side}where")
         return _condition(self.db, self.version, corpus_of(text), choices)
 
-    def groups(self, text: str, column: str, side: str = "") -> list[str]:
-        """The labels that the chosen documents have in a column, with `BLANK` for none."""
+    def groups(self, text: str, column: str, side: str = "") -> dict[str, int]:
+        """The chosen documents' labels in a column, or `BLANK`, with how many have each."""
         where = self.where(text, side)
         return _groups(self.db, self.version, text.partition("@")[0], column, where)
 
@@ -174,7 +174,7 @@ class View:
         """
         given = {**self.chosen(side), **more}
         if group and others:
-            name, blank = f"except.{group[0]}", {BLANK} & {*self.groups(text, group[0], side)}
+            name, blank = f"except.{group[0]}", {BLANK} & self.groups(text, group[0], side).keys()
             given[name] = [*self.all(side + name), group[1], *blank]
         elif group:
             given[f"in.{group[0]}"] = group[1]
@@ -242,7 +242,7 @@ def _condition(db: Served, _version: str, corpus: str, choices: tuple[Choice, ..
 
 
 @lru_cache(100)
-def _groups(db: Served, _version: str, text: str, column: str, where: str | None) -> list[str]:
+def _groups(db: Served, _version: str, text: str, column: str, where: str | None) -> dict[str, int]:
     return db.groups(text, column, where)
 
 

@@ -173,3 +173,32 @@ def test_one_author_is_set_against_the_rest_on_a_phone(visit, served):
         page.locator(".choose summary").first.click()
         for label in ("All but those ticked", "ann", "(blank)"):
             expect(page.locator(".choose").first.get_by_label(label)).to_be_checked()
+        page.goto("about:blank")  # Its other panels would go on asking a server that has ended.
+
+
+def test_the_command_line_sets_two_choices_against_each_other(served):
+    sides = {"where": "who = 'ann'", "against_where": "who = 'cy'"}
+    table = served.compare("post", section="frequencies", **sides)["frequencies"]
+    assert table.filter(word="tea")["text", "count"].rows() == [
+        ("post (who = 'ann')", 30),
+        ("post (who = 'cy')", 15),
+    ]
+    with pytest.raises(lmsql.UsageError, match="Both sides"):
+        served.keywords("post", where="year > 0", against_where="year > 0")
+
+
+@pytest.mark.slow
+def test_a_group_has_one_colour_in_trends_and_in_the_tree(served, tmp_path):
+    def colours(chart):
+        scale = re.search(
+            r'"domain": ?(\["ann".*?\]), ?"range": ?(\[.*?\])',
+            json.dumps(json.loads(chart.read_text())),
+        )
+        return dict(zip(*map(json.loads, scale.groups()), strict=True))
+
+    file, signed = tmp_path / "chart.vl.json", "who <> ''"
+    served.trends("post", "cake", by="year", group_by="who", where=signed, chart=file)
+    lines = colours(file)
+    served.cluster("post", label="who", where=signed, chart=file)
+    assert lines == colours(file)
+    assert len(set(lines.values())) == 3

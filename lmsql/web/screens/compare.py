@@ -10,6 +10,7 @@ from lmsql.analysis.comparison.result import Comparison
 from lmsql.analysis.sides import MOST_TEXTS
 from lmsql.analysis.styles.clusters import FEWEST_ITEMS, item_names
 from lmsql.commands.choosing import EVERY
+from lmsql.commands.keywords import MOST_GROUPS
 from lmsql.core.escaping import one_line
 from lmsql.core.notices import counted
 from lmsql.output.charts.comparison import section_chart
@@ -105,11 +106,14 @@ class _Asked:
 
     @classmethod
     def of_groups(cls, view: View, text: str, by: str) -> "_Asked":
-        labels = (each for each in view.groups(text, by) if each != BLANK)
+        labels = [each for each in view.groups(text, by) if each != BLANK]
+        if not 2 <= len(labels) <= MOST_GROUPS:
+            raise FieldError(
+                f"These documents have {counted(len(labels), 'value')} in “{by}”, and a comparison "
+                f"takes 2 to {MOST_GROUPS:,} groups. Choose another column, or other documents.",
+                "by",
+            )
         sides = {each: _Side(text, group=(by, each)) for each in labels}
-        if len(sides) < 2:
-            found = f"only “{next(iter(sides))}”" if sides else "no value"
-            raise FieldError(f"These documents have {found} in “{by}”, so no two groups.", "by")
         subject = view.subject(text).replace(text, f"{text} by {by}", 1)
         return cls(view, (text,), by, sides, {"where": view.where(text)}, subject)
 
@@ -195,7 +199,9 @@ class _Asked:
         view, sides, note = self.view, dict(self.sides), ""
         nearest = self._counting("cluster", narrow=self._is_narrow)
         documents = sum(view.size(text.partition("@")[0], "documents") for text in self.texts)
-        if documents < FEWEST_ITEMS and not (self.by or nearest.options.get("against_where")):
+        if self.by:
+            documents = sum(view.groups(self.texts[0], self.by).values())
+        elif documents < FEWEST_ITEMS and not nearest.options.get("against_where"):
             language, named = view.features(self.texts[0]).language, {*map(corpus_of, self.texts)}
             books = (e for e in view.names("corpus") if view.size(e, "documents") == 1)
             others = [e for e in books if e not in named and view.features(e).language == language]
@@ -242,7 +248,7 @@ class _Asked:
     @property
     def unknowns(self) -> list[str]:
         """The groups that leave two others to choose between."""
-        labels = self.view.groups(self.texts[0], self.by) if self.by else []
+        labels = self.view.groups(self.texts[0], self.by) if self.by else {}
         return [each for each in labels if len(self.sides) - (each != BLANK) >= 2]
 
     def verdicts(self) -> Panel | None:
@@ -271,7 +277,7 @@ class _Asked:
             note="By the rates of the commonest words, against each other group's average. One of "
             "them is always nearest, even if none is right, and a small margin is weak evidence.",
             asks=_OF_THE_VERDICTS,
-            columns=("citation", "predicted", "distance", "runner_up", "margin"),
+            columns=("citation", "predicted", "runner_up", "margin"),
             headings={"citation": "document", "predicted": "nearest", "runner_up": "next"},
             meanings={"margin": "How much farther the next group is than the nearest."},
             links=lambda row: {"citation": address("read", text=text, document=row["document"])},
