@@ -107,7 +107,7 @@ def offers(session: Session, text: str, columns: Sequence[str]) -> list[Offer]:
             in_order = listed if column == "heading" else sorted(listed)
             found.append(Offer(column, in_order, counts.height - len(listed)))
         else:
-            ends = (re.sub(r"\.0$", "", str(end)) for end in (values.min(), values.max()))
+            ends = (_rounded(end) for end in (values.min(), values.max()))
             found.append(Offer(column, span=(next(ends), next(ends))))
     return found
 
@@ -119,6 +119,10 @@ def groups(session: Session, text: str, column: str, where: str | None) -> dict[
     sizes = dict(session.engine.frame(relation("analysis/sides/label_sizes", labels=labels)).rows())
     blank = {BLANK: sizes.pop(None)} if None in sizes else {}
     return {label: sizes[label] for label in in_order(sizes)} | blank
+
+
+def _rounded(end: object) -> str:
+    return re.sub(r"\.0$", "", str(round(end, 3) if isinstance(end, float) else end))
 
 
 def condition(session: Session, corpus: str, choices: Sequence[Choice]) -> str:

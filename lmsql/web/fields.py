@@ -64,6 +64,7 @@ LABELS = {
     "keywords.b": "Other text",
     "keywords.n": "Keywords of",
     "keywords.sample_by": "What is independent",
+    "similar.sample_by": "What is independent",
     "keywords.stopwords": "No stop words",
     "ngrams.after": "Starting with",
     "ngrams.n": "Words in a row",

@@ -224,7 +224,7 @@ def _page_or_its_form(asked: View) -> tuple[View, Page, LmsqlError | None]:
     try:
         return asked, page_of(asked), None
     except LmsqlError as refusal:
-        subjects = {k: v for k, v in asked.given.items() if k in ("text", "a", "model")}
+        subjects = {k: v for k, v in asked.given.items() if k in ("text", "a", "model", "ask")}
         for given in (subjects, {}):
             with suppress(LmsqlError):
                 view = replace(asked, given=given)

@@ -135,6 +135,7 @@ def test_an_answer_is_its_commands_and_users_text_stays_text(served, cli, query,
 def test_each_question_has_its_form_with_the_choice_of_documents(served, ask):
     page = form(served, f"text={'story' if ask == 'names' else 'letters'}&ask={ask}")
     assert 'data-choose="text"' in page
+    assert ('data-side="b."' in page) == (ask in ("changes", "echoes", "labels"))
     assert "--" not in page
 
 
@@ -293,3 +294,39 @@ def test_saved_measures_choose_documents_and_leave_their_citations(fresh):
     assert "1 match" in server.get("/search", text="notes", q="one", **{"from.words": 2}).text
     assert "mattr" not in server.get("/texts", text="notes").text.partition("Command")[0]
     assert db.concordance("notes", "one")["citation"].to_list() == cited
+
+
+@slow
+@pytest.mark.xdist_group("workbench")
+def test_a_dictionary_is_made_and_counted_by_keyboard_on_a_narrow_screen(fresh, visit):
+    from playwright.sync_api import expect
+
+    page = visit(fresh[1], "/explore?text=letters&ask=dictionary")
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.get_by_label("The list").fill("sea: gull*")
+    page.get_by_label("Name", exact=True).fill("mine")
+    page.keyboard.press("Enter")
+    page.get_by_role("link", name="Use it on letters").press("Enter")
+    count = page.locator("#totals td.number a")
+    count.wait_for()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    count.press("Enter")
+    expect(page.locator("#lines")).to_contain_text("21 matches", timeout=60_000)
+    page.go_back()
+    expect(page.get_by_label("The list")).to_have_value("sea: gull*")
+
+
+@slow
+@pytest.mark.xdist_group("workbench")
+def test_a_refusal_returns_to_its_question_and_starts_no_further_work(fresh, visit):
+    from playwright.sync_api import expect
+
+    page = visit(fresh[1], "/explore?text=letters&ask=changes&against=letters", refused=True)
+    expect(page.locator("[name=against]")).to_have_attribute("aria-invalid", "true")
+    expect(page.locator("[data-choose=against]")).to_have_attribute("data-text", "letters")
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    visit(fresh[1], "/explore?text=letters&ask=topics&count=50")
+    page.locator("#passages").wait_for(state="detached")
+    expect(page.locator("#list")).to_contain_text("Lower “Number of topics”")
+    assert not any("/explore/passages" in each for each in requested)

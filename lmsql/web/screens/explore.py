@@ -25,7 +25,6 @@ def page(view: View) -> Page:
     context |= {
         "question": question,
         "waits": is_filled and not is_asked,
-        "other": study.other,
         "another": next(others, text),
         "lists": view.db.lists(),
         "pipelines": pipelines(),

@@ -79,7 +79,10 @@ async function follow(panel) {
 async function loadPanels() {
   for (const panel of all("[data-panel]")) {
     if (panel.dataset.panel) await fill(panel, panel.dataset.panel);
-    await Promise.race([follow(panel), new Promise((done) => setTimeout(done, 1500))]);
+    const inTurn = panel.closest("[data-in-turn]");
+    await (inTurn ? follow(panel) : Promise.race([follow(panel), new Promise((done) => setTimeout(done, 1500))]));
+    // These do much the same work, so a refusal or a cancel of the first is of them all.
+    if (inTurn?.querySelector(".failure")) return all(".panel:has(.waiting)", inTurn).forEach((each) => each.remove());
   }
 }
 

@@ -15,6 +15,7 @@ from lmsql.web.views import TOO_MANY, Call, Panel, Row, by_column
 
 PAIRS, TOPICS, DOCUMENTS_A_PAGE = 40, 10, 50
 _LONGEST_REPEATED = 1000
+_UNLINKED = "A category has no link if its terms are too many, or too loose, for one search."
 MEASURES = {
     "words": "Tokens that are not punctuation.",
     "sentences": "How many sentences.",
@@ -157,6 +158,7 @@ def dictionary(study: Study) -> list[Panel]:
         columns=("term", *figures),
         headings={"term": "category"},
         links=lambda row: dict.fromkeys(("term", _uses(row)), lines(row)),
+        details=lambda table: {"remark": _UNLINKED * (len(patterns()) < table.height)},
         **shown,
     )
     trend = study.panel(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 import polars as pl
 
 from lmsql.web.fields import FieldError
-from lmsql.web.studies.study import MOST_ROWS, OTHER, Study, place_of, reading
+from lmsql.web.studies.study import MOST_ROWS, Study, place_of, reading
 from lmsql.web.views import TOO_MANY, Call, Panel, Row
 
 ECHOES = 20
@@ -15,10 +15,10 @@ _WORD = re.compile(r"(\w+)")
 
 def changes(study: Study) -> list[Panel]:
     options = study.view.options("similar", "unit", "all") | study.against()
+    options["sample_by"] = study.view.column("sample_by", study.text)
 
     def links(row: Row) -> dict[str, str | None]:
-        # Of a long text only a sample is compared, so its counts may be less than its matches.
-        return {"word": study.view.but(ask="similar", word=row["word"], all=None, top=None)}
+        return {"word": study.view.but(ask="similar", word=row["word"], all=None, sample_by=None)}
 
     return [
         study.ranked(
@@ -133,7 +133,7 @@ def labels(study: Study) -> list[Panel]:
             "list",
             f"The likeliest {label}",
             study.call("classify", **options, **view.options("classify", "method", "all_text")),
-            subject=f"in {study.subject}, learnt from {view.subject(study.other, OTHER)}",
+            subject=f"in {study.subject}, learnt from {study.other_subject}",
             note="The likeliest is always one of those that it learnt, even if none of them fits.",
             columns=(
                 *(place_of("document"), "predicted", "runner_up", "log10_odds", "distance"),

@@ -22,6 +22,7 @@ from lmsql.web.views import (
 
 # The prefix of the other text's choice of documents.
 OTHER = "b."
+ROWS, ROWS_A_GROUP = 30, 10
 # A page holds no more. A download has the rest.
 MOST_ROWS, MOST_GROUPS = 500, 60
 
@@ -44,11 +45,13 @@ class Study:
         return self.view.subject(self.text)
 
     @property
+    def other_subject(self) -> str:
+        return self.view.subject(self.other or "", OTHER)
+
+    @property
     def both(self) -> str:
         """The subject, and any text that it is set against."""
-        if self.other is None:
-            return self.subject
-        return f"{self.subject}, against {self.view.subject(self.other, OTHER)}"
+        return f"{self.subject}, against {self.other_subject}" if self.other else self.subject
 
     @property
     def is_against_itself(self) -> bool:
@@ -85,7 +88,7 @@ class Study:
     def ranked(self, name: str, title: str, asking: Call, **more: Any) -> Panel:
         """A list of which a page has the top, in the text or in each group."""
         asking = asking.but(group_by=self.group_by)
-        top = self.top(asking.command, 10 if self.group_by else 30)
+        top = self.top(asking.command, ROWS_A_GROUP if self.group_by else ROWS)
         panel = self.panel(name, title, asking.but(top=top), whole=asking.but(top=TOO_MANY), **more)
         if self.group_by is None:
             return panel

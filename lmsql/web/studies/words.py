@@ -1,9 +1,11 @@
 """Questions about a text's words: the commonest, its phrases, those that rise, and those alike."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from lmsql.web.fields import FieldError
-from lmsql.web.studies.study import Study
+from lmsql.web.studies.study import ROWS, Study
 from lmsql.web.views import TOO_MANY, Panel, Row
 
 IN_DOCUMENTS = "How many documents have it."
@@ -94,9 +96,20 @@ def similar(study: Study) -> list[Panel]:
         raise FieldError(message, "against", "group_by")
 
     def links(row: Row) -> dict[str, str | None]:
-        # A word with no vector here may occur only in the other text.
         own, other = study.lines(row, row["word"], unit), study.other_lines(row["word"], unit)
-        return {"word": other if row["similarity"] is None else own}
+        return {"word": other if row.get("is_there") else own}
+
+    def a_list_each(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
+        there = table.with_columns(
+            similarity="similarity_against", similarity_against="similarity", is_there=True
+        )
+        sides = {f"In {study.subject}": table, f"In {study.other_subject}": there}
+        return {
+            caption: rows.drop_nulls("similarity")
+            .sort("similarity", descending=True)
+            .head(study.top("similar", ROWS))
+            for caption, rows in sides.items()
+        }
 
     alike = study.ranked(
         "list",
@@ -106,11 +119,11 @@ def similar(study: Study) -> list[Panel]:
         asks="similar.word",
         note="Opposites are often used alike. Good lists take about a million words.",
         columns=("word", "similarity", "similarity_against"),
-        headings={"similarity_against": "similarity there"},
+        headings={"similarity_against": "in the other"},
         meanings={
             "similarity": "How alike the words around the two are: a cosine, of at most 1.",
             "similarity_against": "The same in the other text. Blank if it is too rare there.",
         },
         links=links,
     )
-    return [alike]
+    return [replace(alike, divided=a_list_each) if study.other else alike]
