@@ -67,6 +67,11 @@ ASKED = {
         *TREND,
         "totals count",
     },
+    "/explore?text=frankenstein@speech&ask=dictionary&dictionary=moods&by=document&unit=lemma": {
+        "totals uses",
+        "trend uses",
+        "trend chart",
+    },
     "/texts?text=papers&in.author=jay": {"words count"},
     "/read?text=papers&q=powers&in.author=madison": {"passage text"},
     "/models?sentence=I+was+not&after=I+was&word=not&text=papers": {
@@ -86,6 +91,8 @@ def library(data, tmp_path_factory):
     db.add("papers", data / "federalist.csv")
     db.add("pud", data / "treebanks" / "en-pud.conllu")
     db.train("kn3", "frankenstein")
+    terms = "('ill', 'wretch*', -1), ('ill', 'poor wretch', -2), ('good', 'be happ?', 1)"
+    db.sql(f"from (values {terms}) as listed (category, term, weight)", save="moods")
     themes = "('war', 'arm*', null), ('war', 'standing armies', null), ('law', 'court', null)"
     db.sql(f"select * from (values {themes}) as listed (category, term, weight)", save="themes")
     with serving(db) as server:

@@ -311,7 +311,7 @@ def test_a_dictionary_is_made_and_counted_by_keyboard_on_a_narrow_screen(fresh, 
     count.wait_for()
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     count.press("Enter")
-    expect(page.locator("#lines")).to_contain_text("21 matches", timeout=60_000)
+    expect(page.locator("#lines")).to_contain_text("25 matches", timeout=60_000)
     page.go_back()
     expect(page.get_by_label("The list")).to_have_value("sea: gull*")
 

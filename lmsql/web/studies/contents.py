@@ -120,6 +120,7 @@ def topics(study: Study) -> list[Panel]:
 
 def dictionary(study: Study) -> list[Panel]:
     view, listed = study.view, study.saved("dictionary")
+    assert listed is not None
     unit, by = view.value("trends.unit"), view.column("by", study.text)
     along = {"by": by, "bin": by and view.value("trends.bin")}
     counting = study.call("trends", dictionary=listed, unit=unit)
