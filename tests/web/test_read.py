@@ -198,6 +198,15 @@ def test_matches_are_stepped_through_and_their_count_opens_their_lines(books):
     assert last.follow('"Previous match"').all('id="here">(.*?)</span>') == ["A fiend, a fiend!"]
 
 
+@pytest.mark.parametrize(
+    ("marked", "said"), [("q=fiiend", "Did you mean 'fiend'?"), ("q=[pos&cql=1", "ends too soon")]
+)
+def test_a_mark_that_finds_nothing_says_why_beside_the_text(books, marked, said):
+    shown = Shown(books, f"?text=novel&{marked}")
+    assert said in shown.all('id="matches">(.*?)</p>')[0]
+    assert shown.headings == ["Letter 1"]
+
+
 def test_a_phrase_is_marked_over_a_sentences_end(books):
     shown = Shown(books, "?text=novel&document=2&q=fiend.+A+fiend&across=1")
     assert shown.all("<mark>(.*?)</mark>") == ["fiend.", "", "A fiend"]

@@ -8,9 +8,9 @@ from operator import itemgetter
 
 import polars as pl
 
-from lmsql.core.notices import counted
+from lmsql.core.notices import counted, recording
 from lmsql.output.cells import cells
-from lmsql.web.fields import blaming
+from lmsql.web.fields import FieldError, blaming, with_labels
 from lmsql.web.reading import Leaf, Surroundings
 from lmsql.web.seeking import sought
 from lmsql.web.typesetting import Line, Paragraph, wrapped_at
@@ -93,18 +93,20 @@ def page(view: View) -> Page:
 def _matches(
     view: View, text: str, leaf: Leaf, at: int | None
 ) -> tuple[dict[str, object], Sequence[Sequence[int]]]:
-    options, typed = (
-        view.options("concordance", "across", "unit", "punctuation"),
-        sought(view, text),
-    )
-    given = {name: value for name, value in options.items() if value}
-    with blaming("read", "read.mark"):
-        around, marks = view.db.matches(
-            text, view.where(text), leaf, at or leaf.place, typed.pattern, cql=typed.cql, **given
-        )
+    """A pattern that is refused still leaves the text to read."""
+    options = view.options("concordance", "across", "unit", "punctuation")
+    given, typed = {name: each for name, each in options.items() if each}, sought(view, text)
+    try:
+        with blaming("read", "read.mark"), recording() as said:
+            place = (text, view.where(text), leaf, at or leaf.place)
+            around, marks = view.db.matches(*place, typed.pattern, cql=typed.cql, **given)
+    except FieldError as refusal:
+        return {"refusal": refusal}, []
     first, here = around["before"] + 1, around["here"] if at else 0
     marking = {name: view.get(name) for name in _MARKING}
     return {
+        "refusal": None,
+        "said": [with_labels(each, "read") for each in (*said.warnings, *said.notices)],
         "which": {0: "", 1: f"{first:,} of"}.get(here, f"{first:,} to {first + here - 1:,} of"),
         "count": counted(around["total"], "match", "matches"),
         "lines": around["total"] and address("search", text=text, **marking, **view.chosen()),
@@ -118,8 +120,9 @@ def _sections(
 ) -> Iterator[Section]:
     rows = table.join(around.layout, "sentence", maintain_order="left")
     if around.has_turns:
-        speakers = around.documents.select("document", pl.col("speaker").cast(pl.String))
-        rows = rows.drop("speaker").join(speakers, "document", maintain_order="left")
+        speakers = around.documents.select("document", own=pl.col("speaker").cast(pl.String))
+        rows = rows.join(speakers, "document", maintain_order="left")
+        rows = rows.with_columns(speaker=pl.coalesce("own", "speaker"))
     rows = rows.with_columns(omitted=pl.col("sentence") - pl.int_range(pl.len()))
     keys = itemgetter("section", "document", "paragraph", "omitted", "speaker")
     groups = [list(group) for _, group in groupby(rows.iter_rows(named=True), keys)]

@@ -128,6 +128,8 @@ history.scrollRestoration = "manual";
 turn.elements.text.addEventListener("change", ({ target }) => {
   turn.elements.sentence.value = keptPlaces().get(textAt(`/read?${new URLSearchParams({ text: target.value })}`)) ?? "";
 });
+// Other documents are read from their start.
+turn.querySelector("[data-choose]").addEventListener("input", () => (turn.elements.sentence.value = ""));
 tools.addEventListener("toggle", showCurrent);
 isNarrow.addEventListener("change", foldTools);
 document.addEventListener("selectionchange", offerSelection);
