@@ -40,9 +40,8 @@ ASKED = {
     "/search?text=addresses&q=slavery&by=date&bin=decade": BESIDE,
     "/search?text=addresses&q=war&by=date&bin=20&group_by=party&from.date=1900": BESIDE,
     "/search?text=papers&q=upon&by=author&against=frankenstein@speech": {
-        *TREND,
-        "collocates in papers",
-        "collocates in frankenstein@speech",
+        *BESIDE,
+        "collocates count there",
     },
     "/search?text=papers&q=powers&group_by=author&in.author=madison&in.author=jay": BESIDE,
     "/search?text=frankenstein&q=cottage*&by=chapter": BESIDE,

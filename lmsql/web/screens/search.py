@@ -178,15 +178,12 @@ class _Search:
         against = view.text("against")
         near = self._call("collocates", top=20 if against else 10, stopwords=stopwords)
         note = f"Within {USUAL_WINDOW} words{', without stop words' * bool(stopwords)}."
-        subject, headings = "", {}
+        subject = ""
         if against:
             # Where the word is rare in one text, all that is near it once would come first.
             near = near.but(against=against, against_where=view.where(against, "b."), min_count=2)
             note += " Those seen only once are left out."
             subject = f"in {view.subject(self.text)}, against {view.subject(against, 'b.')}"
-            ours, theirs = (self.text, against) if against != self.text else ("these", "others")
-            headings = {"count": f"in {ours}", "count_against": f"in {theirs}"}
-            headings["log_dice_against"] = "log dice there"
 
         def links(row: Row) -> dict[str, str | None]:
             own = {
@@ -209,7 +206,11 @@ class _Search:
             subject=subject,
             asks="collocates.against" if against else "",
             columns=("word", "count", "log_dice", "count_against", "log_dice_against"),
-            headings=headings,
+            headings={"count_against": "count there", "log_dice_against": "log dice there"},
+            meanings={
+                "count_against": "The count in the other text.",
+                "log_dice_against": "Log dice in the other text. Blank if it is never near there.",
+            },
             defines_columns=True,
             rounds=True,
             links=links,
