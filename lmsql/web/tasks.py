@@ -52,7 +52,7 @@ def show(screen: str, given: Mapping[str, str], name: str, db: Served) -> bytes:
         table=_table_of(result),
         svg=svg,
         marks=panel.marks(result) if svg else {},
-        messages=messages,
+        messages=[*dict.fromkeys(messages)],
         command=panel.call.line(db),
         download=lambda suffix: address(f"{screen}/{name}.{suffix}", **{**given, "kept": kept}),
         **panel.details(result),
@@ -159,7 +159,11 @@ def _drawn(panel: Panel, db: Served) -> tuple[Any, str]:
         return result, as_svg(chart) if chart else ""
     with TemporaryDirectory() as folder:
         file = Path(folder) / "chart.svg"
-        return panel.call.but(chart=file).run(db), file.read_text("utf-8")
+        drawing = panel.call.but(chart=file)
+        if panel.size:
+            with suppress(LmsqlError):
+                return drawing.but(size=panel.size).run(db), file.read_text("utf-8")
+        return drawing.run(db), file.read_text("utf-8")
 
 
 def _table_of(result: pl.DataFrame | Mapping[str, pl.DataFrame]) -> pl.DataFrame:

@@ -321,6 +321,8 @@ class Panel:
     divided: Callable[[pl.DataFrame], Mapping[str, pl.DataFrame]] = lambda table: {"": table}
     chart: Callable[[Any], Mapping[str, Any] | None] | None = None
     draws_itself: bool = False
+    # For that chart, if it can be read at that size.
+    size: str | None = None
     marks: Callable[[Any], Mapping[str, str | None]] = lambda _: {}
     details: Callable[[Any], Mapping[str, object]] = lambda _: {}
 

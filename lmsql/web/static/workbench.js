@@ -176,10 +176,6 @@ function setUpSides(form) {
   });
   by.addEventListener("change", update);
   update();
-  // Shrinking a wide chart would make its words too small to read.
-  if (matchMedia("(max-width: 40rem)").matches) {
-    for (const each of all(".charts-two [data-panel]")) each.dataset.panel += "&narrow=1";
-  }
 }
 
 // The places that read.js keeps, by text and choice of documents. They only complete links, so an
@@ -216,4 +212,8 @@ for (const link of all('a[href^="/read?"]')) link.setAttribute("href", atKeptPla
 addSecret(document);
 rememberSecret();
 all("#sides").forEach(setUpSides);
+// Shrinking a wide chart would make its words too small to read.
+if (matchMedia("(max-width: 40rem)").matches) {
+  for (const each of all(':is(.charts-two, #trend) [data-panel^="/"]')) each.dataset.panel += "&narrow=1";
+}
 document.addEventListener("DOMContentLoaded", loadPanels);
