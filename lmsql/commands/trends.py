@@ -46,7 +46,7 @@ def trends(
     bins: Bins = None,
     bin: Bin = None,
     dictionary: Annotated[
-        Location | None, Option("Follow the categories of a table or a LIWC file.", "FILE")
+        Location | None, Option("Follow the categories of a file or a saved table.", "FILE")
     ] = None,
     cql: Cql = False,
     top: Annotated[int, Option("With no pattern, how many words; 0 is all.", least=0)] = 20,

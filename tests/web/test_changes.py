@@ -236,3 +236,9 @@ def test_a_download_has_the_rows_that_were_shown(server):
     downloaded = server.open(shown.link("result.csv")).html.split()[1:]
     assert (len(rows), len(downloaded), downloaded[:500]) == (500, 900, rows)
     assert "no longer kept" in server.get("/sql/result.csv", q="select 1", kept="../x").text
+
+
+@NEEDS_SPACY
+def test_tagging_for_a_question_leads_back_to_it(server):
+    done = server.change("annotate", text="letters", model="nouns", ask="names")
+    assert done.link("ask=names") == "/explore?text=letters&amp;ask=names&amp;run=1"

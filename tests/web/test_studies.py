@@ -1,9 +1,11 @@
 """Explore: each question's answer, where it leads, and what it keeps."""
 
 import html
+import random
 import re
 import shlex
 from pathlib import Path
+from string import ascii_lowercase
 from urllib.parse import parse_qsl, urlsplit
 
 import polars as pl
@@ -70,10 +72,16 @@ def shown(db, query, panel="list"):
 
 
 def form(db, query):
-    view = View(db, *asked(f"/explore?{query}"))
+    return page(db, f"/explore?{query}")
+
+
+def page(db, address):
+    """Without its panels."""
+    view = View(db, *asked(address))
     frame = {"key": "", "writing": [], "said_at_start": Said(), "title": "", "panels": {}}
-    frame |= {"view": view, "asked": view, "refusal": None, "screen": "explore"}
-    return render("explore", **frame, **page_of(view).context)
+    frame |= {"view": view, "asked": view, "refusal": None, "screen": view.screen}
+    frame |= {"panels": {"unseen": None}} if view.screen == "compare" else {}
+    return render(view.screen, **frame, **page_of(view).context)
 
 
 def matches(db, address):
@@ -127,8 +135,32 @@ def test_an_answer_is_its_commands_and_users_text_stays_text(served, cli, query,
     for page in pages:
         assert "<img" not in page
         assert not re.search(r"(?<![\w-])--[a-z]", re.sub(r"(?s)<pre.*?</pre>", "", page))
+    assert b"select" in tasks.download(*asked(f"/explore?{query}"), panels[-1].name, "sql", served)
     typed = cli(*shlex.split(panels[0].call.line(served))[1:], "--format", "json").json
     assert [[*row] for row in typed] == [[*row] for row in panels[0].call.run(served).to_dicts()]
+
+
+@slow
+def test_compare_leads_to_changed_words_and_those_to_their_neighbours(db):
+    """On one side "bank" is among the words of rivers, and on the other among those of money."""
+    draw = random.Random(0)
+    fields = {
+        "river": [f"r{e}" for e in ascii_lowercase],
+        "money": [f"m{e}" for e in ascii_lowercase],
+    }
+
+    def sentence(side):
+        field = draw.choice([*fields])
+        return " ".join(draw.choices(fields[field] + ["bank"] * 2 * (field == side), k=10)) + "."
+
+    rows = [(e, "\n\n".join(sentence(e) for _ in range(120))) for e in [*fields] * 10]
+    db.add("sides", pl.DataFrame(rows, ["side", "text"], orient="row"), language="en")
+    served = Served(db.path, db.limits)
+    comparing = "/compare?a=sides&in.side=river&b=sides&b.in.side=money"
+    link = re.search(r'href="/explore\?(ask=changes[^"]*)"', page(served, comparing))[1]
+    link = re.search(r'href="/explore\?([^"]*)">bank<', shown(served, link))[1]
+    lists = shown(served, link).split("<caption")[1:]
+    assert [re.search(r'<a href="/search[^"]*">(\w)', each)[1] for each in lists] == ["r", "m"]
 
 
 @pytest.mark.parametrize("ask", ["", *QUESTIONS])

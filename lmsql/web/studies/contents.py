@@ -110,6 +110,7 @@ def topics(study: Study) -> list[Panel]:
         "passages",
         "Best passages",
         finding.but(section="passages"),
+        whole=finding.but(section="passages", top=0),
         template="topics",
         reads={name: value for name, value in view.given.items() if name not in ("by", "bin")},
         links=lambda row: {"citation": reading(study.text, at=row["sentence"])},

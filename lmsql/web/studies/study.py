@@ -82,7 +82,11 @@ class Study:
         return self.view.stopwords(self.text) if self.view.get("stop") else None
 
     def panel(self, name: str, title: str, asking: Call, **more: Any) -> Panel:
-        usual: dict[str, Any] = {"subject": f"of {self.subject}", "template": "study", "rounds": True}
+        usual: dict[str, Any] = {
+            "subject": f"of {self.subject}",
+            "template": "study",
+            "rounds": True,
+        }
         return Panel(name, title, asking, **usual | more, defines_columns=True)
 
     def ranked(self, name: str, title: str, asking: Call, **more: Any) -> Panel:
