@@ -20,7 +20,9 @@ def test_an_invocation_is_a_line_a_method_or_a_form():
     message = f"Run {invocation('split', 'book', by='document')} or {invocation('mix')}."
     assert spell(message, as_flag) == "Run `lmsql split book --by document` or `lmsql mix`."
     assert spell(message, as_keyword) == 'Run `db.split("book", by="document")` or `db.mix()`.'
-    assert with_labels(message) == "Run “Split it” on the text's page or the command line's “mix”."
+    assert with_labels(message) == (
+        "Run “Split it” on the text's page with “Shuffle by” or the command line's “mix”."
+    )
 
 
 def test_no_message_spells_a_flag_or_a_command_line():
