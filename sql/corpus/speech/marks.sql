@@ -17,10 +17,25 @@ in_text as (
     select
         * exclude (text),
         regexp_extract_all(text, {{ mark }}) as marks,
-        string_split_regex(text, {{ mark }}) as pieces,
-        unnest(range(1, len(marks) + 1)) as number
+        string_split_regex(text, {{ mark }}) as pieces
     from {{ passages }}
     inner join in_tokens using (sentence)
+),
+
+-- The lists are unnested side by side. To index them, each mark's row would need a copy of them.
+by_mark as (
+    select
+        passage,
+        sentence,
+        tokens,
+        unnest(range(1, len(marks) + 1)) as number,
+        unnest(positions) as position,
+        unnest(list_prepend('', marks)) as mark_before,
+        unnest(pieces) as piece_before,
+        unnest(marks) as mark,
+        unnest(pieces[2:]) as piece_after,
+        unnest(marks[2:]) as mark_after
+    from in_text
 ),
 
 surrounded as (
@@ -28,11 +43,12 @@ surrounded as (
         passage,
         sentence,
         number,
-        coalesce(positions[number], tokens) as position,
-        marks[number] as mark,
-        right(concat(marks[number - 1], pieces[number]), 3) as before,
-        left(concat(pieces[number + 1], marks[number + 1]), 8) as after
-    from in_text
+        coalesce(position, tokens) as position,
+        mark,
+        right(concat(mark_before, piece_before), 3) as before,
+        left(concat(piece_after, mark_after), 8) as after
+    from by_mark
+    where number is not null
 ),
 
 sides as (

@@ -80,3 +80,9 @@ def test_a_file_has_voices_too(db, file):
     assert db.ngrams(f"{path}@speech")["ngram"].to_list() == ["yes"]
     with pytest.raises(LmsqlError, match="has no speech"):
         db.ngrams(f"{file('He said nothing.')}@speech")
+
+
+def test_a_sentence_of_thousands_of_marks_has_its_speech(db):
+    db.add("c", pl.DataFrame({"text": ['a well-known "NAME" and ' * 2_000]}))
+    said = db.sql("select form, count(*) from tokens where is_speech group by all order by all")
+    assert said.rows() == [('"', 4_000), ("NAME", 2_000)]
