@@ -14,6 +14,8 @@ from lmsql.readers.tables.table import AMBIGUOUS_NUMBER, Table
 # Leading zeros, a telephone's plus, or more digits than an integer holds.
 _CODE = r"^-?0[0-9]|^\+[0-9 ]{7,}$|^[-+]?[0-9]{19}"
 _DAY = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
+# Any other zone leaves a time as text, since in UTC it may fall on another day.
+_UTC = r"(?: ?(?:Z|UTC|\+00(?::?00)?))?$"
 # A timestamp with its zone, or a web address.
 _STAMP = rf"^\s*(?:{_DAY}[T ][0-9:.]+ ?(?:Z|UTC|[-+][0-9:]+)?|https?://\S+)?\s*$"
 # Nested JSON that is deeper or wider than this stays JSON text.
@@ -22,7 +24,8 @@ _SCALARS = {bool: pl.Boolean, int: pl.Int64, float: pl.Float64, str: pl.String}
 
 
 def _timestamps(values: pl.Series) -> pl.Series:
-    spaced = values.str.replace("T", " ").str.replace(f"^({_DAY})$", "$1 00:00:00")
+    spaced = values.str.replace(_UTC, "").str.replace("T", " ")
+    spaced = spaced.str.replace(f"^({_DAY})$", "$1 00:00:00")
     return spaced.str.to_datetime("%Y-%m-%d %H:%M:%S%.f", time_unit="us", strict=False)
 
 
@@ -44,7 +47,7 @@ _KINDS: dict[str, tuple[str, Callable[[pl.Series], pl.Series]]] = {
     "comma": (NUMBER[","], lambda values: to_numbers(values, ",")),
     "boolean": ("^(?i:true|false)$", lambda values: values.str.to_lowercase() == "true"),
     "date": (f"^{_DAY}$", lambda values: values.str.to_date("%Y-%m-%d", strict=False)),
-    "timestamp": (f"^{_DAY}(?:[T ][0-9:.]+)?$", _timestamps),
+    "timestamp": (f"^{_DAY}(?:$|[T ][0-9:.]+{_UTC})", _timestamps),
 }
 _BY_DECIMAL_MARK = {".": ("whole point", "plain", "point"), ",": ("whole comma", "comma")}
 

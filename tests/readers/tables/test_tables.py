@@ -231,3 +231,13 @@ def test_nested_types_widen_over_files(read, file):
         ({"age": 0.0, "ok": False, "tags": None}, "[0]"),
         ({"age": 2.5, "ok": None, "tags": [""]}, "[false]"),
     ]
+
+
+def test_a_time_in_utc_is_a_timestamp_and_one_in_another_zone_is_text(read, saved):
+    zones = ["Z", "+00:00", ".000000+0000", "+00", " UTC"]
+    rows = [
+        {"utc": f"2020-01-31T23:30:00{zone}", "local": "2020-01-31 23:30:00-05:00", "text": "Tea"}
+        for zone in zones
+    ]
+    found = read(saved(rows, "csv")).documents.select("utc", "local").unique()
+    assert found.rows() == [(datetime(2020, 1, 31, 23, 30), "2020-01-31 23:30:00-05:00")]
