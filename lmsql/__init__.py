@@ -18,3 +18,8 @@ def __getattr__(name: str) -> object:
 
         return getattr(warehouse, name)
     raise AttributeError(f"module 'lmsql' has no attribute '{name}'")
+
+
+def __dir__() -> list[str]:
+    """For `help` and Tab, which would miss what is not loaded yet."""
+    return __all__

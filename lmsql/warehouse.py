@@ -239,6 +239,8 @@ def connect(
 
     With `engine="spark"`, a master's URL or a session of your own, `add`, `split`, `ngrams`,
     `train`, `score`, `perplexity`, `filter` and `dedup` run on Spark. The rest run on DuckDB.
+
+    >>> db = lmsql.connect("warehouse", memory_limit="1GB")
     """
     with CONNECT.explaining_types(warehouse, memory_limit=memory_limit, threads=threads):
         path = Path(warehouse or os.environ.get("LMSQL_WAREHOUSE") or "warehouse")
@@ -247,3 +249,4 @@ def connect(
 
 
 CONNECT = Declaration(connect)
+CONNECT.describe(connect)

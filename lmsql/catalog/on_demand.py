@@ -13,6 +13,7 @@ from lmsql.catalog.saved import SavedRelations, queries_reached
 from lmsql.catalog.scalars import SCALARS, provide_scalars
 from lmsql.catalog.views import View, commenting, views
 from lmsql.core.errors import LmsqlError, UsageError, require, suggest
+from lmsql.core.notebook_values import plain_frame
 from lmsql.core.outputs import check_inputs, guarding, is_stream, output_draft
 from lmsql.core.parameters import DataFrame
 from lmsql.engine import user_sql
@@ -56,7 +57,7 @@ class Catalog:
             "Each of `tables` needs a name of its own, whatever its case, as in {'mine': frame}.",
         )
         for name, frame in frames.items():
-            user_sql.register(self._connection, name, frame)
+            user_sql.register(self._connection, name, plain_frame(frame))
             self._may_have_own_tables = True
 
     def _own_tables(self) -> list[tuple[str, str]]:
@@ -261,6 +262,12 @@ class Catalog:
             return LmsqlError(self._varying.needs_constants)
         for mention in mentions:
             if f"with name {mention.name} does not exist" in message.lower().replace('"', ""):
+                texts = {name.lower(): name for name in self._session.manifest.text_names()}
+                if not mention.call and (corpus := texts.get(mention.name)):
+                    return LmsqlError(
+                        f"'{corpus}' is a corpus, and its rows are in the views. Write: "
+                        f"from documents where corpus = {literal(corpus)}"
+                    )
                 saved = (each.name for each in self._session.manifest.saved)
                 known = MACROS if mention.call else [*views(), *saved]
                 if hint := suggest(mention.name, known):

@@ -22,7 +22,6 @@ from typing import (
     Protocol,
     TypeVar,
     Union,
-    cast,
     get_args,
     get_origin,
 )
@@ -30,6 +29,7 @@ from typing import (
 from lmsql.commands import Entry, method_name
 from lmsql.core.errors import OF_CONNECT, LmsqlError, UsageError, option, require, suggest
 from lmsql.core.forks import require_polars
+from lmsql.core.notebook_values import plain_number
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import Call, Parameter, keys_of, located, parameters_of
 
@@ -80,6 +80,13 @@ class Declaration:
         if hidden:
             lines += ["", "The other keywords are for reading files: see help(db.add)."]
         return "\n".join([*lines, "", f">>> {self.example}"])
+
+    def describe(self, function: Callable[..., object]) -> None:
+        """Have `help` show the parameters in words, and not as their annotations."""
+        function.__doc__ = self.python_help  # First, while it has its annotations.
+        declared = inspect.signature(function).parameters.values()
+        bare = [each.replace(annotation=each.empty) for each in declared]
+        vars(function)["__signature__"] = inspect.Signature(bare)
 
     def check(self, *args: Any, **kwargs: Any) -> None:
         """Refuse a keyword that it lacks, and a value that is out of range."""
@@ -179,7 +186,8 @@ class Command(Declaration, Generic[Arguments, Outcome]):
         def method(db: _Opener, /, *args: Any, **kwargs: Any) -> Outcome:
             if not self.after_fork:
                 require_polars()
-            args, kwargs = tuple(map(_plain, args)), {k: _plain(v) for k, v in kwargs.items()}
+            args = tuple(map(plain_number, args))
+            kwargs = {name: plain_number(value) for name, value in kwargs.items()}
             args, kwargs = self._located(db, args, kwargs)
             with self.explaining_types(*args, **kwargs):
                 self.check(*args, **kwargs)
@@ -212,12 +220,6 @@ def _prepared(session: "Session", expression: str, corpus: str) -> str:
     from lmsql.catalog.conditions import prepared
 
     return prepared(session, expression, corpus)
-
-
-def _plain(value: Any) -> Any:
-    """One of NumPy's numbers as Python's, which SQL and the manifest can hold."""
-    is_numpy = type(value).__module__ == "numpy" and isinstance(value, Real)
-    return cast(Any, value).item() if is_numpy else value
 
 
 def _fits(value: Any, hint: Any) -> bool:

@@ -15,6 +15,7 @@ from lmsql.commands.declaration import command
 from lmsql.commands.shared import Replace
 from lmsql.core.errors import LmsqlError, UsageError, invocation, option, require
 from lmsql.core.limits import Limits
+from lmsql.core.notebook_values import plain_parameter
 from lmsql.core.notices import notice, some, warn
 from lmsql.core.outputs import guarding, is_stream, output_draft, output_file
 from lmsql.core.parameters import Argument, DataFrame, Keyword, Location, Option
@@ -90,6 +91,7 @@ def sql(
     session.explain(query)
     if (path or save) and session.limits.memory < _AMPLE_MEMORY:
         _spare_memory(session)
+    params = {name: plain_parameter(value) for name, value in (params or {}).items()}
     catalog = Catalog(session)
     catalog.register({} if tables is None else tables)
     with guarding(*[Path(file).expanduser()] if file else []):

@@ -56,3 +56,9 @@ def test_a_filter_on_no_corpus_gets_a_hint(tea, caplog, condition, hint):
 def test_other_filters_get_no_hint(tea, caplog, query):
     tea.sql(query)
     assert "No corpus" not in caplog.text
+
+
+def test_a_corpus_that_is_named_as_a_table_leads_to_its_rows(tea):
+    with pytest.raises(LmsqlError, match="'tea' is a corpus") as refusal:
+        tea.sql("from Tea")
+    assert tea.sql(str(refusal.value).partition("Write: ")[2]).height == 1

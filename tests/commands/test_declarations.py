@@ -243,3 +243,10 @@ def test_the_example_runs_on_both_fronts(entry, cli, tmp_path, monkeypatch, requ
         monkeypatch.chdir(shutil.copytree(folder, tmp_path / "shell", symlinks=True))
         ran = cli(*shlex.split(example(entry))[1:], "--warehouse", "warehouse")
         assert ran.code == 0, ran.err
+
+
+def test_help_on_the_package_shows_how_to_connect():
+    assert "connect" in dir(lmsql)
+    documented = in_a_line(pydoc.render_doc(lmsql.connect, renderer=pydoc.plaintext))
+    assert "connect(warehouse=None, *, memory_limit=None," in documented
+    assert "memory_limit Spill to disk past this." in documented

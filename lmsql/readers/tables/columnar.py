@@ -16,6 +16,7 @@ import polars as pl
 
 from lmsql.core import files
 from lmsql.core.errors import LmsqlError
+from lmsql.core.notebook_values import plain_frame
 from lmsql.core.parameters import located
 from lmsql.readers.sources.finding import Source
 from lmsql.readers.tables import records
@@ -113,7 +114,7 @@ def memory_frames(data: object, name: str) -> Iterator[Table]:
     if isinstance(data, pl.LazyFrame):
         return _numbered(_collected(data, name), name)
     if hasattr(data, "__arrow_c_stream__"):
-        frame = data if isinstance(data, pl.DataFrame) else pl.DataFrame(data)
+        frame = data if isinstance(data, pl.DataFrame) else pl.DataFrame(plain_frame(data))
         _refuse_objects(frame, name)
         return _numbered(_slices(frame, data if hasattr(data, "to_batches") else frame), name)
     if isinstance(data, Iterator):
