@@ -204,6 +204,8 @@ def test_a_loaded_model_finds_damage_before_and_after_it_is_loaded(tea):
     for path in [*tea.path.glob("data/*/index[-_][01]*"), *mapped]:
         sound = path.read_bytes()
         flip(path, rng)
+        if os.name == "nt":  # Python gets no ctime there, so a write shows only by its date.
+            os.utime(path)
         calls = [lambda: tea.load("model")]
         if path in mapped:
             calls += [lambda: model.score("tea"), lambda: model.score_many(["we like tea"])]
