@@ -59,6 +59,8 @@ class Job:
     open_requests: int = 0
     # Whether the browser hung up on the last request for it.
     is_left: bool = False
+    # Its work, if that was ended only because nobody asked after it.
+    to_resume: Task | None = None
     progress: Progress | None = None
     outcome: Outcome | None = None
     worker: "Worker | None" = None
@@ -115,7 +117,11 @@ class Jobs:
         shutil.rmtree(self.scratch, ignore_errors=True)
 
     def find(self, id_: str) -> Job | None:
-        return self._jobs.get(id_)
+        """A page that comes back, as from sleep, has its work begun again."""
+        job = self._jobs.get(id_)
+        if job and job.to_resume:
+            return self.start(job.to_resume, Job(key=job.key, id=job.id))
+        return job
 
     def forget(self, job: Job) -> None:
         job.cancel()
@@ -142,10 +148,15 @@ class Jobs:
         return job
 
     async def _run(self, job: Job, task: Task, files: Path | None) -> None:
+        def end_if_abandoned(*, others_wait: bool) -> None:
+            if job.outcome is None and job.is_abandoned(others_wait=others_wait):
+                job.to_resume = None if files else task
+                job.cancel()
+
         was_queued = self._places.locked()
         async with self._places:
-            if was_queued and job.is_abandoned(others_wait=True):
-                job.cancel()
+            if was_queued:
+                end_if_abandoned(others_wait=True)
             if job.outcome is None:
                 job.worker = worker = self._take()
                 work = asyncio.create_task(
@@ -155,8 +166,7 @@ class Jobs:
                     while not (await asyncio.wait([work], timeout=_CHECK_SECONDS))[0]:
                         if job.seconds:
                             self._keep_one_ready()
-                        if job.is_abandoned(others_wait=len(self._running) > MOST_AT_ONCE):
-                            job.cancel()
+                        end_if_abandoned(others_wait=len(self._running) > MOST_AT_ONCE)
                 except asyncio.CancelledError:  # The server is stopping.
                     job.cancel()
                     raise

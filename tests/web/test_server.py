@@ -186,10 +186,14 @@ def test_a_write_from_the_command_line_shows_on_the_next_page(server, shelf, fil
     assert "no text named 'late'" in server.get("/search", text="late", q="fox").text
 
 
-def test_long_work_holds_up_no_page_and_ends_when_it_is_left(server):
+def test_long_work_holds_up_no_page_ends_when_it_is_left_and_resumes_on_return(server):
     job = server.start("/sql/result", q=ENDLESS).job
+    workers = psutil.Process(server.process.pid).children()
     assert "was still quiet" in server.get("/search", text="lighthouse", q="the sea").text
     time.sleep(7)
+    assert not all(each.is_running() for each in workers)
+    assert server.start(f"{job}/state").job == job
+    server.send("POST", f"{job}/cancel", headers={"Origin": server.origin})
     assert "Cancelled" in server.get(f"{job}/state").text
 
 
