@@ -13,7 +13,16 @@ from lmsql.analysis.search.queries import Query
 from lmsql.analysis.sides import check_tokenized_alike, document_labels, warn_if_overlapping
 from lmsql.catalog.views import model_probabilities
 from lmsql.core.choices import TokenSelection
-from lmsql.core.errors import COMMAND, OF_CONNECT, SHELL, LmsqlError, marked, require, spell
+from lmsql.core.errors import (
+    COMMAND,
+    OF_CONNECT,
+    SHELL,
+    TERMINAL,
+    LmsqlError,
+    marked,
+    require,
+    spell,
+)
 from lmsql.corpus.document_columns import needs_catalog
 from lmsql.corpus.load.retokenizing import under_oldest_rules
 from lmsql.corpus.ngrams import Counting, ngram_counts
@@ -89,7 +98,7 @@ def spelled_as_sql(parameters: Collection[str]) -> Iterator[None]:
     """An error that names a parameter does so as a call in SQL would, and never as a flag."""
 
     def spelling(name: str, value: str) -> str:
-        if name in (COMMAND, SHELL, *OF_CONNECT):
+        if name in (COMMAND, SHELL, TERMINAL, *OF_CONNECT):
             return marked(name, value)
         value = value.replace('"', "'") if value.startswith('"') else value.lower()
         if name in parameters:

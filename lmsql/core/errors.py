@@ -20,6 +20,8 @@ _NEXT, _IS = "\ufdd2", "\ufdd3"
 COMMAND = "lmsql"
 # And this, advice that is only for the command line.
 SHELL = "shell"
+# And this, another program's command, which every front's user must type in a terminal.
+TERMINAL = "terminal"
 # These are flags of the commands, but keywords of `connect` and of no method.
 OF_CONNECT = ("warehouse", "memory_limit", "threads", "engine", "spark_master")
 
@@ -38,6 +40,11 @@ def invocation(command: str, /, *arguments: str, **options: object) -> str:
 def in_a_shell(advice: str) -> str:
     """Part of a message that only the command line shows."""
     return marked(SHELL, advice)
+
+
+def in_a_terminal(command: str) -> str:
+    """A command in a message, such as one that installs something. A page sets it apart."""
+    return marked(TERMINAL, f"`{command}`")
 
 
 def invoked(value: str) -> tuple[str, list[str], dict[str, str]]:
@@ -61,7 +68,7 @@ def flag(name: str) -> str:
 
 
 def as_flag(name: str, value: str) -> str:
-    if name == SHELL:
+    if name in (SHELL, TERMINAL):
         return value
     if name == COMMAND:
         command, arguments, options = invoked(value)
@@ -75,6 +82,8 @@ def as_flag(name: str, value: str) -> str:
 def as_keyword(name: str, value: str) -> str:
     if name == SHELL:
         return ""
+    if name == TERMINAL:
+        return value
     if name == COMMAND:
         command, arguments, options = invoked(value)
         given = [*map(_written, arguments), *(f"{k}={v or '…'}" for k, v in options.items())]
@@ -90,7 +99,7 @@ def spell(message: str, spelling: Spelling) -> str:
 
 
 def parameters_in(message: str) -> list[str]:
-    return [name for name, _ in _MARKED.findall(message) if name not in (COMMAND, SHELL)]
+    return [name for name, _ in _MARKED.findall(message) if name not in (COMMAND, SHELL, TERMINAL)]
 
 
 class LmsqlError(Exception):

@@ -5,7 +5,7 @@ import json
 import sys
 from pathlib import Path
 
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, in_a_terminal
 
 MODULES = {
     "icu": ["icu4py"],
@@ -43,8 +43,8 @@ def how_to_install(extra: str) -> str:
     # The quotes are double, since Windows' cmd knows no others.
     origin = json.loads(installed.read_text("direct_url.json") or "{}")
     if not (repository := origin.get("vcs_info")):
-        return f'In lmsql\'s folder, run `{command} ".[{extras}]"`.'
+        return "In lmsql's folder, run " + in_a_terminal(f'{command} ".[{extras}]"') + "."
     address = f"{repository['vcs']}+{origin['url']}"
     if revision := repository.get("requested_revision"):
         address += f"@{revision}"
-    return f'Run `{command} "lmsql[{extras}] @ {address}"`.'
+    return "Run " + in_a_terminal(f'{command} "lmsql[{extras}] @ {address}"') + "."

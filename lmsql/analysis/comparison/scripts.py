@@ -13,7 +13,7 @@ from itertools import starmap
 from pathlib import Path
 
 from lmsql.core.choices import TokenSelection
-from lmsql.core.errors import COMMAND, invoked, spell
+from lmsql.core.errors import COMMAND, TERMINAL, invoked, spell
 from lmsql.core.escaping import one_line
 from lmsql.core.parameters import Input, command_line
 from lmsql.corpus.opening import label_of
@@ -106,6 +106,8 @@ class CommandLines:
 
 
 def _in_words(name: str, value: str) -> str:
+    if name == TERMINAL:
+        return value
     if name == COMMAND:
         command, _, options = invoked(value)
         return " with ".join([f"the command “{command}”", *starmap(_in_words, options.items())])

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 import polars as pl
 
-from lmsql.core.errors import LmsqlError, option
+from lmsql.core.errors import LmsqlError, in_a_terminal, option
 from lmsql.core.layers import COLUMNS, LAYERS, layer_of
 from lmsql.core.notices import counted, notice
 from lmsql.core.progress import progress
@@ -194,7 +194,7 @@ def _loaded(name: str) -> "Language":
     if not (spacy.util.is_package(name) or Path(name).is_dir()):
         raise LmsqlError(
             f"There is no spaCy pipeline or folder named '{name}'. Get one with "
-            f"`{_download_command(name)}`, or name another with {option('model')}."
+            f"{in_a_terminal(_download_command(name))}, or name another with {option('model')}."
         )
     try:
         return spacy.load(inner[0] if is_outer else name)
