@@ -142,6 +142,32 @@ def _train(form: View) -> Change:
     return Change(f"Training {name}", [name], [call("train", name, text, **options)])
 
 
+def _tune(form: View) -> Change:
+    name, text = _name(form.get("model"), "model"), _text(form)
+    options = form.options("tune", "dev", "order", "smoothing", "lambda_", "discount")
+    if options["dev"] is None:
+        raise FieldError("Choose a text that the models will not be trained on.", "dev")
+    options["replace"] = bool(_confirmed(form, [name], "model"))
+    return Change(f"Tuning {name}", [name], [call("tune", name, text, **options)])
+
+
+def _mix(form: View) -> Change:
+    name, models = _name(form.get("model"), "model"), form.several("of", form.models, "model")
+    options = form.options("mix", "dev", "weights", "cache")
+    if len(models) < (1 if options["cache"] else 2):
+        raise FieldError("Tick another model to mix it with, or the caches.", "of", "cache")
+    options["replace"] = bool(_confirmed(form, [name], "model"))
+    return Change(f"Mixing {name}", [name], [call("mix", name, *models, **options)])
+
+
+def _prune(form: View) -> Change:
+    name, options = _name(form.get("model"), "model"), form.options("prune", "size", "threshold")
+    if (whole := form.model("of")) is None:
+        raise FieldError("Choose a model to make smaller.")
+    options["replace"] = bool(_confirmed(form, [name], "model"))
+    return Change(f"Pruning {whole}", [name], [call("prune", name, whole, **options)])
+
+
 def _save(form: View) -> Change:
     name, query = _name(form.get("save"), "save"), form.given.get("q", "").replace("\r\n", "\n")
     options = {"view": form.value("sql.view"), "save": name}
@@ -203,6 +229,9 @@ FORMS: dict[str, Callable[[View], Change]] = {
     "split": _split,
     "annotate": _annotate,
     "train": _train,
+    "tune": _tune,
+    "mix": _mix,
+    "prune": _prune,
     "save": _save,
     "measure": _measure,
     "topics": _topics,
@@ -236,7 +265,7 @@ def _confirmed(form: View, wanted: Sequence[str], *kinds: str, verb: str = "Repl
     for k, name in enumerate(wanted):
         if kinds and name in taken and (kind := taken[name][1]) not in kinds:
             message = f"A {_NOUNS.get(kind, kind)} is named '{name}'. Choose another name."
-            raise FieldError(message, f"name.{k}", "train.model", "save")
+            raise FieldError(message, f"name.{k}", "train.model", "model", "save")
     names = [name for name, _ in taken.values()]
     # An answer holds for these names as they were, so a form that is sent again deletes nothing.
     answer = " ".join([form.version, *names])

@@ -13,9 +13,11 @@ from lmsql.commands import COMMANDS
 from lmsql.core.errors import (
     COMMAND,
     SHELL,
+    TERMINAL,
     LmsqlError,
     UsageError,
     invoked,
+    marked,
     option,
     parameters_in,
     spell,
@@ -52,6 +54,9 @@ LABELS = {
     "concordance.sample": "Sample",
     "concordance.sort": "Sort by",
     "concordance.text": "In",
+    "curve.by": "Vary",
+    "curve.order": "Order",
+    "curve.values": "Values to try",
     "dedup.save": "Name of the part",
     "dedup.threshold": "How alike",
     "entities.type": "Type",
@@ -66,12 +71,19 @@ LABELS = {
     "keywords.sample_by": "What is independent",
     "similar.sample_by": "What is independent",
     "keywords.stopwords": "No stop words",
+    "mix.cache": "Caches of recent words",
+    "mix.dev": "Fit the weights on",
+    "mix.model": "Name of the mixture",
+    "mix.weights": "Weights",
     "ngrams.after": "Starting with",
     "ngrams.n": "Words in a row",
     "overlap.by": "Show",
     "overlap.n": "Fewest words shared",
     "phrases.min_count": "Fewest uses",
     "perplexity.names": "Perplexity on",
+    "prune.new": "Name of the copy",
+    "prune.size": "N-grams to keep",
+    "prune.threshold": "Threshold",
     "read.mark": "Mark",
     "read.sentence": "From sentence",
     "read.text": "Text",
@@ -103,6 +115,13 @@ LABELS = {
     "train.text": "Train on",
     "trends.by": "Trend by",
     "trends.group_by": "A line for each",
+    "tune.discount": "Discount",
+    "tune.lambda_": "Lambda",
+    "tune.model": "Name of the best",
+    "tune.order": "Order",
+    **{f"{e}.dev": "Judge on" for e in ("curve", "tune")},
+    **{f"{e}.smoothing": "Smoothing" for e in ("curve", "tune")},
+    **{f"{e}.text": "Train on" for e in ("curve", "tune")},
     **{
         f"{e}.group_by": "For each" for e in ("entities", "measure", "ngrams", "phrases", "similar")
     },
@@ -113,6 +132,7 @@ LABELS = {
 _PLACES = {
     "add": "“Add texts”",
     "annotate": "“Tag it” on the text's page",
+    "check": "“Check the warehouse” under Texts",
     "cluster": "“Likeness in style” under Compare",
     "compare": "Compare",
     "concordance": "Search",
@@ -120,6 +140,8 @@ _PLACES = {
     "drop": "“Remove”",
     "keywords": "Compare",
     "list": "the page Texts",
+    "mix": "“Mix it with other models”",
+    "prune": "“Make it smaller”",
     "score": "“Score” under Models",
     "split": "“Split it” on the text's page",
     "subset": "“Make a part” on the text's page",
@@ -130,8 +152,11 @@ _PLACES = {
     "phrases": "“Phrases” under Explore",
     "topics": "“Topics” under Explore",
     "train": "“Train a model”",
+    "tune": "“Find the best settings”",
 }
 _OTHER_DOCUMENTS = {"against_where", "train_where"}
+# A command line parts settings with a space, where a sentence needs a comma.
+_BEFORE_ANOTHER = re.compile(f"\ufdd0(?!{SHELL})\\w+=[^\ufdd1]+\ufdd1(?= \ufdd0(?!{SHELL}))")
 _OF_DUCKDB = re.compile(r"\b(?:Binder|Parser|Catalog|Conversion|Invalid Input|Permission) Error: ")
 
 
@@ -190,6 +215,8 @@ def with_labels(message: str, command: str = "") -> str:
     def as_label(name: str, value: str) -> str:
         if name == SHELL:
             return ""
+        if name == TERMINAL:  # For `commands_apart`.
+            return marked(name, value)
         if name == COMMAND:
             wanted, _, options = invoked(value)
             is_here = wanted in _PLACES and all(label(f"{wanted}.{each}") for each in options)
@@ -209,8 +236,20 @@ def with_labels(message: str, command: str = "") -> str:
         return text + ("" if value in ("", "True") else " set to " + value.strip('"'))
 
     opened = re.sub(r"(^|[.?] )(?=\ufdd0)", "\\1\0", message)
-    capitals = re.sub("\0(.)", lambda found: found[1].upper(), spell(opened, as_label))
+    listed = _BEFORE_ANOTHER.sub(r"\g<0>,", opened)
+    capitals = re.sub("\0(.)", lambda found: found[1].upper(), spell(listed, as_label))
     return _OF_DUCKDB.sub("", capitals)
+
+
+def commands_apart(message: str) -> tuple[str, list[str]]:
+    """The message for the page, and the commands in it that need a terminal."""
+    commands = []
+
+    def taken_out(_: str, command: str) -> str:
+        commands.append(command.strip("`"))
+        return "the command below"
+
+    return spell(with_labels(message), taken_out), commands
 
 
 @contextmanager

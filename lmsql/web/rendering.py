@@ -11,8 +11,8 @@ from lmsql.core.notices import counted
 from lmsql.output.cells import cells, show_spaces, values
 from lmsql.output.citations import shortened
 from lmsql.output.tables import Cell, Column, Table, figure, flowing
-from lmsql.web.fields import control, declared, help_of, label, with_labels
-from lmsql.web.views import Panel, address, rows_of, search_for
+from lmsql.web.fields import commands_apart, control, declared, help_of, label
+from lmsql.web.views import MOST_BYTES, Panel, address, rows_of, search_for
 
 LONGEST_CELL = 500
 # The report's rounding suits these. Others, such as a probability, keep the terminal's digits.
@@ -68,8 +68,8 @@ def _templates() -> jinja2.Environment:
         auto_reload=False,
     )
     jinja.filters |= {
+        "commands_apart": commands_apart,
         "flowing": flowing,
-        "with_labels": with_labels,
         "one_line": one_line,
         "printable": printable,
         "shortened": shortened,
@@ -78,4 +78,5 @@ def _templates() -> jinja2.Environment:
     of_fields, of_links = (control, declared, help_of, label), (address, rows_of, search_for)
     for function in (*of_fields, *of_links, counted, grid):
         jinja.globals[function.__name__] = function
+    jinja.globals["most_megabytes"] = MOST_BYTES // 10**6
     return jinja

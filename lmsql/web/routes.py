@@ -88,6 +88,7 @@ class Workbench:
             title=page.title,
             panels={panel.name: panel for panel in page.panels},
             first=first,
+            exports=page.exports,
             said_at_start=self.said_at_start,
             **page.context,
         )
@@ -97,10 +98,11 @@ class Workbench:
         return await _state_of(job, request)
 
     def _showing(self, view: View, panel: str) -> Job:
-        # The console may ask for random(), so only its answers are never used again.
+        # The console may ask for random(), and a file may rot, so those are never used again.
+        is_fresh = view.screen == "sql" or panel == "checked"
         key = (view.version, view.screen, panel, frozenset(view.given.items()))
         task = partial(tasks.show, view.screen, view.given, panel)
-        return self._jobs.start(task, Job(key=None if view.screen == "sql" else key))
+        return self._jobs.start(task, Job(key=None if is_fresh else key))
 
     async def _offer(self, request: Request) -> Response:
         view = self._view(request)

@@ -21,16 +21,16 @@ from lmsql.web.fields import blaming, with_labels
 from lmsql.web.rendering import render
 from lmsql.web.screens import page_of
 from lmsql.web.served import Served
-from lmsql.web.views import TOO_MANY, Call, Panel, View, address
+from lmsql.web.views import MOST_BYTES, TOO_MANY, Call, Panel, View, address
 
-MOST_ROWS, MOST_BYTES = TOO_MANY - 1, 200_000_000
+MOST_ROWS = TOO_MANY - 1
 _MOST_KEPT, _MOST_LOOKS = 10, 10
 MEDIA_TYPES = {
     "csv": "text/csv",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "svg": "image/svg+xml",
     "html": "text/html",
-    "sql": "text/plain",
+    **dict.fromkeys(("sql", "txt", "jsonl", "arpa"), "text/plain"),
 }
 
 
@@ -63,8 +63,11 @@ def download(screen: str, given: Mapping[str, str], name: str, suffix: str, db: 
     page = page_of(View(db, screen, given))
     if page.report and (name, suffix) == ("report", "html"):
         return _report(page.report, db)
+    if exporting := page.exports.get(file := f"{name}.{suffix}"):
+        return _exported(exporting, file, db)
     panel = page.panel(name)
     require(suffix != "html", "Only a comparison has a report.")
+    require(suffix in ("csv", "xlsx", "svg", "sql"), f"A table is not written as .{suffix}.")
     if suffix == "sql":
         return (panel.sql or db.show_sql(panel.call.run)).encode()
     if panel.keeps and db.kept and (kept := given.get("kept")):
@@ -149,6 +152,19 @@ def _report(comparing: Call, db: Served) -> bytes:
     with TemporaryDirectory() as folder:
         file = Path(folder) / "report.html"
         replace(comparing, command="report", arguments=(str(file), *comparing.arguments)).run(db)
+        return file.read_bytes()
+
+
+def _exported(exporting: Call, name: str, db: Served) -> bytes:
+    """It is written in the server's own folder, where what a cancel leaves is removed."""
+    with TemporaryDirectory(dir=db.kept) as folder, _messages(exporting):
+        file = Path(folder) / name
+        replace(exporting, arguments=(exporting.arguments[0], str(file))).run(db)
+        require(
+            file.stat().st_size <= MOST_BYTES,
+            f"A download holds up to {MOST_BYTES // 10**6} MB, and this has more. Run its "
+            "“Command” in a terminal.",
+        )
         return file.read_bytes()
 
 

@@ -23,6 +23,7 @@ from lmsql.web.served import Features, Served
 
 # One row more than a download holds, which shows that there are too many.
 TOO_MANY = 100_001
+MOST_BYTES = 200_000_000
 
 # Between the values of a name that is repeated.
 _AND = "\x1f"
@@ -343,6 +344,8 @@ class Page:
     context: Mapping[str, object] = field(default_factory=dict)
     # The `compare` whose offline report the page offers.
     report: Call | None = None
+    # Calls of `export`, by the fixed name that ends the address of each one's download.
+    exports: Mapping[str, Call] = field(default_factory=dict)
 
     def panel(self, name: str) -> Panel:
         _require_among(name, [each.name for each in self.panels], "table")

@@ -30,6 +30,7 @@ def load(**_):
     return nlp
 """
 NAMED = {"text": "letters", "save": "k"}
+TUNED = {"text": "letters", "dev": "letters", "order": "2", "smoothing": "witten-bell"}
 # For each form, ways to send it: its files, its fields and its report.
 SENT = {
     "add": [
@@ -40,6 +41,9 @@ SENT = {
     "split": [([], {"text": "letters"}, "Stored the part letters:test")],
     "annotate": [([], {"text": "letters", "model": "nouns"}, "Added tags to the text letters.")],
     "train": [([], {"text": "letters", "model": "m"}, "Stored the model m.")],
+    "tune": [([], {**TUNED, "model": "m"}, "Stored the model m.")],
+    "mix": [([], {"model": "m", "of": "wb", "cache": "1", "dev": "letters"}, "the model m.")],
+    "prune": [([], {"model": "m", "of": "wb", "size": "30"}, "Stored the model m.")],
     "save": [([], {"q": "select 1", "save": "t"}, "Stored the saved table t, of 1 row.")],
     "list": [
         ([], {**NAMED, "kind": "aliases", "typed": "A: b, c"}, "the saved table k, of 2 rows."),
@@ -98,13 +102,16 @@ def state(db):
     return Served(db.path, db.limits).version()
 
 
-def with_any_answer(server, form, fields):
+def made_ready(server, db, form, fields):
+    """The fields with any answer that they need, once any model that they name is stored."""
+    if "of" in fields:
+        db.train("wb", "letters", smoothing="witten-bell")
     return {**fields, "confirmed": server.change(form, **fields).yes} if form == "drop" else fields
 
 
 @every_change
 def test_a_double_click_changes_once(server, db, form, files, fields, report):
-    fields = with_any_answer(server, form, fields)
+    fields = made_ready(server, db, form, fields)
     with ThreadPoolExecutor() as pool:
         jobs = {*pool.map(lambda _: job_of(server.post(form, files, **fields)), range(2))}
     assert len(jobs) == 1
@@ -119,7 +126,8 @@ def test_a_double_click_changes_once(server, db, form, files, fields, report):
 @every_change
 def test_a_cancel_at_any_step_reports_what_is_stored(server, db, form, files, fields, report):
     """Each cancel comes later than the last, and the last as soon as the change is stored."""
-    before, fields, patience = state(db), with_any_answer(server, form, fields), 0
+    fields = made_ready(server, db, form, fields)
+    before, patience = state(db), 0
     while state(db) == before:
         job = job_of(server.post(form, files, **fields))
         deadline, patience = time.monotonic() + patience, 3 * patience + 0.1
@@ -182,22 +190,53 @@ def test_all_that_would_be_lost_is_named_and_then_reported(server, db):
         ("train", {"model": "m", "order": "11"}, "train.order"),
         ("train", {"model": "m", "smoothing": "jelinek-mercer"}, "train.dev"),
         ("train", {"model": "m", "lambda_": "2"}, "train.lambda_"),
+        ("tune", {"model": "m"}, "dev"),
+        ("tune", {"model": "letters", "dev": "letters"}, "model"),
+        ("tune", {"model": "m", "dev": "letters", "order": "2-x"}, "tune.order"),
+        ("mix", {"model": "m", "of": "wb"}, "of"),
+        ("mix", {"model": "m", "of": "wb", "cache": "1"}, "mix.dev"),
+        ("mix", {"model": "m", "of": "wb", "cache": "1", "weights": "0.5,0.5"}, "mix.weights"),
+        ("prune", {"model": "m", "of": "wb"}, "prune.size"),
+        ("prune", {"model": "m", "of": "wb", "size": "2"}, "prune.size"),
         ("split", {"shares": "1/2"}, "split.shares"),
         ("subset", {"part": "p", "where": "nonsense > 1"}, "subset.where"),
         ("save", {"q": "select 1", "save": "tokens"}, "save"),
     ],
 )
-def test_a_refusal_marks_its_field_and_has_no_flag(server, form, fields, marked):
-    refusal = server.change(form, text="letters", **fields)
+def test_a_refusal_marks_its_field_and_has_no_flag(server, db, form, fields, marked):
+    refusal = server.change(form, text="letters", **made_ready(server, db, form, fields))
     assert marked in refusal.marked
     assert not re.search(r"--\w|lmsql [a-z]|Binder", refusal.text)
 
 
+@pytest.mark.parametrize("form", ["tune", "mix", "prune"])
+def test_a_model_is_replaced_only_when_that_is_confirmed(server, db, form):
+    fields = made_ready(server, db, form, SENT[form][0][1])
+    db.train("m", "letters", order=1, smoothing="mle")
+    before = state(db)
+    assert "Replace m? This deletes the model m." in server.change(form, **fields).text
+    assert state(db) == before
+    assert "Replaced the model m." in server.confirm(form, **fields).text
+
+
+def test_each_check_reads_the_files_anew(server, db):
+    assert "Nothing is damaged" in server.get("/texts/checked", check=1).text
+    stored = db.path / next(Served(db.path, db.limits).manifest().files()).path
+    stored.write_bytes(stored.read_bytes()[::-1])
+    assert "Damaged: letters." in server.get("/texts/checked", check=1).text
+
+
 def test_no_form_names_a_file(server, db, file, tmp_path):
+    db.train("wb", "letters", smoothing="witten-bell")
     private, before = str(file("secret\nswordfish\n", "private.csv")), db.list().rows()
     for form, fields in [
         ("train", {"model": "m", "text": private}),
         ("train", {"model": "m", "text": "letters", "dev": private}),
+        ("tune", {"model": "m", "text": private, "dev": "letters"}),
+        ("tune", {"model": "m", "text": "letters", "dev": private}),
+        ("mix", {"model": "m", "of": private, "cache": "1", "dev": "letters"}),
+        ("mix", {"model": "m", "of": "wb", "cache": "1", "dev": private}),
+        ("prune", {"model": "m", "of": private, "size": "30"}),
         ("split", {"text": private}),
         ("annotate", {"text": private}),
         ("drop", {"name": private}),

@@ -1,16 +1,21 @@
 """The panels of Models and of SQL, without a server."""
 
 import html
+import json
 import re
+from types import SimpleNamespace
 
 import pytest
 
+from lmsql.core import extras
 from lmsql.core.choices import Smoothing
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, option
 from lmsql.web import tasks
+from lmsql.web.fields import with_labels
+from lmsql.web.rendering import render
 from lmsql.web.screens import page_of
 from lmsql.web.served import Served
-from lmsql.web.views import View, fields_of
+from lmsql.web.views import View, call, fields_of
 
 
 @pytest.fixture
@@ -45,6 +50,46 @@ def test_models_are_compared_and_write(served):
     written = text(served, "models", "written", model="wb", write="1", prompt="We", seed="3")
     assert " ".join(served.generate("wb", count=5, prompt="We", seed=3)["text"]) in written
     assert set(page_of(View(served, "models", {})).context["smoothings"]) == set(Smoothing)
+
+
+def test_a_curve_is_drawn_before_any_model_is_stored(db, file):
+    db.add("tea", file("We like tea. We do not like soup."))
+    db.add("soup", file("We like soup. We do.", "soup.txt"))
+    given = {"train": "tea", "held_out": "soup", "order": "2", "smoothing": "witten-bell"}
+    curve = db.curve("tea", dev="soup", order=2, smoothing="witten-bell")
+    shown = text(Served(db.path, db.limits), "models", "curve", **given)
+    assert f"Dev is lowest at order 2: {curve['dev_perplexity'][1]:.1f}." in shown
+
+
+def test_a_download_is_what_export_writes(served, file, tmp_path, monkeypatch):
+    served.add("notes", file("author,text\nann,Tea.\nbob,Soup.\n", "notes.csv"))
+    served.export("wb", tmp_path / "wb.arpa")
+    arpa = tasks.download("models", {"model": "wb"}, "model", "arpa", served)
+    assert arpa == (tmp_path / "wb.arpa").read_bytes()
+    bobs = {"text": "notes", "in.author": "bob"}
+    assert tasks.download("texts", bobs, "sentences", "txt", served) == b"Soup .\n"
+    records = tasks.download("texts", bobs, "records", "jsonl", served)
+    assert json.loads(records) == {"author": "bob", "text": "Soup."}
+    with pytest.raises(LmsqlError, match="another “Smoothing”"):
+        tasks.download("models", {"model": "mle"}, "model", "arpa", served)
+    monkeypatch.setattr(tasks, "MOST_BYTES", len(arpa) - 1)
+    with pytest.raises(LmsqlError, match="A download holds up to"):
+        tasks.download("models", {"model": "wb"}, "model", "arpa", served)
+
+
+def test_a_command_for_a_terminal_has_a_box_of_its_own(served, tmp_path, monkeypatch):
+    monkeypatch.setattr(extras, "has_extra", lambda _: False)
+    with pytest.raises(LmsqlError) as refusal:
+        tasks.change([call("annotate", "tea")], tmp_path, [], served)
+    page = html.unescape(render("state", job=SimpleNamespace(outcome=refusal.value)))
+    sentence, box = page.split("</p>", 1)
+    assert sentence.endswith("the command below.")
+    assert re.search(r'install "[^<`]*\[spacy\][^<`]*</pre><button[^>]*data-copy', box)
+
+
+def test_settings_in_a_row_are_parted_by_commas():
+    settings = f"{option('order', 2)} {option('lambda', 0.5)}."
+    assert with_labels(settings, "tune") == "“Order” set to 2, “Lambda” set to 0.5."
 
 
 @pytest.mark.parametrize(

@@ -138,6 +138,7 @@ def test_a_download_has_every_line_and_no_formula(served, monkeypatch):
         ("/search?text=letters&q=a&in.(from read_text('{file}'))=1", "no column named"),
         ("/models?text=kitchen&rival={file}", "no model named"),
         ("/models?train={file}", "no text named"),
+        ("/models?train=kitchen&held_out={file}", "no text named"),
         ("/search?q=a&skip=-1", "must be 0 or more, not -1"),
         ("/search?q=a&sample=few", "“Sample” takes a whole number"),
         ("/models?sentence=" + "a" * 2001, "up to 2,000"),
@@ -175,7 +176,7 @@ def test_a_message_names_a_field_by_its_label_and_a_download_for_the_rest(served
 def test_a_field_has_the_declared_choices_bounds_and_default(served, address, field):
     view = View(served, *asked(address))
     frame = {"key": "", "writing": [], "said_at_start": Said(), "title": "", "panels": {}}
-    frame |= {"asked": view, "refusal": None}
+    frame |= {"asked": view, "refusal": None, "exports": page_of(view).exports}
     page = render(view.screen, view=view, screen=view.screen, **frame, **page_of(view).context)
     assert field in page
 

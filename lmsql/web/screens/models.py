@@ -1,4 +1,4 @@
-"""Models: surprise, a word's arithmetic, next words, perplexity and writing."""
+"""Models: surprise, a word's arithmetic, next words, perplexity, writing and learning curves."""
 
 import math
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from lmsql.core.choices import Punctuation, Smoothing, Unit
+from lmsql.core.choices import Axis, Punctuation, Smoothing, Unit
 from lmsql.engine.render import literal
 from lmsql.output.surprise import SHADE_NAMES, pieces, shade_of
 from lmsql.storage.entries import Model
@@ -17,6 +17,7 @@ from lmsql.web.views import TOO_MANY, Page, Panel, Row, View, address, call, cor
 LONGEST_TYPED = 2000
 _SENTENCES, _MOST_SENTENCES = 5, 100
 _BOS = "<BOS>"
+_ON_A_PHONE = "358x400px"
 _SMOOTHINGS = {
     Smoothing.MLE: "No smoothing: plain shares of the counts. What was never seen is impossible.",
     Smoothing.ADD_LAMBDA: "Adds “Lambda” to every count. Left at 1, it is add-one, or Laplace.",
@@ -70,17 +71,20 @@ def page(view: View) -> Page:
     context: dict[str, object] = {
         "model": model,
         "to_train_on": to_train_on,
+        "to_judge_on": _dev_beside(view, to_train_on),
         "smoothings": _SMOOTHINGS,
         "smoothing_names": {e: e for e in Smoothing}
         | {Smoothing.ADD_LAMBDA: "add-lambda (add-one)"},
     }
+    curves = [_curve(view, to_train_on)] if to_train_on and view.get("held_out") else []
     if model is None:
-        return Page("Models", context=context)
+        return Page("Models", curves, context)
     typed, panels = view.get("sentence") or "", []
     if len(typed) > LONGEST_TYPED:
         advice = "For more, add the text and score that."
         raise FieldError(f"Type up to {LONGEST_TYPED:,} characters here. {advice}", "sentence")
     stored = view.stored.filter(name=model).row(0, named=True)
+    entry = view.db.manifest().model(model)
     trained_on = stored["source"] if stored["source"] in view.texts else None
     facts = (
         stored["n"] and f"order {stored['n']}",
@@ -88,11 +92,14 @@ def page(view: View) -> Page:
         f"from {stored['source']}",
     )
     rivals = [each for each in view.several("rival", view.models, "model") if each != model]
-    dev = f"{corpus_of(trained_on or '')}:dev"
-    text = view.text() or (dev if rivals and not typed and dev in view.texts else None)
+    dev = _dev_beside(view, trained_on)
+    text = view.text() or (dev if rivals and not typed else None)
     context |= {
         "about": ", ".join(filter(None, facts)),
         "text": text,
+        "dev": dev,
+        "ngrams": sum(entry.ngrams),
+        "is_mixture": bool(entry.components),
         "sentences": _SENTENCES,
         "most_sentences": _MOST_SENTENCES,
     }
@@ -105,7 +112,32 @@ def page(view: View) -> Page:
         panels += _on_a_text(view, model, rivals, text)
     if view.get("write"):
         panels.append(_written(view, model))
-    return Page(model, panels, context)
+    exports = {"model.arpa": call("export", model, f"{model}.arpa")}
+    return Page(model, [*panels, *curves], context, exports=exports)
+
+
+def _dev_beside(view: View, text: str | None) -> str | None:
+    """The dev part of the split that made this train part. Any other text may overlap it."""
+    dev = text and text.endswith("train") and f"{text.removesuffix('train')}dev"
+    return dev if dev and dev in view.texts else None
+
+
+def _curve(view: View, text: str) -> Panel:
+    options = view.options("curve", "by", "smoothing", "order", "values")
+    dev = view.value("curve.dev", "held_out")
+    return Panel(
+        "curve",
+        "Curve",
+        call("curve", text, dev=dev, **options),
+        subject=f"of {text} against {dev}",
+        asks="held_out",
+        reads={"train": text, "held_out": dev, **{e: view.get(e) or "" for e in options}},
+        template="chart",
+        headings={"value": options["by"] or "order"},
+        rounds=options["by"] != Axis.LAMBDA,
+        draws_itself=True,
+        size=view.get("narrow") and _ON_A_PHONE,
+    )
 
 
 def _surprise(view: View, models: list[str], k: int, typed: str) -> Panel:

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from lmsql.commands.stored import DAMAGED
 from lmsql.core.notices import counted
 from lmsql.engine.relations import identifier
 from lmsql.engine.render import literal
@@ -9,6 +10,7 @@ from lmsql.storage.entries import Part
 from lmsql.web import changes, uploads
 from lmsql.web.views import (
     TOO_MANY,
+    Call,
     Page,
     Panel,
     Row,
@@ -22,13 +24,15 @@ from lmsql.web.views import (
 DOCUMENTS_A_PAGE = 25
 # No column of metadata has a space in its name.
 _CITATION = "its citation"
+_REMEDY = "Restore the files from a copy, or remove a damaged text or model and make it again."
 
 
 def page(view: View) -> Page:
     if (text := view.text()) is None:
         stored = Panel("stored", "What is stored", call("list"), links=_opening)
         context = {"text": None, "most_bytes": uploads.MOST_BYTES, "too_large": uploads.TOO_LARGE}
-        return Page("Texts", [] if view.stored.is_empty() else [stored], context)
+        panels = [stored, _checked()] if view.get("check") else [stored]
+        return Page("Texts", [] if view.stored.is_empty() else panels, context)
     text = text.partition("@")[0]
     sizes = [counted(view.size(text, f"{of}s"), of) for of in ("document", "sentence", "token")]
     corpus, part = view.db.manifest().text(text)
@@ -43,7 +47,34 @@ def page(view: View) -> Page:
             for each in ([] if part else corpus.parts)
         },
     }
-    return Page(text, [_documents(view, text), _words(view, text)], about)
+    exports = _exports(text, view.where(text), has_records="records" in corpus.tables)
+    return Page(text, [_documents(view, text), _words(view, text)], about, exports=exports)
+
+
+def _exports(text: str, where: str | None, *, has_records: bool) -> dict[str, Call]:
+    """Records are not offered as CSV, in which a spreadsheet would run a cell as it came."""
+    name = text.replace(":", "-")
+    exports = {
+        "sentences.txt": call("export", text, f"{name}.txt", where=where),
+        "documents.jsonl": call("export", text, f"{name}.jsonl", where=where),
+    }
+    records = call("export", text, f"{name}-records.jsonl", original=True, where=where)
+    return exports | ({"records.jsonl": records} if has_records else {})
+
+
+def _checked() -> Panel:
+    def details(table: pl.DataFrame) -> dict[str, object]:
+        if damaged := ", ".join(table.filter(status=DAMAGED)["name"]):
+            return {"caveat": f"Damaged: {damaged}. {_REMEDY}"}
+        return {"remark": "Nothing is damaged: every file matches its checksum."}
+
+    return Panel(
+        "checked",
+        "Check of the warehouse",
+        call("check"),
+        divided=lambda table: {"": table.filter(status=DAMAGED)},
+        details=details,
+    )
 
 
 def _origin(part: Part) -> str:

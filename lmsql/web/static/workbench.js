@@ -123,7 +123,7 @@ async function download(link) {
     const response = await fetch(link.href, { signal: stop.signal });
     if (!response.ok) await textOf(response);
     const href = URL.createObjectURL(await response.blob());
-    Object.assign(document.createElement("a"), { href, download: link.pathname.split("/").pop() }).click();
+    Object.assign(document.createElement("a"), { href, download: link.download || link.pathname.split("/").pop() }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   } catch (error) {
     if (!stop.signal.aborted) waiting.after(failure(error));
@@ -214,6 +214,6 @@ rememberSecret();
 all("#sides").forEach(setUpSides);
 // Shrinking a wide chart would make its words too small to read.
 if (matchMedia("(max-width: 40rem)").matches) {
-  for (const each of all(':is(.charts-two, #trend) [data-panel^="/"]')) each.dataset.panel += "&narrow=1";
+  for (const each of all(':is(.charts-two, #trend, #curve) [data-panel^="/"]')) each.dataset.panel += "&narrow=1";
 }
 document.addEventListener("DOMContentLoaded", loadPanels);
