@@ -128,19 +128,10 @@ def _to_show(call: Invocation) -> object:
 
 
 def _check(call: Invocation) -> None:
-    damaged = call.print().filter(status="damaged")
-    if damaged.is_empty():
-        return
-    remedies = {
-        "index": "Only indexes are, and `lmsql index MODEL` builds one again.",
-        "backup": "No data is lost, and the next command that stores or drops something renews it.",
-        "history": "No data is lost, but `lmsql history` lacks the checksums of some sources.",
-        "log": "No corpus or model is. Restore the file that is named, or delete it.",
-    }
-    remedy = remedies.get(" ".join(set(damaged["kind"]))) or (
-        "Restore the files from a copy, or `lmsql drop` what is damaged and make it again."
-    )
-    raise LmsqlError(f"Damaged: {', '.join(damaged['name'])}. {remedy}")
+    from lmsql.commands.stored import damage_in
+
+    if damage := damage_in(call.print()):
+        raise LmsqlError(damage)
 
 
 def _cited(call: Invocation) -> None:

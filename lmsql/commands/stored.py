@@ -132,6 +132,24 @@ def check(session: Session) -> DataFrame:
     return known_frame(_CHECK_COLUMNS, rows)
 
 
+def damage_in(checked: DataFrame) -> str:
+    """What `check` found damaged, and the remedy. It is empty if all is sound."""
+    damaged = checked.filter(status=DAMAGED)
+    if damaged.is_empty():
+        return ""
+    remedies = {
+        "index": f"Only indexes are, and {invocation('index', 'MODEL')} builds one again.",
+        "backup": "No data is lost, and the next command that stores or drops something renews it.",
+        "history": f"No data is lost, but {invocation('history')} lacks the checksums of some "
+        "sources.",
+        "log": "No corpus or model is. Restore the file that is named, or delete it.",
+    }
+    remedy = remedies.get(" ".join(set(damaged["kind"]))) or (
+        f"Restore the files from a copy, or {invocation('drop')} what is damaged and make it again."
+    )
+    return f"Damaged: {', '.join(damaged['name'])}. {remedy}"
+
+
 def listed(manifest: Manifest) -> list[list[object]]:
     described = []
     for corpus in manifest.corpora:

@@ -11,7 +11,7 @@ from typing import BinaryIO, NamedTuple
 import polars as pl
 
 from lmsql.core.choices import TokenSelection
-from lmsql.core.errors import LmsqlError, option, require
+from lmsql.core.errors import LmsqlError, invocation, option, require
 from lmsql.core.layers import FROM_FILES
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.parameters import DataFrame, Location
@@ -265,8 +265,8 @@ def _require_undivided(text: Text) -> None:
     if text.part and text.part.role and (count := _divided_documents(text)):
         raise LmsqlError(
             f"The split divided {counted(count, 'record')} between '{text.label}' and its other "
-            "parts, so test text would be in the training records. Split with "
-            f"{option('by', 'document')}."
+            "parts, so test text would be in the training records. Split by document: "
+            f"{invocation('split', text.corpus.name, by='document')}."
         )
 
 

@@ -119,9 +119,9 @@ LABELS = {
     "tune.lambda_": "Lambda",
     "tune.model": "Name of the best",
     "tune.order": "Order",
-    **{f"{e}.dev": "Judge on" for e in ("curve", "tune")},
-    **{f"{e}.smoothing": "Smoothing" for e in ("curve", "tune")},
-    **{f"{e}.text": "Train on" for e in ("curve", "tune")},
+    **{f"{e}.dev": "Dev text" for e in ("curve", "tune")},
+    **{f"{e}.smoothing": "Estimator" for e in ("curve", "tune")},
+    **{f"{e}.text": "Training text" for e in ("curve", "tune")},
     **{
         f"{e}.group_by": "For each" for e in ("entities", "measure", "ngrams", "phrases", "similar")
     },

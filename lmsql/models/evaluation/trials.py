@@ -144,7 +144,10 @@ def curve_smoother(
     require_perplexity(name)
     takes = ESTIMATORS[name].options
     if axis is Axis.LAMBDA:
-        require("lambda" in takes, f"{name} has no lambda. Use add-lambda or interpolation.")
+        require(
+            "lambda" in takes,
+            f"{name} has no lambda. Use add-lambda or interpolation as {option('smoothing')}.",
+        )
         require(
             lambda_ is None,
             f"{option('by', 'lambda')} varies {option('lambda_')}. List those to try in "

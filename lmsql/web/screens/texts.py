@@ -2,12 +2,13 @@
 
 import polars as pl
 
-from lmsql.commands.stored import DAMAGED
+from lmsql.commands.stored import DAMAGED, damage_in
 from lmsql.core.notices import counted
 from lmsql.engine.relations import identifier
 from lmsql.engine.render import literal
 from lmsql.storage.entries import Part
 from lmsql.web import changes, uploads
+from lmsql.web.fields import with_labels
 from lmsql.web.views import (
     TOO_MANY,
     Call,
@@ -24,7 +25,6 @@ from lmsql.web.views import (
 DOCUMENTS_A_PAGE = 25
 # No column of metadata has a space in its name.
 _CITATION = "its citation"
-_REMEDY = "Restore the files from a copy, or remove a damaged text or model and make it again."
 
 
 def page(view: View) -> Page:
@@ -53,7 +53,7 @@ def page(view: View) -> Page:
 
 def _exports(text: str, where: str | None, *, has_records: bool) -> dict[str, Call]:
     """Records are not offered as CSV, in which a spreadsheet would run a cell as it came."""
-    name = text.replace(":", "-")
+    name = text.replace(":", "-") + "-chosen" * bool(where)
     exports = {
         "sentences.txt": call("export", text, f"{name}.txt", where=where),
         "documents.jsonl": call("export", text, f"{name}.jsonl", where=where),
@@ -64,8 +64,8 @@ def _exports(text: str, where: str | None, *, has_records: bool) -> dict[str, Ca
 
 def _checked() -> Panel:
     def details(table: pl.DataFrame) -> dict[str, object]:
-        if damaged := ", ".join(table.filter(status=DAMAGED)["name"]):
-            return {"caveat": f"Damaged: {damaged}. {_REMEDY}"}
+        if damage := damage_in(table):
+            return {"caveat": with_labels(damage)}
         return {"remark": "Nothing is damaged: every file matches its checksum."}
 
     return Panel(
