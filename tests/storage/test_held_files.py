@@ -173,10 +173,12 @@ def test_a_bad_file_in_a_zip_is_closed_and_its_copy_deleted(db, tmp_path, tempor
     assert list(temporary.glob("*/copy*")) == []
 
 
-@pytest.mark.parametrize("suffix", ["arrow", "parquet"])
-def test_a_table_in_a_zip_leaves_no_copy(db, tmp_path, temporary, suffix):
+@pytest.mark.parametrize(
+    ("suffix", "form"), [("arrow", "ipc"), ("arrow", "ipc_stream"), ("parquet", "parquet")]
+)
+def test_a_table_in_a_zip_leaves_no_copy(db, tmp_path, temporary, suffix, form):
     frame, content = pl.DataFrame({"text": ["We like tea, and we like soup."]}), io.BytesIO()
-    (frame.write_ipc if suffix == "arrow" else frame.write_parquet)(content)
+    getattr(frame, f"write_{form}")(content)
     (path := tmp_path / "all.zip").write_bytes(zipped(f"rows.{suffix}", content.getvalue()))
     assert db.add("all", path)["tokens"].item() == 9
     assert list(temporary.glob("*/copy*")) == []

@@ -59,7 +59,8 @@ def arrow_frames(path: Path, name: str) -> Iterator[Table]:
     # A mapping lasts as long as any frame, and would keep a temporary copy from being deleted.
     opened = pa.OSFile if files.ARE_LOCKED else pa.memory_map
     with _reading(name, "an Arrow"), opened(str(path)) as file:
-        is_stream = file.read_at(len(_ARROW_FILE), 0) != _ARROW_FILE
+        is_stream = file.read(len(_ARROW_FILE)) != _ARROW_FILE
+        file.seek(0)
         reader = pa.ipc.open_stream(file) if is_stream else pa.ipc.open_file(file)
         batches = reader if is_stream else map(reader.get_batch, range(reader.num_record_batches))
         yield from _numbered(chain.from_iterable(map(_validated, batches)), name)
