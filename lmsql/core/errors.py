@@ -4,10 +4,11 @@ A message names a parameter with `option` and a command with `invocation`, and e
 them: as flags and a command line, as keywords and a method, or as the labels of a form.
 """
 
+import os
 import re
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
-from itertools import starmap
+from itertools import starmap, takewhile
 from keyword import iskeyword
 
 # From a parameter's name and its value as Python writes it, which may be empty.
@@ -109,6 +110,19 @@ class LmsqlError(Exception):
         super().__init__(spell(message, as_keyword))
         # For another front to spell, or another message to quote.
         self.message = message
+
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows: the caller's own lines and the message, without lmsql's frames."""
+        import traceback
+
+        if os.environ.get("LMSQL_DEBUG"):
+            return "".join(traceback.format_exception(self)).splitlines()
+        package = os.path.dirname(os.path.dirname(__file__)) + os.sep  # noqa: PTH120
+        # The first frame is IPython's.
+        frames = traceback.extract_tb(self.__traceback__)[1:]
+        own = takewhile(lambda frame: not frame.filename.startswith(package), frames)
+        lines = "".join(traceback.format_list(list(own))).splitlines()
+        return [*lines, f"{type(self).__name__}: {self}"]
 
 
 class UsageError(LmsqlError):

@@ -1,10 +1,12 @@
-"""The values and frames that a notebook has at hand."""
+"""The values and frames that a notebook has at hand, and how it shows an error."""
 
 from datetime import datetime
 
 import numpy as np
 import polars as pl
 import pytest
+
+from lmsql import LmsqlError
 
 
 @pytest.fixture
@@ -75,3 +77,17 @@ def test_periods_ranges_and_mixed_cells_are_text(pd, selected):
         (None, "(5, 10]", "42", ["b", "c"]),
     ]
     assert frame["text"].tolist() == ["Tea", 42]
+
+
+def test_a_notebook_shows_the_callers_line_and_the_message(db, monkeypatch):
+    def cell():
+        db.sql("from nowhere")
+
+    with pytest.raises(LmsqlError) as failure:
+        cell()
+    monkeypatch.delenv("LMSQL_DEBUG", raising=False)
+    shown = failure.value._render_traceback_()
+    assert shown[1].strip() == 'db.sql("from nowhere")'
+    assert shown[2:] == [f"LmsqlError: {failure.value}"]
+    monkeypatch.setenv("LMSQL_DEBUG", "1")
+    assert "on_demand.py" in "".join(failure.value._render_traceback_())
