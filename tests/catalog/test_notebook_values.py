@@ -4,6 +4,8 @@ from datetime import datetime
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from lmsql import LmsqlError
@@ -77,6 +79,22 @@ def test_periods_ranges_and_mixed_cells_are_text(pd, selected):
         (None, "(5, 10]", "42", ["b", "c"]),
     ]
     assert frame["text"].tolist() == ["Tea", 42]
+
+
+def test_periods_in_a_parquet_file_of_pandas_are_text(db, tmp_path):
+    numbers = {"Y-DEC": 52, "Q-DEC": 208, "M": 625, "W-SUN": 2719, "D": 19025}
+    fields = [pa.field("text", pa.string())]
+    for frequency in numbers:
+        noted = {"name": "pandas.period", "metadata": f'{{"freq": "{frequency}"}}'}
+        noted = {f"ARROW:extension:{key}": value for key, value in noted.items()}
+        fields.append(pa.field(frequency[0], pa.int64(), metadata=noted))
+    columns = [["Tea", "Soup"], *([number, None] for number in numbers.values())]
+    pq.write_table(pa.table(columns, schema=pa.schema(fields)), tmp_path / "mine.parquet")
+    db.add("mine", tmp_path / "mine.parquet")
+    assert db.sql("select y, q, m, w, d from documents order by document").rows() == [
+        ("2022", "2022Q1", "2022-02", "2022-01-31/2022-02-06", "2022-02-02"),
+        (None,) * 5,
+    ]
 
 
 def test_a_notebook_shows_the_callers_line_and_the_message(db, monkeypatch):

@@ -1,6 +1,7 @@
 """Parquet and Arrow files and frames in memory, whose columns already have types."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
@@ -88,13 +89,43 @@ def polars_frame(batch: Any) -> pl.DataFrame:
     import pyarrow as pa
 
     columns = []
-    for column in batch.columns:
-        if pa.types.is_decimal256(column.type):
+    for field, column in zip(batch.schema, batch.columns, strict=True):
+        if frequency := _period_frequency(field):
+            numbers = column.cast(pa.int64()).to_pylist()
+            column = pa.array([n if n is None else _period(n, frequency) for n in numbers], "str")
+        elif pa.types.is_decimal256(column.type):
             column = column.cast(pa.float64())
         elif pa.types.is_timestamp(column.type) and (column.type.tz or "").startswith(("+", "-")):
             column = column.cast(pa.timestamp(column.type.unit, "UTC"))
         columns.append(column)
     return pl.DataFrame(pa.table(columns, headers_of(batch.schema.names)))
+
+
+def _period_frequency(field: Any) -> str | None:
+    """Of a column of pandas' periods. Arrow knows that type only if pandas has registered it."""
+    if getattr(field.type, "extension_name", None) == "pandas.period":
+        return str(field.type.freq)
+    noted = field.metadata or {}
+    is_period = noted.get(b"ARROW:extension:name") == b"pandas.period"
+    found = re.search(rb'"freq": "([\w-]+)"', noted.get(b"ARROW:extension:metadata", b""))
+    return found[1].decode() if is_period and found else None
+
+
+def _period(number: int, frequency: str) -> str:
+    """As pandas prints it. A file has only its number, counted from 1970."""
+    import numpy as np
+
+    match frequency.split("-"):
+        case ["Y" | "A", _]:
+            return str(1970 + number)
+        case ["Q", _]:
+            return f"{1970 + number // 4}Q{number % 4 + 1}"
+        case ["M" | "D" as unit]:
+            return str(np.datetime64("1970", unit) + number)
+        case ["W", "SUN"]:
+            monday = np.datetime64("1969-12-22") + 7 * number
+            return f"{monday}/{monday + 6}"
+    return f"period {number} of frequency {frequency}"
 
 
 def given_sources(given: Iterable[object]) -> list[Any]:
