@@ -14,14 +14,16 @@ FOR_A_SHELL = re.compile(
     r"cli/|commands/(history|shared)|catalog/(file|ready_macros)|models/arpa/writing"
     r"|core/parameters|web/privacy|readers/batches"
 )
+# Two are parts of other programs' commands, which a page shows in a box. One reads a message.
+NOT_MESSAGES = {" --python ", "pipx install --force", "`lmsql drop ([^`]+)`"}
 
 
 def test_an_invocation_is_a_line_a_method_or_a_form():
-    message = f"Run {invocation('split', 'book', by='document')} or {invocation('mix')}."
-    assert spell(message, as_flag) == "Run `lmsql split book --by document` or `lmsql mix`."
-    assert spell(message, as_keyword) == 'Run `db.split("book", by="document")` or `db.mix()`.'
+    message = f"Run {invocation('split', 'book', by='document')} or {invocation('rerank')}."
+    assert spell(message, as_flag) == "Run `lmsql split book --by document` or `lmsql rerank`."
+    assert spell(message, as_keyword) == 'Run `db.split("book", by="document")` or `db.rerank()`.'
     assert with_labels(message) == (
-        "Run “Split it” on the text's page with “Shuffle by” or the command line's “mix”."
+        "Run “Split it” on the text's page with “Shuffle by” or the command line's “rerank”."
     )
 
 
@@ -34,5 +36,7 @@ def test_no_message_spells_a_flag_or_a_command_line():
             nodes = [*ast.walk(ast.parse(path.read_text("utf-8")))]
             docstrings = {each.value for each in nodes if isinstance(each, ast.Expr)}
             texts = (e.value for e in nodes if isinstance(e, ast.Constant) and e not in docstrings)
-            found += [f"{path.name}: {e}" for e in texts if spelled.search(str(e))]
+            found += [
+                f"{path.name}: {e}" for e in {*texts} - NOT_MESSAGES if spelled.search(str(e))
+            ]
     assert found == []
