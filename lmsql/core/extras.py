@@ -1,7 +1,8 @@
-"""The extras of pyproject.toml: which are installed, and the command that adds one."""
+"""The extras of pyproject.toml: which are installed, and the commands that add to them."""
 
 import importlib.util
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -29,6 +30,26 @@ def require_extra(extra: str, subject: str) -> None:
 
 
 def how_to_install(extra: str) -> str:
+    command = _install_command(extra)
+    opening = "In lmsql's folder, run" if '".[' in command else "Run"
+    return f"{opening} {in_a_terminal(command)}."
+
+
+def download_command(pipeline: str) -> str:
+    """For spaCy. After `uv tool` or `pipx`, the Python on the PATH is not lmsql's."""
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    # Without pip, spaCy hands the download to uv, which must be told where to install it.
+    target = "" if importlib.util.find_spec("pip") else f" --python {python}"
+    return f"{python} -m spacy download {pipeline}{target}"
+
+
+def is_own_advice(command: str) -> bool:
+    """Whether it is one of these commands. A message may also quote a user's text."""
+    pipelines = re.findall(r"spacy download (\w+)", command)
+    return command in (*map(_install_command, MODULES), *map(download_command, pipelines))
+
+
+def _install_command(extra: str) -> str:
     """It repeats how lmsql was installed. On PyPI, the bare name is another project's."""
     from importlib.metadata import distribution
 
@@ -43,8 +64,8 @@ def how_to_install(extra: str) -> str:
     # The quotes are double, since Windows' cmd knows no others.
     origin = json.loads(installed.read_text("direct_url.json") or "{}")
     if not (repository := origin.get("vcs_info")):
-        return "In lmsql's folder, run " + in_a_terminal(f'{command} ".[{extras}]"') + "."
+        return f'{command} ".[{extras}]"'
     address = f"{repository['vcs']}+{origin['url']}"
     if revision := repository.get("requested_revision"):
         address += f"@{revision}"
-    return "Run " + in_a_terminal(f'{command} "lmsql[{extras}] @ {address}"') + "."
+    return f'{command} "lmsql[{extras}] @ {address}"'

@@ -22,6 +22,7 @@ from lmsql.core.errors import (
     parameters_in,
     spell,
 )
+from lmsql.core.extras import is_own_advice
 from lmsql.core.parameters import Argument, Parameter, Stored
 
 # By parameter, or by command and parameter where commands use the name in senses of their own.
@@ -246,6 +247,8 @@ def commands_apart(message: str) -> tuple[str, list[str]]:
     commands = []
 
     def taken_out(_: str, command: str) -> str:
+        if not is_own_advice(command.strip("`")):
+            return command
         commands.append(command.strip("`"))
         return "the command below"
 

@@ -6,16 +6,17 @@ from pathlib import Path
 
 import lmsql
 from lmsql.commands import COMMANDS
-from lmsql.core.errors import as_flag, as_keyword, invocation, spell
-from lmsql.web.fields import with_labels
+from lmsql.core.errors import as_flag, as_keyword, in_a_terminal, invocation, spell
+from lmsql.core.extras import how_to_install
+from lmsql.web.fields import commands_apart, with_labels
 
 # These write for a shell, or for a file that is read without lmsql.
 FOR_A_SHELL = re.compile(
     r"cli/|commands/(history|shared)|catalog/(file|ready_macros)|models/arpa/writing"
-    r"|core/parameters|web/privacy|readers/batches"
+    r"|core/(extras|parameters)|web/privacy|readers/batches"
 )
-# Two are parts of other programs' commands, which a page shows in a box. One reads a message.
-NOT_MESSAGES = {" --python ", "pipx install --force", "`lmsql drop ([^`]+)`"}
+# This reads a message, and writes none.
+NOT_MESSAGES = {"`lmsql drop ([^`]+)`"}
 
 
 def test_an_invocation_is_a_line_a_method_or_a_form():
@@ -40,3 +41,11 @@ def test_no_message_spells_a_flag_or_a_command_line():
                 f"{path.name}: {e}" for e in {*texts} - NOT_MESSAGES if spelled.search(str(e))
             ]
     assert found == []
+
+
+def test_only_lmsqls_own_advice_gets_a_box_to_copy_from():
+    column = in_a_terminal("echo planted")
+    words, commands = commands_apart(f"There is no column '{column}'. {how_to_install('pdf')}")
+    assert "no column '`echo planted`'" in words
+    assert len(commands) == 1
+    assert "[pdf]" in commands[0]

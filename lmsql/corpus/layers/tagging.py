@@ -1,7 +1,5 @@
 """Tagging a corpus with spaCy, in processes that each load the pipeline, to store as layers."""
 
-import importlib.util
-import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,6 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 import polars as pl
 
 from lmsql.core.errors import LmsqlError, in_a_terminal, option
+from lmsql.core.extras import download_command
 from lmsql.core.layers import COLUMNS, LAYERS, layer_of
 from lmsql.core.notices import counted, notice
 from lmsql.core.progress import progress
@@ -194,7 +193,7 @@ def _loaded(name: str) -> "Language":
     if not (spacy.util.is_package(name) or Path(name).is_dir()):
         raise LmsqlError(
             f"There is no spaCy pipeline or folder named '{name}'. Get one with "
-            f"{in_a_terminal(_download_command(name))}, or name another with {option('model')}."
+            f"{in_a_terminal(download_command(name))}, or name another with {option('model')}."
         )
     try:
         return spacy.load(inner[0] if is_outer else name)
@@ -204,11 +203,3 @@ def _loaded(name: str) -> "Language":
             f"Cannot load '{name}' as a spaCy pipeline: {cause}\n"
             "Name one that `spacy download` has installed, or its folder."
         ) from error
-
-
-def _download_command(name: str) -> str:
-    """After `uv tool` or `pipx`, the Python on the PATH is not lmsql's."""
-    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-    # Without pip, spaCy hands the download to uv, which must be told where to install it.
-    target = "" if importlib.util.find_spec("pip") else f" --python {python}"
-    return f"{python} -m spacy download {name}{target}"
