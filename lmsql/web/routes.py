@@ -72,7 +72,8 @@ class Workbench:
         asked = self._view(request)
         view, page, refusal = await run_in_threadpool(_page_or_its_form, asked)
         first = None
-        if page.panels:
+        # A chart waits for the page's script, which knows how wide the screen is.
+        if page.panels and not page.panels[0].draws_itself:
             reads = page.panels[0].reads
             first = self._showing(replace(view, given=reads or view.given), page.panels[0].name)
             await first.wait(_PAGE_SECONDS, request)

@@ -192,6 +192,10 @@ class View:
         """This view's address, with some changes."""
         return address(self.screen, **{**self.given, **changes})
 
+    def on_a_phone(self, height: int = 400) -> str | None:
+        """A chart's size, if the page's script says that the screen is narrow."""
+        return f"358x{height}px" if self.get("narrow") else None
+
     def features(self, text: str) -> Features:
         return _features(self.db, self.version, corpus_of(text))
 

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from lmsql.core.errors import option, require
+from lmsql.core.errors import in_a_shell, option, require
 from lmsql.core.escaping import one_line
 from lmsql.core.notices import notice
 from lmsql.core.options import ChartOptions
@@ -73,7 +73,7 @@ class Figure:
             chart["title"] = heading
         spec = sized(chart, self.size) if self.size else laid_out(chart)
         if note := spec.get("usermeta", {}).get("note"):
-            notice(f"{note} A larger {option('size')} names more.")
+            notice(note + in_a_shell(f" A larger {option('size')} names more."))
         if self.suffix == ".vl.json":
             self.write(json.dumps(spec, indent=2, ensure_ascii=False).encode())
         elif self.suffix in (".png", ".pdf"):

@@ -3,6 +3,7 @@
 // Pages and panels come from the server, already escaped. Here, text goes only through textContent.
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const GONE = "The workbench does not answer. If it was stopped, start it again.";
+const ON_A_PHONE = matchMedia("(max-width: 40rem)");
 
 // Every request carries the secret in its query; see privacy.py.
 const SECRET = new URLSearchParams(location.search).get("key");
@@ -102,6 +103,17 @@ function linkMarks(figure) {
     if (mark.getAttribute("aria-roledescription") === "dot") link.setAttribute("tabindex", -1);
     mark.replaceWith(link);
     link.append(tip, mark);
+  }
+}
+
+// A table that is too wide for a phone gives each row a few lines. The console's stays a grid.
+function fitTables() {
+  for (const box of all(".scroll:not(#result *)")) {
+    box.classList.remove("stacked");
+    if (!ON_A_PHONE.matches || box.scrollWidth <= box.clientWidth) continue;
+    const headings = all("th", box);
+    for (const cell of all("td", box)) cell.dataset.heading = headings[cell.cellIndex].textContent;
+    box.classList.add("stacked");
   }
 }
 
@@ -213,7 +225,6 @@ addSecret(document);
 rememberSecret();
 all("#sides").forEach(setUpSides);
 // Shrinking a wide chart would make its words too small to read.
-if (matchMedia("(max-width: 40rem)").matches) {
-  for (const each of all(':is(.charts-two, #trend, #curve) [data-panel^="/"]')) each.dataset.panel += "&narrow=1";
-}
+if (ON_A_PHONE.matches) all("[data-draws]").forEach((each) => (each.dataset.panel += "&narrow=1"));
+for (const name of ["filled", "toggle", "resize"]) addEventListener(name, fitTables, true);
 document.addEventListener("DOMContentLoaded", loadPanels);

@@ -15,6 +15,8 @@ from lmsql.web.views import TOO_MANY, Call, Panel, Row, by_column
 
 PAIRS, TOPICS, DOCUMENTS_A_PAGE = 40, 10, 50
 _LONGEST_REPEATED = 1000
+# The room that it has beside the list of names.
+_NETWORK_SIZE = "660x600px"
 _UNLINKED = "A category has no link if its terms are too many, or too loose, for one search."
 MEASURES = {
     "words": "Tokens that are not punctuation.",
@@ -71,6 +73,7 @@ def names(study: Study) -> list[Panel]:
         links=links,
         marks=lambda pairs: {e: study.lines({}, e) for e in (*pairs["name_a"], *pairs["name_b"])},
         draws_itself=True,
+        size=study.view.on_a_phone(520) or _NETWORK_SIZE,
     )
     return [listed, network]
 
@@ -105,6 +108,7 @@ def topics(study: Study) -> list[Panel]:
         links=lambda row: dict.fromkeys(("topic", "words"), f"#topic-{row['topic']}"),
         divided=lambda table: _with_periods_cited(table.with_columns(pl.col("^(low|high)$") * 100)),
         draws_itself=by is not None,
+        size=view.on_a_phone(80 + 150 * finding.options["count"]),
     )
     passages = study.panel(
         "passages",
@@ -125,6 +129,7 @@ def dictionary(study: Study) -> list[Panel]:
     unit, by = view.value("trends.unit"), view.column("by", study.text)
     along = {"by": by, "bin": by and view.value("trends.bin")}
     counting = study.call("trends", dictionary=listed, unit=unit)
+    categories = len(view.db.categories(listed))
     patterns = cache(lambda: view.db.category_patterns(study.text, listed, unit))
 
     def lines(row: Row, **period: Any) -> str | None:
@@ -172,7 +177,8 @@ def dictionary(study: Study) -> list[Panel]:
         links=lambda row: {_uses(row): in_period(row)},
         divided=_with_periods_cited,
         marks=marks,
-        draws_itself=len(view.db.categories(listed)) <= MOST_PANELS,
+        draws_itself=categories <= MOST_PANELS,
+        size=view.on_a_phone(max(400, 80 + 100 * categories)),
         **shown,
     )
     return [totals, trend]
