@@ -53,6 +53,8 @@ def as_svg(chart: Chart) -> str:
 
     spec = chart if "$schema" in chart else laid_out(chart)
     svg = vl_convert.vegalite_to_svg(dict(spec), allowed_base_urls=[])
+    # Vega calls a layer that has no marks a symbol, which a screen reader could not name.
+    svg = re.sub(r'<g class="mark-[^<>]* role="graphics-symbol"[^<>]* mark container"/>', "", svg)
     # Vega only hides the labels of an axis that would overprint, and a PDF would keep them as text.
     return re.sub(r'<text [^<>]* opacity="0">[^<]*</text>', "", svg)
 
