@@ -195,9 +195,14 @@ def _messages(call: Call, *fields: str) -> Iterator[list[Message]]:
     """
     messages: list[Message] = []
 
+    def without_sql(message: str) -> str:
+        for name, words in (("where", "chosen documents"), ("against_where", "other documents")):
+            message = message.replace(f" where {call.options.get(name)}", f" ({words})")
+        return message
+
     class Keeping(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
-            text = with_labels(message_of(record), call.command)
+            text = with_labels(without_sql(message_of(record)), call.command)
             messages.append(Message(text, is_warning(record)))
 
     logger.setLevel(logging.INFO)
@@ -205,5 +210,8 @@ def _messages(call: Call, *fields: str) -> Iterator[list[Message]]:
     try:
         with blaming(call.command, *fields):
             yield messages
+    except LmsqlError as error:
+        error.message = without_sql(error.message)
+        raise
     finally:
         logger.removeHandler(handler)

@@ -119,8 +119,8 @@ def _documents(view: View, text: str) -> Panel:
 
     def details(table: pl.DataFrame) -> dict[str, object]:
         same = _alike(table.drop(unasked))
-        alike = "; ".join(f"{name} {value}" for name, value in same.items())
-        remark = f"All of these have the {alike}." if alike else ""
+        alike = "; ".join(f"{name} “{value}”" for name, value in same.items())
+        remark = f"All have the same {alike}." if alike else ""
         return {"pager": (skip, table.height, total, DOCUMENTS_A_PAGE), "remark": remark}
 
     # Saved measures are many, and Explore shows them.
