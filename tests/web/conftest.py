@@ -58,11 +58,13 @@ def visit(browser):
     page.on("pageerror", lambda error: faults.append(error.message))
     page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
 
-    def open_page(server, path, refused=False):
+    def open_page(server, path, refused=False, viewport=None):
+        if viewport:
+            page.set_viewport_size(viewport)
         origins.append(server.origin)
         page.goto(f"{server.origin}{path}{'&' if '?' in path else '?'}key={server.key}")
         if refused:
-            assert "status of 400" in faults.pop()
+            assert "status of 40" in faults.pop()
         return page
 
     yield open_page

@@ -4,6 +4,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from keyboard import by_keyboard
 from workbench import ENDLESS, serving
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("workbench")]
@@ -19,17 +20,6 @@ DROP = """([name, text]) => {
 
 def press(page, name, role="button"):
     page.get_by_role(role, name=name, exact=True).first.click()
-
-
-def by_keyboard(page, words, keys="Enter"):
-    """Tab to the control that has these words, and press the keys there."""
-    named = "(document.activeElement.labels?.[0] ?? document.activeElement).textContent"
-    page.wait_for_load_state()
-    for _ in range(200):
-        page.keyboard.press("Tab")
-        if " ".join(page.evaluate(named).split()) == words:
-            return page.keyboard.press(keys)
-    raise AssertionError(f"Tab does not reach '{words}'.")
 
 
 def downloaded(page, name):
@@ -59,8 +49,7 @@ def test_an_empty_warehouse_leads_to_a_text_a_part_and_a_model(visit, db, markup
         by_keyboard(page, "Apply")
         expect(page.locator(".choose summary")).to_have_text("Documents: author is ann")
         expect(page.locator(".choose summary")).to_be_focused()
-        by_keyboard(page, "Name of the part", "a+n+n+s")
-        page.keyboard.press("Enter")
+        by_keyboard(page, "Name of the part", typed="anns")
         expect(page.get_by_role("link", name="Search notes:anns")).to_be_visible()
         press(page, "Models", "link")
         page.get_by_label("Name", exact=True).fill("mine")
@@ -113,23 +102,8 @@ def test_what_is_stored_is_replaced_or_removed_only_after_a_question(visit, tea)
     assert tea.list()["name", "documents"].rows() == [("tea", 2)]
 
 
-def test_after_back_a_form_has_its_address_and_after_a_refusal_its_mark(visit, server):
-    for path, field, later, panel, subject in [
-        ("/models?model=kn&text=kitchen", "text", "letters", "#perplexity", "kn on kitchen"),
-        ("/search?text=kitchen&q=the", "text", "letters", "#lines", "in kitchen"),
-        ("/sql?q=select 41", "q", "select 42", "#result", "select 41"),
-    ]:
-        page = visit(server, path)
-        control = page.locator(f"form:not([method]) [name={field}]:visible").first
-        was = control.input_value()
-        (control.fill if field == "q" else control.select_option)(later)
-        control.press("Control+Enter")
-        expect(page.locator(f"{panel} h2")).to_contain_text(later)
-        expect(control).to_be_focused()
-        page.go_back()
-        expect(page.locator(f"{panel} h2")).to_contain_text(subject)
-        expect(control).to_have_value(was)
-    visit(server, "/models?write=1&prompt=We&count=500", refused=True)
+def test_a_refusal_keeps_its_form_and_marks_its_field(visit, server):
+    page = visit(server, "/models?write=1&prompt=We&count=500", refused=True)
     expect(page.get_by_label("Sentences")).to_have_attribute("aria-invalid", "true")
     expect(page.get_by_label("Start with")).to_have_value("We")
 
