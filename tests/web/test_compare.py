@@ -10,6 +10,7 @@ from workbench import serving
 
 import lmsql
 from lmsql.web import tasks
+from lmsql.web.choosing import BLANK
 from lmsql.web.fields import FieldError
 from lmsql.web.screens import page_of
 from lmsql.web.served import Served
@@ -118,10 +119,11 @@ def test_a_leaf_opens_its_document_on_either_side(served, tree):
 
 @pytest.mark.slow
 def test_unsigned_documents_get_the_nearest_of_the_chosen_authors(served):
-    panel = page_of(view_of(served, "/compare?a=post&by=who&except.who=bob&unknown=+")).panel(
-        "verdicts"
-    )
-    table = panel.call.run(served)
+    links = page_of(view_of(served, "/compare?a=post&by=who&except.who=bob")).context[
+        "attributions"
+    ]
+    assert [*links] == [BLANK]
+    table = page_of(view_of(served, links[BLANK])).panel("list").call.run(served)
     assert table["document"].to_list() == [4, 8, 12, 16, 20, 24]
     assert {*table["predicted"], *table["runner_up"]} == {"ann", "cy"}
 

@@ -35,7 +35,7 @@ from lmsql.web.views import (
 MOST_LEAVES = 200
 _SCATTER_ROWS = 100
 # What the address asks of only one panel, so that the others are not run again.
-_OF_THE_TREE, _OF_THE_VERDICTS = "consensus", "unknown"
+_OF_ONE_PANEL = {"consensus": "tree", "n": "keywords", "all": "keywords"}
 
 
 def page(view: View) -> Page:
@@ -60,8 +60,8 @@ def page(view: View) -> Page:
     if len(asked.sides) <= MOST_TEXTS:
         panels += [asked.findings(), asked.scatter()]
         report = asked.report()
-    panels += filter(None, [asked.tree(), asked.verdicts()])
-    context |= {"unknowns": asked.unknowns, "most_sides": MOST_TEXTS}
+    panels += filter(None, [asked.tree()])
+    context |= {"attributions": asked.attributions(), "most_sides": MOST_TEXTS}
     return Page(asked.subject, panels, context, report)
 
 
@@ -226,13 +226,12 @@ class _Asked:
             leaves = table if "citation" in table else nearest.run(view.db)
             return dict(zip(item_names(leaves), map(reading, leaves.to_dicts()), strict=True))
 
-        is_consensus = bool(view.get(_OF_THE_TREE))
+        is_consensus = bool(view.get("consensus"))
         caption = "Branches" if is_consensus else "Each one's nearest neighbour"
         return self._panel(
             "tree",
             "Likeness in style",
             nearest.but(section="consensus") if is_consensus else nearest,
-            also_reads=_OF_THE_TREE,
             note=note,
             template="chart",
             columns=("support", "size", "ids")
@@ -245,44 +244,19 @@ class _Asked:
             marks=marks,
         )
 
-    @property
-    def unknowns(self) -> list[str]:
-        """The groups that leave two others to choose between."""
-        labels = self.view.groups(self.texts[0], self.by) if self.by else {}
-        return [each for each in labels if len(self.sides) - (each != BLANK) >= 2]
+    def attributions(self) -> dict[str, str]:
+        """For each group that leaves two others to choose between, where Explore does so."""
+        view, text = self.view, self.texts[0]
 
-    def verdicts(self) -> Panel | None:
-        """Which of the other groups each document of one is most like."""
-        view, (text, *_) = self.view, self.texts
-        if not (self.by and (asked := view.several(_OF_THE_VERDICTS, self.unknowns, "group"))):
-            return None
-        own = replace(view, given={**view.chosen(), f"in.{self.by}": asked[0]})
-        rest = replace(
-            view, given=fields_of([*view.chosen().items(), (f"except.{self.by}", asked[0])])
-        )
-        choosing = {"where": own.where(text), "train_where": rest.where(text), "unit": self.unit}
+        def asking(group: str) -> str:
+            own = {**view.chosen(), f"in.{self.by}": group}
+            rest = fields_of([*view.chosen().items(), (f"except.{self.by}", group)])
+            own |= {f"b.{name}": value for name, value in rest.items()}
+            own |= {"against": text, "label": self.by or ""}
+            return address("explore", text=text, ask="labels", run=1, **own)
 
-        def cited(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
-            shown = table.head(MOST_LEAVES)
-            found = view.db.citations(corpus_of(text), shown["document"].to_list())
-            shown = shown.join(found, "document", "left", maintain_order="left")
-            caption = f"The first {MOST_LEAVES} of {table.height:,}" * (table.height > MOST_LEAVES)
-            return {caption: shown.with_columns(citation=pl.coalesce("citation", "id"))}
-
-        return Panel(
-            "verdicts",
-            f"Likeliest {self.by}",
-            call("classify", text, train=text, label=self.by, method="delta", **choosing),
-            subject=own.subject(text),
-            note="By the rates of the commonest words, against each other group's average. One of "
-            "them is always nearest, even if none is right, and a small margin is weak evidence.",
-            asks=_OF_THE_VERDICTS,
-            columns=("citation", "predicted", "runner_up", "margin"),
-            headings={"citation": "document", "predicted": "nearest", "runner_up": "next"},
-            meanings={"margin": "How much farther the next group is than the nearest."},
-            links=lambda row: {"citation": address("read", text=text, document=row["document"])},
-            divided=cited,
-        )
+        groups = view.groups(text, self.by) if self.by else {}
+        return {e: asking(e) for e in groups if len(self.sides) - (e != BLANK) >= 2}
 
     def report(self) -> Call:
         subjects = [
@@ -298,9 +272,8 @@ class _Asked:
         """The page's script says so when it asks for a chart."""
         return bool(self.view.get("narrow"))
 
-    def _panel(self, name: str, title: str, asks: Call, also_reads: str = "", **rest: Any) -> Panel:
-        unread = {_OF_THE_TREE, _OF_THE_VERDICTS} - {also_reads}
-        unread |= set() if name == "keywords" else {"n", "all"}
+    def _panel(self, name: str, title: str, asks: Call, **rest: Any) -> Panel:
+        unread = {key for key, panel in _OF_ONE_PANEL.items() if panel != name}
         reads = {key: value for key, value in self.view.given.items() if key not in unread}
         return Panel(name, title, asks, subject=self.subject, reads=reads, **rest)
 
