@@ -47,8 +47,8 @@ def grid(table: pl.DataFrame, panel: Panel | None = None, *, as_is: bool = False
             columns[-1] = replace(columns[-1], meaning=panel.meanings[name])
         if is_number and (name in _ROUNDED or (panel and panel.rounds)) and not as_is:
             texts = [figure(each, value).text for value in each]
-        elif name == "significant" and not as_is:
-            texts = ["yes" if value else "no" for value in each]
+        elif each.dtype == pl.Boolean and not as_is:
+            texts = [{True: "yes", False: "no", None: ""}[value] for value in each]
         else:
             texts = [_shortened(text) for text in cells(each)]
         bodies.append([Cell(t, link=row.get(name)) for t, row in zip(texts, links, strict=True)])

@@ -285,7 +285,7 @@ def test_chosen_documents_are_studied_compared_and_queried_by_keyboard_on_a_phon
     by_keyboard(page, "Compare")
     expect(page.locator("#keywords caption")).to_have_text(["ann", "bob"])
     expect(page.get_by_role("button", name="Compare")).to_be_focused()
-    by_keyboard(page, "whilst")
+    by_keyboard(page, "(bakers|dough|flour|loaves)")
     expect(page.locator("#lines h2")).to_contain_text("author is bob")
     by_keyboard(page, "SQL")
     by_keyboard(page, "A query.*", "Control+a")

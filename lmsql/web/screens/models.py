@@ -17,7 +17,6 @@ from lmsql.web.views import TOO_MANY, Page, Panel, Row, View, address, call, cor
 LONGEST_TYPED = 2000
 _SENTENCES, _MOST_SENTENCES = 5, 100
 _BOS = "<BOS>"
-_ON_A_PHONE = "358x400px"
 _SMOOTHINGS = {
     Smoothing.MLE: "No smoothing: plain shares of the counts. What was never seen is impossible.",
     Smoothing.ADD_LAMBDA: "Adds “Lambda” to every count. Left at 1, it is add-one, or Laplace.",
@@ -136,7 +135,7 @@ def _curve(view: View, text: str) -> Panel:
         headings={"value": options["by"] or "order"},
         rounds=options["by"] != Axis.LAMBDA,
         draws_itself=True,
-        size=view.get("narrow") and _ON_A_PHONE,
+        size=view.on_a_phone(),
     )
 
 

@@ -20,7 +20,6 @@ from lmsql.web.seeking import Sought, sought
 from lmsql.web.views import TOO_MANY, Call, Page, Panel, Row, View, address, call, corpus_of
 
 LINES_A_PAGE = 30
-_ON_A_PHONE = "358x400px"
 # The names in an address that say which count's lines these are. `unfilled` is the empty `value`.
 NARROWING = ("only", "value", "unfilled", "near", "relation", "period")
 # No other panel reads these, and a count's link leaves them behind.
@@ -169,7 +168,7 @@ class _Search:
             divided=lambda table: {"": named(table)},
             chart=small_chart,
             draws_itself=bool(by or groups),
-            size=self.view.get("narrow") and _ON_A_PHONE,
+            size=self.view.on_a_phone(),
             marks=lambda table: {
                 row["description"]: own_lines(row) for row in described(table, axis).to_dicts()
             },
