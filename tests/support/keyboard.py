@@ -3,11 +3,17 @@
 import re
 from contextlib import nullcontext
 
-_HAS_FOCUS = """(words) => {
-    const focused = document.activeElement;
-    const name = focused.ariaLabel ?? (focused.labels?.[0] ?? focused).textContent;
-    const isNamed = RegExp(`^${words}$`).test(name.trim().replace(/\\s+/g, " "));
-    return isNamed && focused !== document.body;
+# Past the page's end, Firefox would move the focus to its own toolbar.
+_KEY_TOWARD = """(words) => {
+    const named = [...document.querySelectorAll("a, button, input, select, summary, textarea")]
+        .filter((each) => {
+            const name = each.ariaLabel ?? (each.labels?.[0] ?? each).textContent;
+            return RegExp(`^${words}$`).test(name.trim().replace(/\\s+/g, " "));
+        })
+        .filter((each) => each.checkVisibility());
+    const follows = (each) =>
+        document.activeElement.compareDocumentPosition(each) & Node.DOCUMENT_POSITION_FOLLOWING;
+    if (!named.includes(document.activeElement)) return named.some(follows) ? "Tab" : "Shift+Tab";
 }"""
 _IS_SEEN = """() => {
     const focused = document.activeElement;
@@ -19,14 +25,14 @@ _ASKS = "() => document.activeElement.matches('a') || document.activeElement.for
 
 
 def by_keyboard(page, words, keys="Enter", typed=""):
-    """Tab to the next control whose name matches `words`, type there, and press the keys."""
+    """Tab to a control whose name matches `words`, type there, and press the keys."""
     page.wait_for_load_state()
     named = re.compile(words.replace(" ", r"\s+"))
     page.get_by_text(named).or_(page.get_by_label(named)).filter(visible=True).first.wait_for()
     for _ in range(300):
-        page.keyboard.press("Tab")
-        if page.evaluate(_HAS_FOCUS, words):
+        if not (key := page.evaluate(_KEY_TOWARD, words)):
             break
+        page.keyboard.press(key)
     else:
         raise AssertionError(f"Tab does not reach '{words}'.")
     assert page.evaluate(_IS_SEEN), f"The focus on '{words}' cannot be seen."
