@@ -7,6 +7,7 @@ short for whole, and cannot find the next after it.
 import codecs
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -28,9 +29,13 @@ _GAP = re.compile(rb"(?:\xef\xbb\xbf)?\s*")
 _NEXT = re.compile(rb"\s*(?:WARC/|W?A?R?C?\Z)")
 _CHARSET = re.compile(rb"""charset\s*=\s*["']?([\w.:-]{1,40})""", re.IGNORECASE)
 _PAGES = ("text/html", "application/xhtml+xml")
-_SKIPPED = Remark("Skipped {records} of {files}, for errors, redirects and files that are not text")
+_NO_PAGE = Remark("Skipped {records} of {files}, for an HTTP error or a redirect")
+_NOT_TEXT = Remark("Skipped {records} of {files}, for content that is not HTML or plain text")
+_REVISIT = Remark("Skipped {records} of {files}, for a revisit, whose page is in another record")
 
 _Head = dict[str, str]
+# A page's text and title, or why it is skipped.
+_Read = tuple[str, str | None] | Remark
 
 
 class _BrokenError(Exception):
@@ -38,12 +43,15 @@ class _BrokenError(Exception):
 
 
 def read_warc(file: RecordFile) -> Iterator[Record]:
-    skipped = 0
+    skipped = Counter[Remark]()
     for number, (head, body, raw) in enumerate(_Archive(file).records(), 1):
         kind, url = head.get("warc-type"), head.get("warc-target-uri", "").strip("<>")
         try:
             if isinstance(body, str):
                 raise _BrokenError(body)
+            if kind == "revisit":
+                skipped[_REVISIT] += 1
+                continue
             # The others are about the crawl, and so are the resources in which Wget keeps its log.
             if kind not in ("conversion", "response", "resource") or url.startswith("metadata:"):
                 continue
@@ -52,8 +60,8 @@ def read_warc(file: RecordFile) -> Iterator[Record]:
             fault = f"({url[:200]}) {error}" if url else str(error)
             yield Record(number, raw.decode(errors="surrogateescape"), {}, fault, "record")
             continue
-        if read is None:
-            skipped += 1
+        if isinstance(read, Remark):
+            skipped[read] += 1
             continue
         fields = {
             "id": head.get("warc-record-id", "").strip("<>") or None,
@@ -63,8 +71,8 @@ def read_warc(file: RecordFile) -> Iterator[Record]:
             "language": head.get("warc-identified-content-language"),
         }
         yield Record(number, read[0], fields)
-    if skipped:
-        file.source.remarks.add(_SKIPPED, file.source.name, rows=skipped)
+    for reason, count in skipped.items():
+        file.source.remarks.add(reason, file.source.name, rows=count)
 
 
 class _Archive:
@@ -145,7 +153,7 @@ class _Archive:
         return len(self._data) >= size
 
 
-def _resource(head: _Head, body: bytes, file: RecordFile) -> tuple[str, str | None] | None:
+def _resource(head: _Head, body: bytes, file: RecordFile) -> _Read:
     if head["warc-type"] != "conversion":
         return _page(body, head.get("content-type", ""), file)
     try:
@@ -156,17 +164,17 @@ def _resource(head: _Head, body: bytes, file: RecordFile) -> tuple[str, str | No
     return (text, None) if is_plain else _page(body, head["content-type"], file)
 
 
-def _response(body: bytes, file: RecordFile) -> tuple[str, str | None] | None:
+def _response(body: bytes, file: RecordFile) -> _Read:
     from warcio.bufferedreaders import BufferedReader
     from warcio.recordloader import ArcWarcRecord
     from warcio.statusandheaders import StatusAndHeadersParser
 
     if not body.startswith(b"HTTP/"):
-        return None
+        return _NOT_TEXT
     stream = io.BytesIO(body)
     http = StatusAndHeadersParser([], verify=False).parse(stream)
     if not http.get_statuscode().startswith("2"):
-        return None
+        return _NO_PAGE
     packing = http.get_header("content-encoding", "identity").lower().removeprefix("x-")
     is_text = _media_type(kind := http.get_header("content-type", "")) in (*_PAGES, "text/plain")
     if is_text and packing in {"br", "zstd"} - {*BufferedReader.get_supported_decompressors()}:
@@ -179,20 +187,20 @@ def _media_type(content_type: str) -> str:
     return content_type.partition(";")[0].strip().lower()
 
 
-def _page(body: bytes, content_type: str, file: RecordFile) -> tuple[str, str | None] | None:
-    """Its text and title, if it is text. As in a browser, a bad byte spoils only itself."""
+def _page(body: bytes, content_type: str, file: RecordFile) -> _Read:
+    """As in a browser, a bad byte spoils only itself."""
     from lmsql.readers.formats.html import read_html
 
     kind = _media_type(content_type)
     if kind not in (*_PAGES, "text/plain") and (kind or b"<html" not in body[:1000].lower()):
-        return None
+        return _NOT_TEXT
     if len(body) > content.WHOLE_BYTES:
         raise _BrokenError(f"unpacks to more than {content.WHOLE_BYTES >> 20} MiB")
     encoding = file.encoding or _stated_encoding(content_type.encode() + b" " + body[:2000], body)
     try:
         text = "".join(decode(iter([body]), "", encoding, Remarks(), "replace")) if body else ""
     except LmsqlError:  # It is binary.
-        return None
+        return _NOT_TEXT
     if kind == "text/plain":
         return text, None
     try:

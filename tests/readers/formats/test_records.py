@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import zipfile
 from datetime import date, datetime
 
@@ -145,7 +146,23 @@ def test_responses_give_the_text_that_a_browser_shows(read, saved, told):
     loaded = read(saved(b"".join(records), "a.warc"))
     assert texts_of(loaded) == ["Café tea.", "Café tea.", "Чай."]
     assert loaded.documents["title"].to_list() == ["Pot", "Pot", None]
-    assert "Skipped 2 records" in told.text
+
+
+def test_skipped_records_are_counted_by_their_cause(read, saved, told):
+    records = [
+        PAGES[0],
+        *(response(b"<p>No", status=each) for each in ("404 Not Found", "301 Moved", "500 Oops")),
+        response(b"\x89PNG\0", "Content-Type: image/png"),
+        response(b"p {}", "Content-Type: text/css"),
+        warc("HTTP/1.1 200 OK\r\n\r\n", "revisit"),
+        warc("GET / HTTP/1.1\r\n\r\n", "request"),
+    ]
+    read(saved(b"".join(records), "a.warc"))
+    assert re.findall(r"Skipped (\d) records? of \S+, for (\w+ \w+)", told.text) == [
+        ("3", "an HTTP"),
+        ("2", "content that"),
+        ("1", "a revisit"),
+    ]
 
 
 ZIPPED = [gzip.compress(each) for each in PAGES]
