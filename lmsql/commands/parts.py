@@ -11,7 +11,7 @@ from lmsql.commands.declaration import command
 from lmsql.commands.shared import Replace, Seed
 from lmsql.core.choices import SplitUnit, SubsetUnit, choose
 from lmsql.core.errors import LmsqlError, option, require
-from lmsql.core.notices import counted
+from lmsql.core.notices import counted, notice
 from lmsql.core.parameters import Argument, DataFrame, Option, Stored
 from lmsql.corpus.parts import Role, check_parts_free, commit_parts, shuffled, write_part
 from lmsql.corpus.texts import Text, of_documents
@@ -105,7 +105,10 @@ def subset(
             f"No {unit} of '{source.label}' meets the condition, so no part was made. "
             f"The view `{unit}s` has their values."
         )
-    return commit_parts(source, [chosen], [part], replace)
+    sizes = commit_parts(source, [chosen], [part], replace)
+    kept, total = (getattr(each.sizes, f"{unit}s") for each in (chosen, source))
+    notice(f"Kept {kept:,} of {counted(total, unit)}.")
+    return sizes
 
 
 def _as_text(shares: str | Sequence[float]) -> str:

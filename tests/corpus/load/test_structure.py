@@ -56,6 +56,13 @@ def test_a_subset_holds_what_meets_the_condition(papers, where, by, sentences):
     assert papers.sql("from parts order by sentence")["sentence"].to_list() == sentences
 
 
+def test_a_subset_says_how_much_of_its_source_it_kept(papers, caplog):
+    papers.subset("papers", "ann", where="author = 'ann'")
+    papers.subset("papers:ann", "late", where="year > 1850", by="sentence")
+    assert "Kept 2 of 3 documents." in caplog.text
+    assert "Kept 1 of 3 sentences." in caplog.text
+
+
 @pytest.mark.parametrize(
     ("where", "cause"),
     [
