@@ -56,7 +56,8 @@ def filter_(
     *sources: Annotated[
         Input | Sequence[Input] | Dicts,
         Argument(
-            "Files or folders of JSON Lines, Parquet, CSV or lines; - is standard input.", "SOURCE"
+            "Files or folders of JSON Lines, Parquet, CSV, WARC or lines; - is standard input.",
+            "SOURCE",
         ),
     ],
     output: Annotated[
