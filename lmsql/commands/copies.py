@@ -25,6 +25,7 @@ from lmsql.core.errors import LmsqlError, invocation, option, require
 from lmsql.core.notices import counted, notice, warn
 from lmsql.core.options import LoadOptions
 from lmsql.core.parameters import DataFrame, Input, Option, Stored
+from lmsql.corpus.document_columns import has_url
 from lmsql.corpus.opening import open_pair, open_text
 from lmsql.corpus.parts import check_parts_free, commit_parts, write_part
 from lmsql.corpus.texts import Text, of_documents
@@ -106,14 +107,17 @@ def dedup(
             minhash.warn_if_unsuited(source, threshold, is_alone=other is None)
             pairs = minhash.similar_pairs(source, float(threshold), seed, other)
             made_by = {"threshold": threshold, "seed": seed}
-        result = session.answer(
-            relation(
-                "analysis/copies/duplicates",
-                confirmed=pairs,
-                documents=source.table("documents"),
-                against_documents=(other or source).table("documents"),
-            )
+        listed = relation(
+            "analysis/copies/duplicates",
+            confirmed=pairs,
+            documents=source.documents(with_text=False),
+            has_url=has_url(source),
+            against_documents=(other or source).documents(with_text=False),
+            against_has_url=has_url(other or source),
         )
+        session.explain(listed)
+        # Spark cannot read metadata whose files differ in their columns, as an append's may.
+        result = session.duckdb.frame(listed)
         notice(
             f"Found {counted(result.height, 'copy', 'copies')} among "
             f"{counted(source.sizes.documents, 'document')}."

@@ -102,6 +102,11 @@ def columns_of(text: Text) -> list[str]:
     return [*text.session.duckdb.frame(no_rows).columns, "text"]
 
 
+def has_url(text: Text) -> bool:
+    """A crawl's ids are serial numbers or UUIDs, so a reader knows its pages by their URLs."""
+    return "url" in columns_of(text)
+
+
 def may_read_text(expression: str) -> bool:
     """Whether SQL on `documents` may need their text, which is slow to put together."""
     return re.search(r"(?i)\b(text|documents|columns)\b|[*#]", expression) is not None

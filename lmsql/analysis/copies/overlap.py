@@ -7,6 +7,7 @@ from lmsql.analysis.search.concordance import written_spans
 from lmsql.core.choices import OverlapUnit, Punctuation, TokenSelection
 from lmsql.core.errors import option, require
 from lmsql.core.notices import notice, warn
+from lmsql.corpus.document_columns import has_url
 from lmsql.corpus.shift import Shift, shards_for
 from lmsql.corpus.texts import Text, Tokens
 from lmsql.engine.relations import Relation, Source, relation
@@ -299,5 +300,6 @@ def shared_counts(
         located=located,
         totals=totals(found, by_document=True),
         source_counts=pair.source_counts(echoes),
-        documents=ours.table("documents"),
+        documents=ours.documents(with_text=False),
+        has_url=has_url(ours),
     )

@@ -20,6 +20,9 @@ select
     totals.* exclude (document, ngrams, shared_ngrams),
     closest.* exclude (document),
     against_documents
+{% if has_url %}
+    , documents.url
+{% endif %}
 from {{ totals }} as totals
 inner join closest using (document)
 inner join {{ source_counts }} as source_counts using (document)

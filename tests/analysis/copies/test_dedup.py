@@ -31,6 +31,13 @@ def test_case_marks_and_sentence_ends_make_no_difference(db):
     ]
 
 
+def test_pages_are_named_by_their_urls(db):
+    pages = pl.DataFrame({"url": ["a.html", "b.html", "c.html"], "text": [TEN, "Other.", TEN]})
+    assert db.dedup(pages).select("url", "duplicate_of_url").rows() == [("c.html", "a.html")]
+    assert db.dedup(table(TEN), against=pages[1:]).row(0)[5:] == ("c.html",)
+    assert db.dedup(pages[1:], against=table(TEN)).row(0)[5:] == ("c.html",)
+
+
 def test_operators_and_symbols_count(db):
     middles = [
         *(f"7 {operator} 3" for operator in "+-*/%^<>=×"),

@@ -16,6 +16,11 @@ def test_a_rewrapped_sentence_and_a_short_copy_are_both_found(db, file):
     assert (row["ngram_share"], row["word_share"]) == (1, 20 / 25)
 
 
+def test_a_page_is_named_by_its_url(db, file):
+    pages = file(f"url,text\na.html,nothing of this\nb.html,{LONG}\n", "pages.csv")
+    assert db.overlap(pages, against=file(LONG), by="document")["url"].to_list() == ["b.html"]
+
+
 def test_a_text_split_into_short_lines_is_found_in_whole_sentences(db, file):
     wrapped = file(LONG.replace("five ", "five\n").replace("ten ", "ten\n"))
     assert db.overlap(wrapped, against=file(LONG), segment="line")["duplicates"][0] == 3

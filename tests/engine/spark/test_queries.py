@@ -164,7 +164,8 @@ def test_dedup_finds_and_saves_the_same_documents(db, spark, both):
     found = both(lambda db: db.dedup("crawl", threshold=0.6))
     spark.dedup("crawl", threshold=0.6, save="unique")
     assert db.show("crawl:unique")["documents"].item() == 65 - found.height
-    db.add("later", table(*originals))
+    db.add("later", table(*originals).with_row_index("url").cast({"url": str}))
+    db.add("later", table("Tea.").with_row_index("rank"), append=True)
     assert both(lambda db: db.dedup("later", against="crawl", threshold=0.6)).height
 
 
