@@ -1,9 +1,17 @@
 -- One row per word that an echo shares. An echo is a chain of matches with enough `words`.
-with once as (
+-- A phrase that one text repeats matches the other's again and again, so the side with fewer counts.
+with matches as (
     select * from {{ matches }}
-    qualify row_number() over (partition by chain, place order by shift) = 1
+),
+
+long_enough as (
+    select chain, least(count(distinct place), count(distinct place + shift)) as words
+    from matches
+    group by chain
+    having words >= {{ fewest }}
 )
 
-select *, count(*) over (partition by chain) as words
-from once
-qualify words >= {{ fewest }}
+select *
+from matches
+inner join long_enough using (chain)
+qualify row_number() over (partition by chain, place order by shift) = 1

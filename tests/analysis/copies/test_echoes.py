@@ -83,6 +83,13 @@ def test_a_long_gap_ends_an_echo(db, draw, gap, found):
     assert echoes(db, [head + ["x"] * gap + tail], [head + tail])["words"].to_list() == found
 
 
+def test_a_phrase_that_one_text_repeats_is_shared_once(db):
+    thrice, once = "we will not yield x we will not yield y we will not yield", "we will not yield"
+    for ours, theirs in ((thrice, once), (once, thrice)):
+        assert echoes(db, [ours.split()], [theirs.split()], n=4)["words"].to_list() == [4]
+    assert echoes(db, [thrice.split()], [thrice.split()])["words"].to_list() == [14]
+
+
 def test_an_echo_stays_in_one_document_of_each_text(db, draw):
     words = page(draw, 22)
     assert echoes(db, [words], [words[:10], words[10:]])["words"].to_list() == [12, 10]
