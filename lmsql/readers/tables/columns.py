@@ -24,6 +24,8 @@ from lmsql.readers.tables.table import Table, as_text, check_width, empty_table
 _BETWEEN = "\n\n"
 # Paths are suggested from this many rows and items of a list, down to this depth.
 _SAMPLED = 8
+# Beside a column this many times as long, one of so few bytes a cell holds names or labels.
+_DWARFS, _LONGEST_LABEL = 10, 40
 
 _GUESSED = Remark("Guessed the text column of {files}", f"{option('text_column')} names another.")
 _GUESSED_WITH_HEADER = Remark(
@@ -137,6 +139,7 @@ class Survey:
     rows: int = 0
     kinds: dict[str, ColumnType] = field(default_factory=lambda: defaultdict(ColumnType))
     texts: Counter[str] = field(default_factory=Counter)
+    sizes: Counter[str] = field(default_factory=Counter)  # In bytes.
     escaped: Counter[str] = field(default_factory=Counter)  # Those with HTML's entities.
     # From the first rows: where they have nested text, and whether the header may be a row.
     paths: list[str] = field(default_factory=list)
@@ -150,6 +153,7 @@ class Survey:
             self.kinds[cells.name].learn(frame, cells.name)
             if cells.dtype == pl.String:
                 self.texts[cells.name] += int(has_text(cells, loading).sum())
+                self.sizes[cells.name] += int(cells.str.len_bytes().cast(pl.Int64).sum())
                 self.escaped[cells.name] += decoded(cells, loading)[1]
 
     def join(self, later: "Survey") -> None:
@@ -157,6 +161,7 @@ class Survey:
             self.paths, self.assumes_header = later.paths, later.assumes_header
         self.rows += later.rows
         self.texts += later.texts
+        self.sizes += later.sizes
         self.escaped += later.escaped
         for header, kind in later.kinds.items():
             self.kinds[header].join(kind)
@@ -248,12 +253,19 @@ def _only_prose(survey: Survey, id_: str | None, title: str | None, name: str) -
             f"No column of {name} is named 'text' or holds words. Name one with "
             f"{option('text_column')}: {survey.choices}.{no_header}"
         )
-    if len(candidates) > 1:
+    longest, *others = sorted(candidates, key=lambda header: -survey.sizes[header])
+    if not all(_is_label(survey, each, beside=longest) for each in others):
         raise NoColumnError(
             f"Cannot tell which column of {name} holds the text. Name it with "
             f"{option('text_column')}: {listed([*prose, *survey.paths])}.{no_header}"
         )
-    return candidates[0]
+    return longest
+
+
+def _is_label(survey: Survey, header: str, beside: str) -> bool:
+    size = survey.sizes[header]
+    is_short = size <= _LONGEST_LABEL * survey.texts[header]
+    return is_short and _DWARFS * size < survey.sizes[beside] and not survey.paths
 
 
 def _remark_on_guess(text: str, survey: Survey, name: str, remarks: Remarks) -> None:

@@ -31,6 +31,16 @@ def test_a_first_row_taken_for_the_header_is_quoted(read, file, told):
     assert "header_row=0" in told.text
 
 
+def test_long_prose_beside_names_is_the_text(read, file, told):
+    speech = " ".join(SENTENCES * 20)
+    loaded = read(file(f"President,Speech,Era\nJohn Adams,{speech},Early\n", "t.csv"))
+    assert loaded.text_of(1) == speech
+    assert loaded.documents.select("president", "era").rows() == [("John Adams", "Early")]
+    assert "Guessed the text column" in told.text
+    with pytest.raises(LmsqlError, match="Cannot tell which"):
+        read(file(f"Question,Answer\n{' '.join(SENTENCES)},{speech}\n", "t.csv"))
+
+
 def test_a_table_may_have_no_header(read, file):
     assert read(file("\n".join(SENTENCES), "t.csv"), header_row=0).texts == SENTENCES
     path = file("spam\tWin now\nham\tSee you\n", "t.tsv")
