@@ -113,6 +113,7 @@ def _chapter_headings(text: str, marked: Sequence[Heading]) -> list[Heading]:
     faint = [
         _of_kind(in_text, Kind.CANTO),
         _counting(in_text),
+        _counting(in_text, Kind.POEM),
         _numbered_titles(text),
         _of_kind(in_text, Kind.PART),
     ]
@@ -205,12 +206,12 @@ def _chapters(entries: list[_Entry]) -> list[Heading]:
     return [each for each in letters if not chapters or each.start < chapters[0].start] + chapters
 
 
-def _counting(entries: list[_Entry]) -> list[Heading]:
-    """Bare numerals count only where they go 1, 2, 3…, allowing for one that is missing."""
+def _counting(entries: list[_Entry], kind: Kind = Kind.NUMERAL) -> list[Heading]:
+    """Bare numerals and poems count only where they go 1, 2, 3…, though one may be missing."""
     runs: list[list[Heading]] = []
     last = 0
     for entry in entries:
-        if entry.said.kind is Kind.NUMERAL and (number := entry.said.number):
+        if entry.said.kind is kind and (number := entry.said.number):
             if number == 1:
                 runs.append([])
             if number == 1 or (runs and 0 < number - last <= 2):

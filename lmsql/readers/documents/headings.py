@@ -11,6 +11,7 @@ class Kind(Enum):
     CANTO = auto()
     NUMERAL = auto()
     PART = auto()
+    POEM = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,7 @@ _WORDS = {
     Kind.LETTER: "letter|lettre|brief|carta|lettera|письмо",
     Kind.CANTO: "canto|stave|act|acte|akt|aufzug|chant|gesang|песнь",
     Kind.PART: r"book|part|volume|vol\.|livre|partie|tome|buch|teil|libro|parte|часть|книга|том",
+    Kind.POEM: "psalms?|sonnet|hymn|ode",
 }
 _ROMAN = r"(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})(?<=[IVXLC])"
 _FIRST = r"one|first|premi[eè]re?|un|erste[rs]?|eins|primer[oa]?|prim[oa]|uno|перв(?:ая|ое|ый)"

@@ -33,6 +33,7 @@ def headings(read, file):
         ["第一回 靈根", "第十二回 悟徹"],
         ["I.", "II.", "III."],
         ["STAVE I: A GHOST", "STAVE II: A SPIRIT"],
+        ["Psalm 1", "Psalm 2"],
     ],
 )
 @pytest.mark.parametrize("between", ["\n", "\n\n", "\nA summary of what happens.\n\n"])
@@ -46,6 +47,11 @@ def test_contents_with_long_summaries_make_no_chapters(headings):
     names = ["Chapter 1", "Chapter 2"]
     contents, body = ("".join(f"{name}\n\n{PROSE * n}\n" for name in names) for n in (12, 300))
     assert headings(contents + body) == names
+
+
+def test_poems_are_chapters_only_where_they_count_up(headings):
+    assert headings(book("SONNET I.", "SONNET II.")) == ["SONNET I.", "SONNET II."]
+    assert headings(book("Psalm 23", "Psalm 90")) == []
 
 
 def test_contents_at_the_end_make_no_chapters(headings):
