@@ -31,6 +31,8 @@ from lmsql.web.fields import FieldError
 MOST_LISTED = 300
 # The value of a document that has none. Values are trimmed, as labels are, so no other is this.
 BLANK = " "
+# A trend goes by date unasked if it then has this many points, and reading the dates is quick.
+_DATES_IN_A_TREND, _MOST_DATED = range(3, 501), 100_000
 _DATE = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
 _PLAIN = re.compile(r"[^\W\d]|\d{4}\b")
 
@@ -119,6 +121,19 @@ def groups(session: Session, text: str, column: str, where: str | None) -> dict[
     sizes = dict(session.engine.frame(relation("analysis/sides/label_sizes", labels=labels)).rows())
     blank = {BLANK: sizes.pop(None)} if None in sizes else {}
     return {label: sizes[label] for label in in_order(sizes)} | blank
+
+
+def dating(session: Session, text: str, columns: Sequence[str], where: str | None) -> str | None:
+    """The column that spreads the chosen documents over time, if one does."""
+    named = [each for each in columns if {"date", "year"} & {*each.split("_")}]
+    opened = Text.of(session, *session.manifest.text(text))
+    if opened.corpus.sizes.documents > _MOST_DATED:
+        return None
+    for column in named:
+        kind, table = _read(chosen(opened, where), column)
+        if kind is not Kind.LABEL and table["value"].drop_nulls().n_unique() in _DATES_IN_A_TREND:
+            return column
+    return None
 
 
 def _rounded(end: object) -> str:

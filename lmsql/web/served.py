@@ -157,6 +157,7 @@ class Served(Warehouse):
     look = Command(looking.look)
     offers = Command(choosing.offers)
     groups = Command(choosing.groups)
+    dating = Command(choosing.dating)
     condition = Command(choosing.condition)
     leaf = Command(reading.leaf)
     surroundings = Command(reading.surroundings)

@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 
 import polars as pl
 
+from lmsql.analysis.trends.periods import POSITION
 from lmsql.core.errors import suggest
 from lmsql.core.parameters import Keyword, command_line
 from lmsql.engine.relations import identifier
@@ -128,6 +129,12 @@ class View:
         if (value := self.get(name)) is not None:
             _require_among(value, self.features(text).columns, "column", name)
         return value
+
+    def trend_by(self, text: str) -> str | None:
+        """The column that a trend goes by, or None for position. Dated texts go by their dates."""
+        if self.get("by"):
+            return None if self.get("by") == POSITION else self.column("by", text)
+        return _dating(self.db, self.version, text.partition("@")[0], self.where(text))
 
     def chosen(self, side: str = "") -> dict[str, str]:
         """The part of the address that chooses documents, without its `side`, for a link."""
@@ -249,6 +256,11 @@ def _condition(db: Served, _version: str, corpus: str, choices: tuple[Choice, ..
 @lru_cache(100)
 def _groups(db: Served, _version: str, text: str, column: str, where: str | None) -> dict[str, int]:
     return db.groups(text, column, where)
+
+
+@lru_cache(100)
+def _dating(db: Served, version: str, text: str, where: str | None) -> str | None:
+    return db.dating(text, _features(db, version, corpus_of(text)).columns, where)
 
 
 def _require_among(name: str, known: Sequence[str], noun: str, field: str = "") -> None:

@@ -100,6 +100,11 @@ def matches(db, address):
         pytest.param(
             "text=letters&ask=dictionary&dictionary=moods&by=year&bin=10", "trend", marks=slow
         ),
+        pytest.param(
+            "text=letters&ask=dictionary&dictionary=moods&by=position&to.year=1902",
+            "trend",
+            marks=slow,
+        ),
         pytest.param("text=letters&ask=phrases&group_by=author&top=2", "list", marks=slow),
         pytest.param("text=lighthouse&ask=words&unit=lemma&stop=1&top=3", "list", marks=slow),
     ],
@@ -109,6 +114,34 @@ def test_a_count_opens_that_many_lines(served, query, panel):
     counts = re.findall(cell, shown(served, query, panel))
     assert len(counts) >= 2
     assert [matches(served, link) for link, _ in counts] == [int(count) for _, count in counts]
+
+
+def test_a_dated_text_trends_by_its_dates_unless_position_is_asked_for(served):
+    def by(address, panel):
+        return page_of(View(served, *asked(address))).panel(panel).call.options.get("by")
+
+    assert by("/search?text=letters&q=salt", "trend") == "year"
+    assert by("/explore?text=letters&ask=rising", "list") == "year"
+    assert by("/explore?text=letters&ask=dictionary&dictionary=moods", "trend") == "year"
+    assert '<option value="year" selected>' in form(served, "text=letters&ask=rising")
+    for other in ("letters&by=position", "letters&in.year=1900", "lighthouse"):
+        assert by(f"/search?q=salt&text={other}", "trend") is None
+    assert matches(served, "/search?text=letters&q=salt&period=1903") == 1
+
+
+def test_a_value_is_said_of_all_documents_only_if_those_of_later_pages_have_it(db):
+    rows = {"era": ["early"] * 29 + ["late"], "kind": "speech", "text": "We go."}
+    db.add("speeches", pl.DataFrame(rows))
+    page = tasks.show(*asked("/texts?text=speeches"), "documents", Served(db.path, db.limits))
+    assert "kind “speech”" in page.decode()
+    assert "era “early”" not in page.decode()
+
+
+def test_documents_in_doubt_are_not_learnt_from(served):
+    address = "/explore?text=letters&ask=labels&against=letters&label=author&to.year=1902"
+    known = page_of(View(served, *asked(address))).panel("list").call.options["train_where"]
+    years = served.sql(f"select min(year), count(*) from documents where {known} and year > 0")
+    assert years.row(0) == (1903, 34)
 
 
 ANSWERS = [

@@ -47,6 +47,7 @@ def page(view: View) -> Page:
         alike = {"ask": "similar", "word": typed.strip(), "run": 1, **view.chosen()}
         context["alike"] = address("explore", text=text, **alike)
     context |= {"narrowed": search.narrowed(), "other": view.text("against") or next(others, text)}
+    context["has_wide_trend"] = search.has_wide_trend
     return Page(f"{typed} in {text}", [search.lines(), *beside], context)
 
 
@@ -125,7 +126,7 @@ class _Search:
         if get("unfilled"):
             said.append("the matches in which no word fills the label")
         if period := get("period"):
-            said.append(_period_in_words(period, get("by"), get("bin")))
+            said.append(_period_in_words(period, self._periods["by"], get("bin")))
         if only := get("only"):
             said.append(f"where {only.replace('=', ' is ', 1)}")
         return ", and ".join(said)
@@ -138,6 +139,10 @@ class _Search:
             return {"value": own, "count": own}
 
         return Panel("counts", "Counts", counts, counts.but(top=TOO_MANY), links=links)
+
+    @property
+    def has_wide_trend(self) -> bool:
+        return bool(self.view.get("group_by") or (self.view.get("by") and self._periods["by"]))
 
     def trend(self) -> Panel:
         by, groups = self._periods["by"], self.view.column("group_by", self.text)
@@ -159,7 +164,8 @@ class _Search:
             "trend",
             f"Trend by {by}" if by else "Trend",
             self._call("trends", **self._periods, group_by=groups),
-            note=f"{'' if by or groups else 'The band is a 95% interval. '}A dot opens its lines.",
+            note="The band is a 95% interval. " * (not self.has_wide_trend)
+            + "A dot opens its lines.",
             asks="trends.group_by" if groups else "trends.by" * bool(by),
             template="chart",
             columns=("label", "period", "count", "per_million", "low", "high"),
@@ -167,7 +173,7 @@ class _Search:
             links=lambda row: {"count": own_lines(row)},
             divided=lambda table: {"": named(table)},
             chart=small_chart,
-            draws_itself=bool(by or groups),
+            draws_itself=self.has_wide_trend,
             size=self.view.on_a_phone(),
             marks=lambda table: {
                 row["description"]: own_lines(row) for row in described(table, axis).to_dicts()
@@ -238,7 +244,7 @@ class _Search:
 
     @property
     def _periods(self) -> dict[str, str | None]:
-        by = self.view.column("by", self.text)
+        by = self.view.trend_by(self.text)
         return {"by": by, "bin": by and self.view.get("bin")}
 
     def _but(self, **changes: object) -> str:

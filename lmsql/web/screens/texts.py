@@ -1,5 +1,7 @@
 """Texts: what is stored; and for one text, its documents and commonest words."""
 
+from itertools import compress
+
 import polars as pl
 
 from lmsql.commands.stored import DAMAGED, damage_in
@@ -112,13 +114,22 @@ def _documents(view: View, text: str) -> Panel:
         total = view.db.sql(f"select count(*) from documents where {own}").item()
     query = f"select {columns} from documents where {own} order by document"
 
+    def throughout(table: pl.DataFrame) -> dict[str, object]:
+        """What is alike on this page may differ on the next."""
+        same = _alike(table)
+        if not same or table.height == total:
+            return same
+        tests = (f"min({e}) = max({e}) and count({e}) = count(*)" for e in map(identifier, same))
+        holds = view.db.sql(f"select {', '.join(tests)} from documents where {own}").row(0)
+        return dict(compress(same.items(), holds))
+
     def cited(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
         names = dict(view.db.citations(corpus, table["document"].to_list()).rows())
         places = pl.Series(_CITATION, map(names.get, table["document"]))
-        return {"": table.drop(*_alike(table)).with_columns(places)}
+        return {"": table.drop(*throughout(table)).with_columns(places)}
 
     def details(table: pl.DataFrame) -> dict[str, object]:
-        same = _alike(table.drop(unasked))
+        same = throughout(table.drop(unasked))
         alike = "; ".join(f"{name} “{value}”" for name, value in same.items())
         remark = f"All have the same {alike}." if alike else ""
         return {"pager": (skip, table.height, total, DOCUMENTS_A_PAGE), "remark": remark}

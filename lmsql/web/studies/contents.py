@@ -126,8 +126,8 @@ def topics(study: Study) -> list[Panel]:
 def dictionary(study: Study) -> list[Panel]:
     view, listed = study.view, study.saved("dictionary")
     assert listed is not None
-    unit, by = view.value("trends.unit"), view.column("by", study.text)
-    along = {"by": by, "bin": by and view.value("trends.bin")}
+    unit, by = view.value("trends.unit"), view.trend_by(study.text)
+    along = {"by": by or view.get("by"), "bin": by and view.value("trends.bin")}
     counting = study.call("trends", dictionary=listed, unit=unit)
     categories = len(view.db.categories(listed))
     patterns = cache(lambda: view.db.category_patterns(study.text, listed, unit))

@@ -127,13 +127,17 @@ def labels(study: Study) -> list[Panel]:
     assert study.other is not None
     view, texts = study.view, {"document": study.text}
     label, known = view.column("label", study.other), study.against()["against_where"]
+    teacher = study.other_subject
+    # The documents in doubt would else be judged by what was learnt from themselves.
+    if study.other == study.text and not known:
+        known, teacher = f"({view.where(study.text)}) is not true", "its other documents"
     options = {"train": study.other, "train_where": known, "label": label}
     return [
         study.panel(
             "list",
             f"The likeliest {label}",
             study.call("classify", **options, **view.options("classify", "method", "all_text")),
-            subject=f"in {study.subject}, learnt from {study.other_subject}",
+            subject=f"in {study.subject}, learnt from {teacher}",
             note="The likeliest is always one of those that it learnt, even if none of them fits.",
             columns=(
                 *(place_of("document"), "predicted", "runner_up", "log10_odds", "distance"),

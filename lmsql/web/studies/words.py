@@ -59,8 +59,8 @@ def phrases(study: Study) -> list[Panel]:
 
 def rising(study: Study) -> list[Panel]:
     view = study.view
-    by, unit = view.column("by", study.text), view.value("trends.unit")
-    along = {"by": by, "bin": by and view.value("trends.bin")}
+    by, unit = view.trend_by(study.text), view.value("trends.unit")
+    along = {"by": by or view.get("by"), "bin": by and view.value("trends.bin")}
     moving = study.call("trends", **along, unit=unit, stopwords=study.stopwords())
 
     def links(row: Row) -> dict[str, str | None]:
@@ -72,7 +72,8 @@ def rising(study: Study) -> list[Panel]:
             "list",
             "Words that rise and fall",
             moving,
-            subject=f"in {study.subject}, " + (f"by {by}" if by else "from its start to its end"),
+            subject=f"in {study.subject}, "
+            + (f"by {by}" if by else "from the start to the end of each file or row"),
             whole=moving.but(top=TOO_MANY),
             columns=("term", "count", "tau", "q_value", "significant"),
             headings={"term": "word"},
