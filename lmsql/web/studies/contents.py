@@ -108,7 +108,7 @@ def topics(study: Study) -> list[Panel]:
         links=lambda row: dict.fromkeys(("topic", "words"), f"#topic-{row['topic']}"),
         divided=lambda table: _with_periods_cited(table.with_columns(pl.col("^(low|high)$") * 100)),
         draws_itself=by is not None,
-        size=view.on_a_phone(80 + 150 * finding.options["count"]),
+        size=view.on_a_phone(80 + 150 * (view.value("topics.count") or TOPICS)),
     )
     passages = study.panel(
         "passages",
