@@ -20,8 +20,8 @@ _MOST_NAMED = 40
 _FONT = 11
 # The hues of the other charts, dark enough to read as text. Labels beyond them are grey.
 _COLOURS = [
-    *("#0072b2", "#d55e00", "#009e73", "#b5508a", "#9a6a00", "#000000"),
-    *("#1b8a9e", "#4b2a8a", "#c2182b", "#5c7a00", "#1f2f7a", "#8c4a2f"),
+    *("#0072b2", "#d55e00", "#009e73", "#b5508a", "#4b2a8a", "#9a6a00"),
+    *("#1b8a9e", "#000000", "#c2182b", "#5c7a00", "#1f2f7a", "#8c4a2f"),
 ]
 _GREY, _OTHER = "#666666", "(other)"
 

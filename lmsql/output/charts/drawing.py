@@ -9,7 +9,7 @@ from typing import Any
 Chart = Mapping[str, Any]
 
 # Okabe and Ito's colours, which stay apart for the colour-blind.
-COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#000000", "#56b4e9"]
+COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#4b2a8a", "#e69f00", "#56b4e9"]
 
 
 def quantity(field: str, **options: object) -> Chart:
