@@ -19,13 +19,15 @@ from hypothesis import strategies as st
 from programs import THOROUGH
 
 from lmsql.core.choices import Segment, TokenizerName
-from lmsql.core.errors import LmsqlError
+from lmsql.core.errors import LmsqlError, UsageError
 from lmsql.readers import batches
 from lmsql.readers.documents import gutenberg
 from lmsql.readers.documents.chapters import Heading, sections
 from lmsql.readers.options import Loading
 from lmsql.readers.sources import decoding
 from lmsql.readers.sources.decoding import NoTextError, segment_lines
+from lmsql.readers.tables.dictionaries import read_dictionary
+from lmsql.readers.tables.pairs import read_pairs
 from lmsql.tokenize.sentences import may_depend_on_rules, split_sentences
 from lmsql.tokenize.spaces import ASCII_SPACE, BLANK, HINTS
 from lmsql.tokenize.tokenizer import Whitespace, Words
@@ -581,6 +583,76 @@ def test_stray_quotes_never_merge_rows_in_silence(read, caplog, texts, separator
 def test_any_csv_gives_documents_with_text(read, header_row, text):
     with suppress(LmsqlError):
         assert all(each.strip(BLANK) for each in read(text, "a.csv", header_row=header_row)[0])
+
+
+LISTS = strung(
+    [
+        *[
+            *',,;\t"%*()/ ',
+            *LINE_ENDS[:3],
+            "category,term\n",
+            "name,alias\n",
+            "word",
+            "weight",
+            "x",
+        ],
+        *["tea", "1", "0", "-2,5", "1e999", "nan", "²", "%\n1\tdrink\n%\n", "tea\t1\n", "<of>"],
+    ],
+    14,
+)
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a.txt", "a.dic"])
+@fuzz(50)
+@given(LISTS)
+def test_any_dictionary_gives_terms_with_finite_weights(file, name, text):
+    with suppress(LmsqlError):
+        categories, terms = read_dictionary(file(text, name))
+        assert terms
+        for category, _, weight in terms:
+            assert 0 <= category < len(categories)
+            assert 0 < abs(weight) < math.inf
+
+
+@fuzz(60)
+@given(LISTS)
+def test_any_list_of_aliases_gives_pairs_of_names(file, text):
+    with suppress(LmsqlError):
+        pairs = read_pairs(file(text, "a.csv"), ["name"], ["alias"])
+        assert pairs
+        assert all(name and alias for name, alias in pairs)
+
+
+@fuzz(20)
+@given(st.lists(st.tuples(st.booleans(), CELL), min_size=1, max_size=5))
+def test_each_line_of_json_is_loaded_or_rejected_as_it_came(db, file, tmp_path, rows):
+    good = [f"We {text}" for is_good, text in [(True, "go."), *rows] if is_good]
+    lines = [
+        json.dumps({"text": f"We {text}"})[: None if is_good else -1] for is_good, text in rows
+    ]
+    source = file("\n".join(['{"text": "We go."}', *lines, ""]), "a.jsonl")
+    (rejected := tmp_path / "rejected.jsonl").write_text("")
+    db.add("a", source, rejected=rejected, replace=True)
+    assert db.sql("select text from documents order by document")["text"].to_list() == good
+    assert rejected.read_text().splitlines() == [line for line in lines if line[-1] != "}"]
+
+
+PATTERNS = strung(
+    [
+        *['"we"', '"t.*"', '"("', '"\\"', "[]", '[word="tea"', '[lemma!="a"', "<s>", "</s>", "x:"],
+        *[*"[]()|&!*+? ", "{2}", "{0,3}", "{3,1}", "{0}", "%c", "%d", " within s", '""'],
+    ],
+    6,
+)
+
+
+@fuzz(60)
+@given(PATTERNS)
+def test_any_pattern_is_counted_or_refused_as_wrong_usage(tea, pattern):
+    try:
+        assert all(count > 0 for count in tea.count("tea", pattern, cql=True)["count"])
+    except LmsqlError as error:
+        assert error.__cause__ is None or isinstance(error, UsageError)
 
 
 KEY = st.sampled_from(["text", "Text", "id", "title", "a", "A", "0", "", "^a.*$", "*", "\ud800"])

@@ -102,6 +102,8 @@ def case(line, blocks, message, marks=()):
 
 EXPANDS, WHOLE = "more than 500 times", "more than 128 MiB"
 LONG, WIDE = "longer than 100,000,000 characters", "more than 2,000 columns"
+WARC = b"WARC/1.0\r\nWARC-Type: conversion\r\nContent-Length: 134217729\r\n\r\n"
+LINES = [b"a" * MIB + b"\n"] * 129
 FILES = [
     case("add a a.txt.gz", lambda: [gzip.compress(b"a" * (64 * MIB + 1))], EXPANDS),
     case("add a a.zip", lambda: [zipped({"a": letters(500 * 140_000 + 1)}, 140_000)], EXPANDS),
@@ -121,6 +123,23 @@ FILES = [
     ),
     case("add a a.vrt", lambda: letters(100_000_001), LONG, huge),
     case("add a wide.vrt", lambda: [b"<text ", joined('c{}="a"', 2001, " "), b">"], WIDE),
+    case("add a a.cha", lambda: letters(128 * MIB + 1), WHOLE, huge),
+    case("add a --input-format transcript talk.txt", lambda: letters(128 * MIB + 1), WHOLE, huge),
+    case("add a a.warc", lambda: [WARC, *letters(128 * MIB + 1)], WHOLE, huge),
+    case("add a a.nexis", lambda: [b"1 of 2 DOCUMENTS\n\n", *LINES], WHOLE, huge),
+    case("add a a.wikiextractor", lambda: [b'<doc id="1" title="A">\n', *LINES], WHOLE, huge),
+    case("add a a.whatsapp", lambda: [b"1/2/23, 9:01 - Ann: Tea\n", *LINES], WHOLE, huge),
+    case("add a line.whatsapp", lambda: letters(100_000_001), LONG, huge),
+    case("add a a.tagged", lambda: letters(100_000_001), LONG, huge),
+    case(
+        "add a - --tokenizer hf:tokenizer.json", lambda: letters(100 * MIB + 1), "over 100 MB", huge
+    ),
+    case(
+        "measure tea --dictionary terms.csv",
+        lambda: [b"category,term\n", joined("tea,a{}", 500_001)],
+        "over 500,000 terms",
+        huge,
+    ),
     case("add a a.md", lambda: letters(128 * MIB + 1), WHOLE),
     case("add a --chapters a.txt", lambda: letters(128 * MIB + 1), WHOLE, huge),
     case("add a a.docx", lambda: [zipped({"a.xml": letters(128 * MIB + 1)}, MIB)], WHOLE, huge),
@@ -166,7 +185,7 @@ FILES = [
 
 @pytest.mark.parametrize(("line", "blocks", "message"), FILES)
 def test_a_file_just_past_a_limit_is_refused(refused, tmp_path, line, blocks, message):
-    path = tmp_path / line.split()[-1]
+    path = tmp_path / line.split()[-1].removeprefix("hf:")
     with path.open("wb") as file:
         file.writelines(blocks())
     try:
@@ -225,6 +244,8 @@ def test_a_long_run_does_not_use_up_the_cpu_time(refused, file, name, text):
     refused(f"add a {name} --encoding utf-8", "Cannot read")
 
 
+# The check leaves room for two columns besides the 50.
+CONDITIONS = joined('"w{}"', 53, " ").decode()
 OPTIONS = {
     f"train {'a' * 101} tea": "up to 100 letters",
     "train a tea --order 11": "from 1 to 10",
@@ -241,24 +262,69 @@ OPTIONS = {
     "generate model --temperature 1000.1": "from 0 to 1,000",
     f"tune a tea --dev tea --lambda {joined('{}', 201, ',').decode()}": "from 1 to 200 values",
     "compare" + " tea" * 13: "at most 12 texts",
+    "add a - --tokenizer bpe:1000001": "1,000,000",
+    "trends tea we --bins 10001": "10,000",
+    "trends tea we --output a.svg --size 5001x100px": "at most 5,000px",
+    f"trends tea {joined('w{}', 201, ' ').decode()}": "up to 200 terms",
+    "topics tea --count 201": "from 2 to 200",
+    "cluster tea --words 5001": "5,000",
+    f"count tea --cql {'a' * 10_001}": "10,000 or fewer",
+    f"count tea --cql '{CONDITIONS}'": "over 50",
+    "count tea --cql '[]{201}'": "over 200 tokens",
+    f"count tea --cql '[{'!' * 31}word=\"we\"]'": "more than 30 deep",
+}
+# Of `rows`, which has 5,001 documents, and of `long`, which is one sentence of 2,001 tokens.
+QUESTIONS = {
+    "dedup rows --where 'n <= 101' --group-by n": "up to 100 groups",
+    "overlap rows --against tea --where 'n <= 101' --group-by n": "up to 100 groups",
+    "keywords rows --where 'n <= 1001' --group-by n": "2 to 1,000 groups",
+    "similar rows tea --group-by 'n % 51'": "2 to 50 groups",
+    "trends rows --where 'n <= 201' --group-by n": "up to 200 groups",
+    "trends rows tea --where 'n <= 11' --group-by n --bins 9091": "the limit is 100,000",
+    f"trends tea {joined('w{}', 25, ' ').decode()} --output a.svg": "up to 24 terms",
+    "cluster rows": "up to 5,000",
+    "classify tea --train rows --label n --method delta": "the limit is 5,000",
+    "count long --cql '\"tea\"+'": "the limit of 2,000",
+    "count tea --list patterns.txt": "up to 200",
+    "measure tea --dictionary categories.csv": "up to 200 categories",
 }
 EACH_LINE = """
 import contextlib, io, json, shlex, sys
 from lmsql.cli.main import exit_code
 for line in sys.argv[1:]:
     with contextlib.redirect_stderr(io.StringIO()) as said:
-        print(json.dumps([exit_code(shlex.split(line)), said.getvalue()]))
+        code = exit_code([*shlex.split(line), *["--output", "a.csv"] * ("--output" not in line)])
+    print(json.dumps([code, said.getvalue()]))
 sys.exit()
 """
 
 
-def test_an_option_just_past_its_limit_is_wrong_usage(tea):
-    tea.train("model", "tea", order=2)
-    before = files(tea.path)
-    ran = run(tea, *OPTIONS, prelude=CAPS + EACH_LINE)
+def refusals(db, messages, folder):
+    """The exit codes of lines that must each fail with their message, and change nothing."""
+    before = files(db.path)
+    ran = run(db, *messages, prelude=CAPS + EACH_LINE, cwd=folder)
     assert ran.returncode == 0, ran.stderr
-    for (line, message), printed in zip(OPTIONS.items(), ran.stdout.splitlines(), strict=True):
-        code, said = json.loads(printed)
-        assert code == 2, (line, said)
-        assert message in said
-    assert stored(files(tea.path)) == stored(before)
+    codes, said = zip(*map(json.loads, ran.stdout.splitlines()), strict=True)
+    pairs = zip(messages.items(), said, strict=True)
+    assert [(line[:50], each) for (line, message), each in pairs if message not in each] == []
+    assert stored(files(db.path)) == stored(before)
+    return set(codes)
+
+
+def test_an_option_just_past_its_limit_is_wrong_usage(tea, tmp_path):
+    tea.train("model", "tea", order=2)
+    assert refusals(tea, OPTIONS, tmp_path) == {2}
+
+
+def test_a_question_just_past_a_limit_is_refused(tea, file, lines, tmp_path):
+    tea.add(
+        "rows",
+        file(
+            "n,text\n" + "".join(f"{n},We like tea w{n % 20}.\n" for n in range(1, 5002)),
+            "rows.csv",
+        ),
+    )
+    lines("long", "tea " * 2001)
+    file(joined("w{}*", 201).decode(), "patterns.txt")
+    file("category,term\n" + joined("c{},tea", 201).decode(), "categories.csv")
+    assert refusals(tea, QUESTIONS, tmp_path) == {1, 2}

@@ -1,12 +1,15 @@
 """A disk that is really full, and a folder that is really read-only, in a private mount table."""
 
 import errno
+import shlex
+import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
-from programs import assert_refused, files, finish, run, start, state
+from programs import THOROUGH, assert_refused, files, finish, run, start, state
 
-from lmsql import LmsqlError
+from lmsql import LmsqlError, connect
 
 pytestmark = pytest.mark.slow
 
@@ -20,6 +23,7 @@ rm -r "$folder/filler" "$folder.held"; cp -a "$folder" "$folder.held"; umount "$
 rm -r "$folder"; mv "$folder.held" "$folder"; exit $code
 """
 READ_ONLY = 'mount --bind "$1" "$1"; mount -o remount,ro,bind "$1"; shift; exec "$@"'
+thorough = pytest.mark.skipif(not THOROUGH, reason="LMSQL_THOROUGH is not set")
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +50,7 @@ def stocked(db, lines, file):
     db.train("model", "book")
     file(text, "more.txt")
     file("\n".join(f'{{"text": "{line}"}}' for line in text.split("\n")), "more.jsonl")
+    file('{"text": "We go."}\n' + text, "broken.jsonl")
     return db
 
 
@@ -64,13 +69,36 @@ def stocked(db, lines, file):
         ("split book", 0),
         ("dedup book --save unique", 0),
         ("drop model", 0),
+        ("index book", 0),
+        ("sql 'from tokens' --save kept", 50_000),
+        *(
+            pytest.param(*each, marks=thorough)
+            for each in [
+                ("sql 'from tokens' --save kept --view", 0),
+                ("add more --query 'select text from sentences'", 100_000),
+                ("add rows more.jsonl --rejected rejected.jsonl", 100_000),
+                ("measure book --save", 0),
+                ("topics book --count 2 --passage 20 --save themes", 0),
+            ]
+        ),
     ],
 )
 def test_a_full_disk_gives_an_error_and_changes_nothing(stocked, tmp_path, command, room):
     before = files(stocked.path)
-    ran = run(stocked, *command.split(), through=cramped(stocked.path, room), cwd=tmp_path)
+    ran = run(stocked, *shlex.split(command), through=cramped(stocked.path, room), cwd=tmp_path)
     assert_refused(ran, "No space left")
     assert files(stocked.path) == before
+
+
+@pytest.mark.usefixtures("_mounts")
+@pytest.mark.parametrize("name", ["format_1", "format_2"])
+def test_a_full_disk_leaves_an_old_warehouse_in_its_format(tmp_path, name):
+    old = connect(shutil.copytree(Path(__file__).parents[1] / "promises" / name, tmp_path / name))
+    before = files(old.path)
+    assert_refused(run(old, "drop", "tree", through=cramped(old.path)), "No space left")
+    assert {path: each for path, each in files(old.path).items() if each} == {
+        path: each for path, each in before.items() if each
+    }
 
 
 @pytest.mark.usefixtures("_mounts")
@@ -93,15 +121,21 @@ def test_a_full_disk_leaves_no_part_of_a_layer(tea, pipeline):
             f"ngrams book -n 2 --top 0 --output out/old.{each}"
             for each in ("csv", "parquet", "xlsx")
         ),
+        "sql 'from tokens' --output out/old.parquet",
+        pytest.param("sql 'from tokens' --output out/old.csv", marks=thorough),
+        pytest.param("sql 'from tokens' --output out/old.jsonl", marks=thorough),
+        "add rows broken.jsonl --rejected out/old.jsonl",
     ],
 )
 def test_a_failed_output_leaves_the_earlier_file_whole(stocked, tmp_path, command):
     earlier = tmp_path / command.split()[-1]
     earlier.parent.mkdir()
     earlier.write_text("earlier")
-    ran = run(stocked, *command.split(), through=cramped(earlier.parent, 8192), cwd=tmp_path)
+    before = stocked.list().rows()
+    ran = run(stocked, *shlex.split(command), through=cramped(earlier.parent, 8192), cwd=tmp_path)
     assert_refused(ran, "No space left")
     assert files(earlier.parent) == {earlier: b"earlier"}
+    assert stocked.list().rows() == before
 
 
 @pytest.mark.usefixtures("_mounts")
@@ -113,8 +147,9 @@ def test_a_read_only_warehouse_answers_and_refuses_writes(tea):
         ran = run(tea, *query.split(), through=locked)
         assert ran.returncode == 0, ran.stderr
         assert "tea" in ran.stdout
-    for write in ("train other tea", "drop tea"):
-        assert_refused(run(tea, *write.split(), through=locked), "Make it writable")
+    for write in ("train other tea", "drop tea", "sql 'select 1' --save one", "measure tea --save"):
+        assert_refused(run(tea, *shlex.split(write), through=locked), "Make it writable")
+    assert_refused(run(tea, "index", "tea", through=locked), "is read-only")
     assert files(tea.path) == before
 
 

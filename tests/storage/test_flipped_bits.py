@@ -163,6 +163,30 @@ def test_in_derived_tables(db, file, cli, call):
 @pytest.mark.slow
 @pytest.mark.parametrize("bits", [1, 40])
 @pytest.mark.parametrize(
+    ("query", "kind"),
+    [("from kept", "rows"), ("from seen", "rows"), ("select words from documents", "measures")],
+)
+def test_in_saved_tables_and_measures(tea, cli, query, kind, bits):
+    tea.sql("from unigrams order by all", save="kept")
+    tea.sql("from kept", save="seen", view=True)
+    tea.measure("tea", save=True)
+    assert kind in kinds(files_named(cli, tea.path, ["sql", query], random.Random(bits), bits))
+
+
+def test_the_history_gives_no_checksum_from_a_damaged_list(db, file, cli):
+    db.add("many", *(file(f"We like tea {k}.") for k in range(21)))
+    (path,) = db.path.glob("data/*/sources*")
+    checksums = re.findall("[0-9a-f]{64}", path.read_text())
+    assert checksums[0] in cli("history").out
+    flip(path, random.Random(0))
+    ran = cli("history")
+    assert path.name in ran.err
+    assert not any(each in ran.out for each in checksums)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("bits", [1, 40])
+@pytest.mark.parametrize(
     ("name", "special"),
     [
         ("format_1", {"counts", "estimates", "metadata"}),

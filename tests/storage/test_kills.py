@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from programs import THOROUGH, finish, run, start, state
@@ -40,7 +41,22 @@ WRITES = {
     "drop a table": "drop kept",
     "add a query": "add new --query 'from documents'",
     "add many files": "add new many",
+    "reject a row": "add rows broken.jsonl --rejected rejected.jsonl",
+    "subset": "subset book early --by sentence --where 'sentence < 9'",
+    "save measures": "measure few --save",
+    "save topics": "topics book --count 2 --passage 50 --save themes",
+    "drop derived tables": "index book --drop",
+    "upgrade format 1": "train model tea",
+    "upgrade format 2": "add posts few.txt --append",
 }
+# The warehouse that a write starts from, where it is not the usual one.
+STARTS = {
+    "drop derived tables": "outgrown",
+    "upgrade format 1": "format_1",
+    "upgrade format 2": "format_2",
+}
+PROMISES = Path(__file__).parents[1] / "promises"
+BROKEN_ROW = '{"text": "We\n'
 if THOROUGH and (PIPELINE := os.environ.get("LMSQL_SPACY_MODEL")):
     WRITES["annotate"] = f"annotate few --model {PIPELINE}"
 
@@ -59,11 +75,22 @@ sys.addaudithook(count)
 """
 
 
+def full_state(db):
+    """The manifest comes first, since reading a corpus may store a derived table."""
+    manifest = json.loads((db.path / "manifest.json").read_bytes())
+    return {
+        "format": manifest["format"],
+        "indexed": ["pages" in corpus.get("derived", {}) for corpus in manifest["corpora"]],
+        "columns": db.sql("from documents limit 0").columns,
+        **state(db),
+    }
+
+
 class Scene:
     """A warehouse to copy, and what each write makes of it when nothing interferes."""
 
     def __init__(self, folder, lines):
-        self.folder, self._outcomes = folder, {}
+        self.folder, self._outcomes, self._old = folder, {}, {}
         rng, words = random.Random(0), ["we", *(f"w{k}" for k in range(999))]
         weights = [1 / rank for rank in range(1, 1001)]
         for name in ("book.txt", "more.txt"):
@@ -71,6 +98,7 @@ class Scene:
             (folder / name).write_text("\n".join(said))
         rows = ({"text": line} for line in (folder / "more.txt").read_text().split("\n"))
         (folder / "more.jsonl").write_text("\n".join(map(json.dumps, rows)))
+        (folder / "broken.jsonl").write_text(BROKEN_ROW + (folder / "more.jsonl").read_text())
         db = lmsql.connect(folder / "original")
         db.add("book", folder / "book.txt", tokenizer="whitespace")
         (folder / "few.txt").write_text("We like tea.")
@@ -81,40 +109,60 @@ class Scene:
         (folder / "many").mkdir()
         for number in range(30):
             (folder / "many" / f"{number}.txt").write_text(f"We like tea {number}.")
-        self.old = state(db)
+        state(db)  # What this stores is then not stored again for each copy.
+        for name in ("format_1", "format_2"):
+            shutil.copytree(PROMISES / name, folder / name)
 
-    def copy(self):
+    def copy(self, origin="original"):
+        if origin == "outgrown" and not (self.folder / origin).exists():
+            db = lmsql.connect(shutil.copytree(self.folder / "original", self.folder / origin))
+            db.index("book")
+            db.add("book", self.folder / "few.txt", append=True)
         shutil.rmtree(self.folder / "copy", ignore_errors=True)
-        return lmsql.connect(shutil.copytree(self.folder / "original", self.folder / "copy"))
+        (self.folder / "rejected.jsonl").unlink(missing_ok=True)
+        return lmsql.connect(shutil.copytree(self.folder / origin, self.folder / "copy"))
+
+    def old(self, origin):
+        if origin not in self._old:
+            self._old[origin] = full_state(self.copy(origin))
+        return self._old[origin]
 
     def start(self, write, **options):
-        db = self.copy()
+        db = self.copy(STARTS.get(write, "original"))
         return db, start(db, *shlex.split(WRITES[write]), cwd=self.folder, **options)
 
     def outcome(self, write):
-        """The new state, and how many seconds the write takes."""
+        """The old state and the new, and how many seconds the write takes."""
         if write not in self._outcomes:
+            old = self.old(STARTS.get(write, "original"))
             db, process = self.start(write)
             began = time.monotonic()
-            assert finish(process).returncode == 0
+            assert (ran := finish(process)).returncode == 0, ran.stderr
             seconds = time.monotonic() - began
-            self._outcomes[write] = state(db), seconds
-            assert self._outcomes[write][0] != self.old
+            new = full_state(db)
+            assert new != old
+            self._outcomes[write] = old, new, seconds
         return self._outcomes[write]
 
-    def judge(self, db, new):
+    def judge(self, db, write):
         """Whether the write took effect, given that nothing is lost or left over."""
-        found = state(db)
-        assert found in (self.old, new)
-        assert set(db.check()["status"]) == {"ok"}
-        db.drop("model")
-        manifest = (db.path / "manifest.json").read_text()
-        left = {
-            path.relative_to(db.path).as_posix() for path in db.path.rglob("*") if path.is_file()
-        }
-        debris = {path for path in left if json.dumps(path) not in manifest}
-        assert debris <= {"manifest.json", "manifest.backup", "work/commit.lock"}
+        (old, new, _), found = self.outcome(write), full_state(db)
+        assert found in (old, new)
+        if write == "reject a row" and found == new:
+            assert (self.folder / "rejected.jsonl").read_text() == BROKEN_ROW
+        assert_sound(db)
         return found == new
+
+
+def assert_sound(db):
+    """Nothing is damaged, and the next write clears away all that the manifest does not name."""
+    assert set(db.check()["status"]) == {"ok"}
+    db.drop(db.list().filter(kind="model")["name"][0])
+    manifest = (db.path / "manifest.json").read_text()
+    left = {path.relative_to(db.path).as_posix() for path in db.path.rglob("*") if path.is_file()}
+    debris = {path for path in left if json.dumps(path) not in manifest}
+    debris -= {f"evaluations/{path.name}" for path in PROMISES.glob("*/evaluations/*")}
+    assert debris <= {"manifest.json", "manifest.backup", "work/commit.lock"}
 
 
 @pytest.fixture(scope="module")
@@ -130,14 +178,15 @@ def scene(tmp_path_factory):
 
 @pytest.mark.parametrize("write", WRITES if THOROUGH else ["drop", "save a table"])
 def test_a_kill_at_each_step_of_a_commit(small, write, record_property):
-    (new, _), took_effect = small.outcome(write), []
+    small.outcome(write)
+    took_effect = []
     for step in itertools.count(1):
         db, process = small.start(write, prelude=DIE_AT.format(step))
         ran = finish(process)
         if ran.returncode == 0:
             break
         assert ran.returncode == KILLED, ran.stderr
-        took_effect.append(small.judge(db, new))
+        took_effect.append(small.judge(db, write))
     record_property("kills", took_effect)
     assert took_effect == sorted(took_effect)
     assert set(took_effect) == {False, True}
@@ -146,7 +195,7 @@ def test_a_kill_at_each_step_of_a_commit(small, write, record_property):
 def signalled(scene, seed, number):
     """A write that gets a signal at a seeded moment. If it ends first, the moment comes earlier."""
     write = list(WRITES)[seed % len(WRITES)]
-    new, seconds = scene.outcome(write)
+    *_, seconds = scene.outcome(write)
     # The first part of a run is Python's own start.
     delay = seconds * random.Random(seed).uniform(0.3, 1)
     while True:
@@ -155,7 +204,7 @@ def signalled(scene, seed, number):
             process.wait(delay)
         process.send_signal(number)
         if (ran := finish(process)).returncode:
-            return ran, scene.judge(db, new)
+            return ran, scene.judge(db, write)
         delay *= 0.9
 
 
@@ -207,11 +256,30 @@ def test_a_kill_in_the_first_write_leaves_a_warehouse_that_works(db, file):
         assert db.add("tea", file("Tea."))["words"].item() == 1
 
 
-@pytest.mark.parametrize("step", range(1, 100 if THOROUGH else 40, 1 if THOROUGH else 13))
-def test_a_kill_while_tables_are_derived_loses_nothing(small, step):
-    db = small.copy()
+@pytest.mark.parametrize(
+    ("origin", "step"),
+    itertools.product(["original", "outgrown"], range(1, 100, 1 if THOROUGH else 53)),
+)
+def test_a_kill_while_tables_are_derived_or_extended_loses_nothing(small, origin, step):
+    old, db = small.old(origin), small.copy(origin)
     killed = run(db, "index", "book", prelude=DIE_AT.format(step))
     assert killed.returncode == KILLED
-    assert state(db) == small.old
+    assert state(db).items() <= old.items()
     assert db.index("book")["bytes"].item() > 0
-    small.judge(db, small.old)
+    assert state(db).items() <= old.items()
+    assert_sound(db)
+
+
+@signals
+@pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet"] if THOROUGH else ["parquet"])
+def test_a_kill_in_a_streamed_output_leaves_the_earlier_file(tea, tmp_path, suffix):
+    (folder := tmp_path / "out").mkdir()
+    (path := folder / f"rows.{suffix}").write_text("earlier")
+    process = start(tea, "sql", "select hash(range) from range(100000000)", "--output", path)
+    while process.poll() is None and not any(x.stat().st_size for x in folder.glob("*/*draft")):
+        time.sleep(0.01)
+    process.kill()
+    assert finish(process).returncode == KILLED
+    assert path.read_text() == "earlier"
+    tea.sql("select 1", output=path)
+    assert list(folder.iterdir()) == [path]

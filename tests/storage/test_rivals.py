@@ -1,11 +1,13 @@
 """Several processes on one warehouse."""
 
+import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from programs import finish, start
 
-from lmsql import LmsqlError
+from lmsql import LmsqlError, connect
 
 pytestmark = pytest.mark.slow
 
@@ -92,6 +94,56 @@ def test_rows_that_rivals_append_all_come_back_as_they_came(db, file, tmp_path):
     assert all("Run this again" in each.stderr for each in ran if each.returncode)
     db.export("rows", tmp_path / "out.jsonl", original=True)
     assert sorted((tmp_path / "out.jsonl").read_text().splitlines()) == [records[0], *kept]
+
+
+def test_of_rivals_that_save_one_name_only_the_winner_is_in_the_history(tea):
+    ran = raced(
+        tea,
+        [["sql", "select 0", "--save", "kept"], ["sql", "select 1", "--save", "kept", "--view"]],
+    )
+    assert sorted(each.returncode for each in ran) == [0, 1]
+    winner = tea.sql("from kept").item()
+    assert ran[winner].returncode == 0
+    assert [f"select {winner}" in each for each in tea.history()["command"]] == [False, True]
+
+
+def test_topics_are_saved_as_both_tables_or_neither(db, lines):
+    lines("book", "\n".join(f"a{k % 2} b{k % 2} c{k % 3} d{k % 5} e{k % 7}" for k in range(400)))
+    (writer,) = held(db, [["topics", "book", "--count", 2, "--passage", 10, "--save", "themes"]])
+    db.sql("select 1", save="themes_documents")
+    assert "already exists" in finish(writer, "").stderr
+    assert db.list()["name"].to_list() == ["book", "themes_documents"]
+
+
+def test_measures_and_derived_tables_keep_text_that_is_appended_meanwhile(tea, file):
+    writers = held(tea, [["measure", "tea", "--save"], ["index", "tea"]])
+    tea.add("tea", file("we like milk"), append=True)
+    for writer in writers:
+        ran = finish(writer, "")
+        assert ran.returncode == 0 or "Run this again" in ran.stderr, ran.stderr
+    tea.index("tea")
+    assert tea.count("tea", "we like")["count"].to_list() == [3]
+    assert set(tea.check()["status"]) == {"ok"}
+
+
+def test_a_table_that_is_derived_from_a_replaced_corpus_is_not_kept(tea, lines):
+    (indexer,) = held(tea, [["index", "tea"]])
+    lines("tea", "coffee and coffee")
+    assert "Traceback" not in finish(indexer, "").stderr
+    assert tea.ngrams("tea").select("ngram", "count").rows() == [("coffee", 2), ("and", 1)]
+    assert tea.check().select("name", "status").rows() == [("tea", "ok")]
+
+
+def test_rivals_that_each_upgrade_an_old_warehouse_both_succeed(tmp_path):
+    old = connect(
+        shutil.copytree(Path(__file__).parents[1] / "promises/format_2", tmp_path / "old")
+    )
+    names, history = set(old.list()["name"]), set(old.history()["command"])
+    ran = raced(old, [["train", "new", "posts"], ["sql", "select 1", "--save", "one"]])
+    assert [each.returncode for each in ran] == [0, 0]
+    assert set(old.list()["name"]) == names | {"new", "one"}
+    assert len(set(old.history()["command"]) - history) == 2
+    assert set(old.check()["status"]) == {"ok"}
 
 
 def test_a_reader_keeps_its_answer_while_its_corpus_is_replaced(tea, lines):
