@@ -151,6 +151,7 @@ def test_a_thin_period_does_not_flatten_the_rest(tmp_path, rate):
         {
             "term": "tea",
             "period": [1, 2, 3, 4],
+            "count": [9, 24, round(rate / 20_000), 14],
             "words": [90_000, 80_000, 50, 70_000],
             "per_million": [100.0, 300.0, rate, 200.0],
             "low": [80.0, 250.0, rate / 100, 160.0],
