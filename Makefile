@@ -13,7 +13,7 @@ help:
 	@echo 'make demo        compare two short texts; TEXTS="a.txt b.txt" takes your own'
 	@echo 'make test        run the quick tests; ARGS goes to pytest'
 	@echo 'make test-slow   run the rest: Spark, the browser, kills, limits, fuzzing and the docs'
-	@echo 'make thorough    run every kill, every limit and a long fuzz'
+	@echo 'make thorough    run every kill, the limits and a long fuzz'
 	@echo 'make held-files  run the storage tests as on Windows, where an open file cannot be deleted'
 	@echo 'make windows     run the main job, the workbench and the storage tests under Wine'
 	@echo 'make mutants     break each file of sql/ in turn, and see that a test notices'
@@ -32,7 +32,8 @@ test-slow: .venv/installed-dev
 	$(BIN)/python -m pytest -n 2 -m slow $(ARGS)
 
 thorough: .venv/installed-dev
-	LMSQL_THOROUGH=1 $(BIN)/python -m pytest -n 2 tests/storage tests/test_limits.py tests/test_fuzzing.py $(ARGS)
+	LMSQL_THOROUGH=1 $(BIN)/python -m pytest -n 2 tests/storage tests/test_limits.py tests/test_fuzzing.py \
+		tests/web/test_changes.py $(ARGS)
 
 held-files: .venv/installed-dev
 	LMSQL_HELD_FILES=1 $(BIN)/python -m pytest -n 2 tests/storage tests/models/index $(ARGS)
