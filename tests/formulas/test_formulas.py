@@ -3,7 +3,9 @@
 These are the steps whose slips a command's result would hide: bounds, estimates and tie-breaks.
 Each table of a TOML file here names a file of sql/, its arguments, and what it `gives`, or with
 `where` some of that. Rows are written "word count | tea 2 | 'cold soup' null". A string
-that starts with = is SQL.
+that starts with = is SQL. A case may set the scene with SQL `before`, and if its file is a
+statement, `then` asks what that did. Words after a file's name tell its cases apart. The ids 0, 1
+and 2 are <BOS>, <EOS> and <UNK>.
 """
 
 import json
@@ -14,6 +16,7 @@ from pathlib import Path
 import duckdb
 import pytest
 
+from lmsql.core.choices import Unit
 from lmsql.engine.relations import Sql
 from lmsql.engine.render import literal, render
 
@@ -43,6 +46,8 @@ def in_sql(value):
 def argument(value):
     if isinstance(value, list):
         return [argument(each) for each in value]
+    if isinstance(value, dict):
+        return {key: argument(each) for key, each in value.items()}
     if isinstance(value, str) and value.startswith("="):
         return Sql(value[1:])
     if isinstance(value, str) and " | " in value:
@@ -59,12 +64,22 @@ def database():
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_a_file_gives_what_was_worked_out(database, name):
-    arguments = {key: argument(each) for key, each in CASES[name].items()}
-    query, (columns, expected) = render(name, **arguments), table(CASES[name]["gives"])
-    picked = f"from ({query}\n) where {arguments['where']}" if "where" in arguments else query
+def test_a_file_gives_what_was_worked_out(database, name, tmp_path, monkeypatch):
+    case = dict(CASES[name])
+    columns, expected = table(case.pop("gives"))
+    if "unit" in case:
+        case["unit"] = Unit(case["unit"])
+    query = render(name.split()[0], **argument(case))
+    if "before" in case:
+        monkeypatch.chdir(tmp_path)
+        database.execute(case["before"])
+    if "then" in case:
+        database.execute(query)
+        query = case["then"]
+    picked = f"from ({query}\n) where {case['where']}" if "where" in case else query
     found = database.execute(picked).fetchall()
     names = [column[0] for column in database.description]
+    assert set(columns) <= set(names)
     found = [[row[names.index(column)] for column in columns] for row in found]
     if "\norder by" not in query:
         found, expected = sorted(found, key=str), sorted(expected, key=str)

@@ -71,7 +71,11 @@ CHOSEN = {
     "analysis/comparison/lookup_compound_counts.sql": ("by sum(count)", "by -sum(count)"),
     "catalog/document_columns.sql": ("where false", "where true"),
     "catalog/file/scalar.sql": ("as error(", "as length("),
-    "models/tuning/copied_sentences.sql": ("count(*) as sentences", "1000 * count(*) as sentences"),
+    "catalog/macro.sql": ("is not distinct from", "is distinct from"),
+    "catalog/file/no_layers.sql": ("where false", "where true"),
+    "corpus/counts/predictions.sql": ("max(", "sum("),
+    "models/arpa/backoffs.sql": ("max(", "sum("),
+    "models/scoring/weights.sql": ("max(", "sum("),
 }
 # What the names of tests say of how closely they look at figures.
 _WEAK = re.compile("refus|warn|_say|_said|told|wrong|error|_sql|nothing|terminal")
