@@ -195,6 +195,8 @@ def test_the_history_gives_no_checksum_from_a_damaged_list(db, file, cli):
     ],
 )
 def test_in_an_old_warehouse(tmp_path, cli, name, special, bits):
+    if "weights" in special:
+        pytest.importorskip("torch")
     root, rng = shutil.copytree(PROMISES / name, tmp_path / name), random.Random(bits)
     known = json.loads((PROMISES / f"{name}_answers.json").read_bytes())
     calls = [each["call"] for each in (known["calls"] if name == "format_1" else known)]

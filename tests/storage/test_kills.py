@@ -258,7 +258,7 @@ def test_a_kill_in_the_first_write_leaves_a_warehouse_that_works(db, file):
 
 @pytest.mark.parametrize(
     ("origin", "step"),
-    itertools.product(["original", "outgrown"], range(1, 100, 1 if THOROUGH else 53)),
+    [*itertools.product(["original", "outgrown"], range(1, 100, 1 if THOROUGH else 53))],
 )
 def test_a_kill_while_tables_are_derived_or_extended_loses_nothing(small, origin, step):
     old, db = small.old(origin), small.copy(origin)
