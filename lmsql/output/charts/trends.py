@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from lmsql.analysis.sides import in_order
-from lmsql.core.errors import LmsqlError, require
+from lmsql.core.errors import LmsqlError, option, require
 from lmsql.core.escaping import one_line
 from lmsql.core.notices import counted
 from lmsql.output.charts import panels
@@ -155,9 +155,8 @@ def _check_drawable(table: pl.DataFrame, terms: int, axis: Axis) -> None:
     )
     most = MOST_CATEGORIES * terms if axis.is_categories else MOST_POINTS
     if table.height > most or not terms:
-        raise LmsqlError(
-            f"A chart holds 1 to {most:,} points, not {table.height:,}. Use larger bins."
-        )
+        remedy = f"Narrow it by {option('where')}." if axis.is_categories else "Use larger bins."
+        raise LmsqlError(f"A chart holds 1 to {most:,} points, not {table.height:,}. {remedy}")
 
 
 def _top(table: pl.DataFrame) -> float:

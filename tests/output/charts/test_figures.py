@@ -175,3 +175,9 @@ def test_every_group_is_named_and_no_labels_overprint(books, tmp_path, terms, gr
         Figure(tmp_path / name, None, Size.of("17x15cm")).draw(chart)
     assert faults(tmp_path / "a.pdf") == []
     assert len({each for each in texts(tmp_path / "a.svg") if "Twelve" in each}) == groups
+
+
+def test_too_many_values_of_a_column_are_refused_with_a_remedy_that_applies(db, tmp_path):
+    db.add("notes", pl.DataFrame({"author": [f"a{n}" for n in range(101)], "text": "Some tea."}))
+    with pytest.raises(LmsqlError, match=r"100 points, not 101\. Narrow it by `where`"):
+        db.trends("notes", "tea", by="author", chart=tmp_path / "a.svg")
